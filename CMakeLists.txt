@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(rehome VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(REHOME_TESTS "Build the tests" OFF)
+option(REHOME_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+# A layer may use only those before it.
+foreach(layer support index static_checks retrieval detect prompts rewrite pipeline cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()
+
+if(REHOME_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,31 @@
+add_library(rehome_options INTERFACE)
+target_include_directories(rehome_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(rehome_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${REHOME_WERROR}>:-Werror>
+  # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+target_link_libraries(rehome_options INTERFACE fmt::fmt)
+
+# Standard headers are most of each file's compile time, so all targets share one precompiled set.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+add_library(rehome_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(rehome_precompiled PRIVATE rehome_options)
+target_precompile_headers(rehome_precompiled PRIVATE
+  <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
+  <unordered_map> <unordered_set> <vector> <fmt/core.h>)
+
+# rehome_layer(NAME [USES layers...] [LIBRARIES outside libraries...]) builds the current folder.
+function(rehome_layer name)
+  cmake_parse_arguments(layer "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM layer_USES PREPEND rehome_)
+  foreach(used IN LISTS layer_USES)
+    if(NOT TARGET ${used})
+      message(FATAL_ERROR "${name} may not use ${used}, which comes after it")
+    endif()
+  endforeach()
+  add_library(rehome_${name} STATIC ${sources})
+  target_link_libraries(rehome_${name} PUBLIC rehome_options ${layer_USES} PRIVATE ${layer_LIBRARIES})
+  target_precompile_headers(rehome_${name} REUSE_FROM rehome_precompiled)
+endfunction()

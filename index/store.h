@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/files.h"
+#include "support/reporter.h"
+
+namespace rehome {
+
+/// The SQLite cache. Losing it costs only time, so its faults are warnings and never errors.
+class Store {
+ public:
+  enum class Table { Outlines, Facts, Vectors, Replies };
+
+  /// A store in memory.
+  Store();
+  /// Opens or creates the file. A damaged one, or one of another format, is made anew.
+  Store(Path file, const Reporter& reporter);
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+  ~Store();
+
+  std::optional<std::string> load(Table table, std::string_view key);
+  void save(Table table, std::string_view key, std::string_view value);
+
+  /// Groups the saves made during its life into one transaction.
+  class Batch {
+   public:
+    explicit Batch(Store& store);
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch();
+
+   private:
+    Store& store_;
+  };
+
+ private:
+  class Connection;
+
+  void recover(const std::string& cause, bool damaged);
+  template <class Action>
+  void guarded(Action action);
+
+  Path file_;
+  Reporter reporter_;
+  bool rebuilt_ = false;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace rehome

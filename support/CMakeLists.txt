@@ -1,0 +1,2 @@
+rehome_layer(support
+  LIBRARIES CURL::libcurl nlohmann_json::nlohmann_json PkgConfig::git2 PkgConfig::utf8proc PkgConfig::xxhash)

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace rehome {
+
+using Path = std::filesystem::path;
+
+/// Throws Error unless the path is a readable regular file.
+std::string readFile(const Path& path);
+std::optional<std::string> tryReadFile(const Path& path);
+
+/// A settings or database file as UTF-8, without a byte order mark. UTF-16 is converted.
+std::string readTextFile(const Path& path);
+
+bool isUtf16(std::string_view bytes);
+
+/// Creates or overwrites the file and flushes it to the disk. Never follows a link. Throws Error.
+void writeFile(const Path& path, std::string_view bytes);
+
+/// Readers see the old content or the new, never a part. Creates missing folders.
+void writeFileAtomically(const Path& path, std::string_view bytes);
+
+/// Absolute, with links resolved as far as the path exists.
+Path realPath(const Path& path);
+
+/// The path relative to the root if it lies under it, else unchanged. Both must be real paths.
+std::string relativeIfUnder(const Path& path, const Path& root);
+
+bool isFile(const Path& path);
+bool isFolder(const Path& path);
+
+/// Matches a relative path or any folder above it, like a .gitignore line without negation.
+bool matchesGlob(std::string_view path, std::string_view pattern);
+
+/// An environment variable that is set and not empty.
+std::optional<std::string> environmentVariable(const std::string& name);
+
+/// rehome's folder under an XDG base, such as ("XDG_CACHE_HOME", ".cache").
+std::optional<Path> userFolder(const std::string& variable, std::string_view underHome);
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  int get() const { return number_; }
+  bool isOpen() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// A fresh folder that is removed with its content at the end of the scope.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
+}  // namespace rehome

@@ -1,0 +1,33 @@
+// Qualified C++ names and the words inside identifiers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rehome {
+
+/// "c" of "a::b::c".
+std::string_view lastName(std::string_view qualified);
+
+/// "a::b" of "a::b::c"; empty for a global name.
+std::string_view scopeOf(std::string_view qualified);
+
+std::string qualify(std::string_view scope, std::string_view name);
+
+/// True if `inner` is `outer` or lies inside it. The global scope is "".
+bool isWithinScope(std::string_view inner, std::string_view outer);
+
+/// True if `written` is the qualified name with none or some of its leading scopes left out.
+bool endsWithName(std::string_view qualified, std::string_view written);
+
+bool isIdentifierCharacter(char c);
+bool isKeyword(std::string_view word);
+
+/// A name that a declaration could take.
+bool isIdentifier(std::string_view word);
+
+/// Lower-case words: "parseHTTPHeader_v2" gives parse, http, header, v.
+std::vector<std::string> wordsOf(std::string_view identifier);
+
+}  // namespace rehome
