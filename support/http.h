@@ -1,0 +1,82 @@
+// HTTP over libcurl. A key goes only to the URL that it was given for, and into no message.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/error.h"
+
+namespace rehome {
+
+/// An http or https URL. Its user name, password and query count as secrets.
+class Url {
+ public:
+  /// Throws Error, which names the origin (an option or a variable) and never repeats the text.
+  Url(std::string_view text, std::string_view origin);
+
+  /// This URL with the path appended, unless it ends in that path already.
+  Url endingIn(std::string_view path) const;
+
+  const std::string& text() const { return text_; }
+  /// Without the secrets: safe for messages and cache keys.
+  std::string shown() const;
+  std::string host() const;
+  bool hasPath() const;
+
+ private:
+  std::string text_;
+};
+
+struct ApiKey {
+  std::string secret;  ///< Empty for none.
+  std::string headerStart = "Authorization: Bearer ";
+};
+
+/// The key in an environment variable, or none. Throws Error if no header could carry it.
+ApiKey apiKeyFrom(const std::string& variable);
+
+struct Endpoint {
+  Url url;
+  ApiKey key;
+  std::vector<std::string> headers;
+  /// For a POST, the limit on all attempts together; for a download, on a pause in the data.
+  std::chrono::milliseconds timeout = std::chrono::seconds(120);
+  std::size_t replyLimit = std::size_t{16} << 20;
+};
+
+/// A request that ended without a 2xx reply. Nothing in it is secret.
+class HttpError : public Error {
+ public:
+  HttpError(const std::string& message, std::string remedy, int status, bool permanent)
+      : Error(message, std::move(remedy)), status_(status), permanent_(permanent) {}
+
+  /// 0 if no whole reply arrived.
+  int status() const { return status_; }
+  /// True if other requests to this endpoint would fail too, as with a wrong key or path.
+  bool isPermanent() const { return permanent_; }
+
+ private:
+  int status_;
+  bool permanent_;
+};
+
+/// The reply's body. Retries passing faults with back-off, and follows no redirect, since that
+/// would send the body to a server that the user did not name. Throws HttpError.
+std::string postJson(const Endpoint& endpoint, const std::string& body);
+
+using DownloadProgress = std::function<void(std::size_t done, std::size_t total)>;
+
+/// The file's bytes. Retries likewise, and follows redirects without the key. Throws HttpError.
+std::string download(const Endpoint& endpoint, const DownloadProgress& progress = {});
+
+/// For text decoded from a reply, since a server may echo what it was sent.
+std::string withoutSecrets(std::string_view text, const Endpoint& endpoint);
+
+/// Hides the secret, unless it is so short that it must be a placeholder such as "none".
+std::string withoutSecret(std::string_view text, std::string_view secret);
+
+}  // namespace rehome
