@@ -1,0 +1,36 @@
+// Which files belong to a project, and in what capacity.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/files.h"
+#include "support/reporter.h"
+
+namespace rehome {
+
+enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
+
+/// "a test", "generated code" and so on.
+std::string_view describe(FileRole role);
+
+bool isCppSource(std::string_view path);
+bool isCSource(std::string_view path);
+bool isHeader(std::string_view path);
+
+/// The nearest folder upward with .rehome.toml or .git, else the folder itself.
+Path findRoot(const Path& start);
+
+/// The C and C++ files under the root, relative and sorted, outside hidden and build folders.
+std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter);
+
+/// The role that a file's path gives it.
+FileRole roleOfPath(const Path& root, const std::string& path,
+                    const std::vector<std::string>& excluded);
+
+/// The number of leading folders that two paths share.
+std::size_t sharedFolders(std::string_view a, std::string_view b);
+
+}  // namespace rehome

@@ -1,0 +1,167 @@
+#include "index/units.h"
+
+#include <tuple>
+
+#include "index/directives.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// The newest standard that the project's text asks for, and C++17 at least.
+std::string guessStandard(const Catalogue& catalogue) {
+  for (const CatalogueFile& file : catalogue.files()) {
+    if (file.role == FileRole::Vendored) continue;
+    for (const IncludeOutline& include : file.outline.includes) {
+      if (!include.isAngled || include.isConditional) continue;
+      if (isOneOf(include.name, {"expected", "print", "stdfloat"})) return "-std=gnu++23";
+      if (isOneOf(include.name, {"span", "concepts", "ranges", "compare", "coroutine", "format",
+                                 "bit", "numbers", "source_location"})) {
+        return "-std=gnu++20";
+      }
+    }
+  }
+  return "-std=gnu++17";
+}
+
+/// Adds the search paths under which the file's includes resolve as the include graph has them.
+void addGuessedSearchPaths(const CatalogueFile& file, const IncludeGraph& graph, const Path& root,
+                           CompileFlags& flags) {
+  for (const CatalogueFile* reached : graph.closureOf(file)) {
+    for (const IncludeGraph::Edge& edge : graph.includesOf(*reached)) {
+      const std::string& name = edge.include->name;
+      if (edge.to == nullptr || !("/" + edge.to->path).ends_with("/" + name)) continue;
+      const std::string folder = edge.to->path.substr(0, edge.to->path.size() - name.size());
+      const bool beside = Path(folder).parent_path() == Path(reached->path).parent_path();
+      if (beside && !edge.include->isAngled) continue;
+      const std::string word = (edge.include->isAngled ? "-I" : "-iquote") + (root / folder).parent_path().string();
+      if (!contains(flags.searchPaths, word)) flags.searchPaths.push_back(word);
+    }
+  }
+}
+
+const Unit* nearestUnit(const std::vector<Unit>& units, const std::string& file) {
+  const Unit* nearest = nullptr;
+  for (const Unit& unit : units) {
+    if (unit.isC || unit.file.starts_with('/')) continue;
+    if (nearest == nullptr || sharedFolders(unit.file, file) > sharedFolders(nearest->file, file)) {
+      nearest = &unit;
+    }
+  }
+  return nearest;
+}
+
+/// What a unit includes without an edge in the graph: by -include, or from outside the root.
+std::vector<const CatalogueFile*> unseenIncludesOf(const Unit& unit, const Catalogue& catalogue,
+                                                   const Path& root) {
+  std::vector<Path> entries;
+  for (const std::string& word : unit.flags.options) {
+    if (!word.starts_with('-')) entries.emplace_back(word);
+  }
+  if (unit.file.starts_with('/')) entries.emplace_back(unit.file);
+  std::vector<const CatalogueFile*> found;
+  const auto addIfKnown = [&](const Path& path) {
+    const CatalogueFile* file = catalogue.file(relativeIfUnder(path.lexically_normal(), root));
+    if (file != nullptr) found.push_back(file);
+    return file != nullptr;
+  };
+  const auto addIncluded = [&](const Path& name) {
+    for (const std::string& word : unit.flags.searchPaths) addIfKnown(searchFolder(word) / name);
+  };
+  for (const Path& entry : entries) {
+    if (entry.is_relative()) addIncluded(entry);
+    if (entry.is_relative() || addIfKnown(entry)) continue;
+    const SourceText text(tryReadFile(entry).value_or(""));
+    for (const IncludeOutline& include : includesOf(directivesOf(text))) {
+      if (!addIfKnown(entry.parent_path() / include.name)) addIncluded(include.name);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const IncludeGraph& graph,
+             const Path& root, const CompileFlags& extra)
+    : catalogue_(catalogue), graph_(graph) {
+  const bool guessed = database.origin == CompileDatabase::Origin::Guessed;
+  const CompileFlags common = guessed ? CompileFlags{{guessStandard(catalogue)}} : database.commonFlags;
+  const auto add = [&](Unit unit) {
+    append(unit.flags.options, extra.options);
+    append(unit.flags.searchPaths, extra.searchPaths);
+    const Unit& added = units_.emplace_back(std::move(unit));
+    if (!added.isListed) return &added;
+    listed_[added.file].push_back(&added);
+    if (auto entries = unseenIncludesOf(added, catalogue, root); !entries.empty()) {
+      unseenIncludes_.emplace_back(&added, std::move(entries));
+    }
+    return &added;
+  };
+  const auto unitFor = [&](const CatalogueFile& file, bool isListed) {
+    const Unit* lender = nearestUnit(database.units, file.path);
+    Unit unit{file.path, lender != nullptr ? lender->flags : common, {}, isCSource(file.path), isListed};
+    if (unit.isC) std::erase_if(unit.flags.options, [](const auto& word) { return word.starts_with("-std="); });
+    if (guessed || !isListed) addGuessedSearchPaths(file, graph, root, unit.flags);
+    return unit;
+  };
+
+  for (const Unit& unit : database.units) add(unit);
+  for (const CatalogueFile& file : catalogue.files()) {
+    const bool compiled = !isHeader(file.path) && graph.includersOf(file).empty();
+    if (database.units.empty() && compiled) add(unitFor(file, true));
+  }
+  for (const CatalogueFile& file : catalogue.files()) {
+    const Unit* home = chooseHome(file);
+    if (home == nullptr) home = add(unitFor(file, false));
+    homes_[file.path] = home;
+    files_[home].push_back(file.path);
+  }
+}
+
+/// The file itself, else the source of the same name, else the smallest of its nearest includers.
+const Unit* Units::chooseHome(const CatalogueFile& file) const {
+  if (const auto* own = lookUp(listed_, file.path)) return own->front();
+  const Path stem = Path(file.path).stem();
+  for (const bool onlyUnconditional : {true, false}) {
+    const Unit* best = nullptr;
+    std::tuple<bool, bool, bool, std::size_t> lowestCost;
+    for (const CatalogueFile* includer : graph_.dependantsOf(file, onlyUnconditional)) {
+      const auto* units = lookUp(listed_, includer->path);
+      if (units == nullptr || units->front()->isC) continue;
+      const bool direct = anyOf(graph_.includesOf(*includer), [&](const auto& edge) { return edge.to == &file; });
+      const std::tuple cost(Path(includer->path).stem() != stem, includer->role != FileRole::Own, !direct, includer->size);
+      if (best == nullptr || cost < lowestCost) std::tie(best, lowestCost) = std::tuple(units->front(), cost);
+    }
+    if (best != nullptr) return best;
+  }
+  return nullptr;
+}
+
+const Unit* Units::homeOf(const std::string& file) const {
+  const auto* home = lookUp(homes_, file);
+  return home != nullptr ? *home : nullptr;
+}
+
+const std::vector<std::string>& Units::filesOf(const Unit& unit) const {
+  static const std::vector<std::string> none;
+  const auto* files = lookUp(files_, &unit);
+  return files != nullptr ? *files : none;
+}
+
+std::vector<const Unit*> Units::including(const std::string& file) const {
+  std::vector<const Unit*> found;
+  const CatalogueFile* included = catalogue_.file(file);
+  if (included == nullptr) return found;
+  const auto dependants = graph_.dependantsOf(*included);
+  for (const CatalogueFile* includer : dependants) {
+    if (const auto* units = lookUp(listed_, includer->path)) append(found, *units);
+  }
+  const auto isDependant = [&](const CatalogueFile* known) { return contains(dependants, known); };
+  for (const auto& [unit, entries] : unseenIncludes_) {
+    if (!contains(found, unit) && anyOf(entries, isDependant)) found.push_back(unit);
+  }
+  return found;
+}
+
+}  // namespace rehome
