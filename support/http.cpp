@@ -21,6 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 using Clock = std::chrono::steady_clock;
+using Kind = HttpError::Kind;
 
 constexpr int kAttempts = 4;
 constexpr int kRedirects = 8;
@@ -224,14 +225,15 @@ HttpError transportError(const Endpoint& endpoint, const Reply& reply) {
   if (reply.outcome == CURLE_OPERATION_TIMEDOUT) {
     const std::chrono::duration<double> limit = endpoint.timeout;
     return {fmt::format("{} timed out (the limit is {:g} s)", url, limit.count()),
-            "Check that the server is reachable and not overloaded.", 0, false};
+            "Check that the server is reachable and not overloaded.", 0, Kind::TimedOut};
   }
   if (reply.outcome == CURLE_WRITE_ERROR) {
     return {fmt::format("{} sent more than {} bytes", url, endpoint.replyLimit),
-            "Check that the URL names the right service.", 0, false};
+            "Check that the URL names the right service.", 0, Kind::Passing};
   }
   return {fmt::format("no reply from {}: {}", url, curl_easy_strerror(reply.outcome)),
-          "Check the URL, and that the server is running.", 0, !brokeOff(reply)};
+          "Check the URL, and that the server is running.", 0,
+          brokeOff(reply) ? Kind::Passing : Kind::Permanent};
 }
 
 HttpError errorFor(const Endpoint& endpoint, const Reply& reply) {
@@ -242,7 +244,9 @@ HttpError errorFor(const Endpoint& endpoint, const Reply& reply) {
   const std::string quote = validUtf8(std::string_view(whole).substr(0, kLongestQuote));
   const std::string message = fmt::format("{} answered {}{}{}", endpoint.url.shown(), status,
                                           quote.empty() ? "" : ": ", quote);
-  const auto permanent = [&](const char* fix) { return HttpError(message, fix, status, true); };
+  const auto permanent = [&](const char* fix) {
+    return HttpError(message, fix, status, Kind::Permanent);
+  };
   if (status / 100 == 3) return permanent("That is a redirect; give the final URL instead.");
   if (status == 401 || status == 403) return permanent("Check the API key and its permissions.");
   if (isOutOfCredit(reply)) return permanent("Check the account's credit.");
@@ -250,7 +254,7 @@ HttpError errorFor(const Endpoint& endpoint, const Reply& reply) {
     return permanent("Check the model's name and the URL's path.");
   }
   return {message, isWorthRetrying(reply) ? "Try again later." : "Check the server's settings.",
-          status, false};
+          status, Kind::Passing};
 }
 
 bool mayFollow(const Url& from, const std::string& location) {
@@ -273,7 +277,9 @@ Url Url::endingIn(std::string_view path) const {
   UrlParts parts(text_);
   std::string whole = parts.get(CURLUPART_PATH);
   while (whole.ends_with('/')) whole.pop_back();
-  if (!whole.ends_with(path)) whole += path;
+  std::size_t present = path.size();
+  while (!whole.ends_with(path.substr(0, present))) present = path.rfind('/', present - 1);
+  whole += path.substr(present);
   parts.set(CURLUPART_PATH, whole.c_str());
   return {parts.get(CURLUPART_URL), shown()};
 }

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -18,7 +19,8 @@ class Url {
   /// Throws Error, which names the origin (an option or a variable) and never repeats the text.
   Url(std::string_view text, std::string_view origin);
 
-  /// This URL with the path appended, unless it ends in that path already.
+  /// This URL with the path, which starts with a slash, appended. Folders that it already ends in
+  /// are not repeated: "/v1" and "/v1/messages" give "/v1/messages".
   Url endingIn(std::string_view path) const;
 
   const std::string& text() const { return text_; }
@@ -51,17 +53,22 @@ struct Endpoint {
 /// A request that ended without a 2xx reply. Nothing in it is secret.
 class HttpError : public Error {
  public:
-  HttpError(const std::string& message, std::string remedy, int status, bool permanent)
-      : Error(message, std::move(remedy)), status_(status), permanent_(permanent) {}
+  enum class Kind : std::uint8_t {
+    Passing,
+    TimedOut,
+    Permanent,  ///< Other requests to this endpoint would fail too, as with a wrong key or path.
+  };
+
+  HttpError(const std::string& message, std::string remedy, int status, Kind kind)
+      : Error(message, std::move(remedy)), status_(status), kind_(kind) {}
 
   /// 0 if no whole reply arrived.
   int status() const { return status_; }
-  /// True if other requests to this endpoint would fail too, as with a wrong key or path.
-  bool isPermanent() const { return permanent_; }
+  Kind kind() const { return kind_; }
 
  private:
   int status_;
-  bool permanent_;
+  Kind kind_;
 };
 
 /// The reply's body. Retries passing faults with back-off, and follows no redirect, since that

@@ -1,0 +1,66 @@
+// An HTTP server on a free loopback port, which plays a model's server or the hub.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace rehome {
+
+struct MockRequest {
+  std::string method;
+  std::string target;                          ///< The path and the query.
+  std::map<std::string, std::string> headers;  ///< By their names in lower case.
+  std::string body;
+
+  /// Empty if it is absent.
+  std::string header(const std::string& name) const;
+  /// The value at a JSON pointer into the body: a string as it is, anything else as compact JSON,
+  /// and "" if it is absent.
+  std::string at(const std::string& pointer) const;
+  /// The candidates in the schema of an OpenAI-style chat request, in the prompt's order.
+  std::vector<std::string> offeredNames() const;
+  /// True if a chat request asks for methods to move, false if for a method's new class.
+  bool isCritique() const;
+};
+
+struct MockReply {
+  int status = 200;
+  std::string body;
+  std::map<std::string, std::string> headers;
+  bool stalls = false;     ///< Sends nothing for as long as the server lives.
+  bool breaksOff = false;  ///< Closes the connection half-way through the body.
+};
+
+class MockServer {
+ public:
+  /// The handler runs on another thread, for one request at a time.
+  explicit MockServer(std::function<MockReply(const MockRequest&)> handler);
+  /// Gives these replies in order, and then the last one for ever.
+  explicit MockServer(std::vector<MockReply> replies);
+  MockServer(const MockServer&) = delete;
+  MockServer& operator=(const MockServer&) = delete;
+  ~MockServer();
+
+  /// Such as "http://127.0.0.1:40001".
+  std::string url() const;
+  std::vector<MockRequest> requests() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// What a model writes to select these names, each with its reason.
+std::string selecting(const std::vector<std::pair<std::string, std::string>>& picks);
+
+/// An OpenAI-style chat completion that counts 100 prompt tokens and 10 reply tokens.
+MockReply chatReply(const std::string& content, const std::string& finishReason = "stop");
+
+/// An OpenAI-style error. It asks to be retried at once, which keeps tests quick.
+MockReply errorReply(int status, const std::string& message);
+
+}  // namespace rehome
