@@ -105,7 +105,7 @@ Tensor readTensor(const std::string& name, const Json& entry, std::string_view d
 std::map<std::string, Tensor> readTensors(std::string_view file,
                                           const std::vector<std::string>& wanted) try {
   if (file.size() < sizeof(std::uint64_t)) throw std::invalid_argument("it is cut short");
-  const auto headerSize = load<std::uint64_t>(file.data());
+  const auto headerSize = load<std::uint64_t>(&file.front());
   file.remove_prefix(sizeof headerSize);
   if (headerSize > kLongestHeader) throw std::invalid_argument("it is not a safetensors file");
   if (headerSize > file.size()) throw std::invalid_argument("its header is cut short");
