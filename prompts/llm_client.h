@@ -1,0 +1,53 @@
+// The one interface in front of every language model.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "prompts/advisor.h"
+#include "prompts/prompt.h"
+
+namespace rehome {
+
+struct Sampling {
+  std::size_t replyTokens = 0;
+  double temperature = 0;
+};
+
+struct Completion {
+  enum class Outcome : std::uint8_t {
+    Complete,
+    CutOff,
+    PromptTooLong,
+    Failed,
+    Unavailable,  ///< Failed, and so would any other request.
+  };
+
+  Outcome outcome = Outcome::Complete;
+  std::string text;  ///< The reply, or else a failure's cause and remedy. It holds no key.
+  std::size_t promptTokens = 0;  ///< As the server counted them; 0 if it did not.
+  std::size_t replyTokens = 0;
+};
+
+class LlmClient {
+ public:
+  virtual ~LlmClient() = default;
+
+  /// For people. It holds no key.
+  virtual std::string description() const = 0;
+  virtual Completion complete(const Prompt& prompt, const Sampling& sampling) = 0;
+};
+
+/// Throws Error for a bad spec or URL, or a missing key. Contacts nothing.
+std::unique_ptr<LlmClient> makeLlmClient(const LlmSettings& settings);
+
+std::unique_ptr<LlmClient> makeOpenAiClient(const std::string& model, const LlmSettings& settings);
+std::unique_ptr<LlmClient> makeAnthropicClient(const std::string& model,
+                                               const LlmSettings& settings);
+std::unique_ptr<LlmClient> makeOllamaClient(const std::string& model, const LlmSettings& settings);
+std::unique_ptr<LlmClient> makeCommandClient(const std::string& commandLine,
+                                             const LlmSettings& settings);
+
+}  // namespace rehome
