@@ -3,7 +3,9 @@ target_include_directories(rehome_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(rehome_options INTERFACE
   -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${REHOME_WERROR}>:-Werror>
   # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # Clang 19 reports a deprecated call inside libstdc++ 12's std::stable_sort.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(rehome_options INTERFACE fmt::fmt)
 
 # Standard headers are most of each file's compile time, so all targets share one precompiled set.

@@ -62,6 +62,11 @@ bool isKeyword(std::string_view word) {
   return keywords.contains(word);
 }
 
+bool namesItsPlace(std::string_view word) {
+  return isOneOf(word, {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__", "__LINE__",
+                        "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location"});
+}
+
 bool isIdentifier(std::string_view word) {
   return !word.empty() && !isDigit(word.front()) && allOf(word, isIdentifierCharacter) &&
          !isKeyword(word);

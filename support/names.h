@@ -24,6 +24,9 @@ bool endsWithName(std::string_view qualified, std::string_view written);
 bool isIdentifierCharacter(char c);
 bool isKeyword(std::string_view word);
 
+/// __func__, __LINE__ and their like.
+bool namesItsPlace(std::string_view word);
+
 /// A name that a declaration could take.
 bool isIdentifier(std::string_view word);
 

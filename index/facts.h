@@ -1,0 +1,284 @@
+// The second tier of the index: what a real parse says, as plain values. Paths are relative to the
+// root where they lie under it. Offsets are where the text stands, even inside a macro's argument.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "index/outline.h"
+#include "support/hash.h"
+#include "support/lexer.h"
+
+namespace rehome {
+
+/// The same in every unit. An instantiation has its template's. 0 stands for none.
+using SymbolId = Hash;
+
+enum class SymbolKind : std::uint8_t {
+  Other, Namespace, Class, Enum, Enumerator, Alias, Field, Variable, Function, Method, Constructor,
+  Destructor, Macro
+};
+
+/// How a variable holds an object of a class.
+enum class Holding : std::uint8_t { Value, Reference, RvalueReference, Pointer, SmartPointer };
+
+/// What evaluating something can do, in rising order. Whatever is not visibly pure counts as Writes.
+enum class Effect : std::uint8_t { None, ReadsLocals, Reads, Writes };
+
+struct TypeFacts {
+  std::string spelling;
+  SymbolId classId = 0;
+  Holding holding = Holding::Value;
+  bool isConst = false;  ///< Of the object held.
+  bool isScalar = false;
+
+  bool isPointerLike() const { return holding == Holding::Pointer || holding == Holding::SmartPointer; }
+  bool isReference() const { return holding == Holding::Reference || holding == Holding::RvalueReference; }
+};
+
+struct SymbolTraits {
+  bool isStatic = false;
+  bool isConst = false;  ///< A const method, or a variable that is itself const.
+  bool isVirtual = false;
+  bool isExplicit = false;
+  bool isTemplate = false;  ///< A template, or a member of one.
+  bool isInternal = false;  ///< Each unit has its own.
+  bool isSystem = false;
+  bool isComplete = false;    ///< A class whose definition this unit sees.
+  bool isPlainData = false;   ///< A class that is trivial to copy.
+  bool isStruct = false;
+  bool isExported = false;
+  bool isExternC = false;
+  bool hasRefQualifier = false;
+  bool isConstant = false;  ///< A const variable whose value is known at compile time.
+};
+
+struct Symbol {
+  SymbolId id = 0;
+  SymbolKind kind = SymbolKind::Other;
+  std::string name;
+  std::string scope;    ///< Without anonymous and inline namespaces.
+  SymbolId parent = 0;  ///< The class of which it is a member.
+  Access access = Access::Public;
+  std::string file;  ///< Of a class's definition where the unit sees it, else the first declaration.
+  Offset offset = 0;
+  std::uint32_t line = 0;
+  SymbolTraits traits;
+  TypeFacts type;  ///< A variable's type, a function's result, or what an alias stands for.
+  std::vector<std::string> parameterTypes;  ///< Canonical.
+  SymbolId returnsField = 0;                ///< For a method that only returns that field.
+  Effect effect = Effect::Writes;
+
+  std::string qualifiedName() const;
+  bool isFunction() const { return kind == SymbolKind::Function || kind == SymbolKind::Method; }
+  bool isOperator() const;
+  bool isInstanceMember() const {
+    return kind == SymbolKind::Field || (kind == SymbolKind::Method && !traits.isStatic);
+  }
+};
+
+enum class Subject : std::uint8_t { Symbol, This, Parameter };
+enum class Receiver : std::uint8_t { None, ImplicitThis, ExplicitThis, Object };
+/// What a receiver such as `a.b().c` starts from.
+enum class Origin : std::uint8_t { Other, Parameter, Host, Local };
+
+/// What the surrounding code does with a name.
+enum class Role : std::uint8_t {
+  Other,
+  MemberAccess,  ///< p.m, p->m, (*p).m
+  Dereference,   ///< *p
+  Address,       ///< &p
+  RawPointer,    ///< p.get()
+  NullTest,
+  Capture,
+  Import,  ///< A using-declaration.
+};
+
+struct UseTraits {
+  bool mutates = false;         ///< The variable itself needs to be non-const.
+  bool mutatesPointee = false;  ///< The object that it points to needs to be non-const.
+  bool isCalled = false;
+  bool isValueRead = false;     ///< Only a scalar's value is taken.
+  bool isConditional = false;   ///< Some calls of the function may not reach it.
+  bool isImplicit = false;      ///< No name stands for it, as with an operator.
+  bool inMacroBody = false;
+  bool foundByArguments = false;  ///< Argument-dependent lookup would find it from anywhere.
+  bool isOverloaded = false;      ///< One of several that an unresolved name could mean.
+};
+
+/// One occurrence of a non-local name, of `this` or of a parameter.
+struct Use {
+  Subject subject = Subject::Symbol;
+  SymbolId symbol = 0;
+  std::uint16_t parameter = 0;
+  Span name;
+  Offset begin = 0;  ///< With its qualifier and its `this->`.
+  Receiver receiver = Receiver::None;
+  SymbolId objectClass = 0;  ///< The receiver's static class.
+  Origin origin = Origin::Other;
+  Role role = Role::Other;  ///< For a call without arguments, that of its result.
+  Span outer;  ///< The text that the role covers: `(*p)` of `(*p).m`, `*p`, `&p`, `p.get()`.
+  UseTraits traits;
+
+  bool isOnThis() const { return receiver == Receiver::ImplicitThis || receiver == Receiver::ExplicitThis; }
+};
+
+/// An expression's outermost operator, as far as it decides on parentheses.
+enum class Form : std::uint8_t { Postfix, This, Dereference, AddressOf, Unary, Loose };
+
+enum class Conversion : std::uint8_t {
+  None,              ///< Or from derived to base.
+  ExactConstructor,  ///< Through a constructor that takes exactly the argument's type.
+  Constructor,
+  Braced,
+  Other
+};
+
+struct Operand {
+  Span span;
+  Form form = Form::Loose;
+  bool innerIsPostfix = false;  ///< Of what follows a leading * or &.
+  Conversion conversion = Conversion::None;
+  Effect effect = Effect::None;
+  bool writesLocals = false;
+  bool isNonNull = false;
+  bool isTemporary = false;
+  SymbolId classId = 0;
+};
+
+/// A call of one of the project's non-virtual functions.
+struct Call {
+  std::uint32_t use = 0;  ///< An index into the caller's uses.
+  Span whole;
+  Offset open = 0;  ///< Of the parenthesis.
+  Operand receiver;  ///< With an empty span if none is written.
+  bool isArrow = false;
+  std::vector<Operand> arguments;  ///< The written ones.
+  bool isIrregular = false;        ///< Its parts cannot be told apart in the text.
+};
+
+struct Parameter {
+  std::string name;
+  Span span;  ///< With its default value.
+  TypeFacts type;
+  bool hasDefault = false;
+};
+
+enum class Shape : std::uint8_t { Ordinary, Empty, Accessor, Forwarder };
+
+struct FunctionTraits {
+  bool isDefinition = false;
+  bool isInClass = false;
+  bool isFriend = false;
+  bool isInline = false;
+  bool isVariadic = false;
+  bool isSpecialisation = false;
+  bool isFromMacro = false;
+  bool hasErrors = false;
+  bool hasLocalStatic = false;
+  bool hasIndirectCall = false;
+};
+
+/// One declaration of a function. Other declarations that hold code, such as a variable with its
+/// initialiser, are kept the same way.
+struct FunctionFacts {
+  SymbolId symbol = 0;
+  SymbolId owner = 0;  ///< The class whose access rights its code has.
+  std::string file;
+  Span extent;  ///< libclang's, which may omit leading attributes and a trailing return type.
+  Offset nameOffset = 0;
+  std::uint32_t line = 0;
+  Span body;
+  std::string enclosingNamespace;  ///< As it stands in the text.
+  FunctionTraits traits;
+  Shape shape = Shape::Ordinary;
+  std::uint32_t statements = 0;
+  std::vector<Parameter> parameters;
+  std::vector<std::string> locals;
+  std::vector<Span> lambdas;
+  std::vector<Use> uses;
+  std::vector<Call> calls;
+};
+
+struct InheritedMember {
+  std::string name;
+  bool isVirtual = false;
+  std::vector<std::string> parameterTypes;
+};
+
+struct ClassFacts {
+  SymbolId symbol = 0;
+  Span extent;
+  std::vector<SymbolId> ancestors;
+  std::vector<SymbolId> members;
+  std::vector<InheritedMember> inherited;
+  std::vector<SymbolId> friends;
+};
+
+struct MacroUse {
+  SymbolId symbol = 0;
+  Span span;  ///< With its arguments.
+  bool stringifies = false;
+  bool describesPlace = false;  ///< Expands to __func__, __LINE__ or the like.
+};
+
+enum class Blindness : std::uint8_t { Inactive, MacroBody, MacroArgument, Unresolved };
+
+/// A name in the text that the parse did not resolve to anything.
+struct BlindSpot {
+  Offset offset = 0;
+  Blindness cause = Blindness::Unresolved;
+};
+
+struct UsingDirective {
+  std::string name;  ///< A namespace, or the one entity of a using-declaration.
+  Span span;
+};
+
+struct NamespaceBlock {
+  std::string name;  ///< Qualified.
+  Span extent;
+};
+
+struct FileFacts {
+  std::string path;
+  std::vector<MacroUse> macros;
+  std::vector<BlindSpot> blindSpots;
+  std::vector<UsingDirective> usings;
+  std::vector<NamespaceBlock> namespaces;
+};
+
+struct Problem {
+  std::string file;
+  Offset offset = 0;
+  std::uint32_t line = 0;
+  std::string message;
+  std::string missingHeader;
+};
+
+struct Dependency {
+  std::string path;
+  Hash content = 0;  ///< 0 for a file that was looked for in vain.
+};
+
+struct Inclusion {
+  std::string from;
+  std::string to;
+  std::string spelling;  ///< With its quotes or angle brackets.
+  Offset offset = 0;
+  bool isSystem = false;  ///< Of the included file.
+};
+
+struct UnitFacts {
+  std::string file;
+  std::vector<Dependency> dependencies;
+  std::vector<Inclusion> inclusions;  ///< Only from a thorough parse.
+  std::vector<Problem> errors;
+  std::vector<Symbol> symbols;  ///< Sorted by id.
+  std::vector<ClassFacts> classes;
+  std::vector<FunctionFacts> functions;
+  std::vector<FileFacts> files;  ///< Those that the classes and functions were read from.
+};
+
+}  // namespace rehome

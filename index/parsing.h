@@ -1,0 +1,35 @@
+// The ways in which a unit is parsed. Each belongs in a worker process, since libclang can crash.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/compile_database.h"
+#include "index/facts.h"
+
+namespace rehome {
+
+std::string libclangVersion();
+
+/// What libclang is given for a unit, without the file's name.
+std::vector<std::string> argumentsFor(const Unit& unit);
+
+struct FactsRequest {
+  Path root;
+  const Unit* unit = nullptr;
+  std::vector<std::string> files;  ///< Those to describe.
+  std::optional<Path> precompiled;
+  /// Errors are to be expected, so they are no sign that the precompiled header does harm.
+  bool flagsAreGuessed = false;
+};
+
+UnitFacts parseForFacts(const FactsRequest& request);
+
+/// Precompiles the headers without their function bodies. False if that gives errors.
+bool precompile(const Unit& model, const std::vector<std::string>& headers, const Path& output);
+
+/// The errors that a file of this text gives with default flags.
+std::vector<Problem> probe(const std::string& text);
+
+}  // namespace rehome

@@ -1,0 +1,118 @@
+#include "index/precompiled_headers.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "index/parsing.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+// Building one costs about as much as it saves on two units.
+constexpr std::size_t kSmallestGroup = 4;
+constexpr double kStandardHeaderShare = 0.03;
+constexpr double kOtherHeaderShare = 0.2;
+
+bool isStandardHeader(std::string_view name) { return name.find_first_of("./") == std::string_view::npos; }
+
+Hash hashOfFlags(const Unit& unit) { return hashOf(join(argumentsFor(unit), "\n"), hashOf(libclangVersion())); }
+
+}  // namespace
+
+PrecompiledHeaders::PrecompiledHeaders(const Units& units, const Catalogue& catalogue,
+                                       const IncludeGraph& graph, Path root, Path folder)
+    : catalogue_(catalogue), graph_(graph), root_(std::move(root)), folder_(std::move(folder)) {
+  for (const Unit& unit : units.all()) {
+    if (unit.isC || units.filesOf(unit).empty()) continue;
+    Unit model = modelOf(unit);
+    Group& group = groups_[hashOfFlags(model)];
+    group.model = std::move(model);
+    group.members.push_back(&unit);
+    groupOf_[&unit] = &group;
+  }
+}
+
+/// The unit without the flags that concern only the project's own files.
+Unit PrecompiledHeaders::modelOf(const Unit& unit) const {
+  Unit model{.flags = unit.flags};
+  std::erase_if(model.flags.searchPaths, [&](const std::string& word) {
+    return !word.starts_with("-isystem") && !relativeIfUnder(searchFolder(word), root_).starts_with('/');
+  });
+  std::erase_if(model.flags.options, [](const std::string& word) {
+    return !word.starts_with('-') || isOneOf(word, {"-Xclang", "-include", "-imacros"});
+  });
+  return model;
+}
+
+void PrecompiledHeaders::chooseHeaders(Group& group) const {
+  std::map<std::string, std::size_t> users;
+  for (const Unit* unit : group.members) {
+    const CatalogueFile* main = catalogue_.file(unit->file);
+    if (main == nullptr) continue;
+    std::set<std::string_view> reached;
+    for (const CatalogueFile* file : graph_.closureOf(*main)) {
+      for (const IncludeGraph::Edge& edge : graph_.includesOf(*file)) {
+        const IncludeOutline& include = *edge.include;
+        const bool safe = isStandardHeader(include.name) || (!include.isConditional && !include.followsDefine);
+        if (edge.to == nullptr && safe) reached.insert(include.name);
+      }
+    }
+    for (const std::string_view name : reached) ++users[std::string(name)];
+  }
+  for (const auto& [name, count] : users) {
+    const double share = double(count) / double(group.members.size());
+    if (share >= (isStandardHeader(name) ? kStandardHeaderShare : kOtherHeaderShare) && !hasSubstring(name, ">")) {
+      group.headers.push_back(name);
+    }
+  }
+  group.file = folder_ / fmt::format("{}-{}.pch", toHex(hashOfFlags(group.model)), toHex(hashOf(join(group.headers, "\n"))));
+}
+
+void PrecompiledHeaders::removeOutdated(const Group& group) const {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
+    if (entry.path().filename().native().starts_with(toHex(hashOfFlags(group.model))) &&
+        !entry.path().filename().native().starts_with(group.file.stem().native())) {
+      std::filesystem::remove(entry.path(), ignored);
+    }
+  }
+}
+
+void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const WorkerLimits& limits,
+                                 const Reporter& reporter) {
+  std::vector<const Group*> missing;
+  for (const Unit* unit : units) {
+    Group* const* found = lookUp(groupOf_, unit);
+    if (found == nullptr || (*found)->members.size() < kSmallestGroup || !(*found)->file.empty()) continue;
+    Group& group = **found;
+    chooseHeaders(group);
+    if (group.headers.empty() || isFile(group.file)) continue;
+    removeOutdated(group);
+    missing.push_back(&group);
+  }
+  const auto build = [&](std::size_t job) {
+    const Group& group = *missing[job];
+    std::vector<std::string> standard = group.headers;
+    std::erase_if(standard, [](const std::string& name) { return !isStandardHeader(name); });
+    const bool built = precompile(group.model, group.headers, group.file) ||
+                       (standard != group.headers && precompile(group.model, standard, group.file));
+    return std::string(built ? "precompiled" : "could not precompile");
+  };
+  std::size_t done = 0;
+  if (!missing.empty()) reporter.progress("Precompiling headers", 0, missing.size());
+  runInWorkers(missing.size(), limits, build, [&](std::size_t job, const JobResult& result) {
+    reporter.detail(fmt::format("{}{} the outside headers of {}", result.bytes, result.failure,
+                                counted(missing[job]->members.size(), "unit")));
+    reporter.progress("Precompiling headers", ++done, missing.size());
+  });
+}
+
+std::optional<Path> PrecompiledHeaders::fileFor(const Unit& unit) const {
+  Group* const* group = lookUp(groupOf_, &unit);
+  return group != nullptr && isFile((*group)->file) ? std::optional((*group)->file) : std::nullopt;
+}
+
+}  // namespace rehome

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "index/clang.h"
+
+namespace rehome::clang {
+
+struct ReadOptions {
+  /// Chooses the files whose classes and functions are described.
+  std::function<bool(const std::string& path)> wants;
+  bool withInclusions = false;
+};
+
+UnitFacts readUnit(TranslationUnit& unit, const ReadOptions& options);
+
+}  // namespace rehome::clang

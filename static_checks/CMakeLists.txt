@@ -1,0 +1,1 @@
+rehome_layer(static_checks USES index)

@@ -1,0 +1,24 @@
+// The first stage: which methods cannot or should not move anywhere.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "static_checks/evidence.h"
+#include "static_checks/refusal.h"
+
+namespace rehome {
+
+/// Why the language or the project's bounds tie the function to its place.
+std::optional<Refusal> whyImmovable(const Symbol& function, const Evidence& evidence);
+
+/// Why a class can take no method at all.
+std::optional<Refusal> whyNoTarget(const CatalogueClass& target, const IncludeGraph& graph);
+
+/// Why a defined function is never suggested, such as "it is an accessor". `ignored` holds glob
+/// patterns of qualified names.
+std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Evidence& evidence,
+                                       const std::vector<std::string>& ignored);
+
+}  // namespace rehome

@@ -1,0 +1,111 @@
+#include "static_checks/questions.h"
+
+#include <set>
+
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+bool mutates(const FunctionFacts& function, SymbolId field) {
+  return anyOf(function.uses, [&](const Use& use) { return use.symbol == field && use.traits.mutates; });
+}
+
+/// Whether any code outside construction and destruction could change the field.
+bool isEverChanged(const Symbol& field, const FactBase& facts) {
+  const ClassFacts* owner = facts.classFacts(field.parent);
+  if (field.access != Access::Private || owner == nullptr || !owner->friends.empty()) return true;
+  return anyOf(facts.functions(), [&](const FunctionFacts* function) {
+    const SymbolKind kind = facts.symbol(function->symbol).kind;
+    return mutates(*function, field.id) && kind != SymbolKind::Constructor && kind != SymbolKind::Destructor;
+  });
+}
+
+/// Whether a reference or pointer to the field is handed out, so that a write need not name it.
+bool isAliased(const Symbol& field, const FactBase& facts) {
+  if (field.access == Access::Public) return true;
+  return anyOf(facts.functions(), [&](const FunctionFacts* function) {
+    return anyOf(function->uses, [&](const Use& use) {
+      const bool called = use.symbol == field.id && use.traits.mutates;
+      return called && (use.role == Role::Address || facts.symbol(function->symbol).type.isReference() ||
+                        anyOf(function->calls, [&](const Call& call) { return call.whole.contains(use.name); }));
+    });
+  });
+}
+
+}  // namespace
+
+bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const FactBase& facts) {
+  if (member.access == Access::Public) return true;
+  for (; from != 0; from = facts.symbol(from).parent) {
+    const auto befriends = [&](SymbolId grantor) {
+      const ClassFacts* known = facts.classFacts(grantor);
+      return known != nullptr && contains(known->friends, from);
+    };
+    if (from == member.parent || befriends(member.parent)) return true;
+    if (member.access != Access::Protected) continue;
+    const bool ownObject = !member.isInstanceMember() || facts.isSameOrDerived(objectClass, from);
+    if ((ownObject && facts.isSameOrDerived(from, member.parent)) || befriends(objectClass)) return true;
+  }
+  return false;
+}
+
+bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const FactBase& facts) {
+  if (field.traits.isConst) return false;
+  bool opaque = false;
+  std::set<SymbolId> seen{function.symbol};
+  for (std::vector pending{&function}; !pending.empty();) {
+    const FunctionFacts& current = *pending.back();
+    pending.pop_back();
+    if (mutates(current, field.id)) return true;
+    opaque |= current.traits.hasIndirectCall;
+    for (const Use& use : current.uses) {
+      if (use.subject == Subject::This && use.role == Role::Dereference && use.traits.mutatesPointee) opaque = true;
+      const Symbol& callee = facts.symbol(use.symbol);
+      const bool runs = callee.isFunction() || callee.kind == SymbolKind::Constructor;
+      if (callee.name == "operator=" && callee.parent == field.parent) return true;
+      if (!runs || callee.effect != Effect::Writes || !seen.insert(callee.id).second) continue;
+      const FunctionFacts* body = callee.traits.isVirtual ? nullptr : facts.definitionOf(callee.id);
+      if (body != nullptr) pending.push_back(body);
+      opaque |= body == nullptr && !callee.traits.isSystem;
+    }
+  }
+  const bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
+  return (opaque && isEverChanged(field, facts)) || (writes && field.type.classId == 0 && isAliased(field, facts));
+}
+
+std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset, const FactBase& facts) {
+  std::vector<const MacroUse*> around;
+  if (const FileFacts* known = facts.file(file)) {
+    for (const MacroUse& macro : known->macros) {
+      if (macro.span.contains(offset)) around.push_back(&macro);
+    }
+  }
+  return around;
+}
+
+bool isDiagnosticMacro(std::string_view name) {
+  static const auto marks = split(
+      "assert check expect require verify ensure log trace debug dbg warn error fatal fail abort "
+      "panic info unreachable throw",
+      " ");
+  const std::string lower = toLower(name);
+  return anyOf(marks, [&](std::string_view mark) { return hasSubstring(lower, mark); });
+}
+
+bool isInLambda(const FunctionFacts& function, Offset offset) {
+  return anyOf(function.lambdas, [&](Span lambda) { return lambda.contains(offset); });
+}
+
+bool canForwardDeclare(const Symbol& symbol) {
+  return symbol.kind == SymbolKind::Class && symbol.parent == 0 && !symbol.traits.isTemplate &&
+         !symbol.traits.isSystem && !symbol.traits.isInternal;
+}
+
+bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {
+  if (symbol.traits.isSystem || evidence.graph.reaches(file, symbol.file)) return true;
+  return !isCppSource(symbol.file) && !evidence.graph.reaches(symbol.file, file);
+}
+
+}  // namespace rehome

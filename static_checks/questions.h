@@ -1,0 +1,32 @@
+// Questions about the facts that several checks, and the planners, ask.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "static_checks/evidence.h"
+
+namespace rehome {
+
+/// Whether code with the rights of class `from` may name the member. `objectClass` is the class of
+/// the object that it is named through, or 0.
+bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const FactBase& facts);
+
+/// False only if nothing that the function does or calls can change the host's field.
+bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const FactBase& facts);
+
+/// The macros whose arguments hold the offset, outermost first.
+std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset, const FactBase& facts);
+
+/// Assertions and logging may print another name, line or expression after a move.
+bool isDiagnosticMacro(std::string_view name);
+
+bool isInLambda(const FunctionFacts& function, Offset offset);
+
+/// True for a class that `class Name;` can declare.
+bool canForwardDeclare(const Symbol& symbol);
+
+/// True if `file` includes the symbol's header, or could without a cycle.
+bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence);
+
+}  // namespace rehome

@@ -1,0 +1,77 @@
+#include "static_checks/refusal.h"
+
+#include <array>
+
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+struct Wording {
+  RefusalCode code;
+  std::string_view name;
+  Severity severity;
+  std::string_view cause;
+  std::string_view remedy;
+};
+
+constexpr std::array kWordings{
+    Wording{RefusalCode::SpecialMember, "special-member", Severity::Impossible, "{} is a constructor, a destructor or an operator, which the language calls without naming it", "Extract its body into a method, and move that."},
+    Wording{RefusalCode::Virtual, "virtual", Severity::Impossible, "{} is virtual, so its class decides which body runs", "Extract its body into a non-virtual method, and move that."},
+    Wording{RefusalCode::NotEditable, "not-editable", Severity::Impossible, "{}, which rehome does not edit", "Choose code that the project owns."},
+    Wording{RefusalCode::SameClass, "same-class", Severity::Impossible, "the method is already in {}", "Choose another class."},
+    Wording{RefusalCode::SharedWithC, "shared-with-c", Severity::Impossible, "{} is also compiled as C, or has C linkage", "Keep it a free function, or choose a class that only C++ sees."},
+    Wording{RefusalCode::Template, "template", Severity::Manual, "{} is a class template or is specialised, so each instantiation may differ", "Move it by hand, or make it a free function template."},
+    Wording{RefusalCode::NoDefinition, "no-definition", Severity::Manual, "{} has no single definition that is parsed outside a macro", "Add its source file to the compilation database, or move it by hand."},
+    Wording{RefusalCode::Signature, "signature", Severity::Manual, "the signature {}", "Change the signature first, or move it by hand."},
+    Wording{RefusalCode::ParseErrors, "parse-errors", Severity::Manual, "the code does not parse: {}", "Give the build's flags with -p, and build once to generate its headers."},
+    Wording{RefusalCode::NoRoute, "no-route", Severity::Manual, "{}", "Leave out --route and --via to let rehome choose."},
+    Wording{RefusalCode::ByValue, "by-value", Severity::Manual, "{} is a copy, and as `this` it would be the caller's own object", "Take it by const reference first, or pass --route static to keep it as an argument."},
+    Wording{RefusalCode::MayBeNull, "may-be-null", Severity::Manual, "{} may be null, and `this` may not", "Make it a reference first, or pass --route static to keep it as an argument."},
+    Wording{RefusalCode::Reassigned, "reassigned", Severity::Manual, "{} may point to another object during the call, and `this` cannot", "Copy it into a local variable first, or pass --route static to keep it as an argument."},
+    Wording{RefusalCode::UsedWhole, "used-whole", Severity::Manual, "{} is used in a way that `this` cannot stand in for", "Rewrite that use first, or pass --route static to keep it as an argument."},
+    Wording{RefusalCode::PrivateState, "private-state", Severity::Widening, "the body uses {}, which the target cannot reach", "Pass --widen accessor (for fields), --widen friend or --widen public."},
+    Wording{RefusalCode::PrivateElsewhere, "private-elsewhere", Severity::Manual, "the body uses {}, which only the host is allowed to", "Let that class befriend the target first."},
+    Wording{RefusalCode::DescribesItself, "describes-itself", Severity::Manual, "{} would give another value in the new place", "Replace it with the value that is meant."},
+    Wording{RefusalCode::InMacro, "in-macro", Severity::Manual, "the macro {} uses or quotes a name that has to change", "Expand the macro there first."},
+    Wording{RefusalCode::UnseenName, "unseen-name", Severity::Manual, "{} stands in code that the parse does not resolve, so its meaning cannot be checked", "Use a configuration that compiles it, for example with --extra-arg=-UNDEBUG."},
+    Wording{RefusalCode::Directive, "directive", Severity::Manual, "the method lies under, or is cut by, {}", "Move it by hand, or take it out of the conditional first."},
+    Wording{RefusalCode::Capture, "capture", Severity::Manual, "a lambda copies {}, and after the move it would share it", "Capture a named copy instead."},
+    Wording{RefusalCode::PerFileState, "per-file-state", Severity::Manual, "each source file has its own {}, and after the move they would share one", "Give the state external linkage first."},
+    Wording{RefusalCode::Unreachable, "unreachable", Severity::Manual, "{}", "Move the declaration into a header of its own first."},
+    Wording{RefusalCode::NameTaken, "name-taken", Severity::Manual, "the target already has {}", "Pass --name with another name."},
+    Wording{RefusalCode::Overrides, "overrides", Severity::Manual, "the method would override the virtual {} that the target inherits", "Pass --name with another name."},
+    Wording{RefusalCode::Hides, "hides", Severity::Manual, "the method would hide {} from this code", "Pass --name with another name."},
+    Wording{RefusalCode::DetectedName, "detected-name", Severity::Manual, "templates or the language look for a member or function named {}", "Pass --name with another name, and --keep-forwarder if the old name is looked for."},
+    Wording{RefusalCode::AddressTaken, "address-taken", Severity::Manual, "{} is named without being called, and its type would change", "Pass --keep-forwarder to leave that caller as it is."},
+    Wording{RefusalCode::CallerInMacro, "caller-in-macro", Severity::Manual, "a call of {} is spelled inside a macro, or cut by one", "Pass --keep-forwarder to leave that caller as it is."},
+    Wording{RefusalCode::CallerUnseen, "caller-unseen", Severity::Manual, "this may be a call, but it is {}", "Pass --keep-forwarder to leave that caller as it is."},
+    Wording{RefusalCode::Stringified, "stringified", Severity::Manual, "the macro {} turns the call into a string, which would change", "Pass --keep-forwarder to leave that caller as it is."},
+    Wording{RefusalCode::Argument, "argument", Severity::Manual, "the argument that would become the receiver is {}", "Pass an object of the target class there, or pass --keep-forwarder."},
+    Wording{RefusalCode::EvaluationOrder, "evaluation-order", Severity::Manual, "{}", "Put the operand in a local variable first, or pass --keep-forwarder."},
+    Wording{RefusalCode::CallerCannotReach, "caller-cannot-reach", Severity::Manual, "this caller cannot reach {}", "Pass --keep-forwarder to leave that caller as it is."},
+    Wording{RefusalCode::NewError, "new-error", Severity::Manual, "the result would not compile: {}", "Resolve that first, or try --route, --name or --keep-forwarder."},
+    Wording{RefusalCode::MeaningChanged, "meaning-changed", Severity::Manual, "{}", "Qualify the name there first, or pass --name with another name."},
+    Wording{RefusalCode::Layout, "layout", Severity::Manual, "the edit cannot be made in the text: {}", "Write that code out plainly first, or move it by hand."},
+    Wording{RefusalCode::FileChanged, "file-changed", Severity::Manual, "{} has changed since rehome read or wrote it", "Run the command again; for undo, take back your own edits first."},
+    Wording{RefusalCode::TestFailed, "test-failed", Severity::Manual, "the command {}, so the edit was rolled back", "Check that it passes without the edit."},
+};
+
+consteval bool followsTheEnum() {
+  for (std::size_t i = 0; i < kWordings.size(); ++i) {
+    if (kWordings[i].code != RefusalCode(i)) return false;
+  }
+  return kWordings.back().code == RefusalCode::TestFailed;
+}
+static_assert(followsTheEnum());
+
+const Wording& wordingOf(RefusalCode code) { return kWordings.at(std::size_t(code)); }
+
+}  // namespace
+
+std::string_view Refusal::name() const { return wordingOf(code).name; }
+Severity Refusal::severity() const { return wordingOf(code).severity; }
+std::string Refusal::cause() const { return replaceAll(wordingOf(code).cause, "{}", subject); }
+std::string_view Refusal::remedy() const { return wordingOf(code).remedy; }
+
+}  // namespace rehome

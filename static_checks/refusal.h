@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rehome {
+
+/// Every reason for not making an edit. docs/refusals.md gives an example of each.
+enum class RefusalCode : std::uint8_t {
+  // What the method is
+  SpecialMember,
+  Virtual,
+  NotEditable,
+  SameClass,
+  SharedWithC,
+  Template,
+  NoDefinition,
+  Signature,
+  ParseErrors,
+  NoRoute,
+  // What becomes this
+  ByValue,
+  MayBeNull,
+  Reassigned,
+  UsedWhole,
+  // What the body needs
+  PrivateState,
+  PrivateElsewhere,
+  DescribesItself,
+  InMacro,
+  UnseenName,
+  Directive,
+  Capture,
+  PerFileState,
+  Unreachable,
+  // What the name meets
+  NameTaken,
+  Overrides,
+  Hides,
+  DetectedName,
+  // What the callers do
+  AddressTaken,
+  CallerInMacro,
+  CallerUnseen,
+  Stringified,
+  Argument,
+  EvaluationOrder,
+  CallerCannotReach,
+  // What verification and writing find
+  NewError,
+  MeaningChanged,
+  Layout,
+  FileChanged,
+  TestFailed,
+};
+
+enum class Severity : std::uint8_t {
+  Widening,    ///< --widen overcomes it.
+  Manual,      ///< A person could still make the move.
+  Impossible,  ///< It should not even be suggested.
+};
+
+struct Refusal {
+  RefusalCode code{};
+  std::string file;
+  std::uint32_t line = 0;
+  std::string subject;  ///< Fills the gap in the code's sentence.
+
+  /// The stable name of its code, such as "may-be-null".
+  std::string_view name() const;
+  Severity severity() const;
+  std::string cause() const;
+  std::string_view remedy() const;
+  bool operator==(const Refusal&) const = default;
+};
+
+using Refusals = std::vector<Refusal>;
+
+}  // namespace rehome
