@@ -104,6 +104,13 @@ std::vector<CatalogueFile> Index::readCatalogue() {
   return files;
 }
 
+bool Index::isBuilt(const CatalogueFile& file) const {
+  return units_.homeOf(file.path)->isListed ||
+         !anyOf(graph_.dependantsOf(file), [](const CatalogueFile* user) {
+           return !isHeader(user->path) && (user->role == FileRole::Own || isCSource(user->path));
+         });
+}
+
 std::vector<const Unit*> Index::homesOf(const std::vector<std::string>& files) const {
   std::vector<const Unit*> homes;
   std::set<const Unit*> seen;

@@ -42,6 +42,8 @@ class Index {
   const Path& cacheFolder() const { return cacheFolder_; }
   bool flagsAreGuessed() const { return database_.origin == CompileDatabase::Origin::Guessed; }
 
+  /// False for code that this build leaves out, such as another platform's.
+  bool isBuilt(const CatalogueFile& file) const;
   /// The units whose parses give the facts of these files, each once.
   std::vector<const Unit*> homesOf(const std::vector<std::string>& files) const;
   bool isCached(const Unit& unit);

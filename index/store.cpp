@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kFormat = 1;
 constexpr int kBusyMilliseconds = 15'000;
-constexpr std::array kTableNames{"outlines", "facts", "vectors", "replies"};
+constexpr std::array kTableNames{"outlines", "facts", "vectors", "replies", "suggestions"};
 constexpr const char* kInMemory = ":memory:";
 
 struct SqliteFailure : std::runtime_error {

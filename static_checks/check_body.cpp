@@ -86,7 +86,7 @@ class BodyCheck {
 
   bool isMemberOf(const Symbol& owner, std::string_view name) const {
     const ClassFacts* facts = evidence_.facts.classFacts(owner.id);
-    return facts != nullptr &&
+    return facts != nullptr && name != owner.name &&
            (anyOf(facts->members, [&](SymbolId id) { return evidence_.symbol(id).name == name; }) ||
             anyOf(facts->inherited, [&](const InheritedMember& member) { return member.name == name; }));
   }

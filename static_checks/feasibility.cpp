@@ -108,26 +108,6 @@ std::string reasonForForwarder(const Symbol& method, const MoveOptions& options)
 
 }  // namespace
 
-std::vector<std::string> filesConcerned(const std::string& methodName, const std::string& newName,
-                                        const CatalogueClass* host, const std::string& declaringFile,
-                                        const CatalogueClass& target, const Catalogue& catalogue,
-                                        const IncludeGraph& graph) {
-  std::vector<std::string> files{declaringFile, target.file->path};
-  if (host != nullptr) {
-    append(files, host->files());
-    for (const CatalogueClass* base : host->ancestors()) files.push_back(base->file->path);
-  }
-  for (const std::string& name : {methodName, newName}) {
-    for (const CatalogueFile* file : catalogue.filesMentioning(name)) {
-      // A header's templates and macros can reach a class that the header does not include.
-      if (!isCppSource(file->path) || graph.reaches(file->path, declaringFile) || graph.reaches(file->path, target.file->path)) {
-        files.push_back(file->path);
-      }
-    }
-  }
-  return files;
-}
-
 Move checkMove(SymbolId method, SymbolId target, const MoveOptions& options, const Evidence& evidence) {
   Move move{.method = &evidence.symbol(method), .target = &evidence.symbol(target)};
   move.host = &evidence.symbol(move.method->parent);

@@ -118,7 +118,7 @@ std::string shellQuoted(std::string_view word) {
   const bool plain = !word.empty() && allOf(word, [](unsigned char c) {
     return std::isalnum(c) != 0 || contains(std::string_view("_-+=:,./@"), char(c));
   });
-  return plain ? std::string(word) : "'" + replaceAll(word, "'", R"('\'')") + "'";
+  return plain ? std::string(word) : fmt::format("'{}'", replaceAll(word, "'", R"('\'')"));
 }
 
 std::vector<std::string> shellWords(std::string_view command) {

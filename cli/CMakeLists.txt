@@ -1,0 +1,7 @@
+rehome_layer(cli USES pipeline
+  LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS REHOME_VERSION="${PROJECT_VERSION}")
+
+add_executable(rehome main.cpp)
+target_link_libraries(rehome PRIVATE rehome_cli)
+set_target_properties(rehome PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "static_checks/move.h"
+
+namespace rehome {
+
+struct Arguments {
+  std::string command;
+  std::vector<std::string> operands;
+  FlagValues flags;
+  Verbosity verbosity = Verbosity::Normal;
+  bool all = false;
+  std::string target;
+  MoveOptions move;
+  bool diffOnly = false;
+  bool yes = false;
+  std::string testCommand;
+};
+
+/// The arguments, or the text that --help or --version asks for. Throws Error.
+std::variant<Arguments, std::string> readArguments(int count, const char* const* words);
+
+}  // namespace rehome

@@ -1,0 +1,70 @@
+#include "cli/commands.h"
+
+#include <fmt/core.h>
+
+#include "cli/json_output.h"
+#include "cli/text_output.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+ExitStatus runDoctor(const Configuration& configuration, Console& console) {
+  auto checkups = examine(configuration.settings, console.reporter());
+  checkups.insert(checkups.begin() + 1, {"settings", configuration.files.empty() ? "no file; the defaults" : join(configuration.files, ", ")});
+  console.print(configuration.format == Format::Json ? renderJson(checkups, console.warnings()) : renderText(checkups, console.outPainter()));
+  const bool broken = anyOf(checkups, [](const Checkup& one) { return one.verdict == Checkup::Verdict::Broken; });
+  return broken ? ExitStatus::Failed : ExitStatus::Done;
+}
+
+ExitStatus run(const Arguments& arguments, Console& console) {
+  const Configuration configuration = configure(arguments.flags);
+  console.setColour(configuration.colour);
+  for (const std::string& warning : configuration.warnings) console.warn(warning);
+  if (arguments.command == "doctor") return runDoctor(configuration, console);
+
+  Session session(configuration.settings, console.reporter());
+  if (session.index().flagsAreGuessed() && !session.catalogue().files().empty()) {
+    console.warn("found no compile_commands.json or compile_flags.txt, so the flags are guessed. For exact results, "
+                 "configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or pass -p BUILD_DIR.");
+  }
+  const bool json = configuration.format == Format::Json;
+  const auto show = [&](const auto& result) {
+    console.print(json ? renderJson(result, console.warnings()) : TextOutput(console.outPainter(), session.index().sources()).render(result));
+  };
+  if (arguments.command == "suggest") {
+    show(suggest(session, {arguments.operands, arguments.all}));
+  } else if (arguments.command == "explain") {
+    show(explain(session, arguments.operands.front(), arguments.target));
+  } else {
+    const IndexSummary summary = indexProject(session);
+    console.print(json ? renderJson(summary, console.warnings())
+                       : fmt::format("Indexed {} with {}. Parsed {} of {}.\n", counted(summary.files, "file"),
+                                     counted(summary.classes, "class"), summary.parsed, counted(summary.units, "unit")));
+  }
+  return ExitStatus::Done;
+}
+
+}  // namespace
+
+ExitStatus runCommandLine(int count, const char* const* words) {
+  Console console(Verbosity::Normal);
+  try {
+    const auto read = readArguments(count, words);
+    if (const auto* help = std::get_if<std::string>(&read)) {
+      console.print(*help);
+      return ExitStatus::Done;
+    }
+    const auto& arguments = std::get<Arguments>(read);
+    console = Console(arguments.verbosity);
+    return run(arguments, console);
+  } catch (const Error& error) {
+    console.fail(error);
+  } catch (const std::exception& fault) {
+    console.fail({fault.what(), "This is a fault in rehome. Please report it, with the output of -v."});
+  }
+  return ExitStatus::Failed;
+}
+
+}  // namespace rehome

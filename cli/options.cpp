@@ -1,0 +1,144 @@
+#include "cli/options.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <array>
+#include <charconv>
+
+#include "cli/settings_file.h"
+#include "support/collections.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+using Sort = Option::Sort;
+using Value = const OptionValue&;
+
+Error badValue(Value value, std::string_view wanted) {
+  return {fmt::format("{}: '{}' is not valid here", value.origin, value.text), fmt::format("Give {}.", wanted)};
+}
+
+template <class Number>
+Number numberIn(Value value, Number lowest, Number highest) {
+  Number number{};
+  const std::string_view text = trim(value.text);
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && number >= lowest && number <= highest) return number;
+  throw badValue(value, fmt::format("a number from {} to {}", lowest, highest));
+}
+
+template <class Enum>
+Enum choiceOf(Value value, std::initializer_list<std::string_view> names) {
+  const auto* found = std::find(names.begin(), names.end(), toLower(trim(value.text)));
+  if (found == names.end()) throw badValue(value, "one of: " + join(names, ", "));
+  return Enum(found - names.begin());
+}
+
+std::string globOf(Value value) { return replaceAll(value.text, "\\", "/"); }
+
+constexpr std::array kOptions{
+    Option{"build-dir", "-p", "DIR", "The folder with compile_commands.json", Sort::Single,
+           [](Configuration& c, Value v) { c.settings.index.database = v.base / v.text; }},
+    Option{"extra-arg", "", "FLAG", "A compiler flag to add to every parse", Sort::List,
+           [](Configuration& c, Value v) { c.settings.index.extraArguments.push_back(v.text); }},
+    Option{"jobs", "-j", "N", "Parses at once (default: all cores)", Sort::Single,
+           [](Configuration& c, Value v) { c.settings.index.workers.processes = numberIn(v, 1U, 1024U); }},
+    Option{"exclude", "", "GLOB", "Files to leave alone", Sort::List,
+           [](Configuration& c, Value v) { c.settings.index.excluded.push_back(globOf(v)); }},
+    Option{"ignore", "", "GLOB", "Methods, classes or namespaces never to suggest", Sort::List,
+           [](Configuration& c, Value v) { c.settings.ignored.push_back(v.text); }},
+    Option{"public-headers", "", "GLOB", "Headers whose methods keep a forwarder", Sort::List,
+           [](Configuration& c, Value v) { c.settings.publicHeaders.push_back(globOf(v)); }},
+    Option{"top", "", "N", "Suggestions for one class (default: 3)", Sort::Single,
+           [](Configuration& c, Value v) { c.settings.top = numberIn(v, 1U, 1'000'000U); }},
+    Option{"threshold", "", "0..1", "The least confidence to report (default: 0.6)", Sort::Single,
+           [](Configuration& c, Value v) { c.settings.threshold = numberIn(v, 0.0, 1.0); }},
+    Option{"format", "", "text|json", "The form of the results", Sort::Single,
+           [](Configuration& c, Value v) { c.format = choiceOf<Format>(v, {"text", "json"}); }},
+    Option{"color", "", "auto|always|never", "When to colour the output", Sort::Single,
+           [](Configuration& c, Value v) { c.colour = choiceOf<Colour>(v, {"auto", "always", "never"}); }},
+    Option{"llm", "", "SPEC", "off, openai:MODEL, anthropic:MODEL, ollama:MODEL or command:CMD", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.llm.spec = v.text; }},
+    Option{"llm-url", "", "URL", "The model's server", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.llm.url = v.text; }},
+    Option{"llm-samples", "", "N", "Answers that vote on each question (default: 1)", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.llm.samples = numberIn(v, 1, 99); }},
+    Option{"llm-timeout", "", "SECONDS", "The wait for one answer (default: 120)", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.llm.timeout = std::chrono::seconds(numberIn(v, 1, 86'400)); }},
+    Option{"llm-tokens", "", "N", "The size of a prompt (default: 7000)", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.llm.promptTokens = numberIn(v, 1000U, 1'000'000U); }},
+    Option{"embedder", "", "SPEC", "builtin, static:FOLDER, static:OWNER/NAME or openai:MODEL", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.embedder.spec = v.text; }},
+    Option{"embedder-url", "", "URL", "The embedder's server", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.embedder.url = v.text; }},
+};
+
+unsigned availableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void applyFile(const Path& file, bool isUsers, Configuration& configuration) {
+  if (!isFile(file)) return;
+  configuration.files.push_back(file);
+  for (const FileSetting& setting : readSettingsFile(file)) {
+    const std::string key = replaceAll(toLower(setting.key), "_", "-");
+    const Option* option = findIf(kOptions, [&](const Option& known) { return known.key == key || (known.key == "extra-arg" && key == "extra-args"); });
+    if (option == nullptr) {
+      std::vector<std::string> keys;
+      for (const Option& known : kOptions) keys.emplace_back(known.key);
+      const auto near = nearestMatches(key, keys);
+      configuration.warnings.push_back(fmt::format("{}: ignored the unknown setting '{}'{}", setting.origin, setting.key,
+                                                   near.empty() ? "" : fmt::format(". Did you mean '{}'?", near.front())));
+      continue;
+    }
+    if (option->sort != Sort::List && setting.values.size() != 1) {
+      throw Error(fmt::format("{}: '{}' takes one value", setting.origin, setting.key), "Write it without brackets.");
+    }
+    for (const std::string& text : setting.values) {
+      if (option->sort == Sort::UserOnly && !isUsers && !isOneOf(text, {"off", "builtin"})) {
+        configuration.warnings.push_back(fmt::format("{}: ignored '{}', which a project may not set. Use --{} or your own config.toml.",
+                                                     setting.origin, setting.key, key));
+      } else {
+        option->apply(configuration, {text, setting.origin, file.parent_path()});
+      }
+    }
+  }
+}
+
+void applyVariables(Configuration& configuration) {
+  for (const Option& option : kOptions) {
+    std::string name = "REHOME_" + replaceAll(option.key, "-", "_");
+    for (char& c : name) c = char(std::toupper(static_cast<unsigned char>(c)));
+    const auto text = environmentVariable(name);
+    if (!text) continue;
+    for (const std::string& word : option.sort == Sort::List ? shellWords(*text) : std::vector{*text}) {
+      option.apply(configuration, {word, name, "."});
+    }
+  }
+}
+
+}  // namespace
+
+std::span<const Option> options() { return kOptions; }
+
+Configuration configure(const FlagValues& flags) {
+  Configuration configuration;
+  IndexOptions& index = configuration.settings.index;
+  index.root = findRoot(realPath("."));
+  index.workers.processes = availableCores();
+  if (const auto folder = userFolder("XDG_CONFIG_HOME", ".config")) applyFile(*folder / "config.toml", true, configuration);
+  applyFile(index.root / ".rehome.toml", false, configuration);
+  applyVariables(configuration);
+  for (const Option& option : kOptions) {
+    const auto* values = lookUp(flags, option.key);
+    if (values == nullptr) continue;
+    for (const std::string& text : *values) option.apply(configuration, {text, fmt::format("--{}", option.key), "."});
+  }
+  return configuration;
+}
+
+}  // namespace rehome

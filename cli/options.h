@@ -1,0 +1,54 @@
+// The settings that flags, variables and files share. One table describes them all.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pipeline/settings.h"
+
+namespace rehome {
+
+enum class Format : std::uint8_t { Text, Json };
+enum class Colour : std::uint8_t { Auto, Always, Never };
+
+struct Configuration {
+  Settings settings;
+  Format format = Format::Text;
+  Colour colour = Colour::Auto;
+  std::vector<std::string> files;  ///< The settings files that were read.
+  std::vector<std::string> warnings;
+};
+
+struct OptionValue {
+  std::string text;
+  std::string origin;  ///< A flag, a variable or FILE:LINE.
+  Path base;           ///< What a relative path is relative to.
+};
+
+struct Option {
+  enum class Sort : std::uint8_t {
+    Single,
+    List,     ///< Its values from all sources add up.
+    UserOnly  ///< It could send source away or run a program, so a project's file may not set it.
+  };
+
+  std::string_view key;  ///< Also the long flag and, in capitals, the end of the variable's name.
+  std::string_view shortFlag;
+  std::string_view valueName;
+  std::string_view help;
+  Sort sort;
+  void (*apply)(Configuration&, const OptionValue&);
+};
+
+std::span<const Option> options();
+
+using FlagValues = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+/// Flags win over REHOME_* variables, those over .rehome.toml, and that over the user's file.
+Configuration configure(const FlagValues& flags);
+
+}  // namespace rehome

@@ -1,0 +1,1 @@
+rehome_layer(detect USES retrieval)

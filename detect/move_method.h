@@ -1,0 +1,54 @@
+// Finds methods that fit another class better than their own. It reads the host's units and the
+// catalogue and nothing else, so a ranking cannot depend on what is cached.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "detect/signals.h"
+#include "retrieval/class_index.h"
+
+namespace rehome {
+
+struct ScoredTarget {
+  Target target;
+  Signals signals;
+  double logOdds = 0;
+  std::vector<std::string> targetMembers;  ///< Those that the method uses.
+  std::vector<std::string> hostMembers;
+  std::size_t callers = 0;  ///< The target's methods that mention it.
+};
+
+struct Candidate {
+  const Symbol* method = nullptr;  ///< These point into the evidence's facts.
+  const FunctionFacts* definition = nullptr;
+  const CatalogueClass* host = nullptr;
+  std::size_t callers = 0;
+  std::vector<ScoredTarget> targets;  ///< Best first.
+  double logOdds = 0;                 ///< That of its best target, until a model gives its opinion.
+  std::string modelReason;
+};
+
+class MoveMethodDetector {
+ public:
+  MoveMethodDetector(Embedder& embedder, const ClassIndex& classes) : embedder_(embedder), classes_(classes) {}
+
+  /// Ranks those of `methods` that have any target, best first. `neighbours` are all the definitions
+  /// of the same class or file. `alsoTarget` is scored even if nothing retrieves it.
+  std::vector<Candidate> rank(const std::vector<const FunctionFacts*>& methods,
+                              const std::vector<const FunctionFacts*>& neighbours,
+                              const Evidence& evidence, const CatalogueClass* alsoTarget = nullptr);
+
+ private:
+  Candidate score(const MethodProfile& profile, const Vector& method, double hostSimilarity,
+                  const Evidence& evidence, const CatalogueClass* alsoTarget);
+
+  Embedder& embedder_;
+  const ClassIndex& classes_;
+  SignalReader signals_;
+};
+
+/// The evidence for one target, in a sentence or two.
+std::string reasonFor(const Candidate& candidate, const ScoredTarget& target);
+
+}  // namespace rehome

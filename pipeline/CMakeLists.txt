@@ -1,0 +1,1 @@
+rehome_layer(pipeline USES detect prompts)

@@ -1,0 +1,31 @@
+// What a question is about: classes, and files with free functions.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/session.h"
+
+namespace rehome {
+
+/// A class, or the free functions of one file.
+struct Host {
+  const CatalogueClass* owner = nullptr;
+  const CatalogueFile* file = nullptr;
+  bool isNamed = false;
+  /// Unless it is named, only methods that are declared or defined under these paths count.
+  std::vector<std::string> paths;
+};
+
+/// The hosts that paths and class names select; with none, the whole project's. Throws Error.
+std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments);
+
+/// The units whose facts rank a host's methods. They depend on the host alone.
+std::vector<const Unit*> unitsOf(const Host& host, const Index& index);
+
+/// The definitions of all its functions, in the order of the text.
+std::vector<const FunctionFacts*> definitionsOf(const Host& host, const FactBase& facts);
+
+bool isSelected(const Host& host, const FunctionFacts& definition, const FactBase& facts);
+
+}  // namespace rehome

@@ -1,0 +1,177 @@
+#include "pipeline/lookup.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <optional>
+#include <set>
+
+#include "pipeline/signature.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+struct FileLine {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+std::string didYouMean(const std::string& written, const std::vector<std::string>& known, std::string_view otherwise) {
+  const auto near = nearestMatches(written, known);
+  return near.empty() ? std::string(otherwise) : fmt::format("Did you mean {}?", join(near, ", or "));
+}
+
+std::optional<FileLine> asFileLine(const std::string& written, Session& session) {
+  const std::size_t colon = written.rfind(':');
+  if (colon == std::string::npos || colon == 0 || written[colon - 1] == ':') return std::nullopt;
+  FileLine place;
+  const char* end = written.data() + written.size();
+  const auto parsed = std::from_chars(written.data() + colon + 1, end, place.line);
+  if (parsed.ptr != end || parsed.ec != std::errc()) return std::nullopt;
+  const std::string name = written.substr(0, colon);
+  place.file = isFile(name) ? relativeIfUnder(realPath(name), session.index().root()) : name;
+  if (session.catalogue().file(place.file) == nullptr) throw unknownFile(name, session.catalogue());
+  return place;
+}
+
+FoundMethod found(const Symbol& symbol, const Evidence& evidence) {
+  const FunctionFacts* definition = evidence.facts.definitionOf(symbol.id);
+  return {symbol, evidence.catalogued(evidence.symbol(symbol.parent)), definition != nullptr ? definition->file : symbol.file};
+}
+
+bool isCallable(const Symbol& symbol) {
+  return symbol.isFunction() || symbol.kind == SymbolKind::Constructor || symbol.kind == SymbolKind::Destructor;
+}
+
+/// The files that declare or define a function of that name, by the catalogue.
+std::vector<std::string> filesDeclaring(std::string_view written, const Catalogue& catalogue) {
+  std::string_view name = lastName(written);
+  if (name.starts_with('~')) name.remove_prefix(1);
+  if (Symbol{.name = std::string(name)}.isOperator()) name = "operator";
+  const auto inScope = [&](std::string_view scope) {
+    return scopeOf(written).empty() || endsWithName(scope, scopeOf(written));
+  };
+  std::vector<std::string> files;
+  for (const CatalogueClass& known : catalogue.classes()) {
+    if (inScope(known.name) && known.member(name) != nullptr) files.push_back(known.file->path);
+  }
+  for (const CatalogueFunction& function : catalogue.functions()) {
+    if (function.outline->name == name && inScope(scopeOf(function.name))) files.push_back(function.file->path);
+  }
+  return files;
+}
+
+Error unknownMethod(const std::string& written, const Catalogue& catalogue) {
+  std::vector<std::string> names;
+  for (const CatalogueFunction& function : catalogue.functions()) names.push_back(function.name);
+  if (anyOf(names, [&](const std::string& name) { return endsWithName(name, written); })) {
+    return {fmt::format("{} is in the text, but not in the code that these flags compile", written),
+            "Give the build that compiles it with -p, or its macros with --extra-arg."};
+  }
+  return {fmt::format("found no method or function named {}", written),
+          didYouMean(written, names, "Name it as ns::Class::name, or as FILE:LINE.")};
+}
+
+FoundMethod methodAt(Session& session, const FileLine& place) {
+  const FactBase facts = session.index().factsOf(session.index().homesOf({place.file}));
+  const SourceText& text = session.index().sources().text(place.file);
+  for (const FunctionFacts* function : facts.functions()) {
+    const Symbol& symbol = facts.symbol(function->symbol);
+    if (function->file != place.file || !isCallable(symbol) || place.line < text.lineOf(function->extent.begin) ||
+        place.line > text.lineOf(function->extent.end)) {
+      continue;
+    }
+    auto files = filesDeclaring(symbol.qualifiedName(), session.catalogue());
+    files.push_back(place.file);
+    const FactBase all = session.index().factsOf(session.index().homesOf(files));
+    return found(symbol, session.evidence(all));
+  }
+  throw Error(fmt::format("found no function at {}:{}", place.file, place.line),
+              "Give a line of its declaration or definition, or its name.");
+}
+
+}  // namespace
+
+std::string signatureOf(const Symbol& function) {
+  return fmt::format("{}({}){}", function.qualifiedName(), join(function.parameterTypes, ", "), function.traits.isConst ? " const" : "");
+}
+
+Error unknownFile(const std::string& written, const Catalogue& catalogue) {
+  std::vector<std::string> paths;
+  for (const CatalogueFile& file : catalogue.files()) paths.push_back(replaceAll(file.path, "/", "::"));
+  const std::string remedy = didYouMean(replaceAll(written, "/", "::"), paths, "Name a C++ file or a folder of the project.");
+  return {fmt::format("the project has no file {}", written), replaceAll(remedy, "::", "/")};
+}
+
+std::vector<const CatalogueClass*> findClasses(const std::string& written, const Catalogue& catalogue) {
+  auto classes = catalogue.classesNamed(written.substr(0, written.find('<')));
+  if (classes.empty()) {
+    if (hasSubstring(written, "::") && !filesDeclaring(written, catalogue).empty()) {
+      throw Error(written + " is a function, not a class", fmt::format("For one method, run: rehome explain {}", shellQuoted(written)));
+    }
+    std::vector<std::string> names;
+    for (const CatalogueClass& known : catalogue.classes()) names.push_back(known.name);
+    throw Error("found no class named " + written, didYouMean(written, names, "Name a class that the project defines."));
+  }
+  if (anyOf(classes, [&](const CatalogueClass* known) { return known->name != classes.front()->name; })) {
+    std::string choices;
+    for (const CatalogueClass* known : classes) choices += fmt::format("\n  {}  ({}:{})", known->name, known->file->path, known->outline->line);
+    throw Error(written + " names several classes", "Choose one of:" + choices);
+  }
+  return classes;
+}
+
+FoundMethod findMethod(Session& session, const std::string& written) {
+  if (const auto place = asFileLine(written, session)) return methodAt(session, *place);
+  const WrittenSignature signature = readSignature(written);
+  const FactBase facts = session.index().factsOf(session.index().homesOf(filesDeclaring(signature.name, session.catalogue())));
+  std::vector<const FunctionFacts*> named;
+  std::set<SymbolId> seen;
+  for (const FunctionFacts* function : facts.functions()) {
+    const Symbol& symbol = facts.symbol(function->symbol);
+    if (isCallable(symbol) && endsWithName(symbol.qualifiedName(), signature.name) && seen.insert(symbol.id).second) named.push_back(function);
+  }
+  if (named.empty()) throw unknownMethod(signature.name, session.catalogue());
+  const auto isExact = [&](const FunctionFacts* one) { return facts.symbol(one->symbol).qualifiedName() == signature.name; };
+  if (anyOf(named, isExact)) std::erase_if(named, std::not_fn(isExact));
+
+  const auto matching = bestMatches(signature, named, facts);
+  if (matching.size() == 1) return found(facts.symbol(matching.front()->symbol), session.evidence(facts));
+  std::string choices;
+  for (const FunctionFacts* one : matching.empty() ? named : matching) {
+    choices += fmt::format("\n  {}  ({}:{})", shellQuoted(signatureOf(facts.symbol(one->symbol))), one->file, one->line);
+  }
+  throw Error(matching.empty() ? "no overload matches " + written : written + " names several functions",
+              "Choose one, by its signature or as FILE:LINE:" + choices);
+}
+
+const CatalogueClass& findTarget(Session& session, const std::string& written, const FoundMethod& method) {
+  const Catalogue& catalogue = session.catalogue();
+  if (const auto place = asFileLine(written, session)) {
+    const auto* known = findIf(catalogue.classes(), [&](const CatalogueClass& one) {
+      return one.outline->line == place->line && one.file->path == place->file;
+    });
+    if (known == nullptr) throw Error("found no class at " + written, "Give the line of the class's name, or the name.");
+    return *known;
+  }
+  if (catalogue.classesNamed(written).empty()) {
+    const FactBase facts = session.index().factsOf(session.index().homesOf({method.symbol.file, method.definitionFile}));
+    for (const SharedFacts& unit : facts.units()) {
+      for (const Symbol& alias : unit->symbols) {
+        if (alias.kind != SymbolKind::Alias || alias.type.holding != Holding::Value || !endsWithName(alias.qualifiedName(), written)) continue;
+        if (const CatalogueClass* known = cataloguedClass(alias.type.classId, session.evidence(facts))) return *known;
+      }
+    }
+  }
+  const auto classes = findClasses(written, catalogue);
+  const auto nearness = [&](const CatalogueClass* known) {
+    return std::pair(session.index().graph().reaches(method.definitionFile, known->file->path),
+                     sharedFolders(known->file->path, method.definitionFile));
+  };
+  return **std::max_element(classes.begin(), classes.end(), [&](const auto* a, const auto* b) { return nearness(a) < nearness(b); });
+}
+
+}  // namespace rehome

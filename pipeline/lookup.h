@@ -1,0 +1,32 @@
+// From what the user typed to what it names. Every failure is an Error that offers choices.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/session.h"
+#include "support/error.h"
+
+namespace rehome {
+
+/// Classes of one qualified name: there are several only where programs or files each have their own.
+std::vector<const CatalogueClass*> findClasses(const std::string& written, const Catalogue& catalogue);
+
+Error unknownFile(const std::string& written, const Catalogue& catalogue);
+
+struct FoundMethod {
+  Symbol symbol;
+  const CatalogueClass* host = nullptr;
+  std::string definitionFile;  ///< The declaration's, if no definition is known.
+};
+
+/// `written` is ns::Class::name, the same with a parameter list, or FILE:LINE.
+FoundMethod findMethod(Session& session, const std::string& written);
+
+/// The class, by name or as FILE:LINE, as the method's own code would understand the name.
+const CatalogueClass& findTarget(Session& session, const std::string& written, const FoundMethod& method);
+
+/// The name with its parameter types, as findMethod accepts it.
+std::string signatureOf(const Symbol& function);
+
+}  // namespace rehome

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "detect/move_method.h"
+#include "pipeline/settings.h"
+
+namespace rehome {
+
+/// One project under one set of settings. What costs time is made when it is first needed.
+class Session {
+ public:
+  Session(Settings settings, const Reporter& reporter);
+
+  const Settings& settings() const { return settings_; }
+  const Reporter& reporter() const { return index_.reporter(); }
+  Index& index() { return index_; }
+  const Catalogue& catalogue() const { return index_.catalogue(); }
+  Evidence evidence(const FactBase& facts) const { return {facts, catalogue(), index_.graph(), index_.sources()}; }
+
+  Embedder& embedder();
+  MoveMethodDetector& detector();
+  /// Null while the language model is off.
+  Advisor* advisor() { return advisor_.get(); }
+
+ private:
+  Settings settings_;
+  Index index_;
+  std::unique_ptr<Advisor> advisor_;
+  std::unique_ptr<Embedder> embedder_;
+  std::unique_ptr<ClassIndex> classes_;
+  std::unique_ptr<MoveMethodDetector> detector_;
+};
+
+}  // namespace rehome

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "index/index.h"
+#include "prompts/advisor.h"
+#include "retrieval/embedders.h"
+
+namespace rehome {
+
+struct Settings {
+  IndexOptions index;
+  LlmSettings llm;
+  EmbedderSettings embedder;
+  std::vector<std::string> ignored;        ///< Glob patterns of qualified names.
+  std::vector<std::string> publicHeaders;  ///< Glob patterns of paths.
+  std::size_t top = 3;                     ///< Suggestions for one class.
+  double threshold = 0.6;
+};
+
+}  // namespace rehome

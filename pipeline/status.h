@@ -1,0 +1,34 @@
+// What rehome finds around it, and the work that it can do ahead of time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "pipeline/session.h"
+
+namespace rehome {
+
+struct IndexSummary {
+  std::size_t files = 0;
+  std::size_t classes = 0;
+  std::size_t units = 0;
+  std::size_t parsed = 0;
+};
+
+/// Fills in the facts of every unit, and the vectors of every class.
+IndexSummary indexProject(Session& session);
+
+struct Checkup {
+  enum class Verdict : std::uint8_t { Fine, Doubtful, Broken };
+
+  std::string topic;
+  std::string finding;
+  Verdict verdict = Verdict::Fine;
+};
+
+/// Sends no source anywhere, and contacts only a model that the settings name.
+std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter);
+
+}  // namespace rehome

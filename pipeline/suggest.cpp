@@ -1,0 +1,182 @@
+#include "pipeline/suggest.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "pipeline/hosts.h"
+#include "pipeline/labels.h"
+#include "pipeline/opinions.h"
+#include "static_checks/filter.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+constexpr std::size_t kShownTargets = 3;
+// Below this share of the threshold, not even a model's vote could lift a candidate over it.
+constexpr double kWorthAsking = 0.5;
+
+struct Finding {
+  Suggestion suggestion;
+  SuggestedMove move;
+};
+
+std::string idOf(const Candidate& candidate, const CatalogueClass& target) {
+  constexpr std::size_t kDigits = 6;
+  const std::string place = candidate.method->traits.isInternal ? candidate.method->file : "";
+  return toHex(hashOf(fmt::format("move-method {} {} {}", signatureOf(*candidate.method), place, target.name))).substr(0, kDigits);
+}
+
+SuggestedMove moveOf(const Candidate& candidate, const ScoredTarget& target) {
+  return {{*candidate.method, candidate.host, candidate.definition->file}, target.target.known};
+}
+
+/// Stages 1, 2 and 4: filter the host's methods, retrieve their targets, and rank both.
+std::vector<Candidate> rank(const Host& host, const FactBase& facts, Session& session, SuggestResult& result) {
+  const Evidence evidence = session.evidence(facts);
+  const auto definitions = definitionsOf(host, facts);
+  if (host.isNamed && definitions.empty() && !host.owner->functions.empty()) {
+    session.reporter().warn(fmt::format("the flags in use compile no method of {}", host.owner->name));
+  }
+  std::vector<const FunctionFacts*> movable;
+  for (const FunctionFacts* definition : definitions) {
+    if (!isSelected(host, *definition, facts)) continue;
+    ++result.functions;
+    if (!whyFiltered(*definition, evidence, session.settings().ignored)) movable.push_back(definition);
+  }
+  if (host.owner != nullptr && !definitions.empty()) ++result.classes;
+  return session.detector().rank(movable, definitions, evidence);
+}
+
+/// Stages 3, 5 and 6, then the first half of 7: the model's opinions, and the threshold.
+std::vector<Candidate> select(std::vector<Candidate> candidates, const Host& host, bool all, Session& session) {
+  const Settings& settings = session.settings();
+  const auto passes = [&](const Candidate& one, double share) { return all || probabilityOf(one.logOdds) >= settings.threshold * share; };
+  const bool asks = session.advisor() != nullptr && !candidates.empty() && (host.isNamed || passes(candidates.front(), kWorthAsking));
+  if (asks) critique(candidates, all, session);
+  std::vector<Candidate> selected;
+  for (Candidate& candidate : candidates) {
+    if (selected.size() == settings.top || !passes(candidate, 1)) break;
+    const bool wanted = !asks || chooseTarget(candidate, session);
+    if (all || (wanted && passes(candidate, 1))) selected.push_back(std::move(candidate));
+  }
+  return selected;
+}
+
+void sortAndLimit(std::vector<Finding>& findings, std::size_t top) {
+  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+    return a.suggestion.confidence > b.suggestion.confidence;
+  });
+  // Free functions are ranked file by file, but their host is their namespace.
+  std::map<std::pair<std::string, const CatalogueClass*>, std::size_t> counts;
+  std::erase_if(findings, [&](const Finding& one) { return ++counts[{one.suggestion.host, one.move.method.host}] > top; });
+}
+
+/// Parses the callers of the whole project's suggestions. For a part, it parses only a few more units.
+void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool wholeProject, Session& session) {
+  constexpr std::size_t kExtraUnits = 3;
+  const std::size_t budget = known.size() + kExtraUnits;
+  std::vector<std::vector<const Unit*>> needs;
+  std::vector<const Unit*> wanted;
+  for (const Finding& finding : findings) {
+    const auto& units = needs.emplace_back(unitsConcerned(finding.move.method, *finding.move.target, "", session.index()));
+    std::set<const Unit*> grown = known;
+    grown.insert(units.begin(), units.end());
+    if (!wholeProject && grown.size() > budget) continue;
+    known = std::move(grown);
+    append(wanted, units);
+  }
+  session.index().load(wanted);
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (!allOf(needs[i], [&](const Unit* unit) { return session.index().isCached(*unit); })) continue;
+    settle(findings[i].suggestion, findings[i].move.method, *findings[i].move.target, session);
+  }
+}
+
+std::set<const Unit*> loadUnitsOf(const std::vector<Host>& hosts, Index& index) {
+  std::vector<const Unit*> units;
+  for (const Host& host : hosts) append(units, unitsOf(host, index));
+  index.load(units);
+  return {units.begin(), units.end()};
+}
+
+std::optional<SuggestedMove> findAmong(const std::vector<Host>& hosts, const std::string& id, Session& session) {
+  loadUnitsOf(hosts, session.index());
+  SuggestResult ignored;
+  for (const Host& host : hosts) {
+    const FactBase facts = session.index().factsOf(unitsOf(host, session.index()));
+    for (const Candidate& candidate : rank(host, facts, session, ignored)) {
+      for (const ScoredTarget& target : candidate.targets) {
+        if (idOf(candidate, *target.target.known) == id) return moveOf(candidate, target);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Suggestion suggestionOf(const Candidate& candidate) {
+  const ScoredTarget& best = candidate.targets.front();
+  Suggestion suggestion{.id = idOf(candidate, *best.target.known),
+                        .method = candidate.method->qualifiedName(),
+                        .host = candidate.method->scope,
+                        .file = candidate.definition->file,
+                        .line = candidate.definition->line,
+                        .confidence = probabilityOf(candidate.logOdds),
+                        .reason = reasonFor(candidate, best),
+                        .modelReason = candidate.modelReason};
+  for (const ScoredTarget& scored : candidate.targets) {
+    const CatalogueClass& known = *scored.target.known;
+    suggestion.targets.push_back({known.name, known.file->path, known.outline->line, scored.target.route.kind,
+                                  scored.target.route.via, probabilityOf(scored.logOdds)});
+  }
+  keepFirst(suggestion.targets, kShownTargets);
+  return suggestion;
+}
+
+SuggestResult suggest(Session& session, const SuggestRequest& request) {
+  Index& index = session.index();
+  const std::vector<Host> hosts = selectHosts(session, request.scope);
+  session.embedder();  // A wrong setting should fail before the parsing, not after it.
+  std::set<const Unit*> units = loadUnitsOf(hosts, index);
+
+  SuggestResult result;
+  std::vector<Finding> findings;
+  std::size_t done = 0;
+  for (const Host& host : hosts) {
+    const FactBase facts = index.factsOf(unitsOf(host, index));
+    for (const Candidate& candidate : select(rank(host, facts, session, result), host, request.all, session)) {
+      findings.push_back({suggestionOf(candidate), moveOf(candidate, candidate.targets.front())});
+    }
+    session.reporter().progress("Ranking", ++done, hosts.size());
+  }
+  sortAndLimit(findings, session.settings().top);
+  const bool wholeProject = anyOf(hosts, [](const Host& host) { return contains(host.paths, ""); });
+  label(findings, std::move(units), wholeProject, session);
+  index.reportErrors();
+
+  const Store::Batch batch(index.store());
+  for (Finding& finding : findings) {
+    index.store().save(Store::Table::Suggestions, finding.suggestion.id, finding.suggestion.file);
+    result.suggestions.push_back(std::move(finding.suggestion));
+  }
+  if (session.advisor() != nullptr) result.llm = session.advisor()->usage();
+  return result;
+}
+
+SuggestedMove findSuggestion(Session& session, const std::string& id) {
+  // The cache only says where to look first: an id follows from the code, and outlives it.
+  const auto file = session.index().store().load(Store::Table::Suggestions, toLower(id));
+  if (file && session.catalogue().file(*file) != nullptr) {
+    if (auto move = findAmong(selectHosts(session, {session.index().root() / *file}), toLower(id), session)) return *move;
+  } else if (auto move = findAmong(selectHosts(session, {}), toLower(id), session)) {
+    return *move;
+  }
+  throw Error(fmt::format("no suggestion has the id '{}'", id), "The code may have changed since. Run rehome suggest for the current ids.");
+}
+
+}  // namespace rehome

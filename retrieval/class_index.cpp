@@ -1,0 +1,47 @@
+#include "retrieval/class_index.h"
+
+#include "retrieval/documents.h"
+#include "retrieval/embedders.h"
+#include "support/archive.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+struct StoredVectors {
+  Hash inputs = 0;
+  std::vector<Vector> vectors;
+};
+
+}  // namespace
+
+ClassIndex::ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& store, const Path& folder) {
+  std::vector<Document> documents;
+  Hash inputs = hashOf(embedder.fingerprint());
+  for (const CatalogueClass& known : catalogue.classes()) {
+    if (known.file->role != FileRole::Own) continue;
+    positions_[&known] = classes_.size();
+    classes_.push_back(&known);
+    inputs = hashOf(documents.emplace_back(documentOf(known)), inputs);
+  }
+  constexpr std::string_view kKey = "classes";
+  auto stored = decode<StoredVectors>(store.load(Store::Table::Vectors, kKey).value_or(""));
+  if (!stored || stored->inputs != inputs) {
+    stored = {inputs, embedder.embed(documents)};
+    store.save(Store::Table::Vectors, kKey, encode(*stored));
+  }
+  vectors_ = std::make_unique<VectorIndex>(std::move(stored->vectors), folder);
+}
+
+std::vector<const CatalogueClass*> ClassIndex::nearest(const Vector& query, std::size_t count) const {
+  std::vector<const CatalogueClass*> found;
+  for (const Neighbour& neighbour : vectors_->nearest(query, count)) found.push_back(classes_[neighbour.index]);
+  return found;
+}
+
+float ClassIndex::similarity(const Vector& query, const CatalogueClass& known) const {
+  const std::size_t* position = lookUp(positions_, &known);
+  return position != nullptr ? cosine(query, (*vectors_)[*position]) : 0;
+}
+
+}  // namespace rehome

@@ -1,0 +1,53 @@
+#include "retrieval/targets.h"
+
+#include "static_checks/filter.h"
+#include "support/collections.h"
+
+namespace rehome {
+
+const CatalogueClass* cataloguedClass(SymbolId id, const Evidence& evidence) {
+  const Symbol& symbol = evidence.symbol(id);
+  if (symbol.kind != SymbolKind::Class || symbol.traits.isSystem) return nullptr;
+  if (symbol.traits.isComplete) return evidence.catalogued(symbol);
+  const auto named = evidence.catalogue.classesNamed("::" + symbol.qualifiedName());
+  return named.size() == 1 ? named.front() : nullptr;
+}
+
+Callers callersOf(const Symbol& method, const CatalogueFunction* definition, const Evidence& evidence) {
+  Callers callers{.isCertain = evidence.catalogue.namesakes(method.name) <= 1};
+  for (const CatalogueFunction* function : evidence.catalogue.functionsMentioning(method.name)) {
+    if (function == definition || function->file->role != FileRole::Own) continue;
+    if (!evidence.graph.reaches(function->file->path, method.file)) continue;
+    ++callers.byClass[function->owner];
+    ++callers.total;
+  }
+  return callers;
+}
+
+std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
+                              const std::vector<const CatalogueClass*>& nearest, const Evidence& evidence) {
+  const Symbol& method = evidence.symbol(definition.symbol);
+  const CatalogueClass* host = evidence.catalogued(evidence.symbol(method.parent));
+  std::vector<Target> targets;
+  const auto add = [&](const CatalogueClass* known, Route route) {
+    if (known == nullptr || known == host || anyOf(targets, [&](const Target& one) { return one.known == known; })) return;
+    // Up or down a hierarchy is another refactoring.
+    if (host != nullptr && (host->derivesFrom(*known) || known->derivesFrom(*host))) return;
+    if (known->file->role != FileRole::Own || whyNoTarget(*known, evidence.graph)) return;
+    const std::size_t* calls = lookUp(callers.byClass, known);
+    if (!route.hasReceiver() && calls != nullptr && *calls == callers.total) route.kind = RouteKind::Caller;
+    targets.push_back({known, std::move(route)});
+  };
+  for (const Route& route : receiverRoutes(definition, evidence.facts)) add(cataloguedClass(route.type.classId, evidence), route);
+  for (const Use& use : definition.uses) {
+    for (const SymbolId id : {use.objectClass, use.symbol, evidence.symbol(use.symbol).parent}) add(cataloguedClass(id, evidence), {});
+  }
+  constexpr std::size_t kMostCallingClasses = 4;
+  for (const auto& [caller, count] : callers.byClass) {
+    if (callers.byClass.size() <= kMostCallingClasses) add(caller, {});
+  }
+  for (const CatalogueClass* known : nearest) add(known, {});
+  return targets;
+}
+
+}  // namespace rehome

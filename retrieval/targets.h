@@ -1,0 +1,36 @@
+// The fourth stage: every class that a method might move to.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "retrieval/class_index.h"
+#include "static_checks/evidence.h"
+#include "static_checks/routes.h"
+
+namespace rehome {
+
+/// The functions that mention a method's name and can see its declaration, by their classes. It
+/// rests on the catalogue, so it is a guess where other members share the name.
+struct Callers {
+  std::map<const CatalogueClass*, std::size_t> byClass;  ///< Free functions are under null.
+  std::size_t total = 0;
+  bool isCertain = false;
+};
+
+Callers callersOf(const Symbol& method, const CatalogueFunction* definition, const Evidence& evidence);
+
+struct Target {
+  const CatalogueClass* known = nullptr;
+  Route route;
+};
+
+/// The classes along every route, those that the body names, and the nearest by embedding. Only
+/// the impossible ones are left out.
+std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
+                              const std::vector<const CatalogueClass*>& nearest, const Evidence& evidence);
+
+/// The catalogue's entry for a class, even where the host's units only declare it.
+const CatalogueClass* cataloguedClass(SymbolId id, const Evidence& evidence);
+
+}  // namespace rehome

@@ -1,0 +1,99 @@
+#include "retrieval/vector_index.h"
+
+// hnswlib defines functions in its header, so no other file may include it.
+#include <fmt/core.h>
+#include <hnswlib/hnswlib.h>
+#include <unistd.h>
+
+#include "support/archive.h"
+#include "support/collections.h"
+#include "support/hash.h"
+
+namespace rehome {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLinks = 16;
+constexpr std::size_t kConstructionBreadth = 100;
+constexpr std::size_t kOverFetch = 8;
+
+using Hnsw = hnswlib::HierarchicalNSW<float>;
+
+std::vector<Path> graphFilesIn(const Path& folder) {
+  std::vector<Path> files;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == ".hnsw") files.push_back(entry.path());
+  }
+  return files;
+}
+
+/// hnswlib checks neither its writes nor its reads, so the name holds a hash of the content.
+std::string nameFor(Hash vectors, const Path& file) {
+  return fmt::format("{}-{}.hnsw", toHex(vectors), toHex(hashOf(tryReadFile(file).value_or(""))));
+}
+
+}  // namespace
+
+struct VectorIndex::Graph {
+  explicit Graph(std::size_t dimensions) : space(dimensions) {}
+
+  bool load(const Path& folder, Hash vectors) {
+    for (const Path& file : graphFilesIn(folder)) {
+      if (file.filename() != nameFor(vectors, file)) continue;
+      hnsw = std::make_unique<Hnsw>(&space, file.string());
+      return true;
+    }
+    return false;
+  }
+
+  void save(const Path& folder, Hash vectors) const {
+    std::error_code failure;
+    for (const Path& old : graphFilesIn(folder)) fs::remove(old, failure);
+    const Path draft = folder / fmt::format("graph.{}.tmp", getpid());
+    hnsw->saveIndex(draft);
+    const std::uintmax_t size = fs::file_size(draft, failure);
+    std::uintmax_t links = 0;
+    for (std::size_t i = 0; i < hnsw->cur_element_count; ++i) {
+      links += sizeof(unsigned) + (hnsw->size_links_per_element_ * std::size_t(hnsw->element_levels_[i]));
+    }
+    constexpr std::uintmax_t kHeaderSize = 96;
+    const bool whole = size == kHeaderSize + links + (hnsw->cur_element_count * hnsw->size_data_per_element_);
+    if (whole) fs::rename(draft, folder / nameFor(vectors, draft), failure);
+    fs::remove(draft, failure);
+  }
+
+  hnswlib::InnerProductSpace space;
+  std::unique_ptr<Hnsw> hnsw;
+};
+
+VectorIndex::VectorIndex(std::vector<Vector> vectors, const Path& folder) : vectors_(std::move(vectors)) {
+  if (vectors_.empty() || vectors_.front().empty()) return;
+  graph_ = std::make_unique<Graph>(vectors_.front().size());
+  const Hash identity = hashOf(encode(vectors_));
+  wasLoaded_ = graph_->load(folder, identity);
+  if (wasLoaded_) return;
+  graph_->hnsw = std::make_unique<Hnsw>(&graph_->space, vectors_.size(), kLinks, kConstructionBreadth);
+  for (std::size_t i = 0; i < vectors_.size(); ++i) {
+    if (vectors_[i].size() == vectors_.front().size()) graph_->hnsw->addPoint(vectors_[i].data(), i);
+  }
+  graph_->save(folder, identity);
+}
+
+VectorIndex::~VectorIndex() = default;
+
+std::vector<Neighbour> VectorIndex::nearest(const Vector& query, std::size_t count) const {
+  std::vector<Neighbour> found;
+  if (!graph_ || query.size() != vectors_.front().size()) return found;
+  for (auto queue = graph_->hnsw->searchKnn(query.data(), count * kOverFetch); !queue.empty(); queue.pop()) {
+    found.push_back({queue.top().second, cosine(query, vectors_[queue.top().second])});
+  }
+  std::sort(found.begin(), found.end(), [](const Neighbour& a, const Neighbour& b) {
+    return std::pair(-a.cosine, a.index) < std::pair(-b.cosine, b.index);
+  });
+  keepFirst(found, count);
+  return found;
+}
+
+}  // namespace rehome
