@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "cli/edit_commands.h"
 #include "cli/json_output.h"
 #include "cli/text_output.h"
+#include "rewrite/journal.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -23,12 +25,17 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   console.setColour(configuration.colour);
   for (const std::string& warning : configuration.warnings) console.warn(warning);
   if (arguments.command == "doctor") return runDoctor(configuration, console);
+  if (arguments.command == "undo") return runUndo(configuration, console);
+  if (const auto interrupted = Journal(configuration.settings.index.root).recover()) {
+    console.warn(fmt::format("'{}' was cut short, so its files are back as they were before it", interrupted->description));
+  }
 
   Session session(configuration.settings, console.reporter());
   if (session.index().flagsAreGuessed() && !session.catalogue().files().empty()) {
     console.warn("found no compile_commands.json or compile_flags.txt, so the flags are guessed. For exact results, "
                  "configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or pass -p BUILD_DIR.");
   }
+  if (isOneOf(arguments.command, {"move", "apply"})) return runEdit(arguments, configuration.format, session, console);
   const bool json = configuration.format == Format::Json;
   const auto show = [&](const auto& result) {
     console.print(json ? renderJson(result, console.warnings()) : TextOutput(console.outPainter(), session.index().sources()).render(result));

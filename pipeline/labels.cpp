@@ -17,7 +17,8 @@ std::vector<std::string> filesConcerned(const FoundMethod& method, const Catalog
       // A header's templates and macros can reach a class that the header does not include, and a
       // source can declare a free function for itself.
       const bool redeclares = method.symbol.parent == 0 && !method.symbol.traits.isInternal;
-      if (!isCppSource(file->path) || redeclares || index.graph().reaches(file->path, method.symbol.file) ||
+      const bool isOurs = file->role == FileRole::Own || file->role == FileRole::Test;
+      if ((isOurs && (isHeader(file->path) || redeclares)) || index.graph().reaches(file->path, method.symbol.file) ||
           index.graph().reaches(file->path, target.file->path)) {
         files.push_back(file->path);
       }

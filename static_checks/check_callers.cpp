@@ -43,7 +43,11 @@ class CallerCheck {
         move_.refuse(obstacle->code, file, evidence_.text(file).lineOf(reference.use->name.begin), obstacle->subject);
       }
     }
-    if (!move_.keepsForwarder()) accountForText();
+    if (move_.keepsForwarder()) {
+      checkForwarder();
+    } else {
+      accountForText();
+    }
     const auto isInsider = [&](const Reference& one) {
       return one.from->symbol == move_.method->id || facts_.isInside(one.from->owner, move_.target->id);
     };
@@ -53,6 +57,17 @@ class CallerCheck {
   }
 
  private:
+  /// The forwarder is one more caller, standing where the definition stood.
+  void checkForwarder() {
+    const FunctionFacts& definition = *move_.definition;
+    const FunctionFacts forwarder{.owner = definition.owner, .file = definition.file, .nameOffset = definition.nameOffset};
+    const Use use{.objectClass = definition.owner};
+    move_.wayToField = wayToField({&forwarder, &use});
+    if (const auto obstacle = obstacleToTarget({&forwarder, &use})) {
+      move_.refuse(RefusalCode::Unreachable, definition.file, definition.line, "the forwarder cannot reach " + obstacle->subject);
+    }
+  }
+
   bool isSelfCall(const Reference& reference) const {
     return reference.from->symbol == move_.method->id && reference.use->isOnThis();
   }

@@ -58,6 +58,7 @@ struct Move {
 
   std::vector<CallSite> sites;  ///< The references to rewrite; the others keep the forwarder.
   std::string forwarderReason;  ///< Empty if no forwarder stays.
+  std::string wayToField;       ///< As the forwarder spells it.
   Refusals refusals;
 
   bool passesHost() const { return !hostParameter.empty(); }

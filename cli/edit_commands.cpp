@@ -1,0 +1,96 @@
+#include "cli/edit_commands.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/json_output.h"
+#include "cli/text_output.h"
+#include "pipeline/edit.h"
+#include "pipeline/suggest.h"
+#include "rewrite/journal.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+std::string painted(std::string_view diff, const Painter& paint) {
+  std::string text;
+  for (const std::string_view line : split(diff.substr(0, diff.size() - 1), "\n")) {
+    Style style = line.starts_with('+') ? Style::Green : line.starts_with('-') ? Style::Red : Style::Plain;
+    if (line.starts_with("--- a/") || line.starts_with("+++ b/")) style = Style::Bold;
+    if (line.starts_with("@@")) style = Style::Cyan;
+    text += paint(style, line) + '\n';
+  }
+  return text;
+}
+
+SuggestedMove requestedMove(const Arguments& arguments, Session& session) {
+  if (arguments.command == "apply") return findSuggestion(session, arguments.operands.front());
+  if (arguments.operands.size() > 1) {
+    throw Error(fmt::format("move takes one method, but was given {}", arguments.operands.size()),
+                "Move them one by one. Put a signature in quotes: 'Order::cost(int, bool)'.");
+  }
+  FoundMethod method = findMethod(session, arguments.operands.front());
+  const CatalogueClass& target = findTarget(session, arguments.target, method);
+  return {std::move(method), &target};
+}
+
+ExitStatus conclude(const EditReport& report, Format format, const Sources& sources, Console& console) {
+  if (format == Format::Json) {
+    console.print(renderJson(report, console.warnings()));
+  } else if (!report.refusals.empty()) {
+    console.printToStderr(TextOutput(console.errPainter(), sources).render(report.refusals) + "Nothing was changed.\n");
+  }
+  return report.refusals.empty() ? ExitStatus::Done : ExitStatus::Refused;
+}
+
+bool isConfirmed(const Arguments& arguments, const ProposedEdit& edit, Console& console) {
+  if (arguments.yes || arguments.diffOnly) return arguments.yes;
+  if (console.canAsk()) return console.ask(fmt::format("The edit is verified. Write {}?", counted(edit.change.size(), "file")));
+  console.note("The edit is verified, but there is no terminal to ask on. Pass --yes to write it.");
+  return false;
+}
+
+}  // namespace
+
+ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console) {
+  const SuggestedMove move = requestedMove(arguments, session);
+  ProposedEdit edit = proposeMove(session, move.method, *move.target, arguments.move);
+  const Sources& sources = session.index().sources();
+  if (!edit.refusals.empty()) return conclude({.refusals = edit.refusals}, format, sources, console);
+
+  EditReport report{.diff = diffOf(edit.change), .notes = edit.plan.notes};
+  for (const ChangedFile& file : edit.change) report.files.push_back(file.path);
+  const bool text = format == Format::Text;
+  // A person reads the diff while it is verified. A script gets a patch only once it is.
+  if (text && !arguments.diffOnly) console.print(painted(report.diff, console.outPainter()));
+  for (const std::string& note : report.notes) console.note("note: " + note);
+  report.refusals = verify(edit);
+  if (!report.refusals.empty()) return conclude({.refusals = report.refusals}, format, sources, console);
+  if (text && arguments.diffOnly) {
+    const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
+    console.print(forPeople ? painted(report.diff, console.outPainter()) : report.diff);
+  }
+  if (isConfirmed(arguments, edit, console)) {
+    report.refusals = write(edit, arguments.testCommand, session);
+    report.written = report.refusals.empty();
+  }
+  if (report.written) console.note(fmt::format("Done: {}, in {}. To take it back: rehome undo", edit.description, counted(report.files.size(), "file")));
+  return conclude(report, format, sources, console);
+}
+
+ExitStatus runUndo(const Configuration& configuration, Console& console) {
+  const Sources sources(configuration.settings.index.root);
+  const auto undone = Journal(sources.root()).undo();
+  if (!undone) {
+    throw Error("there is nothing to undo in " + sources.root().string(), "rehome undoes only its own edits, made by this user on this machine.");
+  }
+  EditReport report{.written = undone->refusals.empty(), .refusals = undone->refusals};
+  for (const JournalFile& file : undone->entry.files) report.files.push_back(file.path);
+  if (report.written && configuration.format == Format::Text) {
+    console.print(printable(fmt::format("Undone: {}, in {}.\n", undone->entry.description, counted(report.files.size(), "file"))));
+  }
+  return conclude(report, configuration.format, sources, console);
+}
+
+}  // namespace rehome

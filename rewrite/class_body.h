@@ -1,0 +1,49 @@
+// Where members go in a class's body, for every refactoring that adds or removes one.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rewrite/layout.h"
+#include "static_checks/evidence.h"
+
+namespace rehome {
+
+class ClassBody {
+ public:
+  /// Throws CannotEdit if the facts do not hold the class's definition.
+  ClassBody(const Symbol& owner, const Evidence& evidence);
+
+  /// The indentation of its members.
+  const std::string& indentation() const { return indentation_; }
+  /// The whole definition with its comment; for a nested class, that of the outermost.
+  DeclarationLayout outermostLayout() const;
+
+  /// In order of preference: after the last method of a section with that access, at the end of
+  /// such a section, or in a new one. `member` is indented already. It goes after `notBefore`.
+  Edit insert(const Text& member, Access access, Offset notBefore = 0) const;
+  /// With the label of a section that would be left empty.
+  Edit remove(Span member, bool keepLabel = false) const;
+  /// Puts labels around the members, so that nothing changes its place.
+  std::vector<Edit> makePublic(const std::vector<const Symbol*>& members) const;
+
+ private:
+  struct Section {
+    Access access;
+    Span label;  ///< Empty for the one that the brace opens.
+    Span content;
+  };
+
+  void findSections(std::size_t open);
+  const Section& sectionAt(Offset offset) const;
+  std::string label(Access access) const;
+  Span extentOf(const Symbol& member) const;
+
+  const Symbol& owner_;
+  const Evidence& evidence_;
+  const SourceText& text_;
+  std::vector<Section> sections_;
+  std::string indentation_;
+};
+
+}  // namespace rehome

@@ -1,0 +1,48 @@
+// Compares what a unit means before and after a change.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rewrite/meanings.h"
+#include "rewrite/plan.h"
+
+namespace rehome {
+
+class Comparison {
+ public:
+  /// `everyBefore` must cover the text that the change copies from one file into another.
+  Comparison(const Plan& plan, const Change& change, std::vector<const Meanings*> everyBefore, const Sources& sources);
+
+  Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
+  Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
+
+ private:
+  struct Segment {
+    Span span;  ///< In the changed file.
+    const Piece* piece;
+  };
+  /// The referents at one place, each under a key that survives the change.
+  using Referents = std::map<Hash, const Referent*>;
+  /// By instantiation.
+  using Groups = std::map<Hash, Referents>;
+
+  std::optional<Place> originOf(const std::string& file, Offset offset) const;
+  std::optional<std::size_t> redeclarationOf(const Place& place) const;
+  Hash keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const;
+  Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin, bool isAfter) const;
+  const Meanings* readerOf(const Place& origin, const Meanings& preferred) const;
+  void comparePlace(const Place& place, const Meanings& before, const Meanings& after, Refusals& refusals) const;
+  void checkImplicitCalls(const Meanings& before, const Meanings& after, Refusals& refusals) const;
+  void checkNewNames(const Meanings& after, Refusals& refusals) const;
+  Refusal refusalAt(RefusalCode code, const Place& place, std::string subject) const;
+
+  const Plan& plan_;
+  std::vector<const Meanings*> everyBefore_;
+  const Sources& sources_;
+  std::map<std::string, std::vector<Segment>> segments_;
+};
+
+}  // namespace rehome

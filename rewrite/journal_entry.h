@@ -1,0 +1,28 @@
+// One edit as the undo journal keeps it. The format is described in docs/moves.md, and every later
+// version must read it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace rehome {
+
+struct JournalFile {
+  std::string path;  ///< Relative to the root.
+  std::string before;
+  std::string after;
+};
+
+struct JournalEntry {
+  std::string description;
+  std::vector<JournalFile> files;
+};
+
+std::string bytesOf(const JournalEntry& entry);
+
+/// Throws Error if the file is damaged or of a newer format.
+JournalEntry readJournalEntry(const Path& file);
+
+}  // namespace rehome

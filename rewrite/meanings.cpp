@@ -1,0 +1,190 @@
+#include "rewrite/meanings.h"
+
+#include <tuple>
+
+#include "index/clang.h"
+#include "index/macros.h"
+#include "index/parsing.h"
+#include "index/syntax.h"
+#include "index/unit_reader.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+using namespace clang;
+using Sort = Referent::Sort;
+
+/// Stands for all instantiations whose names hold an offset, which any edit may shift.
+constexpr Hash kUnnamedInstantiation = 1;
+
+bool holdsOffset(std::string_view usr) {
+  for (std::size_t at = usr.find('@'); at != std::string_view::npos && at + 1 < usr.size(); at = usr.find('@', at + 1)) {
+    if (usr[at + 1] >= '0' && usr[at + 1] <= '9') return true;
+  }
+  return usr.empty();
+}
+
+/// The cursor visitor and the indexer each miss some contexts, so both are read.
+class MeaningReader {
+ public:
+  explicit MeaningReader(TranslationUnit& unit) : unit_(unit), macros_(unit) {}
+
+  Meanings read() && {
+    for (CXFile file : unit_.files()) indexOf(file);
+    for (const CXCursor cursor : unit_.topLevel()) {
+      if (cursor.kind == CXCursor_MacroDefinition) macros_.define(cursor);
+      if (isInSystemHeader(cursor)) continue;
+      if (cursor.kind == CXCursor_MacroExpansion) readMacro(cursor);
+      if (clang_isDeclaration(cursor.kind) != 0) visit(cursor);
+    }
+    runIndexer();
+    const auto key = [](const Meaning& one) { return std::tie(one.file, one.offset, one.instantiation, one.referent); };
+    auto& meanings = result_.meanings;
+    std::sort(meanings.begin(), meanings.end(), [&](const Meaning& a, const Meaning& b) { return key(a) < key(b); });
+    meanings.erase(std::unique(meanings.begin(), meanings.end(), [&](const Meaning& a, const Meaning& b) { return key(a) == key(b); }), meanings.end());
+    sortUnique(result_.instantiations);
+    return std::move(result_);
+  }
+
+ private:
+  std::uint32_t indexOf(CXFile file) {
+    const auto [entry, isNew] = files_.try_emplace(file, result_.files.size());
+    if (isNew) result_.files.push_back(unit_.pathOf(file));
+    return entry->second;
+  }
+
+  void add(const Position& where, Hash instantiation, std::uint32_t referent) {
+    if (where.file != nullptr) result_.meanings.push_back({indexOf(where.file), where.offset, instantiation, referent});
+  }
+
+  std::uint32_t valueOf(Sort sort, Hash identity, const std::string& name) {
+    const auto [entry, isNew] = values_.try_emplace({sort, identity}, result_.referents.size());
+    if (isNew) result_.referents.push_back({.sort = sort, .identity = identity, .name = name});
+    return entry->second;
+  }
+
+  std::uint32_t referentOf(CXCursor declaration) {
+    const auto [entry, isNew] = referents_.try_emplace(declaration, result_.referents.size());
+    if (!isNew) return entry->second;
+    const Position where = positionOf(clang_getCanonicalCursor(patternOf(declaration)));
+    const std::string usr = usrOf(declaration);
+    const bool internal = clang_getCursorLinkage(declaration) == CXLinkage_Internal && !isInSystemHeader(declaration);
+    const bool implicit = kindOf(declaration) == CXCursor_Constructor || kindOf(declaration) == CXCursor_ConversionFunction;
+    const CXCursor parent = clang_getCursorSemanticParent(declaration);
+    const bool local = isLocal(declaration);
+    const std::string scope = clang_isDeclaration(parent.kind) != 0 && !local ? nameOf(parent) + "::" : "";
+    result_.referents.push_back({implicit ? Sort::ImplicitCall : Sort::Declaration,
+                                 local || holdsOffset(usr) ? 0 : hashOf(usr, internal ? hashOf(unit_.pathOf(where.file)) : 0),
+                                 indexOf(where.file), where.offset, scope + take(clang_getCursorDisplayName(declaration))});
+    return entry->second;
+  }
+
+  void readMacro(CXCursor expansion) {
+    const Position where = positionOf(expansion);
+    // Whether a guard is defined at its #ifndef depends on the order of includes, and means nothing.
+    if (unit_.textOf(where.file).tokenAt(where.offset).inDirective) return;
+    add(where, 0, valueOf(Sort::Value, macros_.summarise(expansion).definition + 1, "a definition of " + nameOf(expansion)));
+  }
+
+  void visit(CXCursor root) {
+    const Tree tree(root);
+    for (const Node& node : tree.nodes()) {
+      if (isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_TypeRef, CXCursor_TemplateRef})) {
+        readReference(node);
+      } else if (node.is(CXCursor_CXXMethod)) {
+        readOverrides(node.cursor);
+      } else if (isKind(node.cursor, {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
+                                      CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr})) {
+        // One from a macro's body is covered by the macro's definition.
+        const Position where = positionOf(node.cursor);
+        if (where.inMacroBody || where.file == nullptr) continue;
+        const std::string text(unit_.textOf(where.file).tokenAt(where.offset).text);
+        add(where, 0, valueOf(Sort::Value, hashOf(text), text));
+      }
+    }
+  }
+
+  void readReference(const Node& node) {
+    const CXCursor declaration = node.referenced();
+    if (clang_isDeclaration(declaration.kind) == 0) return;
+    const Position where = positionOf(node.cursor);
+    add(where, 0, referentOf(declaration));
+    if (!node.is(CXCursor_MemberRefExpr) || node.operand() != nullptr) return;
+    const Node* owner = node.parent;
+    while (owner->parent != nullptr && !isFunction(owner->cursor) && !owner->is(CXCursor_FieldDecl)) owner = owner->parent;
+    const std::string name = nameOf(clang_getCursorSemanticParent(owner->cursor));
+    add(where, 0, valueOf(Sort::Receiver, hashOf(name.substr(0, name.find(' '))), "this " + name));
+  }
+
+  void readOverrides(CXCursor method) {
+    CXCursor* overridden = nullptr;
+    unsigned count = 0;
+    clang_getOverriddenCursors(method, &overridden, &count);
+    const std::unique_ptr<CXCursor, decltype(&clang_disposeOverriddenCursors)> owner(overridden, clang_disposeOverriddenCursors);
+    for (const CXCursor base : std::span(overridden, count)) {
+      const Referent& known = result_.referents[referentOf(base)];
+      add(positionOf(method), 0, valueOf(Sort::Override, known.identity + 1, "an override of " + known.name));
+    }
+  }
+
+  Hash instantiationOf(CXCursor container) {
+    if (clang_isDeclaration(container.kind) == 0) return 0;
+    if (const Hash* known = lookUp(instantiations_, container)) return *known;
+    Hash instantiation = 0;
+    if (isNull(clang_getSpecializedCursorTemplate(container))) {
+      instantiation = instantiationOf(clang_getCursorSemanticParent(container));
+    } else {
+      const std::string usr = usrOf(container);
+      instantiation = holdsOffset(usr) ? kUnnamedInstantiation : hashOf(usr);
+      result_.instantiations.push_back(instantiation);
+    }
+    return instantiations_[container] = instantiation;
+  }
+
+  void readIndexed(const CXIdxEntityRefInfo& reference) {
+    if (reference.referencedEntity == nullptr) return;
+    const CXSourceLocation location = clang_indexLoc_getCXSourceLocation(reference.loc);
+    const CXCursor declaration = reference.referencedEntity->cursor;
+    const Hash instantiation = reference.container != nullptr ? instantiationOf(reference.container->cursor) : 0;
+    if (clang_Location_isInSystemHeader(location) != 0 && (instantiation == 0 || isInSystemHeader(declaration))) return;
+    add(positionOf(location), instantiation, referentOf(declaration));
+  }
+
+  void runIndexer() {
+    IndexerCallbacks callbacks{};
+    callbacks.indexEntityReference = [](CXClientData self, const CXIdxEntityRefInfo* reference) {
+      static_cast<MeaningReader*>(self)->readIndexed(*reference);
+    };
+    const std::unique_ptr<void, decltype(&clang_IndexAction_dispose)> action(clang_IndexAction_create(unit_.index()), clang_IndexAction_dispose);
+    constexpr unsigned kOptions = CXIndexOpt_IndexFunctionLocalSymbols | CXIndexOpt_IndexImplicitTemplateInstantiations;
+    if (clang_indexTranslationUnit(action.get(), this, &callbacks, sizeof callbacks, kOptions, unit_.get()) != 0) {
+      throw std::runtime_error("libclang could not index the unit");
+    }
+  }
+
+  TranslationUnit& unit_;
+  Macros macros_;
+  Meanings result_;
+  std::map<CXFile, std::uint32_t> files_;
+  std::map<std::pair<Sort, Hash>, std::uint32_t> values_;
+  CursorMap<std::uint32_t> referents_;
+  CursorMap<Hash> instantiations_;
+};
+
+}  // namespace
+
+ThoroughParse parseThoroughly(const ThoroughRequest& request) {
+  TranslationUnit unit({request.root, request.unit->file, argumentsFor(*request.unit),
+ request.overlay != nullptr ? *request.overlay : std::map<std::string, std::string>()});
+  ThoroughParse parse;
+  if (!request.errorsOnly) parse.meanings = MeaningReader(unit).read();
+  parse.meanings.errors = unit.errors();
+  if (!request.describedFiles.empty()) {
+    parse.facts = readUnit(unit, {[&](const std::string& path) { return contains(request.describedFiles, path); }, true});
+    parse.facts.file = request.unit->file;
+  }
+  return parse;
+}
+
+}  // namespace rehome

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "index/units.h"
+#include "static_checks/move.h"
+
+namespace rehome {
+
+/// Where the moved method's definition goes.
+struct Destination {
+  enum class Kind : std::uint8_t {
+    InClass,  ///< In the target's body.
+    InPlace,  ///< Where it is, under its new name.
+    After,    ///< After `offset`.
+  };
+
+  Kind kind = Kind::InPlace;
+  std::string file;
+  Offset offset = 0;
+  std::string indentation;
+  std::size_t blankLines = 1;
+  std::string whyItStays;  ///< Empty if it goes to the target.
+};
+
+/// Beside the target's other definitions if it would mean the same there, and `mayLeave`; else in
+/// its own file.
+Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units, bool mayLeave);
+
+}  // namespace rehome

@@ -1,0 +1,52 @@
+#include "rewrite/plan.h"
+
+#include <map>
+
+#include "support/collections.h"
+#include "support/diff.h"
+
+namespace rehome {
+
+Plan& Plan::operator+=(const Plan& other) {
+  append(edits, other.edits);
+  append(redeclared, other.redeclared);
+  append(rebound, other.rebound);
+  append(reshaped, other.reshaped);
+  append(notes, other.notes);
+  return *this;
+}
+
+Change changeOf(const Plan& plan, const Sources& sources) {
+  std::map<std::string, std::vector<Edit>> byFile;
+  for (const Edit& edit : plan.edits) byFile[edit.file].push_back(edit);
+  Change change;
+  for (auto& [path, edits] : byFile) {
+    const SourceText& source = sources.text(path);
+    std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) { return a.span < b.span; });
+    ChangedFile file{path, std::string(source.bytes())};
+    Offset done = 0;
+    bool deleting = false;
+    for (Edit& edit : edits) {
+      // Deletions may overlap, as two may claim one blank line; an insertion survives a deletion.
+      const bool compatible = deleting && (edit.text.empty() || edit.span.empty());
+      if (edit.span.begin < done && !compatible) throw CannotEdit(path, source.lineOf(edit.span.begin), "two edits overlap");
+      file.after += Text::copy(path, source, {done, edit.span.begin});
+      edit.text.setLineEnds(source.lineEnd());
+      if (!edit.text.empty()) file.edited.push_back({file.after.size(), file.after.size() + edit.text.size()});
+      file.after += edit.text;
+      if (edit.span.end > done) deleting = edit.text.empty();
+      done = std::max(done, edit.span.end);
+    }
+    file.after += Text::copy(path, source, {done, source.size()});
+    if (file.after.str() != file.before) change.push_back(std::move(file));
+  }
+  return change;
+}
+
+std::string diffOf(const Change& change) {
+  std::string diff;
+  for (const ChangedFile& file : change) diff += unifiedDiff(file.path, file.before, file.after.str());
+  return diff;
+}
+
+}  // namespace rehome

@@ -1,0 +1,65 @@
+// A plan is a plain value: edits to files, and what they intend to change. It knows no refactoring.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "index/sources.h"
+#include "rewrite/text.h"
+#include "static_checks/refusal.h"
+
+namespace rehome {
+
+struct Edit {
+  std::string file;
+  Span span;
+  Text text;
+};
+
+struct Region {
+  std::string file;
+  Span span;
+
+  bool contains(const Place& place) const { return span.contains(place.offset) && file == place.file; }
+};
+
+struct Plan {
+  /// Insertions at one place keep their order. Line ends are made to match each file's.
+  std::vector<Edit> edits;
+  /// For each entity that is declared anew, the places of its name in its old declarations.
+  std::vector<std::vector<Place>> redeclared;
+  /// Member names that gain or lose an implicit `this` on purpose.
+  std::vector<Place> rebound;
+  /// Expressions that are rearranged, so that their implicit conversions sit elsewhere.
+  std::vector<Region> reshaped;
+  std::vector<std::string> notes;  ///< For the preview.
+
+  Plan& operator+=(const Plan& other);
+};
+
+/// Thrown where the text does not allow an edit that the facts did.
+class CannotEdit : public std::runtime_error {
+ public:
+  CannotEdit(const std::string& file, std::uint32_t line, const std::string& cause)
+      : std::runtime_error(cause), refusal{RefusalCode::Layout, file, line, cause} {}
+
+  Refusal refusal;
+};
+
+/// One file as a plan leaves it.
+struct ChangedFile {
+  std::string path;
+  std::string before;
+  Text after;
+  std::vector<Span> edited;  ///< In `after`.
+};
+
+using Change = std::vector<ChangedFile>;
+
+/// Carries out the edits in memory. Throws CannotEdit if two of them overlap.
+Change changeOf(const Plan& plan, const Sources& sources);
+
+std::string diffOf(const Change& change);
+
+}  // namespace rehome

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "index/index.h"
+#include "rewrite/meanings.h"
+#include "rewrite/plan.h"
+
+namespace rehome {
+
+/// Checks changes against the compiler, in memory. It parses each unit's old text only once.
+class Verifier {
+ public:
+  explicit Verifier(const Index& index) : index_(index) {}
+
+  /// Facts of the files from thorough parses of the units, under each of their sets of flags.
+  /// Throws Error if a parse fails.
+  FactBase read(const std::vector<const Unit*>& units, const std::vector<std::string>& files);
+
+  /// The units that see any of the changed files.
+  std::vector<const Unit*> affectedBy(const Change& change) const;
+
+  /// Requires no new error and no changed meaning in these units.
+  Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units);
+  /// Requires that each changed header which compiled alone still does.
+  Refusals verifyHeaders(const Plan& plan, const Change& change);
+
+ private:
+  void parse(std::string_view task, const std::vector<ThoroughRequest>& requests,
+             const std::function<void(std::size_t, ThoroughParse)>& done) const;
+
+  const Index& index_;
+  std::map<const Unit*, Meanings> before_;
+};
+
+}  // namespace rehome

@@ -1,0 +1,48 @@
+#include "support/diff.h"
+
+#include <fmt/core.h>
+#include <git2.h>
+
+#include <stdexcept>
+
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+std::string headerName(std::string_view side, const std::string& path) {
+  const auto needsEscape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
+  if (!anyOf(path, needsEscape)) return fmt::format("{}/{}{}", side, path, hasSubstring(path, " ") ? "\t" : "");
+  std::string quoted = fmt::format("\"{}/", side);
+  for (const char c : path) quoted += needsEscape(c) ? fmt::format("\\{:03o}", int(c)) : std::string(1, c);
+  return quoted + '"';
+}
+
+}  // namespace
+
+std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
+  static const int initialised = git_libgit2_init();
+  git_diff_options options;
+  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+  options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC | GIT_DIFF_PATIENCE;
+  std::string hunks;
+  const auto addHunk = [](const git_diff_delta*, const git_diff_hunk* hunk, void* text) {
+    const std::string_view header(hunk->header, hunk->header_len);
+    static_cast<std::string*>(text)->append(header.substr(0, header.find("@@", 2))).append("@@\n");
+    return 0;
+  };
+  const auto addLine = [](const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line, void* data) {
+    std::string& text = *static_cast<std::string*>(data);
+    if (contains(std::string_view(" +-"), line->origin)) text += line->origin;
+    text.append(line->content, line->content_len);
+    return 0;
+  };
+  if (initialised < 0 || git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+                                          &options, nullptr, nullptr, addHunk, addLine, &hunks) != 0) {
+    throw std::runtime_error("libgit2 cannot compare the versions of " + path);
+  }
+  return hunks.empty() ? "" : fmt::format("--- {}\n+++ {}\n{}", headerName("a", path), headerName("b", path), hunks);
+}
+
+}  // namespace rehome

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rehome {
+
+/// One file's part of a patch that `git apply` and `patch -p1` accept. The bytes stay as they are.
+std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after);
+
+}  // namespace rehome
