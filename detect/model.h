@@ -25,6 +25,8 @@ enum class Signal : std::uint8_t {
   TargetIsInterface,
   TargetIsTemplate,
   TargetIsHidden,
+  TargetHasName,
+  FillsTarget,
   HasPeers,
   EnviesByDesign,
   IsFree,

@@ -41,8 +41,8 @@ double habitOf(const MethodProfile& method, const CatalogueClass& target) {
 
 bool isInterface(const CatalogueClass& target) {
   const auto& members = target.outline->members;
-  const auto isPure = [](const MemberOutline& member) { return member.isVirtual && member.declaration.ends_with('0'); };
-  return anyOf(members, isPure) && std::count_if(members.begin(), members.end(), [](const auto& one) { return one.isVirtual; }) * 2 > std::ssize(members);
+  const auto isHook = [](const MemberOutline& one) { return one.isVirtual && !hasSubstring(one.declaration, "override"); };
+  return std::count_if(members.begin(), members.end(), isHook) * 3 > std::ssize(members) * 2;
 }
 
 bool isData(const CatalogueClass& target) {
@@ -53,8 +53,35 @@ bool isData(const CatalogueClass& target) {
 
 bool isSettings(const CatalogueClass& target) {
   const auto words = wordsOf(lastName(target.name));
-  return !words.empty() && isOneOf(words.back(), {"options", "opts", "params", "parameters", "args", "arguments", "config",
-                                                  "configuration", "settings", "def", "input", "output"});
+  return anyOf(words, [](std::string_view word) {
+    return isOneOf(word, {"options", "opts", "params", "parameters", "args", "arguments", "config", "configuration", "settings", "def"});
+  });
+}
+
+bool isImplementationDetail(const CatalogueClass& target, const CatalogueClass* host) {
+  const auto words = wordsOf(lastName(target.name));
+  const bool pimpl = !words.empty() && isOneOf(words.back(), {"impl", "private", "internals", "rep"});
+  return pimpl || isCppSource(target.file->path) || (host != nullptr && isWithinScope(target.name, host->name));
+}
+
+/// False for a pointer that is only indexed or passed on.
+bool worksOnReceiver(const MethodProfile& method, const Route& route, const FactBase& facts) {
+  return anyOf(method.definition->uses, [&](const Use& use) {
+    return route.isReceiver(use, facts) && (use.role == Role::MemberAccess || use.role == Role::Dereference);
+  });
+}
+
+/// True if a parameter is an output: nearly every use of it sets one of its fields.
+bool onlyFills(const MethodProfile& method, const Route& route, const FactBase& facts) {
+  constexpr double kNearlyAll = 0.8;
+  double uses = 0;
+  double writes = 0;
+  for (const Use& use : method.definition->uses) {
+    if (route.kind != RouteKind::Parameter || use.objectClass != route.type.classId) continue;
+    ++uses;
+    writes += double(use.traits.mutates && facts.symbol(use.symbol).kind == SymbolKind::Field);
+  }
+  return uses > 0 && writes >= kNearlyAll * uses;
 }
 
 /// No one of several objects has a claim to be `this`, and a class held twice is a general tool.
@@ -91,6 +118,7 @@ std::size_t SignalReader::usersOf(const CatalogueClass& target, const Catalogue&
 Signals SignalReader::read(const MethodProfile& method, const Target& target, double similarity, const Evidence& evidence) {
   constexpr double kThirdPartyWeight = 0.7;
   constexpr double kFewestForEnvy = 3;
+  constexpr double kMostForEnvy = 10;
   constexpr double kOrdinaryUsers = 4;
   const CatalogueClass& known = *target.known;
   const MemberUsage* ofTarget = lookUp(method.usage.foreign, &known);
@@ -102,13 +130,12 @@ Signals SignalReader::read(const MethodProfile& method, const Target& target, do
                                      [&](const CatalogueClass* other) { return !knows(known, *other, evidence); });
   const std::size_t* calls = lookUp(method.callers.byClass, &known);
   const bool needsHost = method.host != nullptr && own > 0;
-  const bool targetIsLocal = isCppSource(known.file->path) || (method.host != nullptr && isWithinScope(known.name, method.host->name));
 
   Signals signals;
-  signals[Signal::TargetMembers] = std::log1p(foreign);
+  signals[Signal::TargetMembers] = std::log1p(std::min(foreign, kMostForEnvy));
   signals[Signal::HostMembers] = std::log1p(own);
   signals[Signal::TargetShare] = foreign > 0 ? foreign / (std::max(foreign, kFewestForEnvy) + own + (kThirdPartyWeight * others)) : 0;
-  signals[Signal::HasReceiver] = double(target.route.hasReceiver() && foreign > 0);
+  signals[Signal::HasReceiver] = double(foreign > 0 && worksOnReceiver(method, target.route, evidence.facts));
   signals[Signal::TargetCalls] = calls == nullptr ? 0 : double(*calls) / double(method.callers.total) * (method.callers.isCertain ? 1 : 0.5);
   signals[Signal::NamesTarget] = double(namesTarget(method, known));
   signals[Signal::Similarity] = similarity;
@@ -120,7 +147,9 @@ Signals SignalReader::read(const MethodProfile& method, const Target& target, do
   signals[Signal::TargetIsSettings] = double(isSettings(known));
   signals[Signal::TargetIsInterface] = double(isInterface(known));
   signals[Signal::TargetIsTemplate] = double(known.outline->isTemplate);
-  signals[Signal::TargetIsHidden] = double(targetIsLocal && !isCppSource(method.symbol->file) && method.symbol->access == Access::Public);
+  signals[Signal::TargetIsHidden] = double(isImplementationDetail(known, method.host) && !isCppSource(method.symbol->file) && method.symbol->access == Access::Public);
+  signals[Signal::TargetHasName] = double(known.member(method.symbol->name) != nullptr);
+  signals[Signal::FillsTarget] = double(own >= 2 && onlyFills(method, target.route, evidence.facts));
   signals[Signal::HasPeers] = double(hasPeers(method, target, evidence.facts));
   signals[Signal::EnviesByDesign] = double(enviesByDesign(method));
   signals[Signal::IsFree] = double(method.symbol->parent == 0);

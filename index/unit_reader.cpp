@@ -131,7 +131,7 @@ class UnitReader {
     const auto children = childrenOf(cursor);
     if (children.empty()) return;
     const CXCursor named = cursor.kind == CXCursor_UsingDirective ? clang_getCursorReferenced(children.back())
-                                                                  : clang_getOverloadedDecl(children.back(), 0);
+                                                                  : clang_getOverloadedDecl(clang_getCursorReferenced(cursor), 0);
     if (isNull(named)) return;
     file.facts.usings.push_back({qualify(scopeName(clang_getCursorSemanticParent(named)), nameOf(named)), spanOf(cursor)});
   }

@@ -31,7 +31,8 @@ Refusals attempt(const Move& move, Strategy strategy, const Evidence& evidence, 
   const auto decisive = index.homesOf(definitionFiles);
   edit.unverified = edit.verifier->affectedBy(edit.change);
   std::erase_if(edit.unverified, [&](const Unit* unit) { return contains(decisive, unit); });
-  const Refusals refusals = edit.verifier->verify(edit.plan, edit.change, decisive);
+  edit.linkage = {};
+  const Refusals refusals = edit.verifier->verify(edit.plan, edit.change, decisive, edit.linkage);
   return refusals.empty() ? edit.verifier->verifyHeaders(edit.plan, edit.change) : refusals;
 }
 
@@ -65,7 +66,7 @@ ProposedEdit proposeMove(Session& session, const FoundMethod& method, const Cata
   return edit;
 }
 
-Refusals verify(ProposedEdit& edit) { return edit.verifier->verify(edit.plan, edit.change, std::exchange(edit.unverified, {})); }
+Refusals verify(ProposedEdit& edit) { return edit.verifier->verify(edit.plan, edit.change, std::exchange(edit.unverified, {}), edit.linkage); }
 
 Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session& session) {
   JournalEntry entry{edit.description};

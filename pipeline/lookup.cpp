@@ -137,6 +137,11 @@ FoundMethod findMethod(Session& session, const std::string& written) {
   if (named.empty()) throw unknownMethod(signature.name, session.catalogue());
   const auto isExact = [&](const FunctionFacts* one) { return facts.symbol(one->symbol).qualifiedName() == signature.name; };
   if (anyOf(named, isExact)) std::erase_if(named, std::not_fn(isExact));
+  // A specialisation repeats its template's methods; the name means the template's own.
+  std::set<std::pair<SymbolId, std::string>> signatures;
+  std::erase_if(named, [&](const FunctionFacts* one) {
+    return facts.symbol(one->owner).traits.isTemplate && !signatures.emplace(one->owner, signatureOf(facts.symbol(one->symbol))).second;
+  });
 
   const auto matching = bestMatches(signature, named, facts);
   if (matching.size() == 1) return found(facts.symbol(matching.front()->symbol), session.evidence(facts));

@@ -113,6 +113,8 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
   for (auto& [instantiation, referents] : now) {
     if (!hasInstantiation(after, instantiation)) continue;
     Referents expected = old[instantiation];
+    // The unnamed ones are pooled, so some of them may come and go with the moved text.
+    if (instantiation == kUnnamedInstantiation && (expected.empty() || referents.empty() || origin->file.starts_with('/'))) continue;
     if (!hasInstantiation(*reader, instantiation)) {
       // A new instantiation has no past, but it must not be the first to reach what was moved.
       const auto wasKnown = [&](Hash key) { return anyOf(old, [&](const auto& group) { return group.second.contains(key); }); };
@@ -173,11 +175,18 @@ void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const 
 Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& after) const {
   // Every place of the new text that means something, or whose origin did.
   std::set<Place> places;
-  for (const Meaning& meaning : after.meanings) places.insert({after.files[meaning.file], meaning.offset});
+  const auto agree = [&](const Meaning& old, const Meaning& now) {
+    return old.offset == now.offset && old.instantiation == now.instantiation &&
+           keyOf(before.referents[old.referent], before, false) == keyOf(after.referents[now.referent], after, true);
+  };
   for (const std::string& file : after.files) {
     const auto* segments = lookUp(segments_, file);
+    const auto old = meaningsIn(before, file, {0, Offset(-1)});
+    const auto now = meaningsIn(after, file, {0, Offset(-1)});
+    if (segments == nullptr && std::equal(old.begin(), old.end(), now.begin(), now.end(), agree)) continue;
+    for (const Meaning& meaning : now) places.insert({file, meaning.offset});
     if (segments == nullptr) {
-      for (const Meaning& meaning : meaningsIn(before, file, {0, Offset(-1)})) places.insert({file, meaning.offset});
+      for (const Meaning& meaning : old) places.insert({file, meaning.offset});
       continue;
     }
     for (const auto& [span, piece] : *segments) {
@@ -194,6 +203,25 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   checkImplicitCalls(before, after, refusals);
   checkNewNames(after, refusals);
   return refusals;
+}
+
+void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
+  for (const Referent& referent : after.referents) {
+    if (referent.isInline) linkage.inlined.insert(keyOf(referent, after, true));
+  }
+  for (const Meaning& meaning : after.meanings) {
+    const Referent& referent = after.referents[meaning.referent];
+    if (referent.isDefined || !segments_.contains(after.files[meaning.file])) continue;
+    const Place place{after.files[meaning.file], meaning.offset};
+    const auto origin = originOf(place.file, place.offset);
+    if (origin && !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); })) continue;
+    const Hash key = keyOf(referent, after, true);
+    for (const Meanings* before : everyBefore_) {
+      const auto wasInline = [&](const Referent& old) { return old.isInline && old.identity == key; };
+      if (!linkage.undefined.contains(key) && anyOf(before->referents, wasInline)) linkage.inlined.insert(key);
+    }
+    linkage.undefined.try_emplace(key, refusalAt(RefusalCode::NewError, place, fmt::format("{} is inline, but {} would not see its definition", referent.name, place.file)));
+  }
 }
 
 Refusals Comparison::newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const {

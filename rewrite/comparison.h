@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,13 @@ class Comparison {
 
   Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
   Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
+
+  /// What a unit tells about linking, which no single parse can judge.
+  struct Linkage {
+    std::set<Hash> inlined;              ///< Functions that have no symbol to link against.
+    std::map<Hash, Refusal> undefined;  ///< Functions that edited text calls without seeing a body.
+  };
+  void addLinkage(const Meanings& after, Linkage& linkage) const;
 
  private:
   struct Segment {

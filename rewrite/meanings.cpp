@@ -15,9 +15,6 @@ namespace {
 using namespace clang;
 using Sort = Referent::Sort;
 
-/// Stands for all instantiations whose names hold an offset, which any edit may shift.
-constexpr Hash kUnnamedInstantiation = 1;
-
 bool holdsOffset(std::string_view usr) {
   for (std::size_t at = usr.find('@'); at != std::string_view::npos && at + 1 < usr.size(); at = usr.find('@', at + 1)) {
     if (usr[at + 1] >= '0' && usr[at + 1] <= '9') return true;
@@ -77,6 +74,12 @@ class MeaningReader {
     result_.referents.push_back({implicit ? Sort::ImplicitCall : Sort::Declaration,
                                  local || holdsOffset(usr) ? 0 : hashOf(usr, internal ? hashOf(unit_.pathOf(where.file)) : 0),
                                  indexOf(where.file), where.offset, scope + take(clang_getCursorDisplayName(declaration))});
+    if (isFunction(declaration) && !isInSystemHeader(declaration)) {
+      const CXCursor pattern = patternOf(declaration);
+      const CXCursor body = clang_getCursorDefinition(pattern);
+      result_.referents.back().isDefined = !isNull(body) || clang_CXXMethod_isDefaulted(pattern) != 0;
+      result_.referents.back().isInline = !isNull(body) && (clang_Cursor_isFunctionInlined(body) != 0 || !CursorEqual()(pattern, declaration));
+    }
     return entry->second;
   }
 
@@ -92,7 +95,8 @@ class MeaningReader {
     for (const Node& node : tree.nodes()) {
       if (isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_TypeRef, CXCursor_TemplateRef})) {
         readReference(node);
-      } else if (node.is(CXCursor_CXXMethod)) {
+      } else if (isFunction(node.cursor)) {
+        referentOf(node.cursor);
         readOverrides(node.cursor);
       } else if (isKind(node.cursor, {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
                                       CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr})) {
@@ -136,7 +140,8 @@ class MeaningReader {
       instantiation = instantiationOf(clang_getCursorSemanticParent(container));
     } else {
       const std::string usr = usrOf(container);
-      instantiation = holdsOffset(usr) ? kUnnamedInstantiation : hashOf(usr);
+      // Whether a body is instantiated depends on its callers, which may move to another unit.
+      instantiation = holdsOffset(usr) ? kUnnamedInstantiation : hashOf(usr, clang_isCursorDefinition(container));
       result_.instantiations.push_back(instantiation);
     }
     return instantiations_[container] = instantiation;

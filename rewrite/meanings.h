@@ -25,7 +25,12 @@ struct Referent {
   std::uint32_t file = 0;
   Offset offset = 0;
   std::string name;
+  bool isDefined = true;  ///< False for a function whose body this unit does not see.
+  bool isInline = false;  ///< Only units that see its body can link against it.
 };
+
+/// Stands for all instantiations whose names hold an offset, which any edit may shift.
+constexpr Hash kUnnamedInstantiation = 1;
 
 struct Meaning {
   std::uint32_t file = 0;

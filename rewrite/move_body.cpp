@@ -158,11 +158,11 @@ class NameRewriter {
     if (needsHost && byDefault != "&") added.push_back("&" + move_.hostParameter);
     if (!changed && added.empty()) return;
     const Span list{text_[open].offset, text_[close].end()};
-    rewriter_.replace(list, std::function([&rewriter = rewriter_, kept, added] {
+    rewriter_.replace(list, std::function([&rewriter = rewriter_, list, kept, added] {
       Text captures;
       for (const Span capture : kept) captures += (captures.empty() ? "" : ", ") + rewriter.render(capture);
       for (const std::string& capture : added) captures += (captures.empty() ? "" : ", ") + capture;
-      return "[" + captures + "]";
+      return rewriter.copy({list.begin, list.begin + 1}) + captures + rewriter.copy({list.end - 1, list.end});
     }));
   }
 

@@ -1,6 +1,7 @@
 #include "rewrite/move_calls.h"
 
 #include "rewrite/layout.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -10,6 +11,15 @@ namespace {
 bool isIdentifierOrThis(std::string_view text) { return text == "this" || isIdentifier(text); }
 
 Text parenthesised(const Text& text) { return "(" + text + ")"; }
+
+bool hasBareComma(const Text& expression) {
+  const SourceText text(expression.str());
+  for (std::size_t i = 0; i < text.tokens().size(); ++i) {
+    if (text[i] == ",") return true;
+    if (text[i] == "(") i = text.partner(i);
+  }
+  return false;
+}
 
 /// What follows a leading * or &.
 Text innerOf(const Expression& expression) {
@@ -110,7 +120,10 @@ Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) cons
   const Expression host = call.receiver.span.empty() || onOwnHost ? self : expressionOf(call.receiver, rewriter, call.isArrow);
 
   const bool staysOnTarget = onOwnHost && move_.route.kind == RouteKind::Field;
-  const Text head = (staysOnTarget ? accessTo(self, move_.name) : prefix(host, targetOf(call, rewriter), site.field)) +
+  Expression target = targetOf(call, rewriter);
+  // Out of the call's parentheses, a comma would split a macro's argument.
+  if (hasBareComma(target.text) && !macrosAround(rewriter.file(), use.name.begin, evidence_.facts).empty()) target.form = Form::Loose;
+  const Text head = (staysOnTarget ? accessTo(self, move_.name) : prefix(host, target, site.field)) +
                     name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
   std::vector<Text> added = onOwnHost ? std::vector<Text>() : addedArguments(host);
   if (onOwnHost && move_.passesHost()) added.emplace_back(move_.hostParameter);

@@ -25,21 +25,22 @@ class DestinationChooser {
     std::string obstacle = "it would not mean the same beside the target's other definitions";
     if (!mayLeave) return stay(obstacle);
     const bool isInline = definition_.traits.isInline || move_.method->traits.isTemplate;
-    if (isInline && (!isCppSource(definition_.file) || isCppSource(target_.file))) {
-      const Destination header = move_.declaration == move_.definition ? Destination{Kind::InClass, target_.file, targetLayout().code.end}
-                                                                       : afterClass(target_);
-      obstacle = obstacleAt(header);
-      if (obstacle.empty()) return header;
+    std::optional<Destination> withTarget;
+    if (isInline ? !isCppSource(definition_.file) || isCppSource(target_.file) : isCppSource(target_.file)) {
+      withTarget = move_.declaration == move_.definition ? Destination{Kind::InClass, target_.file, targetLayout().code.end} : afterClass(target_);
+      obstacle = obstacleAt(*withTarget);
+      if (!obstacle.empty()) withTarget.reset();
+    } else {
+      obstacle = target_.name + " has no source file";
     }
-    if (mustBeVisible()) return stay(obstacle);
-    auto beside = besideOtherDefinitions();
-    if (!beside && isCppSource(target_.file)) {
-      beside = move_.declaration == move_.definition ? Destination{Kind::InClass, target_.file, targetLayout().code.end} : afterClass(target_);
+    // An inline body stays inline, unless the target's header would need more includes for it.
+    if (isInline && withTarget && !needsIncludesIn(target_.file)) return *withTarget;
+    if (const auto beside = mustBeVisible() ? std::nullopt : besideOtherDefinitions()) {
+      obstacle = obstacleToLinking(beside->file);
+      if (obstacle.empty()) obstacle = obstacleAt(*beside);
+      if (obstacle.empty()) return *beside;
     }
-    if (!beside) return stay(isInline ? obstacle : target_.name + " has no source file");
-    obstacle = obstacleToLinking(beside->file);
-    if (obstacle.empty()) obstacle = obstacleAt(*beside);
-    return obstacle.empty() ? *beside : stay(obstacle);
+    return withTarget ? *withTarget : stay(obstacle);
   }
 
  private:
@@ -99,30 +100,40 @@ class DestinationChooser {
     return from.flags.options != to.flags.options ? file + " is compiled with other flags" : "";
   }
 
-  std::string obstacleAt(const Destination& destination) const {
-    const SourceText& text = evidence_.text(definition_.file);
-    if (!definition_.traits.isInClass && conditionalDepthAt(directivesOf(text), definition_.nameOffset) > 0) return "it lies under an #if";
-    std::vector<SymbolId> needed;
+  /// What the moved definition will refer to.
+  std::vector<const Symbol*> needs() const {
+    std::vector<SymbolId> ids;
     for (const Use& use : definition_.uses) {
       const bool dropped = (use.isOnThis() && !move_.passesHost() && evidence_.symbol(use.symbol).isInstanceMember()) ||
                            (use.symbol == move_.host->id && use.name.end <= definition_.nameOffset);
-      if (!dropped) append(needed, std::vector{use.symbol, use.objectClass});
+      if (!dropped && use.symbol != move_.method->id) append(ids, std::vector{use.symbol, use.objectClass});
     }
-    if (move_.passesHost()) needed.push_back(move_.host->id);
+    if (move_.passesHost()) ids.push_back(move_.host->id);
     for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
-      if (definition_.extent.contains(macro.span)) needed.push_back(macro.symbol);
+      if (definition_.extent.contains(macro.span)) ids.push_back(macro.symbol);
     }
-    for (const SymbolId id : needed) {
-      const Symbol& used = evidence_.symbol(id);
-      if (id != 0 && id != move_.method->id && !isAvailable(used, destination)) {
-        return fmt::format("{} is not available in {}", used.name, destination.file);
-      }
+    std::vector<const Symbol*> symbols;
+    for (const SymbolId id : ids) {
+      if (id != 0 && !evidence_.symbol(id).traits.isSystem) symbols.push_back(&evidence_.symbol(id));
+    }
+    return symbols;
+  }
+
+  bool needsIncludesIn(const std::string& file) const {
+    return anyOf(needs(), [&](const Symbol* used) { return used->kind != SymbolKind::Namespace && !evidence_.graph.reaches(file, used->file); });
+  }
+
+  std::string obstacleAt(const Destination& destination) const {
+    const SourceText& text = evidence_.text(definition_.file);
+    if (!definition_.traits.isInClass && conditionalDepthAt(directivesOf(text), definition_.nameOffset) > 0) return "it lies under an #if";
+    for (const Symbol* used : needs()) {
+      if (!isAvailable(*used, destination)) return fmt::format("{} is not available in {}", used->name, destination.file);
     }
     return "";
   }
 
   bool isAvailable(const Symbol& used, const Destination& destination) const {
-    if (used.traits.isSystem || evidence_.facts.isInside(used.id, target_.id)) return true;
+    if (evidence_.facts.isInside(used.id, target_.id)) return true;
     if (used.kind == SymbolKind::Namespace) return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
     if (used.file == destination.file) return used.offset < destination.offset;
     if (destination.file != definition_.file) {

@@ -45,7 +45,7 @@ class FunctionPrinter {
   void removeToken(std::size_t first, std::size_t last) { rewriter_.replace({text_[first].offset, text_[last + 1].offset}, Text()); }
 
   void rewriteSpecifiers() {
-    const bool staysInline = isOutside() && (request_.isInHeader || !isSplit());
+    const bool staysInline = isOutside() && request_.isInHeader;
     for (std::size_t i = text_.indexAt(layout_.code.begin); text_[i].offset < layout_.qualifier; ++i) {
       const Token& token = text_[i];
       const bool exports = looksLikeMacro(token.text) && (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));

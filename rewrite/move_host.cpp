@@ -96,8 +96,10 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
   Text call = calls.prefix(self, target, move.wayToField) +
               Text({move.name, Piece::Kind::Names, {move.declaration->file, move.declaration->nameOffset}}) +
               templateArguments(definition, layout, text) + "(";
+  const std::string padding = !arguments.empty() && text.slice(layout.inside).starts_with(' ') ? " " : "";
+  call += padding;
   for (const Text& argument : arguments) call += (&argument == arguments.data() ? "" : ", ") + argument;
-  call = (move.method->type.spelling == "void" ? "" : "return ") + call + ");";
+  call = (move.method->type.spelling == "void" ? "" : "return ") + call + padding + ");";
   if (hasSubstring(call.str(), "std::")) includes.needStandardHeader(definition.file, "utility");
   includes.need(definition.file, *move.target, definition.file);
 

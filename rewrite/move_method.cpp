@@ -58,11 +58,11 @@ class MovePlanner {
 
   /// The uses that the new text still has: not the old qualifier, nor the parameter that became `this`.
   std::vector<const Use*> survivingUses(const FunctionFacts& part) const {
-    const FunctionLayout layout = layoutOf(part, evidence_.text(part.file));
+    const Offset qualifier = part.symbol == move_.method->id ? layoutOf(part, evidence_.text(part.file)).qualifier : part.nameOffset;
     std::vector<const Use*> uses;
     for (const Use& use : part.uses) {
       const HiddenMember* hidden = move_.hidden(use.symbol);
-      const bool gone = Span{layout.qualifier, layout.name.end}.contains(use.name) || use.symbol == move_.method->id ||
+      const bool gone = Span{qualifier, part.nameOffset}.contains(use.name) || use.symbol == move_.method->id ||
                         move_.route.isReceiver(use, evidence_.facts) || (hidden != nullptr && hidden->reach == HiddenMember::Reach::Passed);
       if (!gone && use.symbol != 0) uses.push_back(&use);
     }

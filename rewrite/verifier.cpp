@@ -5,7 +5,6 @@
 #include <deque>
 #include <tuple>
 
-#include "rewrite/comparison.h"
 #include "support/archive.h"
 #include "support/collections.h"
 #include "support/error.h"
@@ -89,7 +88,7 @@ std::vector<const Unit*> Verifier::affectedBy(const Change& change) const {
   return units;
 }
 
-Refusals Verifier::verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units) {
+Refusals Verifier::verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units, Comparison::Linkage& linkage) {
   std::vector<ThoroughRequest> unread;
   std::vector<ThoroughRequest> changed;
   for (const Unit* unit : units) {
@@ -109,10 +108,14 @@ Refusals Verifier::verify(const Plan& plan, const Change& change, const std::vec
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
     append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
+    comparison.addLinkage(after.meanings, linkage);
     if (index_.flagsAreGuessed() && !before.errors.empty()) {
       refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line, before.errors[0].message});
     }
   });
+  for (const auto& [function, refusal] : linkage.undefined) {
+    if (linkage.inlined.contains(function)) refusals.push_back(refusal);
+  }
   return tidied(std::move(refusals));
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "index/index.h"
-#include "rewrite/meanings.h"
+#include "rewrite/comparison.h"
 #include "rewrite/plan.h"
 
 namespace rehome {
@@ -22,8 +22,9 @@ class Verifier {
   /// The units that see any of the changed files.
   std::vector<const Unit*> affectedBy(const Change& change) const;
 
-  /// Requires no new error and no changed meaning in these units.
-  Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units);
+  /// Requires no new error and no changed meaning in these units. One change may be verified in
+  /// several calls, which then share one `linkage`.
+  Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units, Comparison::Linkage& linkage);
   /// Requires that each changed header which compiled alone still does.
   Refusals verifyHeaders(const Plan& plan, const Change& change);
 

@@ -133,7 +133,22 @@ class HostState {
     std::string camel;
     for (const std::string& word : words) camel += camel.empty() ? word : capitalised(word);
     const bool snake = anyOf(namesInUse(), [](std::string_view name) { return hasSubstring(plainName(name), "_"); });
-    move_.hostParameter = freeName({words.empty() ? "host" : words.back(), snake ? join(words, "_") : camel, "host", "owner"});
+    const std::string noun = words.empty() ? "host" : words.back();
+    move_.hostParameter = freeName({customaryName(noun), noun, snake ? join(words, "_") : camel, "host", "owner"});
+  }
+
+  /// What the project calls its other parameters of the host's type, where that names the class.
+  std::string customaryName(const std::string& noun) const {
+    std::map<std::string, int> counts;
+    for (const FunctionFacts* function : facts_.functions()) {
+      for (const Parameter& parameter : function->parameters) {
+        const auto words = wordsOf(parameter.name);
+        const bool namesClass = contains(words, noun) && allOf(words, [&](const auto& word) { return contains(wordsOf(move_.host->name), word); });
+        if (parameter.type.classId == move_.host->id && namesClass && !parameter.name.ends_with('_')) ++counts[parameter.name];
+      }
+    }
+    const auto commonest = std::max_element(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+    return commonest != counts.end() ? commonest->first : "";
   }
 
   bool mutatesHost(const Use& use, const HiddenMember* hidden) const {
