@@ -17,9 +17,7 @@ include(cmake/Layers.cmake)
 
 # A layer may use only those before it.
 foreach(layer support index static_checks retrieval detect prompts rewrite pipeline cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
 
 if(REHOME_TESTS)

@@ -217,7 +217,7 @@ void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
     if (origin && !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); })) continue;
     const Hash key = keyOf(referent, after, true);
     for (const Meanings* before : everyBefore_) {
-      const auto wasInline = [&](const Referent& old) { return old.isInline && old.identity == key; };
+      const auto wasInline = [&](const Referent& old) { return old.isInline && old.identity != 0 && old.identity == key; };
       if (!linkage.undefined.contains(key) && anyOf(before->referents, wasInline)) linkage.inlined.insert(key);
     }
     linkage.undefined.try_emplace(key, refusalAt(RefusalCode::NewError, place, fmt::format("{} is inline, but {} would not see its definition", referent.name, place.file)));

@@ -11,18 +11,28 @@ target_link_libraries(rehome_harness
 target_compile_definitions(rehome_harness PUBLIC
   REHOME_SOURCE_DIR="${PROJECT_SOURCE_DIR}" REHOME_BINARY="${PROJECT_BINARY_DIR}/rehome")
 
-# rehome_suite(FOLDER LAYER) makes one doctest program of a folder's files.
-function(rehome_suite folder layer)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE rehome_harness rehome_${layer})
-  target_precompile_headers(${folder}_tests REUSE_FROM rehome_precompiled)
-  add_test(NAME ${folder} COMMAND ${folder}_tests)
-endfunction()
-
+# Each folder is one doctest program, which tests the layer of that name.
 foreach(layer support index static_checks retrieval prompts rewrite cli)
-  rehome_suite(${layer} ${layer})
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  add_executable(${layer}_tests ${sources})
+  add_dependencies(${layer}_tests rehome)
+  target_link_libraries(${layer}_tests PRIVATE rehome_harness rehome_${layer})
+  target_precompile_headers(${layer}_tests REUSE_FROM rehome_precompiled)
+  # Optimising tests takes more time than it saves.
+  target_compile_options(${layer}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+  add_test(NAME ${layer} COMMAND ${layer}_tests --test-suite-exclude=model)
 endforeach()
+
+foreach(folder move trap route hazard)
+  add_test(NAME cases/${folder}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run -j 1 --rehome $<TARGET_FILE:rehome>
+            ${CMAKE_CURRENT_SOURCE_DIR}/cases/${folder})
+  set_tests_properties(cases/${folder} PROPERTIES
+    ENVIRONMENT "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR};XDG_STATE_HOME=${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()
+
+set(REHOME_TEST_MODEL HuggingFaceTB/SmolLM2-135M-Instruct CACHE STRING "The model test's chat model")
+add_test(NAME model
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/serve-model --model ${REHOME_TEST_MODEL}
+          $<TARGET_FILE:cli_tests> --test-suite=model)
+set_tests_properties(model PROPERTIES LABELS model TIMEOUT 1200)

@@ -1,0 +1,119 @@
+#include <doctest/doctest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/text.h"
+#include "tests/harness/project.h"
+
+namespace rehome {
+namespace {
+
+struct Shop {
+  Project project{shopFiles()};
+  Files before = project.snapshot();
+
+  CommandResult move(const std::string& flags) const { return project.rehome("move Order::shippingCost --to Address " + flags); }
+
+  /// Types the answer at a real terminal.
+  std::string answering(const std::string& answer) const {
+    const std::string command = shellQuoted(REHOME_BINARY) + " move Order::shippingCost --to Address";
+    return run({.words = {"script", "--quiet", "--command", command, "/dev/null"}, .folder = project.root(), .input = answer + "\n",
+                .environment = {{"HOME", project.home()}, {"TERM", "xterm"}, {"NO_COLOR", ""}}}).out;
+  }
+};
+
+TEST_CASE_FIXTURE(Shop, "without a terminal or --yes, an edit is only shown") {
+  const CommandResult result = move("");
+  CHECK(result.status == 0);
+  CHECK(hasSubstring(result.out, "+int Address::shippingCost(const Order& order) const {"));
+  CHECK(hasSubstring(result.err, "--yes"));
+  CHECK(project.snapshot() == before);
+}
+
+TEST_CASE_FIXTURE(Shop, "at a terminal, it shows progress and a coloured diff, and asks") {
+  const std::string screen = answering("n");
+  CHECK(hasSubstring(screen, "Verifying ["));
+  CHECK(hasSubstring(screen, "\x1b[32m+int Address::shippingCost"));
+  CHECK(hasSubstring(screen, "Write 4 files?"));
+  CHECK(project.snapshot() == before);
+  answering("y");
+  CHECK(hasSubstring(project.read("address.h"), "shippingCost"));
+}
+
+TEST_CASE_FIXTURE(Shop, "git applies the patch, to the same result as --yes") {
+  project.write("order.cpp", replaceAll(project.read("order.cpp"), "\n", " // \xE9\r\n"));
+  const Project patched(project.snapshot());
+  CHECK(run({.words = {"git", "apply"}, .folder = patched.root(), .input = move("--diff").out}).status == 0);
+  move("--yes");
+  CHECK(patched.snapshot() == project.snapshot());
+  CHECK(project.snapshot() != before);
+}
+
+TEST_CASE_FIXTURE(Shop, "a suggestion is applied by its id and undone, with or without the cache") {
+  const std::string id = project.json("suggest")["suggestions"][0]["id"];
+  for (int round = 0; round < 2; ++round) {
+    CHECK(project.json("apply " + id + " --yes")["written"] == true);
+    CHECK(project.suggested().empty());
+    std::filesystem::remove_all(project.root() / ".rehome/cache");
+    CHECK(project.rehome("undo").status == 0);
+    CHECK(project.snapshot() == before);
+  }
+}
+
+TEST_CASE_FIXTURE(Shop, "undo refuses after the user's own edit") {
+  move("--yes");
+  project.write("address.h", project.read("address.h") + "// mine\n");
+  const Files edited = project.snapshot();
+  CHECK(project.json("undo")["refusals"][0]["code"] == "file-changed");
+  CHECK(project.snapshot() == edited);
+}
+
+TEST_CASE_FIXTURE(Shop, "--test sees the edit, and rolls it back if it fails") {
+  CHECK(move("--yes --test '! grep -q shippingCost address.h'").status == 3);
+  CHECK(project.snapshot() == before);
+  CHECK(move("--yes --test 'grep -q shippingCost address.h'").status == 0);
+  CHECK(project.snapshot() != before);
+}
+
+TEST_CASE_FIXTURE(Shop, "a header behind a symbolic link is edited where it is") {
+  std::filesystem::create_directory(project.root() / "real");
+  std::filesystem::rename(project.root() / "address.h", project.root() / "real/address.h");
+  std::filesystem::create_symlink("real/address.h", project.root() / "address.h");
+  CHECK(move("--yes").status == 0);
+  CHECK(std::filesystem::is_symlink(project.root() / "address.h"));
+  CHECK(hasSubstring(project.read("real/address.h"), "shippingCost"));
+}
+
+TEST_CASE_FIXTURE(Shop, "a public header keeps a forwarder, unless --break-api is given") {
+  project.write(".rehome.toml", "public-headers = ['order.h']");
+  CHECK(hasSubstring(move("--diff").out, "+  return to.shippingCost(*this);"));
+  CHECK(hasSubstring(move("--diff --break-api").out, "-  int shippingCost(const Address& to) const;"));
+}
+
+TEST_CASE_FIXTURE(Shop, "a caller outside the database is refused, in the label too") {
+  project.write("compile_commands.json", R"([{"directory": ".", "file": "order.cpp", "command": "c++"},
+                                             {"directory": ".", "file": "address.cpp", "command": "c++"}])");
+  project.write("tool.cpp", "#include \"order.h\"\nint f(shop::Order o) { return o.shippingCost({}); }");
+  CHECK(project.json("suggest")["suggestions"][0]["apply"] == "manual");
+  CHECK(hasSubstring(move("--yes").err, "tool.cpp:2: refused"));
+  CHECK(move("--yes --keep-forwarder").status == 0);
+}
+
+TEST_CASE_FIXTURE(Shop, "a caller under another set of flags for the same file is rewritten") {
+  project.write("compile_commands.json", R"([{"directory": ".", "file": "order.cpp", "command": "c++"},
+    {"directory": ".", "file": "tool.cpp", "command": "c++"}, {"directory": ".", "file": "tool.cpp", "command": "c++ -DX"}])");
+  project.write("tool.cpp", "#include \"order.h\"\nint f(shop::Order o, shop::Address a) {\n#ifdef X\n return o.shippingCost(a);\n#endif\n return 0; }");
+  CHECK(hasSubstring(move("--diff").out, "+ return a.shippingCost(o);"));
+}
+
+TEST_CASE("an inline body stays where the inline functions that it calls are defined") {
+  const Project project({{"t.h", "#pragma once\nstruct T { int n; T(); };\nint twice(int);\n"},
+                         {"t.cpp", "#include \"t.h\"\nT::T() : n(1) {}\n"},
+                         {"impl.h", "inline int twice(int n) { return 2 * n; }\n"},
+                         {"h.cpp", "#include \"t.h\"\n#include \"impl.h\"\nstruct H { int f(T& t); };\nint H::f(T& t) { return twice(t.n) + 1; }\n"}});
+  CHECK(hasSubstring(project.rehome("move H::f --to T --yes").err, "stays in h.cpp"));
+  CHECK(hasSubstring(project.read("h.cpp"), "int T::f()"));
+}
+
+}  // namespace
+}  // namespace rehome

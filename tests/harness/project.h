@@ -1,0 +1,44 @@
+// A project in a temporary folder, and the rehome program run in it as by a user with an empty home.
+#pragma once
+
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+#include "support/subprocess.h"
+
+namespace rehome {
+
+using Files = std::map<std::string, std::string>;
+
+class Project {
+ public:
+  /// With a compile_flags.txt, unless `withFlags` is false.
+  explicit Project(const Files& files = {}, bool withFlags = true);
+
+  Path root() const { return folder_.path() / "project"; }
+  Path home() const { return folder_.path() / "home"; }
+  void write(const std::string& path, const std::string& text) const;
+  std::string read(const std::string& path) const;
+  /// Every file outside .rehome.
+  Files snapshot() const;
+
+  /// The arguments are split as a shell would.
+  CommandResult rehome(const std::string& arguments) const;
+  /// The output with --format json. Throws unless the exit status is 0 or 3.
+  nlohmann::json json(const std::string& arguments) const;
+  /// The methods that `suggest` lists, best first.
+  std::vector<std::string> suggested(const std::string& arguments = "") const;
+
+  std::map<std::string, std::string> environment;
+
+ private:
+  TemporaryFolder folder_;
+};
+
+/// Order::shippingCost envies Address, and nothing else is misplaced. It needs no standard header.
+Files shopFiles();
+
+}  // namespace rehome
