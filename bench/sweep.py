@@ -23,7 +23,9 @@ from typing import Any
 
 BUILD = ".sweep"
 WIDENINGS = ["accessor", "friend", "public"]
-SLOW_LEVELDB_TESTS = "db_test|issue|skiplist|autocompact|corruption|fault_injection|recovery|env_|table_test|bench"
+SLOW_LEVELDB_TESTS = (
+    "db_test|issue|skiplist|autocompact|corruption|fault_injection|recovery|env_|table_test|bench"
+)
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ class Project:
 
 
 PROJECTS = {
-    "tinyxml2": Project(100, [], ["ctest"]),
-    "box2d": Project(40, ["-DBOX2D_BUILD_TESTBED=OFF"], ["bin/unit_test"]),
-    "ninja-build": Project(40, [], ["./ninja_test"]),
-    "yaml-cpp": Project(15, ["-DYAML_CPP_BUILD_TESTS=ON"], ["ctest"]),
-    "leveldb": Project(15, ["-DLEVELDB_BUILD_BENCHMARKS=OFF"], ["ctest", "-E", SLOW_LEVELDB_TESTS]),
+    "tinyxml2": Project(120, [], ["ctest"]),
+    "box2d": Project(35, ["-DBOX2D_BUILD_TESTBED=OFF"], ["bin/unit_test"]),
+    "ninja-build": Project(30, [], ["./ninja_test"]),
+    "yaml-cpp": Project(12, ["-DYAML_CPP_BUILD_TESTS=ON"], ["ctest"]),
+    "leveldb": Project(12, ["-DLEVELDB_BUILD_BENCHMARKS=OFF"], ["ctest", "-E", SLOW_LEVELDB_TESTS]),
 }
 
 
@@ -54,7 +56,14 @@ class Trial:
 
 def call(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=1800, check=False
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=1800,
+        check=False,
     )
 
 
@@ -68,7 +77,12 @@ def failure_of_build(root: Path, project: Project) -> str:
 
 
 def configure(root: Path, project: Project) -> None:
-    flags = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_BUILD_TYPE=Sweep", *project.cmake_flags]
+    flags = [
+        "-GNinja",
+        "-DCMAKE_CXX_COMPILER=g++",
+        "-DCMAKE_BUILD_TYPE=Sweep",
+        *project.cmake_flags,
+    ]
     if shutil.which("ccache"):
         flags.append("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
     call(["cmake", "-B", BUILD, *flags], root).check_returncode()
@@ -79,7 +93,10 @@ def configure(root: Path, project: Project) -> None:
 def fingerprint(root: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(root.rglob("*")):
-        if path.suffix in {".h", ".cc", ".cpp"} and path.relative_to(root).parts[0] not in {BUILD, ".rehome"}:
+        if path.suffix in {".h", ".cc", ".cpp"} and path.relative_to(root).parts[0] not in {
+            BUILD,
+            ".rehome",
+        }:
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -103,8 +120,12 @@ def sample(suggestions: list[Any], count: int, rng: random.Random) -> list[Any]:
 def try_move(options: argparse.Namespace, name: str, suggestion: Any, flags: list[str]) -> Trial:
     root, target = options.corpus / name, suggestion["targets"][0]
     before = fingerprint(root)
-    result = call([options.rehome, "apply", suggestion["id"], "--yes", "--format", "json", *flags], root)
-    report = json.loads(result.stdout) if result.returncode in (0, 3) else {"refusals": [], "diff": ""}
+    result = call(
+        [options.rehome, "apply", suggestion["id"], "--yes", "--format", "json", *flags], root
+    )
+    report = (
+        json.loads(result.stdout) if result.returncode in (0, 3) else {"refusals": [], "diff": ""}
+    )
     outcome = {0: "applied", 3: "refused"}.get(result.returncode, "error")
     log = report["diff"] + result.stderr
     log += "".join(f"{one['file']}:{one['line']}: {one['message']}\n" for one in report["refusals"])
@@ -124,22 +145,32 @@ def summarise(trials: list[Trial], obstacles: Counter[str]) -> str:
     lines = []
     for heading in ("project", "route", "label"):
         for value in sorted({getattr(trial, heading) for trial in trials}):
-            outcomes = Counter(trial.outcome for trial in trials if getattr(trial, heading) == value)
+            outcomes = Counter(
+                trial.outcome for trial in trials if getattr(trial, heading) == value
+            )
             lines.append(f"{heading} {value}: {outcomes.total()} tried, {dict(outcomes)}")
-    lines.append(f"refused when applied: {Counter(code for trial in trials for code in trial.codes).most_common()}")
+    lines.append(
+        f"refused when applied: {Counter(code for trial in trials for code in trial.codes).most_common()}"
+    )
     lines.append(f"obstacles in the labels of all candidates: {obstacles.most_common()}")
     return "\n".join(lines)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--out", type=Path, required=True, help="a folder for each move's diff or refusal")
+    parser.add_argument(
+        "--out", type=Path, required=True, help="a folder for each move's diff or refusal"
+    )
     parser.add_argument("--rehome", type=os.path.abspath, default="build/rehome")
     parser.add_argument("--projects", nargs="+", choices=PROJECTS, default=list(PROJECTS))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of moves")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--no-build", action="store_true", help="only see what is applied or refused")
+    parser.add_argument(
+        "--no-build", action="store_true", help="only see what is applied or refused"
+    )
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
 
@@ -149,16 +180,31 @@ def main() -> int:
         root, rng = options.corpus / name, random.Random(options.seed)
         if not options.no_build:
             configure(root, PROJECTS[name])
-        listed = call([options.rehome, "suggest", "--all", "--top", "1000", "--format", "json"], root)
+        listed = call(
+            [options.rehome, "suggest", "--all", "--top", "1000", "--format", "json"], root
+        )
         listed.check_returncode()
         suggestions = json.loads(listed.stdout)["suggestions"]
         for suggestion in suggestions:
             obstacles.update({one["code"] for one in suggestion["obstacles"]} or {"(none)"})
         for suggestion in sample(suggestions, round(PROJECTS[name].moves * options.scale), rng):
-            flags = ["--widen", rng.choice(WIDENINGS)] if suggestion["apply"] == "needs-widening" else []
+            flags = (
+                ["--widen", rng.choice(WIDENINGS)]
+                if suggestion["apply"] == "needs-widening"
+                else []
+            )
             trials.append(try_move(options, name, suggestion, flags))
-            print(trials[-1].outcome, name, suggestion["id"], trials[-1].move, *trials[-1].codes, flush=True)
-    (options.out / "trials.json").write_text(json.dumps([asdict(trial) for trial in trials], indent=1))
+            print(
+                trials[-1].outcome,
+                name,
+                suggestion["id"],
+                trials[-1].move,
+                *trials[-1].codes,
+                flush=True,
+            )
+    (options.out / "trials.json").write_text(
+        json.dumps([asdict(trial) for trial in trials], indent=1)
+    )
     print(summarise(trials, obstacles))
     return int(any(trial.outcome in ("broke", "error") for trial in trials))
 

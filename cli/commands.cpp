@@ -14,9 +14,13 @@ namespace {
 
 ExitStatus runDoctor(const Configuration& configuration, Console& console) {
   auto checkups = examine(configuration.settings, console.reporter());
-  checkups.insert(checkups.begin() + 1, {"settings", configuration.files.empty() ? "no file; the defaults" : join(configuration.files, ", ")});
-  console.print(configuration.format == Format::Json ? renderJson(checkups, console.warnings()) : renderText(checkups, console.outPainter()));
-  const bool broken = anyOf(checkups, [](const Checkup& one) { return one.verdict == Checkup::Verdict::Broken; });
+  checkups.insert(checkups.begin() + 1,
+                  {"settings", configuration.files.empty() ? "no file; the defaults"
+                                                           : join(configuration.files, ", ")});
+  console.print(configuration.format == Format::Json ? renderJson(checkups, console.warnings())
+                                                     : renderText(checkups, console.outPainter()));
+  const bool broken =
+      anyOf(checkups, [](const Checkup& one) { return one.verdict == Checkup::Verdict::Broken; });
   return broken ? ExitStatus::Failed : ExitStatus::Done;
 }
 
@@ -27,18 +31,24 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   if (arguments.command == "doctor") return runDoctor(configuration, console);
   if (arguments.command == "undo") return runUndo(configuration, console);
   if (const auto interrupted = Journal(configuration.settings.index.root).recover()) {
-    console.warn(fmt::format("'{}' was cut short, so its files are back as they were before it", interrupted->description));
+    console.warn(fmt::format("'{}' was cut short, so its files are back as they were before it",
+                             interrupted->description));
   }
 
   Session session(configuration.settings, console.reporter());
   if (session.index().flagsAreGuessed() && !session.catalogue().files().empty()) {
-    console.warn("found no compile_commands.json or compile_flags.txt, so the flags are guessed. For exact results, "
-                 "configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or pass -p BUILD_DIR.");
+    console.warn(
+        "found no compile_commands.json or compile_flags.txt, so the flags are guessed. For exact "
+        "results, "
+        "configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or pass -p BUILD_DIR.");
   }
-  if (isOneOf(arguments.command, {"move", "apply"})) return runEdit(arguments, configuration.format, session, console);
+  if (isOneOf(arguments.command, {"move", "apply"}))
+    return runEdit(arguments, configuration.format, session, console);
   const bool json = configuration.format == Format::Json;
   const auto show = [&](const auto& result) {
-    console.print(json ? renderJson(result, console.warnings()) : TextOutput(console.outPainter(), session.index().sources()).render(result));
+    console.print(json
+                      ? renderJson(result, console.warnings())
+                      : TextOutput(console.outPainter(), session.index().sources()).render(result));
   };
   if (arguments.command == "suggest") {
     show(suggest(session, {arguments.operands, arguments.all}));
@@ -47,8 +57,10 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   } else {
     const IndexSummary summary = indexProject(session);
     console.print(json ? renderJson(summary, console.warnings())
-                       : fmt::format("Indexed {} with {}. Parsed {} of {}.\n", counted(summary.files, "file"),
-                                     counted(summary.classes, "class"), summary.parsed, counted(summary.units, "unit")));
+                       : fmt::format("Indexed {} with {}. Parsed {} of {}.\n",
+                                     counted(summary.files, "file"),
+                                     counted(summary.classes, "class"), summary.parsed,
+                                     counted(summary.units, "unit")));
   }
   return ExitStatus::Done;
 }
@@ -69,7 +81,8 @@ ExitStatus runCommandLine(int count, const char* const* words) {
   } catch (const Error& error) {
     console.fail(error);
   } catch (const std::exception& fault) {
-    console.fail({fault.what(), "This is a fault in rehome. Please report it, with the output of -v."});
+    console.fail(
+        {fault.what(), "This is a fault in rehome. Please report it, with the output of -v."});
   }
   return ExitStatus::Failed;
 }

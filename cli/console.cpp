@@ -28,7 +28,8 @@ std::string Painter::operator()(Style style, std::string_view text) const {
 }
 
 Console::Console(Verbosity verbosity)
-    : log_(std::make_shared<spdlog::logger>("rehome", std::make_shared<spdlog::sinks::stderr_sink_st>())),
+    : log_(std::make_shared<spdlog::logger>("rehome",
+                                            std::make_shared<spdlog::sinks::stderr_sink_st>())),
       showsProgress_(verbosity == Verbosity::Normal && isTerminal(STDERR_FILENO)) {
   constexpr std::array kLevels{spdlog::level::err, spdlog::level::info, spdlog::level::debug};
   log_->set_level(kLevels.at(std::size_t(verbosity)));
@@ -38,7 +39,8 @@ Console::Console(Verbosity verbosity)
 
 void Console::setColour(Colour colour) {
   const auto wants = [&](int stream) {
-    return colour == Colour::Always || (colour == Colour::Auto && isTerminal(stream) && !environmentVariable("NO_COLOR"));
+    return colour == Colour::Always ||
+           (colour == Colour::Auto && isTerminal(stream) && !environmentVariable("NO_COLOR"));
   };
   out_.colours = wants(STDOUT_FILENO);
   err_.colours = wants(STDERR_FILENO);
@@ -47,7 +49,8 @@ void Console::setColour(Colour colour) {
 void Console::print(std::string_view text) {
   clearProgress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw Error(fmt::format("cannot write the output: {}", std::strerror(errno)), "Check where it is redirected to.");
+    throw Error(fmt::format("cannot write the output: {}", std::strerror(errno)),
+                "Check where it is redirected to.");
   }
 }
 
@@ -85,7 +88,9 @@ bool Console::ask(std::string_view question) {
 Reporter Console::reporter() {
   return {[this](const std::string& message) { warn(message); },
           [this](const std::string& message) { log_->debug("{}", err_(Style::Dim, message)); },
-          [this](std::string_view task, std::size_t done, std::size_t total) { showProgress(task, done, total); }};
+          [this](std::string_view task, std::size_t done, std::size_t total) {
+            showProgress(task, done, total);
+          }};
 }
 
 void Console::showProgress(std::string_view task, std::size_t done, std::size_t total) {

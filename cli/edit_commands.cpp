@@ -16,7 +16,9 @@ namespace {
 std::string painted(std::string_view diff, const Painter& paint) {
   std::string text;
   for (const std::string_view line : split(diff.substr(0, diff.size() - 1), "\n")) {
-    Style style = line.starts_with('+') ? Style::Green : line.starts_with('-') ? Style::Red : Style::Plain;
+    Style style = line.starts_with('+')   ? Style::Green
+                  : line.starts_with('-') ? Style::Red
+                                          : Style::Plain;
     if (line.starts_with("--- a/") || line.starts_with("+++ b/")) style = Style::Bold;
     if (line.starts_with("@@")) style = Style::Cyan;
     text += paint(style, line) + '\n';
@@ -35,18 +37,22 @@ SuggestedMove requestedMove(const Arguments& arguments, Session& session) {
   return {std::move(method), &target};
 }
 
-ExitStatus conclude(const EditReport& report, Format format, const Sources& sources, Console& console) {
+ExitStatus conclude(const EditReport& report, Format format, const Sources& sources,
+                    Console& console) {
   if (format == Format::Json) {
     console.print(renderJson(report, console.warnings()));
   } else if (!report.refusals.empty()) {
-    console.printToStderr(TextOutput(console.errPainter(), sources).render(report.refusals) + "Nothing was changed.\n");
+    console.printToStderr(TextOutput(console.errPainter(), sources).render(report.refusals) +
+                          "Nothing was changed.\n");
   }
   return report.refusals.empty() ? ExitStatus::Done : ExitStatus::Refused;
 }
 
 bool isConfirmed(const Arguments& arguments, const ProposedEdit& edit, Console& console) {
   if (arguments.yes || arguments.diffOnly) return arguments.yes;
-  if (console.canAsk()) return console.ask(fmt::format("The edit is verified. Write {}?", counted(edit.change.size(), "file")));
+  if (console.canAsk())
+    return console.ask(
+        fmt::format("The edit is verified. Write {}?", counted(edit.change.size(), "file")));
   console.note("The edit is verified, but there is no terminal to ask on. Pass --yes to write it.");
   return false;
 }
@@ -57,7 +63,8 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
   const SuggestedMove move = requestedMove(arguments, session);
   ProposedEdit edit = proposeMove(session, move.method, *move.target, arguments.move);
   const Sources& sources = session.index().sources();
-  if (!edit.refusals.empty()) return conclude({.refusals = edit.refusals}, format, sources, console);
+  if (!edit.refusals.empty())
+    return conclude({.refusals = edit.refusals}, format, sources, console);
 
   EditReport report{.diff = diffOf(edit.change), .notes = edit.plan.notes};
   for (const ChangedFile& file : edit.change) report.files.push_back(file.path);
@@ -66,7 +73,8 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
   if (text && !arguments.diffOnly) console.print(painted(report.diff, console.outPainter()));
   for (const std::string& note : report.notes) console.note("note: " + note);
   report.refusals = verify(edit);
-  if (!report.refusals.empty()) return conclude({.refusals = report.refusals}, format, sources, console);
+  if (!report.refusals.empty())
+    return conclude({.refusals = report.refusals}, format, sources, console);
   if (text && arguments.diffOnly) {
     const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
     console.print(forPeople ? painted(report.diff, console.outPainter()) : report.diff);
@@ -75,7 +83,9 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
     report.refusals = write(edit, arguments.testCommand, session);
     report.written = report.refusals.empty();
   }
-  if (report.written) console.note(fmt::format("Done: {}, in {}. To take it back: rehome undo", edit.description, counted(report.files.size(), "file")));
+  if (report.written)
+    console.note(fmt::format("Done: {}, in {}. To take it back: rehome undo", edit.description,
+                             counted(report.files.size(), "file")));
   return conclude(report, format, sources, console);
 }
 
@@ -83,12 +93,14 @@ ExitStatus runUndo(const Configuration& configuration, Console& console) {
   const Sources sources(configuration.settings.index.root);
   const auto undone = Journal(sources.root()).undo();
   if (!undone) {
-    throw Error("there is nothing to undo in " + sources.root().string(), "rehome undoes only its own edits, made by this user on this machine.");
+    throw Error("there is nothing to undo in " + sources.root().string(),
+                "rehome undoes only its own edits, made by this user on this machine.");
   }
   EditReport report{.written = undone->refusals.empty(), .refusals = undone->refusals};
   for (const JournalFile& file : undone->entry.files) report.files.push_back(file.path);
   if (report.written && configuration.format == Format::Text) {
-    console.print(printable(fmt::format("Undone: {}, in {}.\n", undone->entry.description, counted(report.files.size(), "file"))));
+    console.print(printable(fmt::format("Undone: {}, in {}.\n", undone->entry.description,
+                                        counted(report.files.size(), "file"))));
   }
   return conclude(report, configuration.format, sources, console);
 }

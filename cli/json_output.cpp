@@ -21,8 +21,11 @@ std::string document(const Json& content, const Warnings& warnings) {
 Json toJson(const Refusals& refusals) {
   Json list = Json::array();
   for (const Refusal& refusal : refusals) {
-    list.push_back({{"code", refusal.name()}, {"file", refusal.file}, {"line", refusal.line},
-                    {"message", refusal.cause()}, {"remedy", refusal.remedy()}});
+    list.push_back({{"code", refusal.name()},
+                    {"file", refusal.file},
+                    {"line", refusal.line},
+                    {"message", refusal.cause()},
+                    {"remedy", refusal.remedy()}});
   }
   return list;
 }
@@ -30,21 +33,36 @@ Json toJson(const Refusals& refusals) {
 Json toJson(const Suggestion& suggestion) {
   Json targets = Json::array();
   for (const SuggestedTarget& target : suggestion.targets) {
-    targets.push_back({{"class", target.name}, {"route", nameOf(target.route)}, {"score", rounded(target.score)},
-                       {"via", target.via}, {"file", target.file}, {"line", target.line}});
+    targets.push_back({{"class", target.name},
+                       {"route", nameOf(target.route)},
+                       {"score", rounded(target.score)},
+                       {"via", target.via},
+                       {"file", target.file},
+                       {"line", target.line}});
   }
-  Json object{{"id", suggestion.id}, {"kind", suggestion.kind}, {"method", suggestion.method},
-              {"host", suggestion.host}, {"file", suggestion.file}, {"line", suggestion.line},
-              {"confidence", rounded(suggestion.confidence)}, {"reason", suggestion.reason},
-              {"apply", nameOf(suggestion.apply)}, {"obstacles", toJson(suggestion.obstacles)}, {"targets", targets}};
+  Json object{{"id", suggestion.id},
+              {"kind", suggestion.kind},
+              {"method", suggestion.method},
+              {"host", suggestion.host},
+              {"file", suggestion.file},
+              {"line", suggestion.line},
+              {"confidence", rounded(suggestion.confidence)},
+              {"reason", suggestion.reason},
+              {"apply", nameOf(suggestion.apply)},
+              {"obstacles", toJson(suggestion.obstacles)},
+              {"targets", targets}};
   if (!suggestion.modelReason.empty()) object["model_reason"] = suggestion.modelReason;
   return object;
 }
 
 Json toJson(const LlmUsage& usage) {
   return {{"used", usage.answers > 0},
-          {"discarded", {{"H1", usage.unknownClasses}, {"H2", usage.infeasibleTargets}, {"H3", usage.invalidMethods}}},
-          {"requests", usage.requests}, {"cached", usage.cachedReplies},
+          {"discarded",
+           {{"H1", usage.unknownClasses},
+            {"H2", usage.infeasibleTargets},
+            {"H3", usage.invalidMethods}}},
+          {"requests", usage.requests},
+          {"cached", usage.cachedReplies},
           {"tokens", {{"prompt", usage.promptTokens}, {"reply", usage.replyTokens}}}};
 }
 
@@ -53,7 +71,8 @@ Json toJson(const LlmUsage& usage) {
 std::string renderJson(const SuggestResult& result, const Warnings& warnings) {
   Json suggestions = Json::array();
   for (const Suggestion& suggestion : result.suggestions) suggestions.push_back(toJson(suggestion));
-  return document({{"suggestions", suggestions}, {"llm", toJson(result.llm.value_or(LlmUsage()))}}, warnings);
+  return document({{"suggestions", suggestions}, {"llm", toJson(result.llm.value_or(LlmUsage()))}},
+                  warnings);
 }
 
 std::string renderJson(const Explanation& explanation, const Warnings& warnings) {
@@ -62,27 +81,38 @@ std::string renderJson(const Explanation& explanation, const Warnings& warnings)
   if (explanation.whyNotSuggested) content["because"] = *explanation.whyNotSuggested;
   content["signals"] = Json::array();
   for (const Contribution& contribution : explanation.contributions) {
-    content["signals"].push_back({{"signal", contribution.signal}, {"log_odds", rounded(contribution.logOdds)}});
+    content["signals"].push_back(
+        {{"signal", contribution.signal}, {"log_odds", rounded(contribution.logOdds)}});
   }
   return document(content, warnings);
 }
 
 std::string renderJson(const IndexSummary& summary, const Warnings& warnings) {
-  return document({{"files", summary.files}, {"classes", summary.classes}, {"units", summary.units}, {"parsed", summary.parsed}}, warnings);
+  return document({{"files", summary.files},
+                   {"classes", summary.classes},
+                   {"units", summary.units},
+                   {"parsed", summary.parsed}},
+                  warnings);
 }
 
 std::string renderJson(const std::vector<Checkup>& checkups, const Warnings& warnings) {
   constexpr std::array kVerdicts{"ok", "warning", "error"};
   Json checks = Json::array();
   for (const Checkup& checkup : checkups) {
-    checks.push_back({{"topic", checkup.topic}, {"status", kVerdicts.at(std::size_t(checkup.verdict))}, {"finding", checkup.finding}});
+    checks.push_back({{"topic", checkup.topic},
+                      {"status", kVerdicts.at(std::size_t(checkup.verdict))},
+                      {"finding", checkup.finding}});
   }
   return document({{"checks", checks}}, warnings);
 }
 
 std::string renderJson(const EditReport& report, const Warnings& warnings) {
-  return document({{"written", report.written}, {"files", report.files}, {"diff", report.diff},
-                   {"notes", report.notes}, {"refusals", toJson(report.refusals)}}, warnings);
+  return document({{"written", report.written},
+                   {"files", report.files},
+                   {"diff", report.diff},
+                   {"notes", report.notes},
+                   {"refusals", toJson(report.refusals)}},
+                  warnings);
 }
 
 }  // namespace rehome

@@ -18,7 +18,8 @@ using Sort = Option::Sort;
 using Value = const OptionValue&;
 
 Error badValue(Value value, std::string_view wanted) {
-  return {fmt::format("{}: '{}' is not valid here", value.origin, value.text), fmt::format("Give {}.", wanted)};
+  return {fmt::format("{}: '{}' is not valid here", value.origin, value.text),
+          fmt::format("Give {}.", wanted)};
 }
 
 template <class Number>
@@ -26,7 +27,9 @@ Number numberIn(Value value, Number lowest, Number highest) {
   Number number{};
   const std::string_view text = trim(value.text);
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && number >= lowest && number <= highest) return number;
+  if (parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && number >= lowest &&
+      number <= highest)
+    return number;
   throw badValue(value, fmt::format("a number from {} to {}", lowest, highest));
 }
 
@@ -45,7 +48,9 @@ constexpr std::array kOptions{
     Option{"extra-arg", "", "FLAG", "A compiler flag to add to every parse", Sort::List,
            [](Configuration& c, Value v) { c.settings.index.extraArguments.push_back(v.text); }},
     Option{"jobs", "-j", "N", "Parses at once (default: all cores)", Sort::Single,
-           [](Configuration& c, Value v) { c.settings.index.workers.processes = numberIn(v, 1U, 1024U); }},
+           [](Configuration& c, Value v) {
+             c.settings.index.workers.processes = numberIn(v, 1U, 1024U);
+           }},
     Option{"exclude", "", "GLOB", "Files to leave alone", Sort::List,
            [](Configuration& c, Value v) { c.settings.index.excluded.push_back(globOf(v)); }},
     Option{"ignore", "", "GLOB", "Methods, classes or namespaces never to suggest", Sort::List,
@@ -59,19 +64,26 @@ constexpr std::array kOptions{
     Option{"format", "", "text|json", "The form of the results", Sort::Single,
            [](Configuration& c, Value v) { c.format = choiceOf<Format>(v, {"text", "json"}); }},
     Option{"color", "", "auto|always|never", "When to colour the output", Sort::Single,
-           [](Configuration& c, Value v) { c.colour = choiceOf<Colour>(v, {"auto", "always", "never"}); }},
-    Option{"llm", "", "SPEC", "off, openai:MODEL, anthropic:MODEL, ollama:MODEL or command:CMD", Sort::UserOnly,
-           [](Configuration& c, Value v) { c.settings.llm.spec = v.text; }},
+           [](Configuration& c, Value v) {
+             c.colour = choiceOf<Colour>(v, {"auto", "always", "never"});
+           }},
+    Option{"llm", "", "SPEC", "off, openai:MODEL, anthropic:MODEL, ollama:MODEL or command:CMD",
+           Sort::UserOnly, [](Configuration& c, Value v) { c.settings.llm.spec = v.text; }},
     Option{"llm-url", "", "URL", "The model's server", Sort::UserOnly,
            [](Configuration& c, Value v) { c.settings.llm.url = v.text; }},
-    Option{"llm-samples", "", "N", "Answers that vote on each question (default: 1)", Sort::UserOnly,
+    Option{"llm-samples", "", "N", "Answers that vote on each question (default: 1)",
+           Sort::UserOnly,
            [](Configuration& c, Value v) { c.settings.llm.samples = numberIn(v, 1, 99); }},
     Option{"llm-timeout", "", "SECONDS", "The wait for one answer (default: 120)", Sort::UserOnly,
-           [](Configuration& c, Value v) { c.settings.llm.timeout = std::chrono::seconds(numberIn(v, 1, 86'400)); }},
+           [](Configuration& c, Value v) {
+             c.settings.llm.timeout = std::chrono::seconds(numberIn(v, 1, 86'400));
+           }},
     Option{"llm-tokens", "", "N", "The size of a prompt (default: 7000)", Sort::UserOnly,
-           [](Configuration& c, Value v) { c.settings.llm.promptTokens = numberIn(v, 1000U, 1'000'000U); }},
-    Option{"embedder", "", "SPEC", "builtin, static:FOLDER, static:OWNER/NAME or openai:MODEL", Sort::UserOnly,
-           [](Configuration& c, Value v) { c.settings.embedder.spec = v.text; }},
+           [](Configuration& c, Value v) {
+             c.settings.llm.promptTokens = numberIn(v, 1000U, 1'000'000U);
+           }},
+    Option{"embedder", "", "SPEC", "builtin, static:FOLDER, static:OWNER/NAME or openai:MODEL",
+           Sort::UserOnly, [](Configuration& c, Value v) { c.settings.embedder.spec = v.text; }},
     Option{"embedder-url", "", "URL", "The embedder's server", Sort::UserOnly,
            [](Configuration& c, Value v) { c.settings.embedder.url = v.text; }},
 };
@@ -86,22 +98,27 @@ void applyFile(const Path& file, bool isUsers, Configuration& configuration) {
   configuration.files.push_back(file);
   for (const FileSetting& setting : readSettingsFile(file)) {
     const std::string key = replaceAll(toLower(setting.key), "_", "-");
-    const Option* option = findIf(kOptions, [&](const Option& known) { return known.key == key || (known.key == "extra-arg" && key == "extra-args"); });
+    const Option* option = findIf(kOptions, [&](const Option& known) {
+      return known.key == key || (known.key == "extra-arg" && key == "extra-args");
+    });
     if (option == nullptr) {
       std::vector<std::string> keys;
       for (const Option& known : kOptions) keys.emplace_back(known.key);
       const auto near = nearestMatches(key, keys);
-      configuration.warnings.push_back(fmt::format("{}: ignored the unknown setting '{}'{}", setting.origin, setting.key,
-                                                   near.empty() ? "" : fmt::format(". Did you mean '{}'?", near.front())));
+      configuration.warnings.push_back(
+          fmt::format("{}: ignored the unknown setting '{}'{}", setting.origin, setting.key,
+                      near.empty() ? "" : fmt::format(". Did you mean '{}'?", near.front())));
       continue;
     }
     if (option->sort != Sort::List && setting.values.size() != 1) {
-      throw Error(fmt::format("{}: '{}' takes one value", setting.origin, setting.key), "Write it without brackets.");
+      throw Error(fmt::format("{}: '{}' takes one value", setting.origin, setting.key),
+                  "Write it without brackets.");
     }
     for (const std::string& text : setting.values) {
       if (option->sort == Sort::UserOnly && !isUsers && !isOneOf(text, {"off", "builtin"})) {
-        configuration.warnings.push_back(fmt::format("{}: ignored '{}', which a project may not set. Use --{} or your own config.toml.",
-                                                     setting.origin, setting.key, key));
+        configuration.warnings.push_back(fmt::format(
+            "{}: ignored '{}', which a project may not set. Use --{} or your own config.toml.",
+            setting.origin, setting.key, key));
       } else {
         option->apply(configuration, {text, setting.origin, file.parent_path()});
       }
@@ -115,7 +132,8 @@ void applyVariables(Configuration& configuration) {
     for (char& c : name) c = char(std::toupper(static_cast<unsigned char>(c)));
     const auto text = environmentVariable(name);
     if (!text) continue;
-    for (const std::string& word : option.sort == Sort::List ? shellWords(*text) : std::vector{*text}) {
+    for (const std::string& word :
+         option.sort == Sort::List ? shellWords(*text) : std::vector{*text}) {
       option.apply(configuration, {word, name, "."});
     }
   }
@@ -130,13 +148,15 @@ Configuration configure(const FlagValues& flags) {
   IndexOptions& index = configuration.settings.index;
   index.root = findRoot(realPath("."));
   index.workers.processes = availableCores();
-  if (const auto folder = userFolder("XDG_CONFIG_HOME", ".config")) applyFile(*folder / "config.toml", true, configuration);
+  if (const auto folder = userFolder("XDG_CONFIG_HOME", ".config"))
+    applyFile(*folder / "config.toml", true, configuration);
   applyFile(index.root / ".rehome.toml", false, configuration);
   applyVariables(configuration);
   for (const Option& option : kOptions) {
     const auto* values = lookUp(flags, option.key);
     if (values == nullptr) continue;
-    for (const std::string& text : *values) option.apply(configuration, {text, fmt::format("--{}", option.key), "."});
+    for (const std::string& text : *values)
+      option.apply(configuration, {text, fmt::format("--{}", option.key), "."});
   }
   return configuration;
 }

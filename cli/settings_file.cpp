@@ -17,9 +17,11 @@ std::string textOf(const toml::node& value, const FileSetting& setting) {
               "Give a string, a number, or a list of strings.");
 }
 
-void flatten(const toml::table& table, const std::string& prefix, const std::string& file, std::vector<FileSetting>& settings) {
+void flatten(const toml::table& table, const std::string& prefix, const std::string& file,
+             std::vector<FileSetting>& settings) {
   for (const auto& [key, value] : table) {
-    FileSetting setting{prefix + std::string(key.str()), {}, fmt::format("{}:{}", file, key.source().begin.line)};
+    FileSetting setting{
+        prefix + std::string(key.str()), {}, fmt::format("{}:{}", file, key.source().begin.line)};
     if (const auto* inner = value.as_table()) {
       flatten(*inner, setting.key + "-", file, settings);
       continue;

@@ -36,16 +36,21 @@ std::string describeLabel(const Suggestion& suggestion) {
 
 std::string nextCommand(const Suggestion& suggestion) {
   if (suggestion.apply == Applicability::Automatic) return "rehome apply " + suggestion.id;
-  if (suggestion.apply == Applicability::NeedsWidening) return fmt::format("rehome apply {} --widen friend", suggestion.id);
+  if (suggestion.apply == Applicability::NeedsWidening)
+    return fmt::format("rehome apply {} --widen friend", suggestion.id);
   return "";
 }
 
 std::string describeModel(const std::optional<LlmUsage>& llm) {
   if (!llm) return "Ranked without a language model (see --llm).";
   const std::size_t discarded = llm->unknownClasses + llm->infeasibleTargets + llm->invalidMethods;
-  return fmt::format("The language model gave {} ({} cached; {} tokens in, {} out){}.", counted(llm->answers, "usable answer"),
-                     llm->cachedReplies, llm->promptTokens, llm->replyTokens,
-                     discarded == 0 ? "" : fmt::format("; discarded H1 {}, H2 {}, H3 {}", llm->unknownClasses, llm->infeasibleTargets, llm->invalidMethods));
+  return fmt::format("The language model gave {} ({} cached; {} tokens in, {} out){}.",
+                     counted(llm->answers, "usable answer"), llm->cachedReplies, llm->promptTokens,
+                     llm->replyTokens,
+                     discarded == 0
+                         ? ""
+                         : fmt::format("; discarded H1 {}, H2 {}, H3 {}", llm->unknownClasses,
+                                       llm->infeasibleTargets, llm->invalidMethods));
 }
 
 }  // namespace
@@ -53,15 +58,19 @@ std::string describeModel(const std::optional<LlmUsage>& llm) {
 /// Relative to the working folder, so that an editor can follow it.
 std::string TextOutput::place(const std::string& file, std::uint32_t line) const {
   if (file.empty()) return "rehome";
-  const std::string path = file.starts_with('/') ? file : (sources_.root() / file).lexically_relative(realPath(".")).string();
+  const std::string path =
+      file.starts_with('/') ? file
+                            : (sources_.root() / file).lexically_relative(realPath(".")).string();
   return line == 0 ? path : fmt::format("{}:{}", path, line);
 }
 
 std::string TextOutput::quote(const std::string& file, std::uint32_t line) const {
   if (line == 0) return "";
   std::string text = oneLine(sources_.text(file).line(line));
-  if (text.size() > kWidth - kLabelWidth) text = text.substr(0, text.rfind(' ', kWidth - kLabelWidth - 4)).substr(0, kWidth) + " ...";
-  return fmt::format("{} {}\n", paint_(Style::Dim, fmt::format("{:>7} |", line)), paint_(Style::Plain, text));
+  if (text.size() > kWidth - kLabelWidth)
+    text = text.substr(0, text.rfind(' ', kWidth - kLabelWidth - 4)).substr(0, kWidth) + " ...";
+  return fmt::format("{} {}\n", paint_(Style::Dim, fmt::format("{:>7} |", line)),
+                     paint_(Style::Plain, text));
 }
 
 std::string TextOutput::field(std::string_view label, std::string_view text) const {
@@ -80,9 +89,15 @@ std::string TextOutput::field(std::string_view label, std::string_view text) con
 }
 
 std::string TextOutput::heading(const Suggestion& suggestion, std::string_view verdict) const {
-  std::string text = fmt::format("{} {} ", paint_(Style::Bold, place(suggestion.file, suggestion.line) + ":"), paint_(Style::Cyan, verdict));
-  text += paint_(Style::Bold, suggestion.targets.empty() ? suggestion.method : fmt::format("move {} to {}", suggestion.method, suggestion.targets.front().name));
-  if (!suggestion.id.empty()) text += paint_(Style::Dim, fmt::format(" [{:.2f}]", suggestion.confidence));
+  std::string text =
+      fmt::format("{} {} ", paint_(Style::Bold, place(suggestion.file, suggestion.line) + ":"),
+                  paint_(Style::Cyan, verdict));
+  text += paint_(Style::Bold, suggestion.targets.empty()
+                                  ? suggestion.method
+                                  : fmt::format("move {} to {}", suggestion.method,
+                                                suggestion.targets.front().name));
+  if (!suggestion.id.empty())
+    text += paint_(Style::Dim, fmt::format(" [{:.2f}]", suggestion.confidence));
   return text + '\n' + quote(suggestion.file, suggestion.line);
 }
 
@@ -90,14 +105,18 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
   constexpr double kCloseRival = 0.5;
   std::string text;
   if (!suggestion.reason.empty()) text += field("why:", suggestion.reason);
-  if (!suggestion.modelReason.empty()) text += field("model:", fmt::format("\"{}\"", suggestion.modelReason));
+  if (!suggestion.modelReason.empty())
+    text += field("model:", fmt::format("\"{}\"", suggestion.modelReason));
   if (suggestion.targets.empty()) return text;
   for (const SuggestedTarget& rival : std::span(suggestion.targets).subspan(1)) {
-    if (rival.score >= kCloseRival * suggestion.targets.front().score) text += field("or:", fmt::format("{} [{:.2f}]", rival.name, rival.score));
+    if (rival.score >= kCloseRival * suggestion.targets.front().score)
+      text += field("or:", fmt::format("{} [{:.2f}]", rival.name, rival.score));
   }
   text += field("how:", describeLabel(suggestion));
-  for (const Refusal& obstacle : std::span(suggestion.obstacles).first(std::min(mostObstacles, suggestion.obstacles.size()))) {
-    text += field("but:", fmt::format("{}: {} [{}]", place(obstacle.file, obstacle.line), obstacle.cause(), obstacle.name()));
+  for (const Refusal& obstacle : std::span(suggestion.obstacles)
+                                     .first(std::min(mostObstacles, suggestion.obstacles.size()))) {
+    text += field("but:", fmt::format("{}: {} [{}]", place(obstacle.file, obstacle.line),
+                                      obstacle.cause(), obstacle.name()));
   }
   return text;
 }
@@ -107,34 +126,48 @@ std::string TextOutput::render(const SuggestResult& result) const {
   for (const Suggestion& suggestion : result.suggestions) {
     const std::string apply = nextCommand(suggestion);
     text += heading(suggestion, "suggestion:") + details(suggestion, 1);
-    text += field("next:", apply.empty() ? "rehome explain " + shellQuoted(place(suggestion.file, suggestion.line)) : apply) + '\n';
+    text += field("next:", apply.empty() ? "rehome explain " +
+                                               shellQuoted(place(suggestion.file, suggestion.line))
+                                         : apply) +
+            '\n';
   }
-  const std::string found = result.suggestions.empty() ? "Nothing looks misplaced" : counted(result.suggestions.size(), "suggestion");
-  return fmt::format("{}{} among {} and {}.\n{}\n", text, found, counted(result.functions, "function"),
-                     counted(result.classes, "class"), describeModel(result.llm));
+  const std::string found = result.suggestions.empty()
+                                ? "Nothing looks misplaced"
+                                : counted(result.suggestions.size(), "suggestion");
+  return fmt::format("{}{} among {} and {}.\n{}\n", text, found,
+                     counted(result.functions, "function"), counted(result.classes, "class"),
+                     describeModel(result.llm));
 }
 
 std::string TextOutput::render(const Explanation& explanation) const {
   const Suggestion& suggestion = explanation.suggestion;
-  std::string text = heading(suggestion, explanation.whyNotSuggested ? "not suggested:" : "suggestion:");
+  std::string text =
+      heading(suggestion, explanation.whyNotSuggested ? "not suggested:" : "suggestion:");
   if (explanation.whyNotSuggested) text += field("because:", *explanation.whyNotSuggested + ".");
   text += details(suggestion, 0);
-  if (!explanation.contributions.empty()) text += '\n' + field("signals:", "what each adds to the log-odds");
+  if (!explanation.contributions.empty())
+    text += '\n' + field("signals:", "what each adds to the log-odds");
   for (const Contribution& contribution : explanation.contributions) {
-    text += fmt::format("{} {}\n", paint_(contribution.logOdds > 0 ? Style::Green : Style::Red, fmt::format("{:>+9.2f}", contribution.logOdds)),
+    text += fmt::format("{} {}\n",
+                        paint_(contribution.logOdds > 0 ? Style::Green : Style::Red,
+                               fmt::format("{:>+9.2f}", contribution.logOdds)),
                         contribution.signal);
   }
   if (!suggestion.obstacles.empty()) return text + '\n' + render(suggestion.obstacles);
   if (suggestion.targets.empty()) return text;
-  return text + '\n' + field("next:", fmt::format("rehome move {} --to {}", shellQuoted(place(suggestion.file, suggestion.line)),
-                                                  shellQuoted(suggestion.targets.front().name)));
+  return text + '\n' +
+         field("next:", fmt::format("rehome move {} --to {}",
+                                    shellQuoted(place(suggestion.file, suggestion.line)),
+                                    shellQuoted(suggestion.targets.front().name)));
 }
 
 std::string TextOutput::render(const Refusals& refusals) const {
   std::string text;
   for (const Refusal& refusal : refusals) {
-    text += fmt::format("{} {} {} {}\n{}", paint_(Style::Bold, place(refusal.file, refusal.line) + ":"), paint_(Style::Red, "refused:"),
-                        oneLine(refusal.cause()), paint_(Style::Dim, fmt::format("[{}]", refusal.name())), quote(refusal.file, refusal.line));
+    text += fmt::format(
+        "{} {} {} {}\n{}", paint_(Style::Bold, place(refusal.file, refusal.line) + ":"),
+        paint_(Style::Red, "refused:"), oneLine(refusal.cause()),
+        paint_(Style::Dim, fmt::format("[{}]", refusal.name())), quote(refusal.file, refusal.line));
     const bool remedyFollows = &refusal != &refusals.back() && (&refusal)[1].code == refusal.code;
     if (!remedyFollows) text += field("remedy:", refusal.remedy());
   }
@@ -147,7 +180,8 @@ std::string renderText(const std::vector<Checkup>& checkups, const Painter& pain
   std::string text;
   for (const Checkup& checkup : checkups) {
     const auto verdict = std::size_t(checkup.verdict);
-    text += fmt::format("{} {:<9} {}\n", paint(kStyles.at(verdict), kMarks.at(verdict)), checkup.topic, oneLine(checkup.finding));
+    text += fmt::format("{} {:<9} {}\n", paint(kStyles.at(verdict), kMarks.at(verdict)),
+                        checkup.topic, oneLine(checkup.finding));
   }
   return text;
 }

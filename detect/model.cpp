@@ -11,7 +11,8 @@ struct Weight {
   std::string_view description;
 };
 
-// Set by reading suggestions on real projects, not fitted: a confidence orders, but is no frequency.
+// Set by reading suggestions on real projects, not fitted: a confidence orders, but is no
+// frequency.
 constexpr double kBias = -4.0;
 constexpr std::array<Weight, kSignalCount> kWeights{{
     {Signal::TargetMembers, 1.7, "members of the target that it uses"},
@@ -29,11 +30,13 @@ constexpr std::array<Weight, kSignalCount> kWeights{{
     {Signal::TargetIsSettings, -2.2, "the target is a bundle of options or parameters"},
     {Signal::TargetIsInterface, -2.0, "the target is an interface"},
     {Signal::TargetIsTemplate, -1.5, "the target is a template"},
-    {Signal::TargetIsHidden, -1.5, "the target is an implementation detail, and the method is public"},
+    {Signal::TargetIsHidden, -1.5,
+     "the target is an implementation detail, and the method is public"},
     {Signal::TargetHasName, -1.5, "the target already has a member of that name"},
     {Signal::FillsTarget, -1.5, "it copies its own class's state into the target"},
     {Signal::HasPeers, -1.0, "the target's class is that of several parameters, or several fields"},
-    {Signal::EnviesByDesign, -1.2, "its name or its class's suggests a visitor, printer, builder or the like"},
+    {Signal::EnviesByDesign, -1.2,
+     "its name or its class's suggests a visitor, printer, builder or the like"},
     {Signal::IsFree, -0.8, "it is a free function"},
     {Signal::IsFileLocal, -1.2, "it is a helper of one source file, and the target is not"},
     {Signal::IsTiny, -0.3, "it is a single statement"},
@@ -49,7 +52,9 @@ static_assert(followsTheEnum());
 
 }  // namespace
 
-double Signals::contribution(Signal signal) const { return (*this)[signal] * kWeights.at(std::size_t(signal)).value; }
+double Signals::contribution(Signal signal) const {
+  return (*this)[signal] * kWeights.at(std::size_t(signal)).value;
+}
 
 double Signals::logOdds() const {
   double sum = kBias;

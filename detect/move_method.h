@@ -31,10 +31,11 @@ struct Candidate {
 
 class MoveMethodDetector {
  public:
-  MoveMethodDetector(Embedder& embedder, const ClassIndex& classes) : embedder_(embedder), classes_(classes) {}
+  MoveMethodDetector(Embedder& embedder, const ClassIndex& classes)
+      : embedder_(embedder), classes_(classes) {}
 
-  /// Ranks those of `methods` that have any target, best first. `neighbours` are all the definitions
-  /// of the same class or file. `alsoTarget` is scored even if nothing retrieves it.
+  /// Ranks those of `methods` that have any target, best first. `neighbours` are all the
+  /// definitions of the same class or file. `alsoTarget` is scored even if nothing retrieves it.
   std::vector<Candidate> rank(const std::vector<const FunctionFacts*>& methods,
                               const std::vector<const FunctionFacts*>& neighbours,
                               const Evidence& evidence, const CatalogueClass* alsoTarget = nullptr);

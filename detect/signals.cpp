@@ -17,10 +17,12 @@ bool enviesByDesign(const MethodProfile& method) {
       "emitter builder factory facade adapter adaptor wrapper proxy converter mapper renderer "
       "exporter importer comparator compare hash hasher traits listener handler",
       " ");
-  static const auto verbs = split("visit print dump serialize serialise deserialize draw render emit", " ");
+  static const auto verbs =
+      split("visit print dump serialize serialise deserialize draw render emit", " ");
   const auto name = wordsOf(method.symbol->name);
   const auto host = wordsOf(method.host != nullptr ? lastName(method.host->name) : "");
-  return (!host.empty() && contains(roles, host.back())) || (!name.empty() && contains(verbs, name.front()));
+  return (!host.empty() && contains(roles, host.back())) ||
+         (!name.empty() && contains(verbs, name.front()));
 }
 
 bool namesTarget(const MethodProfile& method, const CatalogueClass& target) {
@@ -32,16 +34,20 @@ bool namesTarget(const MethodProfile& method, const CatalogueClass& target) {
 /// The share of its neighbours that work on the target too, shrunk while they are few.
 double habitOf(const MethodProfile& method, const CatalogueClass& target) {
   constexpr double kPriorNeighbours = 2;
-  const auto users = std::count_if(method.neighbours.begin(), method.neighbours.end(), [&](const Usage* usage) {
-    const MemberUsage* used = lookUp(usage->foreign, &target);
-    return used != nullptr && used->members.size() >= 2;
-  });
-  return std::sqrt(double(users) * double(users) / (double(users) + 1) / (double(method.neighbours.size()) + kPriorNeighbours));
+  const auto users =
+      std::count_if(method.neighbours.begin(), method.neighbours.end(), [&](const Usage* usage) {
+        const MemberUsage* used = lookUp(usage->foreign, &target);
+        return used != nullptr && used->members.size() >= 2;
+      });
+  return std::sqrt(double(users) * double(users) / (double(users) + 1) /
+                   (double(method.neighbours.size()) + kPriorNeighbours));
 }
 
 bool isInterface(const CatalogueClass& target) {
   const auto& members = target.outline->members;
-  const auto isHook = [](const MemberOutline& one) { return one.isVirtual && !hasSubstring(one.declaration, "override"); };
+  const auto isHook = [](const MemberOutline& one) {
+    return one.isVirtual && !hasSubstring(one.declaration, "override");
+  };
   return std::count_if(members.begin(), members.end(), isHook) * 3 > std::ssize(members) * 2;
 }
 
@@ -54,20 +60,24 @@ bool isData(const CatalogueClass& target) {
 bool isSettings(const CatalogueClass& target) {
   const auto words = wordsOf(lastName(target.name));
   return anyOf(words, [](std::string_view word) {
-    return isOneOf(word, {"options", "opts", "params", "parameters", "args", "arguments", "config", "configuration", "settings", "def"});
+    return isOneOf(word, {"options", "opts", "params", "parameters", "args", "arguments", "config",
+                          "configuration", "settings", "def"});
   });
 }
 
 bool isImplementationDetail(const CatalogueClass& target, const CatalogueClass* host) {
   const auto words = wordsOf(lastName(target.name));
-  const bool pimpl = !words.empty() && isOneOf(words.back(), {"impl", "private", "internals", "rep"});
-  return pimpl || isCppSource(target.file->path) || (host != nullptr && isWithinScope(target.name, host->name));
+  const bool pimpl =
+      !words.empty() && isOneOf(words.back(), {"impl", "private", "internals", "rep"});
+  return pimpl || isCppSource(target.file->path) ||
+         (host != nullptr && isWithinScope(target.name, host->name));
 }
 
 /// False for a pointer that is only indexed or passed on.
 bool worksOnReceiver(const MethodProfile& method, const Route& route, const FactBase& facts) {
   return anyOf(method.definition->uses, [&](const Use& use) {
-    return route.isReceiver(use, facts) && (use.role == Role::MemberAccess || use.role == Role::Dereference);
+    return route.isReceiver(use, facts) &&
+           (use.role == Role::MemberAccess || use.role == Role::Dereference);
   });
 }
 
@@ -88,13 +98,14 @@ bool onlyFills(const MethodProfile& method, const Route& route, const FactBase& 
 bool hasPeers(const MethodProfile& method, const Target& target, const FactBase& facts) {
   const auto routes = receiverRoutes(*method.definition, facts);
   return std::count_if(routes.begin(), routes.end(), [&](const Route& one) {
-    return one.kind == target.route.kind && one.type.classId == target.route.type.classId;
-  }) > 1;
+           return one.kind == target.route.kind && one.type.classId == target.route.type.classId;
+         }) > 1;
 }
 
 }  // namespace
 
-bool SignalReader::knows(const CatalogueClass& target, const CatalogueClass& other, const Evidence& evidence) {
+bool SignalReader::knows(const CatalogueClass& target, const CatalogueClass& other,
+                         const Evidence& evidence) {
   const auto [entry, isNew] = files_.try_emplace(&target);
   if (isNew) entry->second = target.files();
   return &other == &target || anyOf(entry->second, [&](const std::string& path) {
@@ -108,14 +119,16 @@ std::size_t SignalReader::usersOf(const CatalogueClass& target, const Catalogue&
     std::set<const void*> users;
     for (const CatalogueFunction* function : catalogue.functionsMentioning(lastName(target.name))) {
       if (function->file->role != FileRole::Own || function->owner == &target) continue;
-      users.insert(function->owner != nullptr ? static_cast<const void*>(function->owner) : function->file);
+      users.insert(function->owner != nullptr ? static_cast<const void*>(function->owner)
+                                              : function->file);
     }
     entry->second = users.size();
   }
   return entry->second;
 }
 
-Signals SignalReader::read(const MethodProfile& method, const Target& target, double similarity, const Evidence& evidence) {
+Signals SignalReader::read(const MethodProfile& method, const Target& target, double similarity,
+                           const Evidence& evidence) {
   constexpr double kThirdPartyWeight = 0.7;
   constexpr double kFewestForEnvy = 3;
   constexpr double kMostForEnvy = 10;
@@ -125,35 +138,48 @@ Signals SignalReader::read(const MethodProfile& method, const Target& target, do
   const double foreign = ofTarget != nullptr ? ofTarget->weight() : 0;
   const double own = method.usage.own.weight(target.route.field);
   double others = 0;
-  for (const auto& [other, usage] : method.usage.foreign) others += other != &known ? usage.weight() : 0;
-  const auto unknown = std::count_if(method.usage.dependencies.begin(), method.usage.dependencies.end(),
-                                     [&](const CatalogueClass* other) { return !knows(known, *other, evidence); });
+  for (const auto& [other, usage] : method.usage.foreign)
+    others += other != &known ? usage.weight() : 0;
+  const auto unknown =
+      std::count_if(method.usage.dependencies.begin(), method.usage.dependencies.end(),
+                    [&](const CatalogueClass* other) { return !knows(known, *other, evidence); });
   const std::size_t* calls = lookUp(method.callers.byClass, &known);
   const bool needsHost = method.host != nullptr && own > 0;
 
   Signals signals;
   signals[Signal::TargetMembers] = std::log1p(std::min(foreign, kMostForEnvy));
   signals[Signal::HostMembers] = std::log1p(own);
-  signals[Signal::TargetShare] = foreign > 0 ? foreign / (std::max(foreign, kFewestForEnvy) + own + (kThirdPartyWeight * others)) : 0;
-  signals[Signal::HasReceiver] = double(foreign > 0 && worksOnReceiver(method, target.route, evidence.facts));
-  signals[Signal::TargetCalls] = calls == nullptr ? 0 : double(*calls) / double(method.callers.total) * (method.callers.isCertain ? 1 : 0.5);
+  signals[Signal::TargetShare] =
+      foreign > 0
+          ? foreign / (std::max(foreign, kFewestForEnvy) + own + (kThirdPartyWeight * others))
+          : 0;
+  signals[Signal::HasReceiver] =
+      double(foreign > 0 && worksOnReceiver(method, target.route, evidence.facts));
+  signals[Signal::TargetCalls] = calls == nullptr ? 0
+                                                  : double(*calls) / double(method.callers.total) *
+                                                        (method.callers.isCertain ? 1 : 0.5);
   signals[Signal::NamesTarget] = double(namesTarget(method, known));
   signals[Signal::Similarity] = similarity;
   signals[Signal::NewDependencies] = std::log1p(double(unknown));
   signals[Signal::NewHostDependency] = double(needsHost && !knows(known, *method.host, evidence));
   signals[Signal::HostHabit] = foreign > 0 ? habitOf(method, known) : 0;
-  signals[Signal::TargetPopularity] = std::log(std::max(1.0, double(usersOf(known, evidence.catalogue)) / kOrdinaryUsers));
+  signals[Signal::TargetPopularity] =
+      std::log(std::max(1.0, double(usersOf(known, evidence.catalogue)) / kOrdinaryUsers));
   signals[Signal::TargetIsData] = double(isData(known));
   signals[Signal::TargetIsSettings] = double(isSettings(known));
   signals[Signal::TargetIsInterface] = double(isInterface(known));
   signals[Signal::TargetIsTemplate] = double(known.outline->isTemplate);
-  signals[Signal::TargetIsHidden] = double(isImplementationDetail(known, method.host) && !isCppSource(method.symbol->file) && method.symbol->access == Access::Public);
+  signals[Signal::TargetIsHidden] =
+      double(isImplementationDetail(known, method.host) && !isCppSource(method.symbol->file) &&
+             method.symbol->access == Access::Public);
   signals[Signal::TargetHasName] = double(known.member(method.symbol->name) != nullptr);
-  signals[Signal::FillsTarget] = double(own >= 2 && onlyFills(method, target.route, evidence.facts));
+  signals[Signal::FillsTarget] =
+      double(own >= 2 && onlyFills(method, target.route, evidence.facts));
   signals[Signal::HasPeers] = double(hasPeers(method, target, evidence.facts));
   signals[Signal::EnviesByDesign] = double(enviesByDesign(method));
   signals[Signal::IsFree] = double(method.symbol->parent == 0);
-  signals[Signal::IsFileLocal] = double(isCppSource(method.symbol->file) && known.file->path != method.symbol->file);
+  signals[Signal::IsFileLocal] =
+      double(isCppSource(method.symbol->file) && known.file->path != method.symbol->file);
   signals[Signal::IsTiny] = double(method.definition->statements <= 1);
   return signals;
 }

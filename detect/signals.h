@@ -23,7 +23,8 @@ struct MethodProfile {
 class SignalReader {
  public:
   /// `similarity` is the cosine to the target less the cosine to the host without the method.
-  Signals read(const MethodProfile& method, const Target& target, double similarity, const Evidence& evidence);
+  Signals read(const MethodProfile& method, const Target& target, double similarity,
+               const Evidence& evidence);
 
  private:
   bool knows(const CatalogueClass& target, const CatalogueClass& other, const Evidence& evidence);

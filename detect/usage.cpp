@@ -14,7 +14,8 @@ constexpr SymbolId kWholeObject = 1;
 
 /// A table of pointers to methods uses none of them.
 bool isMemberUse(const Use& use, const Symbol& used) {
-  if (used.kind == SymbolKind::Method) return use.traits.isCalled || use.traits.isImplicit || use.traits.isOverloaded;
+  if (used.kind == SymbolKind::Method)
+    return use.traits.isCalled || use.traits.isImplicit || use.traits.isOverloaded;
   return used.parent != 0 && (used.kind == SymbolKind::Field || used.kind == SymbolKind::Variable);
 }
 
@@ -27,7 +28,8 @@ double weightOf(const Use& use, const Symbol& member) {
 }  // namespace
 
 void MemberUsage::add(SymbolId id, const std::string& name, double weight) {
-  Member* known = findIf(members, [&](const Member& one) { return one.id == id || one.name == name; });
+  Member* known =
+      findIf(members, [&](const Member& one) { return one.id == id || one.name == name; });
   if (known == nullptr) return members.push_back({id, name, weight});
   known->weight = std::max(known->weight, weight);
 }
@@ -56,17 +58,22 @@ Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {
     }
     const Symbol& used = evidence.symbol(use.symbol);
     if (used.id == 0 || used.id == method.id || (used.traits.isSystem && !use.isOnThis())) continue;
-    const SymbolId owner = used.kind == SymbolKind::Class ? used.id : use.objectClass != 0 ? use.objectClass : used.parent;
+    const SymbolId owner = used.kind == SymbolKind::Class ? used.id
+                           : use.objectClass != 0         ? use.objectClass
+                                                          : used.parent;
     const bool isOwn = evidence.facts.isSameOrDerived(method.parent, owner);
     const CatalogueClass* known = isOwn ? nullptr : cataloguedClass(owner, evidence);
-    if (known != nullptr && !contains(usage.dependencies, known)) usage.dependencies.push_back(known);
+    if (known != nullptr && !contains(usage.dependencies, known))
+      usage.dependencies.push_back(known);
     if (isMemberUse(use, used)) {
       const SymbolId id = used.returnsField != 0 ? used.returnsField : used.id;
       if (isOwn) usage.own.add(id, used.name, used.isInstanceMember() ? 1 : kStaticWeight);
       if (known != nullptr) usage.foreign[known].add(id, used.name, weightOf(use, used));
       usage.usesThis |= use.isOnThis() && used.isInstanceMember();
-    } else if (used.traits.isInternal && used.file == definition.file && (used.kind == SymbolKind::Function || used.kind == SymbolKind::Variable)) {
-      usage.own.add(used.id, used.name, kStaticWeight);  // Helpers of its file tie it to its place too.
+    } else if (used.traits.isInternal && used.file == definition.file &&
+               (used.kind == SymbolKind::Function || used.kind == SymbolKind::Variable)) {
+      usage.own.add(used.id, used.name,
+                    kStaticWeight);  // Helpers of its file tie it to its place too.
     }
   }
   return usage;

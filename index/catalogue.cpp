@@ -34,11 +34,13 @@ bool CatalogueFile::mentions(std::string_view identifier) const {
 }
 
 bool CatalogueFile::suppresses(std::uint32_t line) const {
-  return anyOf(outline.suppressed, [&](LineRange range) { return range.first <= line && line <= range.last; });
+  return anyOf(outline.suppressed,
+               [&](LineRange range) { return range.first <= line && line <= range.last; });
 }
 
 const MemberOutline* CatalogueClass::member(std::string_view memberName) const {
-  return findIf(outline->members, [&](const MemberOutline& known) { return known.name == memberName; });
+  return findIf(outline->members,
+                [&](const MemberOutline& known) { return known.name == memberName; });
 }
 
 std::vector<const CatalogueClass*> CatalogueClass::ancestors() const {
@@ -65,11 +67,13 @@ std::vector<std::string> CatalogueClass::files() const {
 
 Catalogue::Catalogue(std::vector<CatalogueFile> files) : files_(std::move(files)) {
   for (const CatalogueFile& file : files_) {
-    for (const auto& macro : file.outline.namespaceMacros) namespaceMacros_.emplace(macro.name, macro.scope);
+    for (const auto& macro : file.outline.namespaceMacros)
+      namespaceMacros_.emplace(macro.name, macro.scope);
   }
   for (const CatalogueFile& file : files_) {
     for (const ClassOutline& outline : file.outline.classes) {
-      classes_.push_back({&file, &outline, qualify(expandMacros(scopeOf(outline.name)), lastName(outline.name))});
+      classes_.push_back(
+          {&file, &outline, qualify(expandMacros(scopeOf(outline.name)), lastName(outline.name))});
     }
   }
   for (const CatalogueClass& known : classes_) {
@@ -88,7 +92,8 @@ Catalogue::Catalogue(std::vector<CatalogueFile> files) : files_(std::move(files)
     for (const FunctionOutline& outline : file.outline.functions) {
       const std::string scope = expandMacros(outline.scope);
       const CatalogueClass* owner = ownerOf(scope, outline.name, file);
-      functions_.push_back({&file, &outline, owner, qualify(owner != nullptr ? owner->name : scope, outline.name)});
+      functions_.push_back(
+          {&file, &outline, owner, qualify(owner != nullptr ? owner->name : scope, outline.name)});
     }
   }
   for (const CatalogueFunction& function : functions_) {
@@ -141,15 +146,16 @@ const CatalogueClass* Catalogue::ownerOf(const std::string& scope, std::string_v
                                          const CatalogueFile& from) const {
   if (scope.empty()) return nullptr;
   if (const CatalogueClass* exact = nearestClass("::" + scope, scope, from)) return exact;
-  // After a using-directive only part of the scope is written. But the scope may also be a namespace.
+  // After a using-directive only part of the scope is written. But the scope may also be a
+  // namespace.
   const CatalogueClass* found = nearestClass(scope, scope, from);
   if (found == nullptr) found = nearestClass(lastName(scope), scope, from);
   return found != nullptr && found->member(name) != nullptr ? found : nullptr;
 }
 
 const CatalogueFile* Catalogue::file(std::string_view path) const {
-  const auto found = std::partition_point(files_.begin(), files_.end(),
-                                          [&](const CatalogueFile& known) { return known.path < path; });
+  const auto found = std::partition_point(
+      files_.begin(), files_.end(), [&](const CatalogueFile& known) { return known.path < path; });
   return found != files_.end() && found->path == path ? &*found : nullptr;
 }
 
@@ -166,7 +172,8 @@ std::vector<const CatalogueClass*> Catalogue::classesNamed(std::string_view writ
   std::vector<const CatalogueClass*> partial;
   if (const auto* candidates = lookUp(classesByLastName_, lastName(written))) {
     for (const CatalogueClass* known : *candidates) {
-      if (endsWithName(known->name, written)) (known->name == written ? exact : partial).push_back(known);
+      if (endsWithName(known->name, written))
+        (known->name == written ? exact : partial).push_back(known);
     }
   }
   return exact.empty() ? partial : exact;

@@ -64,7 +64,8 @@ class Catalogue {
   /// The classes of exactly this name if there are any, else those whose names end so.
   std::vector<const CatalogueClass*> classesNamed(std::string_view written) const;
   std::vector<const CatalogueFile*> filesMentioning(std::string_view identifier) const;
-  const std::vector<const CatalogueFunction*>& functionsMentioning(std::string_view identifier) const;
+  const std::vector<const CatalogueFunction*>& functionsMentioning(
+      std::string_view identifier) const;
   /// The same for every identifier, in no order.
   const auto& mentions() const { return mentions_; }
   /// How many classes declare a member, and how many free functions exist, of this name.

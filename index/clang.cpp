@@ -1,11 +1,22 @@
 #include "index/clang.h"
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome::clang {
+namespace {
+
+CXIndex createIndex(const ParseRequest& request) {
+  // The worker process contains a crash. libclang's own recovery would print over our output.
+  setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
+  const bool skipsPrecompiled = contains(request.arguments, "-include-pch");
+  return clang_createIndex(int(skipsPrecompiled), 0);
+}
+
+}  // namespace
 
 std::string take(CXString text) {
   const char* characters = clang_getCString(text);
@@ -45,17 +56,19 @@ bool isClass(CXCursor cursor) {
 }
 
 bool isFunction(CXCursor cursor) {
-  return isKind(cursor, {CXCursor_FunctionDecl, CXCursor_CXXMethod, CXCursor_Constructor,
-                         CXCursor_Destructor, CXCursor_ConversionFunction, CXCursor_FunctionTemplate});
+  return isKind(
+      cursor, {CXCursor_FunctionDecl, CXCursor_CXXMethod, CXCursor_Constructor, CXCursor_Destructor,
+               CXCursor_ConversionFunction, CXCursor_FunctionTemplate});
 }
 
 bool isLocal(CXCursor declaration) {
-  if (isKind(declaration, {CXCursor_ParmDecl, CXCursor_TemplateTypeParameter, CXCursor_LabelStmt,
-                           CXCursor_NonTypeTemplateParameter, CXCursor_TemplateTemplateParameter})) {
+  if (isKind(declaration,
+             {CXCursor_ParmDecl, CXCursor_TemplateTypeParameter, CXCursor_LabelStmt,
+              CXCursor_NonTypeTemplateParameter, CXCursor_TemplateTemplateParameter})) {
     return true;
   }
-  for (CXCursor scope = clang_getCursorSemanticParent(declaration); clang_isDeclaration(scope.kind) != 0;
-       scope = clang_getCursorSemanticParent(scope)) {
+  for (CXCursor scope = clang_getCursorSemanticParent(declaration);
+       clang_isDeclaration(scope.kind) != 0; scope = clang_getCursorSemanticParent(scope)) {
     if (isFunction(scope)) return true;
   }
   return false;
@@ -75,7 +88,9 @@ CXCursor patternOf(CXCursor declaration) {
   return declaration;
 }
 
-CXType canonicalTypeOf(CXCursor cursor) { return clang_getCanonicalType(clang_getCursorType(cursor)); }
+CXType canonicalTypeOf(CXCursor cursor) {
+  return clang_getCanonicalType(clang_getCursorType(cursor));
+}
 
 Position positionOf(CXSourceLocation location) {
   Position position;
@@ -83,7 +98,8 @@ Position positionOf(CXSourceLocation location) {
   CXFile spelledIn = nullptr;
   unsigned spelledAt = 0;
   clang_getSpellingLocation(location, &spelledIn, nullptr, nullptr, &spelledAt);
-  position.inMacroBody = spelledAt != position.offset || clang_File_isEqual(spelledIn, position.file) == 0;
+  position.inMacroBody =
+      spelledAt != position.offset || clang_File_isEqual(spelledIn, position.file) == 0;
   return position;
 }
 
@@ -100,7 +116,7 @@ Span spanOf(CXCursor cursor) {
 
 TranslationUnit::TranslationUnit(const ParseRequest& request)
     : root_(request.root),
-      index_(clang_createIndex(int(contains(request.arguments, "-include-pch")), 0), clang_disposeIndex),
+      index_(createIndex(request), clang_disposeIndex),
       unit_(nullptr, clang_disposeTranslationUnit) {
   std::vector<const char*> arguments;
   arguments.reserve(request.arguments.size());
@@ -122,8 +138,8 @@ TranslationUnit::TranslationUnit(const ParseRequest& request)
       index_.get(), (root_ / request.file).c_str(), arguments.data(), int(arguments.size()),
       unsaved.data(), unsaved.size(), options, &unit);
   unit_.reset(unit);
-  if (code == CXError_Crashed) throw std::runtime_error("libclang crashed");
-  if (!unit_) throw std::runtime_error("libclang rejects the flags " + join(request.arguments, " "));
+  if (code != CXError_Success)
+    throw std::runtime_error("libclang rejects the flags " + join(request.arguments, " "));
 }
 
 std::vector<CXCursor> TranslationUnit::topLevel() const {
@@ -164,7 +180,8 @@ std::vector<Span> TranslationUnit::skippedRanges(CXFile file) const {
       clang_getSkippedRanges(get(), file), clang_disposeSourceRangeList);
   std::vector<Span> spans;
   for (const CXSourceRange& range : std::span(list->ranges, list->count)) {
-    spans.push_back({positionOf(clang_getRangeStart(range)).offset, positionOf(clang_getRangeEnd(range)).offset});
+    spans.push_back({positionOf(clang_getRangeStart(range)).offset,
+                     positionOf(clang_getRangeEnd(range)).offset});
   }
   return spans;
 }
@@ -174,12 +191,14 @@ bool TranslationUnit::isSystem(CXFile file) const {
 }
 
 bool TranslationUnit::save(const Path& file) const {
-  return clang_saveTranslationUnit(get(), file.c_str(), clang_defaultSaveOptions(get())) == CXSaveError_None;
+  return clang_saveTranslationUnit(get(), file.c_str(), clang_defaultSaveOptions(get())) ==
+         CXSaveError_None;
 }
 
 const std::string& TranslationUnit::pathOf(CXFile file) {
   const auto [entry, isNew] = paths_.try_emplace(file);
-  if (isNew && file != nullptr) entry->second = relativeIfUnder(realPath(take(clang_getFileName(file))), root_);
+  if (isNew && file != nullptr)
+    entry->second = relativeIfUnder(realPath(take(clang_getFileName(file))), root_);
   return entry->second;
 }
 

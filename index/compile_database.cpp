@@ -58,7 +58,8 @@ Path givenDatabase(const Path& given) {
 std::vector<Path> unityParts(const Path& file) {
   constexpr std::uintmax_t kLargestUnityFile = 1 << 16;
   std::error_code failure;
-  if (!hasSubstring(toLower(file.native()), "unity") || fs::file_size(file, failure) > kLargestUnityFile) {
+  if (!hasSubstring(toLower(file.native()), "unity") ||
+      fs::file_size(file, failure) > kLargestUnityFile) {
     return {};
   }
   const SourceText text(tryReadFile(file).value_or(""));
@@ -68,7 +69,8 @@ std::vector<Path> unityParts(const Path& file) {
     if (!isFile(part) || isHeader(include.name)) return {};
     parts.push_back(part);
   }
-  const bool onlyIncludes = allOf(text.tokens(), [](const Token& token) { return token.inDirective; });
+  const bool onlyIncludes =
+      allOf(text.tokens(), [](const Token& token) { return token.inDirective; });
   return onlyIncludes ? parts : std::vector<Path>();
 }
 
@@ -97,7 +99,8 @@ class CommandsReader {
     std::size_t number = 0;
     try {
       entries = nlohmann::json::parse(validUtf8(readTextFile(file_)));
-      if (!entries.is_array()) throw Error(file_.string() + " is not a list of commands", kRegenerate);
+      if (!entries.is_array())
+        throw Error(file_.string() + " is not a list of commands", kRegenerate);
       for (const nlohmann::json& entry : entries) {
         ++number;
         add(entry);
@@ -110,9 +113,10 @@ class CommandsReader {
                   kRegenerate);
     }
     if (!missing_.empty()) {
-      reporter.warn(fmt::format("{} lists {} that cannot be found, such as {}. If the project has "
-                                "moved or changed, generate it again.",
-                                relativeIfUnder(file_, root_), counted(missing_.size(), "file"), missing_.front()));
+      reporter.warn(fmt::format(
+          "{} lists {} that cannot be found, such as {}. If the project has "
+          "moved or changed, generate it again.",
+          relativeIfUnder(file_, root_), counted(missing_.size(), "file"), missing_.front()));
     }
     return std::move(units_);
   }
@@ -131,7 +135,9 @@ class CommandsReader {
     auto parts = unityParts(file);
     if (parts.empty()) parts.push_back(file);
     for (const Path& part : parts) {
-      addUnit({relativeIfUnder(part, root_), flags, {productOf(entry.value("output", flags.output))},
+      addUnit({relativeIfUnder(part, root_),
+               flags,
+               {productOf(entry.value("output", flags.output))},
                compilesC && flags.language != "c++"});
     }
   }
@@ -162,8 +168,9 @@ CompileFlags readFlagsFile(const Path& file) {
     // One word a line is the format, but people also write "-I include" or several flags on one.
     const std::string_view word = trim(line);
     if (word.starts_with('#')) continue;
-    const bool several = hasSubstring(word, " -") || isOneOf(word.substr(0, word.find(' ')),
-                                                             {"-I", "-D", "-x", "-isystem", "-iquote", "-include"});
+    const bool several =
+        hasSubstring(word, " -") || isOneOf(word.substr(0, word.find(' ')),
+                                            {"-I", "-D", "-x", "-isystem", "-iquote", "-include"});
     if (several) {
       append(words, shellWords(word));
     } else if (!word.empty()) {
@@ -185,7 +192,8 @@ CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>&
   }
   auto units = CommandsReader(root, file).read(reporter);
   if (!anyOf(units, [](const Unit& unit) { return !unit.isC && !unit.file.starts_with('/'); })) {
-    reporter.warn(fmt::format("{} has no command for a C++ file under {}", relativeIfUnder(file, root), root.string()));
+    reporter.warn(fmt::format("{} has no command for a C++ file under {}",
+                              relativeIfUnder(file, root), root.string()));
     return {};
   }
   return {CompileDatabase::Origin::Commands, file, std::move(units)};

@@ -34,7 +34,8 @@ std::string fromMicrosoftSpelling(const std::string& word) {
   if (flag.starts_with("std:")) return "-std=" + flag.substr(4);
   if (flag.starts_with("external:I")) return "-isystem" + flag.substr(10);
   if (flag.starts_with("FI")) return "-include" + flag.substr(2);
-  return flag.starts_with('I') || flag.starts_with('D') || flag.starts_with('U') ? "-" + flag : word;
+  return flag.starts_with('I') || flag.starts_with('D') || flag.starts_with('U') ? "-" + flag
+                                                                                 : word;
 }
 
 /// Options that change the language or its predefined macros.
@@ -110,9 +111,11 @@ class CommandLineReader {
       }
     }
     for (const char* flag : {"--sysroot=", "--sysroot", "-isysroot"}) {
-      if (const auto folder = valueOf(flag)) return flags_.options.push_back("--sysroot=" + absolute(*folder));
+      if (const auto folder = valueOf(flag))
+        return flags_.options.push_back("--sysroot=" + absolute(*folder));
     }
-    if (const auto target = valueOf("-target")) return flags_.options.push_back("--target=" + *target);
+    if (const auto target = valueOf("-target"))
+      return flags_.options.push_back("--target=" + *target);
     if (const auto language = valueOf("-x")) flags_.language = *language;
     if (const auto output = valueOf("-o")) flags_.output = *output;
   }
@@ -128,7 +131,8 @@ class CommandLineReader {
 CompileFlags readCommandLine(const Words& words, const Path& directory) {
   Words expanded;
   expandResponseFiles(words, directory, kDeepestResponseFile, expanded);
-  std::erase_if(expanded, [](const auto& word) { return word == "-Xclang" || word == "-Xpreprocessor"; });
+  std::erase_if(expanded,
+                [](const auto& word) { return word == "-Xclang" || word == "-Xpreprocessor"; });
   bool cppDriver = false;
   bool microsoft = contains(expanded, "--driver-mode=cl");
   for (const std::string& word : expanded) {
@@ -137,7 +141,8 @@ CompileFlags readCommandLine(const Words& words, const Path& directory) {
     cppDriver |= hasSubstring(program, "++");
     microsoft |= isOneOf(program, {"cl", "cl.exe", "clang-cl", "clang-cl.exe"});
   }
-  if (microsoft) std::transform(expanded.begin(), expanded.end(), expanded.begin(), fromMicrosoftSpelling);
+  if (microsoft)
+    std::transform(expanded.begin(), expanded.end(), expanded.begin(), fromMicrosoftSpelling);
   CompileFlags flags = CommandLineReader(std::move(expanded), directory).read();
   if (flags.language.empty() && cppDriver) flags.language = "c++";
   return flags;

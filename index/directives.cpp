@@ -22,7 +22,8 @@ void markGuard(const SourceText& text, std::vector<Directive>& directives) {
   if (first == nullptr) return;
   const std::size_t open = first - directives.data();
   std::size_t close = open + 1;
-  while (close < directives.size() && !(directives[close].closes() && directives[close].depth == 0)) {
+  while (close < directives.size() &&
+         !(directives[close].closes() && directives[close].depth == 0)) {
     ++close;
   }
   if (close == directives.size() || !opensGuard(text, directives, open)) return;

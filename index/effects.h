@@ -13,9 +13,12 @@ class Effects {
   /// True if evaluating it could change a local variable of the enclosing function.
   static bool writesLocals(const Node& expression);
 
- private:
+  /// What the node itself does, without its operands.
   Effect ofNode(const Node& node, bool localsArePrivate);
+  /// What the end of an object's life does.
+  Effect ofDestroying(CXType type);
 
+ private:
   CursorMap<Effect> known_;
   int depth_ = 0;
 };

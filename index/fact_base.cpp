@@ -48,7 +48,8 @@ const Symbol& FactBase::symbol(SymbolId id) const {
 SymbolId FactBase::classAt(const std::string& file, Offset offset) const {
   for (const SharedFacts& unit : units_) {
     for (const Symbol& known : unit->symbols) {
-      if (known.offset == offset && known.kind == SymbolKind::Class && known.file == file) return known.id;
+      if (known.offset == offset && known.kind == SymbolKind::Class && known.file == file)
+        return known.id;
     }
   }
   return 0;
@@ -66,7 +67,8 @@ const std::vector<const FunctionFacts*>& FactBase::declarationsOf(SymbolId id) c
 }
 
 const FunctionFacts* FactBase::definitionOf(SymbolId id) const {
-  const auto* found = findIf(declarationsOf(id), [](const auto* one) { return one->traits.isDefinition; });
+  const auto* found =
+      findIf(declarationsOf(id), [](const auto* one) { return one->traits.isDefinition; });
   return found != nullptr ? *found : nullptr;
 }
 
@@ -78,7 +80,9 @@ std::vector<Reference> FactBase::referencesTo(SymbolId id) const {
     for (const Use& use : function->uses) {
       if (use.symbol != id || !seen.emplace(function->file, use.name.begin).second) continue;
       const auto index = std::uint32_t(&use - function->uses.data());
-      references.push_back({function, &use, findIf(function->calls, [&](const Call& call) { return call.use == index; })});
+      references.push_back({function, &use, findIf(function->calls, [&](const Call& call) {
+                              return call.use == index;
+                            })});
     }
   }
   return references;
@@ -92,7 +96,8 @@ const FileFacts* FactBase::file(const std::string& path) const {
 const UnitFacts* FactBase::unitOf(const std::string& path) const {
   const auto* readings = lookUp(files_, path);
   if (readings == nullptr) return nullptr;
-  const Reading* own = findIf(*readings, [&](const Reading& one) { return one.unit->file == path; });
+  const Reading* own =
+      findIf(*readings, [&](const Reading& one) { return one.unit->file == path; });
   return own != nullptr ? own->unit : readings->front().unit;
 }
 

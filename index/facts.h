@@ -16,14 +16,26 @@ namespace rehome {
 using SymbolId = Hash;
 
 enum class SymbolKind : std::uint8_t {
-  Other, Namespace, Class, Enum, Enumerator, Alias, Field, Variable, Function, Method, Constructor,
-  Destructor, Macro
+  Other,
+  Namespace,
+  Class,
+  Enum,
+  Enumerator,
+  Alias,
+  Field,
+  Variable,
+  Function,
+  Method,
+  Constructor,
+  Destructor,
+  Macro
 };
 
 /// How a variable holds an object of a class.
 enum class Holding : std::uint8_t { Value, Reference, RvalueReference, Pointer, SmartPointer };
 
-/// What evaluating something can do, in rising order. Whatever is not visibly pure counts as Writes.
+/// What evaluating something can do, in rising order. Whatever is not visibly pure counts as
+/// Writes.
 enum class Effect : std::uint8_t { None, ReadsLocals, Reads, Writes };
 
 struct TypeFacts {
@@ -33,8 +45,12 @@ struct TypeFacts {
   bool isConst = false;  ///< Of the object held.
   bool isScalar = false;
 
-  bool isPointerLike() const { return holding == Holding::Pointer || holding == Holding::SmartPointer; }
-  bool isReference() const { return holding == Holding::Reference || holding == Holding::RvalueReference; }
+  bool isPointerLike() const {
+    return holding == Holding::Pointer || holding == Holding::SmartPointer;
+  }
+  bool isReference() const {
+    return holding == Holding::Reference || holding == Holding::RvalueReference;
+  }
 };
 
 struct SymbolTraits {
@@ -45,13 +61,16 @@ struct SymbolTraits {
   bool isTemplate = false;  ///< A template, or a member of one.
   bool isInternal = false;  ///< Each unit has its own.
   bool isSystem = false;
-  bool isComplete = false;    ///< A class whose definition this unit sees.
-  bool isPlainData = false;   ///< A class that is trivial to copy.
+  bool isComplete = false;   ///< A class whose definition this unit sees.
+  bool isPlainData = false;  ///< A class that runs no code to be copied or destroyed.
   bool isStruct = false;
   bool isExported = false;
   bool isExternC = false;
   bool hasRefQualifier = false;
-  bool isConstant = false;  ///< A const variable whose value is known at compile time.
+  bool needsRvalue = false;
+  /// A const variable whose value is known at compile time, or an internal function that touches
+  /// no variable but its own automatic ones. Which unit's copy is used then does not matter.
+  bool isStateless = false;
 };
 
 struct Symbol {
@@ -61,7 +80,8 @@ struct Symbol {
   std::string scope;    ///< Without anonymous and inline namespaces.
   SymbolId parent = 0;  ///< The class of which it is a member.
   Access access = Access::Public;
-  std::string file;  ///< Of a class's definition where the unit sees it, else the first declaration.
+  std::string
+      file;  ///< Of a class's definition where the unit sees it, else the first declaration.
   Offset offset = 0;
   std::uint32_t line = 0;
   SymbolTraits traits;
@@ -99,9 +119,10 @@ struct UseTraits {
   bool mutates = false;         ///< The variable itself needs to be non-const.
   bool mutatesPointee = false;  ///< The object that it points to needs to be non-const.
   bool isCalled = false;
-  bool isValueRead = false;     ///< Only a scalar's value is taken.
-  bool isConditional = false;   ///< Some calls of the function may not reach it.
-  bool isImplicit = false;      ///< No name stands for it, as with an operator.
+  bool escapes = false;        ///< A way to change it later is handed out.
+  bool isValueRead = false;    ///< Only a scalar's value is taken.
+  bool isConditional = false;  ///< Some calls of the function may not reach it.
+  bool isImplicit = false;     ///< No name stands for it, as with an operator.
   bool inMacroBody = false;
   bool foundByArguments = false;  ///< Argument-dependent lookup would find it from anywhere.
   bool isOverloaded = false;      ///< One of several that an unresolved name could mean.
@@ -121,7 +142,9 @@ struct Use {
   Span outer;  ///< The text that the role covers: `(*p)` of `(*p).m`, `*p`, `&p`, `p.get()`.
   UseTraits traits;
 
-  bool isOnThis() const { return receiver == Receiver::ImplicitThis || receiver == Receiver::ExplicitThis; }
+  bool isOnThis() const {
+    return receiver == Receiver::ImplicitThis || receiver == Receiver::ExplicitThis;
+  }
 };
 
 /// An expression's outermost operator, as far as it decides on parentheses.
@@ -151,11 +174,12 @@ struct Operand {
 struct Call {
   std::uint32_t use = 0;  ///< An index into the caller's uses.
   Span whole;
-  Offset open = 0;  ///< Of the parenthesis.
+  Offset open = 0;   ///< Of the parenthesis.
   Operand receiver;  ///< With an empty span if none is written.
   bool isArrow = false;
   std::vector<Operand> arguments;  ///< The written ones.
-  bool isIrregular = false;        ///< Its parts cannot be told apart in the text.
+  Effect effectOfDefaults = Effect::None;
+  bool isIrregular = false;  ///< Its parts cannot be told apart in the text.
 };
 
 struct Parameter {
@@ -177,7 +201,8 @@ struct FunctionTraits {
   bool isFromMacro = false;
   bool hasErrors = false;
   bool hasLocalStatic = false;
-  bool hasIndirectCall = false;
+  bool hasIndirectCall = false;  ///< Through a pointer, or of a destructor that writes.
+  bool writesMemory = false;     ///< Other than its locals, and not counting what it calls.
 };
 
 /// One declaration of a function. Other declarations that hold code, such as a variable with its

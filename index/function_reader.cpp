@@ -8,9 +8,9 @@ namespace rehome::clang {
 namespace {
 
 bool isReference(const Node& node) {
-  return isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_MemberRef,
-                              CXCursor_TypeRef, CXCursor_TemplateRef, CXCursor_NamespaceRef,
-                              CXCursor_VariableRef});
+  return isKind(node.cursor,
+                {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_MemberRef, CXCursor_TypeRef,
+                 CXCursor_TemplateRef, CXCursor_NamespaceRef, CXCursor_VariableRef});
 }
 
 /// In a local class, `this` is another object.
@@ -28,16 +28,21 @@ bool isFoundByArguments(const Node& call, CXCursor callee) {
     if (type.kind == CXType_Pointer) type = clang_getPointeeType(type);
     CXCursor scope = clang_getTypeDeclaration(type);
     if (isNull(scope)) return false;
-    while (isClass(scope) || scope.kind == CXCursor_EnumDecl) scope = clang_getCursorSemanticParent(scope);
+    while (isClass(scope) || scope.kind == CXCursor_EnumDecl)
+      scope = clang_getCursorSemanticParent(scope);
     return scopeName(scope) == home;
   });
 }
 
 class FunctionReader {
  public:
-  FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols, std::vector<Offset>& resolved)
-      : tree_(declaration), name_(positionOf(declaration)), text_(unit.textOf(name_.file)),
-        symbols_(symbols), resolved_(resolved) {
+  FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
+                 std::vector<Offset>& resolved)
+      : tree_(declaration),
+        name_(positionOf(declaration)),
+        text_(unit.textOf(name_.file)),
+        symbols_(symbols),
+        resolved_(resolved) {
     facts_.file = unit.pathOf(name_.file);
   }
 
@@ -75,13 +80,19 @@ class FunctionReader {
   void readParameter(const Node& node) {
     const Span span = spanOf(node.cursor);
     parameters_.push_back(node.cursor);
-    facts_.parameters.push_back({nameOf(node.cursor), span, symbols_.describe(clang_getCursorType(node.cursor)),
+    facts_.parameters.push_back({nameOf(node.cursor), span,
+                                 symbols_.describe(clang_getCursorType(node.cursor)),
                                  contains(text_.tokensIn(span), "=")});
   }
 
   void visit(const Node& node) {
     const CXCursorKind kind = node.cursor.kind;
     if (node.parent != nullptr && node.parent->is(CXCursor_CompoundStmt)) ++facts_.statements;
+    if (kind != CXCursor_CallExpr && symbols_.effects().ofNode(node, true) == Effect::Writes) {
+      facts_.traits.writesMemory = true;
+      facts_.traits.hasIndirectCall |=
+          symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node);
+    }
     if (isReference(node)) {
       readReference(node, node.referenced());
     } else if (kind == CXCursor_OverloadedDeclRef) {
@@ -91,12 +102,15 @@ class FunctionReader {
     } else if (kind == CXCursor_CallExpr) {
       const CXCursor callee = node.referenced();
       if (callee.kind == CXCursor_Constructor) readReference(node, callee);
-      facts_.traits.hasIndirectCall |= !isFunction(callee) || (node.calls("operator()") && !isLocal(callee));
+      facts_.traits.hasIndirectCall |=
+          !isFunction(callee) || (node.calls("operator()") && !isLocal(callee));
     } else if (kind == CXCursor_LambdaExpr) {
       facts_.lambdas.push_back(spanOf(node.cursor));
-    } else if (clang_isDeclaration(kind) != 0 || kind == CXCursor_LabelStmt || kind == CXCursor_LabelRef) {
+    } else if (clang_isDeclaration(kind) != 0 || kind == CXCursor_LabelStmt ||
+               kind == CXCursor_LabelRef) {
       readDeclaration(node);
-    } else if (isKind(node.cursor, {CXCursor_ReturnStmt, CXCursor_CXXThrowExpr, CXCursor_GotoStmt})) {
+    } else if (isKind(node.cursor,
+                      {CXCursor_ReturnStmt, CXCursor_CXXThrowExpr, CXCursor_GotoStmt})) {
       firstExit_ = std::min(firstExit_, spanOf(node.cursor).end);
     }
   }
@@ -104,9 +118,11 @@ class FunctionReader {
   void readDeclaration(const Node& node) {
     if (node.is(CXCursor_UsingDeclaration)) return;
     resolved_.push_back(positionOf(node.cursor).offset);
-    if (node.parent == nullptr || (node.is(CXCursor_ParmDecl) && node.parent == &tree_.root())) return;
+    if (node.parent == nullptr || (node.is(CXCursor_ParmDecl) && node.parent == &tree_.root()))
+      return;
     facts_.locals.push_back(nameOf(node.cursor));
-    facts_.traits.hasLocalStatic |= node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(node.cursor) == 1;
+    facts_.traits.hasLocalStatic |=
+        node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(node.cursor) == 1;
   }
 
   /// A use at the node's name, with what the text says about it.
@@ -151,7 +167,8 @@ class FunctionReader {
     if (clang_isDeclaration(declaration.kind) == 0) return;
     Use use = useAt(node, nameOf(declaration));
     use.symbol = symbols_.idOf(declaration);
-    const auto* parameter = findIf(parameters_, [&](CXCursor known) { return CursorEqual()(known, declaration); });
+    const auto* parameter =
+        findIf(parameters_, [&](CXCursor known) { return CursorEqual()(known, declaration); });
     if (parameter != nullptr) {
       use.subject = Subject::Parameter;
       use.parameter = std::uint16_t(parameter - parameters_.data());
@@ -160,7 +177,8 @@ class FunctionReader {
     }
     if (node.is(CXCursor_VariableRef)) use.role = Role::Capture;
     if (node.is(CXCursor_MemberRef)) use.traits.mutates = true;
-    if (node.is(CXCursor_DeclRefExpr) || node.is(CXCursor_MemberRefExpr)) return readExpression(node, declaration, use);
+    if (node.is(CXCursor_DeclRefExpr) || node.is(CXCursor_MemberRefExpr))
+      return readExpression(node, declaration, use);
     add(use);
   }
 
@@ -174,7 +192,8 @@ class FunctionReader {
     } else if (const Node* call = callOf(node); call != nullptr && !use.traits.isImplicit) {
       if (call->children.size() == 1) readConsumption(*call, use);
       use.traits.isCalled = true;
-      use.traits.foundByArguments = declaration.kind == CXCursor_FunctionDecl && isFoundByArguments(*call, declaration);
+      use.traits.foundByArguments =
+          declaration.kind == CXCursor_FunctionDecl && isFoundByArguments(*call, declaration);
       if (!isInSystemHeader(declaration) && clang_CXXMethod_isVirtual(declaration) == 0) {
         facts_.calls.push_back(readCall(node, use, text_, symbols_));
         facts_.calls.back().use = std::uint32_t(facts_.uses.size());
@@ -188,6 +207,9 @@ class FunctionReader {
     use.role = consumption.role;
     use.outer = spanOf(consumption.outer->cursor);
     use.traits.mutates = use.subject != Subject::This && mayMutate(node);
+    const Node& user = *outermostOf(node).parent;
+    use.traits.escapes = use.traits.mutates && !assigns(user) && !user.calls("operator=") &&
+                         !user.is(CXCursor_MemberRefExpr);
     use.traits.mutatesPointee = consumption.mutatesPointee;
     use.traits.isValueRead = consumption.isValueRead;
   }
@@ -195,7 +217,8 @@ class FunctionReader {
   void readReceiver(const Node& member, Use& use) {
     if (isOnThis(member) && !isInLocalClass(member)) {
       // A member of an unnamed union has a `this` that is not in the text.
-      const bool written = member.operand() != nullptr && spanOf(member.operand()->cursor).begin < use.name.begin;
+      const bool written =
+          member.operand() != nullptr && spanOf(member.operand()->cursor).begin < use.name.begin;
       use.receiver = written ? Receiver::ExplicitThis : Receiver::ImplicitThis;
       use.objectClass = facts_.owner;
       use.origin = Origin::Host;
@@ -215,7 +238,8 @@ class FunctionReader {
     }
     if (isOnThis(*node)) return Origin::Host;
     const CXCursor variable = node->referenced();
-    if (anyOf(parameters_, [&](CXCursor known) { return CursorEqual()(known, variable); })) return Origin::Parameter;
+    if (anyOf(parameters_, [&](CXCursor known) { return CursorEqual()(known, variable); }))
+      return Origin::Parameter;
     return isLocal(variable) ? Origin::Local : Origin::Other;
   }
 

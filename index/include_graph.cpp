@@ -15,13 +15,15 @@ class Resolver {
  public:
   Resolver(const Catalogue& catalogue, const Path& root, const std::set<std::string>& searchFolders)
       : catalogue_(catalogue), root_(root), searchFolders_(searchFolders) {
-    for (const CatalogueFile& file : catalogue.files()) byName_[fileNameOf(file.path)].push_back(&file);
+    for (const CatalogueFile& file : catalogue.files())
+      byName_[fileNameOf(file.path)].push_back(&file);
   }
 
   const CatalogueFile* resolve(const CatalogueFile& from, const IncludeOutline& include) const {
     const auto* namesakes = lookUp(byName_, fileNameOf(include.name));
     if (namesakes == nullptr) return nullptr;
-    if (include.name.starts_with('/')) return catalogue_.file(relativeIfUnder(realPath(include.name), root_));
+    if (include.name.starts_with('/'))
+      return catalogue_.file(relativeIfUnder(realPath(include.name), root_));
     if (!include.isAngled) {
       if (const auto* beside = under(Path(from.path).parent_path(), include.name)) return beside;
     }

@@ -19,7 +19,8 @@ class IncludeGraph {
   };
 
   /// `searchFolders` are relative to the root. A name found in none is matched against path ends.
-  IncludeGraph(const Catalogue& catalogue, const Path& root, const std::set<std::string>& searchFolders);
+  IncludeGraph(const Catalogue& catalogue, const Path& root,
+               const std::set<std::string>& searchFolders);
 
   const std::vector<Edge>& includesOf(const CatalogueFile& file) const;
   const std::vector<Edge>& includersOf(const CatalogueFile& file) const;

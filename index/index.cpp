@@ -15,7 +15,7 @@ namespace rehome {
 namespace {
 
 // Raise this whenever outlines or facts change in layout or in meaning.
-constexpr Hash kFactsVersion = 1;
+constexpr Hash kFactsVersion = 2;
 constexpr std::size_t kLargestFile = std::size_t{16} << 20;
 
 /// A cached value, with a hash of all that it was made from.
@@ -25,10 +25,12 @@ struct Stamped {
   T value;
 };
 
-std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra, const Path& root) {
+std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra,
+                                      const Path& root) {
   std::set<std::string> words(extra.searchPaths.begin(), extra.searchPaths.end());
   words.insert(database.commonFlags.searchPaths.begin(), database.commonFlags.searchPaths.end());
-  for (const Unit& unit : database.units) words.insert(unit.flags.searchPaths.begin(), unit.flags.searchPaths.end());
+  for (const Unit& unit : database.units)
+    words.insert(unit.flags.searchPaths.begin(), unit.flags.searchPaths.end());
   std::set<std::string> folders;
   for (const std::string& word : words) folders.insert(relativeIfUnder(searchFolder(word), root));
   return folders;
@@ -71,23 +73,28 @@ Path Index::openCacheFolder() {
 
 std::vector<CatalogueFile> Index::readCatalogue() {
   std::map<std::string, bool> isInBuildFolder;
-  for (std::string& path : listSourceFiles(root(), reporter_)) isInBuildFolder.emplace(std::move(path), false);
+  for (std::string& path : listSourceFiles(root(), reporter_))
+    isInBuildFolder.emplace(std::move(path), false);
   for (const Unit& unit : database_.units) {
-    if (!unit.file.starts_with('/')) isInBuildFolder.emplace(unit.file, isCppSource(unit.file) || unit.isC);
+    if (!unit.file.starts_with('/'))
+      isInBuildFolder.emplace(unit.file, isCppSource(unit.file) || unit.isC);
   }
   std::vector<CatalogueFile> files;
   std::vector<std::pair<std::string, std::string>> fresh;
   for (const auto& [path, generated] : isInBuildFolder) {
-    CatalogueFile file{path, generated ? FileRole::Generated : roleOfPath(root(), path, options_.excluded)};
+    CatalogueFile file{
+        path, generated ? FileRole::Generated : roleOfPath(root(), path, options_.excluded)};
     auto bytes = tryReadFile(root() / path);
     if (const std::string_view defect = defectOf(bytes); !bytes || !defect.empty()) {
-      if (file.role != FileRole::Excluded) reporter_.warn(fmt::format("skipped {}: {}.", path, defect));
+      if (file.role != FileRole::Excluded)
+        reporter_.warn(fmt::format("skipped {}: {}.", path, defect));
       continue;
     }
     file.size = bytes->size();
     sources_.remember(path, hashOf(*bytes));
     const Hash inputs = sources_.hash(path) + kFactsVersion;
-    auto cached = decode<Stamped<FileOutline>>(store_.load(Store::Table::Outlines, path).value_or(""));
+    auto cached =
+        decode<Stamped<FileOutline>>(store_.load(Store::Table::Outlines, path).value_or(""));
     if (!cached || cached->inputs != inputs) {
       cached = {inputs, outlineOf(SourceText(std::move(*bytes)))};
       fresh.emplace_back(path, encode(*cached));
@@ -100,7 +107,8 @@ std::vector<CatalogueFile> Index::readCatalogue() {
     const Store::Batch batch(store_);
     for (const auto& [path, bytes] : fresh) store_.save(Store::Table::Outlines, path, bytes);
   }
-  reporter_.detail(fmt::format("catalogued {}, {} of them anew", counted(files.size(), "file"), fresh.size()));
+  reporter_.detail(
+      fmt::format("catalogued {}, {} of them anew", counted(files.size(), "file"), fresh.size()));
   return files;
 }
 
@@ -123,7 +131,8 @@ std::vector<const Unit*> Index::homesOf(const std::vector<std::string>& files) c
 
 std::string Index::keyOf(const Unit& unit) const {
   static const Hash version = hashOf(libclangVersion(), kFactsVersion);
-  return toHex(hashOf(join(argumentsFor(unit), "\n"), hashOf(join(units_.filesOf(unit), "\n"), version)));
+  return toHex(
+      hashOf(join(argumentsFor(unit), "\n"), hashOf(join(units_.filesOf(unit), "\n"), version)));
 }
 
 bool Index::isCached(const Unit& unit) {
@@ -132,7 +141,9 @@ bool Index::isCached(const Unit& unit) {
   const std::string key = keyOf(unit);
   if (!stored.starts_with(key)) return false;
   auto facts = decode<UnitFacts>(std::string_view(stored).substr(key.size()));
-  const auto unchanged = [&](const Dependency& file) { return sources_.hash(file.path) == file.content; };
+  const auto unchanged = [&](const Dependency& file) {
+    return sources_.hash(file.path) == file.content;
+  };
   if (!facts || !allOf(facts->dependencies, unchanged)) return false;
   loaded_[&unit] = std::make_shared<const UnitFacts>(std::move(*facts));
   return true;
@@ -148,28 +159,34 @@ void Index::load(const std::vector<const Unit*>& units) {
   std::stable_sort(missing.begin(), missing.end(), [&](const Unit* a, const Unit* b) {
     return catalogue_.file(a->file)->size > catalogue_.file(b->file)->size;
   });
-  if (!precompiled_) precompiled_ = std::make_unique<PrecompiledHeaders>(units_, catalogue_, graph_, root(), cacheFolder_);
+  if (!precompiled_)
+    precompiled_ =
+        std::make_unique<PrecompiledHeaders>(units_, catalogue_, graph_, root(), cacheFolder_);
   precompiled_->prepare(missing, options_.workers, reporter_);
 
   const auto parse = [&](std::size_t job) {
     const Unit& unit = *missing[job];
-    return encode(parseForFacts({root(), &unit, units_.filesOf(unit), precompiled_->fileFor(unit), flagsAreGuessed() || !unit.isListed}));
+    return encode(parseForFacts({root(), &unit, units_.filesOf(unit), precompiled_->fileFor(unit),
+                                 flagsAreGuessed() || !unit.isListed}));
   };
   std::size_t done = 0;
   reporter_.progress("Parsing", 0, missing.size());
-  runInWorkers(missing.size(), options_.workers, parse, [&](std::size_t job, const JobResult& result) {
-    const Unit& unit = *missing[job];
-    SharedFacts& loaded = loaded_[&unit];
-    if (auto facts = decode<UnitFacts>(result.bytes)) {
-      store_.save(Store::Table::Facts, unit.file, keyOf(unit) + result.bytes);
-      loaded = std::make_shared<const UnitFacts>(std::move(*facts));
-      reporter_.detail("parsed " + unit.file);
-    } else {
-      reporter_.warn(fmt::format("skipped {}: its parse {}. Check its flags, or exclude it in .rehome.toml.", unit.file, result.failure));
-    }
-    ++unitsParsed_;
-    reporter_.progress("Parsing", ++done, missing.size());
-  });
+  runInWorkers(missing.size(), options_.workers, parse,
+               [&](std::size_t job, const JobResult& result) {
+                 const Unit& unit = *missing[job];
+                 SharedFacts& loaded = loaded_[&unit];
+                 if (auto facts = decode<UnitFacts>(result.bytes)) {
+                   store_.save(Store::Table::Facts, unit.file, keyOf(unit) + result.bytes);
+                   loaded = std::make_shared<const UnitFacts>(std::move(*facts));
+                   reporter_.detail("parsed " + unit.file);
+                 } else {
+                   reporter_.warn(fmt::format(
+                       "skipped {}: its parse {}. Check its flags, or exclude it in .rehome.toml.",
+                       unit.file, result.failure));
+                 }
+                 ++unitsParsed_;
+                 reporter_.progress("Parsing", ++done, missing.size());
+               });
 }
 
 FactBase Index::factsOf(const std::vector<const Unit*>& units) {
@@ -186,14 +203,17 @@ void Index::reportErrors() const {
   for (const auto& [unit, facts] : loaded_) {
     if (!facts || facts->errors.empty()) continue;
     const Problem& error = facts->errors.front();
-    const std::string place = error.file.empty() ? unit->file : fmt::format("{}:{}", error.file, error.line);
+    const std::string place =
+        error.file.empty() ? unit->file : fmt::format("{}:{}", error.file, error.line);
     firstErrors[unit->file] = fmt::format("{}: {}", place, error.message);
   }
   if (firstErrors.empty()) return;
-  for (const auto& [file, error] : firstErrors) reporter_.detail(fmt::format("in {}: {}", file, error));
-  reporter_.warn(fmt::format(
-      "{} parsed with errors, so some facts are missing. The first is {}. Give the build's flags with -p or --extra-arg; -v lists the rest.",
-      counted(firstErrors.size(), "file"), firstErrors.begin()->second));
+  for (const auto& [file, error] : firstErrors)
+    reporter_.detail(fmt::format("in {}: {}", file, error));
+  reporter_.warn(
+      fmt::format("{} parsed with errors, so some facts are missing. The first is {}. Give the "
+                  "build's flags with -p or --extra-arg; -v lists the rest.",
+                  counted(firstErrors.size(), "file"), firstErrors.begin()->second));
 }
 
 }  // namespace rehome

@@ -18,7 +18,8 @@ std::vector<std::string> tokensOf(CXTranslationUnit unit, CXCursor definition) {
   const std::unique_ptr<CXToken, decltype(dispose)> owner(tokens, dispose);
   std::vector<std::string> words;
   for (const CXToken& token : std::span(tokens, count)) {
-    if (clang_getTokenKind(token) != CXToken_Comment) words.push_back(take(clang_getTokenSpelling(unit, token)));
+    if (clang_getTokenKind(token) != CXToken_Comment)
+      words.push_back(take(clang_getTokenSpelling(unit, token)));
   }
   return words;
 }

@@ -23,7 +23,7 @@ struct MemberOutline {
 };
 
 struct ClassOutline {
-  std::string name;  ///< Qualified.
+  std::string name;   ///< Qualified.
   Offset offset = 0;  ///< Of the name.
   std::uint32_t line = 0;
   std::string comment;

@@ -16,9 +16,13 @@ constexpr std::size_t kSmallestGroup = 4;
 constexpr double kStandardHeaderShare = 0.03;
 constexpr double kOtherHeaderShare = 0.2;
 
-bool isStandardHeader(std::string_view name) { return name.find_first_of("./") == std::string_view::npos; }
+bool isStandardHeader(std::string_view name) {
+  return name.find_first_of("./") == std::string_view::npos;
+}
 
-Hash hashOfFlags(const Unit& unit) { return hashOf(join(argumentsFor(unit), "\n"), hashOf(libclangVersion())); }
+Hash hashOfFlags(const Unit& unit) {
+  return hashOf(join(argumentsFor(unit), "\n"), hashOf(libclangVersion()));
+}
 
 }  // namespace
 
@@ -39,7 +43,8 @@ PrecompiledHeaders::PrecompiledHeaders(const Units& units, const Catalogue& cata
 Unit PrecompiledHeaders::modelOf(const Unit& unit) const {
   Unit model{.flags = unit.flags};
   std::erase_if(model.flags.searchPaths, [&](const std::string& word) {
-    return !word.starts_with("-isystem") && !relativeIfUnder(searchFolder(word), root_).starts_with('/');
+    return !word.starts_with("-isystem") &&
+           !relativeIfUnder(searchFolder(word), root_).starts_with('/');
   });
   std::erase_if(model.flags.options, [](const std::string& word) {
     return !word.starts_with('-') || isOneOf(word, {"-Xclang", "-include", "-imacros"});
@@ -56,7 +61,8 @@ void PrecompiledHeaders::chooseHeaders(Group& group) const {
     for (const CatalogueFile* file : graph_.closureOf(*main)) {
       for (const IncludeGraph::Edge& edge : graph_.includesOf(*file)) {
         const IncludeOutline& include = *edge.include;
-        const bool safe = isStandardHeader(include.name) || (!include.isConditional && !include.followsDefine);
+        const bool safe =
+            isStandardHeader(include.name) || (!include.isConditional && !include.followsDefine);
         if (edge.to == nullptr && safe) reached.insert(include.name);
       }
     }
@@ -64,11 +70,13 @@ void PrecompiledHeaders::chooseHeaders(Group& group) const {
   }
   for (const auto& [name, count] : users) {
     const double share = double(count) / double(group.members.size());
-    if (share >= (isStandardHeader(name) ? kStandardHeaderShare : kOtherHeaderShare) && !hasSubstring(name, ">")) {
+    if (share >= (isStandardHeader(name) ? kStandardHeaderShare : kOtherHeaderShare) &&
+        !hasSubstring(name, ">")) {
       group.headers.push_back(name);
     }
   }
-  group.file = folder_ / fmt::format("{}-{}.pch", toHex(hashOfFlags(group.model)), toHex(hashOf(join(group.headers, "\n"))));
+  group.file = folder_ / fmt::format("{}-{}.pch", toHex(hashOfFlags(group.model)),
+                                     toHex(hashOf(join(group.headers, "\n"))));
 }
 
 void PrecompiledHeaders::removeOutdated(const Group& group) const {
@@ -86,7 +94,8 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Wo
   std::vector<const Group*> missing;
   for (const Unit* unit : units) {
     Group* const* found = lookUp(groupOf_, unit);
-    if (found == nullptr || (*found)->members.size() < kSmallestGroup || !(*found)->file.empty()) continue;
+    if (found == nullptr || (*found)->members.size() < kSmallestGroup || !(*found)->file.empty())
+      continue;
     Group& group = **found;
     chooseHeaders(group);
     if (group.headers.empty() || isFile(group.file)) continue;

@@ -19,7 +19,8 @@ class PrecompiledHeaders {
                      Path root, Path folder);
 
   /// Builds those that the units need and that do not exist yet.
-  void prepare(const std::vector<const Unit*>& units, const WorkerLimits& limits, const Reporter& reporter);
+  void prepare(const std::vector<const Unit*>& units, const WorkerLimits& limits,
+               const Reporter& reporter);
   std::optional<Path> fileFor(const Unit& unit) const;
 
  private:

@@ -52,9 +52,9 @@ void walk(const Path& root, const Path& folder, const Reporter& reporter,
 bool namesTests(std::string_view name) {
   const auto words = wordsOf(name);
   const auto isTestWord = [](std::string_view word) {
-    return isOneOf(word, {"test", "tests", "testing", "unittest", "unittests", "perftest", "testutil",
-                          "testbed", "testsuite", "gtest", "mock", "mocks", "bench", "benchmark",
-                          "benchmarks", "fuzz", "fuzzer", "fuzzers", "tst"});
+    return isOneOf(word, {"test", "tests", "testing", "unittest", "unittests", "perftest",
+                          "testutil", "testbed", "testsuite", "gtest", "mock", "mocks", "bench",
+                          "benchmark", "benchmarks", "fuzz", "fuzzer", "fuzzers", "tst"});
   };
   return !words.empty() && (isTestWord(words.front()) || isTestWord(words.back()));
 }
@@ -84,7 +84,8 @@ std::string_view describe(FileRole role) {
 }
 
 bool isCppSource(std::string_view path) {
-  return extensionOf(path) == "C" || isOneOf(toLower(extensionOf(path)), {"cpp", "cc", "cxx", "c++"});
+  return extensionOf(path) == "C" ||
+         isOneOf(toLower(extensionOf(path)), {"cpp", "cc", "cxx", "c++"});
 }
 
 bool isCSource(std::string_view path) { return extensionOf(path) == "c"; }

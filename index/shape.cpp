@@ -6,9 +6,10 @@ namespace rehome::clang {
 namespace {
 
 bool isLiteral(const Node& node) {
-  return isKind(node.cursor, {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
-                              CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr,
-                              CXCursor_CXXNullPtrLiteralExpr, CXCursor_GNUNullExpr});
+  return isKind(node.cursor,
+                {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
+                 CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr,
+                 CXCursor_CXXNullPtrLiteralExpr, CXCursor_GNUNullExpr});
 }
 
 /// Looks through *, &, conversions, std::move and smart pointers.
@@ -18,8 +19,11 @@ const Node& plainly(const Node& node) {
       isImplicitConstruction(value) || value.calls("operator->")) {
     return plainly(*value.children.front());
   }
-  if (!value.is(CXCursor_CallExpr) || value.children.empty() || !isInSystemHeader(value.referenced())) return value;
-  if (value.calls("move") || value.calls("forward") || value.calls("operator*")) return plainly(*value.children.back());
+  if (!value.is(CXCursor_CallExpr) || value.children.empty() ||
+      !isInSystemHeader(value.referenced()))
+    return value;
+  if (value.calls("move") || value.calls("forward") || value.calls("operator*"))
+    return plainly(*value.children.back());
   const Node* pointer = value.calls("get") ? value.children[0]->operand() : nullptr;
   return pointer != nullptr ? plainly(*pointer) : value;
 }
@@ -28,14 +32,16 @@ bool isOwnField(const Node& node) { return isOnThis(plainly(node)); }
 
 bool isSimple(const Node& node) {
   const Node& value = plainly(node);
-  return isLiteral(value) || isOnThis(value) || value.is(CXCursor_DeclRefExpr) || value.is(CXCursor_CXXThisExpr) ||
+  return isLiteral(value) || isOnThis(value) || value.is(CXCursor_DeclRefExpr) ||
+         value.is(CXCursor_CXXThisExpr) ||
          (value.is(CXCursor_UnexposedExpr) && value.children.empty());
 }
 
 /// A name, or a chain of fields and calls without arguments that starts at one.
 bool isPath(const Node& node) {
   const Node& value = plainly(node);
-  const bool step = value.is(CXCursor_MemberRefExpr) || (value.is(CXCursor_CallExpr) && value.children.size() == 1);
+  const bool step = value.is(CXCursor_MemberRefExpr) ||
+                    (value.is(CXCursor_CallExpr) && value.children.size() == 1);
   return isSimple(value) || (step && value.operand() != nullptr && isPath(*value.operand()));
 }
 
@@ -54,19 +60,26 @@ bool returnsSelf(const Node& statement) {
 
 Shape shapeOf(const Node& body) {
   std::vector<const Node*> statements = body.children;
-  std::erase_if(statements, [](const Node* one) { return isAssertion(*one) || returnsSelf(*one) || one->is(CXCursor_NullStmt); });
+  std::erase_if(statements, [](const Node* one) {
+    return isAssertion(*one) || returnsSelf(*one) || one->is(CXCursor_NullStmt);
+  });
   if (statements.empty()) return Shape::Empty;
-  const Node* expression = statements[0]->is(CXCursor_ReturnStmt) ? statements[0]->operand() : statements[0];
+  const Node* expression =
+      statements[0]->is(CXCursor_ReturnStmt) ? statements[0]->operand() : statements[0];
   if (statements.size() > 1) return Shape::Ordinary;
   if (expression == nullptr || isLiteral(essenceOf(*expression))) return Shape::Empty;
   if (isSimple(*expression)) return Shape::Accessor;
   const Node& value = plainly(*expression);
-  const bool assigns = value.calls("operator=") || clang_getCursorBinaryOperatorKind(value.cursor) == CXBinaryOperator_Assign;
-  if (assigns && isOwnField(*value.children.front()) && isSimple(*value.children.back())) return Shape::Accessor;
+  const bool assigns = value.calls("operator=") ||
+                       clang_getCursorBinaryOperatorKind(value.cursor) == CXBinaryOperator_Assign;
+  if (assigns && isOwnField(*value.children.front()) && isSimple(*value.children.back()))
+    return Shape::Accessor;
   if (value.is(CXCursor_MemberRefExpr) && isPath(value)) return Shape::Forwarder;
-  const bool forwards = value.is(CXCursor_CallExpr) && !value.children.empty() && !nameOf(value.cursor).starts_with("operator") &&
+  const bool forwards = value.is(CXCursor_CallExpr) && !value.children.empty() &&
+                        !nameOf(value.cursor).starts_with("operator") &&
                         isPath(*value.children[0]) &&
-                        allOf(std::span(value.children).subspan(1), [](const Node* argument) { return isSimple(*argument); });
+                        allOf(std::span(value.children).subspan(1),
+                              [](const Node* argument) { return isSimple(*argument); });
   return forwards ? Shape::Forwarder : Shape::Ordinary;
 }
 

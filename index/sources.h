@@ -10,7 +10,8 @@
 
 namespace rehome {
 
-/// The project's files, each as it was when first read. Paths are relative to the root, or absolute.
+/// The project's files, each as it was when first read. Paths are relative to the root, or
+/// absolute.
 class Sources {
  public:
   explicit Sources(Path root) : root_(std::move(root)) {}

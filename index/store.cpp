@@ -68,7 +68,8 @@ class Store::Connection {
   }
 
   void save(Table table, std::string_view key, std::string_view value) {
-    const Statement insert = prepare(fmt::format("REPLACE INTO {} VALUES (?, ?, ?)", nameOf(table)));
+    const Statement insert =
+        prepare(fmt::format("REPLACE INTO {} VALUES (?, ?, ?)", nameOf(table)));
     bind(insert, 1, key);
     check(sqlite3_bind_int64(insert.get(), 2, sqlite3_int64(hashOf(value))));
     bind(insert, 3, value);

@@ -32,35 +32,64 @@ SymbolKind symbolKindOf(CXCursor declaration) {
 /// A scope whose members are found in the one around it.
 bool isTransparent(CXCursor scope) {
   if (scope.kind == CXCursor_EnumDecl) return clang_EnumDecl_isScoped(scope) == 0;
-  if (scope.kind == CXCursor_Namespace) return nameOf(scope).empty() || clang_Cursor_isInlineNamespace(scope) != 0;
-  return clang_Cursor_isAnonymousRecordDecl(scope) != 0 || isKind(scope, {CXCursor_LinkageSpec, CXCursor_UnexposedDecl});
+  if (scope.kind == CXCursor_Namespace)
+    return nameOf(scope).empty() || clang_Cursor_isInlineNamespace(scope) != 0;
+  return clang_Cursor_isAnonymousRecordDecl(scope) != 0 ||
+         isKind(scope, {CXCursor_LinkageSpec, CXCursor_UnexposedDecl});
 }
 
 /// The declaration, or the unscoped enum or unnamed union through which it is a member.
 CXCursor asMember(CXCursor declaration) {
   for (CXCursor scope = clang_getCursorSemanticParent(declaration);
-       scope.kind != CXCursor_Namespace && isTransparent(scope); scope = clang_getCursorSemanticParent(scope)) {
+       scope.kind != CXCursor_Namespace && isTransparent(scope);
+       scope = clang_getCursorSemanticParent(scope)) {
     declaration = scope;
   }
   return declaration;
 }
 
 bool isInAnonymousNamespace(CXCursor declaration) {
-  for (CXCursor scope = declaration; clang_isDeclaration(scope.kind) != 0; scope = clang_getCursorSemanticParent(scope)) {
+  for (CXCursor scope = declaration; clang_isDeclaration(scope.kind) != 0;
+       scope = clang_getCursorSemanticParent(scope)) {
     if (scope.kind == CXCursor_Namespace && nameOf(scope).empty()) return true;
   }
   return false;
 }
 
 bool isInternal(CXCursor declaration) {
-  return clang_getCursorLinkage(declaration) == CXLinkage_Internal || isInAnonymousNamespace(declaration);
+  return clang_getCursorLinkage(declaration) == CXLinkage_Internal ||
+         isInAnonymousNamespace(declaration);
+}
+
+bool isPlainData(CXCursor owner) {
+  if (clang_isPODType(canonicalTypeOf(owner)) != 0) return true;
+  return !isInSystemHeader(owner) && allOf(childrenOf(patternOf(owner)), [](CXCursor member) {
+    const bool special = member.kind == CXCursor_Destructor ||
+                         clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                         clang_CXXConstructor_isMoveConstructor(member) != 0;
+    if (clang_CXXMethod_isVirtual(member) != 0 ||
+        (special && clang_CXXMethod_isDefaulted(member) == 0))
+      return false;
+    if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) return true;
+    const CXCursor part = classOfObject(clang_getCursorType(member));
+    return isNull(part) ? canonicalTypeOf(member).kind != CXType_Unexposed : isPlainData(part);
+  });
+}
+
+bool touchesNoState(CXCursor function) {
+  const CXCursor definition = clang_getCursorDefinition(function);
+  return !isNull(definition) && !anyOf(Tree(definition).nodes(), [](const Node& node) {
+    if (!node.is(CXCursor_DeclRefExpr)) return false;
+    const CXCursor used = node.referenced();
+    return isFunction(used) ? isInternal(used) && !isInSystemHeader(used)
+                            : clang_Cursor_hasVarDeclGlobalStorage(used) == 1;
+  });
 }
 
 bool isConstant(CXCursor variable) {
   const CXCursor definition = clang_getCursorDefinition(variable);
   const Tree tree(isNull(definition) ? variable : definition);
-  return tree.root().operand() != nullptr &&
-         !anyOf(tree.nodes(), [](const Node& node) {
+  return tree.root().operand() != nullptr && !anyOf(tree.nodes(), [](const Node& node) {
            return node.is(CXCursor_CallExpr) ||
                   (node.is(CXCursor_DeclRefExpr) && node.referenced().kind == CXCursor_VarDecl &&
                    clang_isConstQualifiedType(node.type()) == 0);
@@ -75,7 +104,9 @@ CXType heldType(CXType type, Holding& holding) {
     case CXType_Pointer: holding = Holding::Pointer; break;
     default:
       holding = isSmartPointer(type) ? Holding::SmartPointer : Holding::Value;
-      return holding == Holding::Value ? type : clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
+      return holding == Holding::Value
+                 ? type
+                 : clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
   }
   return clang_getPointeeType(type);
 }
@@ -91,7 +122,8 @@ std::string scopeName(CXCursor scope) {
 std::vector<std::string> parameterTypesOf(CXCursor function) {
   const CXType type = canonicalTypeOf(function);
   std::vector<std::string> types(std::max(0, clang_getNumArgTypes(type)));
-  for (unsigned i = 0; i < types.size(); ++i) types[i] = take(clang_getTypeSpelling(clang_getArgType(type, i)));
+  for (unsigned i = 0; i < types.size(); ++i)
+    types[i] = take(clang_getTypeSpelling(clang_getArgType(type, i)));
   return types;
 }
 
@@ -107,10 +139,14 @@ SymbolId SymbolTable::idOf(CXCursor declaration) {
     first = definition;
   }
   const Position where = positionOf(first);
-  Symbol symbol{.kind = symbolKindOf(first), .name = nameOf(first), .file = unit_.pathOf(where.file),
-                .offset = where.offset, .line = where.line};
+  Symbol symbol{.kind = symbolKindOf(first),
+                .name = nameOf(first),
+                .file = unit_.pathOf(where.file),
+                .offset = where.offset,
+                .line = where.line};
   // USRs collide between overloads and between programs, so a member goes by its one declaration.
-  const bool byPlace = isMacro || (!isClass(first) && isClass(clang_getCursorSemanticParent(first)));
+  const bool byPlace =
+      isMacro || (!isClass(first) && isClass(clang_getCursorSemanticParent(first)));
   symbol.id = byPlace ? hashOf(symbol.name, hashOf(symbol.file, where.offset))
                       : hashOf(usrOf(first), isInternal(first) ? hashOf(symbol.file) : 0);
   ids_[declaration] = symbol.id;
@@ -139,7 +175,8 @@ void SymbolTable::fill(Symbol& symbol, CXCursor declaration) {
   if (isFunction(declaration)) {
     symbol.type = describe(clang_getCursorResultType(declaration));
     symbol.parameterTypes = parameterTypesOf(declaration);
-    if (symbol.isInstanceMember() && symbol.parameterTypes.empty()) symbol.returnsField = fieldReturnedBy(declaration);
+    if (symbol.isInstanceMember() && symbol.parameterTypes.empty())
+      symbol.returnsField = fieldReturnedBy(declaration);
   } else if (symbol.kind == SymbolKind::Alias) {
     symbol.type = describe(clang_getTypedefDeclUnderlyingType(declaration));
   } else if (symbol.kind == SymbolKind::Field || symbol.kind == SymbolKind::Variable) {
@@ -150,28 +187,33 @@ void SymbolTable::fill(Symbol& symbol, CXCursor declaration) {
 SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
   const Symbol* parent = lookUp(symbols_, symbol.parent);
   const CXType type = canonicalTypeOf(declaration);
-  SymbolTraits traits{
-      .isTemplate = kindOf(declaration) != declaration.kind || (parent != nullptr && parent->traits.isTemplate),
-      .isInternal = isInternal(declaration),
-      .isSystem = isInSystemHeader(declaration) || symbol.file.empty()};
+  SymbolTraits traits{.isTemplate = kindOf(declaration) != declaration.kind ||
+                                    (parent != nullptr && parent->traits.isTemplate),
+                      .isInternal = isInternal(declaration),
+                      .isSystem = isInSystemHeader(declaration) || symbol.file.empty()};
   if (isFunction(declaration)) {
     traits.isStatic = clang_CXXMethod_isStatic(declaration) != 0;
     traits.isConst = clang_CXXMethod_isConst(declaration) != 0;
     traits.isVirtual = clang_CXXMethod_isVirtual(declaration) != 0;
     traits.isExplicit = clang_CXXMethod_isExplicit(declaration) != 0;
     traits.hasRefQualifier = clang_Type_getCXXRefQualifier(type) != CXRefQualifier_None;
+    traits.needsRvalue = clang_Type_getCXXRefQualifier(type) == CXRefQualifier_RValue;
+    traits.isStateless = traits.isInternal && !traits.isSystem && touchesNoState(declaration);
     // A function with C linkage has no signature in its USR.
-    traits.isExternC = symbol.kind == SymbolKind::Function && !hasSubstring(usrOf(declaration), "#");
+    traits.isExternC =
+        symbol.kind == SymbolKind::Function && !hasSubstring(usrOf(declaration), "#");
   } else if (isClass(declaration)) {
     traits.isComplete = clang_isCursorDefinition(declaration) != 0;
     traits.isStruct = kindOf(declaration) == CXCursor_StructDecl;
-    traits.isPlainData = traits.isComplete && clang_isPODType(type) != 0;
+    traits.isPlainData = traits.isComplete && isPlainData(declaration);
   } else {
     traits.isStatic = symbol.kind == SymbolKind::Variable && parent != nullptr;
     traits.isConst = clang_isConstQualifiedType(type) != 0;
-    traits.isConstant = symbol.kind == SymbolKind::Variable && traits.isConst && !traits.isSystem && isConstant(declaration);
+    traits.isStateless = symbol.kind == SymbolKind::Variable && traits.isConst &&
+                         !traits.isSystem && isConstant(declaration);
   }
-  if (!traits.isSystem && symbol.access != Access::Private && (isFunction(declaration) || traits.isComplete)) {
+  if (!traits.isSystem && symbol.access != Access::Private &&
+      (isFunction(declaration) || traits.isComplete)) {
     traits.isExported = (parent != nullptr && parent->traits.isExported) || isExported(declaration);
   }
   return traits;
@@ -179,7 +221,9 @@ SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
 
 bool SymbolTable::isExported(CXCursor declaration) {
   const auto children = childrenOf(declaration);
-  if (anyOf(children, [](CXCursor child) { return isKind(child, {CXCursor_VisibilityAttr, CXCursor_DLLExport}); })) {
+  if (anyOf(children, [](CXCursor child) {
+        return isKind(child, {CXCursor_VisibilityAttr, CXCursor_DLLExport});
+      })) {
     return clang_getCursorVisibility(declaration) == CXVisibility_Default;
   }
   // In a static build the export macro is empty, but the API is just as public.
@@ -187,7 +231,8 @@ bool SymbolTable::isExported(CXCursor declaration) {
   const SourceText& text = unit_.textOf(name.file);
   const Span head{std::min(spanOf(declaration).begin, text.lineStart(name.offset)), name.offset};
   return anyOf(text.tokensIn(head), [](const Token& token) {
-    return looksLikeMacro(token.text) && (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));
+    return looksLikeMacro(token.text) &&
+           (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));
   });
 }
 
@@ -201,7 +246,8 @@ SymbolId SymbolTable::fieldReturnedBy(CXCursor method) {
   const Node& statement = *body->children[0];
   if (!statement.is(CXCursor_ReturnStmt) || statement.operand() == nullptr) return 0;
   const Node& value = essenceOf(*statement.operand());
-  return isOnThis(value) && value.referenced().kind == CXCursor_FieldDecl ? idOf(value.referenced()) : 0;
+  return isOnThis(value) && value.referenced().kind == CXCursor_FieldDecl ? idOf(value.referenced())
+                                                                          : 0;
 }
 
 SymbolId SymbolTable::classOf(CXType type) {

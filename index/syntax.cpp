@@ -6,7 +6,8 @@ namespace rehome::clang {
 namespace {
 
 bool isImplicit(const Node& node) {
-  return node.is(CXCursor_UnexposedExpr) && node.children.size() == 1 && node.children[0]->isExpression();
+  return node.is(CXCursor_UnexposedExpr) && node.children.size() == 1 &&
+         node.children[0]->isExpression();
 }
 
 bool isWrapper(const Node* node) {
@@ -21,7 +22,8 @@ bool isArray(CXType type) {
 
 bool letsMutate(const Node& pointer) {
   const CXType type = outermostOf(pointer).type();
-  return type.kind == CXType_Pointer ? !isConst(clang_getPointeeType(type)) : type.kind != CXType_Bool;
+  return type.kind == CXType_Pointer ? !isConst(clang_getPointeeType(type))
+                                     : type.kind != CXType_Bool;
 }
 
 bool memberMutates(const Node* access) {
@@ -31,13 +33,15 @@ bool memberMutates(const Node* access) {
   if (isFunction(member)) {
     return clang_CXXMethod_isConst(member) == 0 && clang_CXXMethod_isStatic(member) == 0;
   }
-  const bool partOfObject = member.kind == CXCursor_FieldDecl && clang_CXXField_isMutable(member) == 0 &&
+  const bool partOfObject = member.kind == CXCursor_FieldDecl &&
+                            clang_CXXField_isMutable(member) == 0 &&
                             canonicalTypeOf(member).kind != CXType_LValueReference;
   return partOfObject && mayMutate(*access);
 }
 
 bool isNullLiteral(const Node& node) {
-  return isKind(essenceOf(node).cursor, {CXCursor_CXXNullPtrLiteralExpr, CXCursor_GNUNullExpr, CXCursor_IntegerLiteral});
+  return isKind(essenceOf(node).cursor,
+                {CXCursor_CXXNullPtrLiteralExpr, CXCursor_GNUNullExpr, CXCursor_IntegerLiteral});
 }
 
 bool testsForNull(const Node& outermost) {
@@ -66,16 +70,19 @@ Consumption consumptionOfPointer(const Node& name) {
   const Node& user = *outermost.parent;
   const bool smart = name.type().kind != CXType_Pointer;
   if (testsForNull(outermost)) return {Role::NullTest, &user};
+  if (user.isUnary(CXUnaryOperator_AddrOf)) return {Role::Address, &user, true};
   if (user.isUnary(CXUnaryOperator_Deref) || (smart && user.calls("operator*"))) {
     return consumptionOfObject(user, Role::Dereference);
   }
-  if (!smart && user.is(CXCursor_MemberRefExpr)) return {Role::MemberAccess, &outermost, memberMutates(&user)};
+  if (!smart && user.is(CXCursor_MemberRefExpr))
+    return {Role::MemberAccess, &outermost, memberMutates(&user)};
   if (smart && user.calls("operator->")) {
     return {Role::MemberAccess, &outermost, memberMutates(outermostOf(user).parent)};
   }
   if (smart && user.is(CXCursor_MemberRefExpr) && user.parent->calls("get")) {
     const Consumption raw = consumptionOfPointer(*user.parent);
-    return {raw.role == Role::NullTest ? raw.role : Role::RawPointer, user.parent, raw.mutatesPointee};
+    return {raw.role == Role::NullTest ? raw.role : Role::RawPointer, user.parent,
+            raw.mutatesPointee};
   }
   return {Role::Other, &name, smart || letsMutate(name)};
 }
@@ -86,7 +93,9 @@ bool Node::isUnary(CXUnaryOperatorKind kind) const {
   return is(CXCursor_UnaryOperator) && clang_getCursorUnaryOperatorKind(cursor) == kind;
 }
 
-bool Node::calls(std::string_view name) const { return is(CXCursor_CallExpr) && nameOf(cursor) == name; }
+bool Node::calls(std::string_view name) const {
+  return is(CXCursor_CallExpr) && nameOf(cursor) == name;
+}
 
 const Node* Node::operand() const {
   const auto* found = findIf(children, [](const Node* child) { return child->isExpression(); });
@@ -102,7 +111,8 @@ Tree::Tree(CXCursor root) {
     Node& node = nodes_.emplace_back(Node{cursor, parent});
     if (parent != nullptr) parent->children.push_back(&node);
     const auto children = childrenOf(cursor);
-    for (auto child = children.rbegin(); child != children.rend(); ++child) pending.emplace_back(*child, &node);
+    for (auto child = children.rbegin(); child != children.rend(); ++child)
+      pending.emplace_back(*child, &node);
   }
 }
 
@@ -140,15 +150,32 @@ const Node& outermostOf(const Node& node) {
   return *outer;
 }
 
+bool assigns(const Node& node) {
+  const auto unary = clang_getCursorUnaryOperatorKind(node.cursor);
+  return node.is(CXCursor_CompoundAssignOperator) ||
+         (node.is(CXCursor_BinaryOperator) &&
+          clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Assign) ||
+         (unary >= CXUnaryOperator_PostInc && unary <= CXUnaryOperator_PreDec);
+}
+
+CXCursor classOfObject(CXType type) {
+  type = clang_getCanonicalType(type);
+  while (isArray(type)) type = clang_getArrayElementType(type);
+  return type.kind == CXType_Record ? clang_getTypeDeclaration(type) : clang_getNullCursor();
+}
+
 bool isScalar(CXType type) {
-  return (type.kind >= CXType_FirstBuiltin && type.kind <= CXType_LastBuiltin && type.kind != CXType_Dependent) ||
-         type.kind == CXType_Pointer || type.kind == CXType_Enum || type.kind == CXType_MemberPointer;
+  return (type.kind >= CXType_FirstBuiltin && type.kind <= CXType_LastBuiltin &&
+          type.kind != CXType_Dependent) ||
+         type.kind == CXType_Pointer || type.kind == CXType_Enum ||
+         type.kind == CXType_MemberPointer;
 }
 
 bool isSmartPointer(CXType type) {
   if (type.kind != CXType_Record) return false;
   const CXCursor declaration = clang_getTypeDeclaration(type);
-  return isOneOf(nameOf(declaration), {"unique_ptr", "shared_ptr"}) && isInSystemHeader(declaration);
+  return isOneOf(nameOf(declaration), {"unique_ptr", "shared_ptr"}) &&
+         isInSystemHeader(declaration);
 }
 
 bool isOnThis(const Node& member) {
@@ -206,7 +233,8 @@ bool isConditional(const Node& node) {
       case CXCursor_ConditionalOperator:
         if (!first) return true;
         break;
-      case CXCursor_ForStmt:  // Of four parts the third is the step; of fewer, any but the first may be.
+      case CXCursor_ForStmt:  // Of four parts the third is the step; of fewer, any but the first
+                              // may be.
         if (!first && (outer.children.size() < 4 || inner != outer.children[1])) return true;
         break;
       case CXCursor_CXXForRangeStmt:

@@ -47,6 +47,10 @@ const Node& outermostOf(const Node& node);
 
 /// True for a constructor call that has no text of its own.
 bool isImplicitConstruction(const Node& node);
+/// True for a built-in assignment, increment or decrement.
+bool assigns(const Node& node);
+/// The class of a value of this type, or of its elements; else the null cursor.
+CXCursor classOfObject(CXType type);
 bool isScalar(CXType type);
 bool isSmartPointer(CXType type);
 bool isOnThis(const Node& member);

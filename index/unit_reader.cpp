@@ -22,8 +22,10 @@ std::vector<CXCursor> membersOf(CXCursor scope) {
   std::vector<CXCursor> members;
   for (const CXCursor child : childrenOf(scope)) {
     if (isMember(child)) members.push_back(child);
-    const bool unscopedEnum = child.kind == CXCursor_EnumDecl && clang_EnumDecl_isScoped(child) == 0;
-    if (unscopedEnum || clang_Cursor_isAnonymousRecordDecl(child) != 0) append(members, membersOf(child));
+    const bool unscopedEnum =
+        child.kind == CXCursor_EnumDecl && clang_EnumDecl_isScoped(child) == 0;
+    if (unscopedEnum || clang_Cursor_isAnonymousRecordDecl(child) != 0)
+      append(members, membersOf(child));
   }
   return members;
 }
@@ -89,7 +91,8 @@ class UnitReader {
     CXFile included = clang_getIncludedFile(directive);
     if (!options_.withInclusions || included == nullptr) return;
     const Position where = positionOf(directive);
-    const std::string_view line = unit_.bytesOf(where.file).substr(where.offset, spanOf(directive).size());
+    const std::string_view line =
+        unit_.bytesOf(where.file).substr(where.offset, spanOf(directive).size());
     const std::string name = nameOf(directive);
     facts_.inclusions.push_back({unit_.pathOf(where.file), unit_.pathOf(included),
                                  line.ends_with('>') ? "<" + name + ">" : "\"" + name + "\"",
@@ -130,10 +133,12 @@ class UnitReader {
     if (!isKind(cursor, {CXCursor_UsingDirective, CXCursor_UsingDeclaration})) return;
     const auto children = childrenOf(cursor);
     if (children.empty()) return;
-    const CXCursor named = cursor.kind == CXCursor_UsingDirective ? clang_getCursorReferenced(children.back())
-                                                                  : clang_getOverloadedDecl(clang_getCursorReferenced(cursor), 0);
+    const CXCursor named = cursor.kind == CXCursor_UsingDirective
+                               ? clang_getCursorReferenced(children.back())
+                               : clang_getOverloadedDecl(clang_getCursorReferenced(cursor), 0);
     if (isNull(named)) return;
-    file.facts.usings.push_back({qualify(scopeName(clang_getCursorSemanticParent(named)), nameOf(named)), spanOf(cursor)});
+    file.facts.usings.push_back(
+        {qualify(scopeName(clang_getCursorSemanticParent(named)), nameOf(named)), spanOf(cursor)});
   }
 
   void readCode(CXCursor cursor, const Context& context, WantedFile& file) {
@@ -152,9 +157,12 @@ class UnitReader {
     if (file != nullptr) file->resolved.push_back(positionOf(cursor).offset);
     if (clang_isCursorDefinition(cursor) == 0) return;
     const auto children = childrenOf(cursor);
-    if (file == nullptr && !anyOf(children, [&](CXCursor child) { return wantedFileOf(child) != nullptr; })) return;
+    if (file == nullptr &&
+        !anyOf(children, [&](CXCursor child) { return wantedFileOf(child) != nullptr; }))
+      return;
     const SymbolId id = symbols_.idOf(cursor);
-    if (file != nullptr && !positionOf(cursor).inMacroBody && isNull(clang_getSpecializedCursorTemplate(cursor))) {
+    if (file != nullptr && !positionOf(cursor).inMacroBody &&
+        isNull(clang_getSpecializedCursorTemplate(cursor))) {
       describeClass(cursor, id);
     }
     for (const CXCursor child : children) readDeclaration(child, {context.enclosingNamespace, id});
@@ -162,7 +170,8 @@ class UnitReader {
 
   void describeClass(CXCursor cursor, SymbolId id) {
     ClassFacts described{id, spanOf(cursor)};
-    for (const CXCursor member : membersOf(cursor)) described.members.push_back(symbols_.idOf(member));
+    for (const CXCursor member : membersOf(cursor))
+      described.members.push_back(symbols_.idOf(member));
     for (const CXCursor child : childrenOf(cursor)) {
       if (child.kind != CXCursor_FriendDecl) continue;
       for (const CXCursor befriended : childrenOf(child)) {
@@ -176,13 +185,16 @@ class UnitReader {
   void addAncestors(CXCursor derived, ClassFacts& described) {
     for (const CXCursor child : childrenOf(derived)) {
       if (child.kind != CXCursor_CXXBaseSpecifier) continue;
-      const CXCursor base = clang_getCursorDefinition(patternOf(clang_getTypeDeclaration(canonicalTypeOf(child))));
+      const CXCursor base =
+          clang_getCursorDefinition(patternOf(clang_getTypeDeclaration(canonicalTypeOf(child))));
       const SymbolId id = symbols_.idOf(base);
       if (id == 0 || id == described.symbol || contains(described.ancestors, id)) continue;
       described.ancestors.push_back(id);
       for (const CXCursor member : membersOf(base)) {
         const bool isVirtual = clang_CXXMethod_isVirtual(member) != 0;
-        described.inherited.push_back({nameOf(member), isVirtual, isVirtual ? parameterTypesOf(member) : std::vector<std::string>()});
+        described.inherited.push_back(
+            {nameOf(member), isVirtual,
+             isVirtual ? parameterTypesOf(member) : std::vector<std::string>()});
       }
       addAncestors(base, described);
     }
@@ -193,12 +205,16 @@ class UnitReader {
     const SourceText& text = unit_.textOf(file.file);
     std::vector<Span> macroBodies;
     for (const Directive& line : directivesOf(text)) {
-      if (line.name() == "define" && line.tokens.size() > 3) macroBodies.push_back({line.tokens[3].offset, line.span().end});
+      if (line.name() == "define" && line.tokens.size() > 3)
+        macroBodies.push_back({line.tokens[3].offset, line.span().end});
     }
-    // A header without a guard is skipped in parts that another inclusion reads; those are resolved.
+    // A header without a guard is skipped in parts that another inclusion reads; those are
+    // resolved.
     const std::vector<Span> skipped = unit_.skippedRanges(file.file);
     for (const Token& token : text.tokens()) {
-      if (!token.isName() || std::binary_search(file.resolved.begin(), file.resolved.end(), token.offset)) continue;
+      if (!token.isName() ||
+          std::binary_search(file.resolved.begin(), file.resolved.end(), token.offset))
+        continue;
       const auto covers = [&](Span span) { return span.contains(token.offset); };
       Blindness cause = Blindness::Unresolved;
       if (token.inDirective) {

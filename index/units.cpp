@@ -35,7 +35,8 @@ void addGuessedSearchPaths(const CatalogueFile& file, const IncludeGraph& graph,
       const std::string folder = edge.to->path.substr(0, edge.to->path.size() - name.size());
       const bool beside = Path(folder).parent_path() == Path(reached->path).parent_path();
       if (beside && !edge.include->isAngled) continue;
-      const std::string word = (edge.include->isAngled ? "-I" : "-iquote") + (root / folder).parent_path().string();
+      const std::string word =
+          (edge.include->isAngled ? "-I" : "-iquote") + (root / folder).parent_path().string();
       if (!contains(flags.searchPaths, word)) flags.searchPaths.push_back(word);
     }
   }
@@ -86,7 +87,8 @@ Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const 
              const Path& root, const CompileFlags& extra)
     : catalogue_(catalogue), graph_(graph) {
   const bool guessed = database.origin == CompileDatabase::Origin::Guessed;
-  const CompileFlags common = guessed ? CompileFlags{{guessStandard(catalogue)}} : database.commonFlags;
+  const CompileFlags common =
+      guessed ? CompileFlags{{guessStandard(catalogue)}} : database.commonFlags;
   const auto add = [&](Unit unit) {
     append(unit.flags.options, extra.options);
     append(unit.flags.searchPaths, extra.searchPaths);
@@ -100,8 +102,10 @@ Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const 
   };
   const auto unitFor = [&](const CatalogueFile& file, bool isListed) {
     const Unit* lender = nearestUnit(database.units, file.path);
-    Unit unit{file.path, lender != nullptr ? lender->flags : common, {}, isCSource(file.path), isListed};
-    if (unit.isC) std::erase_if(unit.flags.options, [](const auto& word) { return word.starts_with("-std="); });
+    Unit unit{
+        file.path, lender != nullptr ? lender->flags : common, {}, isCSource(file.path), isListed};
+    if (unit.isC)
+      std::erase_if(unit.flags.options, [](const auto& word) { return word.starts_with("-std="); });
     if (guessed || !isListed) addGuessedSearchPaths(file, graph, root, unit.flags);
     return unit;
   };
@@ -129,9 +133,12 @@ const Unit* Units::chooseHome(const CatalogueFile& file) const {
     for (const CatalogueFile* includer : graph_.dependantsOf(file, onlyUnconditional)) {
       const auto* units = lookUp(listed_, includer->path);
       if (units == nullptr || units->front()->isC) continue;
-      const bool direct = anyOf(graph_.includesOf(*includer), [&](const auto& edge) { return edge.to == &file; });
-      const std::tuple cost(Path(includer->path).stem() != stem, includer->role != FileRole::Own, !direct, includer->size);
-      if (best == nullptr || cost < lowestCost) std::tie(best, lowestCost) = std::tuple(units->front(), cost);
+      const bool direct =
+          anyOf(graph_.includesOf(*includer), [&](const auto& edge) { return edge.to == &file; });
+      const std::tuple cost(Path(includer->path).stem() != stem, includer->role != FileRole::Own,
+                            !direct, includer->size);
+      if (best == nullptr || cost < lowestCost)
+        std::tie(best, lowestCost) = std::tuple(units->front(), cost);
     }
     if (best != nullptr) return best;
   }

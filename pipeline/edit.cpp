@@ -15,7 +15,8 @@ namespace rehome {
 namespace {
 
 /// Plans one way, and verifies it where the definition leaves and arrives.
-Refusals attempt(const Move& move, Strategy strategy, const Evidence& evidence, Session& session, ProposedEdit& edit) {
+Refusals attempt(const Move& move, Strategy strategy, const Evidence& evidence, Session& session,
+                 ProposedEdit& edit) {
   const Index& index = session.index();
   try {
     edit.plan = planMove(move, strategy, evidence, index.units());
@@ -26,7 +27,8 @@ Refusals attempt(const Move& move, Strategy strategy, const Evidence& evidence, 
   formatEditedLines(edit.change, index.root(), session.reporter());
   std::vector<std::string> definitionFiles{move.definition->file};
   for (const ChangedFile& file : edit.change) {
-    if (file.after.holdsCopyOf({move.definition->file, move.definition->body.begin})) definitionFiles.push_back(file.path);
+    if (file.after.holdsCopyOf({move.definition->file, move.definition->body.begin}))
+      definitionFiles.push_back(file.path);
   }
   const auto decisive = index.homesOf(definitionFiles);
   edit.unverified = edit.verifier->affectedBy(edit.change);
@@ -38,10 +40,12 @@ Refusals attempt(const Move& move, Strategy strategy, const Evidence& evidence, 
 
 }  // namespace
 
-ProposedEdit proposeMove(Session& session, const FoundMethod& method, const CatalogueClass& target, const MoveOptions& options) {
+ProposedEdit proposeMove(Session& session, const FoundMethod& method, const CatalogueClass& target,
+                         const MoveOptions& options) {
   const Index& index = session.index();
-  ProposedEdit edit{.description = fmt::format("move {} to {}", method.symbol.qualifiedName(), target.name),
-                    .verifier = std::make_unique<Verifier>(index)};
+  ProposedEdit edit{
+      .description = fmt::format("move {} to {}", method.symbol.qualifiedName(), target.name),
+      .verifier = std::make_unique<Verifier>(index)};
   auto files = filesConcerned(method, target, options.name, index);
   auto units = unitsConcerned(method, target, options.name, index);
   for (const Unit* unit : index.homesOf(target.files())) {
@@ -57,7 +61,8 @@ ProposedEdit proposeMove(Session& session, const FoundMethod& method, const Cata
   for (const Strategy strategy : {Strategy::Neat, Strategy::StayInFile, Strategy::Cautious}) {
     Refusals refusals = attempt(move, strategy, session.evidence(facts), session, edit);
     for (const Refusal& refusal : refusals) {
-      session.reporter().detail(fmt::format("plan {} fails at {}:{}: {}", int(strategy) + 1, refusal.file, refusal.line, refusal.cause()));
+      session.reporter().detail(fmt::format("plan {} fails at {}:{}: {}", int(strategy) + 1,
+                                            refusal.file, refusal.line, refusal.cause()));
     }
     // The plainest ordinary plan gives the most telling reasons.
     if (refusals.empty() || strategy != Strategy::Cautious) edit.refusals = std::move(refusals);
@@ -66,11 +71,15 @@ ProposedEdit proposeMove(Session& session, const FoundMethod& method, const Cata
   return edit;
 }
 
-Refusals verify(ProposedEdit& edit) { return edit.verifier->verify(edit.plan, edit.change, std::exchange(edit.unverified, {}), edit.linkage); }
+Refusals verify(ProposedEdit& edit) {
+  return edit.verifier->verify(edit.plan, edit.change, std::exchange(edit.unverified, {}),
+                               edit.linkage);
+}
 
 Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session& session) {
   JournalEntry entry{edit.description};
-  for (const ChangedFile& file : edit.change) entry.files.push_back({file.path, file.before, file.after.str()});
+  for (const ChangedFile& file : edit.change)
+    entry.files.push_back({file.path, file.before, file.after.str()});
   Journal journal(session.index().root());
   Refusals refusals = journal.write(entry);
   if (!refusals.empty() || testCommand.empty()) return refusals;
@@ -80,7 +89,8 @@ Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session
   const std::string outcome = fmt::format("`{}` failed with status {}", testCommand, result.status);
   const auto undone = journal.undo();
   if (undone && !undone->refusals.empty()) {
-    throw Error(fmt::format("the command {} and changed {}, so the edit was not rolled back", outcome, undone->refusals.front().file),
+    throw Error(fmt::format("the command {} and changed {}, so the edit was not rolled back",
+                            outcome, undone->refusals.front().file),
                 "Take back the command's changes, then run rehome undo.");
   }
   return {{RefusalCode::TestFailed, "", 0, outcome}};

@@ -24,7 +24,8 @@ struct ProposedEdit {
 };
 
 /// Checks and plans a move. It verifies just enough to know which plan to show.
-ProposedEdit proposeMove(Session& session, const FoundMethod& method, const CatalogueClass& target, const MoveOptions& options);
+ProposedEdit proposeMove(Session& session, const FoundMethod& method, const CatalogueClass& target,
+                         const MoveOptions& options);
 
 /// Verifies the units that are left.
 Refusals verify(ProposedEdit& edit);

@@ -18,19 +18,27 @@ std::vector<Contribution> contributionsOf(const Signals& signals) {
   std::vector<Contribution> contributions;
   for (std::size_t i = 0; i < kSignalCount; ++i) {
     const double value = signals.contribution(Signal(i));
-    if (std::abs(value) >= kNegligible) contributions.push_back({std::string(describe(Signal(i))), value});
+    if (std::abs(value) >= kNegligible)
+      contributions.push_back({std::string(describe(Signal(i))), value});
   }
-  std::stable_sort(contributions.begin(), contributions.end(), [](const auto& a, const auto& b) { return a.logOdds > b.logOdds; });
+  std::stable_sort(contributions.begin(), contributions.end(),
+                   [](const auto& a, const auto& b) { return a.logOdds > b.logOdds; });
   return contributions;
 }
 
-std::optional<std::string> whyOutranked(const Candidate& candidate, const std::vector<Candidate>& ranked,
+std::optional<std::string> whyOutranked(const Candidate& candidate,
+                                        const std::vector<Candidate>& ranked,
                                         const CatalogueClass* best, const Settings& settings) {
   const double confidence = probabilityOf(candidate.logOdds);
-  const auto better = std::count_if(ranked.begin(), ranked.end(), [&](const Candidate& other) { return other.logOdds > candidate.logOdds; });
-  if (confidence < settings.threshold) return fmt::format("its confidence of {:.2f} is below the threshold of {:.2f}", confidence, settings.threshold);
+  const auto better = std::count_if(ranked.begin(), ranked.end(), [&](const Candidate& other) {
+    return other.logOdds > candidate.logOdds;
+  });
+  if (confidence < settings.threshold)
+    return fmt::format("its confidence of {:.2f} is below the threshold of {:.2f}", confidence,
+                       settings.threshold);
   if (best != candidate.targets.front().target.known) return best->name + " fits it better";
-  if (std::size_t(better) >= settings.top) return fmt::format("{} of its neighbours rank higher (see --top)", better);
+  if (std::size_t(better) >= settings.top)
+    return fmt::format("{} of its neighbours rank higher (see --top)", better);
   return std::nullopt;
 }
 
@@ -39,17 +47,25 @@ std::optional<std::string> whyOutranked(const Candidate& candidate, const std::v
 Explanation explain(Session& session, const std::string& method, const std::string& target) {
   const FoundMethod found = findMethod(session, method);
   const CatalogueClass* named = target.empty() ? nullptr : &findTarget(session, target, found);
-  const Host host{found.host, found.host != nullptr ? found.host->file : session.catalogue().file(found.definitionFile)};
-  const FactBase facts = session.index().factsOf(host.file != nullptr ? unitsOf(host, session.index()) : std::vector<const Unit*>());
+  const Host host{found.host, found.host != nullptr
+                                  ? found.host->file
+                                  : session.catalogue().file(found.definitionFile)};
+  const FactBase facts = session.index().factsOf(
+      host.file != nullptr ? unitsOf(host, session.index()) : std::vector<const Unit*>());
   const Evidence evidence = session.evidence(facts);
   const FunctionFacts* definition = facts.definitionOf(found.symbol.id);
 
-  Explanation explanation{{.method = found.symbol.qualifiedName(), .host = found.symbol.scope,
+  Explanation explanation{{.method = found.symbol.qualifiedName(),
+                           .host = found.symbol.scope,
                            .file = definition != nullptr ? definition->file : found.symbol.file,
                            .line = definition != nullptr ? definition->line : found.symbol.line}};
-  const auto filtered = [&](const FunctionFacts* one) { return whyFiltered(*one, evidence, session.settings().ignored); };
+  const auto filtered = [&](const FunctionFacts* one) {
+    return whyFiltered(*one, evidence, session.settings().ignored);
+  };
   const auto immovable = whyImmovable(found.symbol, evidence);
-  explanation.whyNotSuggested = immovable ? immovable->cause() : definition == nullptr ? "no definition of it is parsed" : filtered(definition);
+  explanation.whyNotSuggested = immovable               ? immovable->cause()
+                                : definition == nullptr ? "no definition of it is parsed"
+                                                        : filtered(definition);
 
   std::vector<Candidate> ranked;
   if (!explanation.whyNotSuggested) {
@@ -58,23 +74,30 @@ Explanation explain(Session& session, const std::string& method, const std::stri
     std::erase_if(movable, [&](const FunctionFacts* one) { return filtered(one).has_value(); });
     ranked = session.detector().rank(movable, definitions, evidence, named);
   }
-  const Candidate* own = findIf(ranked, [&](const Candidate& one) { return one.definition == definition; });
-  const ScoredTarget* scored = own == nullptr ? nullptr : findIf(own->targets, [&](const ScoredTarget& one) {
-    return named == nullptr || one.target.known == named;
-  });
+  const Candidate* own =
+      findIf(ranked, [&](const Candidate& one) { return one.definition == definition; });
+  const ScoredTarget* scored =
+      own == nullptr ? nullptr : findIf(own->targets, [&](const ScoredTarget& one) {
+        return named == nullptr || one.target.known == named;
+      });
   if (scored != nullptr) {
     Candidate candidate = *own;
     if (named != nullptr) candidate.targets = {*scored};
     candidate.logOdds = scored->logOdds;
-    explanation = {suggestionOf(candidate), whyOutranked(candidate, ranked, own->targets.front().target.known, session.settings()),
-                   contributionsOf(scored->signals)};
+    explanation = {
+        suggestionOf(candidate),
+        whyOutranked(candidate, ranked, own->targets.front().target.known, session.settings()),
+        contributionsOf(scored->signals)};
     named = scored->target.known;
   } else {
     if (!explanation.whyNotSuggested) {
-      explanation.whyNotSuggested = named != nullptr ? "that class is its own, a base or derived class, or not the project's own code"
-                                                     : "no other class could take it";
+      explanation.whyNotSuggested =
+          named != nullptr
+              ? "that class is its own, a base or derived class, or not the project's own code"
+              : "no other class could take it";
     }
-    if (named != nullptr) explanation.suggestion.targets = {{named->name, named->file->path, named->outline->line}};
+    if (named != nullptr)
+      explanation.suggestion.targets = {{named->name, named->file->path, named->outline->line}};
   }
   if (named != nullptr) settle(explanation.suggestion, found, *named, session);
   session.index().reportErrors();

@@ -19,7 +19,8 @@ bool liesUnder(std::string_view file, std::string_view path) {
 
 class HostSelector {
  public:
-  explicit HostSelector(Session& session) : index_(session.index()), catalogue_(session.catalogue()) {}
+  explicit HostSelector(Session& session)
+      : index_(session.index()), catalogue_(session.catalogue()) {}
 
   void addPath(const std::string& path) {
     const auto counts = [&](const CatalogueFile& file) {
@@ -28,7 +29,8 @@ class HostSelector {
     };
     for (const CatalogueClass& known : catalogue_.classes()) {
       const auto files = known.files();
-      if (!known.functions.empty() && anyOf(files, [&](const std::string& file) { return counts(*catalogue_.file(file)); })) {
+      if (!known.functions.empty() &&
+          anyOf(files, [&](const std::string& file) { return counts(*catalogue_.file(file)); })) {
         add({&known, known.file}).paths.push_back(path);
       }
     }
@@ -54,11 +56,14 @@ class HostSelector {
   /// For a header named on its own: whether it may declare a function that is defined elsewhere.
   bool isDeclaredUnder(const CatalogueFunction& function, const std::string& path) const {
     const CatalogueFile* header = catalogue_.file(path);
-    return header != nullptr && function.file->role == FileRole::Own && header->mentions(function.outline->name) &&
+    return header != nullptr && function.file->role == FileRole::Own &&
+           header->mentions(function.outline->name) &&
            index_.graph().reaches(function.file->path, path);
   }
 
-  Host& add(Host host) { return hosts_.try_emplace({host.file, host.owner}, std::move(host)).first->second; }
+  Host& add(Host host) {
+    return hosts_.try_emplace({host.file, host.owner}, std::move(host)).first->second;
+  }
 
   const Index& index_;
   const Catalogue& catalogue_;
@@ -68,17 +73,22 @@ class HostSelector {
 std::string projectPath(const std::string& argument, Session& session) {
   std::string path = relativeIfUnder(realPath(argument), session.index().root());
   if (path.starts_with('/')) {
-    throw Error(fmt::format("{} lies outside the project at {}", argument, session.index().root().string()),
-                "Run rehome inside the project that you want it to read.");
+    throw Error(
+        fmt::format("{} lies outside the project at {}", argument, session.index().root().string()),
+        "Run rehome inside the project that you want it to read.");
   }
   const auto& files = session.catalogue().files();
-  const auto* first = findIf(files, [&](const CatalogueFile& file) { return liesUnder(file.path, path); });
+  const auto* first =
+      findIf(files, [&](const CatalogueFile& file) { return liesUnder(file.path, path); });
   if (first == nullptr) {
     throw Error(fmt::format("found no C++ source file at {}", realPath(argument).string()),
                 "Run rehome in a C++ project, and name its source files, folders or classes.");
   }
-  if (!anyOf(files, [&](const CatalogueFile& file) { return liesUnder(file.path, path) && file.role == FileRole::Own; })) {
-    session.reporter().warn(fmt::format("{} is {}, for which rehome suggests nothing", argument, describe(first->role)));
+  if (!anyOf(files, [&](const CatalogueFile& file) {
+        return liesUnder(file.path, path) && file.role == FileRole::Own;
+      })) {
+    session.reporter().warn(fmt::format("{} is {}, for which rehome suggests nothing", argument,
+                                        describe(first->role)));
   }
   return path;
 }
@@ -95,11 +105,13 @@ std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& 
       selector.addPath(projectPath(argument, session));
       continue;
     }
-    if (!isClass && argument.find_first_of("./") != std::string::npos) throw unknownFile(argument, session.catalogue());
+    if (!isClass && argument.find_first_of("./") != std::string::npos)
+      throw unknownFile(argument, session.catalogue());
     for (const CatalogueClass* known : findClasses(argument, session.catalogue())) {
       selector.addClass(*known);
       if (known->file->role != FileRole::Own) {
-        session.reporter().warn(fmt::format("{} is {}, for which rehome suggests nothing", known->name, describe(known->file->role)));
+        session.reporter().warn(fmt::format("{} is {}, for which rehome suggests nothing",
+                                            known->name, describe(known->file->role)));
       }
     }
   }
@@ -107,32 +119,38 @@ std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& 
 }
 
 std::vector<const Unit*> unitsOf(const Host& host, const Index& index) {
-  auto units = index.homesOf(host.owner != nullptr ? host.owner->files() : std::vector{host.file->path});
+  auto units =
+      index.homesOf(host.owner != nullptr ? host.owner->files() : std::vector{host.file->path});
   if (anyOf(units, [](const Unit* unit) { return unit->isListed; })) {
-    std::erase_if(units, [](const Unit* unit) { return !unit->isListed && isCppSource(unit->file); });
+    std::erase_if(units,
+                  [](const Unit* unit) { return !unit->isListed && isCppSource(unit->file); });
   }
   return units;
 }
 
 std::vector<const FunctionFacts*> definitionsOf(const Host& host, const FactBase& facts) {
-  const SymbolId owner = host.owner != nullptr ? facts.classAt(host.file->path, host.owner->outline->offset) : 0;
+  const SymbolId owner =
+      host.owner != nullptr ? facts.classAt(host.file->path, host.owner->outline->offset) : 0;
   std::vector<const FunctionFacts*> definitions;
   for (const FunctionFacts* function : facts.functions()) {
     if (!function->traits.isDefinition) continue;
-    const bool belongs = host.owner != nullptr ? owner != 0 && function->owner == owner && !function->traits.isFriend
-                                               : function->owner == 0 && function->file == host.file->path;
+    const bool belongs = host.owner != nullptr
+                             ? owner != 0 && function->owner == owner && !function->traits.isFriend
+                             : function->owner == 0 && function->file == host.file->path;
     if (belongs) definitions.push_back(function);
   }
-  std::sort(definitions.begin(), definitions.end(), [](const FunctionFacts* a, const FunctionFacts* b) {
-    return std::tie(a->file, a->nameOffset) < std::tie(b->file, b->nameOffset);
-  });
+  std::sort(definitions.begin(), definitions.end(),
+            [](const FunctionFacts* a, const FunctionFacts* b) {
+              return std::tie(a->file, a->nameOffset) < std::tie(b->file, b->nameOffset);
+            });
   return definitions;
 }
 
 bool isSelected(const Host& host, const FunctionFacts& definition, const FactBase& facts) {
   return host.isNamed || anyOf(host.paths, [&](const std::string& path) {
-    return liesUnder(definition.file, path) || liesUnder(facts.symbol(definition.symbol).file, path);
-  });
+           return liesUnder(definition.file, path) ||
+                  liesUnder(facts.symbol(definition.symbol).file, path);
+         });
 }
 
 }  // namespace rehome

@@ -18,7 +18,8 @@ std::vector<std::string> filesConcerned(const FoundMethod& method, const Catalog
       // source can declare a free function for itself.
       const bool redeclares = method.symbol.parent == 0 && !method.symbol.traits.isInternal;
       const bool isOurs = file->role == FileRole::Own || file->role == FileRole::Test;
-      if ((isOurs && (isHeader(file->path) || redeclares)) || index.graph().reaches(file->path, method.symbol.file) ||
+      if ((isOurs && (isHeader(file->path) || redeclares)) ||
+          index.graph().reaches(file->path, method.symbol.file) ||
           index.graph().reaches(file->path, target.file->path)) {
         files.push_back(file->path);
       }
@@ -29,9 +30,12 @@ std::vector<std::string> filesConcerned(const FoundMethod& method, const Catalog
 
 std::vector<const Unit*> unitsConcerned(const FoundMethod& method, const CatalogueClass& target,
                                         const std::string& newName, const Index& index) {
-  const auto essential = index.homesOf({method.definitionFile, method.symbol.file, target.file->path});
+  const auto essential =
+      index.homesOf({method.definitionFile, method.symbol.file, target.file->path});
   auto units = index.homesOf(filesConcerned(method, target, newName, index));
-  std::erase_if(units, [&](const Unit* unit) { return !unit->isListed && !isHeader(unit->file) && !contains(essential, unit); });
+  std::erase_if(units, [&](const Unit* unit) {
+    return !unit->isListed && !isHeader(unit->file) && !contains(essential, unit);
+  });
   return units;
 }
 
@@ -42,7 +46,8 @@ Move checkMove(const FoundMethod& method, const CatalogueClass& target, MoveOpti
   Move move;
   if (targetId == 0 || facts.symbol(method.symbol.id).id == 0) {
     move.refuse(RefusalCode::ParseErrors, target.file->path, target.outline->line,
-                "these flags do not compile " + (targetId == 0 ? target.name : method.symbol.qualifiedName()));
+                "these flags do not compile " +
+                    (targetId == 0 ? target.name : method.symbol.qualifiedName()));
     return move;
   }
   move = checkMove(method.symbol.id, targetId, options, session.evidence(facts));
@@ -56,8 +61,10 @@ Move checkMove(const FoundMethod& method, const CatalogueClass& target, MoveOpti
   return move;
 }
 
-void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target, Session& session) {
-  const FactBase facts = session.index().factsOf(unitsConcerned(method, target, "", session.index()));
+void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target,
+            Session& session) {
+  const FactBase facts =
+      session.index().factsOf(unitsConcerned(method, target, "", session.index()));
   const Move move = checkMove(method, target, {}, facts, session);
   suggestion.obstacles = move.refusals;
   suggestion.apply = applicabilityOf(move.refusals);

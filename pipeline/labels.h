@@ -21,6 +21,7 @@ Move checkMove(const FoundMethod& method, const CatalogueClass& target, MoveOpti
                const FactBase& facts, Session& session);
 
 /// Gives the suggestion its label, its obstacles and the route that a move would really take.
-void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target, Session& session);
+void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target,
+            Session& session);
 
 }  // namespace rehome

@@ -19,9 +19,11 @@ struct FileLine {
   std::uint32_t line = 0;
 };
 
-std::string didYouMean(const std::string& written, const std::vector<std::string>& known, std::string_view otherwise) {
+std::string didYouMean(const std::string& written, const std::vector<std::string>& known,
+                       std::string_view otherwise) {
   const auto near = nearestMatches(written, known);
-  return near.empty() ? std::string(otherwise) : fmt::format("Did you mean {}?", join(near, ", or "));
+  return near.empty() ? std::string(otherwise)
+                      : fmt::format("Did you mean {}?", join(near, ", or "));
 }
 
 std::optional<FileLine> asFileLine(const std::string& written, Session& session) {
@@ -39,11 +41,13 @@ std::optional<FileLine> asFileLine(const std::string& written, Session& session)
 
 FoundMethod found(const Symbol& symbol, const Evidence& evidence) {
   const FunctionFacts* definition = evidence.facts.definitionOf(symbol.id);
-  return {symbol, evidence.catalogued(evidence.symbol(symbol.parent)), definition != nullptr ? definition->file : symbol.file};
+  return {symbol, evidence.catalogued(evidence.symbol(symbol.parent)),
+          definition != nullptr ? definition->file : symbol.file};
 }
 
 bool isCallable(const Symbol& symbol) {
-  return symbol.isFunction() || symbol.kind == SymbolKind::Constructor || symbol.kind == SymbolKind::Destructor;
+  return symbol.isFunction() || symbol.kind == SymbolKind::Constructor ||
+         symbol.kind == SymbolKind::Destructor;
 }
 
 /// The files that declare or define a function of that name, by the catalogue.
@@ -59,7 +63,8 @@ std::vector<std::string> filesDeclaring(std::string_view written, const Catalogu
     if (inScope(known.name) && known.member(name) != nullptr) files.push_back(known.file->path);
   }
   for (const CatalogueFunction& function : catalogue.functions()) {
-    if (function.outline->name == name && inScope(scopeOf(function.name))) files.push_back(function.file->path);
+    if (function.outline->name == name && inScope(scopeOf(function.name)))
+      files.push_back(function.file->path);
   }
   return files;
 }
@@ -80,7 +85,8 @@ FoundMethod methodAt(Session& session, const FileLine& place) {
   const SourceText& text = session.index().sources().text(place.file);
   for (const FunctionFacts* function : facts.functions()) {
     const Symbol& symbol = facts.symbol(function->symbol);
-    if (function->file != place.file || !isCallable(symbol) || place.line < text.lineOf(function->extent.begin) ||
+    if (function->file != place.file || !isCallable(symbol) ||
+        place.line < text.lineOf(function->extent.begin) ||
         place.line > text.lineOf(function->extent.end)) {
       continue;
     }
@@ -96,29 +102,38 @@ FoundMethod methodAt(Session& session, const FileLine& place) {
 }  // namespace
 
 std::string signatureOf(const Symbol& function) {
-  return fmt::format("{}({}){}", function.qualifiedName(), join(function.parameterTypes, ", "), function.traits.isConst ? " const" : "");
+  return fmt::format("{}({}){}", function.qualifiedName(), join(function.parameterTypes, ", "),
+                     function.traits.isConst ? " const" : "");
 }
 
 Error unknownFile(const std::string& written, const Catalogue& catalogue) {
   std::vector<std::string> paths;
-  for (const CatalogueFile& file : catalogue.files()) paths.push_back(replaceAll(file.path, "/", "::"));
-  const std::string remedy = didYouMean(replaceAll(written, "/", "::"), paths, "Name a C++ file or a folder of the project.");
+  for (const CatalogueFile& file : catalogue.files())
+    paths.push_back(replaceAll(file.path, "/", "::"));
+  const std::string remedy = didYouMean(replaceAll(written, "/", "::"), paths,
+                                        "Name a C++ file or a folder of the project.");
   return {fmt::format("the project has no file {}", written), replaceAll(remedy, "::", "/")};
 }
 
-std::vector<const CatalogueClass*> findClasses(const std::string& written, const Catalogue& catalogue) {
+std::vector<const CatalogueClass*> findClasses(const std::string& written,
+                                               const Catalogue& catalogue) {
   auto classes = catalogue.classesNamed(written.substr(0, written.find('<')));
   if (classes.empty()) {
     if (hasSubstring(written, "::") && !filesDeclaring(written, catalogue).empty()) {
-      throw Error(written + " is a function, not a class", fmt::format("For one method, run: rehome explain {}", shellQuoted(written)));
+      throw Error(written + " is a function, not a class",
+                  fmt::format("For one method, run: rehome explain {}", shellQuoted(written)));
     }
     std::vector<std::string> names;
     for (const CatalogueClass& known : catalogue.classes()) names.push_back(known.name);
-    throw Error("found no class named " + written, didYouMean(written, names, "Name a class that the project defines."));
+    throw Error("found no class named " + written,
+                didYouMean(written, names, "Name a class that the project defines."));
   }
-  if (anyOf(classes, [&](const CatalogueClass* known) { return known->name != classes.front()->name; })) {
+  if (anyOf(classes,
+            [&](const CatalogueClass* known) { return known->name != classes.front()->name; })) {
     std::string choices;
-    for (const CatalogueClass* known : classes) choices += fmt::format("\n  {}  ({}:{})", known->name, known->file->path, known->outline->line);
+    for (const CatalogueClass* known : classes)
+      choices +=
+          fmt::format("\n  {}  ({}:{})", known->name, known->file->path, known->outline->line);
     throw Error(written + " names several classes", "Choose one of:" + choices);
   }
   return classes;
@@ -127,47 +142,64 @@ std::vector<const CatalogueClass*> findClasses(const std::string& written, const
 FoundMethod findMethod(Session& session, const std::string& written) {
   if (const auto place = asFileLine(written, session)) return methodAt(session, *place);
   const WrittenSignature signature = readSignature(written);
-  const FactBase facts = session.index().factsOf(session.index().homesOf(filesDeclaring(signature.name, session.catalogue())));
+  const FactBase facts = session.index().factsOf(
+      session.index().homesOf(filesDeclaring(signature.name, session.catalogue())));
   std::vector<const FunctionFacts*> named;
   std::set<SymbolId> seen;
   for (const FunctionFacts* function : facts.functions()) {
     const Symbol& symbol = facts.symbol(function->symbol);
-    if (isCallable(symbol) && endsWithName(symbol.qualifiedName(), signature.name) && seen.insert(symbol.id).second) named.push_back(function);
+    if (isCallable(symbol) && endsWithName(symbol.qualifiedName(), signature.name) &&
+        seen.insert(symbol.id).second)
+      named.push_back(function);
   }
   if (named.empty()) throw unknownMethod(signature.name, session.catalogue());
-  const auto isExact = [&](const FunctionFacts* one) { return facts.symbol(one->symbol).qualifiedName() == signature.name; };
+  const auto isExact = [&](const FunctionFacts* one) {
+    return facts.symbol(one->symbol).qualifiedName() == signature.name;
+  };
   if (anyOf(named, isExact)) std::erase_if(named, std::not_fn(isExact));
   // A specialisation repeats its template's methods; the name means the template's own.
   std::set<std::pair<SymbolId, std::string>> signatures;
   std::erase_if(named, [&](const FunctionFacts* one) {
-    return facts.symbol(one->owner).traits.isTemplate && !signatures.emplace(one->owner, signatureOf(facts.symbol(one->symbol))).second;
+    return facts.symbol(one->owner).traits.isTemplate &&
+           !signatures.emplace(one->owner, signatureOf(facts.symbol(one->symbol))).second;
   });
 
   const auto matching = bestMatches(signature, named, facts);
-  if (matching.size() == 1) return found(facts.symbol(matching.front()->symbol), session.evidence(facts));
+  if (matching.size() == 1)
+    return found(facts.symbol(matching.front()->symbol), session.evidence(facts));
   std::string choices;
   for (const FunctionFacts* one : matching.empty() ? named : matching) {
-    choices += fmt::format("\n  {}  ({}:{})", shellQuoted(signatureOf(facts.symbol(one->symbol))), one->file, one->line);
+    choices += fmt::format("\n  {}  ({}:{})", shellQuoted(signatureOf(facts.symbol(one->symbol))),
+                           one->file, one->line);
   }
-  throw Error(matching.empty() ? "no overload matches " + written : written + " names several functions",
-              "Choose one, by its signature or as FILE:LINE:" + choices);
+  throw Error(
+      matching.empty() ? "no overload matches " + written : written + " names several functions",
+      "Choose one, by its signature or as FILE:LINE:" + choices);
 }
 
-const CatalogueClass& findTarget(Session& session, const std::string& written, const FoundMethod& method) {
+const CatalogueClass& findTarget(Session& session, const std::string& written,
+                                 const FoundMethod& method) {
   const Catalogue& catalogue = session.catalogue();
   if (const auto place = asFileLine(written, session)) {
     const auto* known = findIf(catalogue.classes(), [&](const CatalogueClass& one) {
       return one.outline->line == place->line && one.file->path == place->file;
     });
-    if (known == nullptr) throw Error("found no class at " + written, "Give the line of the class's name, or the name.");
+    if (known == nullptr)
+      throw Error("found no class at " + written,
+                  "Give the line of the class's name, or the name.");
     return *known;
   }
   if (catalogue.classesNamed(written).empty()) {
-    const FactBase facts = session.index().factsOf(session.index().homesOf({method.symbol.file, method.definitionFile}));
+    const FactBase facts = session.index().factsOf(
+        session.index().homesOf({method.symbol.file, method.definitionFile}));
     for (const SharedFacts& unit : facts.units()) {
       for (const Symbol& alias : unit->symbols) {
-        if (alias.kind != SymbolKind::Alias || alias.type.holding != Holding::Value || !endsWithName(alias.qualifiedName(), written)) continue;
-        if (const CatalogueClass* known = cataloguedClass(alias.type.classId, session.evidence(facts))) return *known;
+        if (alias.kind != SymbolKind::Alias || alias.type.holding != Holding::Value ||
+            !endsWithName(alias.qualifiedName(), written))
+          continue;
+        if (const CatalogueClass* known =
+                cataloguedClass(alias.type.classId, session.evidence(facts)))
+          return *known;
       }
     }
   }
@@ -176,7 +208,9 @@ const CatalogueClass& findTarget(Session& session, const std::string& written, c
     return std::pair(session.index().graph().reaches(method.definitionFile, known->file->path),
                      sharedFolders(known->file->path, method.definitionFile));
   };
-  return **std::max_element(classes.begin(), classes.end(), [&](const auto* a, const auto* b) { return nearness(a) < nearness(b); });
+  return **std::max_element(classes.begin(), classes.end(), [&](const auto* a, const auto* b) {
+    return nearness(a) < nearness(b);
+  });
 }
 
 }  // namespace rehome

@@ -9,8 +9,10 @@
 
 namespace rehome {
 
-/// Classes of one qualified name: there are several only where programs or files each have their own.
-std::vector<const CatalogueClass*> findClasses(const std::string& written, const Catalogue& catalogue);
+/// Classes of one qualified name: there are several only where programs or files each have their
+/// own.
+std::vector<const CatalogueClass*> findClasses(const std::string& written,
+                                               const Catalogue& catalogue);
 
 Error unknownFile(const std::string& written, const Catalogue& catalogue);
 
@@ -24,7 +26,8 @@ struct FoundMethod {
 FoundMethod findMethod(Session& session, const std::string& written);
 
 /// The class, by name or as FILE:LINE, as the method's own code would understand the name.
-const CatalogueClass& findTarget(Session& session, const std::string& written, const FoundMethod& method);
+const CatalogueClass& findTarget(Session& session, const std::string& written,
+                                 const FoundMethod& method);
 
 /// The name with its parameter types, as findMethod accepts it.
 std::string signatureOf(const Symbol& function);

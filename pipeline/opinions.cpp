@@ -15,9 +15,12 @@ constexpr std::size_t kOfferedTargets = 5;
 constexpr double kPicked = 1.0;
 constexpr double kPassedOver = -2.0;
 
-Offer classOffer(const CatalogueClass& known, std::string evidence, std::vector<std::string> relevant) {
+Offer classOffer(const CatalogueClass& known, std::string evidence,
+                 std::vector<std::string> relevant) {
   return {known.name, std::move(evidence),
-          [&known, relevant = std::move(relevant)](std::size_t tokens) { return summarise(known, relevant, tokens); }};
+          [&known, relevant = std::move(relevant)](std::size_t tokens) {
+            return summarise(known, relevant, tokens);
+          }};
 }
 
 Offer hostOffer(const Candidate& candidate) {
@@ -25,12 +28,14 @@ Offer hostOffer(const Candidate& candidate) {
   if (candidate.host != nullptr && candidate.host->file->role == FileRole::Own) {
     return classOffer(*candidate.host, "", candidate.targets.front().hostMembers);
   }
-  return {candidate.definition->file, "", [](std::size_t) { return std::string("// The functions of this file."); }};
+  return {candidate.definition->file, "",
+          [](std::size_t) { return std::string("// The functions of this file."); }};
 }
 
 Offer methodOffer(const Candidate& candidate, const Sources& sources) {
   const SourceText& text = sources.text(candidate.definition->file);
-  const Span span{text.leadingCommentStart(candidate.definition->extent.begin), candidate.definition->extent.end};
+  const Span span{text.leadingCommentStart(candidate.definition->extent.begin),
+                  candidate.definition->extent.end};
   return {candidate.method->name, reasonFor(candidate, candidate.targets.front()),
           [&text, span](std::size_t tokens) { return fitToTokens(text.slice(span), tokens); }};
 }
@@ -67,7 +72,8 @@ void reorder(std::vector<Scored>& items, const Opinion& opinion, double pickedBo
 
 void critique(std::vector<Candidate>& candidates, bool keepRejected, Session& session) {
   CritiqueQuestion question{hostOffer(candidates.front())};
-  for (const Candidate& candidate : std::span(candidates).first(std::min(kShortlist, candidates.size()))) {
+  for (const Candidate& candidate :
+       std::span(candidates).first(std::min(kShortlist, candidates.size()))) {
     question.methods.push_back(methodOffer(candidate, session.index().sources()));
   }
   numberNamesakes(question.methods);
@@ -83,7 +89,8 @@ bool chooseTarget(Candidate& candidate, Session& session) {
   ChoiceQuestion question{hostOffer(candidate), methodOffer(candidate, session.index().sources())};
   question.method.evidence.clear();
   for (const ScoredTarget& target : candidate.targets) {
-    question.targets.push_back(classOffer(*target.target.known, reasonFor(candidate, target), target.targetMembers));
+    question.targets.push_back(
+        classOffer(*target.target.known, reasonFor(candidate, target), target.targetMembers));
   }
   numberNamesakes(question.targets);
   const auto opinion = session.advisor()->choose(question);
@@ -96,7 +103,8 @@ bool chooseTarget(Candidate& candidate, Session& session) {
   // The confidence rests on the evidence for the target that is shown, whoever chose it.
   const std::size_t chosen = opinion->front().offer;
   candidate.logOdds -= candidate.targets.front().logOdds - candidate.targets[chosen].logOdds;
-  if (chosen != 0 || !opinion->front().reason.empty()) candidate.modelReason = opinion->front().reason;
+  if (chosen != 0 || !opinion->front().reason.empty())
+    candidate.modelReason = opinion->front().reason;
   reorder(candidate.targets, *opinion, 0);
   return true;
 }

@@ -18,7 +18,9 @@ class Session {
   const Reporter& reporter() const { return index_.reporter(); }
   Index& index() { return index_; }
   const Catalogue& catalogue() const { return index_.catalogue(); }
-  Evidence evidence(const FactBase& facts) const { return {facts, catalogue(), index_.graph(), index_.sources()}; }
+  Evidence evidence(const FactBase& facts) const {
+    return {facts, catalogue(), index_.graph(), index_.sources()};
+  }
 
   Embedder& embedder();
   MoveMethodDetector& detector();

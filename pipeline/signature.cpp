@@ -16,19 +16,22 @@ std::string essenceOf(std::string_view type, std::string_view parameterName, boo
     const bool last = i + 1 == tokens.size();
     if (tokens[i] == "const") {
       consts += '!';
-    } else if (!isOneOf(tokens[i].text, {"::", "struct", "class"}) && (last ? i == 0 || tokens[i] != parameterName : tokens[i + 1] != "::")) {
+    } else if (!isOneOf(tokens[i].text, {"::", "struct", "class"}) &&
+               (last ? i == 0 || tokens[i] != parameterName : tokens[i + 1] != "::")) {
       essence.append(tokens[i].text).append(" ");
     }
   }
   return withConst ? essence + consts : essence;
 }
 
-bool matches(const std::vector<std::string>& written, const FunctionFacts& function, const Symbol& symbol, bool withConst) {
+bool matches(const std::vector<std::string>& written, const FunctionFacts& function,
+             const Symbol& symbol, bool withConst) {
   if (written.size() != function.parameters.size()) return false;
   for (std::size_t i = 0; i < written.size(); ++i) {
     const Parameter& parameter = function.parameters[i];
     const std::string type = essenceOf(written[i], parameter.name, withConst);
-    const bool canonical = i < symbol.parameterTypes.size() && type == essenceOf(symbol.parameterTypes[i], "", withConst);
+    const bool canonical = i < symbol.parameterTypes.size() &&
+                           type == essenceOf(symbol.parameterTypes[i], "", withConst);
     if (!canonical && type != essenceOf(parameter.type.spelling, "", withConst)) return false;
   }
   return true;
@@ -42,7 +45,8 @@ WrittenSignature readSignature(const std::string& written) {
   const bool isConst = text[close] == "const";
   if (isConst) --close;
   const std::size_t open = text[close] == ")" ? text.partner(close) : SourceText::kNone;
-  if (open == SourceText::kNone || text[open - 1] == "operator") return {std::string(trim(written))};
+  if (open == SourceText::kNone || text[open - 1] == "operator")
+    return {std::string(trim(written))};
   std::vector<std::string> parameters;
   for (std::size_t i = open + 1, first = i; i <= close; ++i) {
     if (isOneOf(text[i].text, {"(", "<", "["}) && text.partner(i) != SourceText::kNone) {
@@ -64,10 +68,13 @@ std::vector<const FunctionFacts*> bestMatches(const WrittenSignature& signature,
   for (const bool withConst : {true, false}) {
     if (!found.empty()) break;
     for (const FunctionFacts* function : functions) {
-      if (matches(*signature.parameters, *function, facts.symbol(function->symbol), withConst)) found.push_back(function);
+      if (matches(*signature.parameters, *function, facts.symbol(function->symbol), withConst))
+        found.push_back(function);
     }
   }
-  const auto agrees = [&](const FunctionFacts* one) { return facts.symbol(one->symbol).traits.isConst == signature.isConst; };
+  const auto agrees = [&](const FunctionFacts* one) {
+    return facts.symbol(one->symbol).traits.isConst == signature.isConst;
+  };
   if (anyOf(found, agrees)) std::erase_if(found, std::not_fn(agrees));
   return found;
 }

@@ -18,7 +18,8 @@ std::vector<const Unit*> indexedUnits(const Index& index) {
     const auto& files = index.units().filesOf(unit);
     const bool wanted = anyOf(files, [&](const std::string& path) {
       const CatalogueFile& file = *index.catalogue().file(path);
-      return file.role == FileRole::Own ? index.isBuilt(file) : file.role == FileRole::Test && unit.isListed;
+      return file.role == FileRole::Own ? index.isBuilt(file)
+                                        : file.role == FileRole::Test && unit.isListed;
     });
     if (wanted && !unit.isC) units.push_back(&unit);
   }
@@ -31,36 +32,54 @@ Checkup examineCompiler(const WorkerLimits& limits) {
     const auto errors = probe("#include <stddef.h>\n#include <vector>\n");
     return errors.empty() ? std::string() : errors.front().message;
   };
-  runInWorkers(1, limits, parse, [&](std::size_t, const JobResult& result) { problem = result.bytes + result.failure; });
-  if (problem.empty()) return {"compiler", libclangVersion() + ", with its own and the standard headers"};
-  return {"compiler", fmt::format("{}: {}. Install libclang's headers and a C++ standard library.", libclangVersion(), problem), Verdict::Broken};
+  runInWorkers(1, limits, parse, [&](std::size_t, const JobResult& result) {
+    problem = result.bytes + result.failure;
+  });
+  if (problem.empty())
+    return {"compiler", libclangVersion() + ", with its own and the standard headers"};
+  return {"compiler",
+          fmt::format("{}: {}. Install libclang's headers and a C++ standard library.",
+                      libclangVersion(), problem),
+          Verdict::Broken};
 }
 
 Checkup examineDatabase(const Index& index) {
   const CompileDatabase& database = index.database();
   if (index.flagsAreGuessed()) {
-    return {"database", "none, so flags are guessed. Configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or pass -p.", Verdict::Doubtful};
+    return {"database",
+            "none, so flags are guessed. Configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or "
+            "pass -p.",
+            Verdict::Doubtful};
   }
   const std::string file = relativeIfUnder(database.file, index.root());
-  return {"database", database.units.empty() ? file : fmt::format("{}, with {}", file, counted(database.units.size(), "command"))};
+  return {"database",
+          database.units.empty()
+              ? file
+              : fmt::format("{}, with {}", file, counted(database.units.size(), "command"))};
 }
 
 void examineProject(Session& session, std::vector<Checkup>& checkups) {
   Index& index = session.index();
   const auto& files = index.catalogue().files();
-  const auto own = std::count_if(files.begin(), files.end(), [](const auto& file) { return file.role == FileRole::Own; });
+  const auto own = std::count_if(files.begin(), files.end(),
+                                 [](const auto& file) { return file.role == FileRole::Own; });
   checkups.push_back(examineDatabase(index));
-  checkups.push_back({"sources", fmt::format("{} with {}; {} are not tests, generated, vendored or excluded", counted(files.size(), "file"),
-                                             counted(index.catalogue().classes().size(), "class"), own),
+  checkups.push_back({"sources",
+                      fmt::format("{} with {}; {} are not tests, generated, vendored or excluded",
+                                  counted(files.size(), "file"),
+                                  counted(index.catalogue().classes().size(), "class"), own),
                       own > 0 ? Verdict::Fine : Verdict::Doubtful});
   const auto units = indexedUnits(index);
-  const auto cached = std::count_if(units.begin(), units.end(), [&](const Unit* unit) { return index.isCached(*unit); });
-  checkups.push_back({"index", fmt::format("{} of {} up to date", cached, counted(units.size(), "unit"))});
+  const auto cached = std::count_if(units.begin(), units.end(),
+                                    [&](const Unit* unit) { return index.isCached(*unit); });
+  checkups.push_back(
+      {"index", fmt::format("{} of {} up to date", cached, counted(units.size(), "unit"))});
 }
 
 std::string examineEmbedder(Session& session) {
   const std::vector<Document> sample{{{"probe"}}};
-  return fmt::format("{}, {} dimensions", session.embedder().description(), session.embedder().embed(sample).front().size());
+  return fmt::format("{}, {} dimensions", session.embedder().description(),
+                     session.embedder().embed(sample).front().size());
 }
 
 std::string examineModel(const LlmSettings& settings) {
@@ -68,9 +87,13 @@ std::string examineModel(const LlmSettings& settings) {
   Store uncached;
   std::string failure;
   const auto always = [](std::string_view) { return true; };
-  Advisor advisor(settings, {always, always}, uncached, {.warn = [&](const std::string& warning) { failure = warning; }});
-  const auto offer = [](const char* name, const char* text) { return Offer{name, "", [=](std::size_t) { return std::string(text); }}; };
-  if (!advisor.critique({offer("Lamp", "class Lamp { bool on; };"), {offer("toggle", "void toggle() { on = !on; }")}})) {
+  Advisor advisor(settings, {always, always}, uncached,
+                  {.warn = [&](const std::string& warning) { failure = warning; }});
+  const auto offer = [](const char* name, const char* text) {
+    return Offer{name, "", [=](std::size_t) { return std::string(text); }};
+  };
+  if (!advisor.critique({offer("Lamp", "class Lamp { bool on; };"),
+                         {offer("toggle", "void toggle() { on = !on; }")}})) {
     throw Error(failure, "");
   }
   return advisor.description() + " answers";
@@ -84,16 +107,20 @@ IndexSummary indexProject(Session& session) {
   index.load(units);
   index.reportErrors();
   session.detector();
-  return {index.catalogue().files().size(), index.catalogue().classes().size(), units.size(), index.unitsParsed()};
+  return {index.catalogue().files().size(), index.catalogue().classes().size(), units.size(),
+          index.unitsParsed()};
 }
 
 std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter) {
-  std::vector<Checkup> checkups{{"root", settings.index.root}, examineCompiler(settings.index.workers)};
+  std::vector<Checkup> checkups{{"root", settings.index.root},
+                                examineCompiler(settings.index.workers)};
   const auto attempt = [&](const std::string& topic, const std::function<void()>& step) {
     try {
       step();
     } catch (const Error& error) {
-      checkups.push_back({topic, std::string(trim(fmt::format("{}. {}", error.what(), error.remedy()))), Verdict::Broken});
+      checkups.push_back({topic,
+                          std::string(trim(fmt::format("{}. {}", error.what(), error.remedy()))),
+                          Verdict::Broken});
     }
   };
   attempt("database", [&] {

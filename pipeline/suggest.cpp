@@ -27,7 +27,9 @@ struct Finding {
 std::string idOf(const Candidate& candidate, const CatalogueClass& target) {
   constexpr std::size_t kDigits = 6;
   const std::string place = candidate.method->traits.isInternal ? candidate.method->file : "";
-  return toHex(hashOf(fmt::format("move-method {} {} {}", signatureOf(*candidate.method), place, target.name))).substr(0, kDigits);
+  return toHex(hashOf(fmt::format("move-method {} {} {}", signatureOf(*candidate.method), place,
+                                  target.name)))
+      .substr(0, kDigits);
 }
 
 SuggestedMove moveOf(const Candidate& candidate, const ScoredTarget& target) {
@@ -35,27 +37,34 @@ SuggestedMove moveOf(const Candidate& candidate, const ScoredTarget& target) {
 }
 
 /// Stages 1, 2 and 4: filter the host's methods, retrieve their targets, and rank both.
-std::vector<Candidate> rank(const Host& host, const FactBase& facts, Session& session, SuggestResult& result) {
+std::vector<Candidate> rank(const Host& host, const FactBase& facts, Session& session,
+                            SuggestResult& result) {
   const Evidence evidence = session.evidence(facts);
   const auto definitions = definitionsOf(host, facts);
   if (host.isNamed && definitions.empty() && !host.owner->functions.empty()) {
-    session.reporter().warn(fmt::format("the flags in use compile no method of {}", host.owner->name));
+    session.reporter().warn(
+        fmt::format("the flags in use compile no method of {}", host.owner->name));
   }
   std::vector<const FunctionFacts*> movable;
   for (const FunctionFacts* definition : definitions) {
     if (!isSelected(host, *definition, facts)) continue;
     ++result.functions;
-    if (!whyFiltered(*definition, evidence, session.settings().ignored)) movable.push_back(definition);
+    if (!whyFiltered(*definition, evidence, session.settings().ignored))
+      movable.push_back(definition);
   }
   if (host.owner != nullptr && !definitions.empty()) ++result.classes;
   return session.detector().rank(movable, definitions, evidence);
 }
 
 /// Stages 3, 5 and 6, then the first half of 7: the model's opinions, and the threshold.
-std::vector<Candidate> select(std::vector<Candidate> candidates, const Host& host, bool all, Session& session) {
+std::vector<Candidate> select(std::vector<Candidate> candidates, const Host& host, bool all,
+                              Session& session) {
   const Settings& settings = session.settings();
-  const auto passes = [&](const Candidate& one, double share) { return all || probabilityOf(one.logOdds) >= settings.threshold * share; };
-  const bool asks = session.advisor() != nullptr && !candidates.empty() && (host.isNamed || passes(candidates.front(), kWorthAsking));
+  const auto passes = [&](const Candidate& one, double share) {
+    return all || probabilityOf(one.logOdds) >= settings.threshold * share;
+  };
+  const bool asks = session.advisor() != nullptr && !candidates.empty() &&
+                    (host.isNamed || passes(candidates.front(), kWorthAsking));
   if (asks) critique(candidates, all, session);
   std::vector<Candidate> selected;
   for (Candidate& candidate : candidates) {
@@ -72,17 +81,22 @@ void sortAndLimit(std::vector<Finding>& findings, std::size_t top) {
   });
   // Free functions are ranked file by file, but their host is their namespace.
   std::map<std::pair<std::string, const CatalogueClass*>, std::size_t> counts;
-  std::erase_if(findings, [&](const Finding& one) { return ++counts[{one.suggestion.host, one.move.method.host}] > top; });
+  std::erase_if(findings, [&](const Finding& one) {
+    return ++counts[{one.suggestion.host, one.move.method.host}] > top;
+  });
 }
 
-/// Parses the callers of the whole project's suggestions. For a part, it parses only a few more units.
-void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool wholeProject, Session& session) {
+/// Parses the callers of the whole project's suggestions. For a part, it parses only a few more
+/// units.
+void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool wholeProject,
+           Session& session) {
   constexpr std::size_t kExtraUnits = 3;
   const std::size_t budget = known.size() + kExtraUnits;
   std::vector<std::vector<const Unit*>> needs;
   std::vector<const Unit*> wanted;
   for (const Finding& finding : findings) {
-    const auto& units = needs.emplace_back(unitsConcerned(finding.move.method, *finding.move.target, "", session.index()));
+    const auto& units = needs.emplace_back(
+        unitsConcerned(finding.move.method, *finding.move.target, "", session.index()));
     std::set<const Unit*> grown = known;
     grown.insert(units.begin(), units.end());
     if (!wholeProject && grown.size() > budget) continue;
@@ -91,7 +105,8 @@ void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool who
   }
   session.index().load(wanted);
   for (std::size_t i = 0; i < findings.size(); ++i) {
-    if (!allOf(needs[i], [&](const Unit* unit) { return session.index().isCached(*unit); })) continue;
+    if (!allOf(needs[i], [&](const Unit* unit) { return session.index().isCached(*unit); }))
+      continue;
     settle(findings[i].suggestion, findings[i].move.method, *findings[i].move.target, session);
   }
 }
@@ -103,7 +118,8 @@ std::set<const Unit*> loadUnitsOf(const std::vector<Host>& hosts, Index& index) 
   return {units.begin(), units.end()};
 }
 
-std::optional<SuggestedMove> findAmong(const std::vector<Host>& hosts, const std::string& id, Session& session) {
+std::optional<SuggestedMove> findAmong(const std::vector<Host>& hosts, const std::string& id,
+                                       Session& session) {
   loadUnitsOf(hosts, session.index());
   SuggestResult ignored;
   for (const Host& host : hosts) {
@@ -131,8 +147,9 @@ Suggestion suggestionOf(const Candidate& candidate) {
                         .modelReason = candidate.modelReason};
   for (const ScoredTarget& scored : candidate.targets) {
     const CatalogueClass& known = *scored.target.known;
-    suggestion.targets.push_back({known.name, known.file->path, known.outline->line, scored.target.route.kind,
-                                  scored.target.route.via, probabilityOf(scored.logOdds)});
+    suggestion.targets.push_back({known.name, known.file->path, known.outline->line,
+                                  scored.target.route.kind, scored.target.route.via,
+                                  probabilityOf(scored.logOdds)});
   }
   keepFirst(suggestion.targets, kShownTargets);
   return suggestion;
@@ -149,7 +166,8 @@ SuggestResult suggest(Session& session, const SuggestRequest& request) {
   std::size_t done = 0;
   for (const Host& host : hosts) {
     const FactBase facts = index.factsOf(unitsOf(host, index));
-    for (const Candidate& candidate : select(rank(host, facts, session, result), host, request.all, session)) {
+    for (const Candidate& candidate :
+         select(rank(host, facts, session, result), host, request.all, session)) {
       findings.push_back({suggestionOf(candidate), moveOf(candidate, candidate.targets.front())});
     }
     session.reporter().progress("Ranking", ++done, hosts.size());
@@ -172,11 +190,14 @@ SuggestedMove findSuggestion(Session& session, const std::string& id) {
   // The cache only says where to look first: an id follows from the code, and outlives it.
   const auto file = session.index().store().load(Store::Table::Suggestions, toLower(id));
   if (file && session.catalogue().file(*file) != nullptr) {
-    if (auto move = findAmong(selectHosts(session, {session.index().root() / *file}), toLower(id), session)) return *move;
+    if (auto move =
+            findAmong(selectHosts(session, {session.index().root() / *file}), toLower(id), session))
+      return *move;
   } else if (auto move = findAmong(selectHosts(session, {}), toLower(id), session)) {
     return *move;
   }
-  throw Error(fmt::format("no suggestion has the id '{}'", id), "The code may have changed since. Run rehome suggest for the current ids.");
+  throw Error(fmt::format("no suggestion has the id '{}'", id),
+              "The code may have changed since. Run rehome suggest for the current ids.");
 }
 
 }  // namespace rehome

@@ -15,7 +15,8 @@ struct StoredVectors {
 
 }  // namespace
 
-ClassIndex::ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& store, const Path& folder) {
+ClassIndex::ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& store,
+                       const Path& folder) {
   std::vector<Document> documents;
   Hash inputs = hashOf(embedder.fingerprint());
   for (const CatalogueClass& known : catalogue.classes()) {
@@ -33,9 +34,11 @@ ClassIndex::ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& st
   vectors_ = std::make_unique<VectorIndex>(std::move(stored->vectors), folder);
 }
 
-std::vector<const CatalogueClass*> ClassIndex::nearest(const Vector& query, std::size_t count) const {
+std::vector<const CatalogueClass*> ClassIndex::nearest(const Vector& query,
+                                                       std::size_t count) const {
   std::vector<const CatalogueClass*> found;
-  for (const Neighbour& neighbour : vectors_->nearest(query, count)) found.push_back(classes_[neighbour.index]);
+  for (const Neighbour& neighbour : vectors_->nearest(query, count))
+    found.push_back(classes_[neighbour.index]);
   return found;
 }
 

@@ -45,7 +45,8 @@ Document documentOf(const CatalogueClass& owner, const CatalogueFunction* withou
   DocumentBuilder builder;
   builder.add(lastName(owner.name), kNameWeight * 2);
   for (const MemberOutline& member : owner.outline->members) {
-    if (without == nullptr || member.name != without->outline->name) builder.add(member.name, kNameWeight);
+    if (without == nullptr || member.name != without->outline->name)
+      builder.add(member.name, kNameWeight);
   }
   for (const std::string_view word : split(owner.outline->comment, " ")) builder.add(word, 1);
   for (const CatalogueFunction* function : owner.functions) {

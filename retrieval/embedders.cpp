@@ -12,7 +12,8 @@ namespace {
 
 class CachedEmbedder final : public Embedder {
  public:
-  CachedEmbedder(std::unique_ptr<Embedder> inner, Store& store) : inner_(std::move(inner)), store_(store) {}
+  CachedEmbedder(std::unique_ptr<Embedder> inner, Store& store)
+      : inner_(std::move(inner)), store_(store) {}
 
   std::string description() const override { return inner_->description(); }
   std::string fingerprint() const override { return inner_->fingerprint(); }
@@ -64,8 +65,10 @@ std::unique_ptr<Embedder> makeEmbedder(const EmbedderSettings& settings, const C
   const std::size_t colon = settings.spec.find(':');
   const std::string kind = settings.spec.substr(0, colon);
   const std::string model = colon == std::string::npos ? "" : settings.spec.substr(colon + 1);
-  if (kind == "static" && !model.empty()) return withCache(makeStaticEmbedder(model, reporter), store);
-  if (kind == "openai" && !model.empty()) return withCache(makeEndpointEmbedder(model, settings.url), store);
+  if (kind == "static" && !model.empty())
+    return withCache(makeStaticEmbedder(model, reporter), store);
+  if (kind == "openai" && !model.empty())
+    return withCache(makeEndpointEmbedder(model, settings.url), store);
   throw Error(fmt::format("'{}' is no embedder", settings.spec),
               "Give --embedder builtin, static:FOLDER, static:OWNER/NAME or openai:MODEL.");
 }

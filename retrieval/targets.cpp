@@ -13,7 +13,8 @@ const CatalogueClass* cataloguedClass(SymbolId id, const Evidence& evidence) {
   return named.size() == 1 ? named.front() : nullptr;
 }
 
-Callers callersOf(const Symbol& method, const CatalogueFunction* definition, const Evidence& evidence) {
+Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
+                  const Evidence& evidence) {
   Callers callers{.isCertain = evidence.catalogue.namesakes(method.name) <= 1};
   for (const CatalogueFunction* function : evidence.catalogue.functionsMentioning(method.name)) {
     if (function == definition || function->file->role != FileRole::Own) continue;
@@ -25,22 +26,28 @@ Callers callersOf(const Symbol& method, const CatalogueFunction* definition, con
 }
 
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
-                              const std::vector<const CatalogueClass*>& nearest, const Evidence& evidence) {
+                              const std::vector<const CatalogueClass*>& nearest,
+                              const Evidence& evidence) {
   const Symbol& method = evidence.symbol(definition.symbol);
   const CatalogueClass* host = evidence.catalogued(evidence.symbol(method.parent));
   std::vector<Target> targets;
   const auto add = [&](const CatalogueClass* known, Route route) {
-    if (known == nullptr || known == host || anyOf(targets, [&](const Target& one) { return one.known == known; })) return;
+    if (known == nullptr || known == host ||
+        anyOf(targets, [&](const Target& one) { return one.known == known; }))
+      return;
     // Up or down a hierarchy is another refactoring.
     if (host != nullptr && (host->derivesFrom(*known) || known->derivesFrom(*host))) return;
     if (known->file->role != FileRole::Own || whyNoTarget(*known, evidence.graph)) return;
     const std::size_t* calls = lookUp(callers.byClass, known);
-    if (!route.hasReceiver() && calls != nullptr && *calls == callers.total) route.kind = RouteKind::Caller;
+    if (!route.hasReceiver() && calls != nullptr && *calls == callers.total)
+      route.kind = RouteKind::Caller;
     targets.push_back({known, std::move(route)});
   };
-  for (const Route& route : receiverRoutes(definition, evidence.facts)) add(cataloguedClass(route.type.classId, evidence), route);
+  for (const Route& route : receiverRoutes(definition, evidence.facts))
+    add(cataloguedClass(route.type.classId, evidence), route);
   for (const Use& use : definition.uses) {
-    for (const SymbolId id : {use.objectClass, use.symbol, evidence.symbol(use.symbol).parent}) add(cataloguedClass(id, evidence), {});
+    for (const SymbolId id : {use.objectClass, use.symbol, evidence.symbol(use.symbol).parent})
+      add(cataloguedClass(id, evidence), {});
   }
   constexpr std::size_t kMostCallingClasses = 4;
   for (const auto& [caller, count] : callers.byClass) {

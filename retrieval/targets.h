@@ -18,7 +18,8 @@ struct Callers {
   bool isCertain = false;
 };
 
-Callers callersOf(const Symbol& method, const CatalogueFunction* definition, const Evidence& evidence);
+Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
+                  const Evidence& evidence);
 
 struct Target {
   const CatalogueClass* known = nullptr;
@@ -28,7 +29,8 @@ struct Target {
 /// The classes along every route, those that the body names, and the nearest by embedding. Only
 /// the impossible ones are left out.
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
-                              const std::vector<const CatalogueClass*>& nearest, const Evidence& evidence);
+                              const std::vector<const CatalogueClass*>& nearest,
+                              const Evidence& evidence);
 
 /// The catalogue's entry for a class, even where the host's units only declare it.
 const CatalogueClass* cataloguedClass(SymbolId id, const Evidence& evidence);

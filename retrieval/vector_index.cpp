@@ -56,10 +56,12 @@ struct VectorIndex::Graph {
     const std::uintmax_t size = fs::file_size(draft, failure);
     std::uintmax_t links = 0;
     for (std::size_t i = 0; i < hnsw->cur_element_count; ++i) {
-      links += sizeof(unsigned) + (hnsw->size_links_per_element_ * std::size_t(hnsw->element_levels_[i]));
+      links += sizeof(unsigned) +
+               (hnsw->size_links_per_element_ * std::size_t(hnsw->element_levels_[i]));
     }
     constexpr std::uintmax_t kHeaderSize = 96;
-    const bool whole = size == kHeaderSize + links + (hnsw->cur_element_count * hnsw->size_data_per_element_);
+    const bool whole =
+        size == kHeaderSize + links + (hnsw->cur_element_count * hnsw->size_data_per_element_);
     if (whole) fs::rename(draft, folder / nameFor(vectors, draft), failure);
     fs::remove(draft, failure);
   }
@@ -68,15 +70,18 @@ struct VectorIndex::Graph {
   std::unique_ptr<Hnsw> hnsw;
 };
 
-VectorIndex::VectorIndex(std::vector<Vector> vectors, const Path& folder) : vectors_(std::move(vectors)) {
+VectorIndex::VectorIndex(std::vector<Vector> vectors, const Path& folder)
+    : vectors_(std::move(vectors)) {
   if (vectors_.empty() || vectors_.front().empty()) return;
   graph_ = std::make_unique<Graph>(vectors_.front().size());
   const Hash identity = hashOf(encode(vectors_));
   wasLoaded_ = graph_->load(folder, identity);
   if (wasLoaded_) return;
-  graph_->hnsw = std::make_unique<Hnsw>(&graph_->space, vectors_.size(), kLinks, kConstructionBreadth);
+  graph_->hnsw =
+      std::make_unique<Hnsw>(&graph_->space, vectors_.size(), kLinks, kConstructionBreadth);
   for (std::size_t i = 0; i < vectors_.size(); ++i) {
-    if (vectors_[i].size() == vectors_.front().size()) graph_->hnsw->addPoint(vectors_[i].data(), i);
+    if (vectors_[i].size() == vectors_.front().size())
+      graph_->hnsw->addPoint(vectors_[i].data(), i);
   }
   graph_->save(folder, identity);
 }
@@ -86,7 +91,8 @@ VectorIndex::~VectorIndex() = default;
 std::vector<Neighbour> VectorIndex::nearest(const Vector& query, std::size_t count) const {
   std::vector<Neighbour> found;
   if (!graph_ || query.size() != vectors_.front().size()) return found;
-  for (auto queue = graph_->hnsw->searchKnn(query.data(), count * kOverFetch); !queue.empty(); queue.pop()) {
+  for (auto queue = graph_->hnsw->searchKnn(query.data(), count * kOverFetch); !queue.empty();
+       queue.pop()) {
     found.push_back({queue.top().second, cosine(query, vectors_[queue.top().second])});
   }
   std::sort(found.begin(), found.end(), [](const Neighbour& a, const Neighbour& b) {

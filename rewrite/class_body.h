@@ -22,6 +22,8 @@ class ClassBody {
   /// In order of preference: after the last method of a section with that access, at the end of
   /// such a section, or in a new one. `member` is indented already. It goes after `notBefore`.
   Edit insert(const Text& member, Access access, Offset notBefore = 0) const;
+  /// For a class on one line: starts its members on a line of their own.
+  std::vector<Edit> openUp() const;
   /// With the label of a section that would be left empty.
   Edit remove(Span member, bool keepLabel = false) const;
   /// Puts labels around the members, so that nothing changes its place.
@@ -35,6 +37,7 @@ class ClassBody {
   };
 
   void findSections(std::size_t open);
+  Edit insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const;
   const Section& sectionAt(Offset offset) const;
   std::string label(Access access) const;
   Span extentOf(const Symbol& member) const;

@@ -14,14 +14,18 @@ namespace {
 using Sort = Referent::Sort;
 
 bool hasInstantiation(const Meanings& unit, Hash instantiation) {
-  return instantiation == 0 || std::binary_search(unit.instantiations.begin(), unit.instantiations.end(), instantiation);
+  return instantiation == 0 ||
+         std::binary_search(unit.instantiations.begin(), unit.instantiations.end(), instantiation);
 }
 
 std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& file, Span span) {
-  const auto index = std::uint32_t(std::find(unit.files.begin(), unit.files.end(), file) - unit.files.begin());
+  const auto index =
+      std::uint32_t(std::find(unit.files.begin(), unit.files.end(), file) - unit.files.begin());
   const auto from = [&](Offset offset) {
     return std::partition_point(unit.meanings.begin(), unit.meanings.end(),
-                                [&](const Meaning& one) { return std::tie(one.file, one.offset) < std::tie(index, offset); });
+                                [&](const Meaning& one) {
+                                  return std::tie(one.file, one.offset) < std::tie(index, offset);
+                                });
   };
   return {from(span.begin), from(span.end)};
 }
@@ -37,7 +41,8 @@ std::string namesOnlyIn(const Referents& these, const Referents& others) {
 
 }  // namespace
 
-Comparison::Comparison(const Plan& plan, const Change& change, std::vector<const Meanings*> everyBefore, const Sources& sources)
+Comparison::Comparison(const Plan& plan, const Change& change,
+                       std::vector<const Meanings*> everyBefore, const Sources& sources)
     : plan_(plan), everyBefore_(std::move(everyBefore)), sources_(sources) {
   for (const ChangedFile& file : change) {
     Offset start = 0;
@@ -51,43 +56,58 @@ Comparison::Comparison(const Plan& plan, const Change& change, std::vector<const
 std::optional<Place> Comparison::originOf(const std::string& file, Offset offset) const {
   const auto* segments = lookUp(segments_, file);
   if (segments == nullptr) return Place{file, offset};
-  const auto segment = std::partition_point(segments->begin(), segments->end(), [&](const Segment& one) { return one.span.end <= offset; });
+  const auto segment =
+      std::partition_point(segments->begin(), segments->end(),
+                           [&](const Segment& one) { return one.span.end <= offset; });
   if (segment == segments->end()) return std::nullopt;
   const Piece& piece = *segment->piece;
-  if (piece.kind == Piece::Kind::Copy) return Place{piece.place.file, piece.place.offset + offset - segment->span.begin};
-  return piece.kind == Piece::Kind::StandsFor && offset == segment->span.begin ? std::optional(piece.place) : std::nullopt;
+  if (piece.kind == Piece::Kind::Copy)
+    return Place{piece.place.file, piece.place.offset + offset - segment->span.begin};
+  return piece.kind == Piece::Kind::StandsFor && offset == segment->span.begin
+             ? std::optional(piece.place)
+             : std::nullopt;
 }
 
 /// Reports at the nearest old text, since the new text is in no file yet.
 Refusal Comparison::refusalAt(RefusalCode code, const Place& place, std::string subject) const {
   for (Offset offset = place.offset + 1; offset-- > 0;) {
     if (const auto origin = originOf(place.file, offset)) {
-      return {code, origin->file, origin->file.empty() ? 0 : sources_.text(origin->file).lineOf(origin->offset), std::move(subject)};
+      return {code, origin->file,
+              origin->file.empty() ? 0 : sources_.text(origin->file).lineOf(origin->offset),
+              std::move(subject)};
     }
   }
   return {code, place.file, 1, std::move(subject)};
 }
 
 std::optional<std::size_t> Comparison::redeclarationOf(const Place& place) const {
-  const auto* found = findIf(plan_.redeclared, [&](const std::vector<Place>& places) { return contains(places, place); });
-  return found != nullptr ? std::optional<std::size_t>(found - plan_.redeclared.data()) : std::nullopt;
+  const auto* found = findIf(
+      plan_.redeclared, [&](const std::vector<Place>& places) { return contains(places, place); });
+  return found != nullptr ? std::optional<std::size_t>(found - plan_.redeclared.data())
+                          : std::nullopt;
 }
 
 Hash Comparison::keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const {
-  if (referent.sort != Sort::Declaration && referent.sort != Sort::ImplicitCall) return referent.identity + Hash(referent.sort);
+  if (referent.sort != Sort::Declaration && referent.sort != Sort::ImplicitCall)
+    return referent.identity + Hash(referent.sort);
   const std::string& file = unit.files[referent.file];
   const auto origin = isAfter ? originOf(file, referent.offset) : Place{file, referent.offset};
-  if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt) return *redeclaration;
+  if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt)
+    return *redeclaration;
   if (referent.identity != 0) return referent.identity;
   return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
 }
 
-Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place, const Place& origin, bool isAfter) const {
-  const bool reshaped = anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
+Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place,
+                                        const Place& origin, bool isAfter) const {
+  const bool reshaped =
+      anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
   Groups groups;
   for (const Meaning& meaning : meaningsIn(unit, place.file, {place.offset, place.offset + 1})) {
     const Referent& referent = unit.referents[meaning.referent];
-    if (reshaped && (referent.sort == Sort::ImplicitCall || (referent.sort == Sort::Receiver && contains(plan_.rebound, origin)))) continue;
+    if (reshaped && (referent.sort == Sort::ImplicitCall ||
+                     (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
+      continue;
     groups[meaning.instantiation][keyOf(referent, unit, isAfter)] = &referent;
   }
   return groups;
@@ -96,12 +116,16 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
 /// A unit that read the place before: the same one if it can be.
 const Meanings* Comparison::readerOf(const Place& origin, const Meanings& preferred) const {
   if (contains(preferred.files, origin.file)) return &preferred;
-  if (!segments_.contains(origin.file) && !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); })) return nullptr;
-  const auto* found = findIf(everyBefore_, [&](const Meanings* unit) { return contains(unit->files, origin.file); });
+  if (!segments_.contains(origin.file) &&
+      !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); }))
+    return nullptr;
+  const auto* found = findIf(
+      everyBefore_, [&](const Meanings* unit) { return contains(unit->files, origin.file); });
   return found != nullptr ? *found : nullptr;
 }
 
-void Comparison::comparePlace(const Place& place, const Meanings& before, const Meanings& after, Refusals& refusals) const {
+void Comparison::comparePlace(const Place& place, const Meanings& before, const Meanings& after,
+                              Refusals& refusals) const {
   const auto origin = originOf(place.file, place.offset);
   // A header that the unit only now includes is compared in the units that always did.
   if (!origin || (origin->file == place.file && !contains(before.files, place.file))) return;
@@ -114,29 +138,40 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
     if (!hasInstantiation(after, instantiation)) continue;
     Referents expected = old[instantiation];
     // The unnamed ones are pooled, so some of them may come and go with the moved text.
-    if (instantiation == kUnnamedInstantiation && (expected.empty() || referents.empty() || origin->file.starts_with('/'))) continue;
+    if (instantiation == kUnnamedInstantiation &&
+        (expected.empty() || referents.empty() || origin->file.starts_with('/')))
+      continue;
     if (!hasInstantiation(*reader, instantiation)) {
       // A new instantiation has no past, but it must not be the first to reach what was moved.
-      const auto wasKnown = [&](Hash key) { return anyOf(old, [&](const auto& group) { return group.second.contains(key); }); };
-      std::erase_if(referents, [&](const auto& entry) { return entry.first >= plan_.redeclared.size() || wasKnown(entry.first); });
+      const auto wasKnown = [&](Hash key) {
+        return anyOf(old, [&](const auto& group) { return group.second.contains(key); });
+      };
+      std::erase_if(referents, [&](const auto& entry) {
+        return entry.first >= plan_.redeclared.size() || wasKnown(entry.first);
+      });
     }
     const auto sameKey = [](const auto& a, const auto& b) { return a.first == b.first; };
-    if (std::equal(expected.begin(), expected.end(), referents.begin(), referents.end(), sameKey)) continue;
+    if (std::equal(expected.begin(), expected.end(), referents.begin(), referents.end(), sameKey))
+      continue;
     const std::string_view token = sources_.text(origin->file).tokenAt(origin->offset).text;
-    refusals.push_back(refusalAt(RefusalCode::MeaningChanged, place,
-                                 fmt::format("`{}` would stand for {} instead of {}{}", token, namesOnlyIn(referents, expected),
-                                             namesOnlyIn(expected, referents), instantiation != 0 ? " in an instantiation" : "")));
+    refusals.push_back(
+        refusalAt(RefusalCode::MeaningChanged, place,
+                  fmt::format("`{}` would stand for {} instead of {}{}", token,
+                              namesOnlyIn(referents, expected), namesOnlyIn(expected, referents),
+                              instantiation != 0 ? " in an instantiation" : "")));
     return;
   }
 }
 
 /// In rearranged text, each conversion must be one that the same text had before.
-void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& after, Refusals& refusals) const {
+void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& after,
+                                    Refusals& refusals) const {
   for (const Meaning& meaning : after.meanings) {
     const Referent& referent = after.referents[meaning.referent];
     if (referent.sort != Sort::ImplicitCall || meaning.instantiation != 0) continue;
     const Place place{after.files[meaning.file], meaning.offset};
-    const auto origin = segments_.contains(place.file) ? originOf(place.file, place.offset) : std::nullopt;
+    const auto origin =
+        segments_.contains(place.file) ? originOf(place.file, place.offset) : std::nullopt;
     const Meanings* reader = origin ? readerOf(*origin, before) : nullptr;
     if (reader == nullptr) continue;
     const auto around = [&](const Region& region) { return region.contains(*origin); };
@@ -144,12 +179,15 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
       // The whole lines, as a variable's constructor is recorded at its name.
       const SourceText& text = sources_.text(region.file);
       const Span lines{text.lineStart(region.span.begin), text.nextLineStart(region.span.end - 1)};
-      return around(region) && anyOf(meaningsIn(*reader, region.file, lines), [&](const Meaning& old) {
-        return keyOf(reader->referents[old.referent], *reader, false) == keyOf(referent, after, true);
-      });
+      return around(region) &&
+             anyOf(meaningsIn(*reader, region.file, lines), [&](const Meaning& old) {
+               return keyOf(reader->referents[old.referent], *reader, false) ==
+                      keyOf(referent, after, true);
+             });
     };
     if (anyOf(plan_.reshaped, around) && !anyOf(plan_.reshaped, hadIt)) {
-      refusals.push_back(refusalAt(RefusalCode::MeaningChanged, place, fmt::format("{} would be called implicitly", referent.name)));
+      refusals.push_back(refusalAt(RefusalCode::MeaningChanged, place,
+                                   fmt::format("{} would be called implicitly", referent.name)));
     }
   }
 }
@@ -159,15 +197,21 @@ void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const 
     for (const Segment& segment : segments) {
       if (segment.piece->kind != Piece::Kind::Names) continue;
       const auto meanings = meaningsIn(after, file, segment.span);
-      const auto isDeclaration = [&](const Meaning& one) { return after.referents[one.referent].sort == Sort::Declaration; };
+      const auto isDeclaration = [&](const Meaning& one) {
+        return after.referents[one.referent].sort == Sort::Declaration;
+      };
       const auto isRight = [&](const Meaning& one) {
         const Referent& referent = after.referents[one.referent];
-        const auto declared = isDeclaration(one) ? originOf(after.files[referent.file], referent.offset) : std::nullopt;
+        const auto declared = isDeclaration(one)
+                                  ? originOf(after.files[referent.file], referent.offset)
+                                  : std::nullopt;
         return declared == segment.piece->place;
       };
       if (!anyOf(meanings, isDeclaration) || anyOf(meanings, isRight)) continue;
-      refusals.push_back(refusalAt(RefusalCode::MeaningChanged, {file, segment.span.begin},
-                                   fmt::format("the new `{}` would stand for {}", segment.piece->text, after.referents[findIf(meanings, isDeclaration)->referent].name)));
+      refusals.push_back(
+          refusalAt(RefusalCode::MeaningChanged, {file, segment.span.begin},
+                    fmt::format("the new `{}` would stand for {}", segment.piece->text,
+                                after.referents[findIf(meanings, isDeclaration)->referent].name)));
     }
   }
 }
@@ -177,23 +221,27 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   std::set<Place> places;
   const auto agree = [&](const Meaning& old, const Meaning& now) {
     return old.offset == now.offset && old.instantiation == now.instantiation &&
-           keyOf(before.referents[old.referent], before, false) == keyOf(after.referents[now.referent], after, true);
+           keyOf(before.referents[old.referent], before, false) ==
+               keyOf(after.referents[now.referent], after, true);
   };
   for (const std::string& file : after.files) {
     const auto* segments = lookUp(segments_, file);
     const auto old = meaningsIn(before, file, {0, Offset(-1)});
     const auto now = meaningsIn(after, file, {0, Offset(-1)});
-    if (segments == nullptr && std::equal(old.begin(), old.end(), now.begin(), now.end(), agree)) continue;
+    if (segments == nullptr && std::equal(old.begin(), old.end(), now.begin(), now.end(), agree))
+      continue;
     for (const Meaning& meaning : now) places.insert({file, meaning.offset});
     if (segments == nullptr) {
       for (const Meaning& meaning : old) places.insert({file, meaning.offset});
       continue;
     }
     for (const auto& [span, piece] : *segments) {
-      const Meanings* reader = piece->kind == Piece::Kind::Fresh ? nullptr : readerOf(piece->place, before);
+      const Meanings* reader =
+          piece->kind == Piece::Kind::Fresh ? nullptr : readerOf(piece->place, before);
       if (reader == nullptr || piece->kind == Piece::Kind::Names) continue;
       const Offset length = piece->kind == Piece::Kind::Copy ? span.size() : 1;
-      for (const Meaning& meaning : meaningsIn(*reader, piece->place.file, {piece->place.offset, piece->place.offset + length})) {
+      for (const Meaning& meaning : meaningsIn(
+               *reader, piece->place.file, {piece->place.offset, piece->place.offset + length})) {
         places.insert({file, span.begin + meaning.offset - piece->place.offset});
       }
     }
@@ -214,17 +262,26 @@ void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
     if (referent.isDefined || !segments_.contains(after.files[meaning.file])) continue;
     const Place place{after.files[meaning.file], meaning.offset};
     const auto origin = originOf(place.file, place.offset);
-    if (origin && !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); })) continue;
+    if (origin &&
+        !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); }))
+      continue;
     const Hash key = keyOf(referent, after, true);
     for (const Meanings* before : everyBefore_) {
-      const auto wasInline = [&](const Referent& old) { return old.isInline && old.identity != 0 && old.identity == key; };
-      if (!linkage.undefined.contains(key) && anyOf(before->referents, wasInline)) linkage.inlined.insert(key);
+      const auto wasInline = [&](const Referent& old) {
+        return old.isInline && old.identity != 0 && old.identity == key;
+      };
+      if (!linkage.undefined.contains(key) && anyOf(before->referents, wasInline))
+        linkage.inlined.insert(key);
     }
-    linkage.undefined.try_emplace(key, refusalAt(RefusalCode::NewError, place, fmt::format("{} is inline, but {} would not see its definition", referent.name, place.file)));
+    linkage.undefined.try_emplace(
+        key, refusalAt(RefusalCode::NewError, place,
+                       fmt::format("{} is inline, but {} would not see its definition",
+                                   referent.name, place.file)));
   }
 }
 
-Refusals Comparison::newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const {
+Refusals Comparison::newErrors(const std::vector<Problem>& before,
+                               const std::vector<Problem>& after) const {
   std::multiset<std::string> known;
   for (const Problem& error : before) known.insert(error.message);
   Refusals refusals;
@@ -232,7 +289,8 @@ Refusals Comparison::newErrors(const std::vector<Problem>& before, const std::ve
     if (const auto old = known.find(error.message); old != known.end()) {
       known.erase(old);
     } else {
-      refusals.push_back(refusalAt(RefusalCode::NewError, {error.file, error.offset}, error.message));
+      refusals.push_back(
+          refusalAt(RefusalCode::NewError, {error.file, error.offset}, error.message));
     }
   }
   return refusals;

@@ -15,14 +15,15 @@ namespace rehome {
 class Comparison {
  public:
   /// `everyBefore` must cover the text that the change copies from one file into another.
-  Comparison(const Plan& plan, const Change& change, std::vector<const Meanings*> everyBefore, const Sources& sources);
+  Comparison(const Plan& plan, const Change& change, std::vector<const Meanings*> everyBefore,
+             const Sources& sources);
 
   Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
   Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
 
   /// What a unit tells about linking, which no single parse can judge.
   struct Linkage {
-    std::set<Hash> inlined;              ///< Functions that have no symbol to link against.
+    std::set<Hash> inlined;             ///< Functions that have no symbol to link against.
     std::map<Hash, Refusal> undefined;  ///< Functions that edited text calls without seeing a body.
   };
   void addLinkage(const Meanings& after, Linkage& linkage) const;
@@ -40,9 +41,11 @@ class Comparison {
   std::optional<Place> originOf(const std::string& file, Offset offset) const;
   std::optional<std::size_t> redeclarationOf(const Place& place) const;
   Hash keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const;
-  Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin, bool isAfter) const;
+  Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,
+                  bool isAfter) const;
   const Meanings* readerOf(const Place& origin, const Meanings& preferred) const;
-  void comparePlace(const Place& place, const Meanings& before, const Meanings& after, Refusals& refusals) const;
+  void comparePlace(const Place& place, const Meanings& before, const Meanings& after,
+                    Refusals& refusals) const;
   void checkImplicitCalls(const Meanings& before, const Meanings& after, Refusals& refusals) const;
   void checkNewNames(const Meanings& after, Refusals& refusals) const;
   Refusal refusalAt(RefusalCode code, const Place& place, std::string subject) const;

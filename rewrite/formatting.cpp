@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "support/collections.h"
 #include "support/subprocess.h"
 #include "support/text.h"
 
@@ -12,7 +13,8 @@ namespace {
 
 bool hasStyle(const Path& root, const std::string& file) {
   for (Path folder = Path(file).parent_path();; folder = folder.parent_path()) {
-    if (isFile(root / folder / ".clang-format") || isFile(root / folder / "_clang-format")) return true;
+    if (isFile(root / folder / ".clang-format") || isFile(root / folder / "_clang-format"))
+      return true;
     if (folder.empty()) return false;
   }
 }
@@ -27,7 +29,8 @@ std::optional<Path> findFormatter() {
 }
 
 /// Takes over what the formatter put between the tokens, unless it changed a token too.
-void adoptSpacing(Text& text, const std::string& formatted) {
+void adoptSpacing(ChangedFile& file, const std::string& formatted) {
+  Text& text = file.after;
   const std::string before = text.str();
   const SourceText ours(before);
   const SourceText theirs(formatted);
@@ -38,7 +41,13 @@ void adoptSpacing(Text& text, const std::string& formatted) {
   for (std::size_t i = ours.tokens().size(); i-- > 1;) {
     const Span gap{ours[i - 1].end(), ours[i].offset};
     const Span wanted{theirs[i - 1].end(), theirs[i].offset};
-    if (ours.slice(gap) != theirs.slice(wanted)) text.replace(gap, std::string(theirs.slice(wanted)));
+    // clang-format also indents the statement after an edited one, which is not ours to touch.
+    const Span line{ours[i].offset, ours.nextLineStart(ours[i].offset)};
+    const bool isEdited = anyOf(
+        file.edited, [&](Span span) { return span.begin < line.end && line.begin < span.end; });
+    if (!isEdited && isOneOf(ours[i - 1].text, {";", "{", "}"})) continue;
+    if (ours.slice(gap) != theirs.slice(wanted))
+      text.replace(gap, std::string(theirs.slice(wanted)));
   }
 }
 
@@ -48,24 +57,32 @@ void formatEditedLines(Change& change, const Path& root, const Reporter& reporte
   for (ChangedFile& file : change) {
     if (file.edited.empty() || !hasStyle(root, file.path)) continue;
     const auto formatter = findFormatter();
-    if (!formatter) return reporter.warn("the project has a .clang-format, but clang-format is not installed, so the edit is not formatted");
+    if (!formatter)
+      return reporter.warn(
+          "the project has a .clang-format, but clang-format is not installed, so the edit is not "
+          "formatted");
     const SourceText text(file.after.str());
-    Command command{.words = {*formatter, "--style=file", "--sort-includes=false", "--assume-filename=" + (root / file.path).string()},
-                    .input = std::string(text.bytes()), .timeout = std::chrono::seconds(30)};
+    Command command{.words = {*formatter, "--style=file", "--sort-includes=false",
+                              "--assume-filename=" + (root / file.path).string()},
+                    .input = std::string(text.bytes()),
+                    .timeout = std::chrono::seconds(30)};
     for (const Span span : file.edited) {
       const auto tokens = text.tokensIn(span);
       if (tokens.empty()) continue;
-      command.words.push_back(fmt::format("--lines={}:{}", text.lineOf(tokens.front().offset), text.lineOf(tokens.back().offset)));
+      command.words.push_back(fmt::format("--lines={}:{}", text.lineOf(tokens.front().offset),
+                                          text.lineOf(tokens.back().offset)));
     }
     if (!command.words.back().starts_with("--lines")) continue;
     const CommandResult result = run(command);
     if (!result.succeeded()) {
-      reporter.warn(fmt::format("left {} unformatted: clang-format says: {}", file.path, oneLine(result.err)));
+      reporter.warn(fmt::format("left {} unformatted: clang-format says: {}", file.path,
+                                oneLine(result.err)));
       continue;
     }
     Text formatted = result.out;
-    if (hasSubstring(file.before, "\r\n") != hasSubstring(result.out, "\r\n")) formatted.setLineEnds(text.lineEnd());
-    adoptSpacing(file.after, formatted.str());
+    if (hasSubstring(file.before, "\r\n") != hasSubstring(result.out, "\r\n"))
+      formatted.setLineEnds(text.lineEnd());
+    adoptSpacing(file, formatted.str());
   }
 }
 

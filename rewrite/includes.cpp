@@ -14,9 +14,11 @@
 
 namespace rehome {
 
-Includes::Includes(const Evidence& evidence, const Units& units) : evidence_(evidence), units_(units) {
+Includes::Includes(const Evidence& evidence, const Units& units)
+    : evidence_(evidence), units_(units) {
   for (const SharedFacts& unit : evidence.facts.units()) {
-    for (const Inclusion& inclusion : unit->inclusions) inclusions_[inclusion.from].try_emplace(inclusion.to, inclusion);
+    for (const Inclusion& inclusion : unit->inclusions)
+      inclusions_[inclusion.from].try_emplace(inclusion.to, inclusion);
   }
 }
 
@@ -51,8 +53,10 @@ const Inclusion* Includes::systemHeaderFor(const Symbol& symbol, const std::stri
       if (!inclusion.isSystem) continue;
       const auto closure = closureOf(path);
       const std::string name = Path(path).stem();
-      const std::tuple cost(name != symbol.name && !hasSubstring(privateName, name), file != origin, closure.size());
-      if (closure.contains(symbol.file) && (best == nullptr || cost < lowestCost)) std::tie(best, lowestCost) = std::tuple(&inclusion, cost);
+      const std::tuple cost(name != symbol.name && !hasSubstring(privateName, name), file != origin,
+                            closure.size());
+      if (closure.contains(symbol.file) && (best == nullptr || cost < lowestCost))
+        std::tie(best, lowestCost) = std::tuple(&inclusion, cost);
     }
   }
   return best;
@@ -69,7 +73,9 @@ std::string Includes::spellingOf(const std::string& header, const std::string& f
     const std::string name = spelling.substr(1, spelling.size() - 2);
     if (spelling[0] == '"' && isFile(folder / name)) return realPath(folder / name) == wanted;
     return allOf(users, [&](const Unit* unit) {
-      const auto* first = findIf(unit->flags.searchPaths, [&](const std::string& word) { return isFile(searchFolder(word) / name); });
+      const auto* first = findIf(unit->flags.searchPaths, [&](const std::string& word) {
+        return isFile(searchFolder(word) / name);
+      });
       return first != nullptr && realPath(searchFolder(*first) / name) == wanted;
     });
   };
@@ -77,40 +83,52 @@ std::string Includes::spellingOf(const std::string& header, const std::string& f
   if (const CatalogueFile* known = evidence_.catalogue.file(header)) {
     for (const IncludeGraph::Edge& edge : evidence_.graph.includersOf(*known)) {
       const std::string& name = edge.include->name;
-      votes[edge.include->isAngled ? fmt::format("<{}>", name) : fmt::format("\"{}\"", name)] += 1 + (100 * sharedFolders(edge.from->path, from));
+      votes[edge.include->isAngled ? fmt::format("<{}>", name) : fmt::format("\"{}\"", name)] +=
+          1 + (100 * sharedFolders(edge.from->path, from));
     }
   }
   std::vector<std::string> spellings;
   spellings.reserve(votes.size());
   for (const auto& [spelling, count] : votes) spellings.push_back(spelling);
-  std::stable_sort(spellings.begin(), spellings.end(), [&](const auto& a, const auto& b) { return votes[a] > votes[b]; });
+  std::stable_sort(spellings.begin(), spellings.end(),
+                   [&](const auto& a, const auto& b) { return votes[a] > votes[b]; });
   for (const std::string& word : users.front()->flags.searchPaths) {
     const std::string name = relativeIfUnder(wanted, searchFolder(word));
     if (!name.starts_with('/')) spellings.push_back(fmt::format("\"{}\"", name));
   }
   const std::string* found = findIf(spellings, works);
-  return found != nullptr ? *found : fmt::format("\"{}\"", wanted.lexically_relative(folder).string());
+  return found != nullptr ? *found
+                          : fmt::format("\"{}\"", wanted.lexically_relative(folder).string());
 }
 
 void Includes::need(const std::string& file, const Symbol& symbol, const std::string& origin) {
-  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace || closureOf(file).contains(symbol.file)) return;
+  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace ||
+      closureOf(file).contains(symbol.file))
+    return;
   if (symbol.file.starts_with('/') || symbol.traits.isSystem) {
-    if (const Inclusion* header = systemHeaderFor(symbol, origin)) add({file, header->to, header->spelling, 0, true});
+    if (const Inclusion* header = systemHeaderFor(symbol, origin))
+      add({file, header->to, header->spelling, 0, true});
   } else if (!isCppSource(symbol.file) && !closureOf(symbol.file).contains(file)) {
     add({file, symbol.file, spellingOf(symbol.file, file)});
   }
 }
 
 void Includes::needStandardHeader(const std::string& file, const std::string& name) {
-  if (!anyOf(closureOf(file), [&](const std::string& path) { return path.starts_with('/') && Path(path).filename() == name; })) {
+  if (!anyOf(closureOf(file), [&](const std::string& path) {
+        return path.starts_with('/') && Path(path).filename() == name;
+      })) {
     add({file, "/" + name, fmt::format("<{}>", name), 0, true});
   }
 }
 
-void Includes::needDeclaration(const Symbol& user, const Symbol& symbol, const std::string& origin) {
+void Includes::needDeclaration(const Symbol& user, const Symbol& symbol,
+                               const std::string& origin) {
   if (!canForwardDeclare(symbol)) return need(user.file, symbol, origin);
-  const auto isSame = [&](const ForwardDeclaration& known) { return known.user->id == user.id && known.symbol->id == symbol.id; };
-  if (!evidence_.facts.isInside(user.id, symbol.id) && !anyOf(forwardDeclarations_, isSame)) forwardDeclarations_.push_back({&user, &symbol});
+  const auto isSame = [&](const ForwardDeclaration& known) {
+    return known.user->id == user.id && known.symbol->id == symbol.id;
+  };
+  if (!evidence_.facts.isInside(user.id, symbol.id) && !anyOf(forwardDeclarations_, isSame))
+    forwardDeclarations_.push_back({&user, &symbol});
 }
 
 bool Includes::isDeclared(const ForwardDeclaration& wanted) const {
@@ -119,25 +137,32 @@ bool Includes::isDeclared(const ForwardDeclaration& wanted) const {
   return anyOf(closureOf(user.file), [&](const std::string& file) {
     const Offset limit = file == user.file ? user.offset : Offset(-1);
     // A header that includes this one back may come too late.
-    if (file == symbol.file && symbol.offset < limit) return file == user.file || !closureOf(file).contains(user.file);
+    if (file == symbol.file && symbol.offset < limit)
+      return file == user.file || !closureOf(file).contains(user.file);
     const CatalogueFile* known = evidence_.catalogue.file(file);
     if (known == nullptr || !known->mentions(symbol.name)) return false;
     const SourceText& text = evidence_.text(file);
     for (std::size_t i = 1; i < text.tokens().size() && text[i].offset < limit; ++i) {
-      if (text[i] != symbol.name || text[i + 1] != ";" || !isOneOf(text[i - 1].text, {"class", "struct"}) || text[i - 2] == "friend") continue;
-      if (evidence_.facts.file(file) == nullptr || scopeAt(file, text[i].offset, 0, evidence_).enclosingNamespace == symbol.scope) return true;
+      if (text[i] != symbol.name || text[i + 1] != ";" ||
+          !isOneOf(text[i - 1].text, {"class", "struct"}) || text[i - 2] == "friend")
+        continue;
+      if (evidence_.facts.file(file) == nullptr ||
+          scopeAt(file, text[i].offset, 0, evidence_).enclosingNamespace == symbol.scope)
+        return true;
     }
     return false;
   });
 }
 
-std::vector<Edit> Includes::declare(const Symbol& user, const std::vector<const Symbol*>& symbols) const {
+std::vector<Edit> Includes::declare(const Symbol& user,
+                                    const std::vector<const Symbol*>& symbols) const {
   const SourceText& text = evidence_.text(user.file);
   const Offset classStart = ClassBody(user, evidence_).outermostLayout().commentBegin;
   const auto blocks = blocksAround(user.file, classStart, evidence_.facts);
   std::map<std::string, std::vector<std::string>> byNamespace;
   for (const Symbol* symbol : symbols) {
-    byNamespace[symbol->scope].push_back(fmt::format("{} {};", symbol->traits.isStruct ? "struct" : "class", symbol->name));
+    byNamespace[symbol->scope].push_back(
+        fmt::format("{} {};", symbol->traits.isStruct ? "struct" : "class", symbol->name));
   }
   std::vector<Edit> edits;
   for (const auto& [scope, declarations] : byNamespace) {
@@ -146,7 +171,8 @@ std::vector<Edit> Includes::declare(const Symbol& user, const std::vector<const 
       return !isWithinScope(scope, block.name) || text[text.indexAt(block.extent.begin) + 1] == "{";
     });
     Offset start = foreign != nullptr ? foreign->extent.begin : classStart;
-    if (foreign != nullptr && text.tokenAt(start) != "namespace") start = blocks.front().extent.begin;
+    if (foreign != nullptr && text.tokenAt(start) != "namespace")
+      start = blocks.front().extent.begin;
     const std::string around = scopeAt(user.file, start, 0, evidence_).enclosingNamespace;
     const std::string indentation(text.indentationAt(start));
     std::string lines = indentation + join(declarations, "\n" + indentation);
@@ -155,8 +181,10 @@ std::vector<Edit> Includes::declare(const Symbol& user, const std::vector<const 
     }
     std::size_t neighbour = text.indexAt(start) - 1;
     const auto endsDeclaration = [&](std::size_t i) {
-      return text[i] == ";" && isOneOf(text[i - 2].text, {"class", "struct"}) && text.startsLine(text[i - 2].offset) &&
-             text.indentationAt(text[i].offset) == indentation && text[i - 3] != ">" && !text[i + 1].inDirective &&
+      return text[i] == ";" && isOneOf(text[i - 2].text, {"class", "struct"}) &&
+             text.startsLine(text[i - 2].offset) &&
+             text.indentationAt(text[i].offset) == indentation && text[i - 3] != ">" &&
+             !text[i + 1].inDirective &&
              scopeAt(user.file, text[i].offset, 0, evidence_).enclosingNamespace == scope;
     };
     while (neighbour < text.tokens().size() && !endsDeclaration(neighbour)) --neighbour;
@@ -175,13 +203,16 @@ std::vector<Edit> Includes::edits() const {
   for (const Inclusion& inclusion : added_) {
     // Another new include, here or in a header that this file includes, may bring it along.
     const bool covered = anyOf(added_, [&](const Inclusion& other) {
-      const bool reached = other.from == inclusion.from ? !other.isSystem && !inclusion.isSystem : closureOf(inclusion.from).contains(other.from);
+      const bool reached = other.from == inclusion.from
+                               ? !other.isSystem && !inclusion.isSystem
+                               : closureOf(inclusion.from).contains(other.from);
       return &other != &inclusion && reached && closureOf(other.to).contains(inclusion.to);
     });
     if (!covered) byFile[inclusion.from].push_back(inclusion);
   }
   std::vector<Edit> edits;
-  for (const auto& [file, inclusions] : byFile) append(edits, insertIncludes(file, evidence_.text(file), inclusions));
+  for (const auto& [file, inclusions] : byFile)
+    append(edits, insertIncludes(file, evidence_.text(file), inclusions));
   std::map<const Symbol*, std::vector<const Symbol*>> byUser;
   for (const ForwardDeclaration& wanted : forwardDeclarations_) {
     if (!isDeclared(wanted)) byUser[wanted.user].push_back(wanted.symbol);

@@ -40,7 +40,8 @@ class Includes {
 
   const Evidence& evidence_;
   const Units& units_;
-  std::map<std::string, std::map<std::string, Inclusion>> inclusions_;  ///< By includer and included.
+  std::map<std::string, std::map<std::string, Inclusion>>
+      inclusions_;  ///< By includer and included.
   std::vector<Inclusion> added_;
   std::vector<ForwardDeclaration> forwardDeclarations_;
 };

@@ -23,10 +23,13 @@ constexpr std::string_view kDone = ".done";
 constexpr std::string_view kUnfinished = ".unfinished";
 
 Error diskFailure(const Path& path) {
-  return {fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)), "Check its permissions and the free disk space."};
+  return {fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)),
+          "Check its permissions and the free disk space."};
 }
 
-Path stagedName(const Path& file) { return file.parent_path() / ("." + file.filename().string() + ".rehome-new"); }
+Path stagedName(const Path& file) {
+  return file.parent_path() / ("." + file.filename().string() + ".rehome-new");
+}
 
 void flushFolderOf(const Path& file) {
   const Descriptor folder(open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -36,13 +39,16 @@ void flushFolderOf(const Path& file) {
 /// Paths are real when they are recorded, so a link on the way was put there since.
 bool isWritable(const Path& root, const std::string& path) {
   const Path relative(path);
-  return relative.is_relative() && !contains(relative, Path(".git")) && realPath(root / relative) == root / relative;
+  return relative.is_relative() && !contains(relative, Path(".git")) &&
+         realPath(root / relative) == root / relative;
 }
 
 }  // namespace
 
 Journal::Journal(Path root, std::function<void()> beforeStep)
-    : root_(std::move(root)), folder_(stateFolder(root_, "undo")), beforeStep_(std::move(beforeStep)) {}
+    : root_(std::move(root)),
+      folder_(stateFolder(root_, "undo")),
+      beforeStep_(std::move(beforeStep)) {}
 
 Descriptor Journal::lock() const {
   const Path file = makeStateFolder(root_, "undo") / "lock";
@@ -55,7 +61,8 @@ std::vector<Path> Journal::entries() const {
   std::vector<Path> files;
   std::error_code absent;
   for (const auto& entry : fs::directory_iterator(folder_, absent)) {
-    if (isOneOf(entry.path().extension().native(), {kDone, kUnfinished})) files.push_back(entry.path());
+    if (isOneOf(entry.path().extension().native(), {kDone, kUnfinished}))
+      files.push_back(entry.path());
   }
   std::sort(files.begin(), files.end());
   return files;
@@ -69,11 +76,12 @@ Path Journal::renamed(const Path& file, std::string_view state) const {
   return target;
 }
 
-Refusals Journal::mismatches(const JournalEntry& entry, std::string JournalFile::*expected) const {
+Refusals Journal::mismatches(const JournalEntry& entry, std::string JournalFile::* expected) const {
   Refusals refusals;
   for (const JournalFile& file : entry.files) {
     if (!isWritable(root_, file.path)) {
-      refusals.push_back({RefusalCode::NotEditable, file.path, 0, file.path + " lies outside the project, in .git or behind a link"});
+      refusals.push_back({RefusalCode::NotEditable, file.path, 0,
+                          file.path + " lies outside the project, in .git or behind a link"});
     } else if (tryReadFile(root_ / file.path) != file.*expected) {
       refusals.push_back({RefusalCode::FileChanged, file.path, 0, file.path});
     }
@@ -82,7 +90,8 @@ Refusals Journal::mismatches(const JournalEntry& entry, std::string JournalFile:
 }
 
 /// Stages every file first, so that a full disk stops it before any is replaced.
-void Journal::replaceAll(const std::vector<JournalFile>& files, std::string JournalFile::*content) const {
+void Journal::replaceAll(const std::vector<JournalFile>& files,
+                         std::string JournalFile::* content) const {
   for (const JournalFile& file : files) {
     const Path path = root_ / file.path;
     const Path staged = stagedName(path);
@@ -92,7 +101,8 @@ void Journal::replaceAll(const std::vector<JournalFile>& files, std::string Jour
     unlink(staged.c_str());
     writeFile(staged, file.*content);
     const bool ownerKept = chown(staged.c_str(), status.st_uid, status.st_gid) == 0;
-    if (chmod(staged.c_str(), status.st_mode & (ownerKept ? ALLPERMS : ACCESSPERMS)) != 0) throw diskFailure(staged);
+    if (chmod(staged.c_str(), status.st_mode & (ownerKept ? ALLPERMS : ACCESSPERMS)) != 0)
+      throw diskFailure(staged);
   }
   for (const JournalFile& file : files) {
     const Path path = root_ / file.path;
@@ -108,10 +118,15 @@ std::optional<JournalEntry> Journal::recoverLocked() {
   JournalEntry entry = readJournalEntry(files.back());
   std::vector<JournalFile> written;
   for (const JournalFile& file : entry.files) {
-    const auto content = isWritable(root_, file.path) ? tryReadFile(root_ / file.path) : std::nullopt;
+    const auto content =
+        isWritable(root_, file.path) ? tryReadFile(root_ / file.path) : std::nullopt;
     if (content != file.before && content != file.after) {
-      throw Error(fmt::format("'{}' was cut short, and {} has been changed since", entry.description, file.path),
-                  fmt::format("Check that edit's files by hand, then delete {}, which holds their old text.", files.back().string()));
+      throw Error(
+          fmt::format("'{}' was cut short, and {} has been changed since", entry.description,
+                      file.path),
+          fmt::format(
+              "Check that edit's files by hand, then delete {}, which holds their old text.",
+              files.back().string()));
     }
     unlink(stagedName(root_ / file.path).c_str());
     if (content == file.after) written.push_back(file);
@@ -132,9 +147,11 @@ std::optional<JournalEntry> Journal::recover() {
 Refusals Journal::write(const JournalEntry& entry) {
   const Descriptor held = lock();
   recoverLocked();
-  if (Refusals refusals = mismatches(entry, &JournalFile::before); !refusals.empty()) return refusals;
+  if (Refusals refusals = mismatches(entry, &JournalFile::before); !refusals.empty())
+    return refusals;
   const auto files = entries();
-  const unsigned long number = files.empty() ? 1 : std::strtoul(files.back().stem().c_str(), nullptr, 10) + 1;
+  const unsigned long number =
+      files.empty() ? 1 : std::strtoul(files.back().stem().c_str(), nullptr, 10) + 1;
   const Path record = folder_ / fmt::format("{:08}{}", number, kUnfinished);
   try {
     beforeStep_();

@@ -20,16 +20,22 @@ std::string field(std::string_view bytes) { return fmt::format("{}\n{}\n", bytes
 
 std::string bytesOf(const JournalEntry& entry) {
   std::string bytes = std::string(kHeader) + field(entry.description);
-  for (const JournalFile& file : entry.files) bytes += field(file.path) + field(file.before) + field(file.after);
+  for (const JournalFile& file : entry.files)
+    bytes += field(file.path) + field(file.before) + field(file.after);
   return bytes + toHex(hashOf(bytes)) + '\n';
 }
 
 JournalEntry readJournalEntry(const Path& file) {
   const std::string bytes = readFile(file);
-  if (bytes.starts_with(kSignature) && bytes.size() > kHeader.size() && !bytes.starts_with(kHeader)) {
-    throw Error(file.string() + " was written by a newer rehome", "Undo that edit with the version that made it.");
+  if (bytes.starts_with(kSignature) && bytes.size() > kHeader.size() &&
+      !bytes.starts_with(kHeader)) {
+    throw Error(file.string() + " was written by a newer rehome",
+                "Undo that edit with the version that made it.");
   }
-  const auto damaged = [&] { return Error(file.string() + " is damaged", "That edit cannot be undone. Delete the file to go on."); };
+  const auto damaged = [&] {
+    return Error(file.string() + " is damaged",
+                 "That edit cannot be undone. Delete the file to go on.");
+  };
   if (bytes.size() < kHeader.size() + kChecksumSize) throw damaged();
   std::string_view rest = std::string_view(bytes).substr(0, bytes.size() - kChecksumSize);
   if (bytes.substr(rest.size()) != toHex(hashOf(rest)) + '\n') throw damaged();
@@ -38,7 +44,8 @@ JournalEntry readJournalEntry(const Path& file) {
     std::size_t size = 0;
     const auto parsed = std::from_chars(rest.data(), rest.data() + rest.size(), size);
     const auto start = std::size_t(parsed.ptr - rest.data()) + 1;
-    if (parsed.ec != std::errc() || start > rest.size() || size >= rest.size() - start) throw damaged();
+    if (parsed.ec != std::errc() || start > rest.size() || size >= rest.size() - start)
+      throw damaged();
     std::string value(rest.substr(start, size));
     rest.remove_prefix(start + size + 1);
     return value;

@@ -12,7 +12,8 @@ namespace {
 std::size_t firstTokenOf(std::size_t first, const SourceText& text) {
   while (true) {
     const Token& before = text[first - 1];
-    const bool sameLine = !before.text.empty() && text.lineOf(before.offset) == text.lineOf(text[first].offset);
+    const bool sameLine =
+        !before.text.empty() && text.lineOf(before.offset) == text.lineOf(text[first].offset);
     if (before.inDirective) return first;
     if (before == "]" && text[first - 2] == "]") {
       first = text.partner(first - 1);
@@ -29,23 +30,27 @@ std::size_t firstTokenOf(std::size_t first, const SourceText& text) {
 /// A plain comment above a run of declarations may head them all, and then stays.
 bool headsAGroup(const DeclarationLayout& layout, const SourceText& text) {
   const std::string_view comment = text.slice({layout.commentBegin, layout.code.begin});
-  if (comment.starts_with("///") || comment.starts_with("/**") || comment.starts_with("//!") || comment.starts_with("/*!")) {
+  if (comment.starts_with("///") || comment.starts_with("/**") || comment.starts_with("//!") ||
+      comment.starts_with("/*!")) {
     return hasSubstring(comment, "@{") || hasSubstring(comment, "@name");
   }
   const Token& next = text.tokenAt(layout.code.end);
   const bool followedAtOnce = text.lineOf(next.offset) == text.lineOf(layout.commentEnd) + 1 &&
-                              text.leadingCommentStart(next.offset) == next.offset && !next.inDirective &&
+                              text.leadingCommentStart(next.offset) == next.offset &&
+                              !next.inDirective &&
                               !isOneOf(next.text, {"}", "public", "protected", "private"});
   const bool namesIt = anyOf(text.tokensIn(layout.code), [&](const Token& token) {
     return token.isName() && token.text.size() > 3 && hasSubstring(comment, token.text);
   });
-  const bool opensFile = text.commentsIn({0, layout.commentBegin}).empty() && text.tokensIn({0, layout.commentBegin}).empty();
+  const bool opensFile = text.commentsIn({0, layout.commentBegin}).empty() &&
+                         text.tokensIn({0, layout.commentBegin}).empty();
   return (followedAtOnce || opensFile) && !namesIt;
 }
 
 DeclarationLayout withComments(Span code, const SourceText& text) {
   DeclarationLayout layout{code.begin, code, code.end};
-  const Offset next = text.tokenAt(code.end).text.empty() ? text.size() : text.tokenAt(code.end).offset;
+  const Offset next =
+      text.tokenAt(code.end).text.empty() ? text.size() : text.tokenAt(code.end).offset;
   const bool endsLine = next == text.size() || text.lineOf(next) > text.lineOf(code.end);
   std::size_t column = 0;
   for (const Token& comment : text.commentsIn({code.end, endsLine ? next : code.end})) {
@@ -56,7 +61,8 @@ DeclarationLayout withComments(Span code, const SourceText& text) {
     column = ownColumn;
   }
   if (text.startsLine(code.begin)) layout.commentBegin = text.leadingCommentStart(code.begin);
-  if (layout.commentBegin < code.begin && headsAGroup(layout, text)) layout.commentBegin = code.begin;
+  if (layout.commentBegin < code.begin && headsAGroup(layout, text))
+    layout.commentBegin = code.begin;
   return layout;
 }
 
@@ -68,7 +74,8 @@ std::size_t semicolonFrom(std::size_t index, const SourceText& text) {
 }
 
 /// Splits at the last comma before each parameter, as a comma may also be a template's.
-std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open, const SourceText& text) {
+std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open,
+                                 const SourceText& text) {
   std::vector<Span> spans;
   const std::size_t close = text.partner(open);
   for (std::size_t i = 0, first = open + 1; i < function.parameters.size(); ++i) {
@@ -77,7 +84,8 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
       end = text.indexAt(function.parameters[i + 1].span.begin);
       while (end > first && text[end] != ",") --end;
     }
-    if (end <= first || end > close) throw CannotEdit(function.file, function.line, "a macro writes its parameters");
+    if (end <= first || end > close)
+      throw CannotEdit(function.file, function.line, "a macro writes its parameters");
     spans.push_back({text[first].offset, text[end - 1].end()});
     first = end + 1;
   }
@@ -90,7 +98,9 @@ DeclarationLayout layoutOf(Span extent, const SourceText& text) {
   const std::size_t last = text.indexAt(extent.end) - 1;
   const bool hasBody = text[last] == "}" && !isOneOf(text[last + 1].text, {";", ","});
   const std::size_t end = hasBody ? last : semicolonFrom(last + 1, text);
-  return withComments({text[firstTokenOf(text.indexAt(extent.begin), text)].offset, text[end] == ";" ? text[end].end() : extent.end}, text);
+  return withComments({text[firstTokenOf(text.indexAt(extent.begin), text)].offset,
+                       text[end] == ";" ? text[end].end() : extent.end},
+                      text);
 }
 
 FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
@@ -98,11 +108,14 @@ FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
   const std::size_t first = firstTokenOf(text.indexAt(function.extent.begin), text);
   const std::size_t close = text[name + 1] == "(" ? text.partner(name + 1) : SourceText::kNone;
   const bool defined = function.traits.isDefinition;
-  const std::size_t afterHead = defined ? text.indexAt(function.body.begin) : semicolonFrom(close + 1, text);
-  if (close == SourceText::kNone || !isOneOf(text[afterHead].text, {";", "{", "try"}) || text[close + 1] == ")") {
+  const std::size_t afterHead =
+      defined ? text.indexAt(function.body.begin) : semicolonFrom(close + 1, text);
+  if (close == SourceText::kNone || !isOneOf(text[afterHead].text, {";", "{", "try"}) ||
+      text[close + 1] == ")") {
     throw CannotEdit(function.file, function.line, "its declaration is not of the usual form");
   }
-  if (text[close + 1] == "," || text[name - 1] == "," || (text[close + 1] == "const" && text[close + 2] == ",")) {
+  if (text[close + 1] == "," || text[name - 1] == "," ||
+      (text[close + 1] == "const" && text[close + 2] == ",")) {
     throw CannotEdit(function.file, function.line, "it shares its declaration with another");
   }
   Offset end = defined ? function.body.end : text[afterHead].end();
@@ -114,7 +127,10 @@ FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
     specifiers = text.partner(specifiers + (text[specifiers] == "[" ? 0 : 1)) + 1;
   }
   std::size_t qualifier = name;
-  while (text[qualifier - 1] == "::") qualifier -= text[qualifier - 2].isName() && text[qualifier - 2].end() == text[qualifier - 1].offset ? 2 : 1;
+  while (text[qualifier - 1] == "::")
+    qualifier -=
+        text[qualifier - 2].isName() && text[qualifier - 2].end() == text[qualifier - 1].offset ? 2
+                                                                                                : 1;
   layout.specifiers = text[std::min(specifiers, name)].offset;
   layout.qualifier = text[qualifier].offset;
   layout.name = text[name].span();
@@ -139,9 +155,12 @@ Span removalOf(Span span, const SourceText& text) {
   }
   Span lines{text.lineStart(span.begin), nextLine};
   const std::string_view above = trim(text.line(text.lineOf(lines.begin) - 1));
-  const auto blankBelow = [&] { return lines.end < text.size() && isBlankLine(text, text.lineOf(lines.end)); };
+  const auto blankBelow = [&] {
+    return lines.end < text.size() && isBlankLine(text, text.lineOf(lines.end));
+  };
   const auto blankAbove = [&] { return isBlankLine(text, text.lineOf(lines.begin) - 1); };
-  const bool closesScope = lines.end == text.size() || trim(text.line(text.lineOf(lines.end))).starts_with('}');
+  const bool closesScope =
+      lines.end == text.size() || trim(text.line(text.lineOf(lines.end))).starts_with('}');
   if (blankAbove() && (blankBelow() || closesScope)) {
     while (blankAbove()) lines.begin = text.lineStart(lines.begin - 1);
   } else if (above.ends_with('{') || above.ends_with(':') || lines.begin == text.lineStart(0)) {
@@ -150,11 +169,13 @@ Span removalOf(Span span, const SourceText& text) {
   return lines;
 }
 
-Edit insertAfter(const std::string& file, const SourceText& text, Offset end, const Text& lines, std::size_t blankLines) {
+Edit insertAfter(const std::string& file, const SourceText& text, Offset end, const Text& lines,
+                 std::size_t blankLines) {
   const std::string gap(blankLines, '\n');
   const Token& next = text.tokenAt(end);
   if (!next.text.empty() && text.lineOf(next.offset) == text.lineOf(end - 1)) {
-    return {file, {end, next.offset}, "\n" + gap + lines + "\n" + std::string(text.indentationAt(end))};
+    return {
+        file, {end, next.offset}, "\n" + gap + lines + "\n" + std::string(text.indentationAt(end))};
   }
   const Offset at = text.nextLineStart(end - 1);
   const bool endsUnfinished = at == text.size() && !text.bytes().ends_with('\n');
@@ -164,20 +185,28 @@ Edit insertAfter(const std::string& file, const SourceText& text, Offset end, co
 std::string indentStepOf(const SourceText& text) {
   std::map<std::string_view, int> counts;
   for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-    if (text[i] != "{" || !text.startsLine(text[i + 1].offset) || isOneOf(text[i + 1].text, {"public", "protected", "private"})) continue;
+    if (text[i] != "{" || !text.startsLine(text[i + 1].offset) ||
+        isOneOf(text[i + 1].text, {"public", "protected", "private"}))
+      continue;
     const std::string_view outer = text.indentationAt(text[i].offset);
     const std::string_view inner = text.indentationAt(text[i + 1].offset);
-    if (inner.size() > outer.size() && inner.starts_with(outer)) ++counts[inner.substr(outer.size())];
+    if (inner.size() > outer.size() && inner.starts_with(outer))
+      ++counts[inner.substr(outer.size())];
   }
-  const auto commonest = std::max_element(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto commonest =
+      std::max_element(counts.begin(), counts.end(),
+                       [](const auto& a, const auto& b) { return a.second < b.second; });
   return commonest != counts.end() ? std::string(commonest->first) : "    ";
 }
 
-std::string declareReference(const std::string& type, const std::string& name, const SourceText& style) {
+std::string declareReference(const std::string& type, const std::string& name,
+                             const SourceText& style) {
   int left = 0;
   int right = 0;
   for (std::size_t i = 1; i < style.tokens().size(); ++i) {
-    if (!isOneOf(style[i].text, {"&", "*"}) || !style[i + 1].isName() || !(style[i - 1].isName() || style[i - 1] == "const")) continue;
+    if (!isOneOf(style[i].text, {"&", "*"}) || !style[i + 1].isName() ||
+        !(style[i - 1].isName() || style[i - 1] == "const"))
+      continue;
     const bool spaceBefore = style[i - 1].end() < style[i].offset;
     const bool spaceAfter = style[i].end() < style[i + 1].offset;
     left += int(spaceAfter && !spaceBefore);

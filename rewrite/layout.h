@@ -39,12 +39,14 @@ bool isBlankLine(const SourceText& text, std::uint32_t line);
 
 /// Puts `lines` (without a final line end) on lines of their own after the one that holds `end`,
 /// with that many blank lines between.
-Edit insertAfter(const std::string& file, const SourceText& text, Offset end, const Text& lines, std::size_t blankLines);
+Edit insertAfter(const std::string& file, const SourceText& text, Offset end, const Text& lines,
+                 std::size_t blankLines);
 
 /// The step by which the file indents.
 std::string indentStepOf(const SourceText& text);
 
 /// `T& name` or `T &name`, as the file has it.
-std::string declareReference(const std::string& type, const std::string& name, const SourceText& style);
+std::string declareReference(const std::string& type, const std::string& name,
+                             const SourceText& style);
 
 }  // namespace rehome

@@ -57,7 +57,7 @@ struct ThoroughRequest {
   Path root;
   const Unit* unit = nullptr;
   const std::map<std::string, std::string>* overlay = nullptr;  ///< Texts that stand in for files.
-  std::vector<std::string> describedFiles;  ///< Those to give facts for.
+  std::vector<std::string> describedFiles;                      ///< Those to give facts for.
   bool errorsOnly = false;
 };
 

@@ -14,8 +14,10 @@ struct MovedScopes {
 };
 
 /// Registers how each name in a declaration of the method is spelled in the target: the receiver
-/// becomes `this`, `this` becomes the host parameter, and other names gain what qualifier they need.
+/// becomes `this`, `this` becomes the host parameter, and other names gain what qualifier they
+/// need.
 void rewriteNames(const Move& move, const FunctionFacts& part, const FunctionLayout& layout,
-                  const MovedScopes& scopes, const Evidence& evidence, Rewriter& rewriter, Plan& plan);
+                  const MovedScopes& scopes, const Evidence& evidence, Rewriter& rewriter,
+                  Plan& plan);
 
 }  // namespace rehome

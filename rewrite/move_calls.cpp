@@ -28,7 +28,8 @@ Text innerOf(const Expression& expression) {
 }
 
 Expression expressionOf(const Operand& operand, const Rewriter& rewriter, bool isPointer) {
-  Expression expression{rewriter.render(operand.span), operand.form, operand.innerIsPostfix, isPointer};
+  Expression expression{rewriter.render(operand.span), operand.form, operand.innerIsPostfix,
+                        isPointer};
   // In the moved body, a plain name may have become *this or &host.
   const std::string text = expression.text.str();
   if (text == "this") return {expression.text, Form::This, true, isPointer};
@@ -42,25 +43,32 @@ Expression expressionOf(const Operand& operand, const Rewriter& rewriter, bool i
 
 /// The expression as an argument for a reference parameter.
 Text asArgument(const Expression& object) {
-  if (object.isPointer) return object.form == Form::AddressOf ? innerOf(object) : "*" + object.text;
+  if (object.isPointer && object.form == Form::AddressOf) return innerOf(object);
   const SourceText text(object.text.str());
-  const bool wrapped = text[0] == "(" && text.partner(0) + 1 == text.tokens().size() && !contains(text.tokens(), ",");
-  if (!wrapped || !text.comments().empty()) return object.text;
-  return object.text.slice({text[1].offset, text[text.tokens().size() - 2].end()});
+  const std::size_t last = text.tokens().size() - 1;
+  const bool wrapped = text[0] == "(" && text.partner(0) == last && !contains(text.tokens(), ",") &&
+                       text.comments().empty();
+  const bool unwraps = wrapped && (!object.isPointer || (last == 3 && text[1] == "*"));
+  return (object.isPointer ? "*" : "") +
+         (unwraps ? object.text.slice({text[1].offset, text[last - 1].end()}) : object.text);
 }
 
 }  // namespace
 
 bool spellsOutThis(const FunctionFacts& function) {
-  const auto has = [&](Receiver receiver) { return anyOf(function.uses, [&](const Use& use) { return use.receiver == receiver; }); };
+  const auto has = [&](Receiver receiver) {
+    return anyOf(function.uses, [&](const Use& use) { return use.receiver == receiver; });
+  };
   return has(Receiver::ExplicitThis) && !has(Receiver::ImplicitThis);
 }
 
-CallWriter::CallWriter(const Move& move, const FunctionFacts& caller, NameScope scope, const Evidence& evidence)
+CallWriter::CallWriter(const Move& move, const FunctionFacts& caller, NameScope scope,
+                       const Evidence& evidence)
     : move_(move), caller_(caller), scope_(std::move(scope)), evidence_(evidence) {}
 
 bool CallWriter::isShadowed(const std::string& name) const {
-  return contains(caller_.locals, name) || anyOf(caller_.parameters, [&](const Parameter& one) { return one.name == name; });
+  return contains(caller_.locals, name) ||
+         anyOf(caller_.parameters, [&](const Parameter& one) { return one.name == name; });
 }
 
 Text CallWriter::accessTo(const Expression& object, const std::string& member) const {
@@ -68,24 +76,30 @@ Text CallWriter::accessTo(const Expression& object, const std::string& member) c
     const bool dependent = evidence_.symbol(caller_.owner).traits.isTemplate;
     return isShadowed(member) || dependent || spellsOutThis(caller_) ? "this->" : "";
   }
-  if (object.form == (object.isPointer ? Form::AddressOf : Form::Dereference) && !scope_.isCautious) {
+  if (object.form == (object.isPointer ? Form::AddressOf : Form::Dereference) &&
+      !scope_.isCautious) {
     const Text inner = object.innerIsPostfix ? innerOf(object) : parenthesised(innerOf(object));
     return inner + (object.isPointer ? "." : "->");
   }
-  return (object.form == Form::Postfix ? object.text : parenthesised(object.text)) + (object.isPointer ? "->" : ".");
+  return (object.form == Form::Postfix ? object.text : parenthesised(object.text)) +
+         (object.isPointer ? "->" : ".");
 }
 
-Text CallWriter::prefix(const Expression& host, const Expression& target, const std::string& wayToField) const {
+Text CallWriter::prefix(const Expression& host, const Expression& target,
+                        const std::string& wayToField) const {
   if (move_.route.kind == RouteKind::Parameter) return accessTo(target, move_.name);
   if (move_.route.kind == RouteKind::Field) {
     const Symbol& field = evidence_.symbol(move_.route.field);
     const bool direct = wayToField == field.name;
-    const Text way = direct ? Text({field.name, Piece::Kind::Names, {field.file, field.offset}}) : Text(wayToField);
-    return accessTo(host, wayToField.substr(0, wayToField.find('('))) + way + (field.type.isPointerLike() ? "->" : ".");
+    const Text way = direct ? Text({field.name, Piece::Kind::Names, {field.file, field.offset}})
+                            : Text(wayToField);
+    return accessTo(host, wayToField.substr(0, wayToField.find('('))) + way +
+           (field.type.isPointerLike() ? "->" : ".");
   }
   const bool inside = evidence_.facts.isSameOrDerived(scope_.enclosingClass, move_.target->id);
   if (!move_.isStatic) return accessTo({"this", Form::This, true, true}, move_.name);
-  return inside && !isShadowed(move_.name) ? "" : spell(*move_.target, scope_, evidence_.facts) + "::";
+  return inside && !isShadowed(move_.name) ? ""
+                                           : spell(*move_.target, scope_, evidence_.facts) + "::";
 }
 
 std::vector<Text> CallWriter::addedArguments(const Expression& host) const {
@@ -93,7 +107,8 @@ std::vector<Text> CallWriter::addedArguments(const Expression& host) const {
   if (move_.passesHost()) added.push_back(asArgument(host));
   for (const HiddenMember* passed : move_.passedValues()) {
     const Symbol& field = evidence_.symbol(passed->member);
-    added.push_back(accessTo(host, field.name) + Text({field.name, Piece::Kind::Names, {field.file, field.offset}}));
+    added.push_back(accessTo(host, field.name) +
+                    Text({field.name, Piece::Kind::Names, {field.file, field.offset}}));
   }
   return added;
 }
@@ -107,7 +122,8 @@ Expression CallWriter::targetOf(const Call& call, const Rewriter& rewriter) cons
   const Operand& argument = call.arguments[move_.route.parameter];
   Expression target = expressionOf(argument, rewriter, move_.route.type.isPointerLike());
   if (argument.conversion == Conversion::None) return target;
-  const Text value = argument.conversion == Conversion::Braced ? target.text : parenthesised(target.text);
+  const Text value =
+      argument.conversion == Conversion::Braced ? target.text : parenthesised(target.text);
   return {spell(*move_.target, scope_, evidence_.facts) + value};
 }
 
@@ -117,14 +133,19 @@ Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) cons
   const SourceText& source = rewriter.source();
   const bool onOwnHost = isInMovedBody() && use.isOnThis();
   const Expression self{"this", Form::This, true, true};
-  const Expression host = call.receiver.span.empty() || onOwnHost ? self : expressionOf(call.receiver, rewriter, call.isArrow);
+  const Expression host = call.receiver.span.empty() || onOwnHost
+                              ? self
+                              : expressionOf(call.receiver, rewriter, call.isArrow);
 
   const bool staysOnTarget = onOwnHost && move_.route.kind == RouteKind::Field;
   Expression target = targetOf(call, rewriter);
   // Out of the call's parentheses, a comma would split a macro's argument.
-  if (hasBareComma(target.text) && !macrosAround(rewriter.file(), use.name.begin, evidence_.facts).empty()) target.form = Form::Loose;
-  const Text head = (staysOnTarget ? accessTo(self, move_.name) : prefix(host, target, site.field)) +
-                    name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
+  if (hasBareComma(target.text) &&
+      !macrosAround(rewriter.file(), use.name.begin, evidence_.facts).empty())
+    target.form = Form::Loose;
+  const Text head =
+      (staysOnTarget ? accessTo(self, move_.name) : prefix(host, target, site.field)) +
+      name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
   std::vector<Text> added = onOwnHost ? std::vector<Text>() : addedArguments(host);
   if (onOwnHost && move_.passesHost()) added.emplace_back(move_.hostParameter);
   for (const HiddenMember* passed : move_.passedValues()) {
@@ -134,11 +155,15 @@ Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) cons
   arguments.reserve(call.arguments.size());
   for (const Operand& argument : call.arguments) arguments.push_back(argument.span);
   const Span inside{call.open + 1, call.whole.end - 1};
-  Text list = rewriter.renderList(inside, arguments, move_.route.kind == RouteKind::Parameter ? move_.route.parameter : arguments.size(), added);
+  Text list = rewriter.renderList(
+      inside, arguments,
+      move_.route.kind == RouteKind::Parameter ? move_.route.parameter : arguments.size(), added);
   const std::string before(source.slice({source.lineStart(call.whole.begin), call.whole.begin}));
-  realign(list, lastLineWidth(source.slice({source.lineStart(call.open), inside.begin})), lastLineWidth(before + head.str()));
+  realign(list, lastLineWidth(source.slice({source.lineStart(call.open), inside.begin})),
+          lastLineWidth(before + head.str()));
   Text comments = rewriter.lostComments(call.whole, head + list);
-  if (list.empty() && comments.str().ends_with("*/ ")) comments = comments.slice({0, comments.size() - 1});
+  if (list.empty() && comments.str().ends_with("*/ "))
+    comments = comments.slice({0, comments.size() - 1});
   return head + comments + list + rewriter.copy({inside.end, call.whole.end});
 }
 
@@ -146,7 +171,8 @@ void CallWriter::rewrite(const CallSite& site, Rewriter& rewriter, Plan& plan) c
   const Use& use = *site.reference.use;
   if (use.role == Role::Import) {
     if (use.traits.isOverloaded || move_.keepsForwarder()) return;
-    return rewriter.replace(removalOf(layoutOf(use.outer, rewriter.source()).code, rewriter.source()), Text());
+    return rewriter.replace(
+        removalOf(layoutOf(use.outer, rewriter.source()).code, rewriter.source()), Text());
   }
   plan.rebound.push_back({rewriter.file(), use.name.begin});
   if (site.reference.call == nullptr) {
@@ -154,7 +180,8 @@ void CallWriter::rewrite(const CallSite& site, Rewriter& rewriter, Plan& plan) c
     return rewriter.replace({use.begin, use.name.end}, prefix({}, {}, "") + name(use, rewriter));
   }
   plan.reshaped.push_back({rewriter.file(), site.reference.call->whole});
-  rewriter.replace(site.reference.call->whole, std::function([this, &site, &rewriter] { return renderCall(site, rewriter); }));
+  rewriter.replace(site.reference.call->whole,
+                   std::function([this, &site, &rewriter] { return renderCall(site, rewriter); }));
 }
 
 }  // namespace rehome

@@ -20,10 +20,12 @@ struct Expression {
 /// Writes calls of the moved method as one function has to spell them.
 class CallWriter {
  public:
-  CallWriter(const Move& move, const FunctionFacts& caller, NameScope scope, const Evidence& evidence);
+  CallWriter(const Move& move, const FunctionFacts& caller, NameScope scope,
+             const Evidence& evidence);
 
   /// What stands before the name, such as `address.`, `tank->` or `Text::`.
-  Text prefix(const Expression& host, const Expression& target, const std::string& wayToField) const;
+  Text prefix(const Expression& host, const Expression& target,
+              const std::string& wayToField) const;
   /// The arguments that the move adds in front.
   std::vector<Text> addedArguments(const Expression& host) const;
 

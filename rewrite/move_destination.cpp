@@ -16,18 +16,31 @@ namespace {
 
 using Kind = Destination::Kind;
 
+bool changesCode(const Directive& line) {
+  return line.name() == "pragma" &&
+         (isOneOf(line.word(2), {"pack", "STDC", "float_control", "optimize"}) ||
+          isOneOf(line.word(3), {"optimize", "target", "fp", "attribute"}));
+}
+
 class DestinationChooser {
  public:
   DestinationChooser(const Move& move, const Evidence& evidence, const Units& units)
-      : move_(move), definition_(*move.definition), target_(*move.target), evidence_(evidence), units_(units) {}
+      : move_(move),
+        definition_(*move.definition),
+        target_(*move.target),
+        evidence_(evidence),
+        units_(units) {}
 
   Destination choose(bool mayLeave) const {
     std::string obstacle = "it would not mean the same beside the target's other definitions";
     if (!mayLeave) return stay(obstacle);
     const bool isInline = definition_.traits.isInline || move_.method->traits.isTemplate;
     std::optional<Destination> withTarget;
-    if (isInline ? !isCppSource(definition_.file) || isCppSource(target_.file) : isCppSource(target_.file)) {
-      withTarget = move_.declaration == move_.definition ? Destination{Kind::InClass, target_.file, targetLayout().code.end} : afterClass(target_);
+    if (isInline ? !isCppSource(definition_.file) || isCppSource(target_.file)
+                 : isCppSource(target_.file)) {
+      withTarget = move_.declaration == move_.definition
+                       ? Destination{Kind::InClass, target_.file, targetLayout().code.end}
+                       : afterClass(target_);
       obstacle = obstacleAt(*withTarget);
       if (!obstacle.empty()) withTarget.reset();
     } else {
@@ -46,43 +59,59 @@ class DestinationChooser {
  private:
   DeclarationLayout targetLayout() const { return ClassBody(target_, evidence_).outermostLayout(); }
 
-  /// Templates, constexpr functions and deduced return types need their bodies where they are called.
+  /// Templates, constexpr functions and deduced return types need their bodies where they are
+  /// called.
   bool mustBeVisible() const {
-    const auto head = evidence_.text(definition_.file).tokensIn({definition_.extent.begin, definition_.body.begin});
+    const auto head = evidence_.text(definition_.file)
+                          .tokensIn({definition_.extent.begin, definition_.body.begin});
     const bool deduced = contains(head, "auto") && !contains(head, "->");
-    return move_.method->traits.isTemplate || deduced || contains(head, "constexpr") || contains(head, "consteval");
+    return move_.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
+           contains(head, "consteval");
   }
 
   Destination after(const std::string& file, const DeclarationLayout& anchor) const {
     const SourceText& text = evidence_.text(file);
-    const bool twoBlankLines = isBlankLine(text, text.lineOf(anchor.commentBegin) - 1) && isBlankLine(text, text.lineOf(anchor.commentBegin) - 2);
-    return {Kind::After, file, anchor.commentEnd, std::string(text.indentationAt(anchor.code.begin)), twoBlankLines ? 2U : 1U};
+    const bool twoBlankLines = isBlankLine(text, text.lineOf(anchor.commentBegin) - 1) &&
+                               isBlankLine(text, text.lineOf(anchor.commentBegin) - 2);
+    return {Kind::After, file, anchor.commentEnd,
+            std::string(text.indentationAt(anchor.code.begin)), twoBlankLines ? 2U : 1U};
   }
 
-  Destination afterClass(const Symbol& owner) const { return after(owner.file, ClassBody(owner, evidence_).outermostLayout()); }
+  Destination afterClass(const Symbol& owner) const {
+    return after(owner.file, ClassBody(owner, evidence_).outermostLayout());
+  }
 
   /// After the last unconditional definition in the source file that has the most.
   std::optional<Destination> besideOtherDefinitions() const {
     std::map<std::string, std::vector<const FunctionFacts*>> byFile;
     for (const FunctionFacts* function : evidence_.facts.functions()) {
-      if (function->owner != target_.id || !function->traits.isDefinition || function->traits.isInClass || function->traits.isFromMacro ||
+      if (function->owner != target_.id || !function->traits.isDefinition ||
+          function->traits.isInClass || function->traits.isFromMacro ||
           !isCppSource(function->file) || evidence_.catalogue.file(function->file) == nullptr) {
         continue;
       }
       const Unit* home = units_.homeOf(function->file);
       const FileRole role = evidence_.catalogue.file(function->file)->role;
-      if (home->isListed && role == evidence_.catalogue.file(target_.file)->role) byFile[function->file].push_back(function);
+      if (home->isListed && role == evidence_.catalogue.file(target_.file)->role)
+        byFile[function->file].push_back(function);
     }
-    const auto weight = [&](const auto& entry) { return std::pair(Path(entry.first).stem() == Path(target_.file).stem(), entry.second.size()); };
-    const auto fullest = std::max_element(byFile.begin(), byFile.end(), [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
+    const auto weight = [&](const auto& entry) {
+      return std::pair(Path(entry.first).stem() == Path(target_.file).stem(), entry.second.size());
+    };
+    const auto fullest =
+        std::max_element(byFile.begin(), byFile.end(),
+                         [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
     if (fullest == byFile.end()) return std::nullopt;
     const SourceText& text = evidence_.text(fullest->first);
     const auto directives = directivesOf(text);
     const FunctionFacts* last = nullptr;
     for (const FunctionFacts* function : fullest->second) {
-      if (conditionalDepthAt(directives, function->extent.end) == 0 && (last == nullptr || function->nameOffset > last->nameOffset)) last = function;
+      if (conditionalDepthAt(directives, function->extent.end) == 0 &&
+          (last == nullptr || function->nameOffset > last->nameOffset))
+        last = function;
     }
-    return last != nullptr ? std::optional(after(last->file, layoutOf(last->extent, text))) : std::nullopt;
+    return last != nullptr ? std::optional(after(last->file, layoutOf(last->extent, text)))
+                           : std::nullopt;
   }
 
   std::string obstacleToLinking(const std::string& file) const {
@@ -95,8 +124,11 @@ class DestinationChooser {
       sortUnique(products);
       return products;
     };
-    const bool hidesSymbols = !isCppSource(definition_.file) && contains(to.flags.options, "-fvisibility=hidden") && !target_.traits.isExported;
-    if (productsOf(from) != productsOf(to) || hidesSymbols) return file + " is built into another program or library";
+    const bool hidesSymbols = !isCppSource(definition_.file) &&
+                              contains(to.flags.options, "-fvisibility=hidden") &&
+                              !target_.traits.isExported;
+    if (productsOf(from) != productsOf(to) || hidesSymbols)
+      return file + " is built into another program or library";
     return from.flags.options != to.flags.options ? file + " is compiled with other flags" : "";
   }
 
@@ -104,9 +136,11 @@ class DestinationChooser {
   std::vector<const Symbol*> needs() const {
     std::vector<SymbolId> ids;
     for (const Use& use : definition_.uses) {
-      const bool dropped = (use.isOnThis() && !move_.passesHost() && evidence_.symbol(use.symbol).isInstanceMember()) ||
+      const bool dropped = (use.isOnThis() && !move_.passesHost() &&
+                            evidence_.symbol(use.symbol).isInstanceMember()) ||
                            (use.symbol == move_.host->id && use.name.end <= definition_.nameOffset);
-      if (!dropped && use.symbol != move_.method->id) append(ids, std::vector{use.symbol, use.objectClass});
+      if (!dropped && use.symbol != move_.method->id)
+        append(ids, std::vector{use.symbol, use.objectClass});
     }
     if (move_.passesHost()) ids.push_back(move_.host->id);
     for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
@@ -114,55 +148,73 @@ class DestinationChooser {
     }
     std::vector<const Symbol*> symbols;
     for (const SymbolId id : ids) {
-      if (id != 0 && !evidence_.symbol(id).traits.isSystem) symbols.push_back(&evidence_.symbol(id));
+      if (id != 0 && !evidence_.symbol(id).traits.isSystem)
+        symbols.push_back(&evidence_.symbol(id));
     }
     return symbols;
   }
 
   bool needsIncludesIn(const std::string& file) const {
-    return anyOf(needs(), [&](const Symbol* used) { return used->kind != SymbolKind::Namespace && !evidence_.graph.reaches(file, used->file); });
+    return anyOf(needs(), [&](const Symbol* used) {
+      return used->kind != SymbolKind::Namespace && !evidence_.graph.reaches(file, used->file);
+    });
   }
 
   std::string obstacleAt(const Destination& destination) const {
     const SourceText& text = evidence_.text(definition_.file);
-    if (!definition_.traits.isInClass && conditionalDepthAt(directivesOf(text), definition_.nameOffset) > 0) return "it lies under an #if";
+    if (!definition_.traits.isInClass &&
+        conditionalDepthAt(directivesOf(text), definition_.nameOffset) > 0)
+      return "it lies under an #if";
+    for (const std::string& file : {definition_.file, destination.file}) {
+      if (anyOf(directivesOf(evidence_.text(file)), changesCode))
+        return "a #pragma in " + file + " changes how code is compiled";
+    }
     for (const Symbol* used : needs()) {
-      if (!isAvailable(*used, destination)) return fmt::format("{} is not available in {}", used->name, destination.file);
+      if (!isAvailable(*used, destination))
+        return fmt::format("{} is not available in {}", used->name, destination.file);
     }
     return "";
   }
 
   bool isAvailable(const Symbol& used, const Destination& destination) const {
     if (evidence_.facts.isInside(used.id, target_.id)) return true;
-    if (used.kind == SymbolKind::Namespace) return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
+    if (used.kind == SymbolKind::Namespace)
+      return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
     if (used.file == destination.file) return used.offset < destination.offset;
     if (destination.file != definition_.file) {
       const FunctionFacts* body = evidence_.facts.definitionOf(used.id);
-      const bool definedLocally = body != nullptr && isCppSource(body->file) && body->file != destination.file &&
+      const bool definedLocally = body != nullptr && isCppSource(body->file) &&
+                                  body->file != destination.file &&
                                   (body->traits.isInline || used.traits.isTemplate);
       // Each unit has its own copy of what has internal linkage, and of the state in it.
-      const bool hasState = used.traits.isInternal && (used.kind == SymbolKind::Variable ? !used.traits.isConstant
-                                                                                         : used.isFunction() && used.effect == Effect::Writes);
+      const bool hasState = used.traits.isInternal && !used.traits.isStateless &&
+                            (used.kind == SymbolKind::Variable || used.isFunction());
       if (definedLocally || (hasState && isCppSource(definition_.file))) return false;
     }
     return canInclude(destination.file, used, evidence_);
   }
 
-  bool isAlias(const Symbol& name) const { return evidence_.text(name.file).tokenAt(name.offset + Offset(name.name.size())) == "="; }
+  bool isAlias(const Symbol& name) const {
+    return evidence_.text(name.file).tokenAt(name.offset + Offset(name.name.size())) == "=";
+  }
 
   /// As near to where it is as the language allows: after both classes, in the target's namespace.
   Destination stay(std::string reason) const {
     const std::string& file = definition_.file;
     const SourceText& text = evidence_.text(file);
-    Destination destination{Kind::InPlace, file, definition_.extent.begin, std::string(text.indentationAt(definition_.extent.begin))};
+    Destination destination{Kind::InPlace, file, definition_.extent.begin,
+                            std::string(text.indentationAt(definition_.extent.begin))};
     if (definition_.traits.isInClass) destination = afterClass(evidence_.symbol(definition_.owner));
-    if (target_.file == file && target_.offset > destination.offset) destination = afterClass(target_);
+    if (target_.file == file && target_.offset > destination.offset)
+      destination = afterClass(target_);
     const std::string home = namespaceOf(target_, evidence_.facts);
     for (const NamespaceBlock& block : blocksAround(file, destination.offset, evidence_.facts)) {
       const bool anonymous = text[text.indexAt(block.extent.begin) + 1] == "{";
       if (isWithinScope(home, block.name) && (!anonymous || target_.traits.isInternal)) continue;
-      const auto comments = text.commentsIn({block.extent.end, text.nextLineStart(block.extent.end - 1)});
-      destination = {Kind::After, file, comments.empty() ? block.extent.end : comments.back().end(), std::string(text.indentationAt(block.extent.end - 1))};
+      const auto comments =
+          text.commentsIn({block.extent.end, text.nextLineStart(block.extent.end - 1)});
+      destination = {Kind::After, file, comments.empty() ? block.extent.end : comments.back().end(),
+                     std::string(text.indentationAt(block.extent.end - 1))};
       break;
     }
     if (file != target_.file) destination.whyItStays = std::move(reason);
@@ -178,7 +230,8 @@ class DestinationChooser {
 
 }  // namespace
 
-Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units, bool mayLeave) {
+Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units,
+                              bool mayLeave) {
   return DestinationChooser(move, evidence, units).choose(mayLeave);
 }
 

@@ -26,6 +26,7 @@ struct Destination {
 
 /// Beside the target's other definitions if it would mean the same there, and `mayLeave`; else in
 /// its own file.
-Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units, bool mayLeave);
+Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units,
+                              bool mayLeave);
 
 }  // namespace rehome

@@ -9,13 +9,22 @@ namespace {
 
 class FunctionPrinter {
  public:
-  FunctionPrinter(const Move& move, const FunctionFacts& part, const PrintRequest& request, const Evidence& evidence)
-      : move_(move), part_(part), request_(request), evidence_(evidence), text_(evidence.text(part.file)),
-        layout_(layoutOf(part, text_)), rewriter_(part.file, text_), calls_(move, part, request.scopes.rest, evidence) {}
+  FunctionPrinter(const Move& move, const FunctionFacts& part, const PrintRequest& request,
+                  const Evidence& evidence)
+      : move_(move),
+        part_(part),
+        request_(request),
+        evidence_(evidence),
+        text_(evidence.text(part.file)),
+        layout_(layoutOf(part, text_)),
+        rewriter_(part.file, text_),
+        calls_(move, part, request.scopes.rest, evidence) {}
 
   Text print(Plan& plan) {
     for (const CallSite& site : move_.sites) {
-      if (site.reference.from->symbol == move_.method->id && site.reference.from->file == part_.file) calls_.rewrite(site, rewriter_, plan);
+      if (site.reference.from->symbol == move_.method->id &&
+          site.reference.from->file == part_.file)
+        calls_.rewrite(site, rewriter_, plan);
     }
     rewriteSpecifiers();
     rewriteNames(move_, part_, layout_, request_.scopes, evidence_, rewriter_, plan);
@@ -28,7 +37,8 @@ class FunctionPrinter {
       const Offset end = part_.traits.isDefinition ? part_.body.end : layout_.code.end;
       text += rewriter_.render({layout_.headEnd, end});
     }
-    if (request_.withComments) text = rewriter_.copy({layout_.commentBegin, layout_.code.begin}) + text;
+    if (request_.withComments)
+      text = rewriter_.copy({layout_.commentBegin, layout_.code.begin}) + text;
     // The comment after a body belongs to the body.
     if (request_.printing != Printing::Declaration || !part_.traits.isDefinition) {
       text += rewriter_.copy({layout_.code.end, layout_.commentEnd});
@@ -42,18 +52,23 @@ class FunctionPrinter {
   /// True for a definition that was its own declaration, and now gets a separate one.
   bool isSplit() const { return isOutside() && move_.declaration == move_.definition; }
 
-  void removeToken(std::size_t first, std::size_t last) { rewriter_.replace({text_[first].offset, text_[last + 1].offset}, Text()); }
+  void removeToken(std::size_t first, std::size_t last) {
+    rewriter_.replace({text_[first].offset, text_[last + 1].offset}, Text());
+  }
 
   void rewriteSpecifiers() {
     const bool staysInline = isOutside() && request_.isInHeader;
-    for (std::size_t i = text_.indexAt(layout_.code.begin); text_[i].offset < layout_.qualifier; ++i) {
+    for (std::size_t i = text_.indexAt(layout_.code.begin); text_[i].offset < layout_.qualifier;
+         ++i) {
       const Token& token = text_[i];
-      const bool exports = looksLikeMacro(token.text) && (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));
+      const bool exports = looksLikeMacro(token.text) &&
+                           (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));
       const bool declarationOnly = token == "[" || exports;
       if (token == "template") {
         if (isSplit()) removeDefaults(i + 1, text_.partner(i + 1));
         i = text_.partner(i + 1);
-      } else if (isOneOf(token.text, {"static", "extern", "friend"}) || (token == "inline" && !staysInline) ||
+      } else if (isOneOf(token.text, {"static", "extern", "friend"}) ||
+                 (token == "inline" && !staysInline) ||
                  (exports && move_.target->traits.isExported) || (declarationOnly && isSplit())) {
         const std::size_t last = token == "[" ? text_.partner(i) : i;
         removeToken(i, last);
@@ -68,7 +83,8 @@ class FunctionPrinter {
       if (text_[i] != "=") continue;
       const std::size_t first = i;
       for (; i < close && text_[i] != ","; ++i) {
-        if (isOneOf(text_[i].text, {"(", "<", "{"}) && text_.partner(i) < close) i = text_.partner(i);
+        if (isOneOf(text_[i].text, {"(", "<", "{"}) && text_.partner(i) < close)
+          i = text_.partner(i);
       }
       rewriter_.replace({text_[first - 1].end(), text_[i - 1].end()}, Text());
     }
@@ -77,7 +93,9 @@ class FunctionPrinter {
   std::string newSpecifiers() const {
     if (!isOutside()) return move_.isStatic ? "static " : "";
     const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});
-    const bool implied = anyOf(head, [](const Token& token) { return isOneOf(token.text, {"inline", "constexpr", "consteval", "template"}); });
+    const bool implied = anyOf(head, [](const Token& token) {
+      return isOneOf(token.text, {"inline", "constexpr", "consteval", "template"});
+    });
     return request_.isInHeader && !implied ? "inline " : "";
   }
 
@@ -85,11 +103,14 @@ class FunctionPrinter {
     std::vector<Text> added;
     const NameScope& scope = request_.scopes.rest;
     if (move_.passesHost()) {
-      const std::string type = (move_.hostIsConst ? "const " : "") + spell(*move_.host, scope, evidence_.facts);
-      added.emplace_back(declareReference(type, move_.hostParameter, evidence_.text(move_.definition->file)));
+      const std::string type =
+          (move_.hostIsConst ? "const " : "") + spell(*move_.host, scope, evidence_.facts);
+      added.emplace_back(
+          declareReference(type, move_.hostParameter, evidence_.text(move_.definition->file)));
     }
     for (const HiddenMember* passed : move_.passedValues()) {
-      added.emplace_back(declareLike(evidence_.symbol(passed->member), passed->name, false, scope, evidence_.text(move_.definition->file), evidence_));
+      added.emplace_back(declareLike(evidence_.symbol(passed->member), passed->name, false, scope,
+                                     evidence_.text(move_.definition->file), evidence_));
     }
     const std::vector<Span>& spans = layout_.parameters;
     for (const Span span : spans) {
@@ -97,26 +118,37 @@ class FunctionPrinter {
       const Token* equals = findIf(tokens, [](const Token& token) { return token == "="; });
       if (equals != nullptr && isSplit()) rewriter_.replace({equals[-1].end(), span.end}, Text());
     }
-    const Text list = rewriter_.renderList(layout_.inside, spans, move_.route.kind == RouteKind::Parameter ? move_.route.parameter : spans.size(), added);
+    const Text list = rewriter_.renderList(
+        layout_.inside, spans,
+        move_.route.kind == RouteKind::Parameter ? move_.route.parameter : spans.size(), added);
     return rewriter_.lostComments(layout_.inside, list) + list;
   }
 
   Text head() {
-    const std::string qualifier = isOutside() ? spell(*move_.target, request_.scopes.result, evidence_.facts) + "::" : "";
+    const std::string qualifier =
+        isOutside() ? spell(*move_.target, request_.scopes.result, evidence_.facts) + "::" : "";
     Text text = rewriter_.render({layout_.code.begin, layout_.specifiers}) + newSpecifiers() +
                 rewriter_.render({layout_.specifiers, layout_.qualifier});
     // In a class, a return type on a line of its own looks out of place.
-    if (!isOutside() && !part_.traits.isInClass && text.str().ends_with('\n')) text = text.slice({0, Offset(trim(text.str()).size())}) + " ";
+    if (!isOutside() && !part_.traits.isInClass && text.str().ends_with('\n'))
+      text = text.slice({0, Offset(trim(text.str()).size())}) + " ";
     text += qualifier.substr(qualifier.starts_with("::") ? 2 : 0) +
-            Text({move_.name, Piece::Kind::StandsFor, {part_.file, layout_.name.begin}}) + rewriter_.copy({layout_.name.end, layout_.inside.begin});
+            Text({move_.name, Piece::Kind::StandsFor, {part_.file, layout_.name.begin}}) +
+            rewriter_.copy({layout_.name.end, layout_.inside.begin});
     Text list = parameters();
     const std::string indentation(text_.indentationAt(layout_.code.begin));
-    realign(list, lastLineWidth(text_.slice({text_.lineStart(layout_.inside.begin), layout_.inside.begin})), lastLineWidth(indentation + text.str()));
+    realign(
+        list,
+        lastLineWidth(text_.slice({text_.lineStart(layout_.inside.begin), layout_.inside.begin})),
+        lastLineWidth(indentation + text.str()));
     text += list + ")";
     if (move_.isConst) text += " const";
-    if (move_.route.kind == RouteKind::Parameter && move_.route.type.holding == Holding::RvalueReference) text += " &&";
-    const Token& after = text_.tokenAt(layout_.inside.end + 1);
-    return text + rewriter_.render({after == "const" ? after.end() : layout_.inside.end + 1, layout_.headEnd});
+    if (move_.route.kind == RouteKind::Parameter &&
+        move_.route.type.holding == Holding::RvalueReference)
+      text += " &&";
+    std::size_t last = text_.indexAt(layout_.inside.end);
+    while (isOneOf(text_[last + 1].text, {"const", "&"})) ++last;
+    return text + rewriter_.render({text_[last].end(), layout_.headEnd});
   }
 
   const Move& move_;
@@ -131,29 +163,38 @@ class FunctionPrinter {
 
 }  // namespace
 
-Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest& request, const Evidence& evidence, Plan& plan) {
+Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest& request,
+                const Evidence& evidence, Plan& plan) {
   return FunctionPrinter(move, part, request, evidence).print(plan);
 }
 
-std::string declareLike(const Symbol& field, const std::string& name, bool isMutable, const NameScope& scope,
-                        const SourceText& style, const Evidence& evidence) {
+std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
+                        const NameScope& scope, const SourceText& style, const Evidence& evidence) {
   // libclang spells the type as it was written, so each name in it may need another qualifier here.
   const auto& declarations = evidence.facts.declarationsOf(field.id);
   const SourceText written(field.type.spelling);
   Text type = field.type.spelling;
   for (std::size_t i = written.tokens().size(); i-- > 0 && !declarations.empty();) {
     const Use* use = findIf(declarations.front()->uses, [&](const Use& one) {
-      return one.name.end <= declarations.front()->nameOffset && written[i] == evidence.symbol(one.symbol).name;
+      return one.name.end <= declarations.front()->nameOffset &&
+             written[i] == evidence.symbol(one.symbol).name;
     });
     if (use == nullptr || written[i - 1] == "::") continue;
-    type.replace({written[i].offset, written[i].offset}, qualifierFor(evidence.symbol(use->symbol), scope, evidence.facts));
+    type.replace({written[i].offset, written[i].offset},
+                 qualifierFor(evidence.symbol(use->symbol), scope, evidence.facts));
   }
   std::string spelling = type.str();
-  if (field.type.isReference()) return declareReference(std::string(trim(spelling.substr(0, spelling.rfind('&')))), name, style);
+  if (field.type.isReference())
+    return declareReference(std::string(trim(spelling.substr(0, spelling.rfind('&')))), name,
+                            style);
   const bool bindsLeft = declareReference("", "", style).ends_with(' ');
   if (bindsLeft) spelling = replaceAll(spelling, " *", "*");
-  if (isMutable || !field.type.isScalar) return declareReference(isMutable || field.traits.isConst ? spelling : "const " + spelling, name, style);
-  if (field.traits.isConst) spelling = field.type.holding == Holding::Pointer ? spelling.substr(0, spelling.rfind('*') + 1) : replaceAll(spelling, "const ", "");
+  if (isMutable || !field.type.isScalar)
+    return declareReference(isMutable || field.traits.isConst ? spelling : "const " + spelling,
+                            name, style);
+  if (field.traits.isConst)
+    spelling = field.type.holding == Holding::Pointer ? spelling.substr(0, spelling.rfind('*') + 1)
+                                                      : replaceAll(spelling, "const ", "");
   return spelling + (spelling.ends_with('*') && !bindsLeft ? "" : " ") + name;
 }
 

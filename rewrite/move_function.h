@@ -19,10 +19,11 @@ struct PrintRequest {
 };
 
 /// Indented, and without a final line end. `part` is one of the method's declarations.
-Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest& request, const Evidence& evidence, Plan& plan);
+Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest& request,
+                const Evidence& evidence, Plan& plan);
 
 /// A field's type as it would be declared for `name`: by value if it is scalar, else by reference.
-std::string declareLike(const Symbol& field, const std::string& name, bool isMutable, const NameScope& scope,
-                        const SourceText& style, const Evidence& evidence);
+std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
+                        const NameScope& scope, const SourceText& style, const Evidence& evidence);
 
 }  // namespace rehome

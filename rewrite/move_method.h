@@ -2,7 +2,7 @@
 //
 //   int Order::cost(const Address& to) const { return to.zone() * kilos(); }   order.cost(home)
 // becomes
-//   int Address::cost(const Order& order) const { return zone() * order.kilos(); }   home.cost(order)
+//   int Address::cost(const Order& order) const { return zone() * order.kilos(); } home.cost(order)
 #pragma once
 
 #include <cstdint>

@@ -22,17 +22,20 @@ Change changeOf(const Plan& plan, const Sources& sources) {
   Change change;
   for (auto& [path, edits] : byFile) {
     const SourceText& source = sources.text(path);
-    std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) { return a.span < b.span; });
+    std::stable_sort(edits.begin(), edits.end(),
+                     [](const Edit& a, const Edit& b) { return a.span < b.span; });
     ChangedFile file{path, std::string(source.bytes())};
     Offset done = 0;
     bool deleting = false;
     for (Edit& edit : edits) {
       // Deletions may overlap, as two may claim one blank line; an insertion survives a deletion.
       const bool compatible = deleting && (edit.text.empty() || edit.span.empty());
-      if (edit.span.begin < done && !compatible) throw CannotEdit(path, source.lineOf(edit.span.begin), "two edits overlap");
+      if (edit.span.begin < done && !compatible)
+        throw CannotEdit(path, source.lineOf(edit.span.begin), "two edits overlap");
       file.after += Text::copy(path, source, {done, edit.span.begin});
       edit.text.setLineEnds(source.lineEnd());
-      if (!edit.text.empty()) file.edited.push_back({file.after.size(), file.after.size() + edit.text.size()});
+      if (!edit.text.empty())
+        file.edited.push_back({file.after.size(), file.after.size() + edit.text.size()});
       file.after += edit.text;
       if (edit.span.end > done) deleting = edit.text.empty();
       done = std::max(done, edit.span.end);
@@ -45,7 +48,8 @@ Change changeOf(const Plan& plan, const Sources& sources) {
 
 std::string diffOf(const Change& change) {
   std::string diff;
-  for (const ChangedFile& file : change) diff += unifiedDiff(file.path, file.before, file.after.str());
+  for (const ChangedFile& file : change)
+    diff += unifiedDiff(file.path, file.before, file.after.str());
   return diff;
 }
 

@@ -21,7 +21,9 @@ struct Region {
   std::string file;
   Span span;
 
-  bool contains(const Place& place) const { return span.contains(place.offset) && file == place.file; }
+  bool contains(const Place& place) const {
+    return span.contains(place.offset) && file == place.file;
+  }
 };
 
 struct Plan {

@@ -19,7 +19,8 @@ struct NameScope {
 };
 
 /// The scope at an offset of a file, inside the class (or 0).
-NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass, const Evidence& evidence);
+NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass,
+                  const Evidence& evidence);
 
 /// What must stand before the symbol's name, such as "ns::Class::"; often nothing.
 std::string qualifierFor(const Symbol& symbol, const NameScope& scope, const FactBase& facts);
@@ -30,6 +31,7 @@ std::string spell(const Symbol& symbol, const NameScope& scope, const FactBase& 
 std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 
 /// The namespace blocks around an offset, outermost first.
-std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset, const FactBase& facts);
+std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,
+                                         const FactBase& facts);
 
 }  // namespace rehome

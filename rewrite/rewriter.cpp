@@ -11,7 +11,9 @@ bool Rewriter::OutermostFirst::operator()(Span a, Span b) const {
   return std::tuple(a.begin, !a.empty(), b.end) < std::tuple(b.begin, !b.empty(), a.end);
 }
 
-void Rewriter::replace(Span span, std::function<Text()> make) { replacements_.try_emplace(span, std::move(make)); }
+void Rewriter::replace(Span span, std::function<Text()> make) {
+  replacements_.try_emplace(span, std::move(make));
+}
 
 void Rewriter::replace(Span span, Text text) {
   replace(span, std::function([text = std::move(text)] { return text; }));
@@ -20,9 +22,11 @@ void Rewriter::replace(Span span, Text text) {
 std::vector<Edit> Rewriter::editsIn(Span span) const {
   std::vector<Edit> edits;
   Offset done = span.begin;
-  for (auto entry = replacements_.lower_bound({span.begin, span.begin}); entry != replacements_.end() && entry->first.begin < span.end; ++entry) {
+  for (auto entry = replacements_.lower_bound({span.begin, span.begin});
+       entry != replacements_.end() && entry->first.begin < span.end; ++entry) {
     const Span replaced = entry->first;
-    if (replaced.begin < done && replaced.end > done) throw CannotEdit(file_, source_.lineOf(done), "two edits overlap");
+    if (replaced.begin < done && replaced.end > done)
+      throw CannotEdit(file_, source_.lineOf(done), "two edits overlap");
     if (replaced.begin < done || replaced.end > span.end) continue;
     edits.push_back({file_, replaced, entry->second()});
     done = replaced.end;
@@ -42,14 +46,16 @@ Text Rewriter::render(Span span) const {
   return text + copy({done, span.end});
 }
 
-Text Rewriter::renderList(Span inside, const std::vector<Span>& items, std::size_t dropped, const std::vector<Text>& added) const {
+Text Rewriter::renderList(Span inside, const std::vector<Span>& items, std::size_t dropped,
+                          const std::vector<Text>& added) const {
   const auto gapBefore = [&](std::size_t i) { return Span{items[i - 1].end, items[i].begin}; };
   const auto breaksLine = [&](Span gap) { return hasSubstring(source_.slice(gap), "\n"); };
   Text list;
   for (const Text& item : added) list += (list.empty() ? "" : ", ") + item;
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (i == dropped) continue;
-    const bool takesBreak = i == dropped + 1 && dropped > 0 && breaksLine(gapBefore(dropped)) && !breaksLine(gapBefore(i));
+    const bool takesBreak = i == dropped + 1 && dropped > 0 && breaksLine(gapBefore(dropped)) &&
+                            !breaksLine(gapBefore(i));
     if (!list.empty()) list += i == 0 ? Text(", ") : copy(gapBefore(takesBreak ? dropped : i));
     list += render(items[i]);
   }
@@ -61,7 +67,8 @@ Text Rewriter::lostComments(Span span, const Text& result) const {
   Text lost;
   for (const Token& comment : source_.commentsIn(span)) {
     if (result.holdsCopyOf({file_, comment.offset})) continue;
-    const std::string nextLine = "\n" + std::string(source_.indentationAt(source_.tokenAt(comment.end()).offset));
+    const std::string nextLine =
+        "\n" + std::string(source_.indentationAt(source_.tokenAt(comment.end()).offset));
     lost += copy(comment.span()) + (comment.text.starts_with("//") ? nextLine : " ");
   }
   return lost;

@@ -22,7 +22,8 @@ std::string Text::str() const {
 bool Text::holdsCopyOf(const Place& place) const {
   return anyOf(pieces_, [&](const Piece& piece) {
     const Span span{piece.place.offset, piece.place.offset + Offset(piece.text.size())};
-    return piece.kind == Piece::Kind::Copy && span.contains(place.offset) && piece.place.file == place.file;
+    return piece.kind == Piece::Kind::Copy && span.contains(place.offset) &&
+           piece.place.file == place.file;
   });
 }
 
@@ -48,7 +49,9 @@ Text Text::slice(Span span) const {
   return part;
 }
 
-void Text::replace(Span span, const Text& with) { *this = slice({0, span.begin}) + with + slice({span.end, size_}); }
+void Text::replace(Span span, const Text& with) {
+  *this = slice({0, span.begin}) + with + slice({span.end, size_});
+}
 
 void Text::reindent(std::string_view from, std::string_view to, bool exactly) {
   if (from == to) return;
@@ -57,7 +60,8 @@ void Text::reindent(std::string_view from, std::string_view to, bool exactly) {
     start = text.lineStart(number == text.lineCount() ? start : start - 1);
     const std::string_view line = text.line(number);
     const std::string_view indentation = text.indentationAt(start);
-    const bool stays = indentation.size() == line.size() || line.starts_with('#') || text.tokenBefore(start).end() > start;
+    const bool stays = indentation.size() == line.size() || line.starts_with('#') ||
+                       text.tokenBefore(start).end() > start;
     if (!stays && (exactly ? indentation == from : indentation.starts_with(from))) {
       replace({start, start + Offset(from.size())}, std::string(to));
     }

@@ -22,7 +22,8 @@ std::map<std::string, std::string> overlayOf(const Change& change) {
 Refusals tidied(Refusals refusals) {
   constexpr std::size_t kMost = 10;
   std::sort(refusals.begin(), refusals.end(), [](const Refusal& a, const Refusal& b) {
-    return std::tie(a.code, a.file, a.line, a.subject) < std::tie(b.code, b.file, b.line, b.subject);
+    return std::tie(a.code, a.file, a.line, a.subject) <
+           std::tie(b.code, b.file, b.line, b.subject);
   });
   refusals.erase(std::unique(refusals.begin(), refusals.end()), refusals.end());
   keepFirst(refusals, kMost);
@@ -36,24 +37,29 @@ void Verifier::parse(std::string_view task, const std::vector<ThoroughRequest>& 
   std::size_t finished = 0;
   index_.reporter().progress(task, 0, requests.size());
   const auto work = [&](std::size_t job) { return encode(parseThoroughly(requests[job])); };
-  runInWorkers(requests.size(), index_.options().workers, work, [&](std::size_t job, const JobResult& result) {
-    auto parsed = decode<ThoroughParse>(result.bytes);
-    if (!parsed) {
-      throw Error(fmt::format("cannot check the edit: the parse of {} {}", requests[job].unit->file, result.failure),
-                  "Nothing was written. Check that file's flags in the compilation database.");
-    }
-    index_.reporter().detail(fmt::format("{} {}", task, requests[job].unit->file));
-    done(job, std::move(*parsed));
-    index_.reporter().progress(task, ++finished, requests.size());
-  });
+  runInWorkers(requests.size(), index_.options().workers, work,
+               [&](std::size_t job, const JobResult& result) {
+                 auto parsed = decode<ThoroughParse>(result.bytes);
+                 if (!parsed) {
+                   throw Error(
+                       fmt::format("cannot check the edit: the parse of {} {}",
+                                   requests[job].unit->file, result.failure),
+                       "Nothing was written. Check that file's flags in the compilation database.");
+                 }
+                 index_.reporter().detail(fmt::format("{} {}", task, requests[job].unit->file));
+                 done(job, std::move(*parsed));
+                 index_.reporter().progress(task, ++finished, requests.size());
+               });
 }
 
-FactBase Verifier::read(const std::vector<const Unit*>& units, const std::vector<std::string>& files) {
+FactBase Verifier::read(const std::vector<const Unit*>& units,
+                        const std::vector<std::string>& files) {
   std::vector<ThoroughRequest> requests;
   for (const Unit* unit : units) {
     requests.push_back({index_.root(), unit, {}, files});
     for (const Unit* variant : index_.units().including(unit->file)) {
-      if (variant != unit && variant->file == unit->file) requests.push_back({index_.root(), variant, {}, files});
+      if (variant != unit && variant->file == unit->file)
+        requests.push_back({index_.root(), variant, {}, files});
     }
   }
   std::vector<SharedFacts> facts(requests.size());
@@ -64,8 +70,10 @@ FactBase Verifier::read(const std::vector<const Unit*>& units, const std::vector
   for (const SharedFacts& unit : facts) {
     for (const Dependency& file : unit->dependencies) {
       // Offsets from the parse are about to be applied to this text, so both must be the same.
-      if (contains(files, file.path) && hashOf(index_.sources().text(file.path).bytes()) != file.content) {
-        throw Error(file.path + " changed while it was being read", "Nothing was written. Run the command again.");
+      if (contains(files, file.path) &&
+          hashOf(index_.sources().text(file.path).bytes()) != file.content) {
+        throw Error(file.path + " changed while it was being read",
+                    "Nothing was written. Run the command again.");
       }
     }
   }
@@ -88,14 +96,17 @@ std::vector<const Unit*> Verifier::affectedBy(const Change& change) const {
   return units;
 }
 
-Refusals Verifier::verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units, Comparison::Linkage& linkage) {
+Refusals Verifier::verify(const Plan& plan, const Change& change,
+                          const std::vector<const Unit*>& units, Comparison::Linkage& linkage) {
   std::vector<ThoroughRequest> unread;
   std::vector<ThoroughRequest> changed;
   for (const Unit* unit : units) {
     if (!before_.contains(unit)) unread.push_back({index_.root(), unit});
     changed.push_back({index_.root(), unit});
   }
-  parse("Reading", unread, [&](std::size_t job, ThoroughParse parsed) { before_[unread[job].unit] = std::move(parsed.meanings); });
+  parse("Reading", unread, [&](std::size_t job, ThoroughParse parsed) {
+    before_[unread[job].unit] = std::move(parsed.meanings);
+  });
   std::vector<const Meanings*> everyBefore;
   for (const Unit& unit : index_.units().all()) {
     if (const Meanings* known = lookUp(before_, &unit)) everyBefore.push_back(known);
@@ -110,7 +121,8 @@ Refusals Verifier::verify(const Plan& plan, const Change& change, const std::vec
     append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
     comparison.addLinkage(after.meanings, linkage);
     if (index_.flagsAreGuessed() && !before.errors.empty()) {
-      refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line, before.errors[0].message});
+      refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line,
+                          before.errors[0].message});
     }
   });
   for (const auto& [function, refusal] : linkage.undefined) {
@@ -125,8 +137,10 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
   std::vector<ThoroughRequest> requests;
   for (const ChangedFile& file : change) {
     if (!isHeader(file.path)) continue;
-    const Unit& header = headers.emplace_back(Unit{file.path, index_.units().homeOf(file.path)->flags});
-    requests.push_back({.root = index_.root(), .unit = &header, .overlay = &overlay, .errorsOnly = true});
+    const Unit& header =
+        headers.emplace_back(Unit{file.path, index_.units().homeOf(file.path)->flags});
+    requests.push_back(
+        {.root = index_.root(), .unit = &header, .overlay = &overlay, .errorsOnly = true});
   }
   std::vector<ThoroughRequest> failing;
   std::vector<std::vector<Problem>> errors;

@@ -24,7 +24,8 @@ class Verifier {
 
   /// Requires no new error and no changed meaning in these units. One change may be verified in
   /// several calls, which then share one `linkage`.
-  Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units, Comparison::Linkage& linkage);
+  Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units,
+                  Comparison::Linkage& linkage);
   /// Requires that each changed header which compiled alone still does.
   Refusals verifyHeaders(const Plan& plan, const Change& change);
 

@@ -5,6 +5,7 @@
 #include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -28,7 +29,8 @@ class BodyCheck {
   }
 
   bool isRewritten(const Use& use) const {
-    return move_.route.isReceiver(use, evidence_.facts) || use.isOnThis() || use.subject == Subject::This;
+    return move_.route.isReceiver(use, evidence_.facts) || use.isOnThis() ||
+           use.subject == Subject::This;
   }
 
   void checkDirectives() {
@@ -42,11 +44,15 @@ class BodyCheck {
         refuse(RefusalCode::Directive, line.span().begin, fmt::format("#{}", line.name()));
       }
     }
-    if (conditionalDepthAt(directives, part_.extent.end) != depth) refuse(RefusalCode::Directive, part_.extent.end, "#if");
-    // The declaration would come out from under its condition, unless its whole class is under it too.
+    if (conditionalDepthAt(directives, part_.extent.end) != depth)
+      refuse(RefusalCode::Directive, part_.extent.end, "#if");
+    // The declaration would come out from under its condition, unless its whole class is under it
+    // too.
     const Symbol& target = *move_.target;
-    const int hostDepth = move_.host->file == part_.file ? conditionalDepthAt(directives, move_.host->offset) : 0;
-    const int targetDepth = target.file == part_.file ? conditionalDepthAt(directives, target.offset) : 0;
+    const int hostDepth =
+        move_.host->file == part_.file ? conditionalDepthAt(directives, move_.host->offset) : 0;
+    const int targetDepth =
+        target.file == part_.file ? conditionalDepthAt(directives, target.offset) : 0;
     if (&part_ == move_.declaration && depth > std::max(hostDepth, targetDepth)) {
       refuse(RefusalCode::Directive, part_.nameOffset, "an #if that the target is not under");
     }
@@ -54,20 +60,34 @@ class BodyCheck {
 
   void checkSelfDescription() {
     const auto isExcused = [&](Offset offset) {
-      return anyOf(macrosAround(part_.file, offset, evidence_.facts), [&](const MacroUse* macro) {
-        return isDiagnosticMacro(text_.tokenAt(macro->span.begin).text);
-      }) || anyOf(part_.uses, [&](const Use& use) {
-        const std::size_t open = text_.indexAt(use.name.end);
-        return use.traits.isCalled && isDiagnosticMacro(text_.slice(use.name)) && use.name.end < offset &&
-               offset < text_[text_.partner(open)].offset;
-      });
+      return anyOf(macrosAround(part_.file, offset, evidence_.facts),
+                   [&](const MacroUse* macro) {
+                     return isDiagnosticMacro(text_.tokenAt(macro->span.begin).text);
+                   }) ||
+             anyOf(part_.uses, [&](const Use& use) {
+               const std::size_t open = text_.indexAt(use.name.end);
+               return use.traits.isCalled && isDiagnosticMacro(text_.slice(use.name)) &&
+                      use.name.end < offset && offset < text_[text_.partner(open)].offset;
+             });
     };
     for (const Token& token : text_.tokensIn(part_.extent)) {
-      if (namesItsPlace(token.text) && !isExcused(token.offset)) refuse(RefusalCode::DescribesItself, token.offset, std::string(token.text));
+      if (namesItsPlace(token.text) && !isExcused(token.offset))
+        refuse(RefusalCode::DescribesItself, token.offset, std::string(token.text));
+    }
+    for (const Use& use : part_.uses) {
+      const Symbol& callee = evidence_.symbol(use.symbol);
+      const bool asksForPlace = anyOf(callee.parameterTypes, [](const std::string& type) {
+        return hasSubstring(type, "source_location");
+      });
+      if (asksForPlace && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
+        refuse(RefusalCode::DescribesItself, use.name.begin, callee.name + "'s source_location");
+      }
     }
     for (const MacroUse& macro : evidence_.facts.file(part_.file)->macros) {
-      if (macro.describesPlace && part_.extent.contains(macro.span) && !isExcused(macro.span.begin)) {
-        refuse(RefusalCode::DescribesItself, macro.span.begin, std::string(text_.tokenAt(macro.span.begin).text));
+      if (macro.describesPlace && part_.extent.contains(macro.span) &&
+          !isExcused(macro.span.begin)) {
+        refuse(RefusalCode::DescribesItself, macro.span.begin,
+               std::string(text_.tokenAt(macro.span.begin).text));
       }
     }
   }
@@ -76,11 +96,15 @@ class BodyCheck {
     if (!isRewritten(use) || move_.isDropped(use.name.begin)) return;
     const auto macros = macrosAround(part_.file, use.name.begin, evidence_.facts);
     if (use.traits.inMacroBody) {
-      return refuse(RefusalCode::InMacro, use.name.begin, std::string(text_.tokenAt(macros.empty() ? use.name.begin : macros.back()->span.begin).text));
+      return refuse(
+          RefusalCode::InMacro, use.name.begin,
+          std::string(
+              text_.tokenAt(macros.empty() ? use.name.begin : macros.back()->span.begin).text));
     }
     for (const MacroUse* macro : macros) {
       const std::string name(text_.tokenAt(macro->span.begin).text);
-      if (macro->stringifies && !isDiagnosticMacro(name)) refuse(RefusalCode::InMacro, use.name.begin, name);
+      if (macro->stringifies && !isDiagnosticMacro(name))
+        refuse(RefusalCode::InMacro, use.name.begin, name);
     }
   }
 
@@ -88,7 +112,8 @@ class BodyCheck {
     const ClassFacts* facts = evidence_.facts.classFacts(owner.id);
     return facts != nullptr && name != owner.name &&
            (anyOf(facts->members, [&](SymbolId id) { return evidence_.symbol(id).name == name; }) ||
-            anyOf(facts->inherited, [&](const InheritedMember& member) { return member.name == name; }));
+            anyOf(facts->inherited,
+                  [&](const InheritedMember& member) { return member.name == name; }));
   }
 
   /// An unresolved name may stay as it is, unless the move gives it another meaning or none.
@@ -99,11 +124,15 @@ class BodyCheck {
       const Token& before = text_.tokenBefore(spot.offset);
       const bool onThis = before == "->" && text_.tokenBefore(before.offset) == "this";
       if (!onThis && isOneOf(before.text, {".", "->", "::"})) continue;
-      const bool isLocal = contains(part_.locals, name) || anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
-      const bool changes = name == move_.route.via || onThis ||
-                           (!isLocal && (isMemberOf(*move_.host, name) || isMemberOf(*move_.target, name)));
+      const bool isLocal =
+          contains(part_.locals, name) ||
+          anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
+      const bool changes =
+          name == move_.route.via || onThis ||
+          (!isLocal && (isMemberOf(*move_.host, name) || isMemberOf(*move_.target, name)));
       const bool leavesNamespace = !isWithinScope(move_.target->scope, part_.enclosingNamespace);
-      const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal && leavesNamespace && !looksLikeMacro(name);
+      const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal && leavesNamespace &&
+                              !looksLikeMacro(name);
       if (changes || uncompiled) refuse(RefusalCode::UnseenName, spot.offset, std::string(name));
     }
     for (const Token& token : text_.tokensIn(part_.body)) {
@@ -114,7 +143,9 @@ class BodyCheck {
     }
   }
 
-  Span captureList(Span lambda) const { return {lambda.begin, text_[text_.partner(text_.indexAt(lambda.begin))].end()}; }
+  Span captureList(Span lambda) const {
+    return {lambda.begin, text_[text_.partner(text_.indexAt(lambda.begin))].end()};
+  }
 
   bool isInCaptureList(Offset offset) const {
     return isOneOf(text_.tokenBefore(offset).text, {"[", ","}) &&
@@ -123,12 +154,15 @@ class BodyCheck {
 
   void checkLambda(Span lambda) {
     const bool usesReceiver = anyOf(part_.uses, [&](const Use& use) {
-      return lambda.contains(use.name) && use.subject == Subject::Parameter && move_.route.isReceiver(use, evidence_.facts);
+      return lambda.contains(use.name) && use.subject == Subject::Parameter &&
+             move_.route.isReceiver(use, evidence_.facts);
     });
     if (!usesReceiver || move_.route.type.isPointerLike()) return;
     const auto captures = text_.tokensIn(captureList(lambda));
-    const Token* named = findIf(captures, [&](const Token& token) { return token == move_.route.via; });
-    const bool copies = named != nullptr ? named[-1] != "&" : captures.size() > 1 && captures[1] == "=";
+    const Token* named =
+        findIf(captures, [&](const Token& token) { return token == move_.route.via; });
+    const bool copies =
+        named != nullptr ? named[-1] != "&" : captures.size() > 1 && captures[1] == "=";
     if (copies) refuse(RefusalCode::Capture, lambda.begin, move_.route.via);
   }
 
@@ -142,7 +176,9 @@ class BodyCheck {
 void checkPerFileState(Move& move, const Evidence& evidence) {
   const FunctionFacts& definition = *move.definition;
   if (!move.method->traits.isInternal || isCppSource(definition.file)) return;
-  if (definition.traits.hasLocalStatic) move.refuse(RefusalCode::PerFileState, definition.file, definition.line, "copy of the local statics");
+  if (definition.traits.hasLocalStatic)
+    move.refuse(RefusalCode::PerFileState, definition.file, definition.line,
+                "copy of the local statics");
   for (const Use& use : definition.uses) {
     const Symbol& used = evidence.symbol(use.symbol);
     if (used.kind == SymbolKind::Variable && used.traits.isInternal && !used.traits.isConst) {

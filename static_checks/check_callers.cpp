@@ -16,21 +16,25 @@ struct Obstacle {
 bool conflict(const Operand& a, const Operand& b) {
   const auto disturbs = [](const Operand& writer, const Operand& other) {
     return writer.effect == Effect::Writes &&
-           (other.effect >= Effect::Reads || (other.effect == Effect::ReadsLocals && writer.writesLocals));
+           (other.effect >= Effect::Reads ||
+            (other.effect == Effect::ReadsLocals && writer.writesLocals));
   };
   return disturbs(a, b) || disturbs(b, a);
 }
 
 class CallerCheck {
  public:
-  CallerCheck(Move& move, const Evidence& evidence) : move_(move), evidence_(evidence), facts_(evidence.facts) {}
+  CallerCheck(Move& move, const Evidence& evidence)
+      : move_(move), evidence_(evidence), facts_(evidence.facts) {}
 
   void run() {
     const auto references = facts_.referencesTo(move_.method->id);
     for (const Reference& reference : references) {
-      const bool goesThroughField = move_.route.kind == RouteKind::Field && reference.call != nullptr;
+      const bool goesThroughField =
+          move_.route.kind == RouteKind::Field && reference.call != nullptr;
       if (goesThroughField && !move_.keepsForwarder() && !reachesHostState(reference)) {
-        move_.forwarderReason = fmt::format("callers outside {} cannot reach its fields", move_.host->name);
+        move_.forwarderReason =
+            fmt::format("callers outside {} cannot reach its fields", move_.host->name);
       }
     }
     for (const Reference& reference : references) {
@@ -40,7 +44,8 @@ class CallerCheck {
         move_.sites.push_back({reference, wayToField(reference)});
       } else if (obstacle && (recursive || !move_.keepsForwarder())) {
         const std::string& file = reference.from->file;
-        move_.refuse(obstacle->code, file, evidence_.text(file).lineOf(reference.use->name.begin), obstacle->subject);
+        move_.refuse(obstacle->code, file, evidence_.text(file).lineOf(reference.use->name.begin),
+                     obstacle->subject);
       }
     }
     if (move_.keepsForwarder()) {
@@ -49,22 +54,27 @@ class CallerCheck {
       accountForText();
     }
     const auto isInsider = [&](const Reference& one) {
-      return one.from->symbol == move_.method->id || facts_.isInside(one.from->owner, move_.target->id);
+      return one.from->symbol == move_.method->id ||
+             facts_.isInside(one.from->owner, move_.target->id);
     };
     const bool wasOpen = move_.method->access == Access::Public && move_.method->parent != 0;
-    const bool staysInside = !references.empty() && allOf(references, isInsider) && !move_.keepsForwarder();
-    if (staysInside && (move_.route.kind == RouteKind::Caller || !wasOpen)) move_.access = Access::Private;
+    const bool staysInside =
+        !references.empty() && allOf(references, isInsider) && !move_.keepsForwarder();
+    if (staysInside && (move_.route.kind == RouteKind::Caller || !wasOpen))
+      move_.access = Access::Private;
   }
 
  private:
   /// The forwarder is one more caller, standing where the definition stood.
   void checkForwarder() {
     const FunctionFacts& definition = *move_.definition;
-    const FunctionFacts forwarder{.owner = definition.owner, .file = definition.file, .nameOffset = definition.nameOffset};
+    const FunctionFacts forwarder{
+        .owner = definition.owner, .file = definition.file, .nameOffset = definition.nameOffset};
     const Use use{.objectClass = definition.owner};
     move_.wayToField = wayToField({&forwarder, &use});
     if (const auto obstacle = obstacleToTarget({&forwarder, &use})) {
-      move_.refuse(RefusalCode::Unreachable, definition.file, definition.line, "the forwarder cannot reach " + obstacle->subject);
+      move_.refuse(RefusalCode::Unreachable, definition.file, definition.line,
+                   "the forwarder cannot reach " + obstacle->subject);
     }
   }
 
@@ -79,7 +89,8 @@ class CallerCheck {
   /// The field's name, or a call of its accessor; empty if the caller may use neither.
   std::string wayToField(const Reference& reference) const {
     const Symbol& field = facts_.symbol(move_.route.field);
-    if (field.id == 0 || isSelfCall(reference) || canAccess(field, rightsOf(reference), reference.use->objectClass, facts_)) {
+    if (field.id == 0 || isSelfCall(reference) ||
+        canAccess(field, rightsOf(reference), reference.use->objectClass, facts_)) {
       return field.name;
     }
     std::vector<SymbolId> members;
@@ -87,8 +98,10 @@ class CallerCheck {
     for (const Use& use : move_.definition->uses) members.push_back(use.symbol);
     for (const SymbolId id : members) {
       const Symbol& accessor = facts_.symbol(id);
-      const bool fits = (accessor.traits.isConst || !move_.method->traits.isConst) && (move_.isConst || !accessor.type.isConst);
-      if (accessor.kind == SymbolKind::Method && !accessor.isOperator() && fieldBehind(accessor, facts_) == field.id && fits &&
+      const bool fits = (accessor.traits.isConst || !move_.method->traits.isConst) &&
+                        (move_.isConst || !accessor.type.isConst);
+      if (accessor.kind == SymbolKind::Method && !accessor.isOperator() &&
+          fieldBehind(accessor, facts_) == field.id && fits &&
           canAccess(accessor, rightsOf(reference), reference.use->objectClass, facts_)) {
         return accessor.name + "()";
       }
@@ -100,7 +113,8 @@ class CallerCheck {
     if (isSelfCall(reference)) return true;
     return (move_.route.kind != RouteKind::Field || !wayToField(reference).empty()) &&
            allOf(move_.passedValues(), [&](const HiddenMember* passed) {
-             return canAccess(facts_.symbol(passed->member), rightsOf(reference), reference.use->objectClass, facts_);
+             return canAccess(facts_.symbol(passed->member), rightsOf(reference),
+                              reference.use->objectClass, facts_);
            });
   }
 
@@ -109,7 +123,8 @@ class CallerCheck {
     if (reference.from->symbol == move_.method->id) return false;
     const bool mayNotLink = move_.method->traits.isExported && !move_.target->traits.isExported &&
                             reference.from->file != move_.definition->file;
-    return mayNotLink || reference.call == nullptr || !evidence_.graph.reaches(reference.from->file, move_.target->file);
+    return mayNotLink || reference.call == nullptr ||
+           !evidence_.graph.reaches(reference.from->file, move_.target->file);
   }
 
   std::optional<Obstacle> obstacleAt(const Reference& reference) const {
@@ -119,17 +134,24 @@ class CallerCheck {
     if (use.traits.inMacroBody || (reference.call != nullptr && reference.call->isIrregular)) {
       return Obstacle{RefusalCode::CallerInMacro, name};
     }
-    if (use.traits.isOverloaded) return Obstacle{RefusalCode::CallerUnseen, "resolved only when its template is instantiated"};
-    if (reference.from->traits.hasErrors) return Obstacle{RefusalCode::CallerUnseen, "in a function that does not parse"};
-    const bool keepsItsType = move_.isStatic && !move_.method->isInstanceMember() && use.receiver == Receiver::None;
-    if (reference.call == nullptr && !keepsItsType) return Obstacle{RefusalCode::AddressTaken, name};
+    if (use.traits.isOverloaded)
+      return Obstacle{RefusalCode::CallerUnseen, "resolved only when its template is instantiated"};
+    if (reference.from->traits.hasErrors)
+      return Obstacle{RefusalCode::CallerUnseen, "in a function that does not parse"};
+    const bool keepsItsType =
+        move_.isStatic && !move_.method->isInstanceMember() && use.receiver == Receiver::None;
+    if (reference.call == nullptr && !keepsItsType)
+      return Obstacle{RefusalCode::AddressTaken, name};
     for (const MacroUse* macro : macrosAround(reference.from->file, use.name.begin, facts_)) {
-      const std::string macroName(evidence_.text(reference.from->file).tokenAt(macro->span.begin).text);
-      if (macro->stringifies && !isDiagnosticMacro(macroName)) return Obstacle{RefusalCode::Stringified, macroName};
+      const std::string macroName(
+          evidence_.text(reference.from->file).tokenAt(macro->span.begin).text);
+      if (macro->stringifies && !isDiagnosticMacro(macroName))
+        return Obstacle{RefusalCode::Stringified, macroName};
     }
     if (auto obstacle = obstacleToTarget(reference)) return obstacle;
     if (reference.call == nullptr) return std::nullopt;
-    if (!reachesHostState(reference)) return Obstacle{RefusalCode::CallerCannotReach, "the fields of " + move_.host->name};
+    if (!reachesHostState(reference))
+      return Obstacle{RefusalCode::CallerCannotReach, "the fields of " + move_.host->name};
     if (auto obstacle = obstacleInArgument(*reference.call)) return obstacle;
     return obstacleInOrder(*reference.call);
   }
@@ -140,13 +162,16 @@ class CallerCheck {
     if (caller.symbol == move_.method->id) return std::nullopt;
     const CatalogueFile* file = evidence_.catalogue.file(caller.file);
     if (file == nullptr || (file->role != FileRole::Own && file->role != FileRole::Test)) {
-      return Obstacle{RefusalCode::NotEditable, fmt::format("a caller is {}", file != nullptr ? describe(file->role) : "outside the project")};
+      return Obstacle{RefusalCode::NotEditable,
+                      fmt::format("a caller is {}",
+                                  file != nullptr ? describe(file->role) : "outside the project")};
     }
     SymbolId family = target.id;
     while (facts_.symbol(family).parent != 0) family = facts_.symbol(family).parent;
     const ClassFacts* around = facts_.classFacts(family);
     const bool comesFirst = caller.file == target.file && caller.nameOffset < target.offset &&
-                            (around == nullptr || !around->extent.contains(caller.nameOffset) || !around->extent.contains(target.offset));
+                            (around == nullptr || !around->extent.contains(caller.nameOffset) ||
+                             !around->extent.contains(target.offset));
     if (comesFirst || !canInclude(caller.file, target, evidence_)) {
       return Obstacle{RefusalCode::CallerCannotReach, "the definition of " + target.name};
     }
@@ -158,49 +183,73 @@ class CallerCheck {
 
   std::optional<Obstacle> obstacleInArgument(const Call& call) const {
     if (move_.route.kind != RouteKind::Parameter) return std::nullopt;
-    if (move_.route.parameter >= call.arguments.size()) return Obstacle{RefusalCode::Argument, "left to its default"};
+    if (move_.route.parameter >= call.arguments.size())
+      return Obstacle{RefusalCode::Argument, "left to its default"};
     const Operand& argument = call.arguments[move_.route.parameter];
     const ClassFacts* target = facts_.classFacts(move_.target->id);
-    const bool hasRivals = target == nullptr || anyOf(target->members, [&](SymbolId id) {
-      const Symbol& member = facts_.symbol(id);
-      return member.kind == SymbolKind::Constructor && (member.traits.isExplicit || member.traits.isTemplate);
-    });
-    if (argument.conversion == Conversion::Other || (argument.conversion == Conversion::Constructor && hasRivals) ||
+    // T(x) also considers explicit constructors, inherited ones too. Only a template beats an exact
+    // match.
+    const bool exact = argument.conversion == Conversion::ExactConstructor;
+    const bool hasRivals =
+        target == nullptr || (!exact && !target->ancestors.empty()) ||
+        anyOf(target->members, [&](SymbolId id) {
+          const Symbol& member = facts_.symbol(id);
+          return member.kind == SymbolKind::Constructor &&
+                 ((member.traits.isExplicit && !exact) || member.traits.isTemplate);
+        });
+    if (argument.conversion == Conversion::Other ||
+        ((exact || argument.conversion == Conversion::Constructor) && hasRivals) ||
         (argument.conversion != Conversion::None && move_.route.type.isPointerLike())) {
       return Obstacle{RefusalCode::Argument, "converted in a way that cannot be spelled out"};
     }
     if (argument.conversion != Conversion::None) return std::nullopt;
-    if (argument.classId == 0) return Obstacle{RefusalCode::Argument, "null, or of a type that depends on a template"};
+    if (argument.classId == 0)
+      return Obstacle{RefusalCode::Argument, "null, or of a type that depends on a template"};
     const CatalogueClass* actual = evidence_.catalogued(facts_.symbol(argument.classId));
-    if (argument.classId != move_.target->id && actual != nullptr && actual->member(move_.name) != nullptr) {
-      return Obstacle{RefusalCode::Argument, fmt::format("a {}, which has its own {}", actual->name, move_.name)};
+    if (argument.classId != move_.target->id && actual != nullptr &&
+        actual->member(move_.name) != nullptr) {
+      return Obstacle{RefusalCode::Argument,
+                      fmt::format("a {}, which has its own {}", actual->name, move_.name)};
     }
     return std::nullopt;
   }
 
   std::optional<Obstacle> obstacleInOrder(const Call& call) const {
-    const auto because = [](std::string cause) { return Obstacle{RefusalCode::EvaluationOrder, std::move(cause)}; };
+    const auto because = [](std::string cause) {
+      return Obstacle{RefusalCode::EvaluationOrder, std::move(cause)};
+    };
     const Operand& receiver = call.receiver;
     const bool viaField = move_.route.kind == RouteKind::Field;
-    const std::size_t copies = std::size_t(viaField) + std::size_t(move_.passesHost()) + move_.passedValues().size();
+    const std::size_t copies =
+        std::size_t(viaField) + std::size_t(move_.passesHost()) + move_.passedValues().size();
     if (receiver.effect == Effect::Writes && copies != 1) {
-      return because(fmt::format("the receiver may have side effects, and would be evaluated {}", copies == 0 ? "no more" : "twice"));
+      return because(fmt::format("the receiver may have side effects, and would be evaluated {}",
+                                 copies == 0 ? "no more" : "twice"));
     }
-    if (receiver.isTemporary && !call.isArrow && (copies > 1 || (move_.passesHost() && !move_.hostIsConst))) {
+    if (receiver.isTemporary && !call.isArrow &&
+        (copies > 1 || (move_.passesHost() && !move_.hostIsConst))) {
       return because("the receiver is a temporary, which cannot be passed on as it is");
     }
     // What was evaluated first, or inside the body, is now evaluated among the arguments.
     std::vector<Operand> displaced;
     if (copies > 0 && !viaField) displaced.push_back(receiver);
     if (viaField && copies > 1) displaced.push_back(receiver);
-    const bool readsEarly = anyOf(move_.passedValues(), [&](const HiddenMember* passed) { return facts_.symbol(passed->member).type.isScalar; }) ||
-                            (viaField && move_.route.type.isPointerLike() && !facts_.symbol(move_.route.field).traits.isConst);
+    const bool readsEarly = anyOf(move_.passedValues(),
+                                  [&](const HiddenMember* passed) {
+                                    return facts_.symbol(passed->member).type.isScalar;
+                                  }) ||
+                            (viaField && move_.route.type.isPointerLike() &&
+                             !facts_.symbol(move_.route.field).traits.isConst);
     if (readsEarly) displaced.push_back({.effect = Effect::Reads});
-    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-      const Operand& argument = call.arguments[i];
+    std::vector<Operand> arguments = call.arguments;
+    arguments.push_back({.effect = call.effectOfDefaults});
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const Operand& argument = arguments[i];
       const bool leads = move_.route.kind == RouteKind::Parameter && i == move_.route.parameter;
-      const auto clashes = [&](const Operand& other) { return &other != &argument && conflict(argument, other); };
-      if (anyOf(displaced, clashes) || (leads && anyOf(call.arguments, clashes))) {
+      const auto clashes = [&](const Operand& other) {
+        return &other != &argument && conflict(argument, other);
+      };
+      if (anyOf(displaced, clashes) || (leads && anyOf(arguments, clashes))) {
         return because("operands that may have side effects would be evaluated in another order");
       }
     }
@@ -211,24 +260,30 @@ class CallerCheck {
   void accountForText() {
     const std::string& name = move_.method->name;
     for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
-      const bool seesMethod = anyOf(facts_.declarationsOf(move_.method->id), [&](const FunctionFacts* one) {
-        return evidence_.graph.reaches(file->path, one->file);
-      });
+      const bool seesMethod = anyOf(
+          facts_.declarationsOf(move_.method->id),
+          [&](const FunctionFacts* one) { return evidence_.graph.reaches(file->path, one->file); });
       const bool parsed = facts_.file(file->path) != nullptr;
       if (!seesMethod && (!parsed || isCppSource(file->path))) continue;
       const SourceText& text = evidence_.text(file->path);
       const auto suspect = [&](Offset offset, std::string why) {
-        if (mayNameMethod(text, text.indexAt(offset))) move_.refuse(RefusalCode::CallerUnseen, file->path, text.lineOf(offset), std::move(why));
+        if (mayNameMethod(text, text.indexAt(offset)))
+          move_.refuse(RefusalCode::CallerUnseen, file->path, text.lineOf(offset), std::move(why));
       };
       for (const Token& token : text.tokens()) {
-        if (!parsed && token == name) suspect(token.offset, "in a file that the compilation database does not cover");
+        if (!parsed && token == name)
+          suspect(token.offset, "in a file that the compilation database does not cover");
       }
       for (const BlindSpot& spot : facts_.blindSpots(file->path)) {
         if (text.tokenAt(spot.offset) != name) continue;
-        if (spot.cause == Blindness::Inactive && seesMethod) suspect(spot.offset, "in an inactive #if branch");
-        if (spot.cause == Blindness::MacroBody && seesMethod) suspect(spot.offset, "in a macro's body");
-        if (spot.cause == Blindness::MacroArgument) suspect(spot.offset, "in a macro argument that this configuration discards");
-        if (spot.cause == Blindness::Unresolved && seesMethod && !isInTemplate(file->path, spot.offset)) {
+        if (spot.cause == Blindness::Inactive && seesMethod)
+          suspect(spot.offset, "in an inactive #if branch");
+        if (spot.cause == Blindness::MacroBody && seesMethod)
+          suspect(spot.offset, "in a macro's body");
+        if (spot.cause == Blindness::MacroArgument)
+          suspect(spot.offset, "in a macro argument that this configuration discards");
+        if (spot.cause == Blindness::Unresolved && seesMethod &&
+            !isInTemplate(file->path, spot.offset)) {
           suspect(spot.offset, "not resolved by the parse");
         }
       }
@@ -238,7 +293,8 @@ class CallerCheck {
   /// Verification follows a template into its instantiations.
   bool isInTemplate(const std::string& file, Offset offset) const {
     return anyOf(facts_.functions(), [&](const FunctionFacts* function) {
-      return function->extent.contains(offset) && function->file == file && facts_.symbol(function->symbol).traits.isTemplate;
+      return function->extent.contains(offset) && function->file == file &&
+             facts_.symbol(function->symbol).traits.isTemplate;
     });
   }
 
@@ -247,7 +303,9 @@ class CallerCheck {
     const bool afterDot = isOneOf(text[index - 1].text, {".", "->"});
     if (afterDot && move_.method->parent == 0) return false;
     if (text[index + 1] != "(") {
-      return text[index + 1] == "<" || text[index - 1] == "::" || text[index - 1] == "&" || (!afterDot && !move_.method->isInstanceMember());
+      const bool calledInParentheses = text[index + 1] == ")" && text[index + 2] == "(";
+      return calledInParentheses || text[index + 1] == "<" || text[index - 1] == "::" ||
+             text[index - 1] == "&" || (!afterDot && !move_.method->isInstanceMember());
     }
     const auto& parameters = move_.declaration->parameters;
     const bool noArguments = text[index + 2] == ")";

@@ -57,31 +57,51 @@ class HostState {
 
  private:
   bool isHiddenFromTarget(const Use& use) const {
-    if (use.symbol == 0 || use.symbol == move_.method->id || move_.route.isReceiver(use, facts_)) return false;
+    if (use.symbol == 0 || use.symbol == move_.method->id || move_.route.isReceiver(use, facts_))
+      return false;
     const bool onTarget = move_.route.hasReceiver() && use.objectClass == move_.route.type.classId;
-    return !canAccess(facts_.symbol(use.symbol), move_.target->id, onTarget ? move_.target->id : use.objectClass, facts_);
+    return !canAccess(facts_.symbol(use.symbol), move_.target->id,
+                      onTarget ? move_.target->id : use.objectClass, facts_);
   }
 
   void reach(const Symbol& member, const Uses& uses) {
     const bool mutated = anyOf(uses, [](const Use* use) { return use->traits.mutates; });
     const bool ownMember = member.parent == move_.host->id;
-    const bool inherited = facts_.isSameOrDerived(move_.host->id, member.parent) && member.access == Access::Protected;
+    const bool inherited =
+        facts_.isSameOrDerived(move_.host->id, member.parent) && member.access == Access::Protected;
     const auto add = [&](Reach how, std::string name = "") {
       move_.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
     };
-    const bool inText = allOf(uses, [](const Use* use) { return !use->traits.inMacroBody && !use->traits.isImplicit; });
-    if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr) return add(Reach::Getter, getter->name);
-    if (options_.widening == Widening::Friend && (ownMember || inherited)) return add(Reach::Friendship);
+    const bool inText = allOf(uses, [&](const Use* use) {
+      return !use->traits.inMacroBody && !use->traits.isImplicit && !asksForDeclaredType(*use);
+    });
+    if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
+      return add(Reach::Getter, getter->name);
+    if (options_.widening == Widening::Friend && (ownMember || inherited))
+      return add(Reach::Friendship);
     if (options_.widening == Widening::Public && ownMember) return add(Reach::MadePublic);
-    if (options_.widening == Widening::Accessor && ownMember && member.kind == SymbolKind::Field && inText) {
+    if (options_.widening == Widening::Accessor && ownMember && member.kind == SymbolKind::Field &&
+        inText) {
       return add(Reach::NewAccessor, accessorName(member));
     }
-    if (inText && !mutated && canPass(member, uses)) return add(Reach::Passed, freeName({plainName(member.name), member.name}));
-    const bool inBody = move_.definition->uses.data() <= uses[0] && uses[0] <= &move_.definition->uses.back();
+    if (inText && !mutated && canPass(member, uses))
+      return add(Reach::Passed, freeName({plainName(member.name), member.name}));
+    const bool inBody =
+        move_.definition->uses.data() <= uses[0] && uses[0] <= &move_.definition->uses.back();
     const std::string& file = (inBody ? move_.definition : move_.declaration)->file;
-    move_.refuse(ownMember || inherited ? RefusalCode::PrivateState : RefusalCode::PrivateElsewhere, file,
-                 evidence_.text(file).lineOf(uses[0]->name.begin),
-                 (member.access == Access::Private ? "the private " : "the protected ") + member.qualifiedName());
+    move_.refuse(ownMember || inherited ? RefusalCode::PrivateState : RefusalCode::PrivateElsewhere,
+                 file, evidence_.text(file).lineOf(uses[0]->name.begin),
+                 (member.access == Access::Private ? "the private " : "the protected ") +
+                     member.qualifiedName());
+  }
+
+  /// decltype tells a field from the getter or the parameter that would stand in for it.
+  bool asksForDeclaredType(const Use& use) const {
+    const SourceText& text = evidence_.text(move_.definition->file);
+    const auto tokens = text.tokensIn(move_.definition->extent);
+    return text[text.indexAt(use.begin) - 2] == "decltype" || anyOf(tokens, [](const Token& token) {
+             return token == "decltype" && (&token)[2] == "auto";
+           });
   }
 
   /// A public method that can stand in for the field at each of these uses.
@@ -90,14 +110,20 @@ class HostState {
     if (field.kind != SymbolKind::Field || owner == nullptr) return nullptr;
     for (const SymbolId id : owner->members) {
       const Symbol& getter = facts_.symbol(id);
-      if (getter.access != Access::Public || getter.isOperator() || fieldBehind(getter, facts_) != field.id) continue;
+      if (getter.access != Access::Public || getter.isOperator() ||
+          fieldBehind(getter, facts_) != field.id)
+        continue;
       const std::string_view result = getter.type.spelling;
-      const bool sameType = hasSubstring(result, field.type.spelling) || field.type.spelling == "const " + getter.type.spelling;
+      const bool sameType = hasSubstring(result, field.type.spelling) ||
+                            field.type.spelling == "const " + getter.type.spelling;
       const bool usable = getter.traits.isConst || !move_.method->traits.isConst;
       const bool fits = allOf(uses, [&](const Use* use) {
-        const bool changes = use->traits.mutates || (field.type.isPointerLike() && use->traits.mutatesPointee);
-        if (!getter.type.isReference()) return use->traits.isValueRead && result.size() <= field.type.spelling.size();
-        return !changes || !getter.type.isConst || (field.type.isPointerLike() && !use->traits.mutates);
+        const bool changes =
+            use->traits.mutates || (field.type.isPointerLike() && use->traits.mutatesPointee);
+        if (!getter.type.isReference())
+          return use->traits.isValueRead && result.size() <= field.type.spelling.size();
+        return !changes || !getter.type.isConst ||
+               (field.type.isPointerLike() && !use->traits.mutates);
       });
       if (sameType && usable && fits) return &getter;
     }
@@ -109,21 +135,26 @@ class HostState {
       return use->isOnThis() && !isInLambda(*move_.definition, use->name.begin) &&
              (!field.type.isScalar || use->traits.isValueRead);
     };
-    if (!mayPass_ || field.kind != SymbolKind::Field || !allOf(uses, isPlainRead) || hasSubstring(field.type.spelling, "[")) return false;
+    if (!mayPass_ || field.kind != SymbolKind::Field || !allOf(uses, isPlainRead) ||
+        hasSubstring(field.type.spelling, "["))
+      return false;
     // An object goes by reference, so only a scalar can be stale.
     if (field.type.isScalar && mayChangeDuring(field, *move_.definition, facts_)) return false;
-    const bool outsidersForward = move_.keepsForwarder() || (move_.route.kind == RouteKind::Field &&
-                                  facts_.symbol(move_.route.field).access != Access::Public);
-    return outsidersForward || allOf(facts_.referencesTo(move_.method->id), [&](const Reference& reference) {
-      return canAccess(field, reference.from->owner, reference.use->objectClass, facts_);
-    });
+    const bool outsidersForward =
+        move_.keepsForwarder() || (move_.route.kind == RouteKind::Field &&
+                                   facts_.symbol(move_.route.field).access != Access::Public);
+    return outsidersForward ||
+           allOf(facts_.referencesTo(move_.method->id), [&](const Reference& reference) {
+             return canAccess(field, reference.from->owner, reference.use->objectClass, facts_);
+           });
   }
 
   void settleHostParameter() {
     bool needed = false;
     for (const Use& use : move_.definition->uses) {
       const HiddenMember* hidden = move_.hidden(use.symbol);
-      if (!move_.usesHost(use, facts_) || (hidden != nullptr && hidden->reach == Reach::Passed)) continue;
+      if (!move_.usesHost(use, facts_) || (hidden != nullptr && hidden->reach == Reach::Passed))
+        continue;
       needed = true;
       move_.hostIsConst &= !mutatesHost(use, hidden);
     }
@@ -132,9 +163,11 @@ class HostState {
     const auto words = wordsOf(move_.host->name);
     std::string camel;
     for (const std::string& word : words) camel += camel.empty() ? word : capitalised(word);
-    const bool snake = anyOf(namesInUse(), [](std::string_view name) { return hasSubstring(plainName(name), "_"); });
+    const bool snake = anyOf(
+        namesInUse(), [](std::string_view name) { return hasSubstring(plainName(name), "_"); });
     const std::string noun = words.empty() ? "host" : words.back();
-    move_.hostParameter = freeName({customaryName(noun), noun, snake ? join(words, "_") : camel, "host", "owner"});
+    move_.hostParameter =
+        freeName({customaryName(noun), noun, snake ? join(words, "_") : camel, "host", "owner"});
   }
 
   /// What the project calls its other parameters of the host's type, where that names the class.
@@ -143,11 +176,17 @@ class HostState {
     for (const FunctionFacts* function : facts_.functions()) {
       for (const Parameter& parameter : function->parameters) {
         const auto words = wordsOf(parameter.name);
-        const bool namesClass = contains(words, noun) && allOf(words, [&](const auto& word) { return contains(wordsOf(move_.host->name), word); });
-        if (parameter.type.classId == move_.host->id && namesClass && !parameter.name.ends_with('_')) ++counts[parameter.name];
+        const bool namesClass = contains(words, noun) && allOf(words, [&](const auto& word) {
+                                  return contains(wordsOf(move_.host->name), word);
+                                });
+        if (parameter.type.classId == move_.host->id && namesClass &&
+            !parameter.name.ends_with('_'))
+          ++counts[parameter.name];
       }
     }
-    const auto commonest = std::max_element(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+    const auto commonest =
+        std::max_element(counts.begin(), counts.end(),
+                         [](const auto& a, const auto& b) { return a.second < b.second; });
     return commonest != counts.end() ? commonest->first : "";
   }
 
@@ -156,10 +195,14 @@ class HostState {
     const Symbol& member = facts_.symbol(use.symbol);
     if (member.kind == SymbolKind::Method) return !member.traits.isConst;
     if (hidden != nullptr && hidden->reach == Reach::Getter) {
-      const auto isConstGetter = [&](SymbolId id) { return facts_.symbol(id).name == hidden->name && facts_.symbol(id).traits.isConst; };
+      const auto isConstGetter = [&](SymbolId id) {
+        return facts_.symbol(id).name == hidden->name && facts_.symbol(id).traits.isConst;
+      };
       if (!anyOf(facts_.classFacts(member.parent)->members, isConstGetter)) return true;
     }
-    return use.traits.mutates && !member.type.isReference();
+    const bool needsMutableAccessor =
+        hidden != nullptr && hidden->reach == Reach::NewAccessor && hidden->isMutated;
+    return (use.traits.mutates || needsMutableAccessor) && !member.type.isReference();
   }
 
   std::vector<std::string> namesInUse() const {
@@ -170,7 +213,8 @@ class HostState {
     return names;
   }
 
-  /// The first of the wishes that neither the method's text nor the target uses, else a numbered one.
+  /// The first of the wishes that neither the method's text nor the target uses, else a numbered
+  /// one.
   std::string freeName(const std::vector<std::string>& wishes) const {
     std::vector<std::string> taken = namesInUse();
     for (const Use& use : move_.definition->uses) {
@@ -181,7 +225,9 @@ class HostState {
       for (const MemberOutline& member : target->outline->members) taken.push_back(member.name);
     }
     append(taken, std::vector{move_.name, move_.host->name, move_.target->name});
-    const auto isFree = [&](const std::string& name) { return isIdentifier(name) && !contains(taken, name); };
+    const auto isFree = [&](const std::string& name) {
+      return isIdentifier(name) && !contains(taken, name);
+    };
     if (const std::string* wish = findIf(wishes, isFree)) return *wish;
     std::string name;
     for (int number = 2; !isFree(name); ++number) name = wishes.back() + std::to_string(number);
@@ -194,18 +240,23 @@ class HostState {
     const std::string plain = plainName(field.name);
     std::string camel;
     for (const std::string& word : wordsOf(plain)) camel += capitalised(word);
-    std::vector<std::string> wishes{plain, hasSubstring(plain, "_") ? "get_" + plain : "get" + camel};
+    std::vector<std::string> wishes{plain,
+                                    hasSubstring(plain, "_") ? "get_" + plain : "get" + camel};
     std::vector<std::string> taken;
     for (const SymbolId id : host.members) {
       const Symbol& member = facts_.symbol(id);
       taken.push_back(member.name);
       if (member.returnsField == 0) continue;
       if (member.name.starts_with("Get")) wishes.insert(wishes.begin(), "Get" + camel);
-      if (member.name.starts_with("get")) wishes.insert(wishes.begin(), member.name.starts_with("get_") ? "get_" + plain : "get" + camel);
+      if (member.name.starts_with("get"))
+        wishes.insert(wishes.begin(),
+                      member.name.starts_with("get_") ? "get_" + plain : "get" + camel);
     }
     for (const InheritedMember& member : host.inherited) taken.push_back(member.name);
     wishes.push_back(plain + "Value");
-    const std::string* free = findIf(wishes, [&](const std::string& name) { return isIdentifier(name) && !contains(taken, name); });
+    const std::string* free = findIf(wishes, [&](const std::string& name) {
+      return isIdentifier(name) && !contains(taken, name);
+    });
     return free != nullptr ? *free : plain + "Accessor";
   }
 

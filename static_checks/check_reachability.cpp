@@ -12,21 +12,25 @@ SymbolId outermostClassOf(const Symbol& symbol, const FactBase& facts) {
 }
 
 /// Why the target's body cannot name the symbol; empty if it can.
-std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Move& move, const Evidence& evidence) {
+std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Move& move,
+                       const Evidence& evidence) {
   const Symbol& target = *move.target;
   if (needed.id == 0 || needed.kind == SymbolKind::Namespace || needed.traits.isSystem ||
-      evidence.facts.isInside(needed.id, target.id) || (declarationSuffices && canForwardDeclare(needed))) {
+      evidence.facts.isInside(needed.id, target.id) ||
+      (declarationSuffices && canForwardDeclare(needed))) {
     return "";
   }
   if (needed.file == target.file) {
-    const bool sameFamily = outermostClassOf(needed, evidence.facts) == outermostClassOf(target, evidence.facts);
+    const bool sameFamily =
+        outermostClassOf(needed, evidence.facts) == outermostClassOf(target, evidence.facts);
     const bool encloses = evidence.facts.isInside(target.id, needed.id);
     if (needed.offset < target.offset || (sameFamily && encloses)) return "";
-    return fmt::format("the signature needs {}, which is declared after {}", needed.qualifiedName(), target.name);
+    return fmt::format("the signature needs {}, which is declared after {}", needed.qualifiedName(),
+                       target.name);
   }
   if (canInclude(target.file, needed, evidence)) return "";
-  return fmt::format("the signature needs {}, but {} cannot include {}{}", needed.qualifiedName(), target.file,
-                     needed.file, isCppSource(needed.file) ? "" : " without a cycle");
+  return fmt::format("the signature needs {}, but {} cannot include {}{}", needed.qualifiedName(),
+                     target.file, needed.file, isCppSource(needed.file) ? "" : " without a cycle");
 }
 
 }  // namespace
@@ -34,20 +38,27 @@ std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Mov
 void checkReachability(Move& move, const Evidence& evidence) {
   const FunctionFacts& declaration = *move.declaration;
   const auto need = [&](const Symbol& symbol, bool declarationSuffices) {
-    if (std::string obstacle = obstacleTo(symbol, declarationSuffices, move, evidence); !obstacle.empty()) {
-      move.refuse(RefusalCode::Unreachable, declaration.file, declaration.line, std::move(obstacle));
+    if (std::string obstacle = obstacleTo(symbol, declarationSuffices, move, evidence);
+        !obstacle.empty()) {
+      move.refuse(RefusalCode::Unreachable, declaration.file, declaration.line,
+                  std::move(obstacle));
     }
   };
   const SourceText& text = evidence.text(declaration.file);
   for (const Use& use : declaration.uses) {
     if (declaration.body.contains(use.name)) continue;
-    const bool qualifiesName = use.name.end <= declaration.nameOffset && text.tokenAt(use.name.end) == "::";
-    if (!qualifiesName) need(evidence.symbol(use.symbol), !isOneOf(text.tokenAt(use.name.end).text, {"::", "(", "{"}));
+    const bool qualifiesName =
+        use.name.end <= declaration.nameOffset && text.tokenAt(use.name.end) == "::";
+    if (!qualifiesName)
+      need(evidence.symbol(use.symbol),
+           !isOneOf(text.tokenAt(use.name.end).text, {"::", "(", "{"}));
   }
   if (move.passesHost()) need(*move.host, true);
-  for (const HiddenMember* passed : move.passedValues()) need(evidence.symbol(evidence.symbol(passed->member).type.classId), true);
+  for (const HiddenMember* passed : move.passedValues())
+    need(evidence.symbol(evidence.symbol(passed->member).type.classId), true);
   if (move.passesHost() && !canAccess(*move.host, move.target->id, 0, evidence.facts)) {
-    move.refuse(RefusalCode::PrivateElsewhere, move.host->file, move.host->line, "the nested class " + move.host->qualifiedName());
+    move.refuse(RefusalCode::PrivateElsewhere, move.host->file, move.host->line,
+                "the nested class " + move.host->qualifiedName());
   }
 
   // The body can always stay in its file, if that file can see the target. If not, it must travel.
@@ -58,7 +69,8 @@ void checkReachability(Move& move, const Evidence& evidence) {
     if (used.id == move.method->id || used.kind == SymbolKind::Namespace || used.id == 0) continue;
     if (canInclude(move.target->file, used, evidence)) continue;
     move.refuse(RefusalCode::Unreachable, used.file, used.line,
-                fmt::format("the body needs both {} and {}, and no file can see the two", used.qualifiedName(), move.target->name));
+                fmt::format("the body needs both {} and {}, and no file can see the two",
+                            used.qualifiedName(), move.target->name));
   }
 }
 

@@ -17,7 +17,9 @@ struct Evidence {
   const Symbol& symbol(SymbolId id) const { return facts.symbol(id); }
   const SourceText& text(const std::string& file) const { return sources.text(file); }
   /// Null for a class that the catalogue lacks, such as a system header's.
-  const CatalogueClass* catalogued(const Symbol& known) const { return catalogue.classAt(known.file, known.offset); }
+  const CatalogueClass* catalogued(const Symbol& known) const {
+    return catalogue.classAt(known.file, known.offset);
+  }
 };
 
 }  // namespace rehome

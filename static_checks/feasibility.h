@@ -6,6 +6,7 @@
 namespace rehome {
 
 /// Chooses a route and lists every obstacle on it. The move is feasible if there is none.
-Move checkMove(SymbolId method, SymbolId target, const MoveOptions& options, const Evidence& evidence);
+Move checkMove(SymbolId method, SymbolId target, const MoveOptions& options,
+               const Evidence& evidence);
 
 }  // namespace rehome

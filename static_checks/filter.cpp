@@ -15,7 +15,9 @@ bool isEditable(FileRole role) { return role == FileRole::Own || role == FileRol
 bool isIgnored(std::string_view name, const std::vector<std::string>& patterns) {
   for (; !name.empty(); name = scopeOf(name)) {
     for (const std::string& pattern : patterns) {
-      if (endsWithName(name, pattern) || fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0) return true;
+      if (endsWithName(name, pattern) ||
+          fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0)
+        return true;
     }
   }
   return false;
@@ -36,8 +38,9 @@ bool isSuppressed(const FunctionFacts& definition, const Evidence& evidence) {
            if (file == nullptr || file->outline.suppressed.empty()) return false;
            // The comment may stand on any line of the signature.
            const SourceText& text = evidence.text(one->file);
-           return suppresses(one->file, text.lineOf(one->extent.begin),
-                             text.lineOf(one->traits.isDefinition ? one->body.begin : one->extent.end));
+           return suppresses(
+               one->file, text.lineOf(one->extent.begin),
+               text.lineOf(one->traits.isDefinition ? one->body.begin : one->extent.end));
          });
 }
 
@@ -48,24 +51,30 @@ std::optional<Refusal> whyImmovable(const Symbol& function, const Evidence& evid
     return Refusal{code, function.file, function.line, std::move(subject)};
   };
   const std::string name = function.qualifiedName();
-  if (!function.isFunction() || function.isOperator()) return refusal(RefusalCode::SpecialMember, name);
+  if (!function.isFunction() || function.isOperator())
+    return refusal(RefusalCode::SpecialMember, name);
   if (function.traits.isVirtual) return refusal(RefusalCode::Virtual, name);
   if (function.traits.isExternC) return refusal(RefusalCode::SharedWithC, name);
   const CatalogueFile* file = evidence.catalogue.file(function.file);
   if (function.traits.isSystem || file == nullptr) {
-    return refusal(RefusalCode::NotEditable, name + " is declared in a system header or outside the project");
+    return refusal(RefusalCode::NotEditable,
+                   name + " is declared in a system header or outside the project");
   }
-  if (!isEditable(file->role)) return refusal(RefusalCode::NotEditable, fmt::format("{} is {}", name, describe(file->role)));
+  if (!isEditable(file->role))
+    return refusal(RefusalCode::NotEditable, fmt::format("{} is {}", name, describe(file->role)));
   return std::nullopt;
 }
 
 std::optional<Refusal> whyNoTarget(const CatalogueClass& target, const IncludeGraph& graph) {
   const CatalogueFile& file = *target.file;
   if (!isEditable(file.role)) {
-    return Refusal{RefusalCode::NotEditable, file.path, target.outline->line, fmt::format("{} is {}", target.name, describe(file.role))};
+    return Refusal{RefusalCode::NotEditable, file.path, target.outline->line,
+                   fmt::format("{} is {}", target.name, describe(file.role))};
   }
-  const bool hasMethods = anyOf(target.outline->members, [](const MemberOutline& member) { return member.isMethod; });
-  if (!hasMethods && anyOf(graph.dependantsOf(file), [](const CatalogueFile* user) { return isCSource(user->path); })) {
+  const bool hasMethods =
+      anyOf(target.outline->members, [](const MemberOutline& member) { return member.isMethod; });
+  if (!hasMethods && anyOf(graph.dependantsOf(file),
+                           [](const CatalogueFile* user) { return isCSource(user->path); })) {
     return Refusal{RefusalCode::SharedWithC, file.path, target.outline->line, target.name};
   }
   return std::nullopt;
@@ -76,16 +85,19 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
   const Symbol& function = evidence.symbol(definition.symbol);
   if (const auto refusal = whyImmovable(function, evidence)) return refusal->cause();
   const CatalogueFile* file = evidence.catalogue.file(definition.file);
-  if (file != nullptr && file->role != FileRole::Own) return fmt::format("it is {}", describe(file->role));
+  if (file != nullptr && file->role != FileRole::Own)
+    return fmt::format("it is {}", describe(file->role));
   if (definition.traits.isFromMacro) return "a macro generates it";
   if (definition.traits.isSpecialisation) return "it specialises a template";
   const CatalogueClass* host = evidence.catalogued(evidence.symbol(function.parent));
   const MemberOutline* written = host != nullptr ? host->member(function.name) : nullptr;
   // Where a base class's header is missing, only the text still says so.
-  if (written != nullptr && written->isVirtual && host->bases.size() < host->outline->bases.size()) {
+  if (written != nullptr && written->isVirtual &&
+      host->bases.size() < host->outline->bases.size()) {
     return "it overrides a virtual method";
   }
-  if (function.parent == 0 && isOneOf(function.name, {"main", "swap", "begin", "end", "hash_value", "to_json", "from_json", "PrintTo"})) {
+  if (function.parent == 0 && isOneOf(function.name, {"main", "swap", "begin", "end", "hash_value",
+                                                      "to_json", "from_json", "PrintTo"})) {
     return "the language or a library finds it by its name";
   }
   switch (definition.shape) {
@@ -95,7 +107,8 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
     case Shape::Ordinary: break;
   }
   if (isSuppressed(definition, evidence)) return "a NOLINT(rehome) comment suppresses it";
-  if (isIgnored(function.qualifiedName(), ignored)) return "the ignore list of the settings names it";
+  if (isIgnored(function.qualifiedName(), ignored))
+    return "the ignore list of the settings names it";
   return std::nullopt;
 }
 

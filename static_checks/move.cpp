@@ -27,11 +27,12 @@ bool Move::isDropped(Offset offset) const {
 
 bool Move::usesHost(const Use& use, const FactBase& facts) const {
   if (use.subject == Subject::This) return use.role != Role::MemberAccess;
-  return use.isOnThis() && use.symbol != method->id && facts.symbol(use.symbol).isInstanceMember() &&
-         !route.isReceiver(use, facts);
+  return use.isOnThis() && use.symbol != method->id &&
+         facts.symbol(use.symbol).isInstanceMember() && !route.isReceiver(use, facts);
 }
 
-void Move::refuse(RefusalCode code, const std::string& file, std::uint32_t line, std::string subject) {
+void Move::refuse(RefusalCode code, const std::string& file, std::uint32_t line,
+                  std::string subject) {
   Refusal refusal{code, file, line, std::move(subject)};
   if (!contains(refusals, refusal)) refusals.push_back(std::move(refusal));
 }

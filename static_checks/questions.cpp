@@ -9,7 +9,8 @@ namespace rehome {
 namespace {
 
 bool mutates(const FunctionFacts& function, SymbolId field) {
-  return anyOf(function.uses, [&](const Use& use) { return use.symbol == field && use.traits.mutates; });
+  return anyOf(function.uses,
+               [&](const Use& use) { return use.symbol == field && use.traits.mutates; });
 }
 
 /// Whether any code outside construction and destruction could change the field.
@@ -18,19 +19,17 @@ bool isEverChanged(const Symbol& field, const FactBase& facts) {
   if (field.access != Access::Private || owner == nullptr || !owner->friends.empty()) return true;
   return anyOf(facts.functions(), [&](const FunctionFacts* function) {
     const SymbolKind kind = facts.symbol(function->symbol).kind;
-    return mutates(*function, field.id) && kind != SymbolKind::Constructor && kind != SymbolKind::Destructor;
+    return mutates(*function, field.id) && kind != SymbolKind::Constructor &&
+           kind != SymbolKind::Destructor;
   });
 }
 
 /// Whether a reference or pointer to the field is handed out, so that a write need not name it.
 bool isAliased(const Symbol& field, const FactBase& facts) {
-  if (field.access == Access::Public) return true;
+  if (field.access == Access::Public && field.type.classId == 0) return true;
   return anyOf(facts.functions(), [&](const FunctionFacts* function) {
-    return anyOf(function->uses, [&](const Use& use) {
-      const bool called = use.symbol == field.id && use.traits.mutates;
-      return called && (use.role == Role::Address || facts.symbol(function->symbol).type.isReference() ||
-                        anyOf(function->calls, [&](const Call& call) { return call.whole.contains(use.name); }));
-    });
+    return anyOf(function->uses,
+                 [&](const Use& use) { return use.symbol == field.id && use.traits.escapes; });
   });
 }
 
@@ -46,7 +45,8 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
     if (from == member.parent || befriends(member.parent)) return true;
     if (member.access != Access::Protected) continue;
     const bool ownObject = !member.isInstanceMember() || facts.isSameOrDerived(objectClass, from);
-    if ((ownObject && facts.isSameOrDerived(from, member.parent)) || befriends(objectClass)) return true;
+    if ((ownObject && facts.isSameOrDerived(from, member.parent)) || befriends(objectClass))
+      return true;
   }
   return false;
 }
@@ -61,7 +61,9 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const F
     if (mutates(current, field.id)) return true;
     opaque |= current.traits.hasIndirectCall;
     for (const Use& use : current.uses) {
-      if (use.subject == Subject::This && use.role == Role::Dereference && use.traits.mutatesPointee) opaque = true;
+      if (use.subject == Subject::This && use.role == Role::Dereference &&
+          use.traits.mutatesPointee)
+        opaque = true;
       const Symbol& callee = facts.symbol(use.symbol);
       const bool runs = callee.isFunction() || callee.kind == SymbolKind::Constructor;
       if (callee.name == "operator=" && callee.parent == field.parent) return true;
@@ -72,10 +74,11 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const F
     }
   }
   const bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
-  return (opaque && isEverChanged(field, facts)) || (writes && field.type.classId == 0 && isAliased(field, facts));
+  return (opaque && isEverChanged(field, facts)) || (writes && isAliased(field, facts));
 }
 
-std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset, const FactBase& facts) {
+std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,
+                                          const FactBase& facts) {
   std::vector<const MacroUse*> around;
   if (const FileFacts* known = facts.file(file)) {
     for (const MacroUse& macro : known->macros) {
@@ -106,7 +109,9 @@ bool canForwardDeclare(const Symbol& symbol) {
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {
   if (symbol.traits.isSystem || evidence.graph.reaches(file, symbol.file)) return true;
   // A header that gets installed must not need one that does not.
-  const auto isInstalled = [](const std::string& path) { return hasSubstring("/" + path, "/include/"); };
+  const auto isInstalled = [](const std::string& path) {
+    return hasSubstring("/" + path, "/include/");
+  };
   if (isInstalled(file) && !isInstalled(symbol.file) && !symbol.file.starts_with('/')) return false;
   return !isCppSource(symbol.file) && !evidence.graph.reaches(symbol.file, file);
 }

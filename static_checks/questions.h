@@ -16,7 +16,8 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
 bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const FactBase& facts);
 
 /// The macros whose arguments hold the offset, outermost first.
-std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset, const FactBase& facts);
+std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,
+                                          const FactBase& facts);
 
 /// Assertions and logging may print another name, line or expression after a move.
 bool isDiagnosticMacro(std::string_view name);

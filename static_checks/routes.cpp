@@ -27,20 +27,25 @@ SymbolId fieldBehind(const Symbol& member, const FactBase& facts) {
 }
 
 bool Route::isReceiver(const Use& use, const FactBase& facts) const {
-  if (kind == RouteKind::Parameter) return use.subject == Subject::Parameter && use.parameter == parameter;
-  return kind == RouteKind::Field && use.isOnThis() && fieldBehind(facts.symbol(use.symbol), facts) == field;
+  if (kind == RouteKind::Parameter)
+    return use.subject == Subject::Parameter && use.parameter == parameter;
+  return kind == RouteKind::Field && use.isOnThis() &&
+         fieldBehind(facts.symbol(use.symbol), facts) == field;
 }
 
 std::vector<Route> receiverRoutes(const FunctionFacts& definition, const FactBase& facts) {
   std::vector<Route> routes;
   for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
     const Parameter& parameter = definition.parameters[i];
-    if (parameter.type.classId != 0) routes.push_back({RouteKind::Parameter, parameter.name, parameter.type, i});
+    if (parameter.type.classId != 0)
+      routes.push_back({RouteKind::Parameter, parameter.name, parameter.type, i});
   }
   const auto addField = [&](SymbolId id, bool isUsed) {
     const Symbol& field = facts.symbol(id);
     // Nothing says that a pointer which the body never follows is not null.
-    if (field.kind != SymbolKind::Field || field.type.classId == 0 || (!isUsed && field.type.isPointerLike())) return;
+    if (field.kind != SymbolKind::Field || field.type.classId == 0 ||
+        (!isUsed && field.type.isPointerLike()))
+      return;
     if (anyOf(routes, [&](const Route& known) { return known.field == id; })) return;
     routes.push_back({RouteKind::Field, field.name, field.type, 0, id});
   };
@@ -58,7 +63,8 @@ std::vector<Route> receiverRoutes(const FunctionFacts& definition, const FactBas
                                     [&](const Use& use) { return route.isReceiver(use, facts); });
     ranked.emplace_back(uses, std::move(route));
   }
-  std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
   for (std::size_t i = 0; i < ranked.size(); ++i) routes[i] = std::move(ranked[i].second);
   return routes;
 }

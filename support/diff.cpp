@@ -13,9 +13,11 @@ namespace {
 
 std::string headerName(std::string_view side, const std::string& path) {
   const auto needsEscape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
-  if (!anyOf(path, needsEscape)) return fmt::format("{}/{}{}", side, path, hasSubstring(path, " ") ? "\t" : "");
+  if (!anyOf(path, needsEscape))
+    return fmt::format("{}/{}{}", side, path, hasSubstring(path, " ") ? "\t" : "");
   std::string quoted = fmt::format("\"{}/", side);
-  for (const char c : path) quoted += needsEscape(c) ? fmt::format("\\{:03o}", int(c)) : std::string(1, c);
+  for (const char c : path)
+    quoted += needsEscape(c) ? fmt::format("\\{:03o}", int(c)) : std::string(1, c);
   return quoted + '"';
 }
 
@@ -32,17 +34,21 @@ std::string unifiedDiff(const std::string& path, std::string_view before, std::s
     static_cast<std::string*>(text)->append(header.substr(0, header.find("@@", 2))).append("@@\n");
     return 0;
   };
-  const auto addLine = [](const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line, void* data) {
+  const auto addLine = [](const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line,
+                          void* data) {
     std::string& text = *static_cast<std::string*>(data);
     if (contains(std::string_view(" +-"), line->origin)) text += line->origin;
     text.append(line->content, line->content_len);
     return 0;
   };
-  if (initialised < 0 || git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
-                                          &options, nullptr, nullptr, addHunk, addLine, &hunks) != 0) {
+  if (initialised < 0 ||
+      git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+                       &options, nullptr, nullptr, addHunk, addLine, &hunks) != 0) {
     throw std::runtime_error("libgit2 cannot compare the versions of " + path);
   }
-  return hunks.empty() ? "" : fmt::format("--- {}\n+++ {}\n{}", headerName("a", path), headerName("b", path), hunks);
+  return hunks.empty() ? ""
+                       : fmt::format("--- {}\n+++ {}\n{}", headerName("a", path),
+                                     headerName("b", path), hunks);
 }
 
 }  // namespace rehome

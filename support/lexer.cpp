@@ -39,7 +39,8 @@ class Lexer {
       inDirective_ |= opens;
       const TokenKind kind = scanToken();
       at_ = std::min(at_, text_.size());
-      tokens_.push_back({text_.substr(start, at_ - start), Offset(start), kind, inDirective_, opens});
+      tokens_.push_back(
+          {text_.substr(start, at_ - start), Offset(start), kind, inDirective_, opens});
       lineIsEmpty &= kind == TokenKind::Comment;
     }
     return std::move(tokens_);
@@ -62,7 +63,8 @@ class Lexer {
     at_ = found == std::string_view::npos ? text_.size() : found + end.size();
   }
 
-  /// Up to the closing character or the line's end, as an apostrophe in skipped text has no partner.
+  /// Up to the closing character or the line's end, as an apostrophe in skipped text has no
+  /// partner.
   TokenKind scanQuoted(char close) {
     for (++at_; !atLineEnd() && peek() != close;) {
       if (!skipSplice()) at_ += peek() == '\\' ? 2 : 1;
@@ -111,8 +113,9 @@ class Lexer {
     if (c == '"' || c == '\'') return scanQuoted(c);
     if (c == '<' && inDirective_ && tokens_.back() == "include") return scanQuoted('>');
     const std::string_view rest = text_.substr(at_);
-    const auto* longest = findIf(
-        kOperators, [&](std::string_view known) { return known[0] == c && rest.starts_with(known); });
+    const auto* longest = findIf(kOperators, [&](std::string_view known) {
+      return known[0] == c && rest.starts_with(known);
+    });
     at_ += longest != nullptr ? longest->size() : 1;
     return TokenKind::Punctuation;
   }

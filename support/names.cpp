@@ -63,8 +63,8 @@ bool isKeyword(std::string_view word) {
 }
 
 bool namesItsPlace(std::string_view word) {
-  return isOneOf(word, {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__", "__LINE__",
-                        "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location"});
+  return isOneOf(word, {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__",
+                        "__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location"});
 }
 
 bool isIdentifier(std::string_view word) {
@@ -79,8 +79,8 @@ std::vector<std::string> wordsOf(std::string_view identifier) {
     const char c = identifier[i];
     if (!isUpper(c) && !isLower(c)) continue;
     const bool lowerFollows = i + 1 < identifier.size() && isLower(identifier[i + 1]);
-    const bool continues = isLower(c) ? isLower(previous) || isUpper(previous)
-                                      : isUpper(previous) && !lowerFollows;
+    const bool continues =
+        isLower(c) ? isLower(previous) || isUpper(previous) : isUpper(previous) && !lowerFollows;
     if (!continues) words.emplace_back();
     words.back() += isUpper(c) ? char(c - 'A' + 'a') : c;
   }

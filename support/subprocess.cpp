@@ -124,11 +124,14 @@ CommandResult run(const Command& command) {
   CommandResult result;
   std::array<pollfd, 2> streams{{{out.reader.get(), POLLIN, 0}, {err.reader.get(), POLLIN, 0}}};
   const auto start = std::chrono::steady_clock::now();
-  const auto overflows = [&] { return result.out.size() + result.err.size() > command.outputLimit; };
+  const auto overflows = [&] {
+    return result.out.size() + result.err.size() > command.outputLimit;
+  };
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     collect(streams, result, 5);
-    result.timedOut = command.timeout && std::chrono::steady_clock::now() - start > *command.timeout;
+    result.timedOut =
+        command.timeout && std::chrono::steady_clock::now() - start > *command.timeout;
     if (result.timedOut || overflows()) {
       kill(child, SIGKILL);
       waitpid(child, &status, 0);

@@ -55,6 +55,7 @@ class Worker {
     if (process_ != 0) return;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(2);
+    prctl(PR_SET_DUMPABLE, 0);  // A crash must leave no core file in the user's project.
     serve(writer.get(), [&] { return work(job); });
   }
   Worker(const Worker&) = delete;

@@ -12,13 +12,19 @@ struct Shop {
   Project project{shopFiles()};
   Files before = project.snapshot();
 
-  CommandResult move(const std::string& flags) const { return project.rehome("move Order::shippingCost --to Address " + flags); }
+  CommandResult move(const std::string& flags) const {
+    return project.rehome("move Order::shippingCost --to Address " + flags);
+  }
 
   /// Types the answer at a real terminal.
   std::string answering(const std::string& answer) const {
-    const std::string command = shellQuoted(REHOME_BINARY) + " move Order::shippingCost --to Address";
-    return run({.words = {"script", "--quiet", "--command", command, "/dev/null"}, .folder = project.root(), .input = answer + "\n",
-                .environment = {{"HOME", project.home()}, {"TERM", "xterm"}, {"NO_COLOR", ""}}}).out;
+    const std::string command =
+        shellQuoted(REHOME_BINARY) + " move Order::shippingCost --to Address";
+    return run({.words = {"script", "--quiet", "--command", command, "/dev/null"},
+                .folder = project.root(),
+                .input = answer + "\n",
+                .environment = {{"HOME", project.home()}, {"TERM", "xterm"}, {"NO_COLOR", ""}}})
+        .out;
   }
 };
 
@@ -43,7 +49,8 @@ TEST_CASE_FIXTURE(Shop, "at a terminal, it shows progress and a coloured diff, a
 TEST_CASE_FIXTURE(Shop, "git applies the patch, to the same result as --yes") {
   project.write("order.cpp", replaceAll(project.read("order.cpp"), "\n", " // \xE9\r\n"));
   const Project patched(project.snapshot());
-  CHECK(run({.words = {"git", "apply"}, .folder = patched.root(), .input = move("--diff").out}).status == 0);
+  CHECK(run({.words = {"git", "apply"}, .folder = patched.root(), .input = move("--diff").out})
+            .status == 0);
   move("--yes");
   CHECK(patched.snapshot() == project.snapshot());
   CHECK(project.snapshot() != before);
@@ -87,22 +94,28 @@ TEST_CASE_FIXTURE(Shop, "a header behind a symbolic link is edited where it is")
 TEST_CASE_FIXTURE(Shop, "a public header keeps a forwarder, unless --break-api is given") {
   project.write(".rehome.toml", "public-headers = ['order.h']");
   CHECK(hasSubstring(move("--diff").out, "+  return to.shippingCost(*this);"));
-  CHECK(hasSubstring(move("--diff --break-api").out, "-  int shippingCost(const Address& to) const;"));
+  CHECK(hasSubstring(move("--diff --break-api").out,
+                     "-  int shippingCost(const Address& to) const;"));
 }
 
 TEST_CASE_FIXTURE(Shop, "a caller outside the database is refused, in the label too") {
-  project.write("compile_commands.json", R"([{"directory": ".", "file": "order.cpp", "command": "c++"},
+  project.write("compile_commands.json",
+                R"([{"directory": ".", "file": "order.cpp", "command": "c++"},
                                              {"directory": ".", "file": "address.cpp", "command": "c++"}])");
-  project.write("tool.cpp", "#include \"order.h\"\nint f(shop::Order o) { return o.shippingCost({}); }");
+  project.write("tool.cpp",
+                "#include \"order.h\"\nint f(shop::Order o) { return o.shippingCost({}); }");
   CHECK(project.json("suggest")["suggestions"][0]["apply"] == "manual");
   CHECK(hasSubstring(move("--yes").err, "tool.cpp:2: refused"));
   CHECK(move("--yes --keep-forwarder").status == 0);
 }
 
 TEST_CASE_FIXTURE(Shop, "a caller under another set of flags for the same file is rewritten") {
-  project.write("compile_commands.json", R"([{"directory": ".", "file": "order.cpp", "command": "c++"},
+  project.write("compile_commands.json",
+                R"([{"directory": ".", "file": "order.cpp", "command": "c++"},
     {"directory": ".", "file": "tool.cpp", "command": "c++"}, {"directory": ".", "file": "tool.cpp", "command": "c++ -DX"}])");
-  project.write("tool.cpp", "#include \"order.h\"\nint f(shop::Order o, shop::Address a) {\n#ifdef X\n return o.shippingCost(a);\n#endif\n return 0; }");
+  project.write("tool.cpp",
+                "#include \"order.h\"\nint f(shop::Order o, shop::Address a) {\n#ifdef X\n return "
+                "o.shippingCost(a);\n#endif\n return 0; }");
   CHECK(hasSubstring(move("--diff").out, "+ return a.shippingCost(o);"));
 }
 
@@ -110,7 +123,9 @@ TEST_CASE("an inline body stays where the inline functions that it calls are def
   const Project project({{"t.h", "#pragma once\nstruct T { int n; T(); };\nint twice(int);\n"},
                          {"t.cpp", "#include \"t.h\"\nT::T() : n(1) {}\n"},
                          {"impl.h", "inline int twice(int n) { return 2 * n; }\n"},
-                         {"h.cpp", "#include \"t.h\"\n#include \"impl.h\"\nstruct H { int f(T& t); };\nint H::f(T& t) { return twice(t.n) + 1; }\n"}});
+                         {"h.cpp",
+                          "#include \"t.h\"\n#include \"impl.h\"\nstruct H { int f(T& t); };\nint "
+                          "H::f(T& t) { return twice(t.n) + 1; }\n"}});
   CHECK(hasSubstring(project.rehome("move H::f --to T --yes").err, "stays in h.cpp"));
   CHECK(hasSubstring(project.read("h.cpp"), "int T::f()"));
 }

@@ -1,4 +1,5 @@
-// The whole pipeline with a language model: a mock for faults, and a real one under the label "model".
+// The whole pipeline with a language model: a mock for faults, and a real one under the label
+// "model".
 #include <doctest/doctest.h>
 
 #include <nlohmann/json.hpp>
@@ -10,12 +11,18 @@
 namespace rehome {
 namespace {
 
-std::string asking(const MockServer& server) { return "suggest --llm openai:mock --llm-timeout 2 --llm-url " + server.url(); }
+std::string asking(const MockServer& server) {
+  return "suggest --llm openai:mock --llm-timeout 2 --llm-url " + server.url();
+}
 
 TEST_CASE("what a model invents is counted, and never shown") {
   const MockServer server([](const MockRequest& request) {
-    if (request.isCritique()) return chatReply(selecting({{"teleportParcel", "x"}, {"shippingCost", "It is about the address."}}));
-    return chatReply(selecting({{"ShippingWizard", "x"}, {"shop::Order", "x"}, {"shop::Address", "It could call Address::warpDrive()."}}));
+    if (request.isCritique())
+      return chatReply(
+          selecting({{"teleportParcel", "x"}, {"shippingCost", "It is about the address."}}));
+    return chatReply(selecting({{"ShippingWizard", "x"},
+                                {"shop::Order", "x"},
+                                {"shop::Address", "It could call Address::warpDrive()."}}));
   });
   const Project project(shopFiles());
   const auto output = project.json(asking(server));
@@ -34,9 +41,10 @@ TEST_CASE("what a model invents is counted, and never shown") {
 TEST_CASE("a model that fails leaves the static ranking, with a warning") {
   const Project project(shopFiles());
   const auto expected = project.json("suggest")["suggestions"];
-  for (const MockReply& reply : {MockReply{.stalls = true}, errorReply(429, "slow down"), MockReply{.body = "<html>"},
-                                 chatReply("I like turtles."), chatReply("{\"reasoning\": \"cut", "length"),
-                                 chatReply(selecting({{"Invented", "x"}}))}) {
+  for (const MockReply& reply :
+       {MockReply{.stalls = true}, errorReply(429, "slow down"), MockReply{.body = "<html>"},
+        chatReply("I like turtles."), chatReply("{\"reasoning\": \"cut", "length"),
+        chatReply(selecting({{"Invented", "x"}}))}) {
     const MockServer server(std::vector{reply});
     const auto output = project.json(asking(server));
     CHECK(output["suggestions"] == expected);
@@ -53,7 +61,8 @@ TEST_CASE("a model may answer none") {
 
 TEST_CASE("the model's order is the order shown") {
   const MockServer server([](const MockRequest& request) {
-    return chatReply(request.isCritique() ? selecting({{"total", ""}, {"shippingCost", ""}}) : selecting({{"shop::Address", ""}}));
+    return chatReply(request.isCritique() ? selecting({{"total", ""}, {"shippingCost", ""}})
+                                          : selecting({{"shop::Address", ""}}));
   });
   const auto output = Project(shopFiles()).json(asking(server) + " Order --all");
   CHECK(output["suggestions"][0]["method"] == "shop::Order::total");
@@ -61,14 +70,17 @@ TEST_CASE("the model's order is the order shown") {
 }
 
 TEST_CASE("excluded source is in no request") {
-  const MockServer server([](const MockRequest& request) { return chatReply(selecting({{request.offeredNames().at(0), ""}})); });
+  const MockServer server([](const MockRequest& request) {
+    return chatReply(selecting({{request.offeredNames().at(0), ""}}));
+  });
   const Project project(shopFiles());
   project.write("secret.h", "struct ShippingCostSecret { int zone, isIsland, isLocker, cents; };");
   const auto wasSent = [&](const std::string& flags) {
     const std::size_t earlier = server.requests().size();
     project.json(asking(server) + flags);
     const auto requests = server.requests();
-    return std::any_of(requests.begin() + std::ptrdiff_t(earlier), requests.end(), [](const auto& one) { return hasSubstring(one.body, "Secret"); });
+    return std::any_of(requests.begin() + std::ptrdiff_t(earlier), requests.end(),
+                       [](const auto& one) { return hasSubstring(one.body, "Secret"); });
   };
   CHECK_FALSE(wasSent(" --exclude secret.h"));
   CHECK(wasSent(""));
@@ -86,7 +98,8 @@ TEST_CASE("a real model answers through the whole pipeline" * doctest::test_suit
   CHECK(output["llm"]["requests"] >= 2);
   CHECK(output["llm"]["tokens"]["reply"] > 0);
   REQUIRE(output["suggestions"].size() == 3);
-  for (const auto& suggestion : output["suggestions"]) CHECK(suggestion["targets"][0]["class"] == "shop::Address");
+  for (const auto& suggestion : output["suggestions"])
+    CHECK(suggestion["targets"][0]["class"] == "shop::Address");
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ TEST_CASE("the one envious method is reported, and nothing else") {
 TEST_CASE("the README shows the example's real output") {
   const Project project({}, false);
   for (const char* part : {"include", "src", "compile_flags.txt"}) {
-    std::filesystem::copy(Path(REHOME_SOURCE_DIR) / "examples/shop" / part, project.root() / part, std::filesystem::copy_options::recursive);
+    std::filesystem::copy(Path(REHOME_SOURCE_DIR) / "examples/shop" / part, project.root() / part,
+                          std::filesystem::copy_options::recursive);
   }
   const std::string output = project.rehome("suggest").out;
   REQUIRE(hasSubstring(output, "1 suggestion"));
@@ -41,9 +42,19 @@ TEST_CASE("the README shows the example's real output") {
 
 TEST_CASE("modest envy of a plain struct, of a field, and by a free function is reported") {
   const std::string point = "struct Box { int w, h, d; };\n";
-  CHECK(Project(Files{{"a.h", point + "struct Van { int rate; int price(const Box& b) { return b.w * b.h * b.d * rate; } };"}}).suggested() == Names{"Van::price"});
-  CHECK(Project(Files{{"a.h", point + "struct Van { Box load; int volume() { return load.w * load.h * load.d; } };"}}).suggested() == Names{"Van::volume"});
-  const auto free = Project(Files{{"a.h", point + "inline int volume(const Box& b) { return b.w * b.h * b.d; }"}}).json("suggest a.h");
+  CHECK(Project(Files{{"a.h", point + "struct Van { int rate; int price(const Box& b) { return b.w "
+                                      "* b.h * b.d * rate; } };"}})
+            .suggested() == Names{"Van::price"});
+  CHECK(
+      Project(
+          Files{
+              {"a.h",
+               point +
+                   "struct Van { Box load; int volume() { return load.w * load.h * load.d; } };"}})
+          .suggested() == Names{"Van::volume"});
+  const auto free =
+      Project(Files{{"a.h", point + "inline int volume(const Box& b) { return b.w * b.h * b.d; }"}})
+          .json("suggest a.h");
   CHECK(free["suggestions"][0]["host"] == "");
 }
 
@@ -82,10 +93,12 @@ TEST_CASE("an id survives edits elsewhere") {
 TEST_CASE("comments and settings suppress a suggestion") {
   const Project project(shopFiles());
   const std::string header = project.read("order.h");
-  project.write("order.h", replaceAll(header, "  int shippingCost", "  // NOLINTNEXTLINE(rehome)\n  int shippingCost"));
+  project.write("order.h", replaceAll(header, "  int shippingCost",
+                                      "  // NOLINTNEXTLINE(rehome)\n  int shippingCost"));
   CHECK(project.suggested().empty());
   project.write("order.h", header);
-  for (const char* settings : {"ignore = ['Order::shippingCost']", "ignore = ['shop::Ord*']", "exclude = ['order.*']", "threshold = 0.99"}) {
+  for (const char* settings : {"ignore = ['Order::shippingCost']", "ignore = ['shop::Ord*']",
+                               "exclude = ['order.*']", "threshold = 0.99"}) {
     project.write(".rehome.toml", settings);
     CHECK_MESSAGE(project.suggested().empty(), settings);
   }
@@ -93,7 +106,9 @@ TEST_CASE("comments and settings suppress a suggestion") {
 
 TEST_CASE("flags win over variables, those over the project's file, and that over the user's") {
   Project project(shopFiles());
-  const auto count = [&](const std::string& flags) { return project.suggested("Order --all " + flags).size(); };
+  const auto count = [&](const std::string& flags) {
+    return project.suggested("Order --all " + flags).size();
+  };
   project.write("../home/.config/rehome/config.toml", "top = 1");
   CHECK(count("") == 1);
   project.write(".rehome.toml", "top = 2");
@@ -142,8 +157,10 @@ TEST_CASE("wrong usage names the cause and a remedy") {
 
 TEST_CASE("source text cannot control the terminal") {
   const Project project(shopFiles());
-  project.write("order.cpp", replaceAll(project.read("order.cpp"), "to) const {\n", "to) const { // \x1b]0;x\x07\n"));
-  const std::string output = project.rehome("suggest").out + project.rehome("move Order::shippingCost --to Address").out;
+  project.write("order.cpp", replaceAll(project.read("order.cpp"), "to) const {\n",
+                                        "to) const { // \x1b]0;x\x07\n"));
+  const std::string output =
+      project.rehome("suggest").out + project.rehome("move Order::shippingCost --to Address").out;
   CHECK(hasSubstring(output, "]0;x"));
   CHECK_FALSE(hasSubstring(output, "\x1b"));
 }

@@ -33,9 +33,12 @@ Files Project::snapshot() const {
 }
 
 CommandResult Project::rehome(const std::string& arguments) const {
-  Command command{.words = {"env", "-i", "HOME=" + home().string(), "PATH=" + environmentVariable("PATH").value_or("")},
-                  .folder = root(), .timeout = std::chrono::minutes(15)};
-  for (const auto& [name, value] : environment) command.words.push_back(fmt::format("{}={}", name, value));
+  Command command{.words = {"env", "-i", "HOME=" + home().string(),
+                            "PATH=" + environmentVariable("PATH").value_or("")},
+                  .folder = root(),
+                  .timeout = std::chrono::minutes(15)};
+  for (const auto& [name, value] : environment)
+    command.words.push_back(fmt::format("{}={}", name, value));
   command.words.emplace_back(REHOME_BINARY);
   append(command.words, shellWords(arguments));
   return run(command);
@@ -43,14 +46,16 @@ CommandResult Project::rehome(const std::string& arguments) const {
 
 nlohmann::json Project::json(const std::string& arguments) const {
   const CommandResult result = rehome(arguments + " --format json");
-  if (result.status != 0 && result.status != 3) throw std::runtime_error(arguments + ": " + result.err);
+  if (result.status != 0 && result.status != 3)
+    throw std::runtime_error(arguments + ": " + result.err);
   return nlohmann::json::parse(result.out);
 }
 
 std::vector<std::string> Project::suggested(const std::string& arguments) const {
   std::vector<std::string> methods;
   const nlohmann::json output = json("suggest " + arguments);
-  for (const auto& suggestion : output.at("suggestions")) methods.push_back(suggestion.at("method"));
+  for (const auto& suggestion : output.at("suggestions"))
+    methods.push_back(suggestion.at("method"));
   return methods;
 }
 

@@ -1,4 +1,5 @@
-// A project in a temporary folder, and the rehome program run in it as by a user with an empty home.
+// A project in a temporary folder, and the rehome program run in it as by a user with an empty
+// home.
 #pragma once
 
 #include <map>

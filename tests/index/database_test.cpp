@@ -13,27 +13,37 @@ std::string kept(const std::string& command, const Path& folder = "/nowhere") {
   return join(flags.options, " ") + " | " + join(flags.searchPaths, " ");
 }
 
-CompileDatabase load(const Project& project) { return loadCompileDatabase(project.root(), std::nullopt, {}); }
+CompileDatabase load(const Project& project) {
+  return loadCompileDatabase(project.root(), std::nullopt, {});
+}
 
 TEST_CASE("only flags that decide the parse are kept") {
-  CHECK(kept("ccache g++ -std=c++20 -D A=1 -UB -I inc -isystem/sys -MD -MF -Dx.d -fno-gnu-unique -Werror -o a.o -c a.cpp") ==
-        "-std=c++20 -DA=1 -UB | -I/nowhere/inc -isystem/sys");
+  CHECK(kept("ccache g++ -std=c++20 -D A=1 -UB -I inc -isystem/sys -MD -MF -Dx.d -fno-gnu-unique "
+             "-Werror -o a.o -c a.cpp") == "-std=c++20 -DA=1 -UB | -I/nowhere/inc -isystem/sys");
   CHECK(kept("cl.exe /DWIN /Iinc /std:c++17 /W4 /c a.cpp") == "-DWIN -std=c++17 | -I/nowhere/inc");
 }
 
 TEST_CASE("no flag can load code or write a file") {
-  CHECK(kept("c++ -fplugin=x.so -Xclang -load -Xclang x.so -Wp,-MD,out.d -include-pch x.pch -B. --config x -fmodules -save-temps a.cpp") == " | ");
+  CHECK(kept("c++ -fplugin=x.so -Xclang -load -Xclang x.so -Wp,-MD,out.d -include-pch x.pch -B. "
+             "--config x -fmodules -save-temps a.cpp") == " | ");
 }
 
 TEST_CASE("response files are expanded, even one that names itself") {
-  const Project project({{"args.rsp", "-DA \"-DB=two words\" @args2.rsp"}, {"args2.rsp", "@args2.rsp"}});
+  const Project project(
+      {{"args.rsp", "-DA \"-DB=two words\" @args2.rsp"}, {"args2.rsp", "@args2.rsp"}});
   CHECK(kept("c++ @args.rsp a.cpp", project.root()) == "-DA -DB=two words | ");
 }
 
 TEST_CASE("a database is read as build systems write it") {
-  const Project project({{"a.cpp", ""}, {"b.cpp", ""}, {"c.c", ""}, {"x.S", ""},
-                         {"build/Unity/unity_0_cxx.cxx", "/* generated */\n#include \"../../b.cpp\"\n"},
-                         {"build/compile_commands.json", "\xEF\xBB\xBF" R"([
+  const Project project(
+      {{"a.cpp", ""},
+       {"b.cpp", ""},
+       {"c.c", ""},
+       {"x.S", ""},
+       {"build/Unity/unity_0_cxx.cxx", "/* generated */\n#include \"../../b.cpp\"\n"},
+       {"build/compile_commands.json",
+        "\xEF\xBB\xBF"
+        R"([
     {"directory": ".", "file": "../a.cpp", "command": "c++ -DA -o CMakeFiles/one.dir/a.o -c ../a.cpp", "extra": 1},
     {"directory": ".", "file": "../a.cpp", "arguments": ["c++", "-DA", "-o", "CMakeFiles/two.dir/a.o"]},
     {"directory": ".", "file": "Unity/unity_0_cxx.cxx", "command": "c++ -DB"},
@@ -59,14 +69,18 @@ TEST_CASE("a broken database names the place") {
     return std::string();
   };
   CHECK(hasSubstring(messageFor("[\n{\"file\": }]"), "line 2"));
-  CHECK(hasSubstring(messageFor(R"([{"directory": ".", "command": "c++"}])"), "entry 1: key 'file' not found"));
+  CHECK(hasSubstring(messageFor(R"([{"directory": ".", "command": "c++"}])"),
+                     "entry 1: key 'file' not found"));
   CHECK(hasSubstring(messageFor("{}"), "is not a list"));
 }
 
 TEST_CASE("compile_flags.txt may be saved and typed in any usual way") {
   const std::string utf16("\xFF\xFE-\0D\0A\0\r\0\n\0-\0D\0B\0", 18);
-  for (const std::string& text : {std::string("-DA\n-DB"), std::string("\xEF\xBB\xBF-DA \r\n\r\n-D B\r\n"), std::string("-DA -DB\n"), utf16}) {
-    CHECK(load(Project(Files{{"compile_flags.txt", text}})).commonFlags.options == std::vector<std::string>{"-DA", "-DB"});
+  for (const std::string& text :
+       {std::string("-DA\n-DB"), std::string("\xEF\xBB\xBF-DA \r\n\r\n-D B\r\n"),
+        std::string("-DA -DB\n"), utf16}) {
+    CHECK(load(Project(Files{{"compile_flags.txt", text}})).commonFlags.options ==
+          std::vector<std::string>{"-DA", "-DB"});
   }
 }
 

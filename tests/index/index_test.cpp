@@ -19,18 +19,21 @@ struct Indexed {
 Indexed indexAll(const Project& project) {
   const ScopedVariable home("XDG_STATE_HOME", project.home());
   Indexed result;
-  Index index({project.root()}, {.warn = [&](const std::string& warning) { result.warnings += warning; }});
+  Index index({project.root()},
+              {.warn = [&](const std::string& warning) { result.warnings += warning; }});
   std::vector<std::string> files;
   for (const CatalogueFile& file : index.catalogue().files()) files.push_back(file.path);
   const FactBase facts = index.factsOf(index.homesOf(files));
   index.reportErrors();
   result.parsed = index.unitsParsed();
-  result.functions = std::count_if(facts.functions().begin(), facts.functions().end(), [](const auto* one) { return one->traits.isDefinition; });
+  result.functions = std::count_if(facts.functions().begin(), facts.functions().end(),
+                                   [](const auto* one) { return one->traits.isDefinition; });
   return result;
 }
 
 Path cacheFile(const Project& project, std::string_view extension) {
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(project.root() / ".rehome")) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(project.root() / ".rehome")) {
     if (entry.path().extension() == extension) return entry.path();
   }
   return {};
@@ -71,14 +74,16 @@ TEST_CASE("an index that came with the project is not used") {
   const Project theirs(shopFiles());
   indexAll(theirs);
   const Project ours(shopFiles());
-  std::filesystem::copy(theirs.root() / ".rehome", ours.root() / ".rehome", std::filesystem::copy_options::recursive);
+  std::filesystem::copy(theirs.root() / ".rehome", ours.root() / ".rehome",
+                        std::filesystem::copy_options::recursive);
   CHECK(indexAll(ours).parsed == 3);
 }
 
 TEST_CASE("units share a precompiled header, and survive its going bad") {
   const Project project;
   for (const std::string name : {"a", "b", "c", "d"}) {
-    project.write(name + ".cpp", fmt::format("#include <cstddef>\nstd::size_t {}() {{ return 1; }}\n", name));
+    project.write(name + ".cpp",
+                  fmt::format("#include <cstddef>\nstd::size_t {}() {{ return 1; }}\n", name));
   }
   CHECK(indexAll(project).functions == 4);
   REQUIRE(isFile(cacheFile(project, ".pch")));
@@ -90,7 +95,9 @@ TEST_CASE("units share a precompiled header, and survive its going bad") {
 }
 
 TEST_CASE("a unit that crashes libclang is skipped, and a UTF-16 file is named") {
-  const Project project({{"a.cpp", "#pragma clang __debug crash\n"}, {"b.cpp", "int f() { return 1; }"}, {"c.cpp", std::string("\xFF\xFEi\0", 4)}});
+  const Project project({{"a.cpp", "#pragma clang __debug crash\n"},
+                         {"b.cpp", "int f() { return 1; }"},
+                         {"c.cpp", std::string("\xFF\xFEi\0", 4)}});
   const Indexed result = indexAll(project);
   CHECK(result.functions == 1);
   CHECK(hasSubstring(result.warnings, "skipped a.cpp"));
@@ -98,8 +105,12 @@ TEST_CASE("a unit that crashes libclang is skipped, and a UTF-16 file is named")
 }
 
 TEST_CASE("without flags, include folders are guessed") {
-  const Project project({{"lib/include/lib/a.h", "inline int a() { return 1; }"}, {"lib/util/time.h", "#error not the system's"},
-                         {"app/main.cpp", "#include <lib/a.h>\n#include <time.h>\nint main() { return a(); }"}, {"lib/util/t.cpp", "#if 0\n#include \"time.h\"\n#endif"}}, false);
+  const Project project(
+      {{"lib/include/lib/a.h", "inline int a() { return 1; }"},
+       {"lib/util/time.h", "#error not the system's"},
+       {"app/main.cpp", "#include <lib/a.h>\n#include <time.h>\nint main() { return a(); }"},
+       {"lib/util/t.cpp", "#if 0\n#include \"time.h\"\n#endif"}},
+      false);
   const Indexed result = indexAll(project);
   CHECK(result.functions == 2);
   CHECK(result.warnings == "");

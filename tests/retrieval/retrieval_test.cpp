@@ -35,7 +35,8 @@ class CountingEmbedder final : public Embedder {
   std::string fingerprint() const override { return "counting"; }
   std::vector<Vector> embed(std::span<const Document> documents) override {
     std::vector<Vector> vectors;
-    for (const Document& document : documents) vectors.push_back({float(document.size()), float(++count_)});
+    for (const Document& document : documents)
+      vectors.push_back({float(document.size()), float(++count_)});
     return vectors;
   }
 
@@ -51,11 +52,13 @@ TEST_CASE("the HNSW index finds at least 98% of the neighbours that an exact sca
   for (const Vector& query : clusteredVectors(100, 2)) {
     std::vector<std::pair<float, std::size_t>> exact;
     exact.reserve(vectors.size());
-    for (std::size_t i = 0; i < vectors.size(); ++i) exact.emplace_back(-cosine(query, vectors[i]), i);
+    for (std::size_t i = 0; i < vectors.size(); ++i)
+      exact.emplace_back(-cosine(query, vectors[i]), i);
     std::partial_sort(exact.begin(), exact.begin() + 6, exact.end());
     exact.resize(6);
     for (const Neighbour& neighbour : index.nearest(query, 6)) {
-      found += std::size_t(anyOf(exact, [&](const auto& one) { return one.second == neighbour.index; }));
+      found +=
+          std::size_t(anyOf(exact, [&](const auto& one) { return one.second == neighbour.index; }));
     }
   }
   CHECK(found >= 588);
@@ -83,14 +86,19 @@ TEST_CASE("a cached vector is not computed again") {
   CHECK(second.at(1) == first.at(0));
 }
 
-TEST_CASE("the built-in embedder finds the class that shares a method's words, and only among the project's own") {
-  const Project project({{"a.h", "struct Utf8Decoder { int nextCodePoint(); }; struct Socket { int sendPacket(); };"
-                                 "int countCodePoints(const char* utf8) { return utf8[0]; }"},
-                         {"third_party/b.h", "struct CountCodePoints { int utf8; };"}});
+TEST_CASE(
+    "the built-in embedder finds the class that shares a method's words, and only among the "
+    "project's own") {
+  const Project project(
+      {{"a.h",
+        "struct Utf8Decoder { int nextCodePoint(); }; struct Socket { int sendPacket(); };"
+        "int countCodePoints(const char* utf8) { return utf8[0]; }"},
+       {"third_party/b.h", "struct CountCodePoints { int utf8; };"}});
   Index index({project.root()}, {});
   const auto embedder = makeEmbedder({}, index.catalogue(), index.store(), {});
   const ClassIndex classes(index.catalogue(), *embedder, index.store(), index.cacheFolder());
-  const Vector method = embedder->embed(std::vector<Document>{documentOf(index.catalogue().functions().at(0))}).at(0);
+  const Vector method =
+      embedder->embed(std::vector<Document>{documentOf(index.catalogue().functions().at(0))}).at(0);
   const auto nearest = classes.nearest(method, 5);
   REQUIRE(nearest.size() == 2);
   CHECK(nearest[0]->name == "Utf8Decoder");
@@ -102,7 +110,8 @@ TEST_CASE("a summary fits any budget, and keeps the relevant members first") {
   const Project project(Files{{"big.h", text + "};"}});
   const Index index({project.root()}, {});
   const CatalogueClass& big = index.catalogue().classes().at(0);
-  for (const std::size_t budget : {0, 5, 60, 500, 7000}) CHECK(estimateTokens(summarise(big, {}, budget)) <= budget);
+  for (const std::size_t budget : {0, 5, 60, 500, 7000})
+    CHECK(estimateTokens(summarise(big, {}, budget)) <= budget);
   CHECK(hasSubstring(summarise(big, {"method150"}, 60), "int method150(int value) const;"));
   CHECK(hasSubstring(summarise(big, {}, 7000), "method199"));
 }

@@ -17,10 +17,14 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Fixture {
-  Project project{{{"a.h", "old a"}, {"sub/b.cpp", std::string("old\0b\xFF", 6)}, {"c.cpp", "old c"}}};
+  Project project{
+      {{"a.h", "old a"}, {"sub/b.cpp", std::string("old\0b\xFF", 6)}, {"c.cpp", "old c"}}};
   ScopedVariable home{"XDG_STATE_HOME", project.home()};
   Files before = project.snapshot();
-  JournalEntry entry{"edit", {{"a.h", "old a", "new a"}, {"sub/b.cpp", before["sub/b.cpp"], "new b"}, {"c.cpp", "old c", ""}}};
+  JournalEntry entry{"edit",
+                     {{"a.h", "old a", "new a"},
+                      {"sub/b.cpp", before["sub/b.cpp"], "new b"},
+                      {"c.cpp", "old c", ""}}};
   Journal journal{project.root()};
 
   Files after() const {
@@ -39,7 +43,8 @@ struct Fixture {
       action(doomed);
       return std::string();
     };
-    runInWorkers(1, {}, work, [&](std::size_t, const JobResult& result) { killed = !result.failure.empty(); });
+    runInWorkers(1, {}, work,
+                 [&](std::size_t, const JobResult& result) { killed = !result.failure.empty(); });
     return killed;
   }
 };
@@ -114,7 +119,8 @@ TEST_CASE_FIXTURE(Fixture, "nothing outside the root or inside .git is written")
   project.write("../outside.h", "x");
   project.write(".git/config", "x");
   fs::create_symlink("../outside.h", project.root() / "link.h");
-  for (const std::string& path : std::vector<std::string>{"../outside.h", ".git/config", "link.h", project.root() / "../outside.h"}) {
+  for (const std::string& path : std::vector<std::string>{"../outside.h", ".git/config", "link.h",
+                                                          project.root() / "../outside.h"}) {
     CHECK(journal.write({"edit", {{path, "x", "y"}}}).at(0).code == RefusalCode::NotEditable);
   }
   CHECK(project.read("../outside.h") == "x");
@@ -128,7 +134,8 @@ TEST_CASE_FIXTURE(Fixture, "a journal from another machine is ignored") {
 
 TEST_CASE_FIXTURE(Fixture, "an entry of format 1 is read, and a damaged or newer one is named") {
   const Path file = makeStateFolder(project.root(), "undo") / "00000001.done";
-  const std::string bytes = "rehome-undo 1\n4\nedit\n3\na.h\n5\nolder\n5\nold a\n38d6496e2402537b\n";
+  const std::string bytes =
+      "rehome-undo 1\n4\nedit\n3\na.h\n5\nolder\n5\nold a\n38d6496e2402537b\n";
   writeFile(file, bytes.substr(0, 30));
   CHECK_THROWS_WITH(journal.undo(), doctest::Contains("is damaged"));
   writeFile(file, "rehome-undo 2\n...");

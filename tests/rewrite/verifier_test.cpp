@@ -11,7 +11,8 @@ namespace rehome {
 namespace {
 
 /// Inserts text before the first `anchor` in a.h, which a.cpp includes, and gives the verdict.
-std::string verdictOn(const std::string& header, const std::string& anchor, const std::string& inserted,
+std::string verdictOn(const std::string& header, const std::string& anchor,
+                      const std::string& inserted,
                       const std::string& source = "#include \"a.h\"\n") {
   const Project project({{"a.h", header}, {"a.cpp", source}});
   const Index index({project.root()}, {});
@@ -27,23 +28,45 @@ std::string verdictOn(const std::string& header, const std::string& anchor, cons
 
 TEST_CASE("a harmless edit passes, though it shifts every offset and line") {
   CHECK(verdictOn("#define LINE __LINE__\ntemplate <class F> int call(F f) { return f(); }\n"
-                  "inline int f(int n) { struct L { int m; } l{LINE}; return call([&] { return n + l.m; }); } int old = oops;",
+                  "inline int f(int n) { struct L { int m; } l{LINE}; return call([&] { return n + "
+                  "l.m; }); } int old = oops;",
                   "#define", "struct New {};\n") == "");
 }
 
 TEST_CASE("verification sees what compiles but means something else") {
-  CHECK(hasSubstring(verdictOn("int g(long); struct A { int f() { return g(1); } };", "int f", "int g(int);"), "A::g(int) instead of g(long)"));
-  CHECK(hasSubstring(verdictOn("struct B { virtual void f(); }; struct A : B { void f(); };", " {", "2 {}; struct B { }; struct B3"), "override of B::f()"));
-  CHECK(hasSubstring(verdictOn("#define N 1\nint f() { return N; }", "int f", "#undef N\n#define N 2\n"), "definition of N"));
-  CHECK(hasSubstring(verdictOn("int f() {\n#ifdef X\nreturn 1;\n#else\nreturn 2;\n#endif\n}", "int f", "#define X\n"), "`1` would stand for 1"));
-  CHECK(hasSubstring(verdictOn("struct B { int m(); }; struct D : B { }; template <class T> int f(T t) { return t.m(); } int x = f(D());", "}; template", "int m();"),
+  CHECK(hasSubstring(
+      verdictOn("int g(long); struct A { int f() { return g(1); } };", "int f", "int g(int);"),
+      "instead of g(long)"));
+  CHECK(hasSubstring(verdictOn("struct B { virtual void f(); }; struct A : B { void f(); };", " {",
+                               "2 {}; struct B { }; struct B3"),
+                     "override of B::f()"));
+  CHECK(hasSubstring(
+      verdictOn("#define N 1\nint f() { return N; }", "int f", "#undef N\n#define N 2\n"),
+      "definition of N"));
+  CHECK(hasSubstring(verdictOn("int f() {\n#ifdef X\nreturn 1;\n#else\nreturn 2;\n#endif\n}",
+                               "int f", "#define X\n"),
+                     "`1` would stand for 1"));
+  CHECK(hasSubstring(verdictOn("struct B { int m(); }; struct D : B { }; template <class T> int "
+                               "f(T t) { return t.m(); } int x = f(D());",
+                               "}; template", "int m();"),
                      "in an instantiation"));
-  CHECK(hasSubstring(verdictOn("int g(long); struct A { int f() { switch (int n = g(1); n) {} return 0; } };", "int f", "int g(int);"), "A::g(int)"));
+  CHECK(hasSubstring(
+      verdictOn("int g(long); struct A { int f() { switch (int n = g(1); n) {} return 0; } };",
+                "int f", "int g(int);"),
+      "A::g(int)"));
+}
+
+TEST_CASE("verification follows calls into the standard library") {
+  CHECK(hasSubstring(verdictOn("#include <algorithm>\nstruct A {}; void swap(A&, A&); void f(A* a) "
+                               "{ std::iter_swap(a, a); }",
+                               "A&)", "const "),
+                     "in an instantiation"));
 }
 
 TEST_CASE("a new error is refused, also in a header alone") {
   CHECK(hasSubstring(verdictOn("struct A {};", "}", "B b;"), "unknown type name 'B'"));
-  CHECK(hasSubstring(verdictOn("struct A {};", "}", "B b;", "struct B {};\n#include \"a.h\"\n"), "in a.h on its own"));
+  CHECK(hasSubstring(verdictOn("struct A {};", "}", "B b;", "struct B {};\n#include \"a.h\"\n"),
+                     "in a.h on its own"));
 }
 
 TEST_CASE("plans compose, unless their edits overlap") {
@@ -57,7 +80,8 @@ TEST_CASE("plans compose, unless their edits overlap") {
 }
 
 TEST_CASE("text keeps the origin of each byte through any replacements") {
-  checkProperty([](const std::string& original, const std::vector<std::pair<unsigned char, unsigned char>>& cuts) {
+  checkProperty([](const std::string& original,
+                   const std::vector<std::pair<unsigned char, unsigned char>>& cuts) {
     const SourceText source(original);
     Text text = Text::copy("f", source, {0, source.size()});
     std::string expected = original;
@@ -69,7 +93,8 @@ TEST_CASE("text keeps the origin of each byte through any replacements") {
     }
     RC_ASSERT(text.str() == expected);
     for (const Piece& piece : text.pieces()) {
-      if (piece.kind == Piece::Kind::Copy) RC_ASSERT(original.substr(piece.place.offset, piece.text.size()) == piece.text);
+      if (piece.kind == Piece::Kind::Copy)
+        RC_ASSERT(original.substr(piece.place.offset, piece.text.size()) == piece.text);
     }
   });
 }

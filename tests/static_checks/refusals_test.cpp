@@ -27,26 +27,33 @@ TEST_CASE("each refusal is documented, and its example gives it") {
     const auto files = split(between(section, "```cpp\n", "```"), "// file ");
     const Project project(Files{{"a.cpp", std::string(files[0])}});
     for (const std::string_view file : std::span(files).subspan(1)) {
-      project.write(std::string(file.substr(0, file.find('\n'))), std::string(file.substr(file.find('\n'))));
+      project.write(std::string(file.substr(0, file.find('\n'))),
+                    std::string(file.substr(file.find('\n'))));
     }
     const Files before = project.snapshot();
-    const std::string command = hasSubstring(section, "// rehome ") ? std::string(between(section, "// rehome ", "\n")) : "move H::f --to T";
+    const std::string command = hasSubstring(section, "// rehome ")
+                                    ? std::string(between(section, "// rehome ", "\n"))
+                                    : "move H::f --to T";
     const CommandResult result = project.rehome(command + " --yes");
     INFO(std::string(code), ": ", result.err);
     CHECK(result.status == 3);
     CHECK(hasSubstring(result.err, fmt::format("[{}]", code)));
     CHECK(project.snapshot() == before);
   }
-  for (auto code = RefusalCode{}; code <= RefusalCode::TestFailed; code = RefusalCode(int(code) + 1)) {
+  for (auto code = RefusalCode{}; code <= RefusalCode::TestFailed;
+       code = RefusalCode(int(code) + 1)) {
     CHECK_MESSAGE(documented.contains(Refusal{code}.name()), std::string(Refusal{code}.name()));
   }
 }
 
 TEST_CASE("a refusal lists every obstacle at once, each with its line and a remedy") {
-  const Project project(Files{{"a.cpp", "struct T { int n; };\nclass H { int secret; public:\n int f(T t) { return ++t.n +\n ++secret + sizeof __func__; } };"}});
+  const Project project(Files{{"a.cpp",
+                               "struct T { int n; };\nclass H { int secret; public:\n int f(T t) { "
+                               "return ++t.n +\n ++secret + sizeof __func__; } };"}});
   const std::string said = project.rehome("move H::f --to T --yes").err;
-  for (const char* expected : {"a.cpp:3: refused: `t` is a copy", "a.cpp:4: refused: the body uses the private H::secret",
-                               "a.cpp:4: refused: __func__", "remedy: Pass --widen"}) {
+  for (const char* expected :
+       {"a.cpp:3: refused: `t` is a copy", "a.cpp:4: refused: the body uses the private H::secret",
+        "a.cpp:4: refused: __func__", "remedy: Pass --widen"}) {
     CHECK_MESSAGE(hasSubstring(said, expected), said);
   }
 }
@@ -64,9 +71,10 @@ struct H {
   int quiet(T& t) { return t.n * 2; }  // NOLINT(other, rehome)
   int n;
 };)"}});
-  const std::map<std::string, std::string> reasons{{"H", "constructor"}, {"over", "is virtual"}, {"operator+", "an operator"},
-                                                   {"get", "accessor"}, {"set", "accessor"}, {"pass", "only forwards"},
-                                                   {"empty", "is empty"}, {"quiet", "NOLINT"}};
+  const std::map<std::string, std::string> reasons{
+      {"H", "constructor"},  {"over", "is virtual"}, {"operator+", "an operator"},
+      {"get", "accessor"},   {"set", "accessor"},    {"pass", "only forwards"},
+      {"empty", "is empty"}, {"quiet", "NOLINT"}};
   for (const auto& [method, reason] : reasons) {
     const std::string said = project.rehome("explain H::" + method).out;
     CHECK_MESSAGE(hasSubstring(said, reason), said);

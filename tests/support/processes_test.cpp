@@ -20,7 +20,8 @@ TEST_CASE("a job that dies, throws or hangs costs only itself") {
     if (job == 2) pause();
     return std::string(std::size_t{1} << 20, 'x');
   };
-  runInWorkers(4, {2, 2s}, work, [&](std::size_t job, JobResult result) { results[job] = std::move(result); });
+  runInWorkers(4, {2, 2s}, work,
+               [&](std::size_t job, JobResult result) { results[job] = std::move(result); });
   CHECK(results[0].failure == "crashed (Killed)");
   CHECK(results[1].failure == "failed (no luck)");
   CHECK(results[2].failure == "ran out of time");
@@ -28,7 +29,8 @@ TEST_CASE("a job that dies, throws or hangs costs only itself") {
 }
 
 TEST_CASE("a command gets its input, and gives both streams and its status") {
-  const CommandResult result = run({.words = inShell("cat; echo oops >&2; exit 4"), .input = "hello"});
+  const CommandResult result =
+      run({.words = inShell("cat; echo oops >&2; exit 4"), .input = "hello"});
   CHECK(result.out == "hello");
   CHECK(result.err == "oops\n");
   CHECK(result.status == 4);
@@ -38,7 +40,9 @@ TEST_CASE("a command that stalls is ended with all that it started") {
   const CommandResult result = run({.words = inShell("sleep 600 & echo $!; wait"), .timeout = 1s});
   CHECK(result.timedOut);
   const Path status = Path("/proc") / trim(result.out) / "stat";
-  const auto isRunning = [&] { return hasSubstring(run({.words = {"cat", status}}).out, "(sleep) S"); };
+  const auto isRunning = [&] {
+    return hasSubstring(run({.words = {"cat", status}}).out, "(sleep) S");
+  };
   for (int tries = 0; tries < 100 && isRunning(); ++tries) usleep(20'000);
   CHECK_FALSE(isRunning());
 }

@@ -61,11 +61,13 @@ TEST_CASE("globs match as in .gitignore") {
 TEST_CASE("the lexer keeps literals whole and comments apart") {
   CHECK(tokensOf("R\"x(a)\" /* b */)x\" 1'000 '\\'' // c \\\n d\n e->*f") ==
         Words{"R\"x(a)\" /* b */)x\"", "1'000", "'\\''", "e", "->*", "f"});
-  CHECK(tokensOf("#include <a//b>\nv<v<int>>") == Words{"#", "include", "<a//b>", "v", "<", "v", "<", "int", ">", ">"});
+  CHECK(tokensOf("#include <a//b>\nv<v<int>>") ==
+        Words{"#", "include", "<a//b>", "v", "<", "v", "<", "int", ">", ">"});
 }
 
 TEST_CASE("the tokens of any bytes lie in order inside the text") {
-  const auto pieces = rc::gen::elementOf(Words{"\"", "'", "R\"(", "/*", "//", "\\", "\n", "\r", "#", "a", "1e+", "<", "include "});
+  const auto pieces = rc::gen::elementOf(
+      Words{"\"", "'", "R\"(", "/*", "//", "\\", "\n", "\r", "#", "a", "1e+", "<", "include "});
   checkProperty([&] {
     const std::string text = join(*rc::gen::container<Words>(pieces), "");
     Offset end = 0;
@@ -84,12 +86,14 @@ TEST_CASE("an archive reads back whole, and not at all when cut") {
   REQUIRE(sample);
   CHECK(sample->name == "name");
   CHECK(sample->spans == std::vector<Span>{{1, 2}, {3, 4}});
-  for (std::size_t size = 0; size < bytes.size(); ++size) CHECK_FALSE(decode<Sample>(bytes.substr(0, size)));
+  for (std::size_t size = 0; size < bytes.size(); ++size)
+    CHECK_FALSE(decode<Sample>(bytes.substr(0, size)));
 }
 
 TEST_CASE("a diff marks a missing final line end and a name with a space") {
   CHECK(unifiedDiff("a b.h", "x\ny", "x\nz") ==
-        "--- a/a b.h\t\n+++ b/a b.h\t\n@@ -1,2 +1,2 @@\n x\n-y\n\\ No newline at end of file\n+z\n\\ No newline at end of file\n");
+        "--- a/a b.h\t\n+++ b/a b.h\t\n@@ -1,2 +1,2 @@\n x\n-y\n\\ No newline at end of "
+        "file\n+z\n\\ No newline at end of file\n");
 }
 
 }  // namespace
