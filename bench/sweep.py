@@ -123,7 +123,7 @@ def try_move(options: argparse.Namespace, name: str, suggestion: Any, flags: lis
     result = call(
         [options.rehome, "apply", suggestion["id"], "--yes", "--format", "json", *flags], root
     )
-    report = (
+    report: Any = (
         json.loads(result.stdout) if result.returncode in (0, 3) else {"refusals": [], "diff": ""}
     )
     outcome = {0: "applied", 3: "refused"}.get(result.returncode, "error")
@@ -149,9 +149,8 @@ def summarise(trials: list[Trial], obstacles: Counter[str]) -> str:
                 trial.outcome for trial in trials if getattr(trial, heading) == value
             )
             lines.append(f"{heading} {value}: {outcomes.total()} tried, {dict(outcomes)}")
-    lines.append(
-        f"refused when applied: {Counter(code for trial in trials for code in trial.codes).most_common()}"
-    )
+    refusals = Counter(code for trial in trials for code in trial.codes)
+    lines.append(f"refused when applied: {refusals.most_common()}")
     lines.append(f"obstacles in the labels of all candidates: {obstacles.most_common()}")
     return "\n".join(lines)
 

@@ -75,6 +75,7 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
   report.refusals = verify(edit);
   if (!report.refusals.empty())
     return conclude({.refusals = report.refusals}, format, sources, console);
+  for (const std::string& warning : edit.observations.warnings) console.warn(warning);
   if (text && arguments.diffOnly) {
     const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
     console.print(forPeople ? painted(report.diff, console.outPainter()) : report.diff);

@@ -146,23 +146,25 @@ std::vector<CXCursor> TranslationUnit::topLevel() const {
   return childrenOf(clang_getTranslationUnitCursor(get()));
 }
 
-std::vector<Problem> TranslationUnit::errors() {
-  constexpr std::size_t kMostErrors = 2000;
-  std::vector<Problem> errors;
+std::vector<Problem> TranslationUnit::diagnostics(CXDiagnosticSeverity least,
+                                                  CXDiagnosticSeverity most) {
+  constexpr std::size_t kMostProblems = 2000;
+  std::vector<Problem> problems;
   const unsigned count = clang_getNumDiagnostics(get());
-  for (unsigned i = 0; i < count && errors.size() < kMostErrors; ++i) {
+  for (unsigned i = 0; i < count && problems.size() < kMostProblems; ++i) {
     const std::unique_ptr<void, decltype(&clang_disposeDiagnostic)> diagnostic(
         clang_getDiagnostic(get(), i), clang_disposeDiagnostic);
-    if (clang_getDiagnosticSeverity(diagnostic.get()) < CXDiagnostic_Error) continue;
+    const CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic.get());
+    if (severity < least || severity > most) continue;
     const Position where = positionOf(clang_getDiagnosticLocation(diagnostic.get()));
     Problem problem{pathOf(where.file), where.offset, where.line,
                     take(clang_getDiagnosticSpelling(diagnostic.get()))};
     if (problem.message.starts_with('\'') && problem.message.ends_with("' file not found")) {
       problem.missingHeader = problem.message.substr(1, problem.message.rfind('\'') - 1);
     }
-    errors.push_back(std::move(problem));
+    problems.push_back(std::move(problem));
   }
-  return errors;
+  return problems;
 }
 
 std::vector<CXFile> TranslationUnit::files() const {

@@ -68,7 +68,10 @@ class TranslationUnit {
   CXTranslationUnit get() const { return unit_.get(); }
   CXIndex index() const { return index_.get(); }
   std::vector<CXCursor> topLevel() const;
-  std::vector<Problem> errors();
+  std::vector<Problem> errors() { return diagnostics(CXDiagnostic_Error, CXDiagnostic_Fatal); }
+  std::vector<Problem> warnings() {
+    return diagnostics(CXDiagnostic_Warning, CXDiagnostic_Warning);
+  }
   std::vector<CXFile> files() const;
   std::vector<Span> skippedRanges(CXFile file) const;
   bool isSystem(CXFile file) const;
@@ -80,6 +83,8 @@ class TranslationUnit {
   const SourceText& textOf(CXFile file);
 
  private:
+  std::vector<Problem> diagnostics(CXDiagnosticSeverity least, CXDiagnosticSeverity most);
+
   Path root_;
   std::unique_ptr<void, decltype(&clang_disposeIndex)> index_;
   std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> unit_;

@@ -285,6 +285,10 @@ bool looksLikeMacro(std::string_view word) {
          allOf(word, [&](char c) { return isCapital(c) || c == '_' || (c >= '0' && c <= '9'); });
 }
 
+bool looksLikeExportMacro(std::string_view word) {
+  return looksLikeMacro(word) && (word.ends_with("API") || word.ends_with("EXPORT"));
+}
+
 FileOutline outlineOf(const SourceText& text) {
   std::vector<std::string_view> names;
   for (const Token& token : text.tokens()) {

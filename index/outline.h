@@ -81,5 +81,7 @@ FileOutline outlineOf(const SourceText& text);
 
 /// True for names in capitals, which are macros by convention.
 bool looksLikeMacro(std::string_view word);
+/// True for names such as FOO_API and FOO_EXPORT.
+bool looksLikeExportMacro(std::string_view word);
 
 }  // namespace rehome

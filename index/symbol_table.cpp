@@ -230,10 +230,8 @@ bool SymbolTable::isExported(CXCursor declaration) {
   const Position name = positionOf(declaration);
   const SourceText& text = unit_.textOf(name.file);
   const Span head{std::min(spanOf(declaration).begin, text.lineStart(name.offset)), name.offset};
-  return anyOf(text.tokensIn(head), [](const Token& token) {
-    return looksLikeMacro(token.text) &&
-           (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));
-  });
+  return anyOf(text.tokensIn(head),
+               [](const Token& token) { return looksLikeExportMacro(token.text); });
 }
 
 SymbolId SymbolTable::fieldReturnedBy(CXCursor method) {

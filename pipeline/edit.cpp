@@ -33,8 +33,9 @@ Refusals attempt(const Move& move, Strategy strategy, const Evidence& evidence, 
   const auto decisive = index.homesOf(definitionFiles);
   edit.unverified = edit.verifier->affectedBy(edit.change);
   std::erase_if(edit.unverified, [&](const Unit* unit) { return contains(decisive, unit); });
-  edit.linkage = {};
-  const Refusals refusals = edit.verifier->verify(edit.plan, edit.change, decisive, edit.linkage);
+  edit.observations = {};
+  const Refusals refusals =
+      edit.verifier->verify(edit.plan, edit.change, decisive, edit.observations);
   return refusals.empty() ? edit.verifier->verifyHeaders(edit.plan, edit.change) : refusals;
 }
 
@@ -73,7 +74,7 @@ ProposedEdit proposeMove(Session& session, const FoundMethod& method, const Cata
 
 Refusals verify(ProposedEdit& edit) {
   return edit.verifier->verify(edit.plan, edit.change, std::exchange(edit.unverified, {}),
-                               edit.linkage);
+                               edit.observations);
 }
 
 Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session& session) {

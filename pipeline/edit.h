@@ -20,7 +20,7 @@ struct ProposedEdit {
   Refusals refusals;  ///< If there are any, there is nothing to show.
   std::unique_ptr<Verifier> verifier;
   std::vector<const Unit*> unverified;
-  Comparison::Linkage linkage;
+  Observations observations;
 };
 
 /// Checks and plans a move. It verifies just enough to know which plan to show.

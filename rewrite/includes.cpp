@@ -123,7 +123,7 @@ void Includes::needStandardHeader(const std::string& file, const std::string& na
 
 void Includes::needDeclaration(const Symbol& user, const Symbol& symbol,
                                const std::string& origin) {
-  if (!canForwardDeclare(symbol)) return need(user.file, symbol, origin);
+  if (!canForwardDeclare(symbol, user)) return need(user.file, symbol, origin);
   const auto isSame = [&](const ForwardDeclaration& known) {
     return known.user->id == user.id && known.symbol->id == symbol.id;
   };
@@ -159,16 +159,20 @@ std::vector<Edit> Includes::declare(const Symbol& user,
   const SourceText& text = evidence_.text(user.file);
   const Offset classStart = ClassBody(user, evidence_).outermostLayout().commentBegin;
   const auto blocks = blocksAround(user.file, classStart, evidence_.facts);
-  std::map<std::string, std::vector<std::string>> byNamespace;
+  // By the namespace's name, and by whether it is an anonymous one inside that.
+  std::map<std::pair<std::string, bool>, std::vector<std::string>> byNamespace;
   for (const Symbol* symbol : symbols) {
-    byNamespace[symbol->scope].push_back(
+    byNamespace[{symbol->scope, symbol->traits.isInternal}].push_back(
         fmt::format("{} {};", symbol->traits.isStruct ? "struct" : "class", symbol->name));
   }
   std::vector<Edit> edits;
-  for (const auto& [scope, declarations] : byNamespace) {
+  for (const auto& [home, declarations] : byNamespace) {
+    const std::string& scope = home.first;
+    const bool isAnonymous = home.second;
     // Before the outermost block that is foreign to the symbol, or else before the class.
     const auto* foreign = findIf(blocks, [&](const NamespaceBlock& block) {
-      return !isWithinScope(scope, block.name) || text[text.indexAt(block.extent.begin) + 1] == "{";
+      return !isWithinScope(scope, block.name) ||
+             (!isAnonymous && text[text.indexAt(block.extent.begin) + 1] == "{");
     });
     Offset start = foreign != nullptr ? foreign->extent.begin : classStart;
     if (foreign != nullptr && text.tokenAt(start) != "namespace")
@@ -188,7 +192,7 @@ std::vector<Edit> Includes::declare(const Symbol& user,
              scopeAt(user.file, text[i].offset, 0, evidence_).enclosingNamespace == scope;
     };
     while (neighbour < text.tokens().size() && !endsDeclaration(neighbour)) --neighbour;
-    if (neighbour < text.tokens().size() && scope == around) {
+    if (neighbour < text.tokens().size() && scope == around && !isAnonymous) {
       edits.push_back(insertAfter(user.file, text, text[neighbour].end(), lines, 0));
     } else {
       start = text.lineStart(text.leadingCommentStart(start));

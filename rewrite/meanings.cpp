@@ -266,12 +266,18 @@ class MeaningReader {
 }  // namespace
 
 ThoroughParse parseThoroughly(const ThoroughRequest& request) {
+  std::vector<std::string> arguments = argumentsFor(*request.unit);
+  std::replace(arguments.begin(), arguments.end(), std::string("-w"),
+               std::string("-Wno-everything"));
+  append(arguments, std::vector{"-Wunused-variable", "-Wunused-but-set-variable",
+                                "-Wunused-parameter", "-Wunused-private-field"});
   TranslationUnit unit(
-      {request.root, request.unit->file, argumentsFor(*request.unit),
+      {request.root, request.unit->file, arguments,
        request.overlay != nullptr ? *request.overlay : std::map<std::string, std::string>()});
   ThoroughParse parse;
   if (!request.errorsOnly) parse.meanings = MeaningReader(unit).read();
   parse.meanings.errors = unit.errors();
+  parse.meanings.unusedNames = unit.warnings();
   if (!request.describedFiles.empty()) {
     parse.facts = readUnit(
         unit,

@@ -46,6 +46,7 @@ struct Meanings {
   std::vector<Meaning> meanings;
   std::vector<Hash> instantiations;  ///< Sorted.
   std::vector<Problem> errors;
+  std::vector<Problem> unusedNames;
 };
 
 struct ThoroughParse {

@@ -61,8 +61,7 @@ class FunctionPrinter {
     for (std::size_t i = text_.indexAt(layout_.code.begin); text_[i].offset < layout_.qualifier;
          ++i) {
       const Token& token = text_[i];
-      const bool exports = looksLikeMacro(token.text) &&
-                           (token.text.ends_with("_API") || token.text.ends_with("_EXPORT"));
+      const bool exports = looksLikeExportMacro(token.text);
       const bool declarationOnly = token == "[" || exports;
       if (token == "template") {
         if (isSplit()) removeDefaults(i + 1, text_.partner(i + 1));

@@ -97,7 +97,7 @@ std::vector<const Unit*> Verifier::affectedBy(const Change& change) const {
 }
 
 Refusals Verifier::verify(const Plan& plan, const Change& change,
-                          const std::vector<const Unit*>& units, Comparison::Linkage& linkage) {
+                          const std::vector<const Unit*>& units, Observations& observations) {
   std::vector<ThoroughRequest> unread;
   std::vector<ThoroughRequest> changed;
   for (const Unit* unit : units) {
@@ -119,14 +119,25 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
     append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
-    comparison.addLinkage(after.meanings, linkage);
+    comparison.addLinkage(after.meanings, observations.linkage);
+    for (const Refusal& unused :
+         comparison.newErrors(before.unusedNames, after.meanings.unusedNames)) {
+      // One that was unused already may only have come from another file.
+      const auto isSame = [&](const Problem& old) {
+        return old.message == unused.subject && old.line == unused.line && old.file == unused.file;
+      };
+      if (anyOf(before_, [&](const auto& unit) { return anyOf(unit.second.unusedNames, isSame); }))
+        continue;
+      observations.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
+                                               unused.line, unused.subject));
+    }
     if (index_.flagsAreGuessed() && !before.errors.empty()) {
       refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line,
                           before.errors[0].message});
     }
   });
-  for (const auto& [function, refusal] : linkage.undefined) {
-    if (linkage.inlined.contains(function)) refusals.push_back(refusal);
+  for (const auto& [function, refusal] : observations.linkage.undefined) {
+    if (observations.linkage.inlined.contains(function)) refusals.push_back(refusal);
   }
   return tidied(std::move(refusals));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,12 @@
 #include "rewrite/plan.h"
 
 namespace rehome {
+
+/// What the units of one change have shown so far.
+struct Observations {
+  Comparison::Linkage linkage;
+  std::set<std::string> warnings;  ///< Names that the change leaves unused.
+};
 
 /// Checks changes against the compiler, in memory. It parses each unit's old text only once.
 class Verifier {
@@ -23,9 +30,9 @@ class Verifier {
   std::vector<const Unit*> affectedBy(const Change& change) const;
 
   /// Requires no new error and no changed meaning in these units. One change may be verified in
-  /// several calls, which then share one `linkage`.
+  /// several calls, which then share their `observations`.
   Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units,
-                  Comparison::Linkage& linkage);
+                  Observations& observations);
   /// Requires that each changed header which compiled alone still does.
   Refusals verifyHeaders(const Plan& plan, const Change& change);
 

@@ -139,7 +139,7 @@ class HostState {
         hasSubstring(field.type.spelling, "["))
       return false;
     // An object goes by reference, so only a scalar can be stale.
-    if (field.type.isScalar && mayChangeDuring(field, *move_.definition, facts_)) return false;
+    if (field.type.isScalar && mayChangeDuring(field, *move_.definition, evidence_)) return false;
     const bool outsidersForward =
         move_.keepsForwarder() || (move_.route.kind == RouteKind::Field &&
                                    facts_.symbol(move_.route.field).access != Access::Public);

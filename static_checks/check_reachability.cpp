@@ -17,7 +17,7 @@ std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Mov
   const Symbol& target = *move.target;
   if (needed.id == 0 || needed.kind == SymbolKind::Namespace || needed.traits.isSystem ||
       evidence.facts.isInside(needed.id, target.id) ||
-      (declarationSuffices && canForwardDeclare(needed))) {
+      (declarationSuffices && canForwardDeclare(needed, target))) {
     return "";
   }
   if (needed.file == target.file) {

@@ -65,7 +65,7 @@ void checkPointer(Move& move, const std::vector<const Use*>& uses, const Evidenc
   }
   if (!neverNull && !callersPassObjects(move, evidence))
     refuse(RefusalCode::MayBeNull, definition.nameOffset);
-  if (isField && mayChangeDuring(evidence.symbol(move.route.field), definition, evidence.facts)) {
+  if (isField && mayChangeDuring(evidence.symbol(move.route.field), definition, evidence)) {
     refuse(RefusalCode::Reassigned, definition.nameOffset);
   }
   if (smart && !isField) refuse(RefusalCode::UsedWhole, definition.nameOffset);

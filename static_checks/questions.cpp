@@ -13,15 +13,33 @@ bool mutates(const FunctionFacts& function, SymbolId field) {
                [&](const Use& use) { return use.symbol == field && use.traits.mutates; });
 }
 
-/// Whether any code outside construction and destruction could change the field.
-bool isEverChanged(const Symbol& field, const FactBase& facts) {
-  const ClassFacts* owner = facts.classFacts(field.parent);
-  if (field.access != Access::Private || owner == nullptr || !owner->friends.empty()) return true;
-  return anyOf(facts.functions(), [&](const FunctionFacts* function) {
-    const SymbolKind kind = facts.symbol(function->symbol).kind;
-    return mutates(*function, field.id) && kind != SymbolKind::Constructor &&
-           kind != SymbolKind::Destructor;
+/// Whether a file that has no facts here could change the field. `field->` only follows it.
+bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
+  return anyOf(evidence.catalogue.filesMentioning(field.name), [&](const CatalogueFile* file) {
+    if (evidence.facts.file(file->path) != nullptr ||
+        !evidence.graph.reaches(file->path, field.file))
+      return false;
+    const SourceText& text = evidence.text(file->path);
+    return anyOf(text.tokens(), [&](const Token& token) {
+      return token == field.name && text.tokenAt(token.end()) != "->";
+    });
   });
+}
+
+/// Whether any code outside construction and destruction could change the field.
+bool isEverChanged(const Symbol& field, const Evidence& evidence) {
+  const FactBase& facts = evidence.facts;
+  const ClassFacts* owner = facts.classFacts(field.parent);
+  const bool isShared =
+      field.access != Access::Private || owner == nullptr || !owner->friends.empty();
+  return (isShared && mayChangeUnseen(field, evidence)) ||
+         anyOf(facts.functions(), [&](const FunctionFacts* function) {
+           const SymbolKind kind = facts.symbol(function->symbol).kind;
+           const bool ownLifetime =
+               function->owner == field.parent &&
+               (kind == SymbolKind::Constructor || kind == SymbolKind::Destructor);
+           return mutates(*function, field.id) && !ownLifetime;
+         });
 }
 
 /// Whether a reference or pointer to the field is handed out, so that a write need not name it.
@@ -51,7 +69,8 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
   return false;
 }
 
-bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const FactBase& facts) {
+bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence) {
+  const FactBase& facts = evidence.facts;
   if (field.traits.isConst) return false;
   bool opaque = false;
   std::set<SymbolId> seen{function.symbol};
@@ -74,7 +93,7 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const F
     }
   }
   const bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
-  return (opaque && isEverChanged(field, facts)) || (writes && isAliased(field, facts));
+  return (opaque && isEverChanged(field, evidence)) || (writes && isAliased(field, facts));
 }
 
 std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,
@@ -101,9 +120,11 @@ bool isInLambda(const FunctionFacts& function, Offset offset) {
   return anyOf(function.lambdas, [&](Span lambda) { return lambda.contains(offset); });
 }
 
-bool canForwardDeclare(const Symbol& symbol) {
+bool canForwardDeclare(const Symbol& symbol, const Symbol& user) {
+  const bool sharesAnonymousNamespace =
+      user.traits.isInternal && user.file == symbol.file && user.scope == symbol.scope;
   return symbol.kind == SymbolKind::Class && symbol.parent == 0 && !symbol.traits.isTemplate &&
-         !symbol.traits.isSystem && !symbol.traits.isInternal;
+         !symbol.traits.isSystem && (!symbol.traits.isInternal || sharesAnonymousNamespace);
 }
 
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {

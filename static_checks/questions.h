@@ -13,7 +13,7 @@ namespace rehome {
 bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const FactBase& facts);
 
 /// False only if nothing that the function does or calls can change the host's field.
-bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const FactBase& facts);
+bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence);
 
 /// The macros whose arguments hold the offset, outermost first.
 std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,
@@ -24,8 +24,8 @@ bool isDiagnosticMacro(std::string_view name);
 
 bool isInLambda(const FunctionFacts& function, Offset offset);
 
-/// True for a class that `class Name;` can declare.
-bool canForwardDeclare(const Symbol& symbol);
+/// True if `class Name;` before the class `user` would declare the symbol.
+bool canForwardDeclare(const Symbol& symbol, const Symbol& user);
 
 /// True if `file` includes the symbol's header, or could without a cycle.
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence);

@@ -40,17 +40,19 @@ std::vector<Route> receiverRoutes(const FunctionFacts& definition, const FactBas
     if (parameter.type.classId != 0)
       routes.push_back({RouteKind::Parameter, parameter.name, parameter.type, i});
   }
-  const auto addField = [&](SymbolId id, bool isUsed) {
+  const auto addField = [&](SymbolId id, bool isFollowed) {
     const Symbol& field = facts.symbol(id);
-    // Nothing says that a pointer which the body never follows is not null.
+    // A pointer that the body never follows may be null, or point to an array.
     if (field.kind != SymbolKind::Field || field.type.classId == 0 ||
-        (!isUsed && field.type.isPointerLike()))
+        (!isFollowed && field.type.isPointerLike()))
       return;
     if (anyOf(routes, [&](const Route& known) { return known.field == id; })) return;
     routes.push_back({RouteKind::Field, field.name, field.type, 0, id});
   };
   for (const Use& use : definition.uses) {
-    if (use.isOnThis()) addField(fieldBehind(facts.symbol(use.symbol), facts), true);
+    const bool follows = use.role == Role::MemberAccess || use.role == Role::Dereference ||
+                         use.role == Role::RawPointer;
+    if (use.isOnThis()) addField(fieldBehind(facts.symbol(use.symbol), facts), follows);
   }
   const ClassFacts* host = facts.classFacts(definition.owner);
   if (host != nullptr && facts.symbol(definition.symbol).isInstanceMember()) {

@@ -119,6 +119,14 @@ TEST_CASE_FIXTURE(Shop, "a caller under another set of flags for the same file i
   CHECK(hasSubstring(move("--diff").out, "+ return a.shippingCost(o);"));
 }
 
+TEST_CASE("a variable that the move leaves unused is named") {
+  const Project project(Files{{"a.cpp",
+                               "struct T { int n; };\nstruct H { int f(T& t, int spare) { return "
+                               "t.n; } };\nint g(T t) {\n H h;\n return h.f(t, 0); }"}});
+  CHECK(project.json("move H::f --to T")["warnings"] ==
+        nlohmann::json::array({"a.cpp:4: the edit leaves a warning: unused variable 'h'"}));
+}
+
 TEST_CASE("an inline body stays where the inline functions that it calls are defined") {
   const Project project({{"t.h", "#pragma once\nstruct T { int n; T(); };\nint twice(int);\n"},
                          {"t.cpp", "#include \"t.h\"\nT::T() : n(1) {}\n"},

@@ -20,8 +20,8 @@ std::string verdictOn(const std::string& header, const std::string& anchor,
   const Plan plan{{{"a.h", {at, at}, inserted}}};
   const Change change = changeOf(plan, index.sources());
   Verifier verifier(index);
-  Comparison::Linkage linkage;
-  Refusals refusals = verifier.verify(plan, change, verifier.affectedBy(change), linkage);
+  Observations observations;
+  Refusals refusals = verifier.verify(plan, change, verifier.affectedBy(change), observations);
   if (refusals.empty()) refusals = verifier.verifyHeaders(plan, change);
   return refusals.empty() ? "" : refusals.front().cause();
 }
