@@ -12,6 +12,15 @@
 namespace rehome {
 namespace {
 
+/// The first operand decides, if it is a path or FILE:LINE.
+Path rootFor(const Arguments& arguments) {
+  const std::string first = arguments.operands.empty() ? "" : arguments.operands.front();
+  for (const std::string& path : {first, first.substr(0, first.rfind(':'))}) {
+    if (isFile(path) || isFolder(path)) return findRootFor(path);
+  }
+  return findRootFor(".");
+}
+
 ExitStatus runDoctor(const Configuration& configuration, Console& console) {
   auto checkups = examine(configuration.settings, console.reporter());
   checkups.insert(checkups.begin() + 1,
@@ -25,7 +34,7 @@ ExitStatus runDoctor(const Configuration& configuration, Console& console) {
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {
-  const Configuration configuration = configure(arguments.flags);
+  const Configuration configuration = configure(rootFor(arguments), arguments.flags);
   console.setColour(configuration.colour);
   for (const std::string& warning : configuration.warnings) console.warn(warning);
   if (arguments.command == "doctor") return runDoctor(configuration, console);

@@ -85,8 +85,8 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
     report.written = report.refusals.empty();
   }
   if (report.written)
-    console.note(fmt::format("Done: {}, in {}. To take it back: rehome undo", edit.description,
-                             counted(report.files.size(), "file")));
+    console.note(fmt::format("Done: {}, in {}. To take it back: {}rehome undo", edit.description,
+                             counted(report.files.size(), "file"), wayToRoot(sources.root())));
   return conclude(report, format, sources, console);
 }
 

@@ -143,10 +143,10 @@ void applyVariables(Configuration& configuration) {
 
 std::span<const Option> options() { return kOptions; }
 
-Configuration configure(const FlagValues& flags) {
+Configuration configure(const Path& root, const FlagValues& flags) {
   Configuration configuration;
   IndexOptions& index = configuration.settings.index;
-  index.root = findRoot(realPath("."));
+  index.root = root;
   index.workers.processes = availableCores();
   if (const auto folder = userFolder("XDG_CONFIG_HOME", ".config"))
     applyFile(*folder / "config.toml", true, configuration);

@@ -49,6 +49,6 @@ std::span<const Option> options();
 using FlagValues = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 /// Flags win over REHOME_* variables, those over .rehome.toml, and that over the user's file.
-Configuration configure(const FlagValues& flags);
+Configuration configure(const Path& root, const FlagValues& flags);
 
 }  // namespace rehome

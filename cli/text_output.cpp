@@ -34,13 +34,6 @@ std::string describeLabel(const Suggestion& suggestion) {
   return "";
 }
 
-std::string nextCommand(const Suggestion& suggestion) {
-  if (suggestion.apply == Applicability::Automatic) return "rehome apply " + suggestion.id;
-  if (suggestion.apply == Applicability::NeedsWidening)
-    return fmt::format("rehome apply {} --widen friend", suggestion.id);
-  return "";
-}
-
 std::string describeModel(const std::optional<LlmUsage>& llm) {
   if (!llm) return "Ranked without a language model (see --llm).";
   const std::size_t discarded = llm->unknownClasses + llm->infeasibleTargets + llm->invalidMethods;
@@ -58,10 +51,18 @@ std::string describeModel(const std::optional<LlmUsage>& llm) {
 /// Relative to the working folder, so that an editor can follow it.
 std::string TextOutput::place(const std::string& file, std::uint32_t line) const {
   if (file.empty()) return "rehome";
-  const std::string path =
-      file.starts_with('/') ? file
-                            : (sources_.root() / file).lexically_relative(realPath(".")).string();
+  const Path whole = sources_.root() / file;
+  const bool isNear = !file.starts_with('/') && !wayToRoot(sources_.root()).starts_with("cd /");
+  const std::string path = isNear ? whole.lexically_relative(realPath(".")) : whole;
   return line == 0 ? path : fmt::format("{}:{}", path, line);
+}
+
+std::string TextOutput::nextCommand(const Suggestion& suggestion) const {
+  if (suggestion.apply == Applicability::Manual || suggestion.apply == Applicability::Unchecked) {
+    return "rehome explain " + shellQuoted(place(suggestion.file, suggestion.line));
+  }
+  return fmt::format("{}rehome apply {}{}", wayToRoot(sources_.root()), suggestion.id,
+                     suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
 }
 
 std::string TextOutput::quote(const std::string& file, std::uint32_t line) const {
@@ -124,12 +125,8 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
 std::string TextOutput::render(const SuggestResult& result) const {
   std::string text;
   for (const Suggestion& suggestion : result.suggestions) {
-    const std::string apply = nextCommand(suggestion);
-    text += heading(suggestion, "suggestion:") + details(suggestion, 1);
-    text += field("next:", apply.empty() ? "rehome explain " +
-                                               shellQuoted(place(suggestion.file, suggestion.line))
-                                         : apply) +
-            '\n';
+    text += heading(suggestion, "suggestion:") + details(suggestion, 1) +
+            field("next:", nextCommand(suggestion)) + '\n';
   }
   const std::string found = result.suggestions.empty()
                                 ? "Nothing looks misplaced"
@@ -172,6 +169,12 @@ std::string TextOutput::render(const Refusals& refusals) const {
     if (!remedyFollows) text += field("remedy:", refusal.remedy());
   }
   return text;
+}
+
+std::string wayToRoot(const Path& root) {
+  return root == findRootFor(".")
+             ? ""
+             : fmt::format("cd {} && ", shellQuoted(relativeIfUnder(root, realPath("."))));
 }
 
 std::string renderText(const std::vector<Checkup>& checkups, const Painter& paint) {

@@ -21,6 +21,7 @@ class TextOutput {
 
  private:
   std::string place(const std::string& file, std::uint32_t line) const;
+  std::string nextCommand(const Suggestion& suggestion) const;
   std::string quote(const std::string& file, std::uint32_t line) const;
   std::string field(std::string_view label, std::string_view text) const;
   std::string heading(const Suggestion& suggestion, std::string_view verdict) const;
@@ -29,6 +30,9 @@ class TextOutput {
   Painter paint_;
   const Sources& sources_;
 };
+
+/// What a command that names no path must start with to reach the project: often nothing.
+std::string wayToRoot(const Path& root);
 
 std::string renderText(const std::vector<Checkup>& checkups, const Painter& paint);
 

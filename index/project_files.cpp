@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -100,6 +101,22 @@ Path findRoot(const Path& start) {
     if (existsAt(folder / ".rehome.toml") || existsAt(folder / ".git")) return folder;
     if (folder == folder.parent_path()) return start;
   }
+}
+
+Path findRootFor(const Path& path) {
+  Path usual = findRoot(realPath("."));
+  const Path start = isFolder(path) ? realPath(path) : realPath(path).parent_path();
+  const bool outside = relativeIfUnder(start, usual).starts_with('/');
+  for (Path folder = start; folder != usual && folder != folder.parent_path();
+       folder = folder.parent_path()) {
+    if (existsAt(folder / ".rehome.toml")) return folder;
+    if (outside && anyOf(std::array{".git", "compile_commands.json", "build/compile_commands.json",
+                                    "compile_flags.txt"},
+                         [&](const char* mark) { return existsAt(folder / mark); })) {
+      return folder;
+    }
+  }
+  return outside ? start : usual;
 }
 
 std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter) {

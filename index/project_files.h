@@ -23,6 +23,10 @@ bool isHeader(std::string_view path);
 /// The nearest folder upward with .rehome.toml or .git, else the folder itself.
 Path findRoot(const Path& start);
 
+/// The root for a question about this file or folder, asked from the working folder. It is another
+/// than the working folder's if the path lies outside that one, or in a project nested in it.
+Path findRootFor(const Path& path);
+
 /// The C and C++ files under the root, relative and sorted, outside hidden and build folders.
 std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter);
 

@@ -61,8 +61,8 @@ class HostSelector {
            index_.graph().reaches(function.file->path, path);
   }
 
-  Host& add(Host host) {
-    return hosts_.try_emplace({host.file, host.owner}, std::move(host)).first->second;
+  Host& add(const Host& host) {
+    return hosts_.try_emplace({host.file, host.owner}, host).first->second;
   }
 
   const Index& index_;
@@ -75,7 +75,7 @@ std::string projectPath(const std::string& argument, Session& session) {
   if (path.starts_with('/')) {
     throw Error(
         fmt::format("{} lies outside the project at {}", argument, session.index().root().string()),
-        "Run rehome inside the project that you want it to read.");
+        "Ask about one project at a time.");
   }
   const auto& files = session.catalogue().files();
   const auto* first =

@@ -107,7 +107,12 @@ void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool who
   for (std::size_t i = 0; i < findings.size(); ++i) {
     if (!allOf(needs[i], [&](const Unit* unit) { return session.index().isCached(*unit); }))
       continue;
-    settle(findings[i].suggestion, findings[i].move.method, *findings[i].move.target, session);
+    Suggestion& suggestion = findings[i].suggestion;
+    const std::vector<SuggestedTarget> ranked = suggestion.targets;
+    settle(suggestion, findings[i].move.method, *findings[i].move.target, session);
+    // What only the cache allowed may change the label, but nothing of the ranking.
+    if (!allOf(needs[i], [&](const Unit* unit) { return known.contains(unit); }))
+      suggestion.targets = ranked;
   }
 }
 

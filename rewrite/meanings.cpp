@@ -275,8 +275,10 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request) {
       {request.root, request.unit->file, arguments,
        request.overlay != nullptr ? *request.overlay : std::map<std::string, std::string>()});
   ThoroughParse parse;
-  if (!request.errorsOnly) parse.meanings = MeaningReader(unit).read();
-  parse.meanings.errors = unit.errors();
+  std::vector<Problem> errors = unit.errors();
+  if (!request.errorsOnly && errors.size() <= request.toleratedErrors)
+    parse.meanings = MeaningReader(unit).read();
+  parse.meanings.errors = std::move(errors);
   parse.meanings.unusedNames = unit.warnings();
   if (!request.describedFiles.empty()) {
     parse.facts = readUnit(

@@ -60,6 +60,8 @@ struct ThoroughRequest {
   const std::map<std::string, std::string>* overlay = nullptr;  ///< Texts that stand in for files.
   std::vector<std::string> describedFiles;                      ///< Those to give facts for.
   bool errorsOnly = false;
+  /// With more errors than this the verdict is plain, and the broken tree is not worth the risk.
+  std::size_t toleratedErrors = std::size_t(-1);
 };
 
 /// With all bodies and instantiations, and no precompiled header. It belongs in a worker process.

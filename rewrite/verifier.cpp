@@ -113,7 +113,10 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
   }
   const Comparison comparison(plan, change, std::move(everyBefore), index_.sources());
   const auto overlay = overlayOf(change);
-  for (ThoroughRequest& request : changed) request.overlay = &overlay;
+  for (ThoroughRequest& request : changed) {
+    request.overlay = &overlay;
+    request.toleratedErrors = before_.at(request.unit).errors.size();
+  }
   Refusals refusals;
   parse("Verifying", changed, [&](std::size_t job, const ThoroughParse& after) {
     const Meanings& before = before_.at(changed[job].unit);

@@ -30,8 +30,8 @@ class Lexer {
         lineIsEmpty = true;
         inDirective_ = false;
       }
-      if (static_cast<unsigned char>(peek()) <= ' ') {
-        ++at_;
+      if (static_cast<unsigned char>(peek()) <= ' ' || atNoBreakSpace()) {
+        at_ += atNoBreakSpace() ? 2 : 1;
         continue;
       }
       const std::size_t start = at_;
@@ -51,6 +51,9 @@ class Lexer {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
   }
   bool atLineEnd() const { return at_ >= text_.size() || peek() == '\n' || peek() == '\r'; }
+
+  /// Clang takes a no-break space, which pasted code often has, for white space.
+  bool atNoBreakSpace() const { return peek() == '\xC2' && peek(1) == '\xA0'; }
 
   bool skipSplice() {
     if (peek() != '\\' || (peek(1) != '\n' && peek(1) != '\r')) return false;
@@ -75,7 +78,7 @@ class Lexer {
 
   TokenKind scanWord() {
     const std::size_t start = at_;
-    while (isIdentifierCharacter(peek())) ++at_;
+    while (isIdentifierCharacter(peek()) && !atNoBreakSpace()) ++at_;
     if (peek() != '"' && peek() != '\'') return TokenKind::Word;
     const std::string_view prefix = text_.substr(start, at_ - start);
     if (isOneOf(prefix, {"L", "u", "U", "u8"})) return scanQuoted(peek());
@@ -88,7 +91,7 @@ class Lexer {
   }
 
   TokenKind scanNumber() {
-    while (isIdentifierCharacter(peek()) || peek() == '.' ||
+    while ((isIdentifierCharacter(peek()) && !atNoBreakSpace()) || peek() == '.' ||
            (peek() == '\'' && isIdentifierCharacter(peek(1)))) {
       const bool exponent = contains(std::string_view("eEpP"), peek());
       at_ += exponent && (peek(1) == '+' || peek(1) == '-') ? 2 : 1;

@@ -83,6 +83,15 @@ TEST_CASE("a path or a class narrows the question, and --top counts per class") 
   CHECK(project.suggested("Order --all --top 1") == envious());
 }
 
+TEST_CASE("a path in another project is examined as that project") {
+  const Project here;
+  const Project there(shopFiles());
+  const std::string folder = shellQuoted(there.root().string());
+  CHECK(here.json("suggest " + folder) == there.json("suggest"));
+  CHECK(hasSubstring(here.rehome("suggest " + folder).out, "cd " + folder + " && rehome apply"));
+  CHECK(here.json("explain " + folder + "/order.cpp:6")["suggested"] == true);
+}
+
 TEST_CASE("an id survives edits elsewhere") {
   const Project project(shopFiles());
   const auto id = project.json("suggest")["suggestions"][0]["id"];

@@ -65,6 +65,11 @@ TEST_CASE("the lexer keeps literals whole and comments apart") {
         Words{"#", "include", "<a//b>", "v", "<", "v", "<", "int", ">", ">"});
 }
 
+TEST_CASE("a no-break space parts tokens") {
+  CHECK(tokensOf("int\u00A0gr\u00F6\u00DFe=1\u00A0;") ==
+        Words{"int", "gr\u00F6\u00DFe", "=", "1", ";"});
+}
+
 TEST_CASE("the tokens of any bytes lie in order inside the text") {
   const auto pieces = rc::gen::elementOf(
       Words{"\"", "'", "R\"(", "/*", "//", "\\", "\n", "\r", "#", "a", "1e+", "<", "include "});
