@@ -179,7 +179,8 @@ std::vector<Edit> Includes::declare(const Symbol& user,
       start = blocks.front().extent.begin;
     const std::string around = scopeAt(user.file, start, 0, evidence_).enclosingNamespace;
     const std::string indentation(text.indentationAt(start));
-    std::string lines = indentation + join(declarations, "\n" + indentation);
+    std::string lines = indentation;
+    lines += join(declarations, "\n" + indentation);
     for (std::string_view rest = scope; rest != around && !rest.empty(); rest = scopeOf(rest)) {
       lines = fmt::format("{0}namespace {1} {{\n{2}\n{0}}}", indentation, lastName(rest), lines);
     }

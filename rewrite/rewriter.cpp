@@ -12,7 +12,7 @@ bool Rewriter::OutermostFirst::operator()(Span a, Span b) const {
 }
 
 void Rewriter::replace(Span span, std::function<Text()> make) {
-  replacements_.try_emplace(span, std::move(make));
+  replacements_.emplace(span, std::move(make));
 }
 
 void Rewriter::replace(Span span, Text text) {

@@ -153,7 +153,7 @@ std::optional<Path> findProgram(const std::string& name) {
   const std::string folders = environmentVariable("PATH").value_or("/usr/bin:/bin");
   for (const std::string_view folder : split(folders, ":")) {
     // A relative entry would find programs inside the analysed project.
-    const Path program = Path(folder) / name;
+    Path program = Path(folder) / name;
     if (program.is_absolute() && isFile(program) && access(program.c_str(), X_OK) == 0) {
       return program;
     }
