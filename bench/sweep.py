@@ -192,7 +192,11 @@ def main() -> int:
                 if suggestion["apply"] == "needs-widening"
                 else []
             )
-            trials.append(try_move(options, name, suggestion, flags))
+            trial = try_move(options, name, suggestion, flags)
+            # Accessors reach only fields, and labels only the host's own members.
+            if trial.codes == ["private-state"] and flags:
+                trial = try_move(options, name, suggestion, ["--widen", "friend"])
+            trials.append(trial)
             print(
                 trials[-1].outcome,
                 name,

@@ -2,8 +2,8 @@ add_library(rehome_options INTERFACE)
 target_include_directories(rehome_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(rehome_options INTERFACE
   -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${REHOME_WERROR}>:-Werror>
-  # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # GCC 12 reports impossible overlaps and sizes inside std::string (GCC bug 105329).
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-stringop-overread;-Wno-array-bounds>"
   # Clang 19 reports a deprecated call inside libstdc++ 12's std::stable_sort.
   $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(rehome_options INTERFACE fmt::fmt)

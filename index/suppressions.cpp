@@ -1,7 +1,5 @@
 #include "index/suppressions.h"
 
-#include <optional>
-
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -21,20 +19,20 @@ bool marks(std::string_view comment, std::string_view marker) {
 
 std::vector<LineRange> suppressedLines(const SourceText& text) {
   std::vector<LineRange> ranges;
-  std::optional<std::uint32_t> begun;
+  std::uint32_t begun = 0;
   for (const Token& comment : text.comments()) {
     if (!hasSubstring(comment.text, "NOLINT")) continue;
     const std::uint32_t line = text.lineOf(comment.offset);
     const std::uint32_t next = text.lineOf(comment.end() - 1) + 1;
     if (marks(comment.text, "NOLINT(")) ranges.push_back({line, line});
     if (marks(comment.text, "NOLINTNEXTLINE(")) ranges.push_back({next, next});
-    if (marks(comment.text, "NOLINTBEGIN(") && !begun) begun = line;
-    if (marks(comment.text, "NOLINTEND(") && begun) {
-      ranges.push_back({*begun, line});
-      begun.reset();
+    if (marks(comment.text, "NOLINTBEGIN(") && begun == 0) begun = line;
+    if (marks(comment.text, "NOLINTEND(") && begun != 0) {
+      ranges.push_back({begun, line});
+      begun = 0;
     }
   }
-  if (begun) ranges.push_back({*begun, text.lineCount()});
+  if (begun != 0) ranges.push_back({begun, text.lineCount()});
   return ranges;
 }
 

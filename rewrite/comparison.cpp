@@ -254,8 +254,12 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
 }
 
 void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
+  // A forwarder means the same as the method that it calls, but links as a function of its own.
+  const auto symbolOf = [&](const Referent& referent) {
+    return referent.identity != 0 ? referent.identity : keyOf(referent, after, true);
+  };
   for (const Referent& referent : after.referents) {
-    if (referent.isInline) linkage.inlined.insert(keyOf(referent, after, true));
+    if (referent.isInline) linkage.inlined.insert(symbolOf(referent));
   }
   for (const Meaning& meaning : after.meanings) {
     const Referent& referent = after.referents[meaning.referent];
@@ -265,7 +269,7 @@ void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
     if (origin &&
         !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); }))
       continue;
-    const Hash key = keyOf(referent, after, true);
+    const Hash key = symbolOf(referent);
     for (const Meanings* before : everyBefore_) {
       const auto wasInline = [&](const Referent& old) {
         return old.isInline && old.identity != 0 && old.identity == key;

@@ -68,7 +68,10 @@ class HostState {
     const bool mutated = anyOf(uses, [](const Use* use) { return use->traits.mutates; });
     const bool ownMember = member.parent == move_.host->id;
     const bool inherited =
-        facts_.isSameOrDerived(move_.host->id, member.parent) && member.access == Access::Protected;
+        facts_.isSameOrDerived(move_.host->id, member.parent) &&
+        member.access == Access::Protected && allOf(uses, [&](const Use* use) {
+          return use->objectClass == 0 || facts_.isSameOrDerived(use->objectClass, move_.host->id);
+        });
     const auto add = [&](Reach how, std::string name = "") {
       move_.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
     };
