@@ -42,7 +42,7 @@ void adoptSpacing(ChangedFile& file, const std::string& formatted) {
     const Span gap{ours[i - 1].end(), ours[i].offset};
     const Span wanted{theirs[i - 1].end(), theirs[i].offset};
     // clang-format also indents the statement after an edited one, which is not ours to touch.
-    const Span line{ours[i].offset, ours.nextLineStart(ours[i].offset)};
+    const Span line{ours.lineStart(ours[i].offset), ours.nextLineStart(ours[i].offset)};
     const bool isEdited = anyOf(
         file.edited, [&](Span span) { return span.begin < line.end && line.begin < span.end; });
     if (!isEdited && isOneOf(ours[i - 1].text, {";", "{", "}"})) continue;
