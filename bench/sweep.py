@@ -37,8 +37,8 @@ class Project:
 
 PROJECTS = {
     "tinyxml2": Project(120, [], ["ctest"]),
-    "box2d": Project(35, ["-DBOX2D_BUILD_TESTBED=OFF"], ["bin/unit_test"]),
-    "ninja-build": Project(30, [], ["./ninja_test"]),
+    "box2d": Project(42, ["-DBOX2D_BUILD_TESTBED=OFF"], ["bin/unit_test"]),
+    "ninja-build": Project(16, [], ["./ninja_test"]),
     "yaml-cpp": Project(12, ["-DYAML_CPP_BUILD_TESTS=ON"], ["ctest"]),
     "leveldb": Project(12, ["-DLEVELDB_BUILD_BENCHMARKS=OFF"], ["ctest", "-E", SLOW_LEVELDB_TESTS]),
 }

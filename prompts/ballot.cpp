@@ -10,11 +10,11 @@
 
 namespace rehome {
 
-std::optional<Opinion> ballotFrom(std::span<const Mention> mentions, const Question& question,
+std::optional<Opinion> ballotFrom(std::span<const NamedPick> mentions, const Question& question,
                                   const KnownNames& known, LlmUsage& usage) {
   Opinion picks;
   std::vector<std::string> discarded;
-  for (const Mention& mention : mentions) {
+  for (const NamedPick& mention : mentions) {
     if (const auto offer = offerNamed(mention.name, question)) {
       const bool repeated = anyOf(picks, [&](const Pick& pick) { return pick.offer == *offer; });
       if (!repeated) picks.push_back({.offer = *offer, .reason = mention.reason});

@@ -10,7 +10,7 @@
 namespace rehome {
 
 /// Keeps the mentions of offers and counts the others in the usage. Nothing if all were discarded.
-std::optional<Opinion> ballotFrom(std::span<const Mention> mentions, const Question& question,
+std::optional<Opinion> ballotFrom(std::span<const NamedPick> mentions, const Question& question,
                                   const KnownNames& known, LlmUsage& usage);
 
 /// The offers on more than half of the ballots, best ranked first, or "none" if more than half say

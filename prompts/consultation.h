@@ -12,7 +12,7 @@ namespace rehome {
 
 /// A well-formed reply.
 struct Answer {
-  std::vector<Mention> mentions;
+  std::vector<NamedPick> mentions;
   std::size_t offersShown = 0;  ///< The question's first ones; the rest did not fit.
 };
 

@@ -8,7 +8,7 @@ namespace rehome {
 namespace {
 
 using Json = nlohmann::json;
-using Mentions = std::vector<Mention>;
+using Mentions = std::vector<NamedPick>;
 
 constexpr int kLongestReasoning = 600;
 constexpr int kLongestReason = 240;
@@ -26,11 +26,11 @@ Json objectOf(Json properties) {
           {"additionalProperties", false}};
 }
 
-std::optional<Mention> mentionIn(const Json& entry) {
-  if (entry.is_string()) return Mention{.name = entry};
+std::optional<NamedPick> mentionIn(const Json& entry) {
+  if (entry.is_string()) return NamedPick{.name = entry};
   if (!entry.contains("name") || !entry["name"].is_string()) return std::nullopt;
   const bool explained = entry.contains("reason") && entry["reason"].is_string();
-  return Mention{.name = entry["name"], .reason = explained ? entry["reason"] : Json("")};
+  return NamedPick{.name = entry["name"], .reason = explained ? entry["reason"] : Json("")};
 }
 
 std::optional<Mentions> mentionsIn(std::string_view text) {

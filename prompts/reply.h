@@ -11,7 +11,7 @@
 namespace rehome {
 
 /// One entry of a reply as the model wrote it, not yet checked.
-struct Mention {
+struct NamedPick {
   std::string name;
   std::string reason;
 };
@@ -22,6 +22,6 @@ enum class SchemaStyle : std::uint8_t { Bounded, Plain };
 nlohmann::json replySchema(const std::vector<std::string>& names, SchemaStyle style);
 
 /// Looks past <think> blocks, code fences and chatter. Nothing if the reply is malformed.
-std::optional<std::vector<Mention>> parseReply(std::string_view reply);
+std::optional<std::vector<NamedPick>> parseReply(std::string_view reply);
 
 }  // namespace rehome

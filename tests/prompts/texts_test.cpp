@@ -50,7 +50,7 @@ TEST_CASE("the answer is found inside what models wrap around it") {
     const auto mentions = parseReply(reply);
     if (!mentions) return "malformed";
     std::string names;
-    for (const Mention& mention : *mentions) names += mention.name;
+    for (const NamedPick& mention : *mentions) names += mention.name;
     return names;
   };
   const std::string draft = selecting({{"draft", ""}});
