@@ -103,6 +103,7 @@ void applyFile(const Path& file, bool isUsers, Configuration& configuration) {
     });
     if (option == nullptr) {
       std::vector<std::string> keys;
+      keys.reserve(kOptions.size());
       for (const Option& known : kOptions) keys.emplace_back(known.key);
       const auto near = nearestMatches(key, keys);
       configuration.warnings.push_back(
