@@ -136,6 +136,9 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
   for (const auto& [instantiation, referents] : old) now[instantiation];
   for (auto& [instantiation, referents] : now) {
     if (!hasInstantiation(after, instantiation)) continue;
+    // A forwarder's instantiations keep their names, but no longer hold the text that moved.
+    const auto holdsOrigin = [&](const Region& region) { return region.contains(*origin); };
+    if (instantiation != 0 && referents.empty() && anyOf(plan_.reshaped, holdsOrigin)) continue;
     Referents expected = old[instantiation];
     // The unnamed ones are pooled, so some of them may come and go with the moved text.
     if (instantiation == kUnnamedInstantiation &&

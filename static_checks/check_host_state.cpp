@@ -179,9 +179,10 @@ class HostState {
     for (const FunctionFacts* function : facts_.functions()) {
       for (const Parameter& parameter : function->parameters) {
         const auto words = wordsOf(parameter.name);
-        const bool namesClass = contains(words, noun) && allOf(words, [&](const auto& word) {
-                                  return contains(wordsOf(move_.host->name), word);
-                                });
+        const bool namesClass =
+            contains(words, noun) && allOf(words, [&](const auto& word) {
+              return word.size() > 1 && contains(wordsOf(move_.host->name), word);
+            });
         if (parameter.type.classId == move_.host->id && namesClass &&
             !parameter.name.ends_with('_'))
           ++counts[parameter.name];
