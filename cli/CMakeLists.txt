@@ -1,4 +1,4 @@
-rehome_layer(cli USES pipeline
+rehome_layer(cli USES evaluation
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS REHOME_VERSION="${PROJECT_VERSION}")
 

@@ -27,6 +27,7 @@ class Parser {
         "\nEach command has its own --help.");
     addQuestions();
     addEdits();
+    addEvaluationCommands(app_, arguments_.operands, arguments_.evaluation);
     for (CLI::App* command : app_.get_subcommands({})) addCommonOptions(*command);
   }
 

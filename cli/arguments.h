@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/console.h"
+#include "cli/evaluation_arguments.h"
 #include "cli/options.h"
 #include "static_checks/move.h"
 
@@ -21,6 +22,7 @@ struct Arguments {
   bool diffOnly = false;
   bool yes = false;
   std::string testCommand;
+  EvaluationArguments evaluation;
 };
 
 /// The arguments, or the text that --help or --version asks for. Throws Error.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/edit_commands.h"
+#include "cli/evaluation_commands.h"
 #include "cli/json_output.h"
 #include "cli/text_output.h"
 #include "rewrite/journal.h"
@@ -38,6 +39,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   console.setColour(configuration.colour);
   for (const std::string& warning : configuration.warnings) console.warn(warning);
   if (arguments.command == "doctor") return runDoctor(configuration, console);
+  if (arguments.command == "mine") return runMine(arguments, configuration, console);
+  if (arguments.command == "eval") return runEval(arguments, configuration, console);
   if (arguments.command == "undo") return runUndo(configuration, console);
   if (const auto interrupted = Journal(configuration.settings.index.root).recover()) {
     console.warn(fmt::format("'{}' was cut short, so its files are back as they were before it",

@@ -61,8 +61,10 @@ constexpr std::array kOptions{
            [](Configuration& c, Value v) { c.settings.top = numberIn(v, 1U, 1'000'000U); }},
     Option{"threshold", "", "0..1", "The least confidence to report (default: 0.6)", Sort::Single,
            [](Configuration& c, Value v) { c.settings.threshold = numberIn(v, 0.0, 1.0); }},
-    Option{"format", "", "text|json", "The form of the results", Sort::Single,
-           [](Configuration& c, Value v) { c.format = choiceOf<Format>(v, {"text", "json"}); }},
+    Option{"format", "", "text|json|markdown|html", "The form of the results", Sort::Single,
+           [](Configuration& c, Value v) {
+             c.format = choiceOf<Format>(v, {"text", "json", "markdown", "html"});
+           }},
     Option{"color", "", "auto|always|never", "When to colour the output", Sort::Single,
            [](Configuration& c, Value v) {
              c.colour = choiceOf<Colour>(v, {"auto", "always", "never"});

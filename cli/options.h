@@ -12,7 +12,7 @@
 
 namespace rehome {
 
-enum class Format : std::uint8_t { Text, Json };
+enum class Format : std::uint8_t { Text, Json, Markdown, Html };
 enum class Colour : std::uint8_t { Auto, Always, Never };
 
 struct Configuration {

@@ -9,8 +9,6 @@
 namespace rehome {
 namespace {
 
-std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 class Resolver {
  public:
   Resolver(const Catalogue& catalogue, const Path& root, const std::set<std::string>& searchFolders)

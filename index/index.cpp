@@ -15,8 +15,7 @@ namespace rehome {
 namespace {
 
 // Raise this whenever outlines or facts change in layout or in meaning.
-constexpr Hash kFactsVersion = 2;
-constexpr std::size_t kLargestFile = std::size_t{16} << 20;
+constexpr Hash kFactsVersion = 3;
 
 /// A cached value, with a hash of all that it was made from.
 template <class T>
@@ -54,7 +53,8 @@ Index::Index(IndexOptions options, Reporter reporter)
     : options_(std::move(options)),
       reporter_(std::move(reporter)),
       cacheFolder_(openCacheFolder()),
-      store_(cacheFolder_ / "index.sqlite", reporter_),
+      store_(options_.revisionCache ? options_.revisionCache->file : cacheFolder_ / "index.sqlite",
+             reporter_),
       sources_(root()),
       database_(loadCompileDatabase(root(), options_.database, reporter_)),
       catalogue_(readCatalogue()),
@@ -93,11 +93,12 @@ std::vector<CatalogueFile> Index::readCatalogue() {
     file.size = bytes->size();
     sources_.remember(path, hashOf(*bytes));
     const Hash inputs = sources_.hash(path) + kFactsVersion;
+    const std::string slot = options_.revisionCache ? toHex(sources_.hash(path)) : path;
     auto cached =
-        decode<Stamped<FileOutline>>(store_.load(Store::Table::Outlines, path).value_or(""));
+        decode<Stamped<FileOutline>>(store_.load(Store::Table::Outlines, slot).value_or(""));
     if (!cached || cached->inputs != inputs) {
       cached = {inputs, outlineOf(SourceText(std::move(*bytes)))};
-      fresh.emplace_back(path, encode(*cached));
+      fresh.emplace_back(slot, encode(*cached));
     }
     file.outline = std::move(cached->value);
     if (file.role == FileRole::Own && file.outline.saysGenerated) file.role = FileRole::Generated;
@@ -105,7 +106,7 @@ std::vector<CatalogueFile> Index::readCatalogue() {
   }
   if (!fresh.empty()) {
     const Store::Batch batch(store_);
-    for (const auto& [path, bytes] : fresh) store_.save(Store::Table::Outlines, path, bytes);
+    for (const auto& [slot, bytes] : fresh) store_.save(Store::Table::Outlines, slot, bytes);
   }
   reporter_.detail(
       fmt::format("catalogued {}, {} of them anew", counted(files.size(), "file"), fresh.size()));
@@ -129,15 +130,20 @@ std::vector<const Unit*> Index::homesOf(const std::vector<std::string>& files) c
   return homes;
 }
 
+std::string Index::slotOf(const Unit& unit) const {
+  return options_.revisionCache ? options_.revisionCache->revision + ":" + unit.file : unit.file;
+}
+
 std::string Index::keyOf(const Unit& unit) const {
   static const Hash version = hashOf(libclangVersion(), kFactsVersion);
-  return toHex(
-      hashOf(join(argumentsFor(unit), "\n"), hashOf(join(units_.filesOf(unit), "\n"), version)));
+  // Facts hold no path of the root, so they stay true of a copy elsewhere.
+  const std::string arguments = replaceAll(join(argumentsFor(unit), "\n"), root().native(), "\n");
+  return toHex(hashOf(arguments, hashOf(join(units_.filesOf(unit), "\n"), version)));
 }
 
 bool Index::isCached(const Unit& unit) {
   if (loaded_.contains(&unit)) return true;
-  const std::string stored = store_.load(Store::Table::Facts, unit.file).value_or("");
+  const std::string stored = store_.load(Store::Table::Facts, slotOf(unit)).value_or("");
   const std::string key = keyOf(unit);
   if (!stored.starts_with(key)) return false;
   auto facts = decode<UnitFacts>(std::string_view(stored).substr(key.size()));
@@ -176,7 +182,7 @@ void Index::load(const std::vector<const Unit*>& units) {
                  const Unit& unit = *missing[job];
                  SharedFacts& loaded = loaded_[&unit];
                  if (auto facts = decode<UnitFacts>(result.bytes)) {
-                   store_.save(Store::Table::Facts, unit.file, keyOf(unit) + result.bytes);
+                   store_.save(Store::Table::Facts, slotOf(unit), keyOf(unit) + result.bytes);
                    loaded = std::make_shared<const UnitFacts>(std::move(*facts));
                    reporter_.detail("parsed " + unit.file);
                  } else {

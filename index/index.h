@@ -17,12 +17,19 @@
 
 namespace rehome {
 
+/// For a tree that is a throw-away copy of one revision: where its outlines and facts outlive it.
+struct RevisionCache {
+  Path file;
+  std::string revision;  ///< Facts of different revisions are kept side by side.
+};
+
 struct IndexOptions {
   Path root;
   std::optional<Path> database;
   std::vector<std::string> extraArguments;
   std::vector<std::string> excluded;
   WorkerLimits workers;
+  std::optional<RevisionCache> revisionCache;
 };
 
 /// A project as it is at one moment: its catalogue at once, and facts as they are asked for.
@@ -58,6 +65,7 @@ class Index {
  private:
   Path openCacheFolder();
   std::vector<CatalogueFile> readCatalogue();
+  std::string slotOf(const Unit& unit) const;
   std::string keyOf(const Unit& unit) const;
 
   IndexOptions options_;

@@ -118,7 +118,7 @@ class Outliner {
       }
       if (const auto name = functionName(head)) {
         addMembers(head, scope);
-        addFunction({start, body.end}, *name, scope);
+        addFunction(head, body, *name, scope);
         return body.end + 1;
       }
     }
@@ -171,8 +171,7 @@ class Outliner {
         .comment = oneLine(
             text_.slice({text_.leadingCommentStart(start), start}).substr(0, kLongestComment)),
         .isTemplate = at(statement) == "template" ||
-                      (outer.owner && outline_.classes[*outer.owner].isTemplate),
-        .isUnion = at(*keyword) == "union"};
+                      (outer.owner && outline_.classes[*outer.owner].isTemplate)};
     for (std::size_t i = colon + 1; i < head.end; i = past(i)) {
       const std::size_t next = at(i + 1) == "<" ? past(i + 1) : i + 1;
       if (at(i).isName() && at(next) != "::") found.bases.emplace_back(at(i).text);
@@ -241,16 +240,18 @@ class Outliner {
     }
   }
 
-  void addFunction(Range whole, std::size_t name, const Scope& scope) {
+  void addFunction(Range head, Range body, std::size_t name, const Scope& scope) {
     std::map<std::uint32_t, std::size_t> counts;
-    for (std::size_t i = whole.begin; i < whole.end; ++i) {
+    for (std::size_t i = head.begin; i < body.end; ++i) {
       const bool qualifiesName = i < name && at(i + 1) == "::" && i + 2 == name;
       if (at(i).kind != TokenKind::Word || i == name || qualifiesName) continue;
       if (const auto* index = lookUp(indexOf_, at(i).text)) ++counts[*index];
     }
-    FunctionOutline function{qualify(scope.name, qualifierBefore(name)), std::string(at(name).text),
-                             at(name).offset, text_.lineOf(at(name).offset),
-                             text_.lineOf(at(std::min(whole.end, code_.size() - 1)).offset)};
+    FunctionOutline function{qualify(scope.name, qualifierBefore(name)),
+                             std::string(at(name).text),
+                             at(name).offset,
+                             text_.lineOf(at(name).offset),
+                             {at(head.end).end(), at(body.end - 1).end()}};
     for (const auto& [identifier, count] : counts) {
       const std::size_t most = std::numeric_limits<std::uint16_t>::max();
       function.mentions.push_back({identifier, std::uint16_t(std::min(count, most))});

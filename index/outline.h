@@ -30,7 +30,6 @@ struct ClassOutline {
   std::vector<std::string> bases;  ///< Unqualified.
   std::vector<MemberOutline> members;
   bool isTemplate = false;
-  bool isUnion = false;
 };
 
 struct Mention {
@@ -44,7 +43,7 @@ struct FunctionOutline {
   std::string name;
   Offset offset = 0;  ///< Of the name.
   std::uint32_t line = 0;
-  std::uint32_t lastLine = 0;
+  Span body;                      ///< Between its braces.
   std::vector<Mention> mentions;  ///< In the signature and the body, but for its own name.
 };
 

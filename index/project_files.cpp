@@ -84,6 +84,8 @@ std::string_view describe(FileRole role) {
   return "";
 }
 
+std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
 bool isCppSource(std::string_view path) {
   return extensionOf(path) == "C" ||
          isOneOf(toLower(extensionOf(path)), {"cpp", "cc", "cxx", "c++"});
@@ -126,21 +128,29 @@ std::vector<std::string> listSourceFiles(const Path& root, const Reporter& repor
   return found;
 }
 
-FileRole roleOfPath(const Path& root, const std::string& path,
-                    const std::vector<std::string>& excluded) {
+FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded) {
   if (anyOf(excluded, [&](const std::string& glob) { return matchesGlob(path, glob); })) {
     return FileRole::Excluded;
   }
   const Path relative(path);
   bool inTests = false;
-  Path folder = root;
   for (const Path& part : relative.parent_path()) {
-    folder /= part;
-    if (namesVendoredCode(part.native()) || existsAt(folder / ".git")) return FileRole::Vendored;
+    if (namesVendoredCode(part.native())) return FileRole::Vendored;
     inTests |= namesTests(part.native());
   }
   if (namesGeneratedCode(relative.filename().native())) return FileRole::Generated;
   return inTests || namesTests(relative.stem().native()) ? FileRole::Test : FileRole::Own;
+}
+
+FileRole roleOfPath(const Path& root, const std::string& path,
+                    const std::vector<std::string>& excluded) {
+  const FileRole role = roleOfName(path, excluded);
+  Path folder = root;
+  for (const Path& part : Path(path).parent_path()) {
+    folder /= part;
+    if (role != FileRole::Excluded && existsAt(folder / ".git")) return FileRole::Vendored;
+  }
+  return role;
 }
 
 std::size_t sharedFolders(std::string_view a, std::string_view b) {

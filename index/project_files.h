@@ -11,11 +11,14 @@
 
 namespace rehome {
 
+constexpr std::size_t kLargestFile = std::size_t{16} << 20;
+
 enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
 
 /// "a test", "generated code" and so on.
 std::string_view describe(FileRole role);
 
+std::string_view fileNameOf(std::string_view path);
 bool isCppSource(std::string_view path);
 bool isCSource(std::string_view path);
 bool isHeader(std::string_view path);
@@ -30,7 +33,10 @@ Path findRootFor(const Path& path);
 /// The C and C++ files under the root, relative and sorted, outside hidden and build folders.
 std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter);
 
-/// The role that a file's path gives it.
+/// The role that the words of a file's path give it.
+FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded);
+
+/// The same, but that another repository's files are vendored.
 FileRole roleOfPath(const Path& root, const std::string& path,
                     const std::vector<std::string>& excluded);
 

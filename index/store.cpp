@@ -12,9 +12,10 @@
 namespace rehome {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr int kBusyMilliseconds = 15'000;
-constexpr std::array kTableNames{"outlines", "facts", "vectors", "replies", "suggestions"};
+constexpr std::array kTableNames{"outlines", "facts",       "vectors",
+                                 "replies",  "suggestions", "results"};
 constexpr const char* kInMemory = ":memory:";
 
 struct SqliteFailure : std::runtime_error {
@@ -36,7 +37,8 @@ class Store::Connection {
     check(code);
     sqlite3_busy_timeout(opened, kBusyMilliseconds);
     const int found = format();
-    if (found != 0 && found != kFormat) throw SqliteFailure("it has another format", true);
+    // Earlier formats only lack tables.
+    if (found < 0 || found > kFormat) throw SqliteFailure("it has another format", true);
     execute("PRAGMA synchronous = NORMAL");
     if (found == kFormat) return;
     // Fails without waiting if another rehome is creating the file; that one then sets the mode.

@@ -13,7 +13,7 @@ namespace rehome {
 /// The SQLite cache. Losing it costs only time, so its faults are warnings and never errors.
 class Store {
  public:
-  enum class Table { Outlines, Facts, Vectors, Replies, Suggestions };
+  enum class Table { Outlines, Facts, Vectors, Replies, Suggestions, Results };
 
   /// A store in memory.
   Store();

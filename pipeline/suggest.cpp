@@ -5,10 +5,8 @@
 #include <map>
 #include <set>
 
-#include "pipeline/hosts.h"
 #include "pipeline/labels.h"
-#include "pipeline/opinions.h"
-#include "static_checks/filter.h"
+#include "pipeline/ranking.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -16,8 +14,6 @@ namespace rehome {
 namespace {
 
 constexpr std::size_t kShownTargets = 3;
-// Below this share of the threshold, not even a model's vote could lift a candidate over it.
-constexpr double kWorthAsking = 0.5;
 
 struct Finding {
   Suggestion suggestion;
@@ -34,45 +30,6 @@ std::string idOf(const Candidate& candidate, const CatalogueClass& target) {
 
 SuggestedMove moveOf(const Candidate& candidate, const ScoredTarget& target) {
   return {{*candidate.method, candidate.host, candidate.definition->file}, target.target.known};
-}
-
-/// Stages 1, 2 and 4: filter the host's methods, retrieve their targets, and rank both.
-std::vector<Candidate> rank(const Host& host, const FactBase& facts, Session& session,
-                            SuggestResult& result) {
-  const Evidence evidence = session.evidence(facts);
-  const auto definitions = definitionsOf(host, facts);
-  if (host.isNamed && definitions.empty() && !host.owner->functions.empty()) {
-    session.reporter().warn(
-        fmt::format("the flags in use compile no method of {}", host.owner->name));
-  }
-  std::vector<const FunctionFacts*> movable;
-  for (const FunctionFacts* definition : definitions) {
-    if (!isSelected(host, *definition, facts)) continue;
-    ++result.functions;
-    if (!whyFiltered(*definition, evidence, session.settings().ignored))
-      movable.push_back(definition);
-  }
-  if (host.owner != nullptr && !definitions.empty()) ++result.classes;
-  return session.detector().rank(movable, definitions, evidence);
-}
-
-/// Stages 3, 5 and 6, then the first half of 7: the model's opinions, and the threshold.
-std::vector<Candidate> select(std::vector<Candidate> candidates, const Host& host, bool all,
-                              Session& session) {
-  const Settings& settings = session.settings();
-  const auto passes = [&](const Candidate& one, double share) {
-    return all || probabilityOf(one.logOdds) >= settings.threshold * share;
-  };
-  const bool asks = session.advisor() != nullptr && !candidates.empty() &&
-                    (host.isNamed || passes(candidates.front(), kWorthAsking));
-  if (asks) critique(candidates, all, session);
-  std::vector<Candidate> selected;
-  for (Candidate& candidate : candidates) {
-    if (selected.size() == settings.top || !passes(candidate, 1)) break;
-    const bool wanted = !asks || chooseTarget(candidate, session);
-    if (all || (wanted && passes(candidate, 1))) selected.push_back(std::move(candidate));
-  }
-  return selected;
 }
 
 void sortAndLimit(std::vector<Finding>& findings, std::size_t top) {
@@ -126,10 +83,9 @@ std::set<const Unit*> loadUnitsOf(const std::vector<Host>& hosts, Index& index) 
 std::optional<SuggestedMove> findAmong(const std::vector<Host>& hosts, const std::string& id,
                                        Session& session) {
   loadUnitsOf(hosts, session.index());
-  SuggestResult ignored;
   for (const Host& host : hosts) {
     const FactBase facts = session.index().factsOf(unitsOf(host, session.index()));
-    for (const Candidate& candidate : rank(host, facts, session, ignored)) {
+    for (const Candidate& candidate : rankHost(host, facts, session).candidates) {
       for (const ScoredTarget& target : candidate.targets) {
         if (idOf(candidate, *target.target.known) == id) return moveOf(candidate, target);
       }
@@ -171,8 +127,11 @@ SuggestResult suggest(Session& session, const SuggestRequest& request) {
   std::size_t done = 0;
   for (const Host& host : hosts) {
     const FactBase facts = index.factsOf(unitsOf(host, index));
+    HostRanking ranking = rankHost(host, facts, session);
+    result.functions += ranking.considered;
+    if (host.owner != nullptr && !ranking.definitions.empty()) ++result.classes;
     for (const Candidate& candidate :
-         select(rank(host, facts, session, result), host, request.all, session)) {
+         select(std::move(ranking.candidates), host, request.all, session)) {
       findings.push_back({suggestionOf(candidate), moveOf(candidate, candidate.targets.front())});
     }
     session.reporter().progress("Ranking", ++done, hosts.size());

@@ -1,11 +1,11 @@
 #include "support/diff.h"
 
 #include <fmt/core.h>
-#include <git2.h>
 
 #include <stdexcept>
 
 #include "support/collections.h"
+#include "support/git_handle.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -24,7 +24,7 @@ std::string headerName(std::string_view side, const std::string& path) {
 }  // namespace
 
 std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
-  static const int initialised = git_libgit2_init();
+  git::initialise();
   git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC | GIT_DIFF_PATIENCE;
@@ -41,8 +41,7 @@ std::string unifiedDiff(const std::string& path, std::string_view before, std::s
     text.append(line->content, line->content_len);
     return 0;
   };
-  if (initialised < 0 ||
-      git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+  if (git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
                        &options, nullptr, nullptr, addHunk, addLine, &hunks) != 0) {
     throw std::runtime_error("libgit2 cannot compare the versions of " + path);
   }

@@ -26,6 +26,17 @@ Error cannotWrite(const Path& path, std::string_view cause) {
           "Check the folder's permissions and the free disk space."};
 }
 
+Descriptor createWith(const Path& path, std::string_view bytes) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+  if (!file.isOpen()) throw cannotWrite(path, std::strerror(errno));
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) throw cannotWrite(path, std::strerror(errno));
+    bytes.remove_prefix(written);
+  }
+  return file;
+}
+
 std::string fromUtf16(std::string bytes, const Path& path) {
   std::string text(bytes.size() * 2, '\0');
   char* in = bytes.data();
@@ -91,15 +102,14 @@ std::string readTextFile(const Path& path) {
   return std::string(withoutByteOrderMark(bytes));
 }
 
+void writeScratchFile(const Path& path, std::string_view bytes) {
+  std::error_code reportedByTheWrite;
+  fs::create_directories(path.parent_path(), reportedByTheWrite);
+  createWith(path, bytes);
+}
+
 void writeFile(const Path& path, std::string_view bytes) {
-  const Descriptor file(
-      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
-  if (!file.isOpen()) throw cannotWrite(path, std::strerror(errno));
-  while (!bytes.empty()) {
-    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-    if (written < 0) throw cannotWrite(path, std::strerror(errno));
-    bytes.remove_prefix(written);
-  }
+  const Descriptor file = createWith(path, bytes);
   if (fsync(file.get()) != 0 && errno != EINVAL) throw cannotWrite(path, std::strerror(errno));
 }
 

@@ -21,6 +21,9 @@ bool isUtf16(std::string_view bytes);
 /// Creates or overwrites the file and flushes it to the disk. Never follows a link. Throws Error.
 void writeFile(const Path& path, std::string_view bytes);
 
+/// For a throw-away copy: creates missing folders, and does not wait for the disk. Throws Error.
+void writeScratchFile(const Path& path, std::string_view bytes);
+
 /// Readers see the old content or the new, never a part. Creates missing folders.
 void writeFileAtomically(const Path& path, std::string_view bytes);
 

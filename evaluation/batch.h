@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/store.h"
+#include "support/workers.h"
+
+namespace rehome {
+
+/// Long work in many pieces, each kept as it ends, so that a run that was cut short resumes.
+class Batch {
+ public:
+  /// An empty folder stands for the user's cache.
+  Batch(const Path& folder, WorkerLimits limits, Reporter reporter);
+
+  const Path& folder() const { return folder_; }
+  const Reporter& reporter() const { return reporter_; }
+
+  std::optional<std::string> recall(const std::string& key);
+  void keep(const std::string& key, std::string_view result);
+
+  /// Calls work(i) for each i below `count`, in worker processes.
+  void run(std::string_view task, std::size_t count,
+           const std::function<std::string(std::size_t)>& work,
+           const std::function<void(std::size_t, JobResult)>& done) const;
+
+  /// One result for each key. Only those that are not kept yet are worked out.
+  std::vector<JobResult> resume(std::string_view task, const std::vector<std::string>& keys,
+                                const std::function<std::string(std::size_t)>& work);
+
+ private:
+  std::unique_ptr<TemporaryFolder> scratch_;
+  Path folder_;
+  WorkerLimits limits_;
+  Reporter reporter_;
+  std::unique_ptr<Store> store_;
+};
+
+/// Differs between any two builds of rehome, for results that all of its code has a hand in.
+std::string buildFingerprint();
+
+}  // namespace rehome
