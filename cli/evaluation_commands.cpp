@@ -2,10 +2,39 @@
 
 #include <fmt/core.h>
 
+#include "evaluation/mined_study.h"
 #include "evaluation/miner.h"
+#include "evaluation/seeded_study.h"
+#include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
+namespace {
+
+SeededRequest seededRequest(const Arguments& arguments) {
+  const EvaluationArguments& flags = arguments.evaluation;
+  SeededRequest request{{}, flags.seeded, flags.seed, flags.runs};
+  for (const std::string& folder :
+       arguments.operands.empty() ? std::vector<std::string>{"."} : arguments.operands) {
+    if (!isFolder(folder))
+      throw Error(fmt::format("{} is no folder", folder),
+                  "With --seeded, name the roots of projects.");
+    request.projects.push_back(configure(findRootFor(folder), arguments.flags).settings);
+  }
+  return request;
+}
+
+MinedRequest minedRequest(const Arguments& arguments, const Batch& batch) {
+  // The settings of whatever project holds the oracle say nothing about the repositories in it.
+  MinedRequest request{{},
+                       arguments.evaluation.repos,
+                       configure(batch.folder(), arguments.flags).settings,
+                       arguments.evaluation.runs};
+  for (const std::string& file : arguments.operands) append(request.moves, readOracle(file));
+  return request;
+}
+
+}  // namespace
 
 ExitStatus runMine(const Arguments& arguments, const Configuration& configuration,
                    Console& console) {
@@ -21,8 +50,20 @@ ExitStatus runMine(const Arguments& arguments, const Configuration& configuratio
   return result.isComplete ? ExitStatus::Done : ExitStatus::Failed;
 }
 
-ExitStatus runEval(const Arguments&, const Configuration&, Console&) {
-  throw Error("this version cannot evaluate yet", "Use rehome mine.");
+ExitStatus runEval(const Arguments& arguments, const Configuration& configuration,
+                   Console& console) {
+  const EvaluationArguments& flags = arguments.evaluation;
+  if (flags.seeded == 0 && (arguments.operands.empty() || flags.repos.empty())) {
+    throw Error("eval has nothing to measure on",
+                "Give a file of moves and --repos DIR, or --seeded N. See rehome eval --help.");
+  }
+  const ModelSet models = flags.weights.empty() ? ModelSet() : readWeights(flags.weights);
+  Batch batch(flags.cache, configuration.settings.index.workers, console.reporter());
+  const Study study = flags.seeded > 0
+                          ? studySeededMoves(seededRequest(arguments), models, batch)
+                          : studyMinedMoves(minedRequest(arguments, batch), models, batch);
+  if (!flags.signals.empty()) writeSignals(study, flags.signals);
+  return ExitStatus::Done;
 }
 
 }  // namespace rehome

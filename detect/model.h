@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace rehome {
 
@@ -36,19 +37,29 @@ enum class Signal : std::uint8_t {
 
 constexpr std::size_t kSignalCount = std::size_t(Signal::IsTiny) + 1;
 
-class Signals {
- public:
-  double& operator[](Signal signal) { return values_.at(std::size_t(signal)); }
-  double operator[](Signal signal) const { return values_.at(std::size_t(signal)); }
+struct Signals {
+  std::vector<float> values = std::vector<float>(kSignalCount);
 
-  /// What the signal adds to the log-odds.
-  double contribution(Signal signal) const;
-  double logOdds() const;
-
- private:
-  std::array<double, kSignalCount> values_{};
+  float operator[](Signal signal) const { return values[std::size_t(signal)]; }
+  void set(Signal signal, double value) { values[std::size_t(signal)] = float(value); }
 };
 
+struct Model {
+  double bias = 0;
+  std::array<double, kSignalCount> weights{};
+
+  /// The one that scripts/fit-model wrote into weights.inc.
+  static const Model& builtin();
+
+  /// Sets "bias" or a signal's weight. False for any other key.
+  bool set(std::string_view key, double value);
+  /// What the signal adds to the log-odds.
+  double contribution(Signal signal, const Signals& signals) const;
+  double logOdds(const Signals& signals) const;
+};
+
+/// Its name in files.
+std::string_view keyOf(Signal signal);
 std::string_view describe(Signal signal);
 double probabilityOf(double logOdds);
 

@@ -80,10 +80,12 @@ Candidate MoveMethodDetector::score(const MethodProfile& profile, const Vector& 
   auto nearest = classes_.nearest(method, kNearestClasses);
   nearest.push_back(alsoTarget);
   Candidate candidate{profile.symbol, profile.definition, profile.host, profile.callers.total};
+  candidate.embedding = method;
+  candidate.hostSimilarity = hostSimilarity;
   for (const Target& target : targetsOf(*profile.definition, profile.callers, nearest, evidence)) {
     const double similarity = classes_.similarity(method, *target.known) - hostSimilarity;
     ScoredTarget scored{target, signals_.read(profile, target, similarity, evidence)};
-    scored.logOdds = scored.signals.logOdds();
+    scored.logOdds = model_.logOdds(scored.signals);
     if (const MemberUsage* used = lookUp(profile.usage.foreign, target.known))
       scored.targetMembers = used->names();
     scored.hostMembers = profile.usage.own.names(target.route.field);

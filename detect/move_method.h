@@ -27,12 +27,14 @@ struct Candidate {
   std::vector<ScoredTarget> targets;  ///< Best first.
   double logOdds = 0;                 ///< That of its best target, until a model gives its opinion.
   std::string modelReason;
+  Vector embedding;
+  double hostSimilarity = 0;  ///< To its class or file, without it.
 };
 
 class MoveMethodDetector {
  public:
-  MoveMethodDetector(Embedder& embedder, const ClassIndex& classes)
-      : embedder_(embedder), classes_(classes) {}
+  MoveMethodDetector(Embedder& embedder, const ClassIndex& classes, const Model& model)
+      : embedder_(embedder), classes_(classes), model_(model) {}
 
   /// Ranks those of `methods` that have any target, best first. `neighbours` are all the
   /// definitions of the same class or file. `alsoTarget` is scored even if nothing retrieves it.
@@ -46,6 +48,7 @@ class MoveMethodDetector {
 
   Embedder& embedder_;
   const ClassIndex& classes_;
+  const Model& model_;
   SignalReader signals_;
 };
 

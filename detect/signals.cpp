@@ -147,40 +147,41 @@ Signals SignalReader::read(const MethodProfile& method, const Target& target, do
   const bool needsHost = method.host != nullptr && own > 0;
 
   Signals signals;
-  signals[Signal::TargetMembers] = std::log1p(std::min(foreign, kMostForEnvy));
-  signals[Signal::HostMembers] = std::log1p(own);
-  signals[Signal::TargetShare] =
-      foreign > 0
-          ? foreign / (std::max(foreign, kFewestForEnvy) + own + (kThirdPartyWeight * others))
-          : 0;
-  signals[Signal::HasReceiver] =
-      double(foreign > 0 && worksOnReceiver(method, target.route, evidence.facts));
-  signals[Signal::TargetCalls] = calls == nullptr ? 0
-                                                  : double(*calls) / double(method.callers.total) *
-                                                        (method.callers.isCertain ? 1 : 0.5);
-  signals[Signal::NamesTarget] = double(namesTarget(method, known));
-  signals[Signal::Similarity] = similarity;
-  signals[Signal::NewDependencies] = std::log1p(double(unknown));
-  signals[Signal::NewHostDependency] = double(needsHost && !knows(known, *method.host, evidence));
-  signals[Signal::HostHabit] = foreign > 0 ? habitOf(method, known) : 0;
-  signals[Signal::TargetPopularity] =
-      std::log(std::max(1.0, double(usersOf(known, evidence.catalogue)) / kOrdinaryUsers));
-  signals[Signal::TargetIsData] = double(isData(known));
-  signals[Signal::TargetIsSettings] = double(isSettings(known));
-  signals[Signal::TargetIsInterface] = double(isInterface(known));
-  signals[Signal::TargetIsTemplate] = double(known.outline->isTemplate);
-  signals[Signal::TargetIsHidden] =
-      double(isImplementationDetail(known, method.host) && !isCppSource(method.symbol->file) &&
-             method.symbol->access == Access::Public);
-  signals[Signal::TargetHasName] = double(known.member(method.symbol->name) != nullptr);
-  signals[Signal::FillsTarget] =
-      double(own >= 2 && onlyFills(method, target.route, evidence.facts));
-  signals[Signal::HasPeers] = double(hasPeers(method, target, evidence.facts));
-  signals[Signal::EnviesByDesign] = double(enviesByDesign(method));
-  signals[Signal::IsFree] = double(method.symbol->parent == 0);
-  signals[Signal::IsFileLocal] =
-      double(isCppSource(method.symbol->file) && known.file->path != method.symbol->file);
-  signals[Signal::IsTiny] = double(method.definition->statements <= 1);
+  signals.set(Signal::TargetMembers, std::log1p(std::min(foreign, kMostForEnvy)));
+  signals.set(Signal::HostMembers, std::log1p(own));
+  signals.set(Signal::TargetShare, foreign > 0 ? foreign / (std::max(foreign, kFewestForEnvy) +
+                                                            own + (kThirdPartyWeight * others))
+                                               : 0);
+  signals.set(Signal::HasReceiver,
+              double(foreign > 0 && worksOnReceiver(method, target.route, evidence.facts)));
+  signals.set(Signal::TargetCalls, calls == nullptr
+                                       ? 0
+                                       : double(*calls) / double(method.callers.total) *
+                                             (method.callers.isCertain ? 1 : 0.5));
+  signals.set(Signal::NamesTarget, double(namesTarget(method, known)));
+  signals.set(Signal::Similarity, similarity);
+  signals.set(Signal::NewDependencies, std::log1p(double(unknown)));
+  signals.set(Signal::NewHostDependency,
+              double(needsHost && !knows(known, *method.host, evidence)));
+  signals.set(Signal::HostHabit, foreign > 0 ? habitOf(method, known) : 0);
+  signals.set(Signal::TargetPopularity,
+              std::log(std::max(1.0, double(usersOf(known, evidence.catalogue)) / kOrdinaryUsers)));
+  signals.set(Signal::TargetIsData, double(isData(known)));
+  signals.set(Signal::TargetIsSettings, double(isSettings(known)));
+  signals.set(Signal::TargetIsInterface, double(isInterface(known)));
+  signals.set(Signal::TargetIsTemplate, double(known.outline->isTemplate));
+  signals.set(Signal::TargetIsHidden,
+              double(isImplementationDetail(known, method.host) &&
+                     !isCppSource(method.symbol->file) && method.symbol->access == Access::Public));
+  signals.set(Signal::TargetHasName, double(known.member(method.symbol->name) != nullptr));
+  signals.set(Signal::FillsTarget,
+              double(own >= 2 && onlyFills(method, target.route, evidence.facts)));
+  signals.set(Signal::HasPeers, double(hasPeers(method, target, evidence.facts)));
+  signals.set(Signal::EnviesByDesign, double(enviesByDesign(method)));
+  signals.set(Signal::IsFree, double(method.symbol->parent == 0));
+  signals.set(Signal::IsFileLocal,
+              double(isCppSource(method.symbol->file) && known.file->path != method.symbol->file));
+  signals.set(Signal::IsTiny, double(method.definition->statements <= 1));
   return signals;
 }
 

@@ -144,6 +144,8 @@ std::vector<MatchedBodies> matchBodies(const std::vector<FileChange>& changes,
       if (removed.forwarder != nullptr && !contains(removed.forwarder->body, name)) continue;
       const bool sameName = wordsOf(removed.function->outline->name) == wordsOf(name);
       const auto [fewer, more] = std::minmax({removed.words.size(), arrived.words.size()});
+      // Under another name, a short body that grew took the other in: that is Inline Function.
+      if (!sameName && arrived.forwarder != nullptr) continue;
       if (!sameName && (fewer < kFewestWordsToRename || fewer * 2 < more)) continue;
       const double likeness = likenessOf(removed.words, arrived.words);
       if (likeness >= (sameName ? kSameName : kRenamed))

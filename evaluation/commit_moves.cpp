@@ -53,8 +53,11 @@ bool isAccessorOrForwarder(const WrittenFunction& function) {
   return std::count(body.begin(), body.end(), ";") <= 1 && calls <= 1 && allOf(body, isPlain);
 }
 
-bool names(std::string_view declaration, const CatalogueClass& known) {
-  return contains(lex(declaration), lastName(known.name));
+/// True if the class is the type of something here, and does not only qualify one.
+bool hasType(std::span<const Token> tokens, const CatalogueClass& known) {
+  return std::adjacent_find(tokens.begin(), tokens.end(), [&](const Token& one, const Token& next) {
+           return one == lastName(known.name) && next != "::";
+         }) != tokens.end();
 }
 
 std::uint32_t methodsOf(const CatalogueClass& host) {
@@ -107,7 +110,7 @@ class Surroundings {
     const MemberOutline* declared = host != nullptr ? host->member(name) : nullptr;
     const bool isInstance = declared != nullptr && !declared->isStatic;
     const auto holdsTarget = [&](const MemberOutline& member) {
-      return !member.isMethod && names(member.declaration, *target);
+      return !member.isMethod && hasType(lex(member.declaration), *target);
     };
     const auto wentAlong = [&](const MemberOutline& member) {
       return !member.isMethod && contains(match.before.body, member.name) &&
@@ -121,7 +124,7 @@ class Surroundings {
                       .kind = host == nullptr ? "free"
                               : isInstance    ? "instance"
                                               : "static",
-                      .via = contains(match.before.parameters, lastName(target->name)) ? "parameter"
+                      .via = hasType(match.before.parameters, *target) ? "parameter"
                              : isInstance && anyOf(host->outline->members, holdsTarget) ? "field"
                                                                                         : "other",
                       .hostFile = host != nullptr ? host->file->path : old->file->path,

@@ -35,6 +35,28 @@ std::set<std::string> searchFoldersOf(const CompileDatabase& database, const Com
   return folders;
 }
 
+/// Points the flags at the copy, where it has the folder or the file. It has no build folder.
+void relocate(CompileFlags& flags, const Path& original, const Path& copy) {
+  for (auto* words : {&flags.options, &flags.searchPaths}) {
+    for (std::string& word : *words) {
+      const std::size_t start = word.find(original.native());
+      if (start == std::string::npos) continue;
+      const std::string relative = relativeIfUnder(word.substr(start), original);
+      const Path moved = relative.empty() ? copy : copy / relative;
+      if (isFolder(moved) || isFile(moved)) word = word.substr(0, start) + moved.native();
+    }
+  }
+}
+
+CompileDatabase databaseFor(const IndexOptions& options, const Reporter& reporter) {
+  CompileDatabase database =
+      loadCompileDatabase(options.original.value_or(options.root), options.database, reporter);
+  if (!options.original) return database;
+  relocate(database.commonFlags, *options.original, options.root);
+  for (Unit& unit : database.units) relocate(unit.flags, *options.original, options.root);
+  return database;
+}
+
 CompileFlags extraFlags(const IndexOptions& options) {
   return readCommandLine(options.extraArguments, std::filesystem::current_path());
 }
@@ -56,7 +78,7 @@ Index::Index(IndexOptions options, Reporter reporter)
       store_(options_.revisionCache ? options_.revisionCache->file : cacheFolder_ / "index.sqlite",
              reporter_),
       sources_(root()),
-      database_(loadCompileDatabase(root(), options_.database, reporter_)),
+      database_(databaseFor(options_, reporter_)),
       catalogue_(readCatalogue()),
       graph_(catalogue_, root(), searchFoldersOf(database_, extraFlags(options_), root())),
       units_(database_, catalogue_, graph_, root(), extraFlags(options_)) {}
@@ -165,9 +187,11 @@ void Index::load(const std::vector<const Unit*>& units) {
   std::stable_sort(missing.begin(), missing.end(), [&](const Unit* a, const Unit* b) {
     return catalogue_.file(a->file)->size > catalogue_.file(b->file)->size;
   });
-  if (!precompiled_)
-    precompiled_ =
-        std::make_unique<PrecompiledHeaders>(units_, catalogue_, graph_, root(), cacheFolder_);
+  if (!precompiled_) {
+    const auto shared = options_.revisionCache ? options_.revisionCache->precompiled : std::nullopt;
+    precompiled_ = std::make_unique<PrecompiledHeaders>(
+        units_, catalogue_, graph_, root(), shared.value_or(cacheFolder_), shared.has_value());
+  }
   precompiled_->prepare(missing, options_.workers, reporter_);
 
   const auto parse = [&](std::size_t job) {

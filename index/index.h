@@ -20,7 +20,8 @@ namespace rehome {
 /// For a tree that is a throw-away copy of one revision: where its outlines and facts outlive it.
 struct RevisionCache {
   Path file;
-  std::string revision;  ///< Facts of different revisions are kept side by side.
+  std::string revision;             ///< Facts of different revisions are kept side by side.
+  std::optional<Path> precompiled;  ///< A folder for precompiled headers that copies share.
 };
 
 struct IndexOptions {
@@ -30,6 +31,8 @@ struct IndexOptions {
   std::vector<std::string> excluded;
   WorkerLimits workers;
   std::optional<RevisionCache> revisionCache;
+  /// For a copy of a project: the root whose compile commands it borrows.
+  std::optional<Path> original;
 };
 
 /// A project as it is at one moment: its catalogue at once, and facts as they are asked for.

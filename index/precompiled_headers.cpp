@@ -27,8 +27,13 @@ Hash hashOfFlags(const Unit& unit) {
 }  // namespace
 
 PrecompiledHeaders::PrecompiledHeaders(const Units& units, const Catalogue& catalogue,
-                                       const IncludeGraph& graph, Path root, Path folder)
-    : catalogue_(catalogue), graph_(graph), root_(std::move(root)), folder_(std::move(folder)) {
+                                       const IncludeGraph& graph, Path root, Path folder,
+                                       bool isShared)
+    : catalogue_(catalogue),
+      graph_(graph),
+      root_(std::move(root)),
+      folder_(std::move(folder)),
+      isShared_(isShared) {
   for (const Unit& unit : units.all()) {
     if (unit.isC || units.filesOf(unit).empty()) continue;
     Unit model = modelOf(unit);
@@ -99,7 +104,7 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Wo
     Group& group = **found;
     chooseHeaders(group);
     if (group.headers.empty() || isFile(group.file)) continue;
-    removeOutdated(group);
+    if (!isShared_) removeOutdated(group);
     missing.push_back(&group);
   }
   const auto build = [&](std::size_t job) {

@@ -15,8 +15,9 @@ namespace rehome {
 /// follows from the catalogue, so a unit parses the same way whichever question asks for it.
 class PrecompiledHeaders {
  public:
+  /// From a folder that other projects share, nothing is removed.
   PrecompiledHeaders(const Units& units, const Catalogue& catalogue, const IncludeGraph& graph,
-                     Path root, Path folder);
+                     Path root, Path folder, bool isShared);
 
   /// Builds those that the units need and that do not exist yet.
   void prepare(const std::vector<const Unit*>& units, const WorkerLimits& limits,
@@ -39,6 +40,7 @@ class PrecompiledHeaders {
   const IncludeGraph& graph_;
   Path root_;
   Path folder_;
+  bool isShared_;
   std::map<Hash, Group> groups_;
   std::map<const Unit*, Group*> groupOf_;
 };

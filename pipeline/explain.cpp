@@ -13,11 +13,11 @@
 namespace rehome {
 namespace {
 
-std::vector<Contribution> contributionsOf(const Signals& signals) {
+std::vector<Contribution> contributionsOf(const Signals& signals, const Model& model) {
   constexpr double kNegligible = 0.05;
   std::vector<Contribution> contributions;
   for (std::size_t i = 0; i < kSignalCount; ++i) {
-    const double value = signals.contribution(Signal(i));
+    const double value = model.contribution(Signal(i), signals);
     if (std::abs(value) >= kNegligible)
       contributions.push_back({std::string(describe(Signal(i))), value});
   }
@@ -87,7 +87,7 @@ Explanation explain(Session& session, const std::string& method, const std::stri
     explanation = {
         suggestionOf(candidate),
         whyOutranked(candidate, ranked, own->targets.front().target.known, session.settings()),
-        contributionsOf(scored->signals)};
+        contributionsOf(scored->signals, session.settings().model)};
     named = scored->target.known;
   } else {
     if (!explanation.whyNotSuggested) {

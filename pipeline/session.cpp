@@ -4,11 +4,17 @@ namespace rehome {
 
 Session::Session(Settings settings, const Reporter& reporter)
     : settings_(std::move(settings)), index_(settings_.index, reporter) {
-  if (settings_.llm.spec == "off") return;
+  setLlm(settings_.llm);
+}
+
+void Session::setLlm(LlmSettings llm) {
   KnownNames names{
       [this](std::string_view name) { return !catalogue().classesNamed(name).empty(); },
       [this](std::string_view name) { return !catalogue().filesMentioning(name).empty(); }};
-  advisor_ = std::make_unique<Advisor>(settings_.llm, std::move(names), index_.store(), reporter);
+  advisor_ = llm.spec == "off"
+                 ? nullptr
+                 : std::make_unique<Advisor>(llm, std::move(names), index_.store(), reporter());
+  settings_.llm = std::move(llm);
 }
 
 Embedder& Session::embedder() {
@@ -17,12 +23,17 @@ Embedder& Session::embedder() {
   return *embedder_;
 }
 
-MoveMethodDetector& Session::detector() {
-  if (!detector_) {
+const ClassIndex& Session::classes() {
+  if (!classes_) {
     classes_ =
         std::make_unique<ClassIndex>(catalogue(), embedder(), index_.store(), index_.cacheFolder());
-    detector_ = std::make_unique<MoveMethodDetector>(embedder(), *classes_);
   }
+  return *classes_;
+}
+
+MoveMethodDetector& Session::detector() {
+  if (!detector_)
+    detector_ = std::make_unique<MoveMethodDetector>(embedder(), classes(), settings_.model);
   return *detector_;
 }
 

@@ -23,9 +23,12 @@ class Session {
   }
 
   Embedder& embedder();
+  const ClassIndex& classes();
   MoveMethodDetector& detector();
   /// Null while the language model is off.
   Advisor* advisor() { return advisor_.get(); }
+  /// Starts the model afresh, with its counts at zero. Throws Error for a bad spec.
+  void setLlm(LlmSettings llm);
 
  private:
   Settings settings_;

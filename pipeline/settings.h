@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "detect/model.h"
 #include "index/index.h"
 #include "prompts/advisor.h"
 #include "retrieval/embedders.h"
@@ -18,6 +19,7 @@ struct Settings {
   std::vector<std::string> publicHeaders;  ///< Glob patterns of paths.
   std::size_t top = 3;                     ///< Suggestions for one class.
   double threshold = 0.6;
+  Model model = Model::builtin();
 };
 
 }  // namespace rehome

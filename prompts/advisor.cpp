@@ -32,6 +32,7 @@ class Advisor::Session {
  public:
   Session(const LlmSettings& settings, KnownNames names, Store& store, Reporter reporter)
       : samples_(settings.samples),
+        firstSample_(settings.run * settings.samples),
         names_(std::move(names)),
         reporter_(std::move(reporter)),
         consultation_(settings, store, usage_) {}
@@ -41,7 +42,7 @@ class Advisor::Session {
     std::vector<Opinion> ballots;
     std::optional<NoAnswer> failure;
     for (int sample = 0; sample < samples_; ++sample) {
-      auto result = consultation_.ask(question, sample);
+      auto result = consultation_.ask(question, firstSample_ + sample);
       if (const auto* answer = std::get_if<Answer>(&result)) {
         if (auto ballot = ballotOf(*answer, question)) ballots.push_back(std::move(*ballot));
       } else if (!failure) {
@@ -84,6 +85,7 @@ class Advisor::Session {
   }
 
   int samples_;
+  int firstSample_;
   KnownNames names_;
   Reporter reporter_;
   LlmUsage usage_;

@@ -21,6 +21,7 @@ struct LlmSettings {
   int samples = 1;  ///< Above 1, that many answers to shuffled questions vote.
   std::chrono::seconds timeout{120};
   std::size_t promptTokens = 7000;
+  int run = 0;  ///< Each run of an evaluation draws its own samples.
 };
 
 /// A method or a class that the model may pick.

@@ -20,6 +20,9 @@ constexpr std::string_view kCritique =
 constexpr std::string_view kChoice =
 #include "choice.prompt.inc"
     ;
+constexpr std::string_view kBare =
+#include "bare.prompt.inc"
+    ;
 constexpr std::string_view kReminder =
 #include "reminder.prompt.inc"
     ;
@@ -146,6 +149,12 @@ std::optional<Prompt> writePrompt(const Question& question, std::size_t tokens, 
     return render(question, listed, sources);
   }
   return std::nullopt;
+}
+
+Prompt writeBarePrompt(std::string_view host, std::string_view source, std::size_t tokens) {
+  const std::string shown = fitToTokens(source, tokens - estimateTokens(kBare));
+  return {"You are an expert in refactoring C++.",
+          filledIn(kBare, {{"host", asData(oneLine(host))}, {"source", asData(shown)}})};
 }
 
 void addReminder(Prompt& prompt) { prompt.question += kReminder; }

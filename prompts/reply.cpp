@@ -29,8 +29,10 @@ Json objectOf(Json properties) {
 std::optional<NamedPick> mentionIn(const Json& entry) {
   if (entry.is_string()) return NamedPick{.name = entry};
   if (!entry.contains("name") || !entry["name"].is_string()) return std::nullopt;
-  const bool explained = entry.contains("reason") && entry["reason"].is_string();
-  return NamedPick{.name = entry["name"], .reason = explained ? entry["reason"] : Json("")};
+  const auto text = [&](const char* key) {
+    return entry.contains(key) && entry[key].is_string() ? entry[key] : Json("");
+  };
+  return NamedPick{.name = entry["name"], .reason = text("reason"), .target = text("target")};
 }
 
 std::optional<Mentions> mentionsIn(std::string_view text) {

@@ -14,6 +14,7 @@ namespace rehome {
 struct NamedPick {
   std::string name;
   std::string reason;
+  std::string target;  ///< Only the bare prompt asks for one.
 };
 
 /// Bounds keep a small model from rambling until it is cut off, but not every server takes them.

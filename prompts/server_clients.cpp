@@ -119,7 +119,7 @@ class OpenAiClient : public ServerClient {
     Json request = {{"messages", messagesOf(prompt)}};
     request[takesMaxTokens_ ? "max_tokens" : "max_completion_tokens"] = sampling.replyTokens;
     if (takesTemperature_) request["temperature"] = sampling.temperature;
-    if (takesSchema_) {
+    if (takesSchema_ && !prompt.names.empty()) {
       const auto style = takesBounds_ ? SchemaStyle::Bounded : SchemaStyle::Plain;
       request["response_format"] = {{"type", "json_schema"},
                                     {"json_schema",
@@ -172,7 +172,7 @@ class AnthropicClient : public ServerClient {
     Json request = {{"system", prompt.instructions},
                     {"messages", Json::array({message("user", prompt.question)})},
                     {"max_tokens", sampling.replyTokens}};
-    if (takesSchema_) {
+    if (takesSchema_ && !prompt.names.empty()) {
       request["output_config"]["format"] = {
           {"type", "json_schema"}, {"schema", replySchema(prompt.names, SchemaStyle::Plain)}};
     }
@@ -211,7 +211,6 @@ class OllamaClient : public ServerClient {
   Json requestFor(const Prompt& prompt, const Sampling& sampling) const override {
     // The context follows the budget and not each prompt, since every change reloads the model.
     Json request = {{"messages", messagesOf(prompt)},
-                    {"format", replySchema(prompt.names, SchemaStyle::Bounded)},
                     {"stream", false},
                     {"truncate", false},
                     {"shift", false},
@@ -219,6 +218,7 @@ class OllamaClient : public ServerClient {
                      {{"num_ctx", promptTokens_ + sampling.replyTokens},
                       {"num_predict", sampling.replyTokens},
                       {"temperature", sampling.temperature}}}};
+    if (!prompt.names.empty()) request["format"] = replySchema(prompt.names, SchemaStyle::Bounded);
     if (takesThink_) request["think"] = false;
     return request;
   }

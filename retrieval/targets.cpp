@@ -25,6 +25,14 @@ Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
   return callers;
 }
 
+bool isImpossibleTarget(const CatalogueClass& known, const CatalogueClass* host,
+                        const Evidence& evidence) {
+  // Up or down a hierarchy is another refactoring.
+  const bool isKin =
+      host != nullptr && (host == &known || host->derivesFrom(known) || known.derivesFrom(*host));
+  return isKin || known.file->role != FileRole::Own || whyNoTarget(known, evidence.graph);
+}
+
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
                               const std::vector<const CatalogueClass*>& nearest,
                               const Evidence& evidence) {
@@ -32,12 +40,9 @@ std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& ca
   const CatalogueClass* host = evidence.catalogued(evidence.symbol(method.parent));
   std::vector<Target> targets;
   const auto add = [&](const CatalogueClass* known, Route route) {
-    if (known == nullptr || known == host ||
-        anyOf(targets, [&](const Target& one) { return one.known == known; }))
+    if (known == nullptr || anyOf(targets, [&](const Target& one) { return one.known == known; }) ||
+        isImpossibleTarget(*known, host, evidence))
       return;
-    // Up or down a hierarchy is another refactoring.
-    if (host != nullptr && (host->derivesFrom(*known) || known->derivesFrom(*host))) return;
-    if (known->file->role != FileRole::Own || whyNoTarget(*known, evidence.graph)) return;
     const std::size_t* calls = lookUp(callers.byClass, known);
     if (!route.hasReceiver() && calls != nullptr && *calls == callers.total)
       route.kind = RouteKind::Caller;
@@ -53,7 +58,9 @@ std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& ca
   for (const auto& [caller, count] : callers.byClass) {
     if (callers.byClass.size() <= kMostCallingClasses) add(caller, {});
   }
+  const std::size_t structural = targets.size();
   for (const CatalogueClass* known : nearest) add(known, {});
+  for (Target& target : std::span(targets).subspan(structural)) target.isOnlyNear = true;
   return targets;
 }
 

@@ -24,7 +24,12 @@ Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
 struct Target {
   const CatalogueClass* known = nullptr;
   Route route;
+  bool isOnlyNear = false;  ///< Nothing but its embedding retrieved it.
 };
+
+/// True for a class that is never a target of this host's methods. The host may be null.
+bool isImpossibleTarget(const CatalogueClass& known, const CatalogueClass* host,
+                        const Evidence& evidence);
 
 /// The classes along every route, those that the body names, and the nearest by embedding. Only
 /// the impossible ones are left out.

@@ -1,7 +1,6 @@
 #include "rewrite/class_body.h"
 
 #include <array>
-#include <optional>
 
 #include "index/directives.h"
 #include "support/collections.h"
@@ -94,7 +93,8 @@ Edit ClassBody::insertAfterMember(Offset end, const Text& member, std::size_t bl
   return edit;
 }
 
-Edit ClassBody::insert(const Text& member, Access access, Offset notBefore) const {
+Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
+                       const std::function<std::size_t(std::size_t)>& choose) const {
   const auto directives = directivesOf(text_);
   const int depth = conditionalDepthAt(directives, owner_.offset);
   const auto suits = [&](Offset end) {
@@ -104,7 +104,7 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore) cons
            (section.label.empty() || conditionalDepthAt(directives, section.label.begin) == depth);
   };
   const bool tall = hasSubstring(member.str(), "\n");
-  std::optional<DeclarationLayout> anchor;
+  std::vector<DeclarationLayout> anchors;
   for (const FunctionFacts* function : evidence_.facts.functions()) {
     const Symbol& symbol = evidence_.symbol(function->symbol);
     const bool isMethod = symbol.kind == SymbolKind::Method ||
@@ -115,10 +115,13 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore) cons
       continue;
     const DeclarationLayout layout = layoutOf(function->extent, text_);
     const bool deleted = text_.slice(layout.code).ends_with("delete;");
-    if (suits(layout.code.end) && !deleted && (!anchor || layout.code.end > anchor->code.end))
-      anchor = layout;
+    if (suits(layout.code.end) && !deleted) anchors.push_back(layout);
   }
-  if (anchor) {
+  std::stable_sort(anchors.begin(), anchors.end(),
+                   [](const auto& a, const auto& b) { return a.code.end < b.code.end; });
+  if (!anchors.empty()) {
+    const DeclarationLayout* anchor =
+        choose ? &anchors.at(choose(anchors.size())) : &anchors.back();
     const bool spaced = tall || anchor->commentBegin < anchor->code.begin ||
                         isBlankLine(text_, text_.lineOf(anchor->commentBegin) - 1) ||
                         text_.lineOf(anchor->code.begin) + 1 < text_.lineOf(anchor->code.end);

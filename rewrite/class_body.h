@@ -1,6 +1,7 @@
 // Where members go in a class's body, for every refactoring that adds or removes one.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,9 @@ class ClassBody {
 
   /// In order of preference: after the last method of a section with that access, at the end of
   /// such a section, or in a new one. `member` is indented already. It goes after `notBefore`.
-  Edit insert(const Text& member, Access access, Offset notBefore = 0) const;
+  /// `choose` is given the number of such methods, if another than the last is wanted.
+  Edit insert(const Text& member, Access access, Offset notBefore = 0,
+              const std::function<std::size_t(std::size_t)>& choose = nullptr) const;
   /// For a class on one line: starts its members on a line of their own.
   std::vector<Edit> openUp() const;
   /// With the label of a section that would be left empty.

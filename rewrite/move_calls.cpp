@@ -157,7 +157,8 @@ Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) cons
   const Span inside{call.open + 1, call.whole.end - 1};
   Text list = rewriter.renderList(
       inside, arguments,
-      move_.route.kind == RouteKind::Parameter ? move_.route.parameter : arguments.size(), added);
+      move_.route.kind == RouteKind::Parameter ? move_.route.parameter : arguments.size(), added,
+      move_.hostPosition);
   const std::string before(source.slice({source.lineStart(call.whole.begin), call.whole.begin}));
   realign(list, lastLineWidth(source.slice({source.lineStart(call.open), inside.begin})),
           lastLineWidth(before + head.str()));

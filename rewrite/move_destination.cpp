@@ -104,14 +104,15 @@ class DestinationChooser {
     if (fullest == byFile.end()) return std::nullopt;
     const SourceText& text = evidence_.text(fullest->first);
     const auto directives = directivesOf(text);
-    const FunctionFacts* last = nullptr;
+    std::vector<Span> anchors;
     for (const FunctionFacts* function : fullest->second) {
-      if (conditionalDepthAt(directives, function->extent.end) == 0 &&
-          (last == nullptr || function->nameOffset > last->nameOffset))
-        last = function;
+      if (conditionalDepthAt(directives, function->extent.end) == 0)
+        anchors.push_back(function->extent);
     }
-    return last != nullptr ? std::optional(after(last->file, layoutOf(last->extent, text)))
-                           : std::nullopt;
+    if (anchors.empty()) return std::nullopt;
+    sortUnique(anchors);
+    return after(fullest->first,
+                 layoutOf(anchors[move_.placeAmong(anchors.size(), "definition")], text));
   }
 
   std::string obstacleToLinking(const std::string& file) const {
@@ -201,6 +202,7 @@ class DestinationChooser {
   /// As near to where it is as the language allows: after both classes, in the target's namespace.
   Destination stay(std::string reason) const {
     const std::string& file = definition_.file;
+    if (move_.disguise) throw CannotEdit(file, definition_.line, "its place would give it away");
     const SourceText& text = evidence_.text(file);
     Destination destination{Kind::InPlace, file, definition_.extent.begin,
                             std::string(text.indentationAt(definition_.extent.begin))};

@@ -119,7 +119,8 @@ class FunctionPrinter {
     }
     const Text list = rewriter_.renderList(
         layout_.inside, spans,
-        move_.route.kind == RouteKind::Parameter ? move_.route.parameter : spans.size(), added);
+        move_.route.kind == RouteKind::Parameter ? move_.route.parameter : spans.size(), added,
+        move_.hostPosition);
     return rewriter_.lostComments(layout_.inside, list) + list;
   }
 

@@ -124,7 +124,8 @@ class MovePlanner {
         notBefore = std::max(notBefore, used.offset);
     }
     plan_.edits.push_back(
-        body.insert(printMoved(move_, part, request, evidence_, plan_), move_.access, notBefore));
+        body.insert(printMoved(move_, part, request, evidence_, plan_), move_.access, notBefore,
+                    [&](std::size_t places) { return move_.placeAmong(places, "declaration"); }));
     append(plan_.edits, body.openUp());
 
     provide(target_.file, part, {layout.code.begin, withBody ? layout.code.end : layout.headEnd},

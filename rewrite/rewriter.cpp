@@ -47,17 +47,23 @@ Text Rewriter::render(Span span) const {
 }
 
 Text Rewriter::renderList(Span inside, const std::vector<Span>& items, std::size_t dropped,
-                          const std::vector<Text>& added) const {
+                          const std::vector<Text>& added, std::size_t before) const {
   const auto gapBefore = [&](std::size_t i) { return Span{items[i - 1].end, items[i].begin}; };
   const auto breaksLine = [&](Span gap) { return hasSubstring(source_.slice(gap), "\n"); };
   Text list;
-  for (const Text& item : added) list += (list.empty() ? "" : ", ") + item;
+  std::size_t kept = 0;
+  const auto addIfDue = [&] {
+    if (kept++ != before) return;
+    for (const Text& item : added) list += (list.empty() ? "" : ", ") + item;
+  };
+  addIfDue();
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (i == dropped) continue;
     const bool takesBreak = i == dropped + 1 && dropped > 0 && breaksLine(gapBefore(dropped)) &&
                             !breaksLine(gapBefore(i));
     if (!list.empty()) list += i == 0 ? Text(", ") : copy(gapBefore(takesBreak ? dropped : i));
     list += render(items[i]);
+    addIfDue();
   }
   if (list.empty() || items.empty()) return list;
   return copy({inside.begin, items.front().begin}) + list + copy({items.back().end, inside.end});

@@ -29,9 +29,9 @@ class Rewriter {
   std::vector<Edit> edits() const;
 
   /// A bracketed list with one item left out (or none, if `dropped` is out of range) and others put
-  /// in front. The gaps between the items stay as the author had them.
+  /// after `before` of those that stay. The gaps between the items stay as the author had them.
   Text renderList(Span inside, const std::vector<Span>& items, std::size_t dropped,
-                  const std::vector<Text>& added) const;
+                  const std::vector<Text>& added, std::size_t before) const;
   /// The comments in the span that `result` lacks, ready to stand in front of an expression.
   Text lostComments(Span span, const Text& result) const;
 

@@ -33,7 +33,11 @@ std::string plainName(std::string_view name) {
 class HostState {
  public:
   HostState(Move& move, const MoveOptions& options, const Evidence& evidence)
-      : move_(move), options_(options), evidence_(evidence), facts_(evidence.facts) {}
+      : move_(move),
+        options_(options),
+        evidence_(evidence),
+        facts_(evidence.facts),
+        mayPass_(!move.disguise) {}
 
   void settle() {
     std::vector<SymbolId> order;
@@ -163,6 +167,7 @@ class HostState {
     }
     move_.hostIsConst |= move_.method->traits.isConst;
     if (!needed) return;
+    if (move_.disguise) return disguiseHostParameter();
     const auto words = wordsOf(move_.host->name);
     std::string camel;
     for (const std::string& word : words) camel += camel.empty() ? word : capitalised(word);
@@ -171,6 +176,24 @@ class HostState {
     const std::string noun = words.empty() ? "host" : words.back();
     move_.hostParameter =
         freeName({customaryName(noun), noun, snake ? join(words, "_") : camel, "host", "owner"});
+  }
+
+  /// A name without a word in it, and any place before the defaulted parameters.
+  void disguiseHostParameter() {
+    std::vector<std::string> wishes;
+    for (const std::string_view word : split("a b c d e f g h k m n o p q r s t u v w", " "))
+      wishes.emplace_back(word);
+    std::rotate(wishes.begin(),
+                wishes.begin() + std::ptrdiff_t(move_.placeAmong(wishes.size(), "name")),
+                wishes.end());
+    move_.hostParameter = freeName(wishes);
+    std::size_t places = 1;
+    for (std::size_t i = 0; i < move_.declaration->parameters.size(); ++i) {
+      const bool becomesThis =
+          move_.route.kind == RouteKind::Parameter && move_.route.parameter == i;
+      places += std::size_t(!becomesThis && !move_.declaration->parameters[i].hasDefault);
+    }
+    move_.hostPosition = move_.placeAmong(places, "parameter");
   }
 
   /// What the project calls its other parameters of the host's type, where that names the class.
@@ -268,7 +291,7 @@ class HostState {
   const MoveOptions& options_;
   const Evidence& evidence_;
   const FactBase& facts_;
-  bool mayPass_ = true;
+  bool mayPass_;
 };
 
 }  // namespace

@@ -135,6 +135,7 @@ Move checkMove(SymbolId method, SymbolId target, const MoveOptions& options,
   Move move{.method = &evidence.symbol(method), .target = &evidence.symbol(target)};
   move.host = &evidence.symbol(move.method->parent);
   move.name = options.name.empty() ? move.method->name : options.name;
+  move.disguise = options.disguise;
   move.forwarderReason = reasonForForwarder(*move.method, options);
   checkMethod(move, evidence);
   checkTarget(move, evidence);

@@ -4,6 +4,10 @@
 
 namespace rehome {
 
+std::size_t Move::placeAmong(std::size_t places, std::string_view purpose) const {
+  return disguise ? hashOf(purpose, *disguise) % places : places - 1;
+}
+
 std::vector<const HiddenMember*> Move::passedValues() const {
   std::vector<const HiddenMember*> passed;
   for (const HiddenMember& member : hiddenMembers) {

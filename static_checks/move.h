@@ -22,6 +22,10 @@ struct MoveOptions {
   bool keepForwarder = false;
   bool breakApi = false;
   std::vector<std::string> publicHeaders;  ///< Glob patterns.
+  /// For seeding, where the result must not look moved. The host parameter's name and place, and
+  /// the method's places in its class and its file, are drawn from this number; no value is passed
+  /// in.
+  std::optional<Hash> disguise;
 };
 
 /// How the moved body reaches a member of the host that is not public.
@@ -53,6 +57,8 @@ struct Move {
   bool isConst = false;
   std::string hostParameter;  ///< Empty if the body does not need the host.
   bool hostIsConst = true;
+  std::size_t hostPosition = 0;  ///< How many of the old parameters stay in front of it.
+  std::optional<Hash> disguise;
   std::vector<HiddenMember> hiddenMembers;
   std::vector<Span> droppedAssertions;  ///< Those that only say that the receiver is not null.
 
@@ -61,6 +67,8 @@ struct Move {
   std::string wayToField;       ///< As the forwarder spells it.
   Refusals refusals;
 
+  /// Which of so many places to take: the last, but for a disguised move. There is at least one.
+  std::size_t placeAmong(std::size_t places, std::string_view purpose) const;
   bool passesHost() const { return !hostParameter.empty(); }
   bool keepsForwarder() const { return !forwarderReason.empty(); }
   std::vector<const HiddenMember*> passedValues() const;

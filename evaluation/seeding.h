@@ -1,0 +1,39 @@
+// Misplaces methods with the verified mover. Nothing here may read a ranking.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evaluation/observation.h"
+#include "pipeline/lookup.h"
+
+namespace rehome {
+
+/// A method, and a class of its parameters or fields to misplace it in.
+struct SeedSite {
+  FoundMethod method;
+  const CatalogueClass* wrongHome = nullptr;
+  Hash lot = 0;
+  RouteKind route = RouteKind::Parameter;
+};
+
+struct SeededFile {
+  std::string path;
+  std::string bytes;
+};
+
+struct Seed {
+  Truth truth;  ///< The way back.
+  std::vector<SeededFile> files;
+};
+
+/// Those that pass the preconditions: at most one for each method, in an order that the number
+/// decides.
+std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number);
+
+/// Nothing if verification refuses the move, or it would give itself away. It writes no file and
+/// does not use the store, so a worker may call it.
+std::optional<Seed> plant(const SeedSite& site, Session& session);
+
+}  // namespace rehome
