@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "cli/evaluation_report.h"
 #include "evaluation/mined_study.h"
 #include "evaluation/miner.h"
 #include "evaluation/seeded_study.h"
+#include "prompts/llm_client.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -34,6 +36,13 @@ MinedRequest minedRequest(const Arguments& arguments, const Batch& batch) {
   return request;
 }
 
+std::string render(const Scorecard& card, Format format, const Console& console) {
+  if (format == Format::Json) return renderScorecardJson(card, console.warnings());
+  if (format == Format::Markdown) return renderScorecardMarkdown(card);
+  if (format == Format::Html) return renderScorecardHtml(card);
+  return renderScorecardText(card, console.outPainter());
+}
+
 }  // namespace
 
 ExitStatus runMine(const Arguments& arguments, const Configuration& configuration,
@@ -57,12 +66,23 @@ ExitStatus runEval(const Arguments& arguments, const Configuration& configuratio
     throw Error("eval has nothing to measure on",
                 "Give a file of moves and --repos DIR, or --seeded N. See rehome eval --help.");
   }
+  // A wrong setting should fail before the long work, and not as a miss in each case.
+  const std::string modelName = configuration.settings.llm.spec == "off"
+                                    ? "none"
+                                    : makeLlmClient(configuration.settings.llm)->description();
+  Store unused;
+  makeEmbedder(configuration.settings.embedder, Catalogue({}), unused, console.reporter());
   const ModelSet models = flags.weights.empty() ? ModelSet() : readWeights(flags.weights);
   Batch batch(flags.cache, configuration.settings.index.workers, console.reporter());
   const Study study = flags.seeded > 0
                           ? studySeededMoves(seededRequest(arguments), models, batch)
                           : studyMinedMoves(minedRequest(arguments, batch), models, batch);
   if (!flags.signals.empty()) writeSignals(study, flags.signals);
+  const Settings& settings = configuration.settings;
+  Scorecard card = scoreStudy(study, models, {settings.threshold, settings.top, flags.split});
+  card.embedder = settings.embedder.spec;
+  card.llm = modelName;
+  console.print(render(card, configuration.format, console));
   return ExitStatus::Done;
 }
 

@@ -87,6 +87,8 @@ double Model::logOdds(const Signals& signals) const {
   return sum;
 }
 
+std::vector<Signal> embeddingSignals() { return {Signal::Similarity}; }
+
 std::string_view keyOf(Signal signal) { return kNames.at(std::size_t(signal)).key; }
 
 std::string_view describe(Signal signal) { return kNames.at(std::size_t(signal)).description; }

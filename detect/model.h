@@ -58,6 +58,8 @@ struct Model {
   double logOdds(const Signals& signals) const;
 };
 
+/// Those that an embedder gives.
+std::vector<Signal> embeddingSignals();
 /// Its name in files.
 std::string_view keyOf(Signal signal);
 std::string_view describe(Signal signal);

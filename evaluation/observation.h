@@ -2,6 +2,7 @@
 // so that other weights can be tried without a parse.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -28,6 +29,16 @@ struct ScoredChoice {
 
 /// The rank of the best true choice.
 Rank rankAmong(const std::vector<ScoredChoice>& choices);
+
+constexpr std::string_view kOurRanker = "default";
+constexpr std::string_view kRandom = "random";
+constexpr std::string_view kJDeodorant = "jdeodorant";
+constexpr std::string_view kJMove = "jmove";
+constexpr std::string_view kMmAssist = "mm-assist";
+constexpr std::string_view kMmAssistWithLlm = "mm-assist+llm";
+constexpr std::string_view kBareLlm = "bare-llm";
+constexpr std::array kStaticBaselines{kRandom, kJDeodorant, kJMove, kMmAssist};
+constexpr std::array kModelBaselines{kMmAssistWithLlm, kBareLlm};
 
 struct RankerAnswer {
   std::string ranker;
@@ -63,6 +74,7 @@ enum class Fate : std::uint8_t {
   Found,
 };
 
+constexpr std::size_t kFateCount = std::size_t(Fate::Found) + 1;
 constexpr std::string_view kSeededKind = "seeded";
 
 /// The true move, as far as it is known before any parse.

@@ -21,8 +21,8 @@ struct Observer::Answers {
   const CatalogueClass* target = nullptr;
   std::size_t shown = 0;
 
-  RankerAnswer judge(std::string ranker, const Listing& listing) const {
-    RankerAnswer answer{.ranker = std::move(ranker),
+  RankerAnswer judge(std::string_view ranker, const Listing& listing) const {
+    RankerAnswer answer{.ranker = std::string(ranker),
                         .reports = std::uint32_t(std::min(listing.size(), shown))};
     std::vector<ScoredChoice> methods;
     std::vector<ScoredChoice> targets;
@@ -141,10 +141,10 @@ Observation Observer::observe(const Host& host, const CatalogueFunction* functio
   if (truth.hostMethods == 0)
     observation.truth.hostMethods = std::uint32_t(ranking.definitions.size());
   observation.answers = {
-      answers.judge("random", rankAtRandom(ranking.candidates)),
-      answers.judge("jdeodorant", rankAsJDeodorant(ranking.candidates, evidence)),
-      answers.judge("jmove", jmove_.rank(ranking.candidates, evidence)),
-      answers.judge("mm-assist", rankAsMmAssist(ranking.candidates, evidence, session_.classes()))};
+      answers.judge(kRandom, rankAtRandom(ranking.candidates)),
+      answers.judge(kJDeodorant, rankAsJDeodorant(ranking.candidates, evidence)),
+      answers.judge(kJMove, jmove_.rank(ranking.candidates, evidence)),
+      answers.judge(kMmAssist, rankAsMmAssist(ranking.candidates, evidence, session_.classes()))};
   if (function != nullptr && session_.advisor() != nullptr)
     askModel(host, ranking, evidence, answers, observation);
   if (session_.settings().embedder.spec != EmbedderSettings().spec) {
@@ -191,7 +191,8 @@ void Observer::askModel(const Host& host, const HostRanking& ranking, const Evid
   for (std::size_t run = 0; run < runs_; ++run) {
     LlmSettings llm = session_.settings().llm;
     llm.run = int(run);
-    const auto ask = [&](const char* ranker, const std::function<RankerAnswer(const char*)>& work) {
+    const auto ask = [&](std::string_view ranker,
+                         const std::function<RankerAnswer(std::string_view)>& work) {
       session_.setLlm(llm);
       const auto start = std::chrono::steady_clock::now();
       RankerAnswer answer = work(ranker);
@@ -200,16 +201,16 @@ void Observer::askModel(const Host& host, const HostRanking& ranking, const Evid
       if (answer.llm.requests == 0) answer.llm = session_.advisor()->usage();
       observation.answers.push_back(std::move(answer));
     };
-    ask("default", [&](const char* ranker) {
+    ask(kOurRanker, [&](std::string_view ranker) {
       const auto selected = select(ranking.candidates, host, true, session_);
       return answers.judge(ranker, listingOf(selected));
     });
-    ask("mm-assist+llm", [&](const char* ranker) {
+    ask(kMmAssistWithLlm, [&](std::string_view ranker) {
       return answers.judge(
           ranker, askAsMmAssist(rankAsMmAssist(ranking.candidates, evidence, session_.classes()),
                                 answers.method, session_));
     });
-    ask("bare-llm", [&](const char* ranker) {
+    ask(kBareLlm, [&](std::string_view ranker) {
       LlmUsage usage;
       RankerAnswer answer = answers.judge(ranker, askBareModel(ranking, evidence, session_, usage));
       answer.llm = usage;

@@ -1,0 +1,25 @@
+// Our ranking, made again from an observation's signals.
+#pragma once
+
+#include <vector>
+
+#include "evaluation/observation.h"
+
+namespace rehome {
+
+struct Rescored {
+  Rank method;
+  Rank target;
+  std::vector<double> confidences;  ///< Of each method in its best target, the highest first.
+  double trueConfidence = 0;
+
+  /// How many methods a user would be shown.
+  std::size_t shownAt(double threshold, std::size_t top) const;
+};
+
+enum class Retrieval : std::uint8_t { All, StructuralOnly };
+
+Rescored rescore(const std::vector<ObservedMethod>& methods, const Model& model,
+                 Retrieval retrieval = Retrieval::All);
+
+}  // namespace rehome

@@ -1,0 +1,87 @@
+#include "retrieval/class_graph.h"
+
+#include <tuple>
+
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+std::string_view withoutExtension(std::string_view path) { return path.substr(0, path.rfind('.')); }
+
+const Classes& classesAt(const auto& map, const auto& key) {
+  static const Classes none;
+  const Classes* found = lookUp(map, key);
+  return found != nullptr ? *found : none;
+}
+
+}  // namespace
+
+ClassGraph::ClassGraph(const Catalogue& catalogue, const IncludeGraph& includes)
+    : catalogue_(catalogue), includes_(includes) {
+  for (const CatalogueClass& known : catalogue.classes()) {
+    if (known.file->role != FileRole::Own) continue;
+    named_[lastName(known.name)].push_back(&known);
+    byStem_[withoutExtension(known.file->path)].push_back(&known);
+    for (const MemberOutline& member : known.outline->members) {
+      Classes& classes = declaring_[member.name];
+      if (classes.empty() || classes.back() != &known) classes.push_back(&known);
+    }
+  }
+  for (const CatalogueClass& holder : catalogue.classes()) {
+    for (const MemberOutline& member : holder.outline->members) {
+      if (member.isMethod || holder.file->role != FileRole::Own) continue;
+      const std::vector<Token> tokens = lex(member.declaration);
+      for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        const CatalogueClass* held = tokens[i + 1] != "::" ? resolve(tokens[i].text, *holder.file) : nullptr;
+        if (held == nullptr || held == &holder || contains(held_[&holder], held)) continue;
+        held_[&holder].push_back(held);
+        holders_[held].push_back(&holder);
+      }
+    }
+  }
+}
+
+const CatalogueClass* ClassGraph::resolve(std::string_view name, const CatalogueFile& from) const {
+  const Classes& candidates = classesAt(named_, name);
+  if (candidates.size() <= 1) return candidates.empty() ? nullptr : candidates.front();
+  return std::ranges::max(candidates, {}, [&](const CatalogueClass* known) {
+    return std::tuple(known->file == &from, withoutExtension(known->file->path) == withoutExtension(from.path),
+                      includes_.reaches(from.path, known->file->path), sharedFolders(known->file->path, from.path));
+  });
+}
+
+const Classes& ClassGraph::heldBy(const CatalogueClass& holder) const { return classesAt(held_, &holder); }
+
+const Classes& ClassGraph::holdersOf(const CatalogueClass& held) const { return classesAt(holders_, &held); }
+
+const Classes& ClassGraph::declaring(std::string_view member) const { return classesAt(declaring_, member); }
+
+const Classes& ClassGraph::livingWith(const CatalogueFile& file) const {
+  return classesAt(byStem_, withoutExtension(file.path));
+}
+
+const ClassGraph::Users& ClassGraph::usersOf(const CatalogueClass& known) const {
+  const auto [entry, isNew] = users_.try_emplace(&known);
+  if (!isNew) return entry->second;
+  for (const CatalogueFunction* function : catalogue_.functionsMentioning(lastName(known.name))) {
+    if (function->file->role == FileRole::Own && function->owner != &known) ++entry->second[homeOf(*function)];
+  }
+  return entry->second;
+}
+
+bool ClassGraph::knows(const CatalogueClass& known, const CatalogueClass& other) const {
+  const auto [entry, isNew] = files_.try_emplace(&known);
+  if (isNew) {
+    for (const std::string& path : known.files()) entry->second.push_back(catalogue_.file(path));
+  }
+  return &other == &known ||
+         anyOf(entry->second, [&](const CatalogueFile* file) { return file->mentions(lastName(other.name)); });
+}
+
+const void* homeOf(const CatalogueFunction& function) {
+  return function.owner != nullptr ? static_cast<const void*>(function.owner) : function.file;
+}
+
+}  // namespace rehome

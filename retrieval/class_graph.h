@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "index/include_graph.h"
+
+namespace rehome {
+
+using Classes = std::vector<const CatalogueClass*>;
+
+/// How the project's own classes stand to each other, from the catalogue alone. It sees through
+/// what defeats a parse: missing headers, containers and smart pointers of other libraries.
+class ClassGraph {
+ public:
+  ClassGraph(const Catalogue& catalogue, const IncludeGraph& includes);
+
+  /// The class that a name most likely means in that file, or null.
+  const CatalogueClass* resolve(std::string_view name, const CatalogueFile& from) const;
+  /// The classes that the declarations of its fields name.
+  const Classes& heldBy(const CatalogueClass& holder) const;
+  const Classes& holdersOf(const CatalogueClass& held) const;
+  const Classes& declaring(std::string_view member) const;
+  /// Those of the file, and of the header or source that has its name and folder.
+  const Classes& livingWith(const CatalogueFile& file) const;
+
+  /// How many functions of each class mention the class by name. A file stands for its free ones.
+  using Users = std::map<const void*, std::size_t>;
+  const Users& usersOf(const CatalogueClass& known) const;
+  /// True if the files of the first class name the second.
+  bool knows(const CatalogueClass& known, const CatalogueClass& other) const;
+
+ private:
+  const Catalogue& catalogue_;
+  const IncludeGraph& includes_;
+  std::unordered_map<std::string_view, Classes> named_;
+  std::unordered_map<std::string_view, Classes> declaring_;
+  std::unordered_map<std::string_view, Classes> byStem_;
+  std::unordered_map<const CatalogueClass*, Classes> held_;
+  std::unordered_map<const CatalogueClass*, Classes> holders_;
+  mutable std::unordered_map<const CatalogueClass*, Users> users_;
+  mutable std::unordered_map<const CatalogueClass*, std::vector<const CatalogueFile*>> files_;
+};
+
+/// What stands for a function's home in ClassGraph::Users.
+const void* homeOf(const CatalogueFunction& function);
+
+}  // namespace rehome

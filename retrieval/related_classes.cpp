@@ -1,0 +1,88 @@
+#include "retrieval/related_classes.h"
+
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+constexpr std::size_t kMostOfAKind = 8;
+constexpr std::size_t kMostDeclarers = 4;
+
+}  // namespace
+
+Classes highest(const std::map<const CatalogueClass*, double>& values, std::size_t count) {
+  std::vector<std::pair<double, const CatalogueClass*>> ranked;
+  for (const auto& [known, value] : values) {
+    if (known != nullptr) ranked.emplace_back(-value, known);
+  }
+  std::sort(ranked.begin(), ranked.end());
+  keepFirst(ranked, count);
+  Classes classes;
+  classes.reserve(ranked.size());
+  for (const auto& [value, known] : ranked) classes.push_back(known);
+  return classes;
+}
+
+bool isUtility(const CatalogueClass& known) {
+  const auto& members = known.outline->members;
+  const auto statics = std::count_if(members.begin(), members.end(),
+                                     [](const MemberOutline& one) { return one.isMethod && one.isStatic; });
+  return statics * 2 > std::ssize(members) || anyOf(wordsOf(lastName(known.name)), [](std::string_view word) {
+           return isOneOf(word, {"util", "utils", "utility", "utilities", "tools", "helper", "helpers"});
+         });
+}
+
+double likenessOfNames(std::string_view a, std::string_view b) {
+  const auto first = wordsOf(a);
+  const auto second = wordsOf(b);
+  const auto shared = std::count_if(first.begin(), first.end(), [&](const std::string& word) { return contains(second, word); });
+  return shared == 0 ? 0 : std::min(1.0, 2 * double(shared) / double(first.size() + second.size()));
+}
+
+Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file, const Catalogue& catalogue,
+                    const ClassGraph& graph) {
+  Classes relatives;
+  const auto addLargest = [&](const Classes& classes) {
+    std::map<const CatalogueClass*, double> sizes;
+    for (const CatalogueClass* known : classes) sizes[known] = double(known->functions.size());
+    append(relatives, highest(sizes, kMostOfAKind));
+  };
+  Classes housemates;
+  Classes helpers;
+  for (const std::string& path : host != nullptr ? host->files() : std::vector{file.path}) {
+    const CatalogueFile& own = *catalogue.file(path);
+    append(housemates, graph.livingWith(own));
+    for (const std::string& name : own.outline.identifiers) {
+      const CatalogueClass* known = graph.resolve(name, own);
+      if (known != nullptr && isUtility(*known)) helpers.push_back(known);
+    }
+  }
+  addLargest(housemates);
+  addLargest(helpers);
+  if (host != nullptr) {
+    append(relatives, graph.heldBy(*host));
+    for (const CatalogueClass* base : host->ancestors()) append(relatives, graph.heldBy(*base));
+    addLargest(graph.holdersOf(*host));
+    append(relatives, catalogue.classesNamed("::" + std::string(scopeOf(host->name))));
+  }
+  sortUnique(relatives);
+  return relatives;
+}
+
+std::map<const CatalogueClass*, double> classesInText(const CatalogueFunction& function, const ClassGraph& graph) {
+  std::map<const CatalogueClass*, double> classes;
+  for (const Mention& mention : function.outline->mentions) {
+    const std::string& name = function.file->outline.identifiers[mention.identifier];
+    if (const CatalogueClass* named = graph.resolve(name, *function.file)) {
+      classes.try_emplace(named);
+      continue;
+    }
+    const Classes& declarers = graph.declaring(name);
+    if (declarers.size() > kMostDeclarers || name.size() == 1 || contains(declarers, function.owner)) continue;
+    for (const CatalogueClass* known : declarers) classes[known] += 1 / double(declarers.size());
+  }
+  return classes;
+}
+
+}  // namespace rehome

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "index/catalogue.h"
+
+namespace rehome {
+
+/// Finds the functions that share rare identifiers with another. A class's vector blurs its
+/// methods together; this sees the one that does much the same.
+class SimilarFunctions {
+ public:
+  explicit SimilarFunctions(const Catalogue& catalogue) : catalogue_(catalogue) {}
+
+  /// For each class, the cosine to its nearest other function. Null stands for the free functions
+  /// of the function's own file.
+  std::map<const CatalogueClass*, double> nearestByClass(const CatalogueFunction& function) const;
+
+ private:
+  double rarityOf(std::string_view identifier) const;
+  double lengthOf(const CatalogueFunction& function) const;
+
+  const Catalogue& catalogue_;
+  mutable std::unordered_map<const CatalogueFunction*, double> lengths_;
+};
+
+}  // namespace rehome
