@@ -16,12 +16,13 @@ namespace {
 SeededRequest seededRequest(const Arguments& arguments) {
   const EvaluationArguments& flags = arguments.evaluation;
   SeededRequest request{{}, flags.seeded, flags.seed, flags.runs};
-  for (const std::string& folder :
-       arguments.operands.empty() ? std::vector<std::string>{"."} : arguments.operands) {
+  for (const std::string& folder : arguments.operands.empty()
+                                       ? std::vector<std::string>{findRootFor(".")}
+                                       : arguments.operands) {
     if (!isFolder(folder))
       throw Error(fmt::format("{} is no folder", folder),
                   "With --seeded, name the roots of projects.");
-    request.projects.push_back(configure(findRootFor(folder), arguments.flags).settings);
+    request.projects.push_back(configure(realPath(folder), arguments.flags).settings);
   }
   return request;
 }

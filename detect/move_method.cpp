@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "retrieval/documents.h"
+#include "retrieval/related_classes.h"
+#include "static_checks/filter.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -10,7 +12,10 @@
 namespace rehome {
 namespace {
 
-constexpr std::size_t kNearestClasses = 6;
+constexpr std::size_t kNearestClasses = 8;
+constexpr std::size_t kNearestToHost = 6;
+constexpr std::size_t kNearestFunctions = 5;
+constexpr std::size_t kClassesInText = 8;
 
 /// What a free function leaves behind is the rest of its file.
 Document surroundingsOf(const CatalogueFunction& function,
@@ -39,70 +44,92 @@ std::vector<Candidate> MoveMethodDetector::rank(const std::vector<const Function
                                                 const Evidence& evidence,
                                                 const CatalogueClass* alsoTarget) {
   if (methods.empty()) return {};
-  std::map<const FunctionFacts*, Usage> usages;
-  for (const FunctionFacts* definition : neighbours)
-    usages[definition] = usageOf(*definition, evidence);
+  const HostProfile host(neighbours, evidence);
   std::vector<MethodProfile> profiles;
   std::vector<Document> documents;
   for (const FunctionFacts* definition : methods) {
-    const Symbol& symbol = evidence.symbol(definition->symbol);
-    const CatalogueFunction* function =
-        evidence.catalogue.functionAt(definition->file, definition->nameOffset);
-    MethodProfile profile{&symbol, definition, evidence.catalogued(evidence.symbol(symbol.parent)),
-                          usages.at(definition), callersOf(symbol, function, evidence)};
-    for (const auto& [neighbour, usage] : usages) {
-      if (neighbour != definition && neighbour->shape != Shape::Accessor)
-        profile.neighbours.push_back(&usage);
-    }
-    profiles.push_back(std::move(profile));
-    documents.push_back(function != nullptr ? documentOf(*function) : Document{{symbol.name}});
+    const MethodProfile& method =
+        profiles.emplace_back(profileOf(*definition, host, graph_, functions_, evidence));
+    const CatalogueFunction* function = method.function;
+    documents.push_back(function != nullptr ? documentOf(*function)
+                                            : Document{{method.symbol->name}});
     documents.push_back(function != nullptr
                             ? surroundingsOf(*function, neighbours, evidence.catalogue)
                             : Document{});
   }
   const std::vector<Vector> vectors = embedder_.embed(documents);
 
+  const CatalogueClass* owner = profiles.front().host;
+  Classes related = relativesOf(owner, *evidence.catalogue.file(methods.front()->file),
+                                evidence.catalogue, graph_);
+  related.push_back(alsoTarget);
+  const Classes nearHost = owner != nullptr ? classes_.nearest(*owner, kNearestToHost) : Classes();
+  // So that a confidence is the same whichever of the host's methods a question is about.
+  const auto rivals =
+      std::count_if(neighbours.begin(), neighbours.end(),
+                    [&](const FunctionFacts* one) { return !whyFiltered(*one, evidence, {}); });
+
   std::vector<Candidate> candidates;
   for (std::size_t i = 0; i < profiles.size(); ++i) {
-    const Vector& method = vectors[2 * i];
-    Candidate candidate =
-        score(profiles[i], method, cosine(method, vectors[(2 * i) + 1]), evidence, alsoTarget);
-    if (!candidate.targets.empty()) candidates.push_back(std::move(candidate));
+    const MethodProfile& method = profiles[i];
+    Candidate candidate{.method = method.symbol,
+                        .definition = method.definition,
+                        .host = method.host,
+                        .callers = method.callers.total,
+                        .embedding = vectors[2 * i],
+                        .hostSimilarity = cosine(vectors[2 * i], vectors[(2 * i) + 1])};
+    const SignalReader reader(method, host, std::max<std::size_t>(rivals, 1), graph_, evidence);
+    for (const Target& target : retrieve(method, candidate.embedding, related, nearHost, evidence))
+      candidate.targets.push_back(score(target, method, candidate, reader, evidence.catalogue));
+    if (candidate.targets.empty()) continue;
+    std::sort(candidate.targets.begin(), candidate.targets.end(),
+              [](const ScoredTarget& a, const ScoredTarget& b) {
+                return std::pair(-a.logOdds, a.target.known) <
+                       std::pair(-b.logOdds, b.target.known);
+              });
+    candidate.logOdds = candidate.targets.front().logOdds;
+    candidates.push_back(std::move(candidate));
   }
   std::stable_sort(candidates.begin(), candidates.end(),
                    [](const Candidate& a, const Candidate& b) { return a.logOdds > b.logOdds; });
   return candidates;
 }
 
-Candidate MoveMethodDetector::score(const MethodProfile& profile, const Vector& method,
-                                    double hostSimilarity, const Evidence& evidence,
-                                    const CatalogueClass* alsoTarget) {
-  auto nearest = classes_.nearest(method, kNearestClasses);
-  nearest.push_back(alsoTarget);
-  Candidate candidate{profile.symbol, profile.definition, profile.host, profile.callers.total};
-  candidate.embedding = method;
-  candidate.hostSimilarity = hostSimilarity;
-  for (const Target& target : targetsOf(*profile.definition, profile.callers, nearest, evidence)) {
-    const double similarity = classes_.similarity(method, *target.known) - hostSimilarity;
-    ScoredTarget scored{target, signals_.read(profile, target, similarity, evidence)};
-    scored.logOdds = model_.logOdds(scored.signals);
-    if (const MemberUsage* used = lookUp(profile.usage.foreign, target.known))
-      scored.targetMembers = used->names();
-    scored.hostMembers = profile.usage.own.names(target.route.field);
-    if (const std::size_t* calls = lookUp(profile.callers.byClass, target.known))
-      scored.callers = *calls;
-    candidate.targets.push_back(std::move(scored));
-  }
-  std::sort(candidate.targets.begin(), candidate.targets.end(),
-            [](const ScoredTarget& a, const ScoredTarget& b) {
-              return std::pair(-a.logOdds, a.target.known) < std::pair(-b.logOdds, b.target.known);
-            });
-  if (!candidate.targets.empty()) candidate.logOdds = candidate.targets.front().logOdds;
-  return candidate;
+std::vector<Target> MoveMethodDetector::retrieve(const MethodProfile& method,
+                                                 const Vector& embedding, Classes related,
+                                                 Classes nearest, const Evidence& evidence) const {
+  if (method.function != nullptr)
+    append(related, highest(classesInText(*method.function, graph_), kClassesInText));
+  std::map<const CatalogueClass*, double> cosines;
+  for (const auto& [known, resemblance] : method.resemblances) cosines[known] = resemblance.cosine;
+  append(related, highest(cosines, kNearestFunctions));
+  append(nearest, classes_.nearest(embedding, kNearestClasses));
+  return targetsOf(*method.definition, method.callers, related, nearest, evidence);
+}
+
+ScoredTarget MoveMethodDetector::score(const Target& target, const MethodProfile& method,
+                                       const Candidate& candidate, const SignalReader& reader,
+                                       const Catalogue& catalogue) {
+  const CatalogueClass& known = *target.known;
+  const auto [profile, isNew] = profiles_.try_emplace(&known);
+  if (isNew) profile->second = profileOf(known, catalogue);
+  ScoredTarget scored{.target = target,
+                      .signals = reader.read(target, profile->second),
+                      .targetMembers = valueAt(method.usage.foreign, &known).names(),
+                      .hostMembers = method.usage.own.names(target.route.field),
+                      .callers = valueAt(method.callers.byClass, &known),
+                      .resemblance = valueAt(method.resemblances, &known)};
+  scored.signals.set(Signal::Similarity, classes_.similarity(candidate.embedding, known));
+  scored.signals.set(Signal::HostSimilarity, candidate.hostSimilarity);
+  if (method.host != nullptr)
+    scored.signals.set(Signal::HostLikeTarget, classes_.similarity(*method.host, known));
+  scored.logOdds = model_.logOdds(scored.signals);
+  return scored;
 }
 
 std::string reasonFor(const Candidate& candidate, const ScoredTarget& target) {
   constexpr double kNotableSimilarity = 0.1;
+  constexpr double kNotableResemblance = 0.3;
   const std::string_view name = lastName(target.target.known->name);
   const std::string_view home =
       candidate.host != nullptr ? lastName(candidate.host->name) : "its file";
@@ -126,7 +153,13 @@ std::string reasonFor(const Candidate& candidate, const ScoredTarget& target) {
             ? fmt::format(" Only {} calls it.", name)
             : fmt::format(" {} has {} of its {} callers.", name, target.callers, candidate.callers);
   }
-  if (target.signals[Signal::Similarity] > kNotableSimilarity) {
+  if (target.signals[Signal::SoleDependency] > 0 && target.signals[Signal::TargetHoldsHost] > 0)
+    reason += fmt::format(" It alone makes {} depend on {}, which holds it.", home, name);
+  if (target.resemblance.cosine >
+      std::max<double>(kNotableResemblance, target.signals[Signal::NearestSibling]))
+    reason +=
+        fmt::format(" It resembles {}::{}.", name, target.resemblance.function->outline->name);
+  if (target.signals[Signal::Similarity] - candidate.hostSimilarity > kNotableSimilarity) {
     reason += fmt::format(" It shares more words with {} than with the rest of {}.", name, home);
   }
   return reason;

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "detect/signals.h"
+#include "detect/model.h"
+#include "detect/signal_reader.h"
+#include "index/index.h"
 #include "retrieval/class_index.h"
 
 namespace rehome {
@@ -17,6 +19,7 @@ struct ScoredTarget {
   std::vector<std::string> targetMembers;  ///< Those that the method uses.
   std::vector<std::string> hostMembers;
   std::size_t callers = 0;  ///< The target's methods that mention it.
+  Resemblance resemblance;
 };
 
 struct Candidate {
@@ -33,8 +36,13 @@ struct Candidate {
 
 class MoveMethodDetector {
  public:
-  MoveMethodDetector(Embedder& embedder, const ClassIndex& classes, const Model& model)
-      : embedder_(embedder), classes_(classes), model_(model) {}
+  MoveMethodDetector(const Index& index, Embedder& embedder, const ClassIndex& classes,
+                     const Model& model)
+      : embedder_(embedder),
+        classes_(classes),
+        model_(model),
+        graph_(index.catalogue(), index.graph()),
+        functions_(index.catalogue()) {}
 
   /// Ranks those of `methods` that have any target, best first. `neighbours` are all the
   /// definitions of the same class or file. `alsoTarget` is scored even if nothing retrieves it.
@@ -43,13 +51,17 @@ class MoveMethodDetector {
                               const Evidence& evidence, const CatalogueClass* alsoTarget = nullptr);
 
  private:
-  Candidate score(const MethodProfile& profile, const Vector& method, double hostSimilarity,
-                  const Evidence& evidence, const CatalogueClass* alsoTarget);
+  std::vector<Target> retrieve(const MethodProfile& method, const Vector& embedding,
+                               Classes related, Classes nearest, const Evidence& evidence) const;
+  ScoredTarget score(const Target& target, const MethodProfile& method, const Candidate& candidate,
+                     const SignalReader& reader, const Catalogue& catalogue);
 
   Embedder& embedder_;
   const ClassIndex& classes_;
   const Model& model_;
-  SignalReader signals_;
+  ClassGraph graph_;
+  SimilarFunctions functions_;
+  std::map<const CatalogueClass*, ClassProfile> profiles_;
 };
 
 /// The evidence for one target, in a sentence or two.

@@ -1,188 +1,94 @@
 #include "detect/signals.h"
 
-#include <cmath>
-#include <set>
-
-#include "support/collections.h"
-#include "support/names.h"
-#include "support/text.h"
+#include <array>
 
 namespace rehome {
 namespace {
 
-/// Names of the patterns whose job it is to work on another class's data.
-bool enviesByDesign(const MethodProfile& method) {
-  static const auto roles = split(
-      "visitor printer dumper writer reader serializer serialiser formatter encoder decoder parser "
-      "emitter builder factory facade adapter adaptor wrapper proxy converter mapper renderer "
-      "exporter importer comparator compare hash hasher traits listener handler",
-      " ");
-  static const auto verbs =
-      split("visit print dump serialize serialise deserialize draw render emit", " ");
-  const auto name = wordsOf(method.symbol->name);
-  const auto host = wordsOf(method.host != nullptr ? lastName(method.host->name) : "");
-  return (!host.empty() && contains(roles, host.back())) ||
-         (!name.empty() && contains(verbs, name.front()));
-}
+struct SignalName {
+  Signal signal;
+  std::string_view key;
+  std::string_view description;
+};
 
-bool namesTarget(const MethodProfile& method, const CatalogueClass& target) {
-  const auto words = wordsOf(lastName(target.name));
-  return !words.empty() && contains(wordsOf(method.symbol->name), words.back()) &&
-         !contains(wordsOf(lastName(method.symbol->scope)), words.back());
-}
+constexpr std::array<SignalName, kSignalCount> kNames{{
+    {Signal::Size, "size", "its length"},
+    {Signal::IsFree, "is_free", "it is a free function"},
+    {Signal::NoCallers, "no_callers", "nothing in the project calls it"},
+    {Signal::Rivals, "rivals", "the number of other methods that might be the misplaced one"},
+    {Signal::NamesHost, "names_host", "its name mentions its own class"},
+    {Signal::EnviesByDesign, "envies_by_design",
+     "its name or its class's suggests a visitor, printer, builder or the like"},
+    {Signal::HostSimilarity, "host_similarity", "its words are near to its own class's"},
+    {Signal::NearestSibling, "nearest_sibling", "it resembles one of its neighbours"},
+    {Signal::TargetMembers, "target_members", "members of the target that it uses"},
+    {Signal::HostMembers, "host_members", "members of its own class that it uses"},
+    {Signal::HostInText, "host_in_text", "members of its own class that its text names"},
+    {Signal::HostTies, "host_ties", "it uses what its neighbours use"},
+    {Signal::TargetShare, "target_share", "the target's share of all the members that it uses"},
+    {Signal::UseShare, "use_share", "the share of its accesses that go to the parameter or field"},
+    {Signal::ReachedShare, "reached_share",
+     "the target's share of what it uses through its neighbours too"},
+    {Signal::HeldMembers, "held_members", "it uses classes that the target holds"},
+    {Signal::TargetHasState, "target_has_state",
+     "the target has members like those that it uses of its own class"},
+    {Signal::HasReceiver, "has_receiver",
+     "it works on a parameter or field that can become its object"},
+    {Signal::IsAtHand, "is_at_hand", "a parameter or field is of the target's class"},
+    {Signal::FirstParameter, "first_parameter",
+     "it has no object, and the target is its first parameter"},
+    {Signal::FillsTarget, "fills_target", "it copies its own class's state into the target"},
+    {Signal::HasPeers, "has_peers",
+     "the target's class is that of several parameters, or several fields"},
+    {Signal::NewDependencies, "new_dependencies",
+     "classes that the target would come to depend on"},
+    {Signal::RareDependencies, "rare_dependencies",
+     "it needs classes that the target knows and its neighbours hardly do"},
+    {Signal::SoleDependency, "sole_dependency", "it alone makes its class depend on the target"},
+    {Signal::SharerShare, "sharer_share", "its neighbours depend on the target too"},
+    {Signal::HostHabit, "host_habit", "its neighbours work on the target too"},
+    {Signal::HostKnowsTarget, "host_knows_target", "its class or file names the target"},
+    {Signal::HostHoldsTarget, "host_holds_target", "its class holds the target"},
+    {Signal::TargetHoldsHost, "target_holds_host", "the target holds its class"},
+    {Signal::OutsideCalls, "outside_calls", "the target's share of its callers in other classes"},
+    {Signal::CallersHoldTarget, "callers_hold_target", "its callers have the target at hand"},
+    {Signal::Similarity, "similarity", "its words are near to the target's"},
+    {Signal::HostLikeTarget, "host_like_target", "its class's words are near to the target's"},
+    {Signal::NearestMethod, "nearest_method", "it resembles a method of the target"},
+    {Signal::NameFitsTarget, "name_fits_target", "its name is like that of a member of the target"},
+    {Signal::NameLikeTarget, "name_like_target", "its name mentions the target"},
+    {Signal::SameFolder, "same_folder", "the target is in the same folder"},
+    {Signal::FileShare, "file_share", "the target's share of the functions in its file"},
+    {Signal::IsFileLocal, "is_file_local",
+     "it is a helper of one source file, and the target is not"},
+    {Signal::TargetPopularity, "target_popularity", "many classes use the target"},
+    {Signal::TargetIsUtility, "target_is_utility", "the target is a collection of helpers"},
+    {Signal::TargetIsData, "target_is_data", "the target is plain data"},
+    {Signal::TargetIsSettings, "target_is_settings",
+     "the target is a bundle of options or parameters"},
+    {Signal::TargetIsInterface, "target_is_interface", "the target is an interface"},
+    {Signal::TargetIsTemplate, "target_is_template", "the target is a template"},
+    {Signal::TargetIsHidden, "target_is_hidden",
+     "the target is an implementation detail, and the method is public"},
+    {Signal::TargetHasName, "target_has_name", "the target already has a member of that name"},
+}};
 
-/// The share of its neighbours that work on the target too, shrunk while they are few.
-double habitOf(const MethodProfile& method, const CatalogueClass& target) {
-  constexpr double kPriorNeighbours = 2;
-  const auto users =
-      std::count_if(method.neighbours.begin(), method.neighbours.end(), [&](const Usage* usage) {
-        const MemberUsage* used = lookUp(usage->foreign, &target);
-        return used != nullptr && used->members.size() >= 2;
-      });
-  return std::sqrt(double(users) * double(users) / (double(users) + 1) /
-                   (double(method.neighbours.size()) + kPriorNeighbours));
-}
-
-bool isInterface(const CatalogueClass& target) {
-  const auto& members = target.outline->members;
-  const auto isHook = [](const MemberOutline& one) {
-    return one.isVirtual && !hasSubstring(one.declaration, "override");
-  };
-  return std::count_if(members.begin(), members.end(), isHook) * 3 > std::ssize(members) * 2;
-}
-
-bool isData(const CatalogueClass& target) {
-  return allOf(target.outline->members, [&](const MemberOutline& member) {
-    return !member.isMethod || member.name == lastName(target.name) || member.name == "operator";
-  });
-}
-
-bool isSettings(const CatalogueClass& target) {
-  const auto words = wordsOf(lastName(target.name));
-  return anyOf(words, [](std::string_view word) {
-    return isOneOf(word, {"options", "opts", "params", "parameters", "args", "arguments", "config",
-                          "configuration", "settings", "def"});
-  });
-}
-
-bool isImplementationDetail(const CatalogueClass& target, const CatalogueClass* host) {
-  const auto words = wordsOf(lastName(target.name));
-  const bool pimpl =
-      !words.empty() && isOneOf(words.back(), {"impl", "private", "internals", "rep"});
-  return pimpl || isCppSource(target.file->path) ||
-         (host != nullptr && isWithinScope(target.name, host->name));
-}
-
-/// False for a pointer that is only indexed or passed on.
-bool worksOnReceiver(const MethodProfile& method, const Route& route, const FactBase& facts) {
-  return anyOf(method.definition->uses, [&](const Use& use) {
-    return route.isReceiver(use, facts) &&
-           (use.role == Role::MemberAccess || use.role == Role::Dereference);
-  });
-}
-
-/// True if a parameter is an output: nearly every use of it sets one of its fields.
-bool onlyFills(const MethodProfile& method, const Route& route, const FactBase& facts) {
-  constexpr double kNearlyAll = 0.8;
-  double uses = 0;
-  double writes = 0;
-  for (const Use& use : method.definition->uses) {
-    if (route.kind != RouteKind::Parameter || use.objectClass != route.type.classId) continue;
-    ++uses;
-    writes += double(use.traits.mutates && facts.symbol(use.symbol).kind == SymbolKind::Field);
+consteval bool followsTheEnum() {
+  for (std::size_t i = 0; i < kSignalCount; ++i) {
+    if (kNames[i].signal != Signal(i)) return false;
   }
-  return uses > 0 && writes >= kNearlyAll * uses;
+  return true;
 }
-
-/// No one of several objects has a claim to be `this`, and a class held twice is a general tool.
-bool hasPeers(const MethodProfile& method, const Target& target, const FactBase& facts) {
-  const auto routes = receiverRoutes(*method.definition, facts);
-  return std::count_if(routes.begin(), routes.end(), [&](const Route& one) {
-           return one.kind == target.route.kind && one.type.classId == target.route.type.classId;
-         }) > 1;
-}
+static_assert(followsTheEnum());
 
 }  // namespace
 
-bool SignalReader::knows(const CatalogueClass& target, const CatalogueClass& other,
-                         const Evidence& evidence) {
-  const auto [entry, isNew] = files_.try_emplace(&target);
-  if (isNew) entry->second = target.files();
-  return &other == &target || anyOf(entry->second, [&](const std::string& path) {
-    return evidence.catalogue.file(path)->mentions(lastName(other.name));
-  });
-}
+std::string_view keyOf(Signal signal) { return kNames.at(std::size_t(signal)).key; }
 
-std::size_t SignalReader::usersOf(const CatalogueClass& target, const Catalogue& catalogue) {
-  const auto [entry, isNew] = users_.try_emplace(&target);
-  if (isNew) {
-    std::set<const void*> users;
-    for (const CatalogueFunction* function : catalogue.functionsMentioning(lastName(target.name))) {
-      if (function->file->role != FileRole::Own || function->owner == &target) continue;
-      users.insert(function->owner != nullptr ? static_cast<const void*>(function->owner)
-                                              : function->file);
-    }
-    entry->second = users.size();
-  }
-  return entry->second;
-}
+std::string_view describe(Signal signal) { return kNames.at(std::size_t(signal)).description; }
 
-Signals SignalReader::read(const MethodProfile& method, const Target& target, double similarity,
-                           const Evidence& evidence) {
-  constexpr double kThirdPartyWeight = 0.7;
-  constexpr double kFewestForEnvy = 3;
-  constexpr double kMostForEnvy = 10;
-  constexpr double kOrdinaryUsers = 4;
-  const CatalogueClass& known = *target.known;
-  const MemberUsage* ofTarget = lookUp(method.usage.foreign, &known);
-  const double foreign = ofTarget != nullptr ? ofTarget->weight() : 0;
-  const double own = method.usage.own.weight(target.route.field);
-  double others = 0;
-  for (const auto& [other, usage] : method.usage.foreign)
-    others += other != &known ? usage.weight() : 0;
-  const auto unknown =
-      std::count_if(method.usage.dependencies.begin(), method.usage.dependencies.end(),
-                    [&](const CatalogueClass* other) { return !knows(known, *other, evidence); });
-  const std::size_t* calls = lookUp(method.callers.byClass, &known);
-  const bool needsHost = method.host != nullptr && own > 0;
-
-  Signals signals;
-  signals.set(Signal::TargetMembers, std::log1p(std::min(foreign, kMostForEnvy)));
-  signals.set(Signal::HostMembers, std::log1p(own));
-  signals.set(Signal::TargetShare, foreign > 0 ? foreign / (std::max(foreign, kFewestForEnvy) +
-                                                            own + (kThirdPartyWeight * others))
-                                               : 0);
-  signals.set(Signal::HasReceiver,
-              double(foreign > 0 && worksOnReceiver(method, target.route, evidence.facts)));
-  signals.set(Signal::TargetCalls, calls == nullptr
-                                       ? 0
-                                       : double(*calls) / double(method.callers.total) *
-                                             (method.callers.isCertain ? 1 : 0.5));
-  signals.set(Signal::NamesTarget, double(namesTarget(method, known)));
-  signals.set(Signal::Similarity, similarity);
-  signals.set(Signal::NewDependencies, std::log1p(double(unknown)));
-  signals.set(Signal::NewHostDependency,
-              double(needsHost && !knows(known, *method.host, evidence)));
-  signals.set(Signal::HostHabit, foreign > 0 ? habitOf(method, known) : 0);
-  signals.set(Signal::TargetPopularity,
-              std::log(std::max(1.0, double(usersOf(known, evidence.catalogue)) / kOrdinaryUsers)));
-  signals.set(Signal::TargetIsData, double(isData(known)));
-  signals.set(Signal::TargetIsSettings, double(isSettings(known)));
-  signals.set(Signal::TargetIsInterface, double(isInterface(known)));
-  signals.set(Signal::TargetIsTemplate, double(known.outline->isTemplate));
-  signals.set(Signal::TargetIsHidden,
-              double(isImplementationDetail(known, method.host) &&
-                     !isCppSource(method.symbol->file) && method.symbol->access == Access::Public));
-  signals.set(Signal::TargetHasName, double(known.member(method.symbol->name) != nullptr));
-  signals.set(Signal::FillsTarget,
-              double(own >= 2 && onlyFills(method, target.route, evidence.facts)));
-  signals.set(Signal::HasPeers, double(hasPeers(method, target, evidence.facts)));
-  signals.set(Signal::EnviesByDesign, double(enviesByDesign(method)));
-  signals.set(Signal::IsFree, double(method.symbol->parent == 0));
-  signals.set(Signal::IsFileLocal,
-              double(isCppSource(method.symbol->file) && known.file->path != method.symbol->file));
-  signals.set(Signal::IsTiny, double(method.definition->statements <= 1));
-  return signals;
+std::vector<Signal> embeddingSignals() {
+  return {Signal::Similarity, Signal::HostSimilarity, Signal::HostLikeTarget};
 }
 
 }  // namespace rehome

@@ -1,36 +1,85 @@
+// What can be said for or against a move, as named numbers. Counts enter as log(1 + count).
 #pragma once
 
-#include <map>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
 #include <vector>
-
-#include "detect/model.h"
-#include "detect/usage.h"
-#include "retrieval/class_graph.h"
 
 namespace rehome {
 
-/// One method, with all that is known of it before any target is considered.
-struct MethodProfile {
-  const Symbol* symbol = nullptr;
-  const FunctionFacts* definition = nullptr;
-  const CatalogueClass* host = nullptr;  ///< Null for a free function.
-  const CatalogueFunction* function = nullptr;  ///< Null where a macro hides it from the catalogue.
-  Usage usage;
-  Callers callers;
-  /// The usage of the other functions of its class or, for a free function, its file.
-  std::vector<const Usage*> neighbours;
-  std::size_t rivals = 0;  ///< The methods that are ranked with it, and itself.
-  std::map<const CatalogueClass*, double> inText;
-  std::map<const CatalogueClass*, double> nearestFunction;
-  double hostSimilarity = 0;  ///< The cosine to its class or file, without it.
-  double usualHostSimilarity = 0;
+enum class Signal : std::uint8_t {
+  // The method alone.
+  Size,
+  IsFree,
+  NoCallers,
+  Rivals,
+  NamesHost,
+  EnviesByDesign,
+  HostSimilarity,
+  NearestSibling,
+  // The members that it uses.
+  TargetMembers,
+  HostMembers,
+  HostInText,
+  HostTies,
+  TargetShare,
+  UseShare,
+  ReachedShare,
+  HeldMembers,
+  TargetHasState,
+  HasReceiver,
+  IsAtHand,
+  FirstParameter,
+  FillsTarget,
+  HasPeers,
+  // Dependencies and callers.
+  NewDependencies,
+  RareDependencies,
+  SoleDependency,
+  SharerShare,
+  HostHabit,
+  HostKnowsTarget,
+  HostHoldsTarget,
+  TargetHoldsHost,
+  OutsideCalls,
+  CallersHoldTarget,
+  // NameWords and places.
+  Similarity,
+  HostLikeTarget,
+  NearestMethod,
+  NameFitsTarget,
+  NameLikeTarget,
+  SameFolder,
+  FileShare,
+  IsFileLocal,
+  // The target.
+  TargetPopularity,
+  TargetIsUtility,
+  TargetIsData,
+  TargetIsSettings,
+  TargetIsInterface,
+  TargetIsTemplate,
+  TargetIsHidden,
+  TargetHasName,
 };
 
-/// The signals that are the same for every target.
-Signals signalsOf(const MethodProfile& method, const Evidence& evidence);
+constexpr std::size_t kSignalCount = std::size_t(Signal::TargetHasName) + 1;
 
-/// Adds those of one target. `similarity` is the cosine between it and the method.
-void addSignalsOf(const Target& target, const MethodProfile& method, double similarity,
-                  const ClassGraph& graph, const Evidence& evidence, Signals& signals);
+struct Signals {
+  std::vector<float> values = std::vector<float>(kSignalCount);
+
+  float operator[](Signal signal) const { return values[std::size_t(signal)]; }
+  template <class Number>
+  void set(Signal signal, Number value) {
+    values[std::size_t(signal)] = float(value);
+  }
+};
+
+/// Its name in files.
+std::string_view keyOf(Signal signal);
+std::string_view describe(Signal signal);
+/// Those that an embedder gives.
+std::vector<Signal> embeddingSignals();
 
 }  // namespace rehome

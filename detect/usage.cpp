@@ -48,14 +48,32 @@ std::vector<std::string> MemberUsage::names(SymbolId except) const {
   return found;
 }
 
+Usage throughSiblings(const Usage& usage, const Usages& siblings, const FactBase& facts) {
+  Usage reached;
+  std::vector<const Usage*> open{&usage};
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    for (const auto& [known, used] : open[i]->foreign) {
+      for (const MemberUsage::Member& member : used.members)
+        reached.foreign[known].add(member.id, member.name, member.weight);
+    }
+    for (const MemberUsage::Member& member : open[i]->own.members) {
+      const Usage* sibling = lookUp(siblings, facts.definitionOf(member.id));
+      if (sibling == nullptr) {
+        reached.own.add(member.id, member.name, member.weight);
+      } else if (!contains(open, sibling)) {
+        open.push_back(sibling);
+      }
+    }
+  }
+  return reached;
+}
+
 Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {
   const Symbol& method = evidence.symbol(definition.symbol);
   Usage usage;
   for (const Use& use : definition.uses) {
-    if (use.subject == Subject::This && use.role != Role::MemberAccess) {
+    if (use.subject == Subject::This && use.role != Role::MemberAccess)
       usage.own.add(kWholeObject, "this", 1);
-      usage.usesThis = true;
-    }
     const Symbol& used = evidence.symbol(use.symbol);
     if (used.id == 0 || used.id == method.id || (used.traits.isSystem && !use.isOnThis())) continue;
     const SymbolId owner = used.kind == SymbolKind::Class ? used.id
@@ -69,7 +87,6 @@ Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {
       const SymbolId id = used.returnsField != 0 ? used.returnsField : used.id;
       if (isOwn) usage.own.add(id, used.name, used.isInstanceMember() ? 1 : kStaticWeight);
       if (known != nullptr) usage.foreign[known].add(id, used.name, weightOf(use, used));
-      usage.usesThis |= use.isOnThis() && used.isInstanceMember();
     } else if (used.traits.isInternal && used.file == definition.file &&
                (used.kind == SymbolKind::Function || used.kind == SymbolKind::Variable)) {
       usage.own.add(used.id, used.name,

@@ -27,8 +27,12 @@ struct Usage {
   MemberUsage own;
   std::map<const CatalogueClass*, MemberUsage> foreign;
   std::vector<const CatalogueClass*> dependencies;  ///< Every project class that it touches.
-  bool usesThis = false;
 };
+
+using Usages = std::map<const FunctionFacts*, Usage>;
+
+/// With each call of one of `siblings` replaced by what that one uses, as deep as such calls go.
+Usage throughSiblings(const Usage& usage, const Usages& siblings, const FactBase& facts);
 
 Usage usageOf(const FunctionFacts& definition, const Evidence& evidence);
 

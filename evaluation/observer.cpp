@@ -183,7 +183,7 @@ MoveMethodDetector Observer::builtinDetector() {
     builtinClasses_ = std::make_unique<ClassIndex>(index.catalogue(), *builtinEmbedder_,
                                                    index.store(), index.cacheFolder());
   }
-  return {*builtinEmbedder_, *builtinClasses_, session_.settings().model};
+  return {session_.index(), *builtinEmbedder_, *builtinClasses_, session_.settings().model};
 }
 
 void Observer::askModel(const Host& host, const HostRanking& ranking, const Evidence& evidence,
@@ -226,9 +226,12 @@ std::string fingerprintOf(const Settings& settings, std::size_t runs) {
                                  settings.embedder.spec, settings.embedder.url, settings.top);
   const LlmSettings& llm = settings.llm;
   if (llm.spec != "off") {
-    text += fmt::format("\n{} {} {} {} {} {}", llm.spec, llm.url, llm.samples, llm.promptTokens,
-                        runs, settings.model.bias);
-    for (const double weight : settings.model.weights) text += fmt::format(" {}", weight);
+    text += fmt::format("\n{} {} {} {} {}", llm.spec, llm.url, llm.samples, llm.promptTokens, runs);
+    for (const Motive motive : kMotives) {
+      const Weights weights = settings.model[motive].value_or(Weights());
+      text += fmt::format("\n{}", weights.bias);
+      for (const double weight : weights.ofSignals) text += fmt::format(" {}", weight);
+    }
   }
   return toHex(hashOf(text));
 }

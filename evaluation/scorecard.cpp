@@ -24,6 +24,19 @@ struct Ranker {
   bool asksModel = false;
 };
 
+using Tampering = std::function<void(Model&)>;
+
+Tampering without(std::vector<Signal> signals) {
+  return [signals = std::move(signals)](Model& model) {
+    for (const Motive motive : kMotives) {
+      std::optional<Weights>& weights = model[motive];
+      for (const Signal signal : signals) {
+        if (weights) (*weights)[signal] = 0;
+      }
+    }
+  };
+}
+
 void addUsage(LlmUsage& sum, const LlmUsage& one) {
   for (const auto count :
        {&LlmUsage::answers, &LlmUsage::requests, &LlmUsage::cachedReplies, &LlmUsage::promptTokens,
@@ -116,12 +129,12 @@ class Scorer {
     return {std::string(name), answersOf, asksModel};
   }
 
-  Ranker ours(std::string_view name, const std::vector<Signal>& off = {},
+  Ranker ours(std::string_view name, const Tampering& tamper = nullptr,
               Retrieval retrieval = Retrieval::All,
               std::vector<ObservedMethod> Observation::* table = &Observation::methods) const {
     const auto answersOf = [=, this](const Observation& one) {
       Model model = models_.forSource(one.source);
-      for (const Signal signal : off) model.weights.at(std::size_t(signal)) = 0;
+      if (tamper) tamper(model);
       const Rescored rescored = rescore(one.*table, model, retrieval);
       return std::vector<RankerAnswer>{
           {"", rescored.method, rescored.target,
@@ -149,9 +162,14 @@ class Scorer {
   void addAblations() {
     std::vector<RankerScore>& ablations = card_.ablations;
     for (std::size_t i = 0; i < kSignalCount; ++i)
-      ablations.push_back(scoreOf(ours("without:" + std::string(keyOf(Signal(i))), {Signal(i)})));
+      ablations.push_back(
+          scoreOf(ours("without:" + std::string(keyOf(Signal(i))), without({Signal(i)}))));
+    for (const Motive motive : kMotives) {
+      ablations.push_back(scoreOf(ours("without:" + std::string(keyOf(motive)),
+                                       [motive](Model& model) { model[motive].reset(); })));
+    }
     ablations.push_back(
-        scoreOf(ours("without:embedder", embeddingSignals(), Retrieval::StructuralOnly)));
+        scoreOf(ours("without:embedder", without(embeddingSignals()), Retrieval::StructuralOnly)));
     if (anyOf(cases_, [](const Observation* one) { return !one->withBuiltinEmbedder.empty(); }))
       ablations.push_back(scoreOf(
           ours("with:builtin-embedder", {}, Retrieval::All, &Observation::withBuiltinEmbedder)));

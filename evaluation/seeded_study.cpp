@@ -119,6 +119,7 @@ class SeedBed {
     Session session(settings, batch_.reporter());
     loadAll(session);
     const std::vector<SeedSite> sites = seedSitesOf(session, request_.seed);
+    batch_.reporter().detail(fmt::format("{} has {}", name_, counted(sites.size(), "site")));
     if (tried_ >= sites.size())
       return batch_.keep(fmt::format("{} {}", key, tried_), encode(Outcome{{}, true}));
     batch_.run(

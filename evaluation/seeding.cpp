@@ -5,6 +5,7 @@
 #include "pipeline/edit.h"
 #include "pipeline/hosts.h"
 #include "pipeline/labels.h"
+#include "rewrite/move_destination.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -25,6 +26,19 @@ bool couldHaveWritten(const CatalogueClass& known, const Symbol& method) {
   return known.member(method.name) == nullptr && anyOf(known.functions, [&](const auto* function) {
            return function->outline->name != lastName(known.name);
          });
+}
+
+/// The planner would find the same, but only after its thorough parses.
+bool wouldStayBehind(const SeedSite& site, std::vector<const Unit*> units, Session& session) {
+  append(units, unitsOf({site.wrongHome, site.wrongHome->file}, session.index()));
+  const FactBase facts = session.index().factsOf(units);
+  try {
+    chooseDestination(checkMove(site.method, *site.wrongHome, optionsFor(site), facts, session),
+                      session.evidence(facts), session.index().units(), /*mayLeave=*/true);
+    return false;
+  } catch (const CannotEdit&) {
+    return true;
+  }
 }
 
 }  // namespace
@@ -66,12 +80,14 @@ std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
         move.keepsForwarder())
       continue;
     site.route = move.route.kind;
+    site.wouldStayBehind = wouldStayBehind(site, units, session);
     sites.push_back(std::move(site));
   }
   return sites;
 }
 
 std::optional<Seed> plant(const SeedSite& site, Session& session) {
+  if (site.wouldStayBehind) return std::nullopt;
   const auto units = unitsConcerned(site.method, *site.wrongHome, "", session.index());
   ProposedEdit edit = proposeMove(session, site.method, *site.wrongHome, optionsFor(site));
   // The copy is never built, so units that only include a changed header are not worth a parse.

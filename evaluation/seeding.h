@@ -16,6 +16,7 @@ struct SeedSite {
   const CatalogueClass* wrongHome = nullptr;
   Hash lot = 0;
   RouteKind route = RouteKind::Parameter;
+  bool wouldStayBehind = false;  ///< Its definition cannot leave its file, which would be a tell.
 };
 
 struct SeededFile {

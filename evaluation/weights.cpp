@@ -13,18 +13,31 @@ namespace {
 using Json = nlohmann::json;
 
 Error badWeights(const Path& file, const std::string& cause) {
-  return {fmt::format("{}: {}", file.string(), cause),
-          R"(Give {"weights": {"bias": -4, "SIGNAL": 1.5, ...}}, as scripts/fit-model writes it.)"};
+  return {
+      fmt::format("{}: {}", file.string(), cause),
+      R"(Give {"weights": {"envy": {"bias": -4, "SIGNAL": 1.5}}}, as scripts/fit_model.py writes it.)"};
 }
 
-Model modelOf(const Json& weights, const Path& file) {
-  if (!weights.is_object()) throw badWeights(file, "the weights are not a JSON object");
-  Model model;
-  for (const auto& [key, value] : weights.items()) {
+Weights weightsOf(const Json& object, const Path& file) {
+  if (!object.is_object()) throw badWeights(file, "a motive's weights are not a JSON object");
+  Weights weights;
+  for (const auto& [key, value] : object.items()) {
     if (!value.is_number())
       throw badWeights(file, fmt::format("the weight of '{}' is no number", key));
-    if (!model.set(key, value))
+    if (!weights.set(key, value))
       throw badWeights(file, fmt::format("this version has no signal '{}'", key));
+  }
+  return weights;
+}
+
+Model modelOf(const Json& motives, const Path& file) {
+  if (!motives.is_object()) throw badWeights(file, "it has no object of weights");
+  Model model;
+  for (const auto& item : motives.items()) {
+    const Motive* motive = findIf(kMotives, [&](Motive one) { return keyOf(one) == item.key(); });
+    if (motive == nullptr)
+      throw badWeights(file, fmt::format("'{}' is not envy, stray or topic", item.key()));
+    model[*motive] = weightsOf(item.value(), file);
   }
   return model;
 }
@@ -36,9 +49,9 @@ std::string quoted(const std::string& text) {
 /// By hand, since a document would take ten times the memory of these millions of numbers.
 void appendHost(const Observation& host, std::string& text) {
   text += fmt::format(
-      R"({{"source":{},"revision":{},"host":{},"is_class":{},"moved":{},"seeded":{},"rows":[)",
+      R"({{"source":{},"revision":{},"host":{},"is_class":{},"moved":{},"kind":{},"rows":[)",
       quoted(host.source), quoted(host.revision), quoted(host.host), host.isClass,
-      quoted(host.truth.method), host.truth.kind == kSeededKind);
+      quoted(host.truth.method), quoted(host.truth.kind));
   for (const ObservedMethod& method : host.methods) {
     for (const ObservedTarget& target : method.targets) {
       text += fmt::format("{}[{},{},{},{:d},{:d}", text.back() == '[' ? "" : ",",

@@ -1,4 +1,4 @@
-// The files that pass between `rehome eval` and scripts/fit-model.
+// The files that pass between `rehome eval` and scripts/fit_model.py.
 #pragma once
 
 #include <map>

@@ -33,7 +33,8 @@ const ClassIndex& Session::classes() {
 
 MoveMethodDetector& Session::detector() {
   if (!detector_)
-    detector_ = std::make_unique<MoveMethodDetector>(embedder(), classes(), settings_.model);
+    detector_ =
+        std::make_unique<MoveMethodDetector>(index_, embedder(), classes(), settings_.model);
   return *detector_;
 }
 

@@ -34,7 +34,8 @@ ClassGraph::ClassGraph(const Catalogue& catalogue, const IncludeGraph& includes)
       if (member.isMethod || holder.file->role != FileRole::Own) continue;
       const std::vector<Token> tokens = lex(member.declaration);
       for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-        const CatalogueClass* held = tokens[i + 1] != "::" ? resolve(tokens[i].text, *holder.file) : nullptr;
+        const CatalogueClass* held =
+            tokens[i + 1] != "::" ? resolve(tokens[i].text, *holder.file) : nullptr;
         if (held == nullptr || held == &holder || contains(held_[&holder], held)) continue;
         held_[&holder].push_back(held);
         holders_[held].push_back(&holder);
@@ -47,28 +48,27 @@ const CatalogueClass* ClassGraph::resolve(std::string_view name, const Catalogue
   const Classes& candidates = classesAt(named_, name);
   if (candidates.size() <= 1) return candidates.empty() ? nullptr : candidates.front();
   return std::ranges::max(candidates, {}, [&](const CatalogueClass* known) {
-    return std::tuple(known->file == &from, withoutExtension(known->file->path) == withoutExtension(from.path),
-                      includes_.reaches(from.path, known->file->path), sharedFolders(known->file->path, from.path));
+    return std::tuple(known->file == &from,
+                      withoutExtension(known->file->path) == withoutExtension(from.path),
+                      includes_.reaches(from.path, known->file->path),
+                      sharedFolders(known->file->path, from.path));
   });
 }
 
-const Classes& ClassGraph::heldBy(const CatalogueClass& holder) const { return classesAt(held_, &holder); }
+const Classes& ClassGraph::heldBy(const CatalogueClass& holder) const {
+  return classesAt(held_, &holder);
+}
 
-const Classes& ClassGraph::holdersOf(const CatalogueClass& held) const { return classesAt(holders_, &held); }
+const Classes& ClassGraph::holdersOf(const CatalogueClass& held) const {
+  return classesAt(holders_, &held);
+}
 
-const Classes& ClassGraph::declaring(std::string_view member) const { return classesAt(declaring_, member); }
+const Classes& ClassGraph::declaring(std::string_view member) const {
+  return classesAt(declaring_, member);
+}
 
 const Classes& ClassGraph::livingWith(const CatalogueFile& file) const {
   return classesAt(byStem_, withoutExtension(file.path));
-}
-
-const ClassGraph::Users& ClassGraph::usersOf(const CatalogueClass& known) const {
-  const auto [entry, isNew] = users_.try_emplace(&known);
-  if (!isNew) return entry->second;
-  for (const CatalogueFunction* function : catalogue_.functionsMentioning(lastName(known.name))) {
-    if (function->file->role == FileRole::Own && function->owner != &known) ++entry->second[homeOf(*function)];
-  }
-  return entry->second;
 }
 
 bool ClassGraph::knows(const CatalogueClass& known, const CatalogueClass& other) const {
@@ -76,12 +76,9 @@ bool ClassGraph::knows(const CatalogueClass& known, const CatalogueClass& other)
   if (isNew) {
     for (const std::string& path : known.files()) entry->second.push_back(catalogue_.file(path));
   }
-  return &other == &known ||
-         anyOf(entry->second, [&](const CatalogueFile* file) { return file->mentions(lastName(other.name)); });
-}
-
-const void* homeOf(const CatalogueFunction& function) {
-  return function.owner != nullptr ? static_cast<const void*>(function.owner) : function.file;
+  return &other == &known || anyOf(entry->second, [&](const CatalogueFile* file) {
+    return file->mentions(lastName(other.name));
+  });
 }
 
 }  // namespace rehome

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -26,9 +25,6 @@ class ClassGraph {
   /// Those of the file, and of the header or source that has its name and folder.
   const Classes& livingWith(const CatalogueFile& file) const;
 
-  /// How many functions of each class mention the class by name. A file stands for its free ones.
-  using Users = std::map<const void*, std::size_t>;
-  const Users& usersOf(const CatalogueClass& known) const;
   /// True if the files of the first class name the second.
   bool knows(const CatalogueClass& known, const CatalogueClass& other) const;
 
@@ -40,11 +36,7 @@ class ClassGraph {
   std::unordered_map<std::string_view, Classes> byStem_;
   std::unordered_map<const CatalogueClass*, Classes> held_;
   std::unordered_map<const CatalogueClass*, Classes> holders_;
-  mutable std::unordered_map<const CatalogueClass*, Users> users_;
   mutable std::unordered_map<const CatalogueClass*, std::vector<const CatalogueFile*>> files_;
 };
-
-/// What stands for a function's home in ClassGraph::Users.
-const void* homeOf(const CatalogueFunction& function);
 
 }  // namespace rehome

@@ -42,6 +42,20 @@ std::vector<const CatalogueClass*> ClassIndex::nearest(const Vector& query,
   return found;
 }
 
+std::vector<const CatalogueClass*> ClassIndex::nearest(const CatalogueClass& known,
+                                                       std::size_t count) const {
+  const std::size_t* position = lookUp(positions_, &known);
+  if (position == nullptr) return {};
+  auto found = nearest((*vectors_)[*position], count + 1);
+  std::erase(found, &known);
+  return found;
+}
+
+float ClassIndex::similarity(const CatalogueClass& one, const CatalogueClass& other) const {
+  const std::size_t* position = lookUp(positions_, &one);
+  return position != nullptr ? similarity((*vectors_)[*position], other) : 0;
+}
+
 float ClassIndex::similarity(const Vector& query, const CatalogueClass& known) const {
   const std::size_t* position = lookUp(positions_, &known);
   return position != nullptr ? cosine(query, (*vectors_)[*position]) : 0;

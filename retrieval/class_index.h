@@ -17,8 +17,11 @@ class ClassIndex {
   ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& store, const Path& folder);
 
   std::vector<const CatalogueClass*> nearest(const Vector& query, std::size_t count) const;
+  /// Other classes only; none for a class that is not in the index.
+  std::vector<const CatalogueClass*> nearest(const CatalogueClass& known, std::size_t count) const;
   /// 0 for a class that is not in the index.
   float similarity(const Vector& query, const CatalogueClass& known) const;
+  float similarity(const CatalogueClass& one, const CatalogueClass& other) const;
 
  private:
   std::vector<const CatalogueClass*> classes_;

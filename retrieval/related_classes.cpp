@@ -26,22 +26,18 @@ Classes highest(const std::map<const CatalogueClass*, double>& values, std::size
 
 bool isUtility(const CatalogueClass& known) {
   const auto& members = known.outline->members;
-  const auto statics = std::count_if(members.begin(), members.end(),
-                                     [](const MemberOutline& one) { return one.isMethod && one.isStatic; });
-  return statics * 2 > std::ssize(members) || anyOf(wordsOf(lastName(known.name)), [](std::string_view word) {
-           return isOneOf(word, {"util", "utils", "utility", "utilities", "tools", "helper", "helpers"});
+  const auto statics = std::count_if(members.begin(), members.end(), [](const MemberOutline& one) {
+    return one.isMethod && one.isStatic;
+  });
+  return statics * 2 > std::ssize(members) ||
+         anyOf(wordsOf(lastName(known.name)), [](std::string_view word) {
+           return isOneOf(word,
+                          {"util", "utils", "utility", "utilities", "tools", "helper", "helpers"});
          });
 }
 
-double likenessOfNames(std::string_view a, std::string_view b) {
-  const auto first = wordsOf(a);
-  const auto second = wordsOf(b);
-  const auto shared = std::count_if(first.begin(), first.end(), [&](const std::string& word) { return contains(second, word); });
-  return shared == 0 ? 0 : std::min(1.0, 2 * double(shared) / double(first.size() + second.size()));
-}
-
-Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file, const Catalogue& catalogue,
-                    const ClassGraph& graph) {
+Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file,
+                    const Catalogue& catalogue, const ClassGraph& graph) {
   Classes relatives;
   const auto addLargest = [&](const Classes& classes) {
     std::map<const CatalogueClass*, double> sizes;
@@ -70,7 +66,8 @@ Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file, const
   return relatives;
 }
 
-std::map<const CatalogueClass*, double> classesInText(const CatalogueFunction& function, const ClassGraph& graph) {
+std::map<const CatalogueClass*, double> classesInText(const CatalogueFunction& function,
+                                                      const ClassGraph& graph) {
   std::map<const CatalogueClass*, double> classes;
   for (const Mention& mention : function.outline->mentions) {
     const std::string& name = function.file->outline.identifiers[mention.identifier];
@@ -79,7 +76,9 @@ std::map<const CatalogueClass*, double> classesInText(const CatalogueFunction& f
       continue;
     }
     const Classes& declarers = graph.declaring(name);
-    if (declarers.size() > kMostDeclarers || name.size() == 1 || contains(declarers, function.owner)) continue;
+    if (declarers.size() > kMostDeclarers || name.size() == 1 ||
+        contains(declarers, function.owner))
+      continue;
     for (const CatalogueClass* known : declarers) classes[known] += 1 / double(declarers.size());
   }
   return classes;

@@ -1,6 +1,7 @@
 #include "retrieval/similar_functions.h"
 
 #include <cmath>
+#include <tuple>
 
 namespace rehome {
 namespace {
@@ -12,7 +13,8 @@ constexpr std::size_t kMostUsers = 150;
 
 double SimilarFunctions::rarityOf(std::string_view identifier) const {
   const std::size_t users = catalogue_.functionsMentioning(identifier).size();
-  return users > kMostUsers ? 0 : std::log(double(catalogue_.functions().size() + 1) / double(users));
+  return users > kMostUsers ? 0
+                            : std::log(double(catalogue_.functions().size() + 1) / double(users));
 }
 
 double SimilarFunctions::lengthOf(const CatalogueFunction& function) const {
@@ -25,20 +27,24 @@ double SimilarFunctions::lengthOf(const CatalogueFunction& function) const {
   return entry->second = std::sqrt(squares);
 }
 
-std::map<const CatalogueClass*, double> SimilarFunctions::nearestByClass(const CatalogueFunction& function) const {
+Resemblances SimilarFunctions::nearestByClass(const CatalogueFunction& function) const {
   std::unordered_map<const CatalogueFunction*, double> products;
   for (const Mention& mention : function.outline->mentions) {
     const std::string& identifier = function.file->outline.identifiers[mention.identifier];
     const double rarity = rarityOf(identifier);
     if (rarity == 0 || identifier.size() == 1) continue;
-    for (const CatalogueFunction* other : catalogue_.functionsMentioning(identifier)) products[other] += rarity * rarity;
+    for (const CatalogueFunction* other : catalogue_.functionsMentioning(identifier))
+      products[other] += rarity * rarity;
   }
   products.erase(&function);
-  std::map<const CatalogueClass*, double> nearest;
+  Resemblances nearest;
   for (const auto& [other, product] : products) {
-    if (other->file->role != FileRole::Own || (other->owner == nullptr && other->file != function.file)) continue;
-    double& best = nearest[other->owner];
-    best = std::max(best, product / (lengthOf(function) * lengthOf(*other)));
+    if (other->file->role != FileRole::Own ||
+        (other->owner == nullptr && other->file != function.file))
+      continue;
+    const double cosine = product / (lengthOf(function) * lengthOf(*other));
+    Resemblance& best = nearest[other->owner];
+    if (std::tie(cosine, other) > std::tie(best.cosine, best.function)) best = {cosine, other};
   }
   return nearest;
 }

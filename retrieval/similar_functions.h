@@ -7,15 +7,22 @@
 
 namespace rehome {
 
+struct Resemblance {
+  double cosine = 0;
+  const CatalogueFunction* function = nullptr;
+};
+
+using Resemblances = std::map<const CatalogueClass*, Resemblance>;
+
 /// Finds the functions that share rare identifiers with another. A class's vector blurs its
 /// methods together; this sees the one that does much the same.
 class SimilarFunctions {
  public:
   explicit SimilarFunctions(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
-  /// For each class, the cosine to its nearest other function. Null stands for the free functions
+  /// For each class, its nearest other function. Null stands for the free functions
   /// of the function's own file.
-  std::map<const CatalogueClass*, double> nearestByClass(const CatalogueFunction& function) const;
+  Resemblances nearestByClass(const CatalogueFunction& function) const;
 
  private:
   double rarityOf(std::string_view identifier) const;

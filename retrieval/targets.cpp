@@ -1,5 +1,6 @@
 #include "retrieval/targets.h"
 
+#include "retrieval/related_classes.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 
@@ -15,10 +16,14 @@ const CatalogueClass* cataloguedClass(SymbolId id, const Evidence& evidence) {
 
 Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
                   const Evidence& evidence) {
-  Callers callers{.isCertain = evidence.catalogue.namesakes(method.name) <= 1};
+  Callers callers;
   for (const CatalogueFunction* function : evidence.catalogue.functionsMentioning(method.name)) {
     if (function == definition || function->file->role != FileRole::Own) continue;
     if (!evidence.graph.reaches(function->file->path, method.file)) continue;
+    // A class with a member of that name more likely means its own.
+    const bool isStranger = definition != nullptr && function->owner != definition->owner;
+    if (isStranger && function->owner != nullptr && function->owner->member(method.name) != nullptr)
+      continue;
     ++callers.byClass[function->owner];
     ++callers.total;
   }
@@ -34,6 +39,7 @@ bool isImpossibleTarget(const CatalogueClass& known, const CatalogueClass* host,
 }
 
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
+                              const std::vector<const CatalogueClass*>& related,
                               const std::vector<const CatalogueClass*>& nearest,
                               const Evidence& evidence) {
   const Symbol& method = evidence.symbol(definition.symbol);
@@ -54,10 +60,11 @@ std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& ca
     for (const SymbolId id : {use.objectClass, use.symbol, evidence.symbol(use.symbol).parent})
       add(cataloguedClass(id, evidence), {});
   }
-  constexpr std::size_t kMostCallingClasses = 4;
-  for (const auto& [caller, count] : callers.byClass) {
-    if (callers.byClass.size() <= kMostCallingClasses) add(caller, {});
-  }
+  constexpr std::size_t kMostCallingClasses = 6;
+  for (const CatalogueClass* caller :
+       highest({callers.byClass.begin(), callers.byClass.end()}, kMostCallingClasses))
+    add(caller, {});
+  for (const CatalogueClass* known : related) add(known, {});
   const std::size_t structural = targets.size();
   for (const CatalogueClass* known : nearest) add(known, {});
   for (Target& target : std::span(targets).subspan(structural)) target.isOnlyNear = true;

@@ -15,7 +15,6 @@ namespace rehome {
 struct Callers {
   std::map<const CatalogueClass*, std::size_t> byClass;  ///< Free functions are under null.
   std::size_t total = 0;
-  bool isCertain = false;
 };
 
 Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
@@ -31,9 +30,11 @@ struct Target {
 bool isImpossibleTarget(const CatalogueClass& known, const CatalogueClass* host,
                         const Evidence& evidence);
 
-/// The classes along every route, those that the body names, and the nearest by embedding. Only
+/// The classes along every route, those that the body names or that call it, the related ones and
+/// the nearest by embedding. Only
 /// the impossible ones are left out.
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
+                              const std::vector<const CatalogueClass*>& related,
                               const std::vector<const CatalogueClass*>& nearest,
                               const Evidence& evidence);
 

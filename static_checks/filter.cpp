@@ -100,7 +100,11 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
                                                       "to_json", "from_json", "PrintTo"})) {
     return "the language or a library finds it by its name";
   }
-  switch (definition.shape) {
+  // Clang drops the statements that it cannot make sense of.
+  const auto body = definition.traits.hasErrors
+                        ? evidence.text(definition.file).tokensIn(definition.body)
+                        : std::span<const Token>();
+  switch (std::count(body.begin(), body.end(), ";") > 1 ? Shape::Ordinary : definition.shape) {
     case Shape::Empty: return "its body is empty or returns a constant";
     case Shape::Accessor: return "it is an accessor";
     case Shape::Forwarder: return "it only forwards a call";

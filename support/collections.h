@@ -41,6 +41,13 @@ auto* lookUp(Map& map, const Key& key) {
   return found == map.end() ? nullptr : &found->second;
 }
 
+/// A copy of the value under the key, or a zero.
+template <class Map, class Key>
+typename Map::mapped_type valueAt(const Map& map, const Key& key) {
+  const auto* found = lookUp(map, key);
+  return found != nullptr ? *found : typename Map::mapped_type();
+}
+
 template <class T, class Range>
 void append(std::vector<T>& to, const Range& from) {
   to.insert(to.end(), std::begin(from), std::end(from));

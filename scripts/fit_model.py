@@ -1,0 +1,245 @@
+#!/usr/bin/python3
+"""Fits the ranking's weights to the signals that `rehome eval --signals` wrote.
+
+In each host, every pair of a method and a target competes with "nothing is misplaced", whose odds
+are 1. The fit makes the truth likely: the true pair for a case, and "nothing" for untouched code.
+It also fits once more for each project, without that project. bench/ranking runs it.
+"""
+
+import argparse
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+from scipy.optimize import minimize
+
+Array = npt.NDArray[np.float64]
+
+# Each motive's signals. A sign says which way a weight may point. A number is where it rests
+# while the data is silent: such targets were read to be nonsense, and few cases have them.
+MOTIVES = {
+    "envy": """
+        +target_members +target_share +use_share +has_receiver -host_members -host_ties
+        -new_dependencies -target_popularity -rivals -is_file_local -host_habit:1 -has_peers:1
+        -fills_target:1.5 -envies_by_design:1.2 -target_is_settings:2 -target_is_interface:2
+        -target_is_template:1.5 -target_is_hidden:1.5 -target_has_name:1.5""",
+    "stray": """
+        +has_receiver +sole_dependency +target_holds_host +outside_calls -host_ties
+        -nearest_sibling -target_popularity -is_free -envies_by_design:1.2 -target_is_hidden:1""",
+    "topic": """
+        +similarity +host_like_target -host_similarity +nearest_method +name_fits_target
+        +name_like_target -names_host +size -no_callers is_free -rivals +outside_calls
+        +callers_hold_target +is_at_hand +first_parameter +use_share +reached_share +held_members
+        +target_has_state -host_in_text +rare_dependencies +sharer_share +host_knows_target
+        +host_holds_target +same_folder +file_share +target_is_utility -target_is_data
+        -target_is_settings -target_is_interface -target_is_template -target_is_hidden
+        -target_has_name""",
+}
+# How much one host counts, by the name of its file of signals. Together these set the population
+# for which a confidence is a frequency.
+CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 0.8, "textbook": 20.0}
+UNTOUCHED_WEIGHT = 2.0
+RIDGE = 1.0
+LASSO = 1.5
+PULL_TO_REST = 8.0
+# The pairs of a host that a rough first fit puts lowest add nothing but time.
+PAIRS_KEPT = 250
+UNTOUCHED_PAIRS_KEPT = 50
+
+
+@dataclass(frozen=True)
+class Term:
+    motive: str
+    signal: str
+    sign: int
+    rest: float
+
+
+@dataclass
+class Host:
+    source: str
+    weight: float
+    is_case: bool
+    methods: npt.NDArray[np.int64]  # For each pair, the number of its method.
+    truth: npt.NDArray[np.bool_]
+    signals: npt.NDArray[np.float32]  # A column for each term.
+
+    def keep(self, pairs: npt.NDArray[np.bool_]) -> None:
+        self.methods, self.truth = self.methods[pairs], self.truth[pairs]
+        self.signals = self.signals[pairs]
+
+
+def read_terms() -> Iterator[Term]:
+    for motive, words in MOTIVES.items():
+        yield Term(motive, "bias", 0, 0)
+        for word in words.split():
+            signal, _, rest = word.lstrip("+-").partition(":")
+            sign = {"+": 1, "-": -1}.get(word[0], 0)
+            yield Term(motive, signal, sign, sign * float(rest or 0))
+
+
+TERMS = list(read_terms())
+COLUMNS = [[i for i, term in enumerate(TERMS) if term.motive == motive] for motive in MOTIVES]
+
+
+def project_of(source: str) -> str:
+    """libgeos/geos and the corpus's geos are one project, and so are ninja and ninja-build."""
+    return re.split(r"[^a-z0-9]", source.split("/")[-1].lower())[0]
+
+
+def read_hosts(file: Path) -> list[Host]:
+    hosts = []
+    moved: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    with file.open() as lines:
+        keys = [*json.loads(next(lines))["signals"], "bias"]
+        columns = [keys.index(term.signal) for term in TERMS]
+        for line in lines:
+            seen = json.loads(line)
+            table = np.array([[row[0], *row[3:], 1] for row in seen["rows"]], np.float32)
+            table = table.reshape(-1, 3 + len(keys))
+            methods = table[:, 0].astype(np.int64)
+            is_case = bool(seen["moved"])
+            weight = CASE_WEIGHTS[file.stem] if is_case else UNTOUCHED_WEIGHT
+            host = Host(
+                seen["source"], weight, is_case, methods, table[:, 2] > 0, table[:, 3:][:, columns]
+            )
+            own = set(methods[table[:, 1] > 0].tolist())
+            # Each seed lies in a tree of its own, but a commit may move several methods of a host.
+            together = moved[seen["source"], seen["revision"], seen["host"]] if seen["revision"] else set()
+            together |= own
+            hosts.append((host, own, together))
+    for host, own, together in hosts:
+        host.keep(~np.isin(host.methods, list(together - own)))
+    return [host for host, _, _ in hosts]
+
+
+def odds_by_motive(signals: npt.NDArray[np.float32], weights: Array) -> Array:
+    matrix = np.zeros((len(TERMS), len(COLUMNS)), np.float32)
+    for motive, columns in enumerate(COLUMNS):
+        matrix[columns, motive] = weights[columns]
+    odds: Array = np.exp(np.clip(signals @ matrix, -60, 60), dtype=np.float64)
+    return odds
+
+
+def fit(hosts: list[Host], start: Array, steps: int) -> Array:
+    hosts = [host for host in hosts if (host.truth.any() if host.is_case else len(host.truth))]
+    signals = np.vstack([host.signals for host in hosts])
+    sizes = np.array([len(host.truth) for host in hosts])
+    firsts = np.cumsum(sizes) - sizes
+    weight = np.array([host.weight for host in hosts])
+    case_weight = weight * np.array([host.is_case for host in hosts])
+    # A case counts twice: against "nothing", and for the order within its host.
+    truth_weight = 2 * np.repeat(weight, sizes) * np.concatenate([host.truth for host in hosts])
+    rest = np.array([term.rest for term in TERMS])
+    is_bias = np.array([term.signal == "bias" for term in TERMS])
+    ridge = np.where(is_bias, 0, np.where(rest != 0, PULL_TO_REST, RIDGE))
+    lasso = np.where(is_bias | (rest != 0), 0, LASSO)
+    motive_of = np.array([list(MOTIVES).index(term.motive) for term in TERMS])
+    scale = np.where(is_bias, 1, signals.std(axis=0) + 0.05)
+
+    def loss(scaled: Array) -> tuple[float, Array]:
+        weights = scaled / scale
+        parts = odds_by_motive(signals, weights)
+        odds = parts.sum(axis=1)
+        total = np.add.reduceat(odds, firsts)
+        value = weight @ np.log1p(total) + case_weight @ np.log(total) - truth_weight @ np.log(odds)
+        slope = np.repeat(weight / (1 + total) + case_weight / total, sizes) - truth_weight / odds
+        slopes = signals.T @ (parts * slope[:, None]).astype(np.float32)
+        gradient = slopes[np.arange(len(TERMS)), motive_of]
+        size = np.sqrt(weights**2 + 1e-3)
+        value += ridge @ (weights - rest) ** 2 / 2 + lasso @ size
+        return value, (gradient + ridge * (weights - rest) + lasso * weights / size) / scale
+
+    bounds = [(0 if term.sign > 0 else None, 0 if term.sign < 0 else None) for term in TERMS]
+    options = {"maxiter": steps, "ftol": 1e-8, "maxcor": 30}
+    best = minimize(loss, start * scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    weights: Array = best.x / scale
+    return weights
+
+
+def first_guess() -> Array:
+    """It rests on no data, so that a fit without a project owes nothing to that project."""
+    bias = {"envy": -4.0, "stray": -4.0, "topic": -7.0}
+    step = {"envy": 1.0, "stray": 1.0, "topic": 0.3}
+    return np.array(
+        [
+            bias[term.motive] if term.signal == "bias" else term.rest or term.sign * step[term.motive]
+            for term in TERMS
+        ]
+    )
+
+
+def drop_hopeless_pairs(hosts: list[Host]) -> None:
+    rough = fit([host for host in hosts[::3] if host.is_case], first_guess(), steps=20)
+    for host in hosts:
+        order = np.argsort(-odds_by_motive(host.signals, rough).sum(axis=1), kind="stable")
+        kept = host.truth.copy()
+        kept[order[: PAIRS_KEPT if host.is_case else UNTOUCHED_PAIRS_KEPT]] = True
+        host.keep(kept)
+
+
+def as_json(weights: Array) -> dict[str, dict[str, float]]:
+    model: dict[str, dict[str, float]] = {motive: {} for motive in MOTIVES}
+    for term, weight in zip(TERMS, weights, strict=True):
+        model[term.motive][term.signal] = round(float(weight), 2) + 0.0
+    return model
+
+
+def as_source(weights: Array) -> str:
+    return "// Written by scripts/fit_model.py.\n" + "".join(
+        f'{{Motive::{motive.title()}, "{signal}", {weight}}},\n'
+        for motive, signals in as_json(weights).items()
+        for signal, weight in signals.items()
+    )
+
+
+def print_calibration(hosts: list[Host], held_out: dict[str, Array]) -> None:
+    """For each method's best target, in the weighted population, without the textbook."""
+    rows = []
+    for host in hosts:
+        if host.source == "textbook":
+            continue
+        odds = odds_by_motive(host.signals, held_out[project_of(host.source)]).sum(axis=1)
+        for method in np.unique(host.methods):
+            best = np.argmax(np.where(host.methods == method, odds, 0))
+            rows.append((odds[best] / (1 + odds[best]), host.truth[best], host.weight))
+    confidence, right, weight = np.array(rows).T
+    print("confidence  methods  mean  right")
+    for low, high in ((0, 0.05), (0.05, 0.2), (0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 1)):
+        inside = (low < confidence) & (confidence <= high)
+        if inside.any():
+            mean, share = (np.average(x[inside], weights=weight[inside]) for x in (confidence, right))
+            print(f" {low:.2f}-{high:.2f} {inside.sum():8} {mean:5.2f} {share:6.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("signals", type=Path, nargs="+", help=f"named {', '.join(CASE_WEIGHTS)}")
+    parser.add_argument("--source", type=Path, required=True, help="the weights, as C++")
+    parser.add_argument("--json", type=Path, required=True, help="for rehome eval --weights")
+    arguments = parser.parse_args()
+    for file in arguments.signals:
+        if file.stem not in CASE_WEIGHTS:
+            parser.error(f"{file}: its name must be one of {', '.join(CASE_WEIGHTS)}")
+
+    hosts = [host for file in arguments.signals for host in read_hosts(file)]
+    drop_hopeless_pairs(hosts)
+    weights = fit(hosts, first_guess(), steps=200)
+    sources = sorted({host.source for host in hosts} - {"textbook"})
+    held_out = {}
+    for project in sorted({project_of(source) for source in sources}):
+        others = [host for host in hosts if project_of(host.source) != project]
+        held_out[project] = fit(others, first_guess(), steps=200)
+    arguments.source.write_text(as_source(weights))
+    by_source = {source: as_json(held_out[project_of(source)]) for source in sources}
+    arguments.json.write_text(json.dumps({"weights": as_json(weights), "held_out": by_source}) + "\n")
+    print_calibration(hosts, held_out)
+
+
+if __name__ == "__main__":
+    main()
