@@ -77,7 +77,7 @@ Index::Index(IndexOptions options, Reporter reporter)
       cacheFolder_(openCacheFolder()),
       store_(options_.revisionCache ? options_.revisionCache->file : cacheFolder_ / "index.sqlite",
              reporter_),
-      sources_(root()),
+      sources_(root(), options_.overlay),
       database_(databaseFor(options_, reporter_)),
       catalogue_(readCatalogue()),
       graph_(catalogue_, root(), searchFoldersOf(database_, extraFlags(options_), root())),
@@ -97,16 +97,18 @@ std::vector<CatalogueFile> Index::readCatalogue() {
   std::map<std::string, bool> isInBuildFolder;
   for (std::string& path : listSourceFiles(root(), reporter_))
     isInBuildFolder.emplace(std::move(path), false);
+  for (const auto& [path, text] : options_.overlay.texts) isInBuildFolder.emplace(path, false);
   for (const Unit& unit : database_.units) {
     if (!unit.file.starts_with('/'))
       isInBuildFolder.emplace(unit.file, isCppSource(unit.file) || unit.isC);
   }
+  for (const std::string& path : options_.overlay.absent) isInBuildFolder.erase(path);
   std::vector<CatalogueFile> files;
   std::vector<std::pair<std::string, std::string>> fresh;
   for (const auto& [path, generated] : isInBuildFolder) {
     CatalogueFile file{
         path, generated ? FileRole::Generated : roleOfPath(root(), path, options_.excluded)};
-    auto bytes = tryReadFile(root() / path);
+    auto bytes = sources_.read(path);
     if (const std::string_view defect = defectOf(bytes); !bytes || !defect.empty()) {
       if (file.role != FileRole::Excluded)
         reporter_.warn(fmt::format("skipped {}: {}.", path, defect));
@@ -197,7 +199,7 @@ void Index::load(const std::vector<const Unit*>& units) {
   const auto parse = [&](std::size_t job) {
     const Unit& unit = *missing[job];
     return encode(parseForFacts({root(), &unit, units_.filesOf(unit), precompiled_->fileFor(unit),
-                                 flagsAreGuessed() || !unit.isListed}));
+                                 flagsAreGuessed() || !unit.isListed, options_.overlay.texts}));
   };
   std::size_t done = 0;
   reporter_.progress("Parsing", 0, missing.size());

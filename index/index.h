@@ -33,6 +33,7 @@ struct IndexOptions {
   std::optional<RevisionCache> revisionCache;
   /// For a copy of a project: the root whose compile commands it borrows.
   std::optional<Path> original;
+  Overlay overlay;  ///< For questions only: edits are planned and verified on the disk.
 };
 
 /// A project as it is at one moment: its catalogue at once, and facts as they are asked for.

@@ -32,7 +32,7 @@ std::unique_ptr<clang::TranslationUnit> parsePrecompiled(const FactsRequest& req
   append(arguments, Words{"-include-pch", header});
   try {
     auto unit = std::make_unique<clang::TranslationUnit>(
-        clang::ParseRequest{request.root, request.unit->file, arguments});
+        clang::ParseRequest{request.root, request.unit->file, arguments, request.overlay});
     // Headers that the file never asked for can clash with its names.
     const auto errors = unit->errors();
     const bool explained = request.flagsAreGuessed || anyOf(errors, [](const Problem& error) {
@@ -68,8 +68,8 @@ UnitFacts parseForFacts(const FactsRequest& request) {
   std::unique_ptr<clang::TranslationUnit> unit;
   if (request.precompiled) unit = parsePrecompiled(request, *request.precompiled);
   if (!unit) {
-    unit = std::make_unique<clang::TranslationUnit>(
-        clang::ParseRequest{request.root, request.unit->file, argumentsFor(*request.unit)});
+    unit = std::make_unique<clang::TranslationUnit>(clang::ParseRequest{
+        request.root, request.unit->file, argumentsFor(*request.unit), request.overlay});
   }
   UnitFacts facts = clang::readUnit(
       *unit, {[&](const std::string& path) { return contains(request.files, path); }});

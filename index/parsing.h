@@ -1,6 +1,7 @@
 // The ways in which a unit is parsed. Each belongs in a worker process, since libclang can crash.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct FactsRequest {
   std::optional<Path> precompiled;
   /// Errors are to be expected, so they are no sign that the precompiled header does harm.
   bool flagsAreGuessed = false;
+  std::map<std::string, std::string> overlay;  ///< Texts that stand in for files.
 };
 
 UnitFacts parseForFacts(const FactsRequest& request);

@@ -2,16 +2,21 @@
 
 namespace rehome {
 
+std::optional<std::string> Sources::read(const std::string& path) const {
+  const auto replaced = overlay_.texts.find(path);
+  return replaced != overlay_.texts.end() ? replaced->second : tryReadFile(root_ / path);
+}
+
 const SourceText& Sources::text(const std::string& path) const {
   auto& text = texts_[path];
-  if (!text) text = std::make_unique<SourceText>(tryReadFile(root_ / path).value_or(""));
+  if (!text) text = std::make_unique<SourceText>(read(path).value_or(""));
   return *text;
 }
 
 Hash Sources::hash(const std::string& path) const {
   const auto [entry, isNew] = hashes_.try_emplace(path, 0);
   if (isNew) {
-    if (const auto bytes = tryReadFile(root_ / path)) entry->second = hashOf(*bytes);
+    if (const auto bytes = read(path)) entry->second = hashOf(*bytes);
   }
   return entry->second;
 }

@@ -2,6 +2,8 @@
 
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 
 #include "support/files.h"
@@ -10,13 +12,24 @@
 
 namespace rehome {
 
+/// Another version of a project, as what it differs in from the disk.
+struct Overlay {
+  std::map<std::string, std::string> texts;
+  std::set<std::string>
+      absent;  ///< Left out of the catalogue, though an #include still finds them.
+};
+
 /// The project's files, each as it was when first read. Paths are relative to the root, or
 /// absolute.
 class Sources {
  public:
-  explicit Sources(Path root) : root_(std::move(root)) {}
+  explicit Sources(Path root, Overlay overlay = {})
+      : root_(std::move(root)), overlay_(std::move(overlay)) {}
 
   const Path& root() const { return root_; }
+  const Overlay& overlay() const { return overlay_; }
+  /// As it is now, without remembering it.
+  std::optional<std::string> read(const std::string& path) const;
   /// Empty if the file cannot be read.
   const SourceText& text(const std::string& path) const;
   /// 0 if the file cannot be read.
@@ -26,6 +39,7 @@ class Sources {
 
  private:
   Path root_;
+  Overlay overlay_;
   mutable std::map<std::string, std::unique_ptr<SourceText>> texts_;
   mutable std::map<std::string, Hash> hashes_;
 };
