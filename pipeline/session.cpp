@@ -8,13 +8,15 @@ Session::Session(Settings settings, const Reporter& reporter)
 }
 
 void Session::setLlm(LlmSettings llm) {
-  KnownNames names{
-      [this](std::string_view name) { return !catalogue().classesNamed(name).empty(); },
-      [this](std::string_view name) { return !catalogue().filesMentioning(name).empty(); }};
   advisor_ = llm.spec == "off"
                  ? nullptr
-                 : std::make_unique<Advisor>(llm, std::move(names), index_.store(), reporter());
+                 : std::make_unique<Advisor>(llm, knownNames(), index_.store(), reporter());
   settings_.llm = std::move(llm);
+}
+
+KnownNames Session::knownNames() const {
+  return {[this](std::string_view name) { return !catalogue().classesNamed(name).empty(); },
+          [this](std::string_view name) { return !catalogue().filesMentioning(name).empty(); }};
 }
 
 Embedder& Session::embedder() {

@@ -22,6 +22,8 @@ class Session {
     return {facts, catalogue(), index_.graph(), index_.sources()};
   }
 
+  KnownNames knownNames() const;
+
   Embedder& embedder();
   const ClassIndex& classes();
   MoveMethodDetector& detector();
