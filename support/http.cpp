@@ -6,13 +6,14 @@
 #include <array>
 #include <charconv>
 #include <ctime>
+#include <exception>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
-#include <thread>
 
 #include "support/collections.h"
 #include "support/files.h"
+#include "support/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -60,6 +61,7 @@ struct Reply {
   std::string body;
   std::string location;
   std::optional<milliseconds> retryAfter;
+  bool wasPassedOn = false;
 
   bool succeeded() const { return status / 100 == 2; }
   bool redirects() const { return status / 100 == 3 && !location.empty(); }
@@ -84,6 +86,8 @@ class Transfer {
     set(CURLOPT_CONNECTTIMEOUT_MS, long(std::min(kConnectTimeout, endpoint.timeout).count()));
     set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
     set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_NOPROGRESS, 0L);
+    set(CURLOPT_XFERINFOFUNCTION, &Transfer::shouldStop);
     // Source meant for a local server must not travel through the proxy in the environment.
     const std::string host = endpoint.url.host();
     if (isOneOf(host, {"localhost", "[::1]", "0.0.0.0", "127.0.0.1"})) set(CURLOPT_PROXY, "");
@@ -92,7 +96,8 @@ class Transfer {
     if (!endpoint.key.secret.empty()) addHeader(endpoint.key.headerStart + endpoint.key.secret);
   }
 
-  Reply post(const std::string& body, milliseconds timeLeft) {
+  Reply post(const std::string& body, milliseconds timeLeft, const BodySink& onPiece) {
+    onPiece_ = onPiece;
     addHeader("Content-Type: application/json");
     addHeader("Expect:");  // Otherwise a long body waits for a go-ahead that few servers give.
     set(CURLOPT_POSTFIELDS, body.data());
@@ -117,6 +122,10 @@ class Transfer {
     return handle;
   }
 
+  static int shouldStop(void*, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    return int(isInterrupted());
+  }
+
   static std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* transfer) {
     auto& self = *static_cast<Transfer*>(transfer);
     std::string& body = self.reply_.body;
@@ -126,7 +135,19 @@ class Transfer {
     if (self.progress_ && total > 0 && self.info<long>(CURLINFO_RESPONSE_CODE) == 200) {
       self.progress_(body.size(), total);
     }
-    return size;
+    return self.passOn({data, size}) ? size : 0;
+  }
+
+  /// An exception must not travel through libcurl, so it waits for the end of the transfer.
+  bool passOn(std::string_view piece) {
+    if (!onPiece_ || info<long>(CURLINFO_RESPONSE_CODE) / 100 != 2) return true;
+    reply_.wasPassedOn = true;
+    try {
+      onPiece_(piece);
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    return !failure_;
   }
 
   template <class Value>
@@ -163,6 +184,8 @@ class Transfer {
   Reply perform() {
     set(CURLOPT_HTTPHEADER, headers_.get());
     reply_.outcome = curl_easy_perform(handle_.get());
+    if (failure_) std::rethrow_exception(failure_);
+    throwIfInterrupted();
     if (reply_.outcome == CURLE_OK) {
       reply_.status = int(info<long>(CURLINFO_RESPONSE_CODE));
       reply_.retryAfter = retryAfter();
@@ -173,6 +196,8 @@ class Transfer {
 
   const Endpoint& endpoint_;
   DownloadProgress progress_;
+  BodySink onPiece_;
+  std::exception_ptr failure_;
   Reply reply_;
   Owned<curl_slist, &curl_slist_free_all> headers_;
   Owned<CURL, &curl_easy_cleanup> handle_;
@@ -189,7 +214,7 @@ bool brokeOff(const Reply& reply) {
 }
 
 bool isWorthRetrying(const Reply& reply) {
-  if (reply.succeeded() || isOutOfCredit(reply)) return false;
+  if (reply.succeeded() || reply.wasPassedOn || isOutOfCredit(reply)) return false;
   // llama-server blames itself, with a 500, for an input that is too long.
   if (reply.status == 501 || hasSubstring(reply.body, "too large to process")) return false;
   return brokeOff(reply) || contains(std::array{408, 409, 429}, reply.status) ||
@@ -205,7 +230,7 @@ Reply withRetries(milliseconds timeout, const std::function<Reply(milliseconds)>
     Reply reply = attempt(timeLeft());
     const milliseconds pause = reply.retryAfter.value_or(backOff);
     if (attempts == kAttempts || !isWorthRetrying(reply) || pause >= timeLeft()) return reply;
-    std::this_thread::sleep_for(pause);
+    sleepFor(pause);
   }
 }
 
@@ -305,9 +330,9 @@ ApiKey apiKeyFrom(const std::string& variable) {
   return {secret};
 }
 
-std::string postJson(const Endpoint& endpoint, const std::string& body) {
+std::string postJson(const Endpoint& endpoint, const std::string& body, const BodySink& onPiece) {
   Reply reply = withRetries(endpoint.timeout, [&](milliseconds timeLeft) {
-    return Transfer(endpoint).post(body, timeLeft);
+    return Transfer(endpoint).post(body, timeLeft, onPiece);
   });
   if (!reply.succeeded()) throw errorFor(endpoint, reply);
   return std::move(reply.body);

@@ -71,9 +71,13 @@ class HttpError : public Error {
   Kind kind_;
 };
 
+using BodySink = std::function<void(std::string_view piece)>;
+
 /// The reply's body. Retries passing faults with back-off, and follows no redirect, since that
-/// would send the body to a server that the user did not name. Throws HttpError.
-std::string postJson(const Endpoint& endpoint, const std::string& body);
+/// would send the body to a server that the user did not name. `onPiece` gets a successful reply as
+/// it arrives, after which there is no retry. Throws HttpError and Interrupted.
+std::string postJson(const Endpoint& endpoint, const std::string& body,
+                     const BodySink& onPiece = {});
 
 using DownloadProgress = std::function<void(std::size_t done, std::size_t total)>;
 

@@ -11,8 +11,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "support/error.h"
+#include "support/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -127,12 +129,19 @@ CommandResult run(const Command& command) {
   const auto overflows = [&] {
     return result.out.size() + result.err.size() > command.outputLimit;
   };
+  std::size_t passedOn = 0;
+  const auto passOn = [&] {
+    if (!command.onOutput || passedOn == result.out.size()) return;
+    command.onOutput(
+        std::string_view(result.out).substr(std::exchange(passedOn, result.out.size())));
+  };
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     collect(streams, result, 5);
+    passOn();
     result.timedOut =
         command.timeout && std::chrono::steady_clock::now() - start > *command.timeout;
-    if (result.timedOut || overflows()) {
+    if (result.timedOut || overflows() || isInterrupted()) {
       kill(child, SIGKILL);
       waitpid(child, &status, 0);
       break;
@@ -140,6 +149,7 @@ CommandResult run(const Command& command) {
   }
   group.killAll();
   while (!overflows() && collect(streams, result, 0)) continue;
+  passOn();
   result.overflowed = overflows();
   result.status = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalBase + WTERMSIG(status);
   return result;

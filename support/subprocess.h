@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,6 +20,8 @@ struct Command {
   std::optional<std::chrono::milliseconds> timeout;
   std::size_t outputLimit = std::size_t{64} << 20;
   bool showOutput = false;  ///< Send both streams to our stderr instead of collecting them.
+  /// Gets the standard output piece by piece, while it is collected too.
+  std::function<void(std::string_view)> onOutput;
 };
 
 struct CommandResult {
@@ -32,6 +35,7 @@ struct CommandResult {
 };
 
 /// Runs the command in a process group of its own, which outlives neither the call nor us.
+/// An interruption kills it, and is left for the caller to act on.
 CommandResult run(const Command& command);
 
 /// The words that make a POSIX shell run the user's own command line.

@@ -17,6 +17,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/interruption.h"
 
 namespace rehome {
 namespace {
@@ -109,12 +110,13 @@ void runInWorkers(std::size_t count, const WorkerLimits& limits,
     outputs.reserve(workers.size());
     for (const Worker& worker : workers) outputs.push_back({worker.output(), POLLIN, 0});
     poll(outputs.data(), outputs.size(), kTickMilliseconds);
+    throwIfInterrupted();
     auto worker = workers.begin();
     for (const pollfd& output : outputs) {
       const bool ended = output.revents != 0 && !worker->readSome();
       const bool hangs = output.revents == 0 && worker->age() > limits.timeout;
       if (ended) done(worker->job(), worker->finish());
-      if (hangs) done(worker->job(), {"", "ran out of time"});
+      if (hangs) done(worker->job(), {"", "ran out of time", true});
       worker = ended || hangs ? workers.erase(worker) : std::next(worker);
     }
   }

@@ -1,0 +1,33 @@
+// Ctrl-C as a request to give up the present step. Whatever waits for long looks for it.
+#pragma once
+
+#include <chrono>
+#include <csignal>
+#include <exception>
+
+namespace rehome {
+
+struct Interrupted : std::exception {
+  const char* what() const noexcept override { return "interrupted"; }
+};
+
+/// While one lives, SIGINT makes a request instead of ending the process.
+class InterruptionScope {
+ public:
+  InterruptionScope();
+  InterruptionScope(const InterruptionScope&) = delete;
+  InterruptionScope& operator=(const InterruptionScope&) = delete;
+  ~InterruptionScope();
+
+ private:
+  struct sigaction former_ = {};
+};
+
+bool isInterrupted();
+void throwIfInterrupted();
+void forgetInterruption();
+
+/// Throws Interrupted.
+void sleepFor(std::chrono::milliseconds time);
+
+}  // namespace rehome
