@@ -28,6 +28,17 @@ LlmSettings checked(LlmSettings settings) {
 
 }  // namespace
 
+LlmUsage operator+(const LlmUsage& a, const LlmUsage& b) {
+  return {a.answers + b.answers,
+          a.requests + b.requests,
+          a.cachedReplies + b.cachedReplies,
+          a.promptTokens + b.promptTokens,
+          a.replyTokens + b.replyTokens,
+          a.unknownClasses + b.unknownClasses,
+          a.infeasibleTargets + b.infeasibleTargets,
+          a.invalidMethods + b.invalidMethods};
+}
+
 class Advisor::Session {
  public:
   Session(const LlmSettings& settings, KnownNames names, Store& store, Reporter reporter)

@@ -68,6 +68,8 @@ struct LlmUsage {
   std::size_t invalidMethods = 0;     ///< H3
 };
 
+LlmUsage operator+(const LlmUsage& a, const LlmUsage& b);
+
 class Advisor {
  public:
   /// Throws Error for a bad spec or a missing key. Contacts nothing. The spec is not "off".

@@ -5,6 +5,7 @@
 #include "prompts/llm_client.h"
 #include "support/collections.h"
 #include "support/http.h"
+#include "support/interruption.h"
 #include "support/subprocess.h"
 #include "support/text.h"
 
@@ -39,6 +40,14 @@ std::vector<std::string> secretsAround(const std::string& commandLine) {
   return secrets;
 }
 
+std::string textOf(const Prompt& prompt) {
+  std::string text = prompt.instructions + "\n";
+  for (const Exchange& past : prompt.earlier)
+    text +=
+        fmt::format("# Earlier question\n{}\n# Your answer\n{}\n\n", past.question, past.answer);
+  return text + prompt.question;
+}
+
 class CommandClient : public LlmClient {
  public:
   CommandClient(const std::string& commandLine, std::chrono::seconds timeout)
@@ -51,11 +60,21 @@ class CommandClient : public LlmClient {
     return "command:" + (program == nullptr ? "sh" : oneLine(*program));
   }
 
-  Completion complete(const Prompt& prompt, const Sampling& /*sampling*/) override {
+  Completion complete(const Prompt& prompt, const Sampling& sampling) override {
+    return stream(prompt, sampling, [](std::string_view) {});
+  }
+
+  Completion stream(const Prompt& prompt, const Sampling& /*sampling*/,
+                    const TextSink& onText) override {
+    WordRelay relay([this](std::string_view text) { return hidingSecrets(std::string(text)); },
+                    onText);
     const CommandResult result = run({.words = inShell(commandLine_),
-                                      .input = prompt.instructions + "\n" + prompt.question,
+                                      .input = textOf(prompt),
                                       .timeout = timeout_,
-                                      .outputLimit = kOutputLimit});
+                                      .outputLimit = kOutputLimit,
+                                      .onOutput = [&](auto piece) { relay.add(piece); }});
+    throwIfInterrupted();
+    relay.finish();
     if (result.succeeded()) return {.text = hidingSecrets(result.out)};
     if (result.timedOut) {
       return {Outcome::Failed, fmt::format("it timed out after {} s. Raise --llm-timeout if it "

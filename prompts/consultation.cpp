@@ -5,7 +5,6 @@
 #include <charconv>
 #include <utility>
 
-#include "retrieval/tokens.h"
 #include "support/hash.h"
 
 namespace rehome {
@@ -88,12 +87,7 @@ std::variant<Answer, NoAnswer> Consultation::askModel(const Question& question, 
 
 Completion Consultation::complete(const Prompt& prompt, const Sampling& sampling) {
   Completion completion = client_->complete(prompt, sampling);
-  ++usage_.requests;
-  const bool isReply =
-      completion.outcome == Outcome::Complete || completion.outcome == Outcome::CutOff;
-  const bool mustEstimate = isReply && completion.promptTokens == 0;
-  usage_.promptTokens += mustEstimate ? prompt.estimatedTokens() : completion.promptTokens;
-  usage_.replyTokens += mustEstimate ? estimateTokens(completion.text) : completion.replyTokens;
+  countRequest(usage_, prompt, completion);
   return completion;
 }
 

@@ -1,9 +1,34 @@
 #include "prompts/llm_client.h"
 
+#include <utility>
+
+#include "retrieval/tokens.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace rehome {
+
+void WordRelay::add(std::string_view piece) {
+  const std::size_t space = piece.find_last_of(" \n");
+  if (space != std::string_view::npos) {
+    pending_ += piece.substr(0, space + 1);
+    piece.remove_prefix(space + 1);
+    finish();
+  }
+  pending_ += piece;
+}
+
+void WordRelay::finish() { sink_(hideSecrets_(std::exchange(pending_, ""))); }
+
+void countRequest(LlmUsage& usage, const Prompt& prompt, const Completion& completion) {
+  using Outcome = Completion::Outcome;
+  ++usage.requests;
+  const bool isReply =
+      completion.outcome == Outcome::Complete || completion.outcome == Outcome::CutOff;
+  const bool mustEstimate = isReply && completion.promptTokens == 0;
+  usage.promptTokens += mustEstimate ? prompt.estimatedTokens() : completion.promptTokens;
+  usage.replyTokens += mustEstimate ? estimateTokens(completion.text) : completion.replyTokens;
+}
 
 std::unique_ptr<LlmClient> makeLlmClient(const LlmSettings& settings) {
   const auto colon = settings.spec.find(':');

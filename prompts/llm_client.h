@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -31,6 +32,26 @@ struct Completion {
   std::size_t replyTokens = 0;
 };
 
+using TextSink = std::function<void(std::string_view)>;
+
+/// Passes on a growing reply in whole words, so that no piece holds a part of a key.
+class WordRelay {
+ public:
+  WordRelay(std::function<std::string(std::string_view)> hideSecrets, TextSink sink)
+      : hideSecrets_(std::move(hideSecrets)), sink_(std::move(sink)) {}
+
+  void add(std::string_view piece);
+  void finish();
+
+ private:
+  std::function<std::string(std::string_view)> hideSecrets_;
+  TextSink sink_;
+  std::string pending_;
+};
+
+/// Adds a request's tokens, estimating those that the server did not count.
+void countRequest(LlmUsage& usage, const Prompt& prompt, const Completion& completion);
+
 class LlmClient {
  public:
   virtual ~LlmClient() = default;
@@ -38,6 +59,9 @@ class LlmClient {
   /// For people. It holds no key.
   virtual std::string description() const = 0;
   virtual Completion complete(const Prompt& prompt, const Sampling& sampling) = 0;
+  /// The same, and `onText` gets all of the reply, as early as the provider allows.
+  virtual Completion stream(const Prompt& prompt, const Sampling& sampling,
+                            const TextSink& onText) = 0;
 };
 
 /// Throws Error for a bad spec or URL, or a missing key. Contacts nothing.

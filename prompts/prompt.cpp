@@ -35,17 +35,6 @@ constexpr std::size_t kSubjectShares = 3;
 /// The source text that the prompt shows for each class and method.
 using Sources = std::map<const Offer*, std::string>;
 
-/// Text from the project, unable to end its fence or the turn: local servers read a chat
-/// template's markers wherever they occur.
-std::string asData(std::string_view text) {
-  std::string data = replaceAll(printable(text), "`", "'");
-  for (const std::string_view marker :
-       {"<|", "<\uFF5C", "</s>", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]"}) {
-    data = replaceAll(data, marker, fmt::format("{} {}", marker.front(), marker.substr(1)));
-  }
-  return data;
-}
-
 std::string nameOf(const Offer& offer) { return asData(oneLine(offer.name)); }
 
 /// In one pass, so that a value which looks like a {{placeholder}} stays as it is.
@@ -83,12 +72,6 @@ Prompt render(const Question& question, const std::vector<const Offer*>& listed,
   }
   prompt.question = filledIn(question.offersMethods() ? kCritique : kChoice, values);
   return prompt;
-}
-
-std::string sourceOf(const Offer& offer, std::size_t tokens) {
-  if (!offer.describe) return "";
-  // The cut may split a character, whose replacement then takes up to two tokens more.
-  return validUtf8(fitToTokens(asData(trim(offer.describe(tokens - 2))), tokens - 2));
 }
 
 /// Shares out the room. Short texts go first, so that what they leave goes to the long ones.
@@ -132,8 +115,26 @@ void shuffle(std::vector<const Offer*>& listed, int sample) {
 
 }  // namespace
 
+std::string asData(std::string_view text) {
+  std::string data = replaceAll(printable(text), "`", "'");
+  for (const std::string_view marker :
+       {"<|", "<\uFF5C", "</s>", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]"}) {
+    data = replaceAll(data, marker, fmt::format("{} {}", marker.front(), marker.substr(1)));
+  }
+  return data;
+}
+
+std::string sourceOf(const Offer& offer, std::size_t tokens) {
+  if (!offer.describe) return "";
+  // The cut may split a character, whose replacement then takes up to two tokens more.
+  return validUtf8(fitToTokens(asData(trim(offer.describe(tokens - 2))), tokens - 2));
+}
+
 std::size_t Prompt::estimatedTokens() const {
-  return estimateTokens(instructions) + estimateTokens(question);
+  std::size_t tokens = estimateTokens(instructions) + estimateTokens(question);
+  for (const Exchange& past : earlier)
+    tokens += estimateTokens(past.question) + estimateTokens(past.answer);
+  return tokens;
 }
 
 std::optional<Prompt> writePrompt(const Question& question, std::size_t tokens, int sample) {

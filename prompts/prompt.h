@@ -9,12 +9,18 @@
 
 namespace rehome {
 
+struct Exchange {
+  std::string question;
+  std::string answer;
+};
+
 struct Prompt {
   std::string instructions;
   std::string question;
   /// The offers that it lists, in its order. They are always the question's first ones. Without
   /// any, the reply is bound to no schema.
   std::vector<std::string> names;
+  std::vector<Exchange> earlier;  ///< The conversation before the question.
 
   std::size_t estimatedTokens() const;
 };
@@ -29,5 +35,12 @@ Prompt writeBarePrompt(std::string_view host, std::string_view source, std::size
 
 /// For a model that ignored the format. The prompt's budget has room for this.
 void addReminder(Prompt& prompt);
+
+/// Text from the project or the user, unable to end its fence or the turn: local servers read a
+/// chat template's markers wherever they occur.
+std::string asData(std::string_view text);
+
+/// The offer's text as data, within the budget.
+std::string sourceOf(const Offer& offer, std::size_t tokens);
 
 }  // namespace rehome

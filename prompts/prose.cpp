@@ -66,16 +66,21 @@ std::string shortened(std::string line) {
 
 }  // namespace
 
-std::string checkedProse(std::string_view prose, const KnownNames& known,
-                         const std::vector<std::string>& suspects) {
-  const std::string line = shortened(oneLine(prose));
+bool isGrounded(std::string_view line, const KnownNames& known,
+                const std::vector<std::string>& suspects) {
   const auto isInvented = [&](const Word& word) {
     const bool isCode =
         isMarkedAsCode(word) || isSpelledLikeCode(word) || contains(suspects, word.text);
     return isCode && isIdentifier(word.text) && word.text != "std" &&
            !known.isIdentifier(word.text) && !known.isClass(word.text);
   };
-  return hasSubstring(line, "://") || anyOf(wordsIn(line), isInvented) ? "" : line;
+  return !hasSubstring(line, "://") && !anyOf(wordsIn(line), isInvented);
+}
+
+std::string checkedProse(std::string_view prose, const KnownNames& known,
+                         const std::vector<std::string>& suspects) {
+  const std::string line = shortened(oneLine(prose));
+  return isGrounded(line, known, suspects) ? line : "";
 }
 
 }  // namespace rehome

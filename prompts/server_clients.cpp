@@ -38,9 +38,37 @@ Json message(std::string_view role, const std::string& content) {
   return {{"role", role}, {"content", content}};
 }
 
-Json messagesOf(const Prompt& prompt) {
-  return Json::array({message("system", prompt.instructions), message("user", prompt.question)});
+/// Without the instructions, which not every API takes as a message.
+Json turnsOf(const Prompt& prompt) {
+  Json turns = Json::array();
+  for (const Exchange& past : prompt.earlier) {
+    turns.push_back(message("user", past.question));
+    turns.push_back(message("assistant", past.answer));
+  }
+  turns.push_back(message("user", prompt.question));
+  return turns;
 }
+
+Json messagesOf(const Prompt& prompt) {
+  Json messages = turnsOf(prompt);
+  messages.insert(messages.begin(), message("system", prompt.instructions));
+  return messages;
+}
+
+/// A line of server-sent events, or of one JSON object a line. Null for any other.
+Json eventIn(std::string_view line) {
+  if (line.starts_with("data:")) line.remove_prefix(5);
+  Json event = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+  return event.is_object() ? event : Json();
+}
+
+/// What one event of a stream adds to a completion.
+struct StreamEvent {
+  std::string text;
+  std::string ending;  ///< The provider's word for why it stopped.
+  std::size_t promptTokens = 0;
+  std::size_t replyTokens = 0;
+};
 
 Completion refusal() { return {Outcome::Failed, "it refused to answer. Try another model."}; }
 
@@ -54,9 +82,34 @@ class ServerClient : public LlmClient {
   std::string description() const override { return spec_ + " at " + endpoint_.url.shown(); }
 
   Completion complete(const Prompt& prompt, const Sampling& sampling) override {
+    return persist(
+        [&] { return completionOf(postJson(endpoint_, request(prompt, sampling).dump())); });
+  }
+
+  Completion stream(const Prompt& prompt, const Sampling& sampling,
+                    const TextSink& onText) override {
+    return persist([&] {
+      Json streamed = request(prompt, sampling);
+      askForStream(streamed);
+      return readStream(streamed.dump(), onText);
+    });
+  }
+
+ protected:
+  virtual void askForStream(Json& request) const { request["stream"] = true; }
+
+ private:
+  virtual Json requestFor(const Prompt& prompt, const Sampling& sampling) const = 0;
+  /// Nothing if the reply is not of this API.
+  virtual std::optional<Completion> completionIn(const Json& reply) const = 0;
+  virtual StreamEvent readEvent(const Json& event) const = 0;
+  /// Leaves out, from now on, an option that the server rejects. False if there is none to drop.
+  virtual bool giveUpOptionNamedIn(std::string_view complaint) = 0;
+
+  Completion persist(const std::function<Completion()>& attempt) {
     for (;;) {
       try {
-        return exchange(prompt, sampling);
+        return attempt();
       } catch (const HttpError& error) {
         const std::string complaint = toLower(error.what());
         if (meansPromptTooLong(error.status(), complaint)) return {Outcome::PromptTooLong};
@@ -66,18 +119,52 @@ class ServerClient : public LlmClient {
     }
   }
 
- private:
-  virtual Json requestFor(const Prompt& prompt, const Sampling& sampling) const = 0;
-  /// Nothing if the reply is not of this API.
-  virtual std::optional<Completion> completionIn(const Json& reply) const = 0;
-  /// Leaves out, from now on, an option that the server rejects. False if there is none to drop.
-  virtual bool giveUpOptionNamedIn(std::string_view complaint) = 0;
+  Json request(const Prompt& prompt, const Sampling& sampling) const {
+    Json whole = requestFor(prompt, sampling);
+    whole["model"] = validUtf8(model_);
+    return whole;
+  }
 
-  Completion exchange(const Prompt& prompt, const Sampling& sampling) const {
-    Json request = requestFor(prompt, sampling);
-    request["model"] = validUtf8(model_);
-    const Json reply =
-        Json::parse(postJson(endpoint_, request.dump()), nullptr, /*allow_exceptions=*/false);
+  Completion readStream(const std::string& request, const TextSink& onText) const {
+    WordRelay relay([this](std::string_view text) { return withoutSecrets(text, endpoint_); },
+                    onText);
+    StreamEvent all;
+    std::string complaint;
+    std::string line;
+    const auto takeLine = [&] {
+      const Json event = eventIn(std::exchange(line, ""));
+      complaint += textAt(event, "/error/message") + textAt(event, "/error");
+      const StreamEvent next = readEvent(event);
+      relay.add(next.text);
+      all.text += next.text;
+      if (!next.ending.empty()) all.ending = next.ending;
+      all.promptTokens = std::max(all.promptTokens, next.promptTokens);
+      all.replyTokens = std::max(all.replyTokens, next.replyTokens);
+    };
+    const std::string body = postJson(endpoint_, request, [&](std::string_view piece) {
+      for (const char c : piece) c == '\n' ? takeLine() : line.push_back(c);
+    });
+    takeLine();
+    if (!complaint.empty())
+      return {Outcome::Failed, "it reported: " + withoutSecrets(oneLine(complaint), endpoint_)};
+    if (all.text.empty() && !eventIn(body).is_null()) {  // The server does not stream.
+      Completion whole = completionOf(body);
+      if (whole.outcome == Outcome::Complete || whole.outcome == Outcome::CutOff)
+        onText(whole.text);
+      return whole;
+    }
+    if (all.ending.empty() && !hasSubstring(body, "[DONE]"))
+      return {Outcome::Failed, "its reply broke off. Check the server's log, and --llm-url."};
+    if (isOneOf(all.ending, {"content_filter", "refusal"})) return refusal();
+    relay.finish();
+    const bool isCutOff =
+        isOneOf(all.ending, {"length", "max_tokens", "model_context_window_exceeded"});
+    return {isCutOff ? Outcome::CutOff : Outcome::Complete, withoutSecrets(all.text, endpoint_),
+            all.promptTokens, all.replyTokens};
+  }
+
+  Completion completionOf(const std::string& body) const {
+    const Json reply = Json::parse(body, nullptr, /*allow_exceptions=*/false);
     if (auto completion = completionIn(reply)) {
       completion->text = withoutSecrets(completion->text, endpoint_);
       return std::move(*completion);
@@ -149,7 +236,18 @@ class OpenAiClient : public ServerClient {
     return completion;
   }
 
+  void askForStream(Json& request) const override {
+    ServerClient::askForStream(request);
+    if (takesStreamOptions_) request["stream_options"] = {{"include_usage", true}};
+  }
+
+  StreamEvent readEvent(const Json& event) const override {
+    return {textAt(event, "/choices/0/delta/content"), textAt(event, "/choices/0/finish_reason"),
+            countAt(event, "/usage/prompt_tokens"), countAt(event, "/usage/completion_tokens")};
+  }
+
   bool giveUpOptionNamedIn(std::string_view complaint) override {
+    if (mentions(complaint, {"stream_options"})) return std::exchange(takesStreamOptions_, false);
     if (mentions(complaint, {"max_tokens"})) return std::exchange(takesMaxTokens_, false);
     if (mentions(complaint, {"temperature"})) return std::exchange(takesTemperature_, false);
     return mentions(complaint, {"response_format", "schema", "grammar"}) &&
@@ -158,6 +256,7 @@ class OpenAiClient : public ServerClient {
 
   bool takesMaxTokens_ = true;
   bool takesTemperature_ = true;
+  bool takesStreamOptions_ = true;
   bool takesBounds_ = true;
   bool takesSchema_ = true;
 };
@@ -170,7 +269,7 @@ class AnthropicClient : public ServerClient {
   /// Without a temperature, which recent models reject.
   Json requestFor(const Prompt& prompt, const Sampling& sampling) const override {
     Json request = {{"system", prompt.instructions},
-                    {"messages", Json::array({message("user", prompt.question)})},
+                    {"messages", turnsOf(prompt)},
                     {"max_tokens", sampling.replyTokens}};
     if (takesSchema_ && !prompt.names.empty()) {
       request["output_config"]["format"] = {
@@ -191,6 +290,11 @@ class AnthropicClient : public ServerClient {
       if (textAt(block, "/type") == "text") completion.text += textAt(block, "/text");
     }
     return completion;
+  }
+
+  StreamEvent readEvent(const Json& event) const override {
+    return {textAt(event, "/delta/text"), textAt(event, "/delta/stop_reason"),
+            countAt(event, "/message/usage/input_tokens"), countAt(event, "/usage/output_tokens")};
   }
 
   bool giveUpOptionNamedIn(std::string_view complaint) override {
@@ -230,6 +334,11 @@ class OllamaClient : public ServerClient {
                       .text = textAt(reply, "/message/content"),
                       .promptTokens = countAt(reply, "/prompt_eval_count"),
                       .replyTokens = countAt(reply, "/eval_count")};
+  }
+
+  StreamEvent readEvent(const Json& event) const override {
+    return {textAt(event, "/message/content"), textAt(event, "/done_reason"),
+            countAt(event, "/prompt_eval_count"), countAt(event, "/eval_count")};
   }
 
   bool giveUpOptionNamedIn(std::string_view complaint) override {
