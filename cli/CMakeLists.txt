@@ -1,6 +1,8 @@
 rehome_layer(cli USES evaluation
-  LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS REHOME_VERSION="${PROJECT_VERSION}")
+  LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::edit spdlog::spdlog
+            tomlplusplus::tomlplusplus)
+set_source_files_properties(arguments.cpp report_sarif.cpp
+  PROPERTIES COMPILE_DEFINITIONS REHOME_VERSION="${PROJECT_VERSION}")
 
 add_executable(rehome main.cpp)
 target_link_libraries(rehome PRIVATE rehome_cli)

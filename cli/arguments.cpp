@@ -11,7 +11,28 @@
 namespace rehome {
 namespace {
 
+constexpr const char* kCommonGroup = "Common options";
 constexpr const char* kMethodHelp = "ns::Class::name, 'ns::Class::name(int, T&)' or FILE:LINE";
+
+OptionGuide guideTo(const CLI::Option& option) {
+  const auto first = [](const auto& names) { return names.empty() ? "" : names.front(); };
+  const std::string type = option.get_type_name();
+  return {.name = first(option.get_lnames()),
+          .letter = first(option.get_snames()),
+          .value = option.get_items_expected_max() == 0 ? "" : type.substr(0, type.find(':')),
+          .help = option.get_description(),
+          .isRequired = option.get_required(),
+          .repeats = option.get_expected_max() > 1};
+}
+
+/// `choices` are written a|b.
+void restrictToChoices(CLI::Option* option, const std::string& choices) {
+  option->type_name(choices)->required()->expected(1)->each([choices](const std::string& word) {
+    if (!contains(split(choices, "|"), word))
+      throw CLI::ValidationError(
+          fmt::format("'{}' is not one of: {}", word, replaceAll(choices, "|", ", ")));
+  });
+}
 
 class Parser {
  public:
@@ -27,8 +48,27 @@ class Parser {
         "\nEach command has its own --help.");
     addQuestions();
     addEdits();
+    addFrontEnds();
     addEvaluationCommands(app_, arguments_.operands, arguments_.evaluation);
     for (CLI::App* command : app_.get_subcommands({})) addCommonOptions(*command);
+  }
+
+  ProgramGuide describe() const {
+    ProgramGuide guide{REHOME_VERSION};
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      CommandGuide& entry = guide.commands.emplace_back(
+          CommandGuide{command->get_name(), command->get_description(), command->get_footer()});
+      for (const CLI::Option* option : command->get_options()) {
+        if (option->get_positional()) {
+          entry.operand = guideTo(*option);
+        } else if (option->get_group() != kCommonGroup && option != command->get_help_ptr()) {
+          entry.options.push_back(guideTo(*option));
+        } else if (guide.commands.size() == 1) {
+          guide.common.push_back(guideTo(*option));
+        }
+      }
+    }
+    return guide;
   }
 
   std::variant<Arguments, std::string> parse(int count, const char* const* words) {
@@ -90,7 +130,10 @@ class Parser {
 
     CLI::App& explain = *app_.add_subcommand(
         "explain", "Give the evidence for a method, or why it is not suggested or cannot move");
-    explain.add_option("method", arguments_.operands, kMethodHelp)->required()->expected(1);
+    explain.add_option("method", arguments_.operands, kMethodHelp)
+        ->type_name("METHOD")
+        ->required()
+        ->expected(1);
     explain.add_option("--to", arguments_.target, "The class to consider (default: the best one)")
         ->type_name("CLASS");
     explain.footer(
@@ -106,7 +149,7 @@ class Parser {
   void addEdits() {
     CLI::App& move =
         *app_.add_subcommand("move", "Move a method to another class, and rewrite its callers");
-    move.add_option("method", arguments_.operands, kMethodHelp)->required();
+    move.add_option("method", arguments_.operands, kMethodHelp)->type_name("METHOD")->required();
     move.add_option("--to", arguments_.target, "The class that takes it")
         ->type_name("CLASS")
         ->required();
@@ -118,12 +161,59 @@ class Parser {
 
     CLI::App& apply = *app_.add_subcommand("apply", "Carry out a suggestion");
     apply.add_option("id", arguments_.operands, "The id that suggest printed")
+        ->type_name("ID")
         ->required()
         ->expected(1);
     addEditOptions(apply);
     apply.footer("Example:\n  rehome apply 3f9a1c --widen accessor");
 
     app_.add_subcommand("undo", "Take back the last edit")->footer("Example:\n  rehome undo");
+  }
+
+  void addFrontEnds() {
+    CLI::App& chat = *app_.add_subcommand("chat", "Talk about the project, and try out moves");
+    chat.add_option("scope", arguments_.operands, "Begin with the suggestions for these")
+        ->type_name("PATH|CLASS");
+    addTestOption(chat);
+    chat.footer("Examples:\n  rehome chat\n  rehome chat src/net --llm ollama:qwen3:4b");
+
+    CLI::App& check = *app_.add_subcommand("check", "Report only what a change misplaces");
+    CLI::Option* files = check
+                             .add_option("files", arguments_.operands,
+                                         "Only the changes in these (default: all since HEAD)")
+                             ->type_name("FILE");
+    CLI::Option* staged =
+        check.add_flag("--staged", arguments_.staged, "What the next commit would hold")
+            ->excludes(files);
+    check.add_option("--since", arguments_.since, "All since HEAD's history left this revision's")
+        ->type_name("REV")
+        ->excludes(staged)
+        ->each([](const std::string& revision) {
+          if (revision.empty()) throw CLI::ValidationError("the revision is empty");
+        });
+    check.add_flag("--strict", arguments_.strict, "Exit with status 1 if there is a finding");
+    check.footer(
+        "Examples:\n  rehome check --staged\n  rehome check --since origin/main --format github");
+
+    CLI::App& hook = *app_.add_subcommand("hook", "Check each commit, from git's pre-commit hook");
+    restrictToChoices(
+        hook.add_option("action", arguments_.operands, "Other options are passed on to the check"),
+        "install|uninstall");
+    hook.add_flag("--strict", arguments_.strict, "Stop a commit that has a finding");
+    hook.footer("Examples:\n  rehome hook install\n  rehome hook install --strict -p out/debug");
+
+    CLI::App& generate =
+        *app_.add_subcommand("generate", "Print the man page, or a shell's completions");
+    restrictToChoices(generate.add_option("what", arguments_.operands, "The man page, or a shell"),
+                      "man|bash|zsh|fish");
+    generate.footer("Example:\n  rehome generate man | man -l -");
+  }
+
+  void addTestOption(CLI::App& command) {
+    command
+        .add_option("--test", arguments_.testCommand,
+                    "Run this after an edit, and roll back if it fails")
+        ->type_name("CMD");
   }
 
   void addEditOptions(CLI::App& command) {
@@ -134,8 +224,8 @@ class Parser {
           if (!isIdentifier(name))
             throw CLI::ValidationError(fmt::format("'{}' is not a C++ identifier", name));
         });
-    command.add_option("--route", "parameter, field, caller or static")
-        ->type_name("ROUTE")
+    command.add_option("--route", "How the method reaches its new class")
+        ->type_name("parameter|field|caller|static")
         ->expected(1)
         ->each([&move](const std::string& name) {
           move.route = routeNamed(name);
@@ -145,8 +235,8 @@ class Parser {
         });
     command.add_option("--via", move.via, "The parameter or field that becomes this")
         ->type_name("NAME");
-    command.add_option("--widen", "Reach private state by accessor, friend or public")
-        ->type_name("HOW")
+    command.add_option("--widen", "How to reach the private state that it leaves")
+        ->type_name("accessor|friend|public")
         ->expected(1)
         ->each([&move](const std::string& how) {
           if (!isOneOf(how, {"accessor", "friend", "public"}))
@@ -157,17 +247,13 @@ class Parser {
         });
     command.add_flag("--keep-forwarder", move.keepForwarder, "Leave the old name working");
     command.add_flag("--break-api", move.breakApi, "Remove an exported method without a forwarder");
-    command
-        .add_option("--test", arguments_.testCommand,
-                    "Run this afterwards, and roll back if it fails")
-        ->type_name("CMD");
+    addTestOption(command);
     CLI::Option* diff =
         command.add_flag("--diff", arguments_.diffOnly, "Print a patch, and write nothing");
     command.add_flag("-y,--yes", arguments_.yes, "Write without asking")->excludes(diff);
   }
 
   void addCommonOptions(CLI::App& command) {
-    constexpr const char* kGroup = "Common options";
     for (const Option& option : options()) {
       const std::string flags = fmt::format("{}{}--{}", option.shortFlag,
                                             option.shortFlag.empty() ? "" : ",", option.key);
@@ -176,18 +262,18 @@ class Parser {
           ->type_name(std::string(option.valueName))
           ->expected(1)
           ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-          ->group(kGroup);
+          ->group(kCommonGroup);
     }
     command
         .add_flag_callback(
             "-v,--verbose", [this] { arguments_.verbosity = Verbosity::Verbose; },
             "Say what is being done")
-        ->group(kGroup);
+        ->group(kCommonGroup);
     command
         .add_flag_callback(
             "-q,--quiet", [this] { arguments_.verbosity = Verbosity::Quiet; },
             "Print no warnings and no progress")
-        ->group(kGroup);
+        ->group(kCommonGroup);
   }
 
   CLI::App app_;
@@ -195,6 +281,13 @@ class Parser {
 };
 
 }  // namespace
+
+bool Arguments::has(std::string_view key) const {
+  const auto* values = lookUp(flags, key);
+  return values != nullptr && !values->empty();
+}
+
+ProgramGuide describeProgram() { return Parser().describe(); }
 
 std::variant<Arguments, std::string> readArguments(int count, const char* const* words) {
   // --color may stand alone, and must then not take the next operand for its value.

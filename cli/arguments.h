@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "cli/command_guide.h"
 #include "cli/console.h"
 #include "cli/evaluation_arguments.h"
 #include "cli/options.h"
@@ -22,10 +23,19 @@ struct Arguments {
   bool diffOnly = false;
   bool yes = false;
   std::string testCommand;
+  bool staged = false;
+  std::string since;
+  bool strict = false;
   EvaluationArguments evaluation;
+
+  /// Whether the command line itself gives a setting.
+  bool has(std::string_view key) const;
 };
 
 /// The arguments, or the text that --help or --version asks for. Throws Error.
 std::variant<Arguments, std::string> readArguments(int count, const char* const* words);
+
+/// What --help says, as data.
+ProgramGuide describeProgram();
 
 }  // namespace rehome

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "cli/chat.h"
+#include "cli/check_commands.h"
 #include "cli/edit_commands.h"
 #include "cli/evaluation_commands.h"
 #include "cli/json_output.h"
+#include "cli/report.h"
 #include "cli/text_output.h"
+#include "cli/wording.h"
 #include "rewrite/journal.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -22,6 +26,31 @@ Path rootFor(const Arguments& arguments) {
   return findRootFor(".");
 }
 
+bool canWrite(std::string_view command, Format format) {
+  if (format == Format::Text || isOneOf(command, {"suggest", "check"})) return true;
+  if (format == Format::Json) return command != "chat";
+  return command == "eval" && (format == Format::Markdown || format == Format::Html);
+}
+
+/// A format from a file or a variable holds only for the commands that have it.
+Configuration configureFor(const Arguments& arguments) {
+  Configuration configuration = configure(rootFor(arguments), arguments.flags);
+  if (canWrite(arguments.command, configuration.format)) return configuration;
+  if (arguments.has("format")) {
+    throw Error(
+        fmt::format("{} has no {} format", arguments.command, arguments.flags.at("format").back()),
+        "Leave out --format. suggest and check have every format.");
+  }
+  configuration.format = Format::Text;
+  return configuration;
+}
+
+ExitStatus runGenerate(std::string_view what, Console& console) {
+  const ProgramGuide guide = describeProgram();
+  console.print(what == "man" ? manPage(guide) : completionScript(guide, what));
+  return ExitStatus::Done;
+}
+
 ExitStatus runDoctor(const Configuration& configuration, Console& console) {
   auto checkups = examine(configuration.settings, console.reporter());
   checkups.insert(checkups.begin() + 1,
@@ -35,37 +64,38 @@ ExitStatus runDoctor(const Configuration& configuration, Console& console) {
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {
-  const Configuration configuration = configure(rootFor(arguments), arguments.flags);
+  if (arguments.command == "generate") return runGenerate(arguments.operands.front(), console);
+  if (arguments.command == "check") return runCheck(arguments, rootFor(arguments), console);
+  if (arguments.command == "hook") return runHook(arguments, findRootFor("."), console);
+  const Configuration configuration = configureFor(arguments);
   console.setColour(configuration.colour);
   for (const std::string& warning : configuration.warnings) console.warn(warning);
   if (arguments.command == "doctor") return runDoctor(configuration, console);
   if (arguments.command == "mine") return runMine(arguments, configuration, console);
   if (arguments.command == "eval") return runEval(arguments, configuration, console);
-  if (arguments.command == "undo") return runUndo(configuration, console);
+  if (arguments.command == "undo")
+    return runUndo(configuration.settings.index.root, configuration.format, console);
   if (const auto interrupted = Journal(configuration.settings.index.root).recover()) {
     console.warn(fmt::format("'{}' was cut short, so its files are back as they were before it",
                              interrupted->description));
   }
+  if (arguments.command == "chat") return runChat(arguments, configuration.settings, console);
 
   Session session(configuration.settings, console.reporter());
-  if (session.index().flagsAreGuessed() && !session.catalogue().files().empty()) {
-    console.warn(
-        "found no compile_commands.json or compile_flags.txt, so the flags are guessed. For exact "
-        "results, "
-        "configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or pass -p BUILD_DIR.");
-  }
+  if (session.index().flagsAreGuessed() && !session.catalogue().files().empty())
+    console.warn(std::string(kFlagsAreGuessed));
   if (isOneOf(arguments.command, {"move", "apply"}))
     return runEdit(arguments, configuration.format, session, console);
   const bool json = configuration.format == Format::Json;
-  const auto show = [&](const auto& result) {
-    console.print(json
-                      ? renderJson(result, console.warnings())
-                      : TextOutput(console.outPainter(), session.index().sources()).render(result));
-  };
+  const Sources& sources = session.index().sources();
   if (arguments.command == "suggest") {
-    show(suggest(session, {arguments.operands, arguments.all}));
+    const SuggestResult result = suggest(session, {arguments.operands, arguments.all});
+    console.print(
+        render({result, sources, console.warnings()}, configuration.format, console.outPainter()));
   } else if (arguments.command == "explain") {
-    show(explain(session, arguments.operands.front(), arguments.target));
+    const Explanation result = explain(session, arguments.operands.front(), arguments.target);
+    console.print(json ? renderJson(result, console.warnings())
+                       : TextOutput(console.outPainter(), sources).render(result));
   } else {
     const IndexSummary summary = indexProject(session);
     console.print(json ? renderJson(summary, console.warnings())

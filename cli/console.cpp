@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,6 +21,14 @@ namespace {
 bool isTerminal(int stream) { return isatty(stream) != 0 && environmentVariable("TERM") != "dumb"; }
 
 }  // namespace
+
+std::size_t terminalWidth() {
+  constexpr std::size_t kNarrowest = 40;
+  constexpr std::size_t kWidest = 100;
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return kWidest;
+  return std::clamp<std::size_t>(size.ws_col, kNarrowest, kWidest);
+}
 
 std::string Painter::operator()(Style style, std::string_view text) const {
   constexpr std::array kCodes{"0", "1", "2", "31", "32", "33", "36"};
@@ -104,6 +113,12 @@ void Console::showProgress(std::string_view task, std::size_t done, std::size_t 
   fmt::print(stderr, "\r{} [{:{}}] {}/{}\x1b[K", printable(task), bar, kWidth, done, total);
   progressIsShown_ = true;
   lastDrawn_ = now;
+}
+
+void Console::showStatus(std::string_view task) {
+  if (!showsProgress_) return;
+  fmt::print(stderr, "\r{} ...\x1b[K", printable(task));
+  progressIsShown_ = true;
 }
 
 void Console::clearProgress() {

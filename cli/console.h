@@ -26,6 +26,9 @@ struct Painter {
   std::string operator()(Style style, std::string_view text) const;
 };
 
+/// The columns that text should fill: the terminal's, up to a width that is easy to read.
+std::size_t terminalWidth();
+
 /// Results go to stdout; progress, warnings and errors go to stderr.
 class Console {
  public:
@@ -42,6 +45,9 @@ class Console {
   void note(const std::string& message);
   void warn(const std::string& message);
   void fail(const Error& error);
+
+  /// Shown where progress is, until anything else is printed.
+  void showStatus(std::string_view task);
 
   bool canAsk() const;
   bool ask(std::string_view question);

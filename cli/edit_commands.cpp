@@ -8,6 +8,7 @@
 #include "pipeline/edit.h"
 #include "pipeline/suggest.h"
 #include "rewrite/journal.h"
+#include "support/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -37,22 +38,22 @@ SuggestedMove requestedMove(const Arguments& arguments, Session& session) {
   return {std::move(method), &target};
 }
 
-ExitStatus conclude(const EditReport& report, Format format, const Sources& sources,
-                    Console& console) {
+EditReport conclude(EditReport report, Format format, const Sources& sources, Console& console) {
   if (format == Format::Json) {
     console.print(renderJson(report, console.warnings()));
   } else if (!report.refusals.empty()) {
     console.printToStderr(TextOutput(console.errPainter(), sources).render(report.refusals) +
                           "Nothing was changed.\n");
   }
+  return report;
+}
+
+ExitStatus statusOf(const EditReport& report) {
   return report.refusals.empty() ? ExitStatus::Done : ExitStatus::Refused;
 }
 
-bool isConfirmed(const Arguments& arguments, const ProposedEdit& edit, Console& console) {
-  if (arguments.yes || arguments.diffOnly) return arguments.yes;
-  if (console.canAsk())
-    return console.ask(
-        fmt::format("The edit is verified. Write {}?", counted(edit.change.size(), "file")));
+bool askOnTerminal(const std::string& question, Console& console) {
+  if (console.canAsk()) return console.ask(question);
   console.note("The edit is verified, but there is no terminal to ask on. Pass --yes to write it.");
   return false;
 }
@@ -60,7 +61,16 @@ bool isConfirmed(const Arguments& arguments, const ProposedEdit& edit, Console& 
 }  // namespace
 
 ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console) {
-  const SuggestedMove move = requestedMove(arguments, session);
+  const EditDialogue dialogue{
+      [&](const std::string& question) { return askOnTerminal(question, console); },
+      wayToRoot(session.index().root()) + "rehome undo"};
+  return statusOf(
+      carryOut(requestedMove(arguments, session), arguments, dialogue, format, session, console));
+}
+
+EditReport carryOut(const SuggestedMove& move, const Arguments& arguments,
+                    const EditDialogue& dialogue, Format format, Session& session,
+                    Console& console) {
   ProposedEdit edit = proposeMove(session, move.method, *move.target, arguments.move);
   const Sources& sources = session.index().sources();
   if (!edit.refusals.empty())
@@ -80,18 +90,21 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
     const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
     console.print(forPeople ? painted(report.diff, console.outPainter()) : report.diff);
   }
-  if (isConfirmed(arguments, edit, console)) {
+  throwIfInterrupted();
+  const std::string question =
+      fmt::format("The edit is verified. Write {}?", counted(edit.change.size(), "file"));
+  if (arguments.yes || (!arguments.diffOnly && dialogue.confirm(question))) {
     report.refusals = write(edit, arguments.testCommand, session);
     report.written = report.refusals.empty();
   }
   if (report.written)
-    console.note(fmt::format("Done: {}, in {}. To take it back: {}rehome undo", edit.description,
-                             counted(report.files.size(), "file"), wayToRoot(sources.root())));
+    console.note(fmt::format("Done: {}, in {}. To take it back: {}", edit.description,
+                             counted(report.files.size(), "file"), dialogue.undoCommand));
   return conclude(report, format, sources, console);
 }
 
-ExitStatus runUndo(const Configuration& configuration, Console& console) {
-  const Sources sources(configuration.settings.index.root);
+ExitStatus runUndo(const Path& root, Format format, Console& console) {
+  const Sources sources(root);
   const auto undone = Journal(sources.root()).undo();
   if (!undone) {
     throw Error("there is nothing to undo in " + sources.root().string(),
@@ -99,11 +112,11 @@ ExitStatus runUndo(const Configuration& configuration, Console& console) {
   }
   EditReport report{.written = undone->refusals.empty(), .refusals = undone->refusals};
   for (const JournalFile& file : undone->entry.files) report.files.push_back(file.path);
-  if (report.written && configuration.format == Format::Text) {
+  if (report.written && format == Format::Text) {
     console.print(printable(fmt::format("Undone: {}, in {}.\n", undone->entry.description,
                                         counted(report.files.size(), "file"))));
   }
-  return conclude(report, configuration.format, sources, console);
+  return statusOf(conclude(report, format, sources, console));
 }
 
 }  // namespace rehome

@@ -1,13 +1,28 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "cli/commands.h"
-#include "pipeline/session.h"
+#include "cli/json_output.h"
+#include "pipeline/suggest.h"
 
 namespace rehome {
+
+/// How an edit speaks with the user, which differs between the command line and the chat.
+struct EditDialogue {
+  std::function<bool(const std::string& question)> confirm;
+  std::string undoCommand;
+};
+
+/// Shows the edit, verifies it, asks, writes it, and prints what came of that.
+EditReport carryOut(const SuggestedMove& move, const Arguments& arguments,
+                    const EditDialogue& dialogue, Format format, Session& session,
+                    Console& console);
 
 /// move and apply.
 ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console);
 
-ExitStatus runUndo(const Configuration& configuration, Console& console);
+ExitStatus runUndo(const Path& root, Format format, Console& console);
 
 }  // namespace rehome

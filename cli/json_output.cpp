@@ -52,6 +52,9 @@ Json toJson(const Suggestion& suggestion) {
               {"obstacles", toJson(suggestion.obstacles)},
               {"targets", targets}};
   if (!suggestion.modelReason.empty()) object["model_reason"] = suggestion.modelReason;
+  if (suggestion.trend)
+    object["change"] = suggestion.trend == Trend::Worsened ? "worsened" : "introduced";
+  if (suggestion.rating) object["rating"] = *suggestion.rating;
   return object;
 }
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "cli/settings_file.h"
 #include "support/collections.h"
@@ -61,14 +62,24 @@ constexpr std::array kOptions{
            [](Configuration& c, Value v) { c.settings.top = numberIn(v, 1U, 1'000'000U); }},
     Option{"threshold", "", "0..1", "The least confidence to report (default: 0.6)", Sort::Single,
            [](Configuration& c, Value v) { c.settings.threshold = numberIn(v, 0.0, 1.0); }},
-    Option{"format", "", "text|json|markdown|html", "The form of the results", Sort::Single,
+    Option{"format", "", "text|json|sarif|github|markdown|html", "The form of the results",
+           Sort::Single,
            [](Configuration& c, Value v) {
-             c.format = choiceOf<Format>(v, {"text", "json", "markdown", "html"});
+             c.format =
+                 choiceOf<Format>(v, {"text", "json", "markdown", "html", "sarif", "github"});
            }},
     Option{"color", "", "auto|always|never", "When to colour the output", Sort::Single,
            [](Configuration& c, Value v) {
              c.colour = choiceOf<Colour>(v, {"auto", "always", "never"});
            }},
+    Option{"time-budget", "", "SECONDS", "When check gives up (default: 20 if --staged, else 600)",
+           Sort::Single,
+           [](Configuration& c, Value v) {
+             c.timeBudget =
+                 std::chrono::milliseconds(std::lround(numberIn(v, 0.001, 86'400.0) * 1000));
+           }},
+    Option{"check-llm", "", "SPEC", "The model for check, which otherwise uses none",
+           Sort::UserOnly, [](Configuration& c, Value v) { c.checkLlm = v.text; }},
     Option{"llm", "", "SPEC", "off, openai:MODEL, anthropic:MODEL, ollama:MODEL or command:CMD",
            Sort::UserOnly, [](Configuration& c, Value v) { c.settings.llm.spec = v.text; }},
     Option{"llm-url", "", "URL", "The model's server", Sort::UserOnly,
@@ -142,6 +153,15 @@ void applyVariables(Configuration& configuration) {
   }
 }
 
+void applyFlags(const FlagValues& flags, Configuration& configuration) {
+  for (const Option& option : kOptions) {
+    const auto* values = lookUp(flags, option.key);
+    if (values == nullptr) continue;
+    for (const std::string& text : *values)
+      option.apply(configuration, {text, fmt::format("--{}", option.key), "."});
+  }
+}
+
 }  // namespace
 
 std::span<const Option> options() { return kOptions; }
@@ -155,12 +175,13 @@ Configuration configure(const Path& root, const FlagValues& flags) {
     applyFile(*folder / "config.toml", true, configuration);
   applyFile(index.root / ".rehome.toml", false, configuration);
   applyVariables(configuration);
-  for (const Option& option : kOptions) {
-    const auto* values = lookUp(flags, option.key);
-    if (values == nullptr) continue;
-    for (const std::string& text : *values)
-      option.apply(configuration, {text, fmt::format("--{}", option.key), "."});
-  }
+  applyFlags(flags, configuration);
+  return configuration;
+}
+
+Configuration configureByFlags(const FlagValues& flags) {
+  Configuration configuration;
+  applyFlags(flags, configuration);
   return configuration;
 }
 

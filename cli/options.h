@@ -1,8 +1,10 @@
 // The settings that flags, variables and files share. One table describes them all.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,13 +14,15 @@
 
 namespace rehome {
 
-enum class Format : std::uint8_t { Text, Json, Markdown, Html };
+enum class Format : std::uint8_t { Text, Json, Markdown, Html, Sarif, Github };
 enum class Colour : std::uint8_t { Auto, Always, Never };
 
 struct Configuration {
   Settings settings;
   Format format = Format::Text;
   Colour colour = Colour::Auto;
+  std::string checkLlm = "off";
+  std::optional<std::chrono::milliseconds> timeBudget;
   std::vector<std::string> files;  ///< The settings files that were read.
   std::vector<std::string> warnings;
 };
@@ -50,5 +54,7 @@ using FlagValues = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 /// Flags win over REHOME_* variables, those over .rehome.toml, and that over the user's file.
 Configuration configure(const Path& root, const FlagValues& flags);
+/// From the flags alone. Throws Error for a value that is not valid.
+Configuration configureByFlags(const FlagValues& flags);
 
 }  // namespace rehome

@@ -2,37 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "cli/wording.h"
+#include "pipeline/feedback.h"
 #include "support/collections.h"
-#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-constexpr std::size_t kWidth = 100;
 constexpr std::size_t kLabelWidth = 10;
-
-std::string describeRoute(const SuggestedTarget& target) {
-  const std::string_view name = lastName(target.name);
-  switch (target.route) {
-    case RouteKind::Parameter: return fmt::format("the parameter `{}` becomes `this`", target.via);
-    case RouteKind::Field: return fmt::format("the field `{}` becomes `this`", target.via);
-    case RouteKind::Caller: return fmt::format("it becomes a private method of {}", name);
-    case RouteKind::Static: return fmt::format("it becomes a static method of {}", name);
-  }
-  return "";
-}
-
-std::string describeLabel(const Suggestion& suggestion) {
-  const std::string route = describeRoute(suggestion.targets.front());
-  switch (suggestion.apply) {
-    case Applicability::Automatic: return fmt::format("Automatic: {}.", route);
-    case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", route);
-    case Applicability::Manual: return "By hand, because of what follows.";
-    case Applicability::Unchecked: return fmt::format("Its callers are not parsed yet; {}.", route);
-  }
-  return "";
-}
 
 std::string describeModel(const std::optional<LlmUsage>& llm) {
   if (!llm) return "Ranked without a language model (see --llm).";
@@ -57,19 +35,25 @@ std::string TextOutput::place(const std::string& file, std::uint32_t line) const
   return line == 0 ? path : fmt::format("{}:{}", path, line);
 }
 
-std::string TextOutput::nextCommand(const Suggestion& suggestion) const {
-  if (suggestion.apply == Applicability::Manual || suggestion.apply == Applicability::Unchecked) {
-    return "rehome explain " + shellQuoted(place(suggestion.file, suggestion.line));
+std::string TextOutput::nextCommand(const Suggestion& suggestion, std::size_t number) const {
+  if (venue_ == Venue::Chat) {
+    if (suggestion.apply == Applicability::Manual) return fmt::format("why {}", number);
+    return fmt::format("apply {}{}", number,
+                       suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
   }
-  return fmt::format("{}rehome apply {}{}", wayToRoot(sources_.root()), suggestion.id,
-                     suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
+  return (suggestion.canBeApplied() ? wayToRoot(sources_.root()) : "") +
+         commandFor(suggestion, place(suggestion.file, suggestion.line));
 }
 
 std::string TextOutput::quote(const std::string& file, std::uint32_t line) const {
   if (line == 0) return "";
   std::string text = oneLine(sources_.text(file).line(line));
-  if (text.size() > kWidth - kLabelWidth)
-    text = text.substr(0, text.rfind(' ', kWidth - kLabelWidth - 4)).substr(0, kWidth) + " ...";
+  if (text.size() > width_ - kLabelWidth)
+    text = text.substr(0, text.rfind(' ', width_ - kLabelWidth - 4)).substr(0, width_) + " ...";
+  return numbered(line, text);
+}
+
+std::string TextOutput::numbered(std::uint32_t line, std::string_view text) const {
   return fmt::format("{} {}\n", paint_(Style::Dim, fmt::format("{:>7} |", line)),
                      paint_(Style::Plain, text));
 }
@@ -79,7 +63,7 @@ std::string TextOutput::field(std::string_view label, std::string_view text) con
   std::size_t column = kLabelWidth - 1;
   const std::string words = oneLine(text);
   for (const std::string_view word : split(words, " ")) {
-    if (column > kLabelWidth && column + 1 + word.size() > kWidth && label != "next:") {
+    if (column > kLabelWidth && column + 1 + word.size() > width_ && label != "next:") {
       column = kLabelWidth - 1;
       result += '\n' + std::string(column, ' ');
     }
@@ -91,7 +75,7 @@ std::string TextOutput::field(std::string_view label, std::string_view text) con
 
 std::string TextOutput::heading(const Suggestion& suggestion, std::string_view verdict) const {
   std::string text =
-      fmt::format("{} {} ", paint_(Style::Bold, place(suggestion.file, suggestion.line) + ":"),
+      fmt::format("{} {}", paint_(Style::Bold, place(suggestion.file, suggestion.line) + ":"),
                   paint_(Style::Cyan, verdict));
   text += paint_(Style::Bold, suggestion.targets.empty()
                                   ? suggestion.method
@@ -105,6 +89,9 @@ std::string TextOutput::heading(const Suggestion& suggestion, std::string_view v
 std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostObstacles) const {
   constexpr double kCloseRival = 0.5;
   std::string text;
+  if (suggestion.trend) text += field("change:", describe(*suggestion.trend));
+  if (suggestion.rating)
+    text += field("rated:", fmt::format("{} of {}", *suggestion.rating, kBestRating));
   if (!suggestion.reason.empty()) text += field("why:", suggestion.reason);
   if (!suggestion.modelReason.empty())
     text += field("model:", fmt::format("\"{}\"", suggestion.modelReason));
@@ -122,24 +109,43 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
   return text;
 }
 
-std::string TextOutput::render(const SuggestResult& result) const {
+std::string TextOutput::entries(const SuggestResult& result) const {
   std::string text;
+  std::size_t number = 0;
   for (const Suggestion& suggestion : result.suggestions) {
-    text += heading(suggestion, "suggestion:") + details(suggestion, 1) +
-            field("next:", nextCommand(suggestion)) + '\n';
+    ++number;
+    text += venue_ == Venue::Chat
+                ? paint_(Style::Cyan, fmt::format("{}. ", number)) + heading(suggestion, "")
+                : heading(suggestion, "suggestion: ");
+    text += details(suggestion, 1) + field("next:", nextCommand(suggestion, number)) + '\n';
   }
-  const std::string found = result.suggestions.empty()
-                                ? "Nothing looks misplaced"
-                                : counted(result.suggestions.size(), "suggestion");
-  return fmt::format("{}{} among {} and {}.\n{}\n", text, found,
-                     counted(result.functions, "function"), counted(result.classes, "class"),
-                     describeModel(result.llm));
+  return text;
+}
+
+std::string TextOutput::render(const SuggestResult& result) const {
+  // A chat says in its greeting that there is no model.
+  const bool isKnown = venue_ == Venue::Chat && !result.llm;
+  return entries(result) + summaryOf(result) + '\n' +
+         (isKnown ? "" : describeModel(result.llm) + '\n');
+}
+
+std::string TextOutput::renderChange(const SuggestResult& result) const {
+  if (result.suggestions.empty()) return "";
+  return fmt::format("{}{} To keep a method, mark it // NOLINT(rehome).\n", entries(result),
+                     changeSummaryOf(result));
+}
+
+std::string TextOutput::render(const Excerpt& excerpt) const {
+  std::string text = paint_(Style::Bold, place(excerpt.file, excerpt.first) + ":") + '\n';
+  for (std::uint32_t line = excerpt.first; line <= excerpt.last; ++line)
+    text += numbered(line, sources_.text(excerpt.file).line(line));
+  return text;
 }
 
 std::string TextOutput::render(const Explanation& explanation) const {
   const Suggestion& suggestion = explanation.suggestion;
   std::string text =
-      heading(suggestion, explanation.whyNotSuggested ? "not suggested:" : "suggestion:");
+      heading(suggestion, explanation.whyNotSuggested ? "not suggested: " : "suggestion: ");
   if (explanation.whyNotSuggested) text += field("because:", *explanation.whyNotSuggested + ".");
   text += details(suggestion, 0);
   if (!explanation.contributions.empty())
@@ -152,6 +158,8 @@ std::string TextOutput::render(const Explanation& explanation) const {
   }
   if (!suggestion.obstacles.empty()) return text + '\n' + render(suggestion.obstacles);
   if (suggestion.targets.empty()) return text;
+  if (venue_ == Venue::Chat)
+    return text + '\n' + field("next:", "move it to " + suggestion.targets.front().name);
   return text + '\n' +
          field("next:", fmt::format("rehome move {} --to {}",
                                     shellQuoted(place(suggestion.file, suggestion.line)),

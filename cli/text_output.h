@@ -5,30 +5,42 @@
 #include <vector>
 
 #include "cli/console.h"
+#include "pipeline/excerpt.h"
 #include "pipeline/explain.h"
 #include "pipeline/status.h"
 #include "pipeline/suggest.h"
 
 namespace rehome {
 
+/// It decides what the reader is told to type next.
+enum class Venue : std::uint8_t { CommandLine, Chat };
+
 class TextOutput {
  public:
-  TextOutput(Painter paint, const Sources& sources) : paint_(paint), sources_(sources) {}
+  TextOutput(Painter paint, const Sources& sources, Venue venue = Venue::CommandLine)
+      : paint_(paint), sources_(sources), venue_(venue) {}
 
   std::string render(const SuggestResult& result) const;
+  /// Empty if there is no suggestion.
+  std::string renderChange(const SuggestResult& result) const;
+  std::string render(const Excerpt& excerpt) const;
   std::string render(const Explanation& explanation) const;
   std::string render(const Refusals& refusals) const;
 
  private:
   std::string place(const std::string& file, std::uint32_t line) const;
-  std::string nextCommand(const Suggestion& suggestion) const;
+  std::string entries(const SuggestResult& result) const;
+  std::string nextCommand(const Suggestion& suggestion, std::size_t number) const;
   std::string quote(const std::string& file, std::uint32_t line) const;
+  std::string numbered(std::uint32_t line, std::string_view text) const;
   std::string field(std::string_view label, std::string_view text) const;
   std::string heading(const Suggestion& suggestion, std::string_view verdict) const;
   std::string details(const Suggestion& suggestion, std::size_t mostObstacles) const;
 
   Painter paint_;
   const Sources& sources_;
+  Venue venue_;
+  std::size_t width_ = terminalWidth();
 };
 
 /// What a command that names no path must start with to reach the project: often nothing.

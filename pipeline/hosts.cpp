@@ -13,10 +13,6 @@
 namespace rehome {
 namespace {
 
-bool liesUnder(std::string_view file, std::string_view path) {
-  return path.empty() || file == path || (file.starts_with(path) && file[path.size()] == '/');
-}
-
 class HostSelector {
  public:
   explicit HostSelector(Session& session)
@@ -95,6 +91,10 @@ std::string projectPath(const std::string& argument, Session& session) {
 
 }  // namespace
 
+bool liesUnder(std::string_view file, std::string_view path) {
+  return path.empty() || file == path || (file.starts_with(path) && file[path.size()] == '/');
+}
+
 std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments) {
   HostSelector selector(session);
   if (arguments.empty()) selector.addPath(projectPath(session.index().root(), session));
@@ -122,8 +122,9 @@ std::vector<const Unit*> unitsOf(const Host& host, const Index& index) {
   auto units =
       index.homesOf(host.owner != nullptr ? host.owner->files() : std::vector{host.file->path});
   if (anyOf(units, [](const Unit* unit) { return unit->isListed; })) {
-    std::erase_if(units,
-                  [](const Unit* unit) { return !unit->isListed && isCppSource(unit->file); });
+    std::erase_if(units, [&](const Unit* unit) {
+      return !unit->isListed && isCppSource(unit->file) && !contains(host.paths, unit->file);
+    });
   }
   return units;
 }

@@ -17,10 +17,14 @@ struct Host {
   std::vector<std::string> paths;
 };
 
+/// The empty path is the whole project.
+bool liesUnder(std::string_view file, std::string_view path);
+
 /// The hosts that paths and class names select; with none, the whole project's. Throws Error.
 std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments);
 
-/// The units whose facts rank a host's methods. They depend on the host alone.
+/// The units whose facts rank a host's methods. They depend on the host alone. A source that the
+/// build leaves out counts only if it is one of the host's paths.
 std::vector<const Unit*> unitsOf(const Host& host, const Index& index);
 
 /// The definitions of all its functions, in the order of the text.

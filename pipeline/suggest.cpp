@@ -5,9 +5,11 @@
 #include <map>
 #include <set>
 
+#include "pipeline/feedback.h"
 #include "pipeline/labels.h"
 #include "pipeline/ranking.h"
 #include "support/collections.h"
+#include "support/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -18,6 +20,7 @@ constexpr std::size_t kShownTargets = 3;
 struct Finding {
   Suggestion suggestion;
   SuggestedMove move;
+  const Host* host = nullptr;
 };
 
 std::string idOf(const Candidate& candidate, const CatalogueClass& target) {
@@ -80,6 +83,27 @@ std::set<const Unit*> loadUnitsOf(const std::vector<Host>& hosts, Index& index) 
   return {units.begin(), units.end()};
 }
 
+/// Tells how many of them would have been shown.
+std::size_t dropDismissed(std::vector<Candidate>& candidates,
+                          const std::vector<Dismissal>& dismissals, double threshold) {
+  std::size_t missed = 0;
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    const bool isDismissed = anyOf(dismissals, [&](const Dismissal& one) {
+      return one.covers(signatureOf(*candidate.method));
+    });
+    if (isDismissed && probabilityOf(candidate.logOdds) >= threshold) ++missed;
+    return isDismissed;
+  });
+  return missed;
+}
+
+Finding findingOf(const Candidate& candidate, const Host& host, const Sources& sources) {
+  Finding finding{suggestionOf(candidate), moveOf(candidate, candidate.targets.front()), &host};
+  const FunctionFacts& definition = *candidate.definition;
+  finding.suggestion.lastLine = sources.text(definition.file).lineOf(definition.extent.end);
+  return finding;
+}
+
 std::optional<SuggestedMove> findAmong(const std::vector<Host>& hosts, const std::string& id,
                                        Session& session) {
   loadUnitsOf(hosts, session.index());
@@ -105,7 +129,8 @@ Suggestion suggestionOf(const Candidate& candidate) {
                         .line = candidate.definition->line,
                         .confidence = probabilityOf(candidate.logOdds),
                         .reason = reasonFor(candidate, best),
-                        .modelReason = candidate.modelReason};
+                        .modelReason = candidate.modelReason,
+                        .signature = signatureOf(*candidate.method)};
   for (const ScoredTarget& scored : candidate.targets) {
     const CatalogueClass& known = *scored.target.known;
     suggestion.targets.push_back({known.name, known.file->path, known.outline->line,
@@ -117,23 +142,34 @@ Suggestion suggestionOf(const Candidate& candidate) {
 }
 
 SuggestResult suggest(Session& session, const SuggestRequest& request) {
+  return suggestAmong(selectHosts(session, request.scope), session, request.all,
+                      [](const Candidate&) { return true; });
+}
+
+SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, bool all,
+                           const std::function<bool(const Candidate&)>& wanted) {
   Index& index = session.index();
-  const std::vector<Host> hosts = selectHosts(session, request.scope);
+  const Feedback feedback(index.root());
+  const auto dismissals = feedback.dismissals();
   session.embedder();  // A wrong setting should fail before the parsing, not after it.
   std::set<const Unit*> units = loadUnitsOf(hosts, index);
 
   SuggestResult result;
   std::vector<Finding> findings;
+  std::map<const Host*, ClassPull> pulls;
   std::size_t done = 0;
   for (const Host& host : hosts) {
+    throwIfInterrupted();
     const FactBase facts = index.factsOf(unitsOf(host, index));
     HostRanking ranking = rankHost(host, facts, session);
     result.functions += ranking.considered;
     if (host.owner != nullptr && !ranking.definitions.empty()) ++result.classes;
-    for (const Candidate& candidate :
-         select(std::move(ranking.candidates), host, request.all, session)) {
-      findings.push_back({suggestionOf(candidate), moveOf(candidate, candidate.targets.front())});
-    }
+    pulls[&host] = pullOf(host, ranking.candidates);
+    std::erase_if(ranking.candidates, std::not_fn(wanted));
+    result.dismissed +=
+        dropDismissed(ranking.candidates, dismissals, all ? 0 : session.settings().threshold);
+    for (const Candidate& candidate : select(std::move(ranking.candidates), host, all, session))
+      findings.push_back(findingOf(candidate, host, index.sources()));
     session.reporter().progress("Ranking", ++done, hosts.size());
   }
   sortAndLimit(findings, session.settings().top);
@@ -141,8 +177,13 @@ SuggestResult suggest(Session& session, const SuggestRequest& request) {
   label(findings, std::move(units), wholeProject, session);
   index.reportErrors();
 
+  for (auto& [host, pull] : pulls) {
+    const auto isOfHost = [host = host](const Finding& one) { return one.host == host; };
+    if (host->isNamed || anyOf(findings, isOfHost)) result.pulls.push_back(std::move(pull));
+  }
   const Store::Batch batch(index.store());
   for (Finding& finding : findings) {
+    finding.suggestion.rating = feedback.ratingOf(finding.suggestion);
     index.store().save(Store::Table::Suggestions, finding.suggestion.id, finding.suggestion.file);
     result.suggestions.push_back(std::move(finding.suggestion));
   }

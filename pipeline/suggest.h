@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "pipeline/lookup.h"
+#include "pipeline/pull.h"
 #include "pipeline/session.h"
 #include "pipeline/suggestion.h"
 
@@ -20,10 +22,16 @@ struct SuggestResult {
   std::vector<Suggestion> suggestions;  ///< Best first.
   std::size_t classes = 0;
   std::size_t functions = 0;
-  std::optional<LlmUsage> llm;  ///< Nothing while the model is off.
+  std::optional<LlmUsage> llm;   ///< Nothing while the model is off.
+  std::size_t dismissed = 0;     ///< Those that were left out only for that.
+  std::vector<ClassPull> pulls;  ///< Of the hosts that were named, or have a suggestion.
 };
 
 SuggestResult suggest(Session& session, const SuggestRequest& request);
+
+/// The same for these hosts. A candidate that is not `wanted` takes no place from another.
+SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, bool all,
+                           const std::function<bool(const Candidate&)>& wanted);
 
 /// The candidate as users see it, not yet labelled.
 Suggestion suggestionOf(const Candidate& candidate);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ enum class Applicability : std::uint8_t {
 
 std::string_view nameOf(Applicability applicability);
 Applicability applicabilityOf(const Refusals& obstacles);
+
+/// What a change does to a misplacement, from the least news to the most.
+enum class Trend : std::uint8_t { Steady, Worsened, Introduced };
 
 struct SuggestedTarget {
   std::string name;
@@ -42,6 +46,14 @@ struct Suggestion {
   Applicability apply = Applicability::Unchecked;
   Refusals obstacles;
   std::vector<SuggestedTarget> targets;  ///< Best first; `apply` speaks of the first.
+  std::string signature;
+  std::uint32_t lastLine = 0;  ///< Of the definition.
+  std::optional<Trend> trend;  ///< Only from a check.
+  std::optional<int> rating;   ///< The user's.
+
+  bool canBeApplied() const {
+    return apply == Applicability::Automatic || apply == Applicability::NeedsWidening;
+  }
 };
 
 }  // namespace rehome

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/commands.h"
+
+namespace rehome {
+
+/// Runs until /quit or the end of the input. An error or Ctrl-C ends only its own step.
+ExitStatus runChat(const Arguments& arguments, const Settings& settings, Console& console);
+
+}  // namespace rehome

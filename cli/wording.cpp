@@ -1,0 +1,80 @@
+#include "cli/wording.h"
+
+#include <fmt/core.h>
+
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+std::string describeRoute(const SuggestedTarget& target) {
+  const std::string_view name = lastName(target.name);
+  switch (target.route) {
+    case RouteKind::Parameter: return fmt::format("the parameter `{}` becomes `this`", target.via);
+    case RouteKind::Field: return fmt::format("the field `{}` becomes `this`", target.via);
+    case RouteKind::Caller: return fmt::format("it becomes a private method of {}", name);
+    case RouteKind::Static: return fmt::format("it becomes a static method of {}", name);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string describeLabel(const Suggestion& suggestion) {
+  const std::string route = describeRoute(suggestion.targets.front());
+  switch (suggestion.apply) {
+    case Applicability::Automatic: return fmt::format("Automatic: {}.", route);
+    case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", route);
+    case Applicability::Manual: return "By hand, because of what follows.";
+    case Applicability::Unchecked: return fmt::format("Its callers are not parsed yet; {}.", route);
+  }
+  return "";
+}
+
+std::string_view describe(Trend trend) {
+  return trend == Trend::Worsened ? "This change makes it worse." : "This change introduces it.";
+}
+
+std::string commandFor(const Suggestion& suggestion, const std::string& place) {
+  if (!suggestion.canBeApplied()) return "rehome explain " + shellQuoted(place);
+  return fmt::format("rehome apply {}{}", suggestion.id,
+                     suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
+}
+
+std::string commandFor(const Suggestion& suggestion) {
+  return commandFor(suggestion, fmt::format("{}:{}", suggestion.file, suggestion.line));
+}
+
+std::string titleOf(const Suggestion& suggestion) {
+  return fmt::format("Move {} to {}", suggestion.method, suggestion.targets.front().name);
+}
+
+std::string paragraphOn(const Suggestion& suggestion) {
+  std::string text = suggestion.reason + " " + describeLabel(suggestion);
+  if (suggestion.trend) text = fmt::format("{} {}", describe(*suggestion.trend), text);
+  if (!suggestion.obstacles.empty()) {
+    const Refusal& obstacle = suggestion.obstacles.front();
+    text += fmt::format(" {}:{}: {}.", obstacle.file, obstacle.line, obstacle.cause());
+  }
+  if (!suggestion.modelReason.empty())
+    text += fmt::format(" A language model says: \"{}\"", suggestion.modelReason);
+  return oneLine(text);
+}
+
+std::string summaryOf(const SuggestResult& result) {
+  return fmt::format(
+      "{} among {} and {}{}.",
+      result.suggestions.empty() ? "Nothing looks misplaced"
+                                 : counted(result.suggestions.size(), "suggestion"),
+      counted(result.functions, "function"), counted(result.classes, "class"),
+      result.dismissed == 0 ? "" : fmt::format(", leaving out {} dismissed", result.dismissed));
+}
+
+std::string changeSummaryOf(const SuggestResult& result) {
+  return result.suggestions.empty() ? "Nothing in this change looks misplaced."
+                                    : fmt::format("rehome has {} for this change.",
+                                                  counted(result.suggestions.size(), "suggestion"));
+}
+
+}  // namespace rehome

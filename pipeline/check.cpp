@@ -1,0 +1,165 @@
+#include "pipeline/check.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "pipeline/function_changes.h"
+#include "pipeline/ranking.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+// Every edit shifts a score a little. To cross the threshold by less than this, in log-odds, is no
+// news.
+constexpr double kClearRise = 1.0;
+
+/// How many more members of the target than of its own class the method uses.
+std::ptrdiff_t envyOf(const ScoredTarget& target) {
+  return std::ssize(target.targetMembers) - std::ssize(target.hostMembers);
+}
+
+Host hostOf(const CatalogueFunction& function) {
+  return {.owner = function.owner,
+          .file = function.owner != nullptr ? function.owner->file : function.file,
+          .paths = {function.file->path}};
+}
+
+/// The project before the change.
+class Baseline {
+ public:
+  Baseline(Settings settings, const ChangeBase& base, const Sources& after)
+      : settings_(std::move(settings)),
+        changes_(base.changed, Sources(after.root(), base.overlay), after) {
+    settings_.index.overlay = base.overlay;
+    settings_.llm = {};
+  }
+
+  const FunctionChanges& changes() const { return changes_; }
+
+  Trend trendOf(const Candidate& now) {
+    const auto place = changes_.formerly({now.definition->file, now.definition->nameOffset});
+    if (!place) return Trend::Introduced;
+    // What is amiss with the old code is no longer worth a warning.
+    if (!session_) session_.emplace(settings_, Reporter());
+    const CatalogueFunction* function =
+        session_->catalogue().functionAt(place->file, place->offset);
+    if (function == nullptr) return Trend::Introduced;
+    const Host host = hostOf(*function);
+    const FactBase facts = session_->index().factsOf(unitsOf(host, session_->index()));
+    for (const Candidate& former : rankHost(host, facts, *session_).candidates) {
+      if (DefinitionPlace{former.definition->file, former.definition->nameOffset} == *place)
+        return compare(former, now.targets.front());
+    }
+    return Trend::Introduced;
+  }
+
+ private:
+  Trend compare(const Candidate& former, const ScoredTarget& now) const {
+    const std::string& name = now.target.known->name;
+    const ScoredTarget* then =
+        findIf(former.targets, [&](const auto& one) { return one.target.known->name == name; });
+    const bool mayBeRenamed = session_->catalogue().classesNamed("::" + name).empty();
+    if (then == nullptr && mayBeRenamed) then = &former.targets.front();
+    if (then == nullptr) return Trend::Introduced;
+    const bool enviesMore = envyOf(now) > envyOf(*then);
+    if (probabilityOf(then->logOdds) >= settings_.threshold)
+      return enviesMore ? Trend::Worsened : Trend::Steady;
+    return enviesMore || now.logOdds >= then->logOdds + kClearRise ? Trend::Introduced
+                                                                   : Trend::Steady;
+  }
+
+  Settings settings_;
+  FunctionChanges changes_;
+  std::optional<Session> session_;
+};
+
+/// The paths as the project spells them; with none, the whole of it.
+std::vector<std::string> scopeOf(const ChangeRequest& request, const ChangeSet& change,
+                                 const Path& root) {
+  if (request.paths.empty()) return {""};
+  std::vector<std::string> scope;
+  for (const std::string& typed : request.paths) {
+    const std::string& path = scope.emplace_back(relativeIfUnder(realPath(typed), root));
+    if (path.starts_with('/')) {
+      throw Error(fmt::format("{} lies outside the project at {}", typed, root.string()),
+                  "Check one project at a time.");
+    }
+    if (!isFile(typed) && !isFolder(typed) && !contains(change.bases.front().changed, path))
+      throw Error("there is no file " + typed, "Name files or folders, or use --since REV.");
+  }
+  return scope;
+}
+
+/// A merge introduces only what none of its sides had.
+std::set<DefinitionPlace> editedSinceAll(const std::deque<Baseline>& baselines) {
+  std::set<DefinitionPlace> places = baselines.front().changes().edited();
+  for (const Baseline& baseline : baselines) {
+    const auto edited = baseline.changes().edited();
+    std::erase_if(places, [&](const DefinitionPlace& place) { return !edited.contains(place); });
+  }
+  return places;
+}
+
+std::vector<Host> hostsOf(const std::set<DefinitionPlace>& places, const Catalogue& catalogue) {
+  std::vector<Host> hosts;
+  for (const DefinitionPlace& place : places) {
+    const CatalogueFunction* function = catalogue.functionAt(place.file, place.offset);
+    if (function == nullptr || function->file->role != FileRole::Own) continue;
+    const Host host = hostOf(*function);
+    Host* known = findIf(
+        hosts, [&](const Host& one) { return one.owner == host.owner && one.file == host.file; });
+    if (known == nullptr) {
+      hosts.push_back(host);
+    } else if (!contains(known->paths, place.file)) {
+      known->paths.push_back(place.file);
+    }
+  }
+  return hosts;
+}
+
+}  // namespace
+
+CheckResult check(Settings settings, const ChangeRequest& request, const Reporter& reporter) {
+  const ChangeSet change = readChangeSet(settings.index.root, request);
+  const auto scope = scopeOf(request, change, settings.index.root);
+  const Sources after(settings.index.root, change.result);
+  std::deque<Baseline> baselines;
+  for (const ChangeBase& base : change.bases) baselines.emplace_back(settings, base, after);
+  std::set<DefinitionPlace> edited = editedSinceAll(baselines);
+  std::erase_if(edited, [&](const DefinitionPlace& place) {
+    return !anyOf(scope, [&](const std::string& path) { return liesUnder(place.file, path); });
+  });
+  reporter.detail("the change adds or edits " + counted(edited.size(), "function"));
+  CheckResult result{.overlay = change.result, .editedFunctions = edited.size()};
+  if (edited.empty()) return result;
+
+  settings.index.overlay = change.result;
+  Session session(settings, reporter);
+  std::map<std::pair<std::string, std::string>, Trend> trends;
+  const auto isNews = [&](const Candidate& candidate) {
+    const FunctionFacts& definition = *candidate.definition;
+    if (!edited.contains({definition.file, definition.nameOffset}) ||
+        probabilityOf(candidate.logOdds) < settings.threshold) {
+      return false;
+    }
+    Trend trend = Trend::Introduced;
+    for (Baseline& baseline : baselines) trend = std::min(trend, baseline.trendOf(candidate));
+    trends[{definition.file, signatureOf(*candidate.method)}] = trend;
+    return trend != Trend::Steady;
+  };
+  const std::vector<Host> hosts = hostsOf(edited, session.catalogue());
+  result.found = suggestAmong(hosts, session, /*all=*/false, isNews);
+  for (Suggestion& suggestion : result.found.suggestions)
+    suggestion.trend = trends.at({suggestion.file, suggestion.signature});
+  result.flagsAreGuessed = session.index().flagsAreGuessed();
+  result.isComplete = allOf(hosts, [&](const Host& host) {
+    const auto units = unitsOf(host, session.index());
+    return session.index().factsOf(units).units().size() == units.size();
+  });
+  return result;
+}
+
+}  // namespace rehome

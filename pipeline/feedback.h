@@ -1,0 +1,50 @@
+// What users have said about suggestions. It is kept apart from the cache, as lines of text that
+// can be read, edited and merged.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/suggestion.h"
+#include "support/files.h"
+
+namespace rehome {
+
+enum class Audience : std::uint8_t {
+  Personal,
+  Shared,  ///< In a file at the root, to be committed.
+};
+
+/// A method that stays where it is, whatever the target.
+struct Dismissal {
+  std::string method;  ///< Its signature, or its qualified name for all its overloads.
+  std::string reason;
+  Audience audience = Audience::Personal;
+
+  bool covers(std::string_view signature) const;
+};
+
+constexpr int kBestRating = 5;
+
+/// Every member reads the files anew, and throws Error for one that it does not understand.
+class Feedback {
+ public:
+  explicit Feedback(Path root) : root_(std::move(root)) {}
+
+  std::vector<Dismissal> dismissals() const;
+  bool isDismissed(std::string_view signature) const;
+  void dismiss(const Dismissal& dismissal) const;
+  void restore(const Dismissal& dismissal) const;
+  Path fileFor(Audience audience) const;
+
+  std::optional<int> ratingOf(const Suggestion& suggestion) const;
+  /// From 1 to kBestRating.
+  void rate(const Suggestion& suggestion, int rating) const;
+
+ private:
+  Path root_;
+};
+
+}  // namespace rehome
