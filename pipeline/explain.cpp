@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "pipeline/feedback.h"
 #include "pipeline/hosts.h"
 #include "pipeline/labels.h"
 #include "pipeline/suggest.h"
@@ -99,6 +100,8 @@ Explanation explain(Session& session, const std::string& method, const std::stri
     if (named != nullptr)
       explanation.suggestion.targets = {{named->name, named->file->path, named->outline->line}};
   }
+  if (Feedback(session.index().root()).isDismissed(signatureOf(found.symbol)))
+    explanation.whyNotSuggested = "it was dismissed (see /dismissed in rehome chat)";
   if (named != nullptr) settle(explanation.suggestion, found, *named, session);
   session.index().reportErrors();
   return explanation;
