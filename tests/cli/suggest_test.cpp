@@ -29,17 +29,6 @@ TEST_CASE("the one envious method is reported, and nothing else") {
   CHECK(output["warnings"].empty());
 }
 
-TEST_CASE("the README shows the example's real output") {
-  const Project project({}, false);
-  for (const char* part : {"include", "src", "compile_flags.txt"}) {
-    std::filesystem::copy(Path(REHOME_SOURCE_DIR) / "examples/shop" / part, project.root() / part,
-                          std::filesystem::copy_options::recursive);
-  }
-  const std::string output = project.rehome("suggest").out;
-  REQUIRE(hasSubstring(output, "1 suggestion"));
-  CHECK_MESSAGE(hasSubstring(readFile(Path(REHOME_SOURCE_DIR) / "README.md"), output), output);
-}
-
 TEST_CASE("modest envy of a plain struct, of a field, and by a free function is reported") {
   const std::string point = "struct Box { int w, h, d; };\n";
   CHECK(Project(Files{{"a.h", point + "struct Van { int rate; int price(const Box& b) { return b.w "

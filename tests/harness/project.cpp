@@ -10,10 +10,22 @@
 
 namespace rehome {
 
+constexpr std::chrono::minutes kPatience(15);
+
 Project::Project(const Files& files, bool withFlags) {
   write(".rehome.toml", "");
   if (withFlags) write("compile_flags.txt", "-std=c++17\n-I.\n");
+  write(files);
+}
+
+void Project::write(const Files& files) const {
   for (const auto& [path, text] : files) write(path, text);
+}
+
+void Project::edit(const std::string& path, std::string_view from, std::string_view to) const {
+  const std::string text = read(path);
+  if (!hasSubstring(text, from)) throw std::runtime_error(fmt::format("{} lacks {}", path, from));
+  write(path, replaceAll(text, from, to));
 }
 
 void Project::write(const std::string& path, const std::string& text) const {
@@ -27,21 +39,40 @@ Files Project::snapshot() const {
   Files files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root())) {
     const std::string path = relativeIfUnder(entry.path(), root());
-    if (entry.is_regular_file() && !path.starts_with(".rehome/")) files[path] = read(path);
+    if (entry.is_regular_file() && !path.starts_with(".rehome/") && !path.starts_with(".git/"))
+      files[path] = read(path);
   }
   return files;
 }
 
-CommandResult Project::rehome(const std::string& arguments) const {
-  Command command{.words = {"env", "-i", "HOME=" + home().string(),
-                            "PATH=" + environmentVariable("PATH").value_or("")},
-                  .folder = root(),
-                  .timeout = std::chrono::minutes(15)};
-  for (const auto& [name, value] : environment)
-    command.words.push_back(fmt::format("{}={}", name, value));
-  command.words.emplace_back(REHOME_BINARY);
-  append(command.words, shellWords(arguments));
-  return run(command);
+std::vector<std::string> Project::asUser(const std::vector<std::string>& words) const {
+  std::vector<std::string> all{"env",
+                               "-i",
+                               "HOME=" + home().string(),
+                               fmt::format("PATH={}:{}", Path(REHOME_BINARY).parent_path().string(),
+                                           environmentVariable("PATH").value_or("")),
+                               "GIT_AUTHOR_NAME=test",
+                               "GIT_COMMITTER_NAME=test",
+                               "EMAIL=test@example.org"};
+  for (const auto& [name, value] : environment) all.push_back(fmt::format("{}={}", name, value));
+  append(all, words);
+  return all;
+}
+
+CommandResult Project::rehome(const std::string& arguments, const std::string& input) const {
+  std::vector<std::string> words{REHOME_BINARY};
+  append(words, shellWords(arguments));
+  return run({.words = asUser(words), .folder = root(), .input = input, .timeout = kPatience});
+}
+
+CommandResult Project::shell(const std::string& script) const {
+  return run({.words = asUser(inShell(script)), .folder = root(), .timeout = kPatience});
+}
+
+std::string Project::mustRun(const std::string& script) const {
+  const CommandResult result = shell("set -e; exec 2>&1\n" + script);
+  if (!result.succeeded()) throw std::runtime_error(script + ": " + result.out);
+  return result.out;
 }
 
 nlohmann::json Project::json(const std::string& arguments) const {
@@ -116,6 +147,17 @@ int Order::total(const Address& to) const { return cents_ > 5000 ? cents_ : cent
 
 int main() { return shop::Order().total(shop::Address()) > 0 ? 0 : 1; }
 )"}};
+}
+
+Files tidyShopFiles() {
+  Files files = shopFiles();
+  std::string& source = files["order.cpp"];
+  const std::size_t start = source.find("int Order::shippingCost");
+  source.erase(start, source.find("int Order::total") - start);
+  source = replaceAll(source, "shippingCost(to)", "kilos()");
+  files["order.h"] =
+      replaceAll(files["order.h"], "  int shippingCost(const Address& to) const;\n", "");
+  return files;
 }
 
 }  // namespace rehome
