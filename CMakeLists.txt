@@ -20,6 +20,8 @@ foreach(layer support index static_checks retrieval detect prompts rewrite pipel
   add_subdirectory(${layer})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(REHOME_TESTS)
   enable_testing()
   add_subdirectory(tests)
