@@ -7,4 +7,3 @@
   pass_filenames: false
   require_serial: true
   verbose: true  # Otherwise the advice of a hook that passes stays hidden.
-  stages: [commit]

@@ -83,13 +83,16 @@ class Chat {
     } catch (const Error& error) {
       if (std::ferror(stdout) != 0) throw;
       console_.fail(error);
+    } catch (const std::exception& fault) {
+      live_.close();
+      console_.failInternally(fault);
     }
-    forgetInterruption();
   }
 
   std::optional<std::string> nextLine() {
     if (unanswered_) return std::exchange(unanswered_, std::nullopt);
     try {
+      forgetInterruption();
       console_.print("\n");
       return input_.read("rehome> ");
     } catch (const Interrupted&) {
@@ -101,7 +104,7 @@ class Chat {
     const auto line = nextLine();
     isOver_ = !line;
     if (!line || line->empty()) return;
-    forgetInterruption();
+    forgetInterruption();  // One that came while piped input was awaited had nothing to cancel.
     input_.remember(*line);
     if (isOneOf(toLower(*line), {"y", "yes", "n", "no"})) return say("No question is open.");
     const auto request = readChatLine(*line);
@@ -192,8 +195,8 @@ class Chat {
     Arguments arguments = argumentsOf(hasTarget ? "move" : "apply", request.words);
     if (arguments.operands.size() > 1)
       throw Error("one method moves at a time", "Write: /move WHAT to CLASS");
-    if (request.verb == ChatVerb::Diff)
-      std::tie(arguments.diffOnly, arguments.yes) = std::pair(true, false);
+    arguments.diffOnly |= request.verb == ChatVerb::Diff;
+    arguments.yes &= !arguments.diffOnly;
     if (arguments.testCommand.empty()) arguments.testCommand = testCommand_;
     const SuggestedMove move =
         agenda_.resolve(arguments.operands.front(), arguments.target, session());

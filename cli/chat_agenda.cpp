@@ -63,27 +63,35 @@ const Suggestion* Agenda::listed(const std::string& what) const {
   });
 }
 
-FoundMethod Agenda::resolveMethod(const std::string& what, Session& session) {
+SuggestedMove Agenda::focusOn(const std::string& what, Session& session) {
   const Suggestion* suggestion = listed(what);
-  if (isPronoun(what) && focus_)
-    return suggestion != nullptr ? stillValid(*suggestion, session).method
-                                 : findMethod(session, focus_->spelling);
-  if (isPronoun(what) && suggestion == nullptr)
+  if (isPronoun(what) && !focus_ && suggestion == nullptr)
     throw Error("it is not clear which method is meant", "Name one, or start with /suggest.");
-  SuggestedMove move = suggestion != nullptr             ? stillValid(*suggestion, session)
-                       : isId(what, session.catalogue()) ? findSuggestion(session, what)
-                                                         : SuggestedMove{findMethod(session, what)};
+  SuggestedMove move =
+      suggestion != nullptr ? stillValid(*suggestion, session)
+      : isId(what, session.catalogue())
+          ? findSuggestion(session, what)
+          : SuggestedMove{findMethod(session, isPronoun(what) ? focus_->spelling : what)};
+  if (isPronoun(what) && focus_) return move;
   focus_ = {move.method.symbol.qualifiedName(), spellingOf(move.method, session.index().root()),
             move.target != nullptr ? move.target->name : "", signatureOf(move.method.symbol)};
   if (const Suggestion* same = listed("it"); same != nullptr && move.target == nullptr)
     focus_->target = same->targets.front().name;
-  return std::move(move.method);
+  return move;
+}
+
+FoundMethod Agenda::resolveMethod(const std::string& what, Session& session) {
+  return focusOn(what, session).method;
 }
 
 SuggestedMove Agenda::resolve(const std::string& what, const std::string& target,
                               Session& session) {
-  FoundMethod method = resolveMethod(what, session);
+  SuggestedMove move = focusOn(what, session);
   std::string wanted = target.empty() ? focus_->target : target;
+  if (move.target != nullptr && move.target->name == wanted) {
+    focus_->target = wanted;
+    return move;
+  }
   if (wanted.empty()) {
     const Explanation best = explain(session, focus_->spelling, "");
     if (best.suggestion.targets.empty()) {
@@ -93,9 +101,9 @@ SuggestedMove Agenda::resolve(const std::string& what, const std::string& target
     }
     wanted = best.suggestion.targets.front().name;
   }
-  const CatalogueClass& found = findTarget(session, wanted, method);
-  focus_->target = found.name;
-  return {std::move(method), &found};
+  move.target = &findTarget(session, wanted, move.method);
+  focus_->target = move.target->name;
+  return move;
 }
 
 std::vector<std::string> Agenda::lines() const {

@@ -39,6 +39,9 @@ class Agenda {
     std::string signature;
   };
 
+  /// It has a target only if `what` stands for a suggestion.
+  SuggestedMove focusOn(const std::string& what, Session& session);
+
   std::optional<std::vector<Suggestion>> list_;
   std::optional<Focus> focus_;
 };

@@ -70,15 +70,15 @@ void ChatModel::start(const LlmSettings& settings) {
   earlierUsage_ = usage();
   conversation_ = std::move(next);
   settings_ = settings;
+  if (isOn()) provider_ = providerOf(settings.spec);
 }
 
 void ChatModel::change(const std::vector<std::string>& words) {
   LlmSettings next = settings_;
   next.spec = words.front();
-  // One provider's key must never go to the server that was named for another.
-  if (providerOf(next.spec) != providerOf(settings_.spec) && settings_.spec != "off")
+  // A server stays named for its provider, even while that is off. Another's key must not go there.
+  if (next.spec != "off" && !provider_.empty() && providerOf(next.spec) != provider_)
     next.url.clear();
-  if (next.spec == "off") next.url.clear();
   if (words.size() > 2) throw Error("/model was given too much", "Write /model SPEC [URL].");
   if (words.size() == 2) next.url = words[1];
   start(next);

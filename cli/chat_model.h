@@ -35,6 +35,7 @@ class ChatModel {
 
   Console& console_;
   LlmSettings settings_;
+  std::string provider_;  ///< The last one that was on.
   std::optional<Conversation> conversation_;
   LlmUsage earlierUsage_;
 };

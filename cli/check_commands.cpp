@@ -73,7 +73,9 @@ ExitStatus letThrough(std::string_view cause, std::string_view remedy, Format fo
 
 ExitStatus checkWith(Configuration configuration, const Arguments& arguments, Console& console) {
   console.setColour(configuration.colour);
+  // What the user has set up for questions must not see every commit.
   if (!arguments.has("llm")) configuration.settings.llm.spec = configuration.checkLlm;
+  if (!arguments.has("embedder")) configuration.settings.embedder = {};
   const auto budget =
       configuration.timeBudget.value_or(arguments.staged ? kCommitBudget : kOtherBudget);
   const JobResult job = examineWithin(budget, arguments, configuration, console);

@@ -123,8 +123,7 @@ ExitStatus runCommandLine(int count, const char* const* words) {
   } catch (const Error& error) {
     console.fail(error);
   } catch (const std::exception& fault) {
-    console.fail(
-        {fault.what(), "This is a fault in rehome. Please report it, with the output of -v."});
+    console.failInternally(fault);
   }
   return ExitStatus::Failed;
 }

@@ -86,6 +86,10 @@ void Console::fail(const Error& error) {
   if (!error.remedy().empty()) log_->error("{}", printable(error.remedy()));
 }
 
+void Console::failInternally(const std::exception& fault) {
+  fail({fault.what(), "This is a fault in rehome. Please report it, with the output of -v."});
+}
+
 bool Console::canAsk() const { return isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0; }
 
 bool Console::ask(std::string_view question) {

@@ -45,6 +45,8 @@ class Console {
   void note(const std::string& message);
   void warn(const std::string& message);
   void fail(const Error& error);
+  /// For anything thrown that is no Error.
+  void failInternally(const std::exception& fault);
 
   /// Shown where progress is, until anything else is printed.
   void showStatus(std::string_view task);

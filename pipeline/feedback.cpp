@@ -64,8 +64,7 @@ class Ledger {
               std::string(line)});
     if (entry.key.empty()) return;
     if (!std::exchange(hasHeading_, true)) return checkHeading(std::exchange(entry.key, ""));
-    const std::string name(trim(std::string_view(entry.key).substr(0, entry.key.find('('))));
-    if (!allOf(split(name, "::"), [](std::string_view part) { return isIdentifier(part); })) {
+    if (!isIdentifierCharacter(entry.key.front())) {
       throw mistake("this line names no method",
                     "Write one on each line, such as: shop::Order::total  # the reason");
     }

@@ -37,11 +37,14 @@ std::set<DefinitionPlace> FunctionChanges::edited() const {
 std::optional<DefinitionPlace> FunctionChanges::formerly(const DefinitionPlace& place) const {
   const Definition* now = findIf(fresh_, [&](const Definition& one) { return one.place == place; });
   if (now == nullptr) return std::nullopt;
+  const auto keepsItsName = [&](const Definition& earlier) {
+    return anyOf(fresh_, [&](const Definition& one) { return one.name == earlier.name; });
+  };
   std::optional<DefinitionPlace> former;
   std::pair best(false, kRenamedLikeness);
   for (const Definition& earlier : gone_) {
     const std::pair match(earlier.name == now->name, likeness(earlier, *now));
-    if (match < best) continue;
+    if (match < best || (!match.first && keepsItsName(earlier))) continue;
     best = match;
     former = earlier.place;
   }

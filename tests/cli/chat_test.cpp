@@ -256,6 +256,15 @@ TEST_CASE("a server's faults end only the answer") {
   }
 }
 
+TEST_CASE("/model keeps a server for its provider alone") {
+  const MockServer server(std::vector{streamed("openai", "Yes.")});
+  const Project project(shopFiles());
+  CHECK_SAYS(chat(project, "/model off\n/model openai:other\n", asking(server)),
+             "openai:other at " + server.url());
+  CHECK_SAYS(chat(project, "/model anthropic:other\n", asking(server)),
+             "ANTHROPIC_API_KEY is not set");
+}
+
 Terminal chatOnTerminal(Project& project) {
   project.environment = {{"TERM", "xterm"}, {"NO_COLOR", "1"}};
   return {project.asUser({REHOME_BINARY, "chat"}), project.root()};

@@ -86,6 +86,17 @@ TEST_CASE("older findings take no place from a new one, and suppressions hold") 
   CHECK(clone.findings() == "");
 }
 
+TEST_CASE("a copy of old envy is new, even if the original is edited too") {
+  const Clone clone(shopFiles());
+  const std::string source = clone.read("order.cpp");
+  const std::size_t start = source.find("int Order::shippingCost");
+  const std::string original = source.substr(start, source.find("int Order::total") - start);
+  clone.edit("order.cpp", original,
+             replaceAll(original, "950", "960") + replaceAll(original, "shipping", "express"));
+  clone.edit("order.h", "  int total", "  int expressCost(const Address& to) const;\n  int total");
+  CHECK(clone.findings() == "introduced shop::Order::expressCost");
+}
+
 TEST_CASE("--staged reads what is staged, whatever the work tree holds") {
   const Clone clone;
   clone.write(shopFiles());
@@ -205,6 +216,7 @@ TEST_CASE("check asks a model only if one is named for it") {
   Clone clone;
   clone.write(shopFiles());
   clone.environment["REHOME_LLM"] = "command:touch asked";
+  clone.environment["REHOME_EMBEDDER"] = "static:./absent";
   clone.write(".rehome.toml", "check-llm = 'command:touch asked'");
   CHECK(clone.findings() == kIntroduced);
   CHECK_FALSE(isFile(clone.root() / "asked"));
