@@ -201,7 +201,7 @@ std::optional<ChatRequest> readChatLine(std::string_view line) {
     return requestFrom(splitLine(line.substr(1)),
                        line.substr(std::min(line.find_first_of(" \t"), line.size())));
   }
-  const Words words = essentialWords(line);
+  const Words words = essentialWords(oneLine(line));
   for (const PlainForm& form : kPlainForms) {
     if (auto meaning = meaningOf(words, form)) return requestFrom(std::move(*meaning), "");
   }

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "pipeline/excerpt.h"
-#include "retrieval/summary.h"
+#include "pipeline/offers.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -95,11 +95,11 @@ class Briefing {
   void add(const CatalogueClass& known, const std::vector<std::string>& relevant) {
     if (!isOwn(known.file) || !added_.insert(&known).second) return;
     facts.push_back(
-        {known.name,
-         fmt::format("At {}:{}, with {}.{}", known.file->path, known.outline->line,
-                     counted(known.outline->members.size(), "member"),
-                     usersOf(lastName(known.name), &known)),
-         [&known, relevant](std::size_t tokens) { return summarise(known, relevant, tokens); }});
+        classOffer(known,
+                   fmt::format("At {}:{}, with {}.{}", known.file->path, known.outline->line,
+                               counted(known.outline->members.size(), "member"),
+                               usersOf(lastName(known.name), &known)),
+                   relevant));
   }
 
   Session& session_;

@@ -124,6 +124,8 @@ template <class Action>
 HookOutcome withHookOf(const Path& top, Action action) {
   const Path hook = Checkout(top).hooksFolder() / "pre-commit";
   try {
+    if (isPresent(hook.parent_path()) && !isFolder(hook.parent_path()))
+      throw fs::filesystem_error("", std::make_error_code(std::errc::not_a_directory));
     return action(hook);
   } catch (const fs::filesystem_error& failure) {
     throw Error(fmt::format("cannot change {}: {}", hook.string(), failure.code().message()),

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "support/error.h"
 #include "support/git_handle.h"
@@ -10,13 +11,33 @@
 namespace rehome {
 namespace {
 
+/// git takes `safe.directory = *` for every folder, as is usual in containers. libgit2 does not.
+bool trustsEveryOwner() {
+  const auto config = git::make<git_config_free>("read git's settings", git_config_open_default);
+  bool trusts = false;
+  const auto read = [](const git_config_entry* entry, void* result) {
+    const std::string_view value = entry->value != nullptr ? entry->value : "";
+    if (value.empty() || value == "*") *static_cast<bool*>(result) = !value.empty();
+    return 0;
+  };
+  git_config_get_multivar_foreach(config.get(), "safe.directory", nullptr, read, &trusts);
+  return trusts;
+}
+
 Repository openWorkTree(const Path& top) {
   // libgit2 refuses a repository with an extension that it does not know. These two change nothing
   // about the files that are read here.
   std::array harmless{"worktreeconfig", "partialclone"};
   git::initialise();
   git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless.data(), harmless.size());
-  return Repository(top);
+  git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, int(!trustsEveryOwner()));
+  try {
+    return Repository(top);
+  } catch (const Error& error) {
+    throw Error(error.what(),
+                "If it belongs to another user, list it in git's safe.directory. "
+                "SHA-256 ids and reftables cannot be read.");
+  }
 }
 
 git::Handle<git_index, git_index_free> openStagingArea(const Repository& repository,
@@ -35,6 +56,25 @@ git_oid idOf(const Commit& commit) {
   git_oid id{};
   git::check(git_oid_fromstr(&id, commit.id.c_str()), "read a commit's id");
   return id;
+}
+
+/// Unlike libgit2's own walks, this one does not fail at the end of a shallow clone.
+bool leadsTo(const Repository& repository, const git_oid& start, const git_oid& ancestor) {
+  std::vector<git_oid> open{start};
+  std::set<std::string> seen;
+  while (!open.empty()) {
+    const git_oid id = open.back();
+    open.pop_back();
+    if (git_oid_equal(&id, &ancestor) != 0) return true;
+    git_commit* found = nullptr;
+    if (!seen.insert(git_oid_tostr_s(&id)).second ||
+        git_commit_lookup(&found, repository.handle(), &id) != 0)
+      continue;
+    const git::Handle<git_commit, git_commit_free> commit(found);
+    for (unsigned i = 0; i < git_commit_parentcount(found); ++i)
+      open.push_back(*git_commit_parent_id(found, i));
+  }
+  return false;
 }
 
 }  // namespace
@@ -62,13 +102,10 @@ std::vector<std::string> Checkout::parents() const {
 
 std::string Checkout::forkPoint(const std::string& revision) const {
   const Commit theirs = repository_.commit(revision);
-  const Commit ours = repository_.commit("HEAD");
-  // libgit2 walks past the end of a shallow clone, which the plainest cases can do without.
-  if (ours.id == theirs.id || (!ours.parents.empty() && ours.parents.front() == theirs.id))
-    return theirs.id;
-  const std::array ids{idOf(theirs), idOf(ours)};
+  const std::array ids{idOf(theirs), idOf(repository_.commit("HEAD"))};
   git_oid base{};
   if (git_merge_base(&base, repository_.handle(), &ids.front(), &ids.back()) != 0) {
+    if (leadsTo(repository_, ids.back(), ids.front())) return theirs.id;
     throw Error(fmt::format("found no commit that '{}' and HEAD share", revision),
                 "If the clone is shallow, run git fetch --unshallow (in CI: fetch-depth: 0).");
   }

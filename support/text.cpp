@@ -104,7 +104,7 @@ std::string printable(std::string_view text) {
 
 std::string oneLine(std::string_view text) {
   std::string line;
-  for (const char c : printable(text)) {
+  for (const char c : replaceAll(printable(text), "\u00A0", " ")) {
     if (!isSpace(c)) {
       line += c;
     } else if (!line.ends_with(' ')) {

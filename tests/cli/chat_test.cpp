@@ -126,7 +126,8 @@ TEST_CASE("dismissals and ratings outlive the chat and the cache") {
 TEST_CASE("the shared file may be edited by hand, and is never misread or overwritten") {
   const Project project(shopFiles());
   const std::string edited =
-      "# Ours.\r\nrehome dismissals 1\r\n\r\n  shop::Order::shippingCost(const shop::Address&) "
+      "# Ours.\r\nrehome dismissals 1\r\n\r\n  shop::Order::shippingCost(const "
+      "shop::Address&)\u00A0"
       "const #x";
   project.write(".rehome-dismissed", "\xEF\xBB\xBF" + edited);
   CHECK(project.suggested().empty());

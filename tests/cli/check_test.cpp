@@ -1,5 +1,6 @@
 // `check` and `hook`, driven through the real git.
 #include <doctest/doctest.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -147,6 +148,18 @@ TEST_CASE("--since looks at a branch, not at what its base has done meanwhile") 
   clone.mustRun("git commit -qam envy; git commit -q --allow-empty -m empty");
   CHECK(clone.findings("--since main") == kIntroduced);
   CHECK(clone.findings("--since HEAD~1") == "");
+  clone.mustRun("git clone -q --depth 3 file://$PWD ../shallow");
+  CHECK(hasSubstring(clone.mustRun("cd ../shallow; rehome check --since HEAD~2"), kFinding));
+}
+
+TEST_CASE("another user's repository is read only if git trusts it" *
+          doctest::skip(geteuid() != 0)) {
+  const Clone clone;
+  clone.write(shopFiles());
+  clone.mustRun("chown -R nobody .; mkdir -p ~");
+  CHECK(hasSubstring(clone.rehome("check").err, "list it in git's safe.directory"));
+  clone.mustRun("git config --global safe.directory '*'");
+  CHECK(clone.findings() == kIntroduced);
 }
 
 TEST_CASE("a merge introduces only what neither side had") {
