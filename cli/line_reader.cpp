@@ -55,8 +55,9 @@ class LineReader::Editor {
     set(EL_SIGNAL, 1);
     set(EL_PROMPT, +[](EditLine* line) { return ownerOf(line).prompt_.data(); });
     set(EL_HIST, history, history_.get());
-    set(
-        EL_ADDFN, "rehome-complete", "Complete a word",
+    // The narrow form would leak its copies of the two texts.
+    el_wset(
+        line_.get(), EL_ADDFN, L"rehome-complete", L"Complete a word",
         +[](EditLine* line, int) -> unsigned char { return ownerOf(line).completeWord(); });
     for (const auto& [key, action] : {std::pair("^I", "rehome-complete"),
                                       {"^R", "em-inc-search-prev"},
@@ -117,7 +118,7 @@ class LineReader::Editor {
     }
     if (words.empty()) return CC_ERROR;
     const std::string start = commonStart(words);
-    const bool isWhole = words.size() == 1 && !start.ends_with("::") && !start.ends_with('/');
+    const bool isWhole = start == words.back() && !start.ends_with("::") && !start.ends_with('/');
     if (start.size() > typed || isWhole) {
       el_insertstr(line_.get(), (start.substr(typed) + (isWhole ? " " : "")).c_str());
       return CC_REFRESH;

@@ -4,8 +4,9 @@ install(TARGETS rehome)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-# A libclang outside the system's folders must still be found.
-set_target_properties(rehome PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# A libclang outside the system's folders must still be found. The build gets the same search path,
+# because CMake would pad it with an empty entry, which loads libraries from the analysed project.
+set_target_properties(rehome PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 
 # Installs what `rehome generate WHAT` prints.
 function(rehome_install_generated what name destination)

@@ -163,6 +163,12 @@ TEST_CASE("source text cannot control the terminal") {
   CHECK_FALSE(hasSubstring(output, "\x1b"));
 }
 
+TEST_CASE("no library is loaded from the project") {
+  const Project project(shopFiles());
+  project.write("libsqlite3.so.0", "This is no library, so the loader would stop at it.");
+  CHECK(project.suggested() == envious());
+}
+
 TEST_CASE("doctor fails for what is broken") {
   const Project project(shopFiles());
   CHECK(project.rehome("doctor").status == 0);
