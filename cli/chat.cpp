@@ -253,8 +253,12 @@ class Chat {
                   [&](const auto& one) { return !isNamed(one) && !one.covers(signature); });
     if (dismissals.empty())
       throw Error(signature + " is not dismissed", "/dismissed lists what is.");
-    for (const Dismissal& one : dismissals) feedback.restore(one);
-    say(fmt::format("{} may be suggested again.", dismissals.front().method));
+    for (const Dismissal& one : dismissals) {
+      feedback.restore(one);
+      say(fmt::format(
+          "Removed {} from {}.", one.method,
+          one.audience == Audience::Shared ? "the shared dismissals" : "your dismissals"));
+    }
   }
 
   void rate(const Words& words) {

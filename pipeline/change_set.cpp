@@ -12,18 +12,18 @@
 namespace rehome {
 namespace {
 
-/// Blobs by their paths from the project's root.
-using Listing = std::map<std::string, std::string>;
+/// The paths start at the project's root.
+using BlobsByPath = std::map<std::string, std::string>;
 using PathSet = std::set<std::string>;
 
-std::string blobAt(const Listing& listing, const std::string& path) {
+std::string blobAt(const BlobsByPath& listing, const std::string& path) {
   const std::string* blob = lookUp(listing, path);
   return blob != nullptr ? *blob : "";
 }
 
-PathSet differences(const Listing& a, const Listing& b) {
+PathSet differences(const BlobsByPath& a, const BlobsByPath& b) {
   PathSet paths;
-  for (const Listing* side : {&a, &b}) {
+  for (const BlobsByPath* side : {&a, &b}) {
     for (const auto& [path, blob] : *side) {
       if (blobAt(a, path) != blobAt(b, path)) paths.insert(path);
     }
@@ -63,15 +63,15 @@ class TrackedSources {
     return path.starts_with('/') || isHidden ? std::nullopt : std::optional(std::move(path));
   }
 
-  Listing listingOf(const std::string& commit) const {
-    Listing listing;
+  BlobsByPath listingOf(const std::string& commit) const {
+    BlobsByPath listing;
     for (const TreeFile& file : checkout_.repository().files(commit)) {
       if (const auto own = projectPath(file.path)) listing[*own] = file.blob;
     }
     return listing;
   }
 
-  Overlay overlayOf(const Listing& listing, const PathSet& paths) const {
+  Overlay overlayOf(const BlobsByPath& listing, const PathSet& paths) const {
     Overlay overlay;
     for (const std::string& path : paths) {
       if (const std::string* blob = lookUp(listing, path)) {
@@ -83,7 +83,7 @@ class TrackedSources {
     return overlay;
   }
 
-  ChangeBase baseOf(const Listing& base, bool onlyStaged) const {
+  ChangeBase baseOf(const BlobsByPath& base, bool onlyStaged) const {
     const PathSet staged = differences(base, staged_);
     PathSet all = staged;
     all.insert(unstaged_.begin(), unstaged_.end());
@@ -94,7 +94,7 @@ class TrackedSources {
   Path top_;
   Path root_;
   Checkout checkout_;
-  Listing staged_;
+  BlobsByPath staged_;
   PathSet unstaged_;
 };
 
