@@ -22,7 +22,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Outcome:
     edits_functions: bool
-    finished: bool
+    faults: list[str]
     findings: list[str]
     seconds: float
 
@@ -45,7 +45,7 @@ def check(rehome: Path, clone: Path, commit: str, jobs: int) -> Outcome:
     output = json.loads(result.stdout)
     return Outcome(
         edits_functions=re.search(r"adds or edits [1-9]", result.stderr) is not None,
-        finished=not any(re.search("did not check|its parse", w) for w in output["warnings"]),
+        faults=[one for one in output["warnings"] if re.search("did not check|its parse", one)],
         findings=[
             f"{one['file']}:{one['line']}: {one['change']}: {one['method']} to "
             f"{one['targets'][0]['class']} [{one['confidence']:.2f}] {one['reason']}"
@@ -64,16 +64,15 @@ def replay(rehome: Path, source: Path, count: int, jobs: int) -> None:
         for commit in reversed(commits.split()):
             outcome = check(rehome, clone, commit, jobs)
             outcomes.append(outcome)
-            if outcome.findings:
-                print(git(clone, "log", "-1", "--format=%h %s"), *outcome.findings, sep="\n  ")
-                sys.stdout.flush()
+            if said := outcome.findings + outcome.faults:
+                print(git(clone, "log", "-1", "--format=%h %s"), *said, sep="\n  ", flush=True)
     times = [one.seconds for one in outcomes if one.edits_functions] or [0.0]
     print(
         f"{source} up to {commits[:10]}: {len(outcomes)} commits, "
         f"{sum(one.edits_functions for one in outcomes)} edit functions, "
         f"spoke on {sum(bool(one.findings) for one in outcomes)} "
         f"with {sum(len(one.findings) for one in outcomes)} findings, "
-        f"{sum(not one.finished for one in outcomes)} unfinished. Where functions are edited: "
+        f"{sum(bool(one.faults) for one in outcomes)} unfinished. Where functions are edited: "
         f"median {statistics.median(times):.1f} s, at most {max(times):.1f} s.",
         file=sys.stderr,
     )
