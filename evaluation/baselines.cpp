@@ -11,6 +11,7 @@ namespace {
 std::vector<std::string_view> segmentsOf(std::string_view scope, std::string_view file) {
   auto segments = split(scope, "::");
   append(segments, split(file.substr(0, file.size() - fileNameOf(file).size()), "/"));
+  std::erase(segments, "");
   return segments;
 }
 

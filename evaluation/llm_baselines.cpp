@@ -65,6 +65,8 @@ Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Sessi
                                         sourceOf(ranking, evidence), settings.promptTokens);
   const Completion reply = makeLlmClient(settings)->complete(
       prompt, {kReplyTokens, settings.run == 0 ? 0 : kRepeatTemperature});
+  // A case that the model never saw must not be kept as one that it got wrong.
+  if (reply.outcome == Completion::Outcome::Unavailable) throw std::runtime_error(reply.text);
   ++usage.requests;
   usage.promptTokens += reply.promptTokens != 0 ? reply.promptTokens : prompt.estimatedTokens();
   usage.replyTokens += reply.replyTokens != 0 ? reply.replyTokens : estimateTokens(reply.text);

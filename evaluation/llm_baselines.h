@@ -11,6 +11,7 @@ namespace rehome {
 Listing askAsMmAssist(Listing shortlist, const FunctionFacts* subject, Session& session);
 
 /// Shows the model the host's source and nothing else, and counts what it makes up in `usage`.
+/// Throws if the model cannot be reached at all.
 Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Session& session,
                      LlmUsage& usage);
 

@@ -75,7 +75,6 @@ enum class Fate : std::uint8_t {
 };
 
 constexpr std::size_t kFateCount = std::size_t(Fate::Found) + 1;
-constexpr std::string_view kSeededKind = "seeded";
 
 /// The true move, as far as it is known before any parse.
 struct Truth {

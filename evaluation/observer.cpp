@@ -112,11 +112,9 @@ Observation Observer::observe(const Truth& truth) {
   return observe(host, function, truth);
 }
 
-bool Observer::observeUntouched(const Host& host, Study& study) {
+void Observer::observeUntouched(const Host& host, Study& study) {
   Observation observation = observe(host, nullptr, {});
-  if (observation.fate == Fate::NotParsed) return false;
-  study.untouched.push_back(std::move(observation));
-  return true;
+  if (observation.fate != Fate::NotParsed) study.untouched.push_back(std::move(observation));
 }
 
 Observation Observer::observe(const Host& host, const CatalogueFunction* function,

@@ -17,8 +17,8 @@ class Observer {
   Session& session() { return session_; }
 
   Observation observe(const Truth& truth);
-  /// False, and nothing is added, for a host of which no function is parsed.
-  bool observeUntouched(const Host& host, Study& study);
+  /// Adds nothing for a host of which no function is parsed.
+  void observeUntouched(const Host& host, Study& study);
 
  private:
   struct Answers;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "evaluation/observer.h"
 #include "evaluation/seeding.h"
 #include "support/archive.h"

@@ -96,7 +96,7 @@ std::optional<Seed> plant(const SeedSite& site, Session& session) {
   Seed seed{{.method = qualify(site.wrongHome->name, site.method.symbol.name),
              .target = site.method.host->name,
              .targetFile = site.method.host->file->path,
-             .kind = std::string(kSeededKind),
+             .kind = "instance",
              .route = std::string(nameOf(site.route))}};
   for (const ChangedFile& file : edit.change) seed.files.push_back({file.path, file.after.str()});
   return seed;

@@ -48,10 +48,9 @@ std::string quoted(const std::string& text) {
 
 /// By hand, since a document would take ten times the memory of these millions of numbers.
 void appendHost(const Observation& host, std::string& text) {
-  text += fmt::format(
-      R"({{"source":{},"revision":{},"host":{},"is_class":{},"moved":{},"kind":{},"rows":[)",
-      quoted(host.source), quoted(host.revision), quoted(host.host), host.isClass,
-      quoted(host.truth.method), quoted(host.truth.kind));
+  text += fmt::format(R"({{"source":{},"revision":{},"host":{},"moved":{},"rows":[)",
+                      quoted(host.source), quoted(host.revision), quoted(host.host),
+                      quoted(host.truth.method));
   for (const ObservedMethod& method : host.methods) {
     for (const ObservedTarget& target : method.targets) {
       text += fmt::format("{}[{},{},{},{:d},{:d}", text.back() == '[' ? "" : ",",

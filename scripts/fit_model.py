@@ -11,7 +11,8 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +20,14 @@ import numpy.typing as npt
 from scipy.optimize import minimize
 
 Array = npt.NDArray[np.float64]
+Mask = npt.NDArray[np.bool_]
 
 # Each motive's signals. A sign says which way a weight may point. A number is where it rests
 # while the data is silent: such targets were read to be nonsense, and few cases have them.
 MOTIVES = {
     "envy": """
         +target_members +target_share +use_share +has_receiver -host_members -host_ties
-        -new_dependencies -target_popularity -rivals -is_file_local -host_habit:1 -has_peers:1
+        -new_dependencies -target_popularity:0.7 -rivals:0.3 -is_file_local -host_habit:1 -has_peers:1
         -fills_target:1.5 -envies_by_design:1.2 -target_is_settings:2 -target_is_interface:2
         -target_is_template:1.5 -target_is_hidden:1.5 -target_has_name:1.5""",
     "stray": """
@@ -33,23 +35,21 @@ MOTIVES = {
         -nearest_sibling -target_popularity -is_free -envies_by_design:1.2 -target_is_hidden:1""",
     "topic": """
         +similarity +host_like_target -host_similarity +nearest_method +name_fits_target
-        +name_like_target -names_host +size -no_callers is_free -rivals +outside_calls
+        +name_like_target -names_host +size -no_callers +outside_calls
         +callers_hold_target +is_at_hand +first_parameter +use_share +reached_share +held_members
         +target_has_state -host_in_text +rare_dependencies +sharer_share +host_knows_target
         +host_holds_target +same_folder +file_share +target_is_utility -target_is_data
         -target_is_settings -target_is_interface -target_is_template -target_is_hidden
-        -target_has_name""",
+        -target_has_name +target_share -host_members -host_ties -new_dependencies
+        +target_holds_host""",
 }
 # How much one host counts, by the name of its file of signals. Together these set the population
 # for which a confidence is a frequency.
-CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 0.8, "textbook": 20.0}
-UNTOUCHED_WEIGHT = 2.0
-RIDGE = 1.0
-LASSO = 1.5
-PULL_TO_REST = 8.0
-# The pairs of a host that a rough first fit puts lowest add nothing but time.
-PAIRS_KEPT = 250
-UNTOUCHED_PAIRS_KEPT = 50
+CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 4.0, "textbook": 100.0}
+UNTOUCHED_WEIGHT = 1.5
+RIDGE = 2.0
+LASSO = 2.0
+PULL_TO_REST = 30.0
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,17 @@ class Term:
 @dataclass
 class Host:
     source: str
+    origin: str  # The name of its file of signals.
     weight: float
     is_case: bool
     methods: npt.NDArray[np.int64]  # For each pair, the number of its method.
-    truth: npt.NDArray[np.bool_]
+    truth: Mask
     signals: npt.NDArray[np.float32]  # A column for each term.
 
-    def keep(self, pairs: npt.NDArray[np.bool_]) -> None:
-        self.methods, self.truth = self.methods[pairs], self.truth[pairs]
-        self.signals = self.signals[pairs]
+    def only(self, pairs: Mask | npt.NDArray[np.int64]) -> "Host":
+        return replace(
+            self, methods=self.methods[pairs], truth=self.truth[pairs], signals=self.signals[pairs]
+        )
 
 
 def read_terms() -> Iterator[Term]:
@@ -84,6 +86,8 @@ def read_terms() -> Iterator[Term]:
 
 
 TERMS = list(read_terms())
+IS_BIAS = np.array([term.signal == "bias" for term in TERMS])
+IS_TOPIC = np.array([term.motive == "topic" for term in TERMS])
 COLUMNS = [[i for i, term in enumerate(TERMS) if term.motive == motive] for motive in MOTIVES]
 
 
@@ -106,16 +110,24 @@ def read_hosts(file: Path) -> list[Host]:
             is_case = bool(seen["moved"])
             weight = CASE_WEIGHTS[file.stem] if is_case else UNTOUCHED_WEIGHT
             host = Host(
-                seen["source"], weight, is_case, methods, table[:, 2] > 0, table[:, 3:][:, columns]
+                seen["source"],
+                file.stem,
+                weight,
+                is_case,
+                methods,
+                table[:, 2] > 0,
+                table[:, 3:][:, columns],
             )
             own = set(methods[table[:, 1] > 0].tolist())
             # Each seed lies in a tree of its own, but a commit may move several methods of a host.
-            together = moved[seen["source"], seen["revision"], seen["host"]] if seen["revision"] else set()
+            together = (
+                moved[seen["source"], seen["revision"], seen["host"]] if seen["revision"] else set()
+            )
             together |= own
             hosts.append((host, own, together))
-    for host, own, together in hosts:
-        host.keep(~np.isin(host.methods, list(together - own)))
-    return [host for host, _, _ in hosts]
+    return [
+        host.only(~np.isin(host.methods, list(together - own))) for host, own, together in hosts
+    ]
 
 
 def odds_by_motive(signals: npt.NDArray[np.float32], weights: Array) -> Array:
@@ -126,7 +138,7 @@ def odds_by_motive(signals: npt.NDArray[np.float32], weights: Array) -> Array:
     return odds
 
 
-def fit(hosts: list[Host], start: Array, steps: int) -> Array:
+def optimise(hosts: list[Host], start: Array, frozen: Mask, steps: int) -> Array:
     hosts = [host for host in hosts if (host.truth.any() if host.is_case else len(host.truth))]
     signals = np.vstack([host.signals for host in hosts])
     sizes = np.array([len(host.truth) for host in hosts])
@@ -136,11 +148,10 @@ def fit(hosts: list[Host], start: Array, steps: int) -> Array:
     # A case counts twice: against "nothing", and for the order within its host.
     truth_weight = 2 * np.repeat(weight, sizes) * np.concatenate([host.truth for host in hosts])
     rest = np.array([term.rest for term in TERMS])
-    is_bias = np.array([term.signal == "bias" for term in TERMS])
-    ridge = np.where(is_bias, 0, np.where(rest != 0, PULL_TO_REST, RIDGE))
-    lasso = np.where(is_bias | (rest != 0), 0, LASSO)
+    ridge = np.where(IS_BIAS, 0, np.where(rest != 0, PULL_TO_REST, RIDGE))
+    lasso = np.where(IS_BIAS | (rest != 0), 0, LASSO)
     motive_of = np.array([list(MOTIVES).index(term.motive) for term in TERMS])
-    scale = np.where(is_bias, 1, signals.std(axis=0) + 0.05)
+    scale = np.where(IS_BIAS, 1, signals.std(axis=0) + 0.05)
 
     def loss(scaled: Array) -> tuple[float, Array]:
         weights = scaled / scale
@@ -155,32 +166,52 @@ def fit(hosts: list[Host], start: Array, steps: int) -> Array:
         value += ridge @ (weights - rest) ** 2 / 2 + lasso @ size
         return value, (gradient + ridge * (weights - rest) + lasso * weights / size) / scale
 
-    bounds = [(0 if term.sign > 0 else None, 0 if term.sign < 0 else None) for term in TERMS]
-    options = {"maxiter": steps, "ftol": 1e-8, "maxcor": 30}
-    best = minimize(loss, start * scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    bounds = [
+        (at, at) if fixed else (0 if term.sign > 0 else None, 0 if term.sign < 0 else None)
+        for term, at, fixed in zip(TERMS, start * scale, frozen, strict=True)
+    ]
+    options = {"maxiter": steps, "ftol": 1e-6, "maxcor": 30}
+    best = minimize(
+        loss, start * scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+    )
     weights: Array = best.x / scale
     return weights
 
 
 def first_guess() -> Array:
     """It rests on no data, so that a fit without a project owes nothing to that project."""
-    bias = {"envy": -4.0, "stray": -4.0, "topic": -7.0}
+    bias = {"envy": -4.0, "stray": -4.0, "topic": -9.0}
     step = {"envy": 1.0, "stray": 1.0, "topic": 0.3}
     return np.array(
         [
-            bias[term.motive] if term.signal == "bias" else term.rest or term.sign * step[term.motive]
+            bias[term.motive]
+            if term.signal == "bias"
+            else term.rest or term.sign * step[term.motive]
             for term in TERMS
         ]
     )
 
 
-def drop_hopeless_pairs(hosts: list[Host]) -> None:
-    rough = fit([host for host in hosts[::3] if host.is_case], first_guess(), steps=20)
-    for host in hosts:
-        order = np.argsort(-odds_by_motive(host.signals, rough).sum(axis=1), kind="stable")
-        kept = host.truth.copy()
-        kept[order[: PAIRS_KEPT if host.is_case else UNTOUCHED_PAIRS_KEPT]] = True
-        host.keep(kept)
+def best_first(host: Host, weights: Array) -> npt.NDArray[np.int64]:
+    return np.argsort(-odds_by_motive(host.signals, weights).sum(axis=1), kind="stable")
+
+
+def likeliest_pairs(host: Host, weights: Array, count: int) -> Host:
+    """The others would add nothing to a fit but time."""
+    return host.only(np.union1d(best_first(host, weights)[:count], np.flatnonzero(host.truth)))
+
+
+def fit(hosts: list[Host]) -> Array:
+    """Topic learns only the order within real hosts. The other motives are then fitted around it."""
+    guess = first_guess()
+    alone = np.where(IS_BIAS, np.where(IS_TOPIC, 20, -50), guess)
+    real = [host for host in hosts if host.is_case and host.origin in ("oracle", "mined")]
+    alone = optimise(real[::3], alone, IS_BIAS | ~IS_TOPIC, steps=10)
+    real = [likeliest_pairs(host, alone, 300) for host in real]
+    alone = optimise(real, alone, IS_BIAS | ~IS_TOPIC, steps=60)
+    start = np.where(IS_BIAS, guess, alone)
+    hosts = [likeliest_pairs(host, start, 40 if host.is_case else 12) for host in hosts]
+    return calibrated(hosts, optimise(hosts, start, IS_TOPIC & ~IS_BIAS, steps=150))
 
 
 def as_json(weights: Array) -> dict[str, dict[str, float]]:
@@ -198,23 +229,50 @@ def as_source(weights: Array) -> str:
     )
 
 
+def best_pairs(host: Host, weights: Array) -> Host:
+    """Each method with its best target, which is what a user is shown."""
+    order = best_first(host, weights)
+    return host.only(order[np.unique(host.methods[order], return_index=True)[1]])
+
+
+def calibrated(hosts: list[Host], weights: Array) -> Array:
+    """Platt's scaling. The fit's odds are against a host's other methods too, and so too high."""
+    shown = [best_pairs(host, weights) for host in hosts]
+    signals = np.vstack([host.signals for host in shown])
+    right = np.concatenate([host.truth for host in shown])
+    weight = np.concatenate([np.full(len(host.truth), host.weight) for host in shown])
+
+    def scaled(line: Array) -> Array:
+        result: Array = weights * line[0] + IS_BIAS * line[1]
+        return result
+
+    def loss(line: Array) -> float:
+        odds = odds_by_motive(signals, scaled(line)).sum(axis=1)
+        return float(weight @ (np.log1p(odds) - right * np.log(odds)))
+
+    return scaled(minimize(loss, [1, -1], method="Nelder-Mead", options={"xatol": 1e-3}).x)
+
+
 def print_calibration(hosts: list[Host], held_out: dict[str, Array]) -> None:
-    """For each method's best target, in the weighted population, without the textbook."""
     rows = []
     for host in hosts:
-        if host.source == "textbook":
-            continue
-        odds = odds_by_motive(host.signals, held_out[project_of(host.source)]).sum(axis=1)
-        for method in np.unique(host.methods):
-            best = np.argmax(np.where(host.methods == method, odds, 0))
-            rows.append((odds[best] / (1 + odds[best]), host.truth[best], host.weight))
-    confidence, right, weight = np.array(rows).T
-    print("confidence  methods  mean  right")
-    for low, high in ((0, 0.05), (0.05, 0.2), (0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 1)):
-        inside = (low < confidence) & (confidence <= high)
-        if inside.any():
-            mean, share = (np.average(x[inside], weights=weight[inside]) for x in (confidence, right))
-            print(f" {low:.2f}-{high:.2f} {inside.sum():8} {mean:5.2f} {share:6.2f}")
+        weights = held_out[project_of(host.source)]
+        shown = best_pairs(host, weights)
+        for odds, right in zip(
+            odds_by_motive(shown.signals, weights).sum(axis=1), shown.truth, strict=True
+        ):
+            rows.append((odds / (1 + odds), right, host.weight, host.origin != "textbook"))
+    confidence, right, weight, is_real = np.array(rows).T
+    print("confidence  methods  mean  right  right without the textbook")
+    for low, high in pairwise((0, 0.05, 0.2, 0.4, 0.6, 0.8, 1)):
+        inside = weight * ((low < confidence) & (confidence <= high))
+        mean, share, real = (
+            part @ values / max(part.sum(), 1e-9)
+            for part, values in ((inside, confidence), (inside, right), (inside * is_real, right))
+        )
+        print(
+            f" {low:.2f}-{high:.2f} {np.count_nonzero(inside):8} {mean:5.2f} {share:6.2f} {real:6.2f}"
+        )
 
 
 def main() -> None:
@@ -228,16 +286,17 @@ def main() -> None:
             parser.error(f"{file}: its name must be one of {', '.join(CASE_WEIGHTS)}")
 
     hosts = [host for file in arguments.signals for host in read_hosts(file)]
-    drop_hopeless_pairs(hosts)
-    weights = fit(hosts, first_guess(), steps=200)
+    weights = fit(hosts)
     sources = sorted({host.source for host in hosts} - {"textbook"})
-    held_out = {}
+    held_out = {"textbook": weights}
     for project in sorted({project_of(source) for source in sources}):
         others = [host for host in hosts if project_of(host.source) != project]
-        held_out[project] = fit(others, first_guess(), steps=200)
+        held_out[project] = fit(others)
     arguments.source.write_text(as_source(weights))
     by_source = {source: as_json(held_out[project_of(source)]) for source in sources}
-    arguments.json.write_text(json.dumps({"weights": as_json(weights), "held_out": by_source}) + "\n")
+    arguments.json.write_text(
+        json.dumps({"weights": as_json(weights), "held_out": by_source}) + "\n"
+    )
     print_calibration(hosts, held_out)
 
 
