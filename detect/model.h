@@ -17,7 +17,7 @@ enum class Motive : std::uint8_t {
   Topic,  ///< It is about what the target is about.
 };
 
-constexpr std::array kMotives{Motive::Envy, Motive::Stray, Motive::Topic};
+inline constexpr std::array kMotives{Motive::Envy, Motive::Stray, Motive::Topic};
 
 struct Weights {
   double bias = 0;

@@ -30,15 +30,15 @@ struct ScoredChoice {
 /// The rank of the best true choice.
 Rank rankAmong(const std::vector<ScoredChoice>& choices);
 
-constexpr std::string_view kOurRanker = "default";
-constexpr std::string_view kRandom = "random";
-constexpr std::string_view kJDeodorant = "jdeodorant";
-constexpr std::string_view kJMove = "jmove";
-constexpr std::string_view kMmAssist = "mm-assist";
-constexpr std::string_view kMmAssistWithLlm = "mm-assist+llm";
-constexpr std::string_view kBareLlm = "bare-llm";
-constexpr std::array kStaticBaselines{kRandom, kJDeodorant, kJMove, kMmAssist};
-constexpr std::array kModelBaselines{kMmAssistWithLlm, kBareLlm};
+inline constexpr std::string_view kOurRanker = "default";
+inline constexpr std::string_view kRandom = "random";
+inline constexpr std::string_view kJDeodorant = "jdeodorant";
+inline constexpr std::string_view kJMove = "jmove";
+inline constexpr std::string_view kMmAssist = "mm-assist";
+inline constexpr std::string_view kMmAssistWithLlm = "mm-assist+llm";
+inline constexpr std::string_view kBareLlm = "bare-llm";
+inline constexpr std::array kStaticBaselines{kRandom, kJDeodorant, kJMove, kMmAssist};
+inline constexpr std::array kModelBaselines{kMmAssistWithLlm, kBareLlm};
 
 struct RankerAnswer {
   std::string ranker;

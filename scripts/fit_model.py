@@ -27,9 +27,9 @@ Mask = npt.NDArray[np.bool_]
 MOTIVES = {
     "envy": """
         +target_members +target_share +use_share +has_receiver -host_members -host_ties
-        -new_dependencies -target_popularity:0.7 -rivals:0.3 -is_file_local -host_habit:1 -has_peers:1
-        -fills_target:1.5 -envies_by_design:1.2 -target_is_settings:2 -target_is_interface:2
-        -target_is_template:1.5 -target_is_hidden:1.5 -target_has_name:1.5""",
+        -new_dependencies -target_popularity:0.7 -rivals:0.3 -is_file_local -host_habit:1
+        -has_peers:1 -fills_target:1.5 -envies_by_design:1.2 -target_is_settings:2
+        -target_is_interface:2 -target_is_template:1.5 -target_is_hidden:1.5 -target_has_name:1.5""",
     "stray": """
         +has_receiver +sole_dependency +target_holds_host +outside_calls -host_ties
         -nearest_sibling -target_popularity -is_free -envies_by_design:1.2 -target_is_hidden:1""",
@@ -202,7 +202,7 @@ def likeliest_pairs(host: Host, weights: Array, count: int) -> Host:
 
 
 def fit(hosts: list[Host]) -> Array:
-    """Topic learns only the order within real hosts. The other motives are then fitted around it."""
+    """Topic learns only the order within real hosts. The others are then fitted around it."""
     guess = first_guess()
     alone = np.where(IS_BIAS, np.where(IS_TOPIC, 20, -50), guess)
     real = [host for host in hosts if host.is_case and host.origin in ("oracle", "mined")]
@@ -270,9 +270,8 @@ def print_calibration(hosts: list[Host], held_out: dict[str, Array]) -> None:
             part @ values / max(part.sum(), 1e-9)
             for part, values in ((inside, confidence), (inside, right), (inside * is_real, right))
         )
-        print(
-            f" {low:.2f}-{high:.2f} {np.count_nonzero(inside):8} {mean:5.2f} {share:6.2f} {real:6.2f}"
-        )
+        count = np.count_nonzero(inside)
+        print(f" {low:.2f}-{high:.2f} {count:8} {mean:5.2f} {share:6.2f} {real:6.2f}")
 
 
 def main() -> None:
