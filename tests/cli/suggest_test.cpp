@@ -163,6 +163,22 @@ TEST_CASE("source text cannot control the terminal") {
   CHECK_FALSE(hasSubstring(output, "\x1b"));
 }
 
+// The crash depended on the addresses of a process, and came in about one run of nine.
+TEST_CASE("a file-local template with unresolved calls never crashes the parse") {
+  std::string text =
+      "int g(int); int g(char); namespace n { int g(int); int g(char); template <class T> int "
+      "h(T); }\n";
+  for (int i = 0; i < 40; ++i) {
+    text += replaceAll(
+        "template <class T> static int f#(T t) { return g(t) + n::g(t) + n::h<T>(t); }\n"
+        "int u#() { return f#(#); }\n",
+        "#", std::to_string(i));
+  }
+  const Project project(Files{{"a.cpp", text}});
+  CHECK_FALSE(hasSubstring(
+      project.mustRun("for run in $(seq 40); do rm -rf .rehome; rehome index; done"), "crashed"));
+}
+
 TEST_CASE("no library is loaded from the project") {
   const Project project(shopFiles());
   project.write("libsqlite3.so.0", "This is no library, so the loader would stop at it.");
