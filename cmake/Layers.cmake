@@ -30,4 +30,8 @@ function(rehome_layer name)
   add_library(rehome_${name} STATIC ${sources})
   target_link_libraries(rehome_${name} PUBLIC rehome_options ${layer_USES} PRIVATE ${layer_LIBRARIES})
   target_precompile_headers(rehome_${name} REUSE_FROM rehome_precompiled)
+  # These are mostly JSON and option templates, slow to optimise and never where the time goes.
+  if(name MATCHES "^(cli|evaluation|prompts)$")
+    target_compile_options(rehome_${name} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O1>)
+  endif()
 endfunction()

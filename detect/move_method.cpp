@@ -156,7 +156,8 @@ std::string reasonFor(const Candidate& candidate, const ScoredTarget& target) {
   if (target.signals[Signal::SoleDependency] > 0 && target.signals[Signal::TargetHoldsHost] > 0)
     reason += fmt::format(" It alone makes {} depend on {}, which holds it.", home, name);
   if (target.resemblance.cosine >
-      std::max<double>(kNotableResemblance, target.signals[Signal::NearestSibling]))
+          std::max<double>(kNotableResemblance, target.signals[Signal::NearestSibling]) &&
+      !isOneOf(target.resemblance.function->outline->name, {"operator", name}))
     reason +=
         fmt::format(" It resembles {}::{}.", name, target.resemblance.function->outline->name);
   if (target.signals[Signal::Similarity] - candidate.hostSimilarity > kNotableSimilarity) {

@@ -22,17 +22,19 @@ from scipy.optimize import minimize
 Array = npt.NDArray[np.float64]
 Mask = npt.NDArray[np.bool_]
 
-# Each motive's signals. A sign says which way a weight may point. A number is where it rests
-# while the data is silent: such targets were read to be nonsense, and few cases have them.
+# Each motive's signals. A sign says which way a weight may point. One with a number is held close
+# to it: the cases are too few, or too much alike, to teach what reading suggestions did.
 MOTIVES = {
     "envy": """
-        +target_members +target_share +use_share +has_receiver -host_members -host_ties
-        -new_dependencies -target_popularity:0.7 -rivals:0.3 -is_file_local -host_habit:1
+        +target_members:2 +target_share +use_share +has_receiver -host_members -host_ties
+        -new_dependencies -target_popularity:0.5 -rivals:0.2 -is_file_local -host_habit:1
         -has_peers:1 -fills_target:1.5 -envies_by_design:1.2 -target_is_settings:2
-        -target_is_interface:2 -target_is_template:1.5 -target_is_hidden:1.5 -target_has_name:1.5""",
+        -target_is_interface:2 -target_is_template:1.5 -target_is_hidden:1.5
+        -target_has_name:1.5""",
     "stray": """
         +has_receiver +sole_dependency +target_holds_host +outside_calls -host_ties
-        -nearest_sibling -target_popularity -is_free -envies_by_design:1.2 -target_is_hidden:1""",
+        -host_members:1.5 +target_members:1 -nearest_sibling -target_popularity -is_free
+        -envies_by_design:1.2 -target_is_hidden:1""",
     "topic": """
         +similarity +host_like_target -host_similarity +nearest_method +name_fits_target
         +name_like_target -names_host +size -no_callers +outside_calls
@@ -45,11 +47,11 @@ MOTIVES = {
 }
 # How much one host counts, by the name of its file of signals. Together these set the population
 # for which a confidence is a frequency.
-CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 4.0, "textbook": 100.0}
+CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 4.0, "textbook": 200.0}
 UNTOUCHED_WEIGHT = 1.5
 RIDGE = 2.0
 LASSO = 2.0
-PULL_TO_REST = 30.0
+PULL_TO_REST = 3000.0
 
 
 @dataclass(frozen=True)

@@ -326,7 +326,7 @@ TEST_CASE("Ctrl-C cancels the step, and not the chat") {
   const auto interruptAfter = [&](const std::string& keys, const std::string& sign) {
     terminal.type(keys);
     terminal.await(sign);
-    terminal.type("\x03");
+    terminal.interrupt();
     return terminal.awaitPrompt();
   };
   interruptAfter("/quit", "/quit");

@@ -62,6 +62,8 @@ TEST_CASE("JMove needs four dependencies, and a feasible class that shares more 
     struct Host {
       int x;
       int own() { return x + 1; }
+      int twice() { return x * 2; }
+      int half() { return x / 2; }
       int many(T& t, P p, Q q, R r) { return sizeof t + sizeof p + sizeof q + sizeof r; }
       int few(T& t, P p, Q q) { return sizeof t + sizeof p + sizeof q; }
       int unreachable(P p, Q q, R r, S s) { return sizeof p + sizeof q + sizeof r + sizeof s; }

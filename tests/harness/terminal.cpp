@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <fstream>
 #include <stdexcept>
 #include <utility>
 
@@ -41,6 +42,17 @@ Terminal::~Terminal() {
 void Terminal::type(std::string_view keys) const {
   if (write(master_.get(), keys.data(), keys.size()) != std::ssize(keys))
     throw std::runtime_error("cannot type");
+}
+
+void Terminal::interrupt() const {
+  // libedit misses a signal between its prompt and its read, where no person's hand is so quick.
+  constexpr useconds_t kPause = 2000;
+  for (std::string line; !hasSubstring(line, ") S "); usleep(kPause)) {
+    std::ifstream status(fmt::format("/proc/{}/stat", child_));
+    if (!std::getline(status, line) || hasSubstring(line, ") Z "))
+      throw std::runtime_error("it has ended");
+  }
+  type("\x03");
 }
 
 bool Terminal::readSome() {

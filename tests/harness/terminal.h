@@ -19,6 +19,8 @@ class Terminal {
   ~Terminal();
 
   void type(std::string_view keys) const;
+  /// Presses Ctrl-C, once the program waits for something.
+  void interrupt() const;
   /// Waits for the text, and returns what was printed up to its end since the last call. Throws,
   /// with that output, if the program ends or falls silent for minutes instead.
   std::string await(std::string_view text);
