@@ -33,7 +33,7 @@ MOTIVES = {
         -target_has_name:1.5""",
     "stray": """
         +has_receiver +sole_dependency +target_holds_host +outside_calls -host_ties
-        -host_members:1.5 +target_members:1 -nearest_sibling -target_popularity -is_free
+        -host_members:3.2 +target_members:2 -nearest_sibling -target_popularity -is_free
         -envies_by_design:1.2 -target_is_hidden:1""",
     "topic": """
         +similarity +host_like_target -host_similarity +nearest_method +name_fits_target

@@ -11,6 +11,7 @@ namespace rehome {
 namespace {
 
 using Json = nlohmann::json;
+using Moves = std::vector<Json>;
 
 constexpr const char* kEval = "eval ../moves.jsonl --repos ..";
 
@@ -25,7 +26,7 @@ Json moveOf(const std::string& method, const std::string& target,
 
 /// The shop as a repository's only commit. The work tree no longer holds it.
 struct History : Project {
-  explicit History(const std::vector<Json>& moves) : Project(shopFiles()) {
+  explicit History(const Moves& moves) : Project(shopFiles()) {
     write("far.h",
           "struct Base { int b; int twice() { return b + b; } };\n"
           "struct Derived : Base { int d; int sum() { return b + d; } };\n");
@@ -60,9 +61,9 @@ TEST_CASE("each case ends at one stage, and every failure is a miss") {
 
 TEST_CASE("eval ranks as suggest does") {
   const Json shown = Project(shopFiles()).json("suggest Order --all")["suggestions"];
-  std::vector<Json> moves;
+  Moves moves;
   for (const Json& one : shown) moves.push_back(moveOf(one["method"], one["targets"][0]["class"]));
-  History project({});
+  History project(Moves{});
   project.mustRun("git rm -q far.h; git commit -qm 'only the shop'");
   std::string lines;
   for (const Json& move : moves) lines += move.dump() + "\n";
@@ -77,7 +78,7 @@ TEST_CASE("eval ranks as suggest does") {
 }
 
 TEST_CASE("other weights are tried without observing again, and a source gets its held-out ones") {
-  const History project({moveOf("shop::Order::shippingCost", "shop::Address")});
+  const History project(Moves{moveOf("shop::Order::shippingCost", "shop::Address")});
   const std::string withWeights = std::string(kEval) + " --weights ../weights.json";
   CHECK(hasSubstring(project.rehome(std::string(kEval) + " -v").err, "0 of 1 are done"));
   project.write("../weights.json", R"({"weights": {"envy": {"target_members": 1}}})");
@@ -94,7 +95,7 @@ TEST_CASE("other weights are tried without observing again, and a source gets it
 }
 
 TEST_CASE("a name in an oracle stays text in every format") {
-  const History project({moveOf("<script>a|b\x1b", "T")});
+  const History project(Moves{moveOf("<script>a|b\x1b", "T")});
   const auto report = [&](const char* format) {
     return project.rehome(fmt::format("{} --format {}", kEval, format)).out;
   };
@@ -115,7 +116,7 @@ TEST_CASE("a bare model's inventions are counted, and each run asks again") {
         R"({"selection": [{"name": "kilos", "target": "Scales"}, {"name": "shippingCost", "target": "Address"},
                                        {"name": "ship", "target": "Address"}, {"name": "total", "target": "Order"}]})");
   });
-  const History project({moveOf("shop::Order::shippingCost", "shop::Address")});
+  const History project(Moves{moveOf("shop::Order::shippingCost", "shop::Address")});
   const Json rankers = project.json(
       fmt::format("{} --llm openai:m --llm-url {} --runs 2", kEval, server.url()))["rankers"];
   const Json& bare = rankers["bare-llm"];
@@ -130,7 +131,7 @@ TEST_CASE("a bare model's inventions are counted, and each run asks again") {
 }
 
 TEST_CASE("wrong usage of eval names the cause") {
-  const History project({moveOf("A::f", "B")});
+  const History project(Moves{moveOf("A::f", "B")});
   for (const auto& [arguments, said] : std::map<std::string, std::string>{
            {"eval", "nothing to measure"},
            {"eval ../moves.jsonl", "--repos"},
