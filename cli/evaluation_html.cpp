@@ -7,7 +7,7 @@
 namespace rehome {
 namespace {
 
-constexpr std::string_view kStyles = R"(
+constexpr std::string_view kScorecardStyles = R"(
 .figure { text-align: right; white-space: nowrap; }
 .scroll { overflow-x: auto; }
 .caption { color: var(--faint); }
@@ -148,7 +148,7 @@ std::string renderScorecardHtml(const Scorecard& card) {
                             : table == &tables.thresholds ? thresholdChart(card)
                                                           : "");
   }
-  return htmlPage("rehome evaluation", body + section(caseTableOf(card), ""), kStyles);
+  return htmlPage("rehome evaluation", body + section(caseTableOf(card), ""), kScorecardStyles);
 }
 
 }  // namespace rehome

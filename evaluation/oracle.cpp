@@ -14,7 +14,7 @@
 namespace rehome {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr std::string_view kRemedy =
     "Each line is one JSON object with at least repo, parent, method and target, as rehome mine "
@@ -45,10 +45,10 @@ OracleMove readMove(std::string_view line, const std::string& place) {
   const auto fault = [&](const std::string& cause) {
     return Error(fmt::format("{}: {}", place, cause), std::string(kRemedy));
   };
-  Json object;
+  OrderedJson object;
   try {
-    object = Json::parse(line);
-  } catch (const Json::parse_error& error) {
+    object = OrderedJson::parse(line);
+  } catch (const OrderedJson::parse_error& error) {
     throw fault(validUtf8(line) != line
                     ? "it is not UTF-8"
                     : fmt::format("it is not valid JSON, from column {}", error.byte));
@@ -56,7 +56,7 @@ OracleMove readMove(std::string_view line, const std::string& place) {
   if (!object.is_object()) throw fault("it is not a JSON object");
   OracleMove move;
   forEachKey(move, [&]<class T>(const char* key, T& field) {
-    const Json value = object.value(key, Json());
+    const OrderedJson value = object.value(key, OrderedJson());
     if (value.is_null()) return;
     const auto [fits, wanted] =
         std::is_same_v<T, bool> ? std::pair(value.is_boolean(), "true or false")
@@ -102,10 +102,10 @@ std::vector<OracleMove> readOracle(const Path& file) {
 }
 
 std::string lineOf(const OracleMove& move) {
-  Json object;
+  OrderedJson object;
   forEachKey(move, [&](const char* key, const auto& field) { object[key] = field; });
   if (move.motive.empty()) object["motive"] = nullptr;
-  return object.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+  return object.dump(-1, ' ', true, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 bool isDate(std::string_view text) {

@@ -77,7 +77,7 @@ class Baseline {
 };
 
 /// The paths as the project spells them; with none, the whole of it.
-std::vector<std::string> scopeOf(const ChangeRequest& request, const ChangeSet& change,
+std::vector<std::string> checkedPaths(const ChangeRequest& request, const ChangeSet& change,
                                  const Path& root) {
   if (request.paths.empty()) return {""};
   std::vector<std::string> scope;
@@ -124,7 +124,7 @@ std::vector<Host> hostsOf(const std::set<DefinitionPlace>& places, const Catalog
 
 CheckResult check(Settings settings, const ChangeRequest& request, const Reporter& reporter) {
   const ChangeSet change = readChangeSet(settings.index.root, request);
-  const auto scope = scopeOf(request, change, settings.index.root);
+  const auto scope = checkedPaths(request, change, settings.index.root);
   const Sources after(settings.index.root, change.result);
   std::deque<Baseline> baselines;
   for (const ChangeBase& base : change.bases) baselines.emplace_back(settings, base, after);

@@ -15,7 +15,7 @@ namespace {
 
 using Outcome = Completion::Outcome;
 
-constexpr std::string_view kInstructions =
+constexpr std::string_view kChatInstructions =
 #include "chat.prompt.inc"
     ;
 
@@ -68,7 +68,7 @@ std::string Conversation::lastQuestion() const {
 
 Prompt Conversation::promptFor(const std::string& message, std::span<const Offer> facts,
                                std::size_t tokens) const {
-  Prompt prompt{.instructions = std::string(kInstructions), .question = message};
+  Prompt prompt{.instructions = std::string(kChatInstructions), .question = message};
   std::size_t room = tokens / kShares;
   for (auto past = history_.rbegin(); past != history_.rend(); ++past) {
     const std::size_t size = estimateTokens(past->question) + estimateTokens(past->answer);

@@ -15,8 +15,6 @@ constexpr std::array<std::string_view, 26> kOperators{
     "->*", "...", "<<=", ">>=", "<=>", "::", "->", ".*", "&&", "||", "++", "--", "==",
     "!=",  "<=",  ">=",  "<<",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"};
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
-
 class Lexer {
  public:
   explicit Lexer(std::string_view text)

@@ -21,6 +21,7 @@ bool isWithinScope(std::string_view inner, std::string_view outer);
 /// True if `written` is the qualified name with none or some of its leading scopes left out.
 bool endsWithName(std::string_view qualified, std::string_view written);
 
+inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isIdentifierCharacter(char c);
 bool isKeyword(std::string_view word);
 

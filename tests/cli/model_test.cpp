@@ -11,7 +11,7 @@
 namespace rehome {
 namespace {
 
-std::string asking(const MockServer& server) {
+std::string withMock(const MockServer& server) {
   return "suggest --llm openai:mock --llm-timeout 2 --llm-url " + server.url();
 }
 
@@ -25,12 +25,12 @@ TEST_CASE("what a model invents is counted, and never shown") {
                                 {"shop::Address", "It could call Address::warpDrive()."}}));
   });
   const Project project(shopFiles());
-  const auto output = project.json(asking(server));
+  const auto output = project.json(withMock(server));
   CHECK(output["llm"]["used"] == true);
   CHECK(output["llm"]["discarded"] == nlohmann::json{{"H1", 1}, {"H2", 1}, {"H3", 1}});
   REQUIRE(output["suggestions"].size() == 1);
   CHECK(output["suggestions"][0]["targets"][0]["class"] == "shop::Address");
-  const CommandResult text = project.rehome(asking(server));
+  const CommandResult text = project.rehome(withMock(server));
   CHECK(hasSubstring(text.out, "model: \"It is about the address.\""));
   for (const char* invented : {"teleportParcel", "ShippingWizard", "warpDrive"}) {
     CHECK_FALSE(hasSubstring(output.dump() + text.out + text.err, invented));
@@ -46,7 +46,7 @@ TEST_CASE("a model that fails leaves the static ranking, with a warning") {
         chatReply("I like turtles."), chatReply("{\"reasoning\": \"cut", "length"),
         chatReply(selecting({{"Invented", "x"}}))}) {
     const MockServer server(std::vector{reply});
-    const auto output = project.json(asking(server));
+    const auto output = project.json(withMock(server));
     CHECK(output["suggestions"] == expected);
     CHECK_FALSE(output["warnings"].empty());
   }
@@ -54,7 +54,7 @@ TEST_CASE("a model that fails leaves the static ranking, with a warning") {
 
 TEST_CASE("a model may answer none") {
   const MockServer server(std::vector{chatReply(selecting({}))});
-  const auto output = Project(shopFiles()).json(asking(server));
+  const auto output = Project(shopFiles()).json(withMock(server));
   CHECK(output["suggestions"].empty());
   CHECK(output["llm"]["used"] == true);
 }
@@ -64,7 +64,7 @@ TEST_CASE("the model's order is the order shown") {
     return chatReply(request.isCritique() ? selecting({{"total", ""}, {"shippingCost", ""}})
                                           : selecting({{"shop::Address", ""}}));
   });
-  const auto output = Project(shopFiles()).json(asking(server) + " Order --all");
+  const auto output = Project(shopFiles()).json(withMock(server) + " Order --all");
   CHECK(output["suggestions"][0]["method"] == "shop::Order::total");
   CHECK(output["suggestions"][1]["method"] == "shop::Order::shippingCost");
 }
@@ -77,7 +77,7 @@ TEST_CASE("excluded source is in no request") {
   project.write("secret.h", "struct ShippingCostSecret { int zone, isIsland, isLocker, cents; };");
   const auto wasSent = [&](const std::string& flags) {
     const std::size_t earlier = server.requests().size();
-    project.json(asking(server) + flags);
+    project.json(withMock(server) + flags);
     const auto requests = server.requests();
     return std::any_of(requests.begin() + std::ptrdiff_t(earlier), requests.end(),
                        [](const auto& one) { return hasSubstring(one.body, "Secret"); });
