@@ -50,6 +50,8 @@ class Parser {
     addEdits();
     addFrontEnds();
     addEvaluationCommands(app_, arguments_.operands, arguments_.evaluation);
+    for (const char* name : {"index", "mine", "eval"})
+      addShardOptions(*app_.get_subcommand(name), arguments_.shards);
     for (CLI::App* command : app_.get_subcommands({})) addCommonOptions(*command);
   }
 
@@ -141,7 +143,10 @@ class Parser {
         "--to Address");
 
     app_.add_subcommand("index", "Parse the whole project ahead of time")
-        ->footer("Example:\n  rehome index -j 8");
+        ->footer(
+            "Examples:\n  rehome index -j 8\n  parallel rehome index -j 1 --shard {}/4 ::: 1 2 3 "
+            "4\n"
+            "  rehome index --merge index-*-of-4.shard");
     app_.add_subcommand("doctor", "Show what was found: compiler, database, embedder and model")
         ->footer("Example:\n  rehome doctor --llm ollama:qwen3:4b");
   }

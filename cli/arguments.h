@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/evaluation_arguments.h"
 #include "cli/options.h"
+#include "cli/shard_arguments.h"
 #include "static_checks/move.h"
 
 namespace rehome {
@@ -26,6 +27,7 @@ struct Arguments {
   bool staged = false;
   std::string since;
   bool strict = false;
+  ShardRequest shards;
   EvaluationArguments evaluation;
 
   /// Whether the command line itself gives a setting.

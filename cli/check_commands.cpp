@@ -82,9 +82,10 @@ ExitStatus checkWith(Configuration configuration, const Arguments& arguments, Co
   const auto outcome = decode<CheckOutcome>(job.bytes);
   if (!outcome) {
     const std::string remedy =
-        job.timedOut ? fmt::format("Raise --time-budget from {:g} s, or run rehome index.",
-                                   std::chrono::duration<double>(budget).count())
-                     : "Please report this, with the output of -v.";
+        job.exceeded == Exceeded::Time
+            ? fmt::format("Raise --time-budget from {:g} s, or run rehome index.",
+                          std::chrono::duration<double>(budget).count())
+            : "Please report this, with the output of -v.";
     return letThrough("it " + job.failure, remedy, configuration.format,
                       configuration.settings.index.root, console);
   }

@@ -67,7 +67,10 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   if (arguments.command == "generate") return runGenerate(arguments.operands.front(), console);
   if (arguments.command == "check") return runCheck(arguments, rootFor(arguments), console);
   if (arguments.command == "hook") return runHook(arguments, findRootFor("."), console);
-  const Configuration configuration = configureFor(arguments);
+  Configuration configuration = configureFor(arguments);
+  // Somebody may be waiting for a hook or a chat meanwhile.
+  configuration.settings.index.workers.yields =
+      isOneOf(arguments.command, {"index", "mine", "eval"});
   console.setColour(configuration.colour);
   for (const std::string& warning : configuration.warnings) console.warn(warning);
   if (arguments.command == "doctor") return runDoctor(configuration, console);
@@ -97,12 +100,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     console.print(json ? renderJson(result, console.warnings())
                        : TextOutput(console.outPainter(), sources).render(result));
   } else {
-    const IndexSummary summary = indexProject(session);
-    console.print(json ? renderJson(summary, console.warnings())
-                       : fmt::format("Indexed {} with {}. Parsed {} of {}.\n",
-                                     counted(summary.files, "file"),
-                                     counted(summary.classes, "class"), summary.parsed,
-                                     counted(summary.units, "unit")));
+    const IndexSummary summary = indexProject(session, arguments.shards);
+    console.print(json ? renderJson(summary, console.warnings()) : renderText(summary));
   }
   return ExitStatus::Done;
 }

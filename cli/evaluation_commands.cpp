@@ -37,6 +37,12 @@ MinedRequest minedRequest(const Arguments& arguments, const Batch& batch) {
   return request;
 }
 
+void finish(Batch& batch, const Arguments& arguments, Console& console) {
+  batch.finish();
+  if (!arguments.shards.output.empty())
+    console.note(fmt::format("Wrote {}.", arguments.shards.output.string()));
+}
+
 std::string render(const Scorecard& card, Format format, const Console& console) {
   if (format == Format::Json) return renderScorecardJson(card, console.warnings());
   if (format == Format::Markdown) return renderScorecardMarkdown(card);
@@ -50,10 +56,11 @@ ExitStatus runMine(const Arguments& arguments, const Configuration& configuratio
                    Console& console) {
   const EvaluationArguments& flags = arguments.evaluation;
   const IndexOptions& options = configuration.settings.index;
-  Batch batch(flags.cache, options.workers, console.reporter());
+  Batch batch(flags.cache, options.workers, console.reporter(), arguments.shards);
   const MiningResult result = mine({arguments.operands.front(), flags.name, flags.range,
                                     flags.since, flags.until, options.excluded},
                                    batch);
+  finish(batch, arguments, console);
   for (const OracleMove& move : result.moves) console.print(lineOf(move));
   console.note(fmt::format("Found {} in {}.", counted(result.moves.size(), "move"),
                            counted(result.commits, "commit")));
@@ -74,10 +81,12 @@ ExitStatus runEval(const Arguments& arguments, const Configuration& configuratio
   Store unused;
   makeEmbedder(configuration.settings.embedder, Catalogue({}), unused, console.reporter());
   const ModelSet models = flags.weights.empty() ? ModelSet() : readWeights(flags.weights);
-  Batch batch(flags.cache, configuration.settings.index.workers, console.reporter());
+  Batch batch(flags.cache, configuration.settings.index.workers, console.reporter(),
+              arguments.shards);
   const Study study = flags.seeded > 0
                           ? studySeededMoves(seededRequest(arguments), models, batch)
                           : studyMinedMoves(minedRequest(arguments, batch), models, batch);
+  finish(batch, arguments, console);
   if (!flags.signals.empty()) writeSignals(study, flags.signals);
   const Settings& settings = configuration.settings;
   Scorecard card = scoreStudy(study, models, {settings.threshold, settings.top, flags.split});

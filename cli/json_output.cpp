@@ -94,7 +94,9 @@ std::string renderJson(const IndexSummary& summary, const Warnings& warnings) {
   return document({{"files", summary.files},
                    {"classes", summary.classes},
                    {"units", summary.units},
-                   {"parsed", summary.parsed}},
+                   {"parsed", summary.parsed},
+                   {"merged", summary.merged},
+                   {"output", summary.output.empty() ? Json() : Json(summary.output)}},
                   warnings);
 }
 

@@ -41,6 +41,10 @@ Enum choiceOf(Value value, std::initializer_list<std::string_view> names) {
   return Enum(found - names.begin());
 }
 
+std::chrono::milliseconds durationOf(Value seconds) {
+  return std::chrono::milliseconds(std::lround(numberIn(seconds, 0.001, 86'400.0) * 1000));
+}
+
 std::string globOf(Value value) { return replaceAll(value.text, "\\", "/"); }
 
 constexpr std::array kOptions{
@@ -73,10 +77,14 @@ constexpr std::array kOptions{
              c.colour = choiceOf<Colour>(v, {"auto", "always", "never"});
            }},
     Option{"time-budget", "", "SECONDS", "When check gives up (default: 20 if --staged, else 600)",
+           Sort::Single, [](Configuration& c, Value v) { c.timeBudget = durationOf(v); }},
+    Option{"parse-timeout", "", "SECONDS", "When one parse is given up (default: 120)",
+           Sort::Single,
+           [](Configuration& c, Value v) { c.settings.index.workers.timeout = durationOf(v); }},
+    Option{"parse-memory", "", "MIB", "The memory for one parse (default: 8192, or half of all)",
            Sort::Single,
            [](Configuration& c, Value v) {
-             c.timeBudget =
-                 std::chrono::milliseconds(std::lround(numberIn(v, 0.001, 86'400.0) * 1000));
+             c.settings.index.workers.mebibytes = numberIn(v, 128U, 1U << 20U);
            }},
     Option{"check-llm", "", "SPEC", "The model for check, which otherwise uses none",
            Sort::UserOnly, [](Configuration& c, Value v) { c.checkLlm = v.text; }},

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
+
 #include "support/error.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -15,6 +18,18 @@ std::string textOf(const toml::node& value, const FileSetting& setting) {
   if (const auto* flag = value.as_boolean()) return flag->get() ? "true" : "false";
   throw Error(fmt::format("{}: '{}' has a value of the wrong type", setting.origin, setting.key),
               "Give a string, a number, or a list of strings.");
+}
+
+/// toml++ limits the depth of values, but follows a dotted key until the stack overflows.
+void requireShallowKeys(std::string_view text, const std::string& file) {
+  constexpr std::ptrdiff_t kMostDots = 1000;
+  std::size_t number = 0;
+  for (const std::string_view line : split(text, "\n")) {
+    ++number;
+    if (std::count(line.begin(), line.end(), '.') <= kMostDots) continue;
+    throw Error(fmt::format("{}:{}: the line has more than {} dots", file, number, kMostDots),
+                "Break a long list into several lines.");
+  }
 }
 
 void flatten(const toml::table& table, const std::string& prefix, const std::string& file,
@@ -41,7 +56,9 @@ std::vector<FileSetting> readSettingsFile(const Path& file) {
   const std::string name = relativeIfUnder(file, realPath("."));
   std::vector<FileSetting> settings;
   try {
-    flatten(toml::parse(readTextFile(file)), "", name, settings);
+    const std::string text = readTextFile(file);
+    requireShallowKeys(text, name);
+    flatten(toml::parse(text), "", name, settings);
   } catch (const toml::parse_error& error) {
     throw Error(fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()),
                 R"(Settings are TOML, such as: exclude = ["generated/"])");

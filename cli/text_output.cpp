@@ -185,6 +185,15 @@ std::string wayToRoot(const Path& root) {
              : fmt::format("cd {} && ", shellQuoted(relativeIfUnder(root, realPath("."))));
 }
 
+std::string renderText(const IndexSummary& summary) {
+  std::string text = fmt::format("Indexed {} with {}. Parsed {} of {}",
+                                 counted(summary.files, "file"), counted(summary.classes, "class"),
+                                 summary.parsed, counted(summary.units, "unit"));
+  if (summary.merged > 0) text += fmt::format(", and merged {}", summary.merged);
+  if (!summary.output.empty()) text += ". Wrote " + printable(summary.output);
+  return text + ".\n";
+}
+
 std::string renderText(const std::vector<Checkup>& checkups, const Painter& paint) {
   constexpr std::array kStyles{Style::Green, Style::Yellow, Style::Red};
   constexpr std::array kMarks{"ok  ", "warn", "FAIL"};

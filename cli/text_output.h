@@ -46,6 +46,7 @@ class TextOutput {
 /// What a command that names no path must start with to reach the project: often nothing.
 std::string wayToRoot(const Path& root);
 
+std::string renderText(const IndexSummary& summary);
 std::string renderText(const std::vector<Checkup>& checkups, const Painter& paint);
 
 }  // namespace rehome

@@ -37,10 +37,6 @@ double weightOn(const CatalogueClass& known, const Usage& usage) {
   return used != nullptr ? used->weight() : 0;
 }
 
-std::string_view folderOf(std::string_view path) {
-  return path.substr(0, path.size() - fileNameOf(path).size());
-}
-
 }  // namespace
 
 SignalReader::SignalReader(const MethodProfile& method, const HostProfile& host, std::size_t rivals,

@@ -10,7 +10,7 @@ namespace {
 /// Java's package: for us, the namespaces and then the folders.
 std::vector<std::string_view> segmentsOf(std::string_view scope, std::string_view file) {
   auto segments = split(scope, "::");
-  append(segments, split(file.substr(0, file.size() - fileNameOf(file).size()), "/"));
+  append(segments, split(folderOf(file), "/"));
   std::erase(segments, "");
   return segments;
 }

@@ -7,10 +7,11 @@
 
 namespace rehome {
 
-Batch::Batch(const Path& folder, WorkerLimits limits, Reporter reporter)
+Batch::Batch(const Path& folder, WorkerLimits limits, Reporter reporter, ShardRequest shards)
     : folder_(folder.empty() ? userFolder("XDG_CACHE_HOME", ".cache").value_or("") : folder),
       limits_(limits),
-      reporter_(std::move(reporter)) {
+      reporter_(std::move(reporter)),
+      files_(std::move(shards)) {
   // Each parse inside a piece has a limit of its own, and so has each request to a model.
   limits_.timeout = std::chrono::hours(24);
   std::error_code failure;
@@ -29,11 +30,20 @@ Batch::Batch(const Path& folder, WorkerLimits limits, Reporter reporter)
 }
 
 std::optional<std::string> Batch::recall(const std::string& key) {
-  return store_->load(Store::Table::Results, key);
+  auto result = store_->load(Store::Table::Results, key);
+  files_.take([&](Store& from) {
+    const auto merged = from.load(Store::Table::Results, key);
+    if (merged && !result) store_->save(Store::Table::Results, key, result.emplace(*merged));
+    return merged.has_value();
+  });
+  if (Store* output = files_.output(); output != nullptr && result)
+    output->save(Store::Table::Results, key, *result);
+  return result;
 }
 
 void Batch::keep(const std::string& key, std::string_view result) {
   store_->save(Store::Table::Results, key, result);
+  if (Store* output = files_.output()) output->save(Store::Table::Results, key, result);
 }
 
 void Batch::run(std::string_view task, std::size_t count,

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "index/store.h"
+#include "index/shard_files.h"
 #include "support/workers.h"
 
 namespace rehome {
@@ -16,13 +16,17 @@ namespace rehome {
 class Batch {
  public:
   /// An empty folder stands for the user's cache.
-  Batch(const Path& folder, WorkerLimits limits, Reporter reporter);
+  Batch(const Path& folder, WorkerLimits limits, Reporter reporter, ShardRequest shards = {});
 
   const Path& folder() const { return folder_; }
   const Reporter& reporter() const { return reporter_; }
+  const Shard& shard() const { return files_.shard(); }
 
+  /// Whatever a run recalls or keeps goes into its shard's file too.
   std::optional<std::string> recall(const std::string& key);
   void keep(const std::string& key, std::string_view result);
+  /// Writes that file. Throws Error.
+  void finish() { files_.finish(reporter_); }
 
   /// Calls work(i) for each i below `count`, in worker processes.
   void run(std::string_view task, std::size_t count,
@@ -39,6 +43,7 @@ class Batch {
   WorkerLimits limits_;
   Reporter reporter_;
   std::unique_ptr<Store> store_;
+  ShardFiles files_;
 };
 
 /// Differs between any two builds of rehome, for results that all of its code has a hand in.

@@ -133,7 +133,9 @@ Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch
   std::vector<const ParentCommit*> parents;
   std::vector<std::string> keys;
   std::set<std::string> absent;
+  std::size_t position = 0;
   for (auto& [where, parent] : byCommit) {
+    if (!batch.shard().has(position++)) continue;
     const auto& [repo, revision] = where;
     try {
       const auto folder = findRepository(request.repositories, repo);

@@ -53,6 +53,7 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
     return commit.parents.size() != 1 || commit.date < request.since ||
            (!request.until.empty() && commit.date > request.until);
   });
+  commits = batch.shard().runOf(commits);
   const std::string version = toHex(hashOf(join(request.excluded, "\n"), kMinerVersion));
   const auto keyOf = [&](const Commit& commit) { return "mine " + version + commit.id; };
   std::vector<const Commit*> missing;

@@ -186,6 +186,7 @@ MoveMethodDetector Observer::builtinDetector() {
 
 void Observer::askModel(const Host& host, const HostRanking& ranking, const Evidence& evidence,
                         const Answers& answers, Observation& observation) {
+  const auto published = rankAsMmAssist(ranking.candidates, evidence, session_.classes());
   for (std::size_t run = 0; run < runs_; ++run) {
     LlmSettings llm = session_.settings().llm;
     llm.run = int(run);
@@ -204,9 +205,7 @@ void Observer::askModel(const Host& host, const HostRanking& ranking, const Evid
       return answers.judge(ranker, listingOf(selected));
     });
     ask(kMmAssistWithLlm, [&](std::string_view ranker) {
-      return answers.judge(
-          ranker, askAsMmAssist(rankAsMmAssist(ranking.candidates, evidence, session_.classes()),
-                                answers.method, session_));
+      return answers.judge(ranker, askAsMmAssist(published, answers.method, session_));
     });
     ask(kBareLlm, [&](std::string_view ranker) {
       LlmUsage usage;

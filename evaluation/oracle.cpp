@@ -8,6 +8,7 @@
 
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/json_text.h"
 #include "support/names.h"
 #include "support/text.h"
 
@@ -86,7 +87,7 @@ OracleMove readMove(std::string_view line, const std::string& place) {
 }  // namespace
 
 std::vector<OracleMove> readOracle(const Path& file) {
-  std::string text = readTextFile(file);
+  std::string text = readJsonFile(file);
   if (!hasSubstring(text, "\n")) text = replaceAll(text, "\r", "\n");
   std::vector<OracleMove> moves;
   std::size_t number = 0;

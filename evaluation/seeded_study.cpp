@@ -13,7 +13,7 @@ namespace rehome {
 namespace {
 
 // Raise this whenever a site could give another seed.
-constexpr Hash kSeederVersion = 1;
+constexpr Hash kSeederVersion = 2;
 
 /// A copy of a project's sources, and the seeds that have been planted in it so far.
 class SeedBed {
@@ -28,8 +28,8 @@ class SeedBed {
     std::vector<std::string> paths = listSourceFiles(options.root, batch.reporter());
     for (const Unit& unit :
          loadCompileDatabase(options.root, options.database, batch.reporter()).units) {
-      content = hashOf(
-          unit.file + join(unit.flags.options, "\n") + join(unit.flags.searchPaths, "\n"), content);
+      const std::string flags = join(unit.flags.options, "\n") + join(unit.flags.searchPaths, "\n");
+      content = hashOf(unit.file + replaceAll(flags, options.root.native(), ""), content);
     }
     for (std::string& path : paths) {
       SeededFile& file = files_.emplace_back(SeededFile{std::move(path)});
@@ -54,14 +54,14 @@ class SeedBed {
         toHex(hashOf(join(settings_.index.excluded, "\n") + join(settings_.ignored, "\n"))));
     const std::size_t lanes = settings_.index.workers.processes;
     while (seeds_.size() < wanted) {
-      auto outcome = decode<Outcome>(batch_.recall(fmt::format("{} {}", key, tried_)).value_or(""));
+      auto outcome = decode<Outcome>(batch_.recall(fmt::format("{} {}", key, next_)).value_or(""));
       if (!outcome) {
         attempt(key, std::max(lanes, wanted - seeds_.size()));
         continue;
       }
       exhausted_ = outcome->isPastTheEnd;
       if (exhausted_) return;
-      ++tried_;
+      next_ += batch_.shard().count;
       append(seeds_, outcome->seeds);
     }
   }
@@ -69,10 +69,11 @@ class SeedBed {
   Study observe() {
     const std::string prefix =
         fmt::format("seeded {} {}", fingerprintOf(settings_, request_.runs), content_);
-    std::vector<std::string> keys{prefix};
+    std::vector<std::string> keys;
     for (const Seed& seed : seeds_) keys.push_back(prefix + toHex(hashOf(encode(seed))));
+    if (batch_.shard().has(hashOf(content_))) keys.push_back(prefix);
     const auto results = batch_.resume("Ranking " + name_, keys, [&](std::size_t i) {
-      Study study = i == 0 ? observeUntouched() : observeSeed(seeds_[i - 1]);
+      Study study = i < seeds_.size() ? observeSeed(seeds_[i]) : observeUntouched();
       study.cpuSeconds = cpuSecondsSoFar();
       return encode(study);
     });
@@ -83,9 +84,9 @@ class SeedBed {
         continue;
       }
       batch_.reporter().warn(fmt::format("a run on {} {}", name_, results[i].failure));
-      if (i > 0)
+      if (i < seeds_.size())
         study.cases.push_back(
-            {.truth = seeds_[i - 1].truth, .fate = Fate::Failed, .cause = results[i].failure});
+            {.truth = seeds_[i].truth, .fate = Fate::Failed, .cause = results[i].failure});
     }
     for (auto* hosts : {&study.cases, &study.untouched}) {
       for (Observation& host : *hosts) host.source = name_;
@@ -118,16 +119,18 @@ class SeedBed {
     loadAll(session);
     const std::vector<SeedSite> sites = seedSitesOf(session, request_.seed);
     batch_.reporter().detail(fmt::format("{} has {}", name_, counted(sites.size(), "site")));
-    if (tried_ >= sites.size())
-      return batch_.keep(fmt::format("{} {}", key, tried_), encode(Outcome{{}, true}));
+    const std::size_t step = batch_.shard().count;
+    const auto siteOf = [&](std::size_t job) { return next_ + (job * step); };
+    if (next_ >= sites.size())
+      return batch_.keep(fmt::format("{} {}", key, next_), encode(Outcome{{}, true}));
     batch_.run(
-        "Seeding " + name_, std::min(count, sites.size() - tried_),
+        "Seeding " + name_, std::min(count, (sites.size() - next_ + step - 1) / step),
         [&](std::size_t job) {
-          auto seed = plant(sites[tried_ + job], session);
+          auto seed = plant(sites[siteOf(job)], session);
           return encode(seed ? Outcome{{std::move(*seed)}} : Outcome());
         },
         [&](std::size_t job, const JobResult& result) {
-          batch_.keep(fmt::format("{} {}", key, tried_ + job),
+          batch_.keep(fmt::format("{} {}", key, siteOf(job)),
                       result.failure.empty() ? result.bytes : encode(Outcome()));
         });
   }
@@ -164,7 +167,7 @@ class SeedBed {
   std::vector<SeededFile> files_;
   std::string content_;
   std::vector<Seed> seeds_;
-  std::size_t tried_ = 0;
+  std::size_t next_ = batch_.shard().index;  ///< The site to try.
   bool exhausted_ = false;
 };
 
@@ -175,27 +178,30 @@ Study studySeededMoves(const SeededRequest& request, const ModelSet& models, Bat
   beds.reserve(request.projects.size());
   for (const Settings& project : request.projects)
     beds.push_back(std::make_unique<SeedBed>(project, request, models, batch));
+  // A shard cannot know which of its seeds the whole run will reach. The merge plants the rest.
+  const std::size_t cases = (request.cases + batch.shard().count - 1) / batch.shard().count;
+  const bool isWhole = batch.shard().count == 1;
   std::size_t planted = 0;
-  while (planted < request.cases) {
+  while (planted < cases) {
     auto open = std::count_if(beds.begin(), beds.end(),
                               [](const auto& bed) { return !bed->isExhausted(); });
     if (open == 0) break;
     for (const auto& bed : beds) {
       if (bed->isExhausted()) continue;
       const std::size_t before = bed->planted();
-      bed->plantUpTo(before + ((request.cases - planted + open - 1) / open));
+      bed->plantUpTo(before + ((cases - planted + open - 1) / open));
       planted += bed->planted() - before;
       --open;
     }
   }
-  if (planted == 0) {
+  if (isWhole && planted == 0) {
     throw Error(
         "found no method that can be misplaced and moved back",
         "Seed a larger project, and check with rehome doctor that it parses without errors.");
   }
-  if (planted < request.cases) {
+  if (isWhole && planted < cases) {
     batch.reporter().warn(
-        fmt::format("only {} of the {} can be seeded", planted, counted(request.cases, "case")));
+        fmt::format("only {} of the {} can be seeded", planted, counted(cases, "case")));
   }
   Study study;
   for (const auto& bed : beds) study += bed->observe();

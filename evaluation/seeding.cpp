@@ -28,7 +28,7 @@ bool couldHaveWritten(const CatalogueClass& known, const Symbol& method) {
          });
 }
 
-/// The planner would find the same, but only after its thorough parses.
+/// A definition that cannot leave its file would be a tell.
 bool wouldStayBehind(const SeedSite& site, std::vector<const Unit*> units, Session& session) {
   append(units, unitsOf({site.wrongHome, site.wrongHome->file}, session.index()));
   const FactBase facts = session.index().factsOf(units);
@@ -80,14 +80,12 @@ std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
         move.keepsForwarder())
       continue;
     site.route = move.route.kind;
-    site.wouldStayBehind = wouldStayBehind(site, units, session);
-    sites.push_back(std::move(site));
+    if (!wouldStayBehind(site, units, session)) sites.push_back(std::move(site));
   }
   return sites;
 }
 
 std::optional<Seed> plant(const SeedSite& site, Session& session) {
-  if (site.wouldStayBehind) return std::nullopt;
   const auto units = unitsConcerned(site.method, *site.wrongHome, "", session.index());
   ProposedEdit edit = proposeMove(session, site.method, *site.wrongHome, optionsFor(site));
   // The copy is never built, so units that only include a changed header are not worth a parse.

@@ -16,7 +16,6 @@ struct SeedSite {
   const CatalogueClass* wrongHome = nullptr;
   Hash lot = 0;
   RouteKind route = RouteKind::Parameter;
-  bool wouldStayBehind = false;  ///< Its definition cannot leave its file, which would be a tell.
 };
 
 struct SeededFile {
@@ -33,7 +32,7 @@ struct Seed {
 /// decides.
 std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number);
 
-/// Nothing if verification refuses the move, or it would give itself away. It writes no file and
+/// Nothing if verification refuses the move. It writes no file and
 /// does not use the store, so a worker may call it.
 std::optional<Seed> plant(const SeedSite& site, Session& session);
 

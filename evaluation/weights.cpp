@@ -6,6 +6,7 @@
 
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/json_text.h"
 
 namespace rehome {
 namespace {
@@ -72,7 +73,7 @@ const Model& ModelSet::forSource(const std::string& source) const {
 }
 
 ModelSet readWeights(const Path& file) {
-  const Json json = Json::parse(readTextFile(file), nullptr, /*allow_exceptions=*/false);
+  const Json json = Json::parse(readJsonFile(file), nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) throw badWeights(file, "it is not a JSON object");
   ModelSet models{modelOf(json.value("weights", Json()), file)};
   const Json heldOut = json.value("held_out", Json::object());

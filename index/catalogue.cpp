@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -88,24 +89,46 @@ Catalogue::Catalogue(std::vector<CatalogueFile> files) : files_(std::move(files)
       if (base != nullptr && base != &derived) derived.bases.push_back(base);
     }
   }
-  for (const CatalogueFile& file : files_) {
-    for (const FunctionOutline& outline : file.outline.functions) {
-      const std::string scope = expandMacros(outline.scope);
-      const CatalogueClass* owner = ownerOf(scope, outline.name, file);
-      functions_.push_back(
-          {&file, &outline, owner, qualify(owner != nullptr ? owner->name : scope, outline.name)});
-    }
+  for (const CatalogueFile& file : files_) addFunctionsOf(file);
+  linkFunctions();
+}
+
+void Catalogue::addFunctionsOf(const CatalogueFile& file) {
+  std::map<std::string_view, std::string> scopes;
+  for (const FunctionOutline& outline : file.outline.functions) {
+    const auto [scope, isNew] = scopes.try_emplace(outline.scope);
+    if (isNew) scope->second = expandMacros(outline.scope);
+    const CatalogueClass* owner = ownerOf(scope->second, outline.name, file);
+    functions_.push_back({&file, &outline, owner,
+                          qualify(owner != nullptr ? owner->name : scope->second, outline.name)});
   }
+}
+
+void Catalogue::linkFunctions() {
+  const CatalogueFile* file = nullptr;
+  // A file's functions mention the same few identifiers, so each is looked up once.
+  std::vector<std::vector<const CatalogueFunction*>*> lists;
   for (const CatalogueFunction& function : functions_) {
     if (function.owner == nullptr) {
       ++namesakes_[function.outline->name];
     } else {
       classes_[function.owner - classes_.data()].functions.push_back(&function);
     }
+    if (std::exchange(file, function.file) != function.file)
+      lists.assign(file->outline.identifiers.size(), nullptr);
     for (const Mention& mention : function.outline->mentions) {
-      mentions_[function.file->outline.identifiers[mention.identifier]].push_back(&function);
+      auto*& list = lists[mention.identifier];
+      if (list == nullptr) list = &mentions_[file->outline.identifiers[mention.identifier]];
+      list->push_back(&function);
     }
   }
+}
+
+Hash Catalogue::fingerprint() const {
+  Hash hash = 0;
+  for (const CatalogueFile& file : files_)
+    hash = hashOf(file.path, hash + file.content + Hash(file.role));
+  return hash;
 }
 
 std::string Catalogue::expandMacros(std::string_view name) const {
@@ -131,7 +154,7 @@ const CatalogueClass* Catalogue::nearestClass(std::string_view written, std::str
   const auto nearness = [&](const CatalogueClass* known) {
     return std::tuple(sharedScopes(scopeOf(known->name), scope), known->file == &from,
                       !isCppSource(known->file->path),
-                      Path(known->file->path).stem() == Path(from.path).stem(),
+                      stemOf(known->file->path) == stemOf(from.path),
                       sharedFolders(known->file->path, from.path));
   };
   const CatalogueClass* nearest = nullptr;

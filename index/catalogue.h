@@ -9,6 +9,7 @@
 
 #include "index/outline.h"
 #include "index/project_files.h"
+#include "support/hash.h"
 
 namespace rehome {
 
@@ -17,6 +18,7 @@ struct CatalogueFile {
   FileRole role = FileRole::Own;
   std::size_t size = 0;
   FileOutline outline;
+  Hash content = 0;
 
   bool mentions(std::string_view identifier) const;
   bool suppresses(std::uint32_t line) const;
@@ -57,6 +59,9 @@ class Catalogue {
   const std::vector<CatalogueClass>& classes() const { return classes_; }
   const std::vector<CatalogueFunction>& functions() const { return functions_; }
 
+  /// Differs whenever a file, its path or its role does.
+  Hash fingerprint() const;
+
   const CatalogueFile* file(std::string_view path) const;
   /// The class whose name stands at the offset.
   const CatalogueClass* classAt(std::string_view path, Offset offset) const;
@@ -72,6 +77,8 @@ class Catalogue {
   std::size_t namesakes(std::string_view identifier) const;
 
  private:
+  void addFunctionsOf(const CatalogueFile& file);
+  void linkFunctions();
   std::string expandMacros(std::string_view name) const;
   const CatalogueClass* nearestClass(std::string_view written, std::string_view scope,
                                      const CatalogueFile& from) const;

@@ -1,7 +1,10 @@
 #include "index/clang.h"
 
+#include <malloc.h>
+
 #include <cstdlib>
 #include <stdexcept>
+#include <tuple>
 
 #include "support/collections.h"
 #include "support/text.h"
@@ -12,6 +15,10 @@ namespace {
 CXIndex createIndex(const ParseRequest& request) {
   // The worker process contains a crash. libclang's own recovery would print over our output.
   setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
+  // Nor does it need a thread, whose own heap grows in small and costly steps.
+  setenv("LIBCLANG_NOTHREADS", "1", 1);
+  constexpr int kHeapStep = 32 << 20;
+  mallopt(M_TOP_PAD, kHeapStep);
   const bool skipsPrecompiled = contains(request.arguments, "-include-pch");
   return clang_createIndex(int(skipsPrecompiled), 0);
 }
@@ -130,9 +137,12 @@ TranslationUnit::TranslationUnit(const ParseRequest& request)
   }
   const unsigned options =
       CXTranslationUnit_KeepGoing |
-      (request.forPrecompiling ? CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete |
-                                     CXTranslationUnit_SkipFunctionBodies
-                               : CXTranslationUnit_DetailedPreprocessingRecord);
+      (request.purpose == Purpose::Reading
+           ? 0
+           : CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete) |
+      (request.purpose == Purpose::PrecompilingWithoutBodies
+           ? CXTranslationUnit_SkipFunctionBodies
+           : CXTranslationUnit_DetailedPreprocessingRecord);
   CXTranslationUnit unit = nullptr;
   const CXErrorCode code = clang_parseTranslationUnit2(
       index_.get(), (root_ / request.file).c_str(), arguments.data(), int(arguments.size()),
@@ -140,6 +150,11 @@ TranslationUnit::TranslationUnit(const ParseRequest& request)
   unit_.reset(unit);
   if (code != CXError_Success)
     throw std::runtime_error("libclang rejects the flags " + join(request.arguments, " "));
+}
+
+void TranslationUnit::leaveToTheSystem() {
+  std::ignore = unit_.release();
+  std::ignore = index_.release();
 }
 
 std::vector<CXCursor> TranslationUnit::topLevel() const {

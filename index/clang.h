@@ -51,19 +51,24 @@ struct CursorEqual {
 template <class Value>
 using CursorMap = std::unordered_map<CXCursor, Value, CursorHash, CursorEqual>;
 
+enum class Purpose : std::uint8_t { Reading, Precompiling, PrecompilingWithoutBodies };
+
 struct ParseRequest {
   Path root;
   std::string file;
   std::vector<std::string> arguments;
   /// Texts that stand in for files, by their paths.
   std::map<std::string, std::string> overlay;
-  bool forPrecompiling = false;
+  Purpose purpose = Purpose::Reading;
 };
 
 class TranslationUnit {
  public:
   /// Throws std::runtime_error if libclang gives no unit at all.
   explicit TranslationUnit(const ParseRequest& request);
+
+  /// For a worker that is about to end: to take the tree apart would only cost time.
+  void leaveToTheSystem();
 
   CXTranslationUnit get() const { return unit_.get(); }
   CXIndex index() const { return index_.get(); }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -9,6 +10,7 @@
 #include "index/project_files.h"
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/json_text.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -22,12 +24,8 @@ constexpr const char* kRegenerate =
     "Generate it again, for example with cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON or bear.";
 
 std::vector<Path> foldersIn(const Path& folder) {
-  std::vector<Path> folders;
-  std::error_code failure;
-  for (const auto& entry : fs::directory_iterator(folder, failure)) {
-    if (isFolder(entry.path())) folders.push_back(entry.path());
-  }
-  std::sort(folders.begin(), folders.end());
+  std::vector<Path> folders = entriesOf(folder);
+  std::erase_if(folders, std::not_fn(isFolder));
   return folders;
 }
 
@@ -98,7 +96,7 @@ class CommandsReader {
     nlohmann::json entries;
     std::size_t number = 0;
     try {
-      entries = nlohmann::json::parse(validUtf8(readTextFile(file_)));
+      entries = nlohmann::json::parse(validUtf8(readJsonFile(file_)));
       if (!entries.is_array())
         throw Error(file_.string() + " is not a list of commands", kRegenerate);
       for (const nlohmann::json& entry : entries) {

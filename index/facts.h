@@ -12,6 +12,9 @@
 
 namespace rehome {
 
+/// Raise this whenever outlines, facts or documents change in layout or in meaning.
+constexpr Hash kFactsVersion = 4;
+
 /// The same in every unit. An instantiation has its template's. 0 stands for none.
 using SymbolId = Hash;
 
@@ -241,6 +244,18 @@ struct ClassFacts {
   std::vector<SymbolId> friends;
 };
 
+/// What a macro comes to, with all the macros that it uses in turn.
+struct MacroSummary {
+  bool stringifies = false;
+  bool describesPlace = false;
+  Hash definition = 0;
+};
+
+struct KnownMacro {
+  std::string name;
+  MacroSummary summary;
+};
+
 struct MacroUse {
   SymbolId symbol = 0;
   Span span;  ///< With its arguments.
@@ -297,8 +312,8 @@ struct Inclusion {
 
 struct UnitFacts {
   std::string file;
-  std::vector<Dependency> dependencies;
-  std::vector<Inclusion> inclusions;  ///< Only from a thorough parse.
+  std::vector<Dependency> dependencies;  ///< The cache keeps them apart.
+  std::vector<Inclusion> inclusions;     ///< Only from a thorough parse.
   std::vector<Problem> errors;
   std::vector<Symbol> symbols;  ///< Sorted by id.
   std::vector<ClassFacts> classes;

@@ -1,5 +1,7 @@
 #include "index/include_graph.h"
 
+#include <fmt/core.h>
+
 #include <tuple>
 #include <unordered_map>
 
@@ -23,7 +25,7 @@ class Resolver {
     if (include.name.starts_with('/'))
       return catalogue_.file(relativeIfUnder(realPath(include.name), root_));
     if (!include.isAngled) {
-      if (const auto* beside = under(Path(from.path).parent_path(), include.name)) return beside;
+      if (const auto* beside = under(folderOf(from.path), include.name)) return beside;
     }
     const CatalogueFile* best = nullptr;
     std::tuple<bool, bool, std::size_t> bestFit;
@@ -48,8 +50,10 @@ class Resolver {
   }
 
  private:
-  const CatalogueFile* under(const Path& folder, const std::string& name) const {
-    return catalogue_.file((folder / name).lexically_normal().native());
+  const CatalogueFile* under(std::string_view folder, const std::string& name) const {
+    const std::string path = folder.empty() ? name : fmt::format("{}/{}", folder, name);
+    const bool isNormal = !hasSubstring(path, "./") && !hasSubstring(path, "//");
+    return catalogue_.file(isNormal ? path : Path(path).lexically_normal().native());
   }
 
   const Catalogue& catalogue_;
@@ -98,8 +102,9 @@ std::vector<const CatalogueFile*> IncludeGraph::walk(const CatalogueFile& start,
   return found;
 }
 
-std::vector<const CatalogueFile*> IncludeGraph::closureOf(const CatalogueFile& file) const {
-  return walk(file, true, false);
+std::vector<const CatalogueFile*> IncludeGraph::closureOf(const CatalogueFile& file,
+                                                          bool onlyUnconditional) const {
+  return walk(file, true, onlyUnconditional);
 }
 
 std::vector<const CatalogueFile*> IncludeGraph::dependantsOf(const CatalogueFile& file,

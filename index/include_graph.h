@@ -25,7 +25,8 @@ class IncludeGraph {
   const std::vector<Edge>& includesOf(const CatalogueFile& file) const;
   const std::vector<Edge>& includersOf(const CatalogueFile& file) const;
   /// The file and all that it includes, directly or not, nearest first.
-  std::vector<const CatalogueFile*> closureOf(const CatalogueFile& file) const;
+  std::vector<const CatalogueFile*> closureOf(const CatalogueFile& file,
+                                              bool onlyUnconditional = false) const;
   /// The file and all that include it, directly or not, nearest first.
   std::vector<const CatalogueFile*> dependantsOf(const CatalogueFile& file,
                                                  bool onlyUnconditional = false) const;

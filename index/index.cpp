@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "index/parsing.h"
-#include "support/archive.h"
+#include "index/batch_parser.h"
+#include "index/catalogue_reader.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/state_folder.h"
@@ -14,15 +14,9 @@
 namespace rehome {
 namespace {
 
-// Raise this whenever outlines or facts change in layout or in meaning.
-constexpr Hash kFactsVersion = 3;
-
-/// A cached value, with a hash of all that it was made from.
-template <class T>
-struct Stamped {
-  Hash inputs = 0;
-  T value;
-};
+// Of encoded facts. Past this they are read from the store again, so memory does not grow with the
+// project.
+constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
 
 std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra,
                                       const Path& root) {
@@ -61,14 +55,6 @@ CompileFlags extraFlags(const IndexOptions& options) {
   return readCommandLine(options.extraArguments, std::filesystem::current_path());
 }
 
-/// Why a file cannot be analysed; empty if it can.
-std::string_view defectOf(const std::optional<std::string>& bytes) {
-  if (!bytes) return "it cannot be read. Check its permissions";
-  if (bytes->size() > kLargestFile) return "it is larger than 16 MiB. Exclude it";
-  if (isUtf16(*bytes)) return "it is UTF-16, which Clang does not read. Save it as UTF-8";
-  return "";
-}
-
 }  // namespace
 
 Index::Index(IndexOptions options, Reporter reporter)
@@ -79,9 +65,12 @@ Index::Index(IndexOptions options, Reporter reporter)
              reporter_),
       sources_(root(), options_.overlay),
       database_(databaseFor(options_, reporter_)),
-      catalogue_(readCatalogue()),
+      catalogue_(readFiles()),
       graph_(catalogue_, root(), searchFoldersOf(database_, extraFlags(options_), root())),
-      units_(database_, catalogue_, graph_, root(), extraFlags(options_)) {}
+      units_(database_, catalogue_, graph_, root(), extraFlags(options_)),
+      cache_(options_, catalogue_, graph_, units_, sources_) {}
+
+Index::~Index() = default;
 
 Path Index::openCacheFolder() {
   try {
@@ -93,48 +82,10 @@ Path Index::openCacheFolder() {
   }
 }
 
-std::vector<CatalogueFile> Index::readCatalogue() {
-  std::map<std::string, bool> isInBuildFolder;
-  for (std::string& path : listSourceFiles(root(), reporter_))
-    isInBuildFolder.emplace(std::move(path), false);
-  for (const auto& [path, text] : options_.overlay.texts) isInBuildFolder.emplace(path, false);
-  for (const Unit& unit : database_.units) {
-    if (!unit.file.starts_with('/'))
-      isInBuildFolder.emplace(unit.file, isCppSource(unit.file) || unit.isC);
-  }
-  for (const std::string& path : options_.overlay.absent) isInBuildFolder.erase(path);
-  std::vector<CatalogueFile> files;
-  std::vector<std::pair<std::string, std::string>> fresh;
-  for (const auto& [path, generated] : isInBuildFolder) {
-    CatalogueFile file{
-        path, generated ? FileRole::Generated : roleOfPath(root(), path, options_.excluded)};
-    auto bytes = sources_.read(path);
-    if (const std::string_view defect = defectOf(bytes); !bytes || !defect.empty()) {
-      if (file.role != FileRole::Excluded)
-        reporter_.warn(fmt::format("skipped {}: {}.", path, defect));
-      continue;
-    }
-    file.size = bytes->size();
-    sources_.remember(path, hashOf(*bytes));
-    const Hash inputs = sources_.hash(path) + kFactsVersion;
-    const std::string slot = options_.revisionCache ? toHex(sources_.hash(path)) : path;
-    auto cached =
-        decode<Stamped<FileOutline>>(store_.load(Store::Table::Outlines, slot).value_or(""));
-    if (!cached || cached->inputs != inputs) {
-      cached = {inputs, outlineOf(SourceText(std::move(*bytes)))};
-      fresh.emplace_back(slot, encode(*cached));
-    }
-    file.outline = std::move(cached->value);
-    if (file.role == FileRole::Own && file.outline.saysGenerated) file.role = FileRole::Generated;
-    files.push_back(std::move(file));
-  }
-  if (!fresh.empty()) {
-    const Store::Batch batch(store_);
-    for (const auto& [slot, bytes] : fresh) store_.save(Store::Table::Outlines, slot, bytes);
-  }
-  reporter_.detail(
-      fmt::format("catalogued {}, {} of them anew", counted(files.size(), "file"), fresh.size()));
-  return files;
+std::vector<CatalogueFile> Index::readFiles() {
+  ProjectFiles files = readProjectFiles(options_, database_, sources_, store_, reporter_);
+  skippedFiles_ = std::move(files.skipped);
+  return std::move(files.catalogued);
 }
 
 bool Index::isBuilt(const CatalogueFile& file) const {
@@ -154,90 +105,86 @@ std::vector<const Unit*> Index::homesOf(const std::vector<std::string>& files) c
   return homes;
 }
 
-std::string Index::slotOf(const Unit& unit) const {
-  return options_.revisionCache ? options_.revisionCache->revision + ":" + unit.file : unit.file;
+std::optional<ParseRecord> Index::recall(const Unit& unit) {
+  auto record = cache_.find(unit, store_);
+  if (!record || (retriesFailures_ && !record->failure.empty())) return std::nullopt;
+  note(unit, *record);
+  return record;
 }
 
-std::string Index::keyOf(const Unit& unit) const {
-  static const Hash version = hashOf(libclangVersion(), kFactsVersion);
-  // Facts hold no path of the root, so they stay true of a copy elsewhere.
-  const std::string arguments = replaceAll(join(argumentsFor(unit), "\n"), root().native(), "\n");
-  return toHex(hashOf(arguments, hashOf(join(units_.filesOf(unit), "\n"), version)));
+void Index::note(const Unit& unit, const ParseRecord& record) {
+  outcomes_[&unit] = {!record.failure.empty(), record.firstError};
+  if (record.failure.empty()) return;
+  reporter_.warn(fmt::format("skipped {}: its parse {}, or exclude it in .rehome.toml.", unit.file,
+                             record.failure));
 }
 
-bool Index::isCached(const Unit& unit) {
-  if (loaded_.contains(&unit)) return true;
-  const std::string stored = store_.load(Store::Table::Facts, slotOf(unit)).value_or("");
-  const std::string key = keyOf(unit);
-  if (!stored.starts_with(key)) return false;
-  auto facts = decode<UnitFacts>(std::string_view(stored).substr(key.size()));
-  const auto unchanged = [&](const Dependency& file) {
-    return sources_.hash(file.path) == file.content;
-  };
-  if (!facts || !allOf(facts->dependencies, unchanged)) return false;
-  loaded_[&unit] = std::make_shared<const UnitFacts>(std::move(*facts));
-  return true;
+void Index::hold(const Unit& unit, const ParseRecord& record) {
+  auto facts = decodeFacts(record.facts);
+  if (!facts) return;
+  held_[&unit] = std::make_shared<const UnitFacts>(std::move(*facts));
+  bytesHeld_ += record.facts.size();
 }
+
+void Index::parse(std::vector<const Unit*> units, bool holdFacts) {
+  if (units.empty()) return;
+  if (!parser_) {
+    parser_ = std::make_unique<BatchParser>(
+        BatchParser::Project{options_, catalogue_, graph_, units_, cache_, flagsAreGuessed()},
+        cacheFolder_, reporter_);
+  }
+  parser_->parse(std::move(units), [&](const Unit& unit, const ParseRecord& record) {
+    // A crash costs little to repeat and may not recur, so it has no inputs to be kept under.
+    if (record.inputs != 0) cache_.keep(unit, record, store_);
+    if (record.failure.empty()) reporter_.detail("parsed " + unit.file);
+    note(unit, record);
+    if (holdFacts) hold(unit, record);
+    ++unitsParsed_;
+  });
+}
+
+bool Index::isCached(const Unit& unit) { return outcomes_.contains(&unit) || recall(unit); }
 
 void Index::load(const std::vector<const Unit*>& units) {
   std::vector<const Unit*> missing;
+  std::set<const Unit*> seen;
   for (const Unit* unit : units) {
-    if (!isCached(*unit) && !contains(missing, unit)) missing.push_back(unit);
+    if (seen.insert(unit).second && !isCached(*unit)) missing.push_back(unit);
   }
-  if (missing.empty()) return;
-  // The largest first, so that no core is left alone with one at the end.
-  std::stable_sort(missing.begin(), missing.end(), [&](const Unit* a, const Unit* b) {
-    return catalogue_.file(a->file)->size > catalogue_.file(b->file)->size;
-  });
-  if (!precompiled_) {
-    const auto shared = options_.revisionCache ? options_.revisionCache->precompiled : std::nullopt;
-    precompiled_ = std::make_unique<PrecompiledHeaders>(
-        units_, catalogue_, graph_, root(), shared.value_or(cacheFolder_), shared.has_value());
-  }
-  precompiled_->prepare(missing, options_.workers, reporter_);
-
-  const auto parse = [&](std::size_t job) {
-    const Unit& unit = *missing[job];
-    return encode(parseForFacts({root(), &unit, units_.filesOf(unit), precompiled_->fileFor(unit),
-                                 flagsAreGuessed() || !unit.isListed, options_.overlay.texts}));
-  };
-  std::size_t done = 0;
-  reporter_.progress("Parsing", 0, missing.size());
-  runInWorkers(missing.size(), options_.workers, parse,
-               [&](std::size_t job, const JobResult& result) {
-                 const Unit& unit = *missing[job];
-                 SharedFacts& loaded = loaded_[&unit];
-                 if (auto facts = decode<UnitFacts>(result.bytes)) {
-                   store_.save(Store::Table::Facts, slotOf(unit), keyOf(unit) + result.bytes);
-                   loaded = std::make_shared<const UnitFacts>(std::move(*facts));
-                   reporter_.detail("parsed " + unit.file);
-                 } else {
-                   reporter_.warn(fmt::format(
-                       "skipped {}: its parse {}. Check its flags, or exclude it in .rehome.toml.",
-                       unit.file, result.failure));
-                 }
-                 ++unitsParsed_;
-                 reporter_.progress("Parsing", ++done, missing.size());
-               });
+  parse(std::move(missing), /*holdFacts=*/false);
 }
 
 FactBase Index::factsOf(const std::vector<const Unit*>& units) {
-  load(units);
+  if (bytesHeld_ > kMostBytesHeld) {
+    held_.clear();
+    bytesHeld_ = 0;
+  }
+  std::vector<const Unit*> missing;
+  for (const Unit* unit : units) {
+    const auto isSettled = [&] { return held_.contains(unit) || valueAt(outcomes_, unit).failed; };
+    if (isSettled() || contains(missing, unit)) continue;
+    if (const auto record = recall(*unit)) hold(*unit, *record);
+    if (!isSettled()) missing.push_back(unit);
+  }
+  parse(std::move(missing), /*holdFacts=*/true);
   std::vector<SharedFacts> facts;
   for (const Unit* unit : units) {
-    if (const SharedFacts& loaded = loaded_.at(unit)) facts.push_back(loaded);
+    if (const SharedFacts* held = lookUp(held_, unit)) facts.push_back(*held);
   }
   return FactBase(std::move(facts));
 }
 
+bool Index::copyFacts(const Unit& unit, Store& from, Store& to) {
+  const auto record = cache_.find(unit, from);
+  if (!record || !decodeFacts(record->facts)) return false;
+  cache_.keep(unit, *record, to);
+  return true;
+}
+
 void Index::reportErrors() const {
   std::map<std::string, std::string> firstErrors;
-  for (const auto& [unit, facts] : loaded_) {
-    if (!facts || facts->errors.empty()) continue;
-    const Problem& error = facts->errors.front();
-    const std::string place =
-        error.file.empty() ? unit->file : fmt::format("{}:{}", error.file, error.line);
-    firstErrors[unit->file] = fmt::format("{}: {}", place, error.message);
+  for (const auto& [unit, outcome] : outcomes_) {
+    if (!outcome.firstError.empty()) firstErrors[unit->file] = outcome.firstError;
   }
   if (firstErrors.empty()) return;
   for (const auto& [file, error] : firstErrors)

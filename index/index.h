@@ -9,43 +9,29 @@
 #include "index/catalogue.h"
 #include "index/compile_database.h"
 #include "index/fact_base.h"
+#include "index/fact_cache.h"
 #include "index/include_graph.h"
-#include "index/precompiled_headers.h"
-#include "index/sources.h"
-#include "index/store.h"
-#include "index/units.h"
+#include "index/index_options.h"
 
 namespace rehome {
 
-/// For a tree that is a throw-away copy of one revision: where its outlines and facts outlive it.
-struct RevisionCache {
-  Path file;
-  std::string revision;             ///< Facts of different revisions are kept side by side.
-  std::optional<Path> precompiled;  ///< A folder for precompiled headers that copies share.
-};
-
-struct IndexOptions {
-  Path root;
-  std::optional<Path> database;
-  std::vector<std::string> extraArguments;
-  std::vector<std::string> excluded;
-  WorkerLimits workers;
-  std::optional<RevisionCache> revisionCache;
-  /// For a copy of a project: the root whose compile commands it borrows.
-  std::optional<Path> original;
-  Overlay overlay;  ///< For questions only: edits are planned and verified on the disk.
-};
+class BatchParser;
 
 /// A project as it is at one moment: its catalogue at once, and facts as they are asked for.
 class Index {
  public:
   Index(IndexOptions options, Reporter reporter);
+  Index(const Index&) = delete;
+  Index& operator=(const Index&) = delete;
+  ~Index();
 
   const Path& root() const { return options_.root; }
   const IndexOptions& options() const { return options_; }
   const Reporter& reporter() const { return reporter_; }
   const CompileDatabase& database() const { return database_; }
   const Catalogue& catalogue() const { return catalogue_; }
+  /// Source files that the catalogue had to leave out.
+  const std::vector<std::string>& skippedFiles() const { return skippedFiles_; }
   const IncludeGraph& graph() const { return graph_; }
   const Units& units() const { return units_; }
   const Sources& sources() const { return sources_; }
@@ -57,20 +43,34 @@ class Index {
   bool isBuilt(const CatalogueFile& file) const;
   /// The units whose parses give the facts of these files, each once.
   std::vector<const Unit*> homesOf(const std::vector<std::string>& files) const;
+
+  /// True if asking for its facts would start no parse.
   bool isCached(const Unit& unit);
   /// Parses, on all cores, those that are not cached. A unit that fails is left out with a warning.
   void load(const std::vector<const Unit*>& units);
   FactBase factsOf(const std::vector<const Unit*>& units);
+  /// Gives the units that once went past a limit another try, which no question does.
+  void retryFailures() { retriesFailures_ = true; }
+
+  /// False unless the source has facts of the unit as it is now.
+  bool copyFacts(const Unit& unit, Store& from, Store& to);
 
   std::size_t unitsParsed() const { return unitsParsed_; }
   /// Warns, in one line, about the errors in the units that were loaded.
   void reportErrors() const;
 
  private:
+  struct Outcome {
+    bool failed = false;
+    std::string firstError;
+  };
+
   Path openCacheFolder();
-  std::vector<CatalogueFile> readCatalogue();
-  std::string slotOf(const Unit& unit) const;
-  std::string keyOf(const Unit& unit) const;
+  std::vector<CatalogueFile> readFiles();
+  std::optional<ParseRecord> recall(const Unit& unit);
+  void note(const Unit& unit, const ParseRecord& record);
+  void hold(const Unit& unit, const ParseRecord& record);
+  void parse(std::vector<const Unit*> units, bool holdFacts);
 
   IndexOptions options_;
   Reporter reporter_;
@@ -79,12 +79,17 @@ class Index {
   Store store_;
   Sources sources_;
   CompileDatabase database_;
+  std::vector<std::string> skippedFiles_;
   Catalogue catalogue_;
   IncludeGraph graph_;
   Units units_;
-  std::unique_ptr<PrecompiledHeaders> precompiled_;
-  std::map<const Unit*, SharedFacts> loaded_;  ///< Null for a unit that could not be parsed.
+  FactCache cache_;
+  std::unique_ptr<BatchParser> parser_;
+  std::map<const Unit*, Outcome> outcomes_;
+  std::map<const Unit*, SharedFacts> held_;
+  std::size_t bytesHeld_ = 0;
   std::size_t unitsParsed_ = 0;
+  bool retriesFailures_ = false;
 };
 
 }  // namespace rehome

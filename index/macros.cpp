@@ -34,6 +34,19 @@ void Macros::define(CXCursor definition) {
 MacroSummary Macros::summarise(CXCursor expansion) {
   const CXCursor outermost = clang_getCursorReferenced(expansion);
   if (isNull(outermost)) return {.describesPlace = namesItsPlace(nameOf(expansion))};
+  return summariseDefinition(outermost);
+}
+
+std::vector<KnownMacro> Macros::remarkable() {
+  std::vector<KnownMacro> macros;
+  for (const auto& [name, definition] : definitions_) {
+    const MacroSummary summary = summariseDefinition(definition);
+    if (summary.stringifies || summary.describesPlace) macros.push_back({name, summary});
+  }
+  return macros;
+}
+
+MacroSummary Macros::summariseDefinition(CXCursor outermost) {
   if (const MacroSummary* known = lookUp(summaries_, outermost)) return *known;
   MacroSummary summary;
   std::set<std::string> seen{nameOf(outermost)};
@@ -46,6 +59,10 @@ MacroSummary Macros::summarise(CXCursor expansion) {
       summary.definition = hashOf(word, summary.definition);
       const CXCursor* inner = lookUp(definitions_, word);
       if (inner != nullptr && seen.insert(word).second) pending.push_back(*inner);
+      const auto known = std::ranges::lower_bound(precompiled_, word, {}, &KnownMacro::name);
+      if (inner != nullptr || known == precompiled_.end() || known->name != word) continue;
+      summary.stringifies |= known->summary.stringifies;
+      summary.describesPlace |= known->summary.describesPlace;
     }
   }
   return summaries_[outermost] = summary;

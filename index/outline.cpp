@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "index/directives.h"
@@ -265,6 +266,24 @@ class Outliner {
   std::unordered_map<std::string_view, std::uint32_t> indexOf_;
 };
 
+/// To find a bracket's partner takes a scan, so deep nesting would take quadratic time.
+bool nestsTooDeep(const std::vector<Token>& code) {
+  int brackets = 0;
+  int angles = 0;  // In one statement, where comparisons cannot be told from templates.
+  for (const Token& token : code) {
+    if (token.text.size() != 1) continue;
+    const auto isIn = [&](std::string_view signs) { return int(contains(signs, token.text[0])); };
+    brackets = std::max(0, brackets + isIn("([{") - isIn(")]}"));
+    angles = isIn(";)]}") != 0 ? 0 : std::max(0, angles + isIn("<") - isIn(">"));
+    if (std::max(brackets, angles) > kDeepestBrackets) return true;
+  }
+  return false;
+}
+
+bool guards(const Directive& line) {
+  return line.isGuard || (line.name() == "pragma" && line.word(2) == "once");
+}
+
 bool saysGenerated(const SourceText& text) {
   const Token* code = findIf(text.tokens(), [](const Token& token) { return !token.inDirective; });
   const Offset end = code != nullptr ? text.leadingCommentStart(code->offset) : 0;
@@ -291,18 +310,23 @@ bool looksLikeExportMacro(std::string_view word) {
 }
 
 FileOutline outlineOf(const SourceText& text) {
-  std::vector<std::string_view> names;
-  for (const Token& token : text.tokens()) {
-    if (token.isName()) names.push_back(token.text);
-  }
-  sortUnique(names);
   const auto directives = directivesOf(text);
+  std::vector<Token> code = balancedCode(text, directives);
+  if (nestsTooDeep(code)) return {.nestsTooDeep = true};
+  std::unordered_set<std::string_view> words;
+  for (const Token& token : text.tokens()) {
+    if (token.kind == TokenKind::Word) words.insert(token.text);
+  }
+  std::vector<std::string_view> names(words.begin(), words.end());
+  std::erase_if(names, isKeyword);
+  std::sort(names.begin(), names.end());
   FileOutline outline{.identifiers = {names.begin(), names.end()},
                       .includes = includesOf(directives),
                       .namespaceMacros = namespaceMacrosOf(directives),
                       .suppressed = suppressedLines(text),
-                      .saysGenerated = saysGenerated(text)};
-  Outliner(text, balancedCode(text, directives), outline).run();
+                      .saysGenerated = saysGenerated(text),
+                      .isGuarded = anyOf(directives, guards)};
+  Outliner(text, std::move(code), outline).run();
   return outline;
 }
 

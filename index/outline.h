@@ -73,7 +73,12 @@ struct FileOutline {
   std::vector<FunctionOutline> functions;
   std::vector<LineRange> suppressed;  ///< By NOLINT comments.
   bool saysGenerated = false;
+  bool isGuarded = false;     ///< A second #include of it does nothing.
+  bool nestsTooDeep = false;  ///< Then nothing else is read.
 };
+
+/// Clang itself gives up at 256.
+constexpr int kDeepestBrackets = 1000;
 
 /// Never fails: what it cannot read, it passes over.
 FileOutline outlineOf(const SourceText& text);

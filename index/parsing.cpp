@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "index/clang.h"
+#include "index/macros.h"
 #include "index/project_files.h"
 #include "index/unit_reader.h"
 #include "support/collections.h"
@@ -26,24 +27,68 @@ void addAbsentHeaders(const FactsRequest& request, UnitFacts& facts) {
   }
 }
 
-std::unique_ptr<clang::TranslationUnit> parsePrecompiled(const FactsRequest& request,
-                                                         const Path& header) {
+using Parse = std::unique_ptr<clang::TranslationUnit>;
+
+/// Null if libclang rejects the header.
+Parse parseOnTopOf(const Path& header, const FactsRequest& request) {
   Words arguments = argumentsFor(*request.unit);
   append(arguments, Words{"-include-pch", header});
   try {
-    auto unit = std::make_unique<clang::TranslationUnit>(
+    return std::make_unique<clang::TranslationUnit>(
         clang::ParseRequest{request.root, request.unit->file, arguments, request.overlay});
-    // Headers that the file never asked for can clash with its names.
-    const auto errors = unit->errors();
-    const bool explained = request.flagsAreGuessed || anyOf(errors, [](const Problem& error) {
-                             return !error.missingHeader.empty();
-                           });
-    if (errors.empty() || explained) return unit;
   } catch (const std::runtime_error&) {
-    std::error_code ignored;
-    std::filesystem::remove(header, ignored);  // It is stale; the next run builds it again.
+    return nullptr;
   }
-  return nullptr;
+}
+
+/// True if the unit did include each entry, and before that defined no macro that they mention.
+bool wouldReadTheSame(const SharedHeaders& shared, clang::TranslationUnit& unit) {
+  Words awaited = shared.entries;
+  for (const CXCursor cursor : unit.topLevel()) {
+    if (cursor.kind == CXCursor_InclusionDirective)
+      std::erase(awaited, unit.pathOf(clang_getIncludedFile(cursor)));
+    if (awaited.empty()) return true;
+    if (cursor.kind == CXCursor_MacroDefinition && clang::positionOf(cursor).file != nullptr &&
+        !clang::isInSystemHeader(cursor) &&
+        std::ranges::binary_search(shared.identifiers, clang::nameOf(cursor)))
+      return false;
+  }
+  return false;
+}
+
+Parse parseSharing(const FactsRequest& request) {
+  Parse unit = parseOnTopOf(request.shared->file, request);
+  const bool harmless = unit && unit->errors().empty() && wouldReadTheSame(*request.shared, *unit);
+  return harmless ? std::move(unit) : nullptr;
+}
+
+Parse parsePrecompiled(const FactsRequest& request) {
+  Parse unit = parseOnTopOf(*request.precompiled, request);
+  if (!unit) {
+    std::error_code ignored;  // It is stale, and the next run builds it again.
+    std::filesystem::remove(*request.precompiled, ignored);
+    return nullptr;
+  }
+  // Headers that the file never asked for can clash with its names.
+  const auto errors = unit->errors();
+  const bool explained = request.flagsAreGuessed || anyOf(errors, [](const Problem& error) {
+                           return !error.missingHeader.empty();
+                         });
+  return errors.empty() || explained ? std::move(unit) : nullptr;
+}
+
+clang::ParseRequest requestToPrecompile(const Path& root, const Unit& model,
+                                        const std::string& text, const Path& output) {
+  const Path source = Path(output).replace_extension(".h");
+  if (tryReadFile(source) != text) writeFileAtomically(source, text);
+  Words arguments = argumentsFor({source, model.flags});
+  arguments.emplace_back("-fpch-instantiate-templates");
+  return {.root = root, .file = source, .arguments = arguments};
+}
+
+void save(clang::TranslationUnit& unit, const Path& output) {
+  if (!unit.save(output)) throw std::runtime_error("cannot write " + output.string());
+  unit.leaveToTheSystem();
 }
 
 }  // namespace
@@ -65,15 +110,20 @@ Words argumentsFor(const Unit& unit) {
 }
 
 UnitFacts parseForFacts(const FactsRequest& request) {
-  std::unique_ptr<clang::TranslationUnit> unit;
-  if (request.precompiled) unit = parsePrecompiled(request, *request.precompiled);
+  Parse unit = request.shared != nullptr ? parseSharing(request) : nullptr;
+  const SharedHeaders none;
+  const SharedHeaders& shared = unit ? *request.shared : none;
+  if (!unit && request.precompiled) unit = parsePrecompiled(request);
   if (!unit) {
     unit = std::make_unique<clang::TranslationUnit>(clang::ParseRequest{
         request.root, request.unit->file, argumentsFor(*request.unit), request.overlay});
   }
   UnitFacts facts = clang::readUnit(
-      *unit, {[&](const std::string& path) { return contains(request.files, path); }});
+      *unit, {.wants = [&](const std::string& path) { return contains(request.files, path); },
+              .precompiledMacros = shared.macros});
+  unit->leaveToTheSystem();
   facts.file = request.unit->file;
+  append(facts.dependencies, shared.dependencies);
   addAbsentHeaders(request, facts);
   return facts;
 }
@@ -82,13 +132,35 @@ bool precompile(const Unit& model, const Words& headers, const Path& output) {
   std::string text;
   for (const std::string& name : headers)
     text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
-  const Path source = Path(output).replace_extension(".h");
-  if (tryReadFile(source) != text) writeFileAtomically(source, text);
-  Words arguments = argumentsFor({source, model.flags});
-  arguments.emplace_back("-fpch-instantiate-templates");
-  clang::TranslationUnit unit(
-      {.root = "/", .file = source, .arguments = arguments, .forPrecompiling = true});
-  return unit.errors().empty() && unit.save(output);
+  clang::ParseRequest request = requestToPrecompile("/", model, text, output);
+  request.purpose = clang::Purpose::PrecompilingWithoutBodies;
+  clang::TranslationUnit unit(request);
+  if (!unit.errors().empty()) return false;
+  save(unit, output);
+  return true;
+}
+
+SharedHeaders precompileShared(const Path& root, const Unit& model, const Words& entries,
+                               const std::optional<Path>& outside, const Path& output) {
+  std::string text;
+  for (const std::string& entry : entries)
+    text += fmt::format("#include \"{}\"\n", (root / entry).string());
+  clang::ParseRequest request = requestToPrecompile(root, model, text, output);
+  request.purpose = clang::Purpose::Precompiling;
+  if (outside) append(request.arguments, Words{"-include-pch", *outside});
+  clang::TranslationUnit unit(request);
+  if (const auto errors = unit.errors(); !errors.empty())
+    throw std::runtime_error(errors.front().message);
+  clang::Macros macros(unit);
+  for (const CXCursor cursor : unit.topLevel()) {
+    if (cursor.kind == CXCursor_MacroDefinition) macros.define(cursor);
+  }
+  SharedHeaders shared{output, entries, clang::dependenciesOf(unit), macros.remarkable()};
+  std::erase_if(shared.dependencies, [&](const Dependency& file) {
+    return file.path == relativeIfUnder(request.file, root);
+  });
+  save(unit, output);
+  return shared;
 }
 
 std::vector<Problem> probe(const std::string& text) {

@@ -16,20 +16,37 @@ std::string libclangVersion();
 /// What libclang is given for a unit, without the file's name.
 std::vector<std::string> argumentsFor(const Unit& unit);
 
+/// Some of the project's own headers, precompiled with their bodies.
+struct SharedHeaders {
+  std::string file;
+  std::vector<std::string> entries;
+  std::vector<Dependency> dependencies;
+  std::vector<KnownMacro> macros;
+  std::vector<std::string> identifiers;  ///< All that they mention, sorted.
+};
+
 struct FactsRequest {
   Path root;
   const Unit* unit = nullptr;
-  std::vector<std::string> files;  ///< Those to describe.
-  std::optional<Path> precompiled;
+  std::vector<std::string> files;   ///< Those to describe.
+  std::optional<Path> precompiled;  ///< The outside headers.
+  const SharedHeaders* shared = nullptr;
   /// Errors are to be expected, so they are no sign that the precompiled header does harm.
   bool flagsAreGuessed = false;
   std::map<std::string, std::string> overlay;  ///< Texts that stand in for files.
 };
 
+/// Does without each shortcut that turns out to make a difference.
 UnitFacts parseForFacts(const FactsRequest& request);
 
 /// Precompiles the headers without their function bodies. False if that gives errors.
 bool precompile(const Unit& model, const std::vector<std::string>& headers, const Path& output);
+
+/// On top of the outside headers, if those are given. Leaves `identifiers` empty. Throws
+/// std::runtime_error if it gives errors.
+SharedHeaders precompileShared(const Path& root, const Unit& model,
+                               const std::vector<std::string>& entries,
+                               const std::optional<Path>& outside, const Path& output);
 
 /// The errors that a file of this text gives with default flags.
 std::vector<Problem> probe(const std::string& text);

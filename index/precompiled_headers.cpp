@@ -21,19 +21,36 @@ bool isStandardHeader(std::string_view name) {
 }
 
 Hash hashOfFlags(const Unit& unit) {
-  return hashOf(join(argumentsFor(unit), "\n"), hashOf(libclangVersion()));
+  static const Hash version = hashOf(libclangVersion());
+  return hashOf(join(argumentsFor(unit), "\n"), version);
+}
+
+// libclang trusts the bytes of a precompiled header, so a note beside it holds their hash. It also
+// tells if the headers do not compile, which would otherwise be tried on every run.
+constexpr std::string_view kImpossible = "impossible";
+
+Path noteOf(const Path& file) { return Path(file).replace_extension(".note"); }
+
+std::string checksumOf(const Path& file) { return toHex(hashOf(tryReadFile(file).value_or(""))); }
+
+bool isSettled(const Path& file) {
+  const auto note = tryReadFile(noteOf(file));
+  if (note == checksumOf(file)) return true;
+  std::error_code ignored;
+  std::filesystem::remove(file, ignored);
+  return note == kImpossible;
 }
 
 }  // namespace
 
 PrecompiledHeaders::PrecompiledHeaders(const Units& units, const Catalogue& catalogue,
-                                       const IncludeGraph& graph, Path root, Path folder,
-                                       bool isShared)
+                                       const IncludeGraph& graph, const IndexOptions& options,
+                                       const Path& cacheFolder)
     : catalogue_(catalogue),
       graph_(graph),
-      root_(std::move(root)),
-      folder_(std::move(folder)),
-      isShared_(isShared) {
+      options_(options),
+      isShared_(options.revisionCache && options.revisionCache->precompiled),
+      folder_(isShared_ ? *options.revisionCache->precompiled : cacheFolder) {
   for (const Unit& unit : units.all()) {
     if (unit.isC || units.filesOf(unit).empty()) continue;
     Unit model = modelOf(unit);
@@ -49,7 +66,7 @@ Unit PrecompiledHeaders::modelOf(const Unit& unit) const {
   Unit model{.flags = unit.flags};
   std::erase_if(model.flags.searchPaths, [&](const std::string& word) {
     return !word.starts_with("-isystem") &&
-           !relativeIfUnder(searchFolder(word), root_).starts_with('/');
+           !relativeIfUnder(searchFolder(word), options_.root).starts_with('/');
   });
   std::erase_if(model.flags.options, [](const std::string& word) {
     return !word.starts_with('-') || isOneOf(word, {"-Xclang", "-include", "-imacros"});
@@ -86,16 +103,16 @@ void PrecompiledHeaders::chooseHeaders(Group& group) const {
 
 void PrecompiledHeaders::removeOutdated(const Group& group) const {
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
-    if (entry.path().filename().native().starts_with(toHex(hashOfFlags(group.model))) &&
-        !entry.path().filename().native().starts_with(group.file.stem().native())) {
-      std::filesystem::remove(entry.path(), ignored);
+  for (const Path& entry : entriesOf(folder_)) {
+    const std::string_view name = fileNameOf(entry.native());
+    if (name.starts_with(toHex(hashOfFlags(group.model))) &&
+        !name.starts_with(stemOf(group.file.native()))) {
+      std::filesystem::remove(entry, ignored);
     }
   }
 }
 
-void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const WorkerLimits& limits,
-                                 const Reporter& reporter) {
+void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Reporter& reporter) {
   std::vector<const Group*> missing;
   for (const Unit* unit : units) {
     Group* const* found = lookUp(groupOf_, unit);
@@ -103,7 +120,7 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Wo
       continue;
     Group& group = **found;
     chooseHeaders(group);
-    if (group.headers.empty() || isFile(group.file)) continue;
+    if (group.headers.empty() || isSettled(group.file)) continue;
     if (!isShared_) removeOutdated(group);
     missing.push_back(&group);
   }
@@ -113,15 +130,19 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Wo
     std::erase_if(standard, [](const std::string& name) { return !isStandardHeader(name); });
     const bool built = precompile(group.model, group.headers, group.file) ||
                        (standard != group.headers && precompile(group.model, standard, group.file));
+    writeFileAtomically(noteOf(group.file), built ? checksumOf(group.file) : kImpossible);
     return std::string(built ? "precompiled" : "could not precompile");
   };
   std::size_t done = 0;
   if (!missing.empty()) reporter.progress("Precompiling headers", 0, missing.size());
-  runInWorkers(missing.size(), limits, build, [&](std::size_t job, const JobResult& result) {
-    reporter.detail(fmt::format("{}{} the outside headers of {}", result.bytes, result.failure,
-                                counted(missing[job]->members.size(), "unit")));
-    reporter.progress("Precompiling headers", ++done, missing.size());
-  });
+  runInWorkers(
+      missing.size(), options_.workers, build, [&](std::size_t job, const JobResult& result) {
+        reporter.detail(fmt::format("{} the outside headers of {}{}",
+                                    result.failure.empty() ? result.bytes : "to precompile",
+                                    counted(missing[job]->members.size(), "unit"),
+                                    result.failure.empty() ? "" : " " + result.failure));
+        reporter.progress("Precompiling headers", ++done, missing.size());
+      });
 }
 
 std::optional<Path> PrecompiledHeaders::fileFor(const Unit& unit) const {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "index/index_options.h"
 #include "index/units.h"
 #include "support/hash.h"
-#include "support/workers.h"
 
 namespace rehome {
 
@@ -15,13 +15,11 @@ namespace rehome {
 /// follows from the catalogue, so a unit parses the same way whichever question asks for it.
 class PrecompiledHeaders {
  public:
-  /// From a folder that other projects share, nothing is removed.
   PrecompiledHeaders(const Units& units, const Catalogue& catalogue, const IncludeGraph& graph,
-                     Path root, Path folder, bool isShared);
+                     const IndexOptions& options, const Path& cacheFolder);
 
   /// Builds those that the units need and that do not exist yet.
-  void prepare(const std::vector<const Unit*>& units, const WorkerLimits& limits,
-               const Reporter& reporter);
+  void prepare(const std::vector<const Unit*>& units, const Reporter& reporter);
   std::optional<Path> fileFor(const Unit& unit) const;
 
  private:
@@ -38,9 +36,9 @@ class PrecompiledHeaders {
 
   const Catalogue& catalogue_;
   const IncludeGraph& graph_;
-  Path root_;
+  const IndexOptions& options_;
+  bool isShared_;  ///< From a folder that other projects share, nothing is removed.
   Path folder_;
-  bool isShared_;
   std::map<Hash, Group> groups_;
   std::map<const Unit*, Group*> groupOf_;
 };

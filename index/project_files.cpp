@@ -84,8 +84,6 @@ std::string_view describe(FileRole role) {
   return "";
 }
 
-std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 bool isCppSource(std::string_view path) {
   return extensionOf(path) == "C" ||
          isOneOf(toLower(extensionOf(path)), {"cpp", "cc", "cxx", "c++"});
@@ -132,25 +130,26 @@ FileRole roleOfName(const std::string& path, const std::vector<std::string>& exc
   if (anyOf(excluded, [&](const std::string& glob) { return matchesGlob(path, glob); })) {
     return FileRole::Excluded;
   }
-  const Path relative(path);
   bool inTests = false;
-  for (const Path& part : relative.parent_path()) {
-    if (namesVendoredCode(part.native())) return FileRole::Vendored;
-    inTests |= namesTests(part.native());
+  for (const std::string_view part : split(folderOf(path), "/")) {
+    if (namesVendoredCode(part)) return FileRole::Vendored;
+    inTests |= namesTests(part);
   }
-  if (namesGeneratedCode(relative.filename().native())) return FileRole::Generated;
-  return inTests || namesTests(relative.stem().native()) ? FileRole::Test : FileRole::Own;
+  if (namesGeneratedCode(fileNameOf(path))) return FileRole::Generated;
+  return inTests || namesTests(stemOf(path)) ? FileRole::Test : FileRole::Own;
 }
 
-FileRole roleOfPath(const Path& root, const std::string& path,
-                    const std::vector<std::string>& excluded) {
-  const FileRole role = roleOfName(path, excluded);
-  Path folder = root;
-  for (const Path& part : Path(path).parent_path()) {
-    folder /= part;
-    if (role != FileRole::Excluded && existsAt(folder / ".git")) return FileRole::Vendored;
-  }
-  return role;
+FileRole FileRoles::of(const std::string& path) {
+  const FileRole role = roleOfName(path, excluded_);
+  return role != FileRole::Excluded && isInAnotherRepository(folderOf(path)) ? FileRole::Vendored
+                                                                             : role;
+}
+
+bool FileRoles::isInAnotherRepository(std::string_view folder) {
+  if (folder.empty()) return false;
+  if (const bool* known = lookUp(folders_, folder)) return *known;
+  const bool found = isInAnotherRepository(folderOf(folder)) || existsAt(root_ / folder / ".git");
+  return folders_[std::string(folder)] = found;
 }
 
 std::size_t sharedFolders(std::string_view a, std::string_view b) {

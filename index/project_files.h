@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,6 @@ enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
 /// "a test", "generated code" and so on.
 std::string_view describe(FileRole role);
 
-std::string_view fileNameOf(std::string_view path);
 bool isCppSource(std::string_view path);
 bool isCSource(std::string_view path);
 bool isHeader(std::string_view path);
@@ -37,8 +37,20 @@ std::vector<std::string> listSourceFiles(const Path& root, const Reporter& repor
 FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded);
 
 /// The same, but that another repository's files are vendored.
-FileRole roleOfPath(const Path& root, const std::string& path,
-                    const std::vector<std::string>& excluded);
+class FileRoles {
+ public:
+  FileRoles(Path root, std::vector<std::string> excluded)
+      : root_(std::move(root)), excluded_(std::move(excluded)) {}
+
+  FileRole of(const std::string& path);
+
+ private:
+  bool isInAnotherRepository(std::string_view folder);
+
+  Path root_;
+  std::vector<std::string> excluded_;
+  std::map<std::string, bool, std::less<>> folders_;
+};
 
 /// The number of leading folders that two paths share.
 std::size_t sharedFolders(std::string_view a, std::string_view b);

@@ -2,9 +2,9 @@
 
 namespace rehome {
 
-std::optional<std::string> Sources::read(const std::string& path) const {
+std::optional<std::string> Sources::read(const std::string& path, std::size_t most) const {
   const auto replaced = overlay_.texts.find(path);
-  return replaced != overlay_.texts.end() ? replaced->second : tryReadFile(root_ / path);
+  return replaced != overlay_.texts.end() ? replaced->second : tryReadFile(root_ / path, most);
 }
 
 const SourceText& Sources::text(const std::string& path) const {

@@ -29,7 +29,7 @@ class Sources {
   const Path& root() const { return root_; }
   const Overlay& overlay() const { return overlay_; }
   /// As it is now, without remembering it.
-  std::optional<std::string> read(const std::string& path) const;
+  std::optional<std::string> read(const std::string& path, std::size_t most = kLargestRead) const;
   /// Empty if the file cannot be read.
   const SourceText& text(const std::string& path) const;
   /// 0 if the file cannot be read.

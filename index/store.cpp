@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "support/error.h"
 #include "support/hash.h"
 
 namespace rehome {
@@ -30,19 +31,26 @@ using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
 class Store::Connection {
  public:
+  struct ReadOnly {};
+
+  Connection(const Path& file, ReadOnly) {
+    open(file, SQLITE_OPEN_READONLY);
+    sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+    if (format() != kFormat) throw SqliteFailure("it has another format", true);
+    const Statement verdict = prepare("PRAGMA quick_check(1)");
+    check(sqlite3_step(verdict.get()));
+    if (columnOf(verdict, 0) != "ok") throw SqliteFailure("it is damaged", true);
+  }
+
   explicit Connection(const Path& file) {
-    sqlite3* opened = nullptr;
-    const int code = sqlite3_open(file.c_str(), &opened);
-    database_.reset(opened);
-    check(code);
-    sqlite3_busy_timeout(opened, kBusyMilliseconds);
+    open(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     const int found = format();
     // Earlier formats only lack tables.
     if (found < 0 || found > kFormat) throw SqliteFailure("it has another format", true);
     execute("PRAGMA synchronous = NORMAL");
     if (found == kFormat) return;
     // Fails without waiting if another rehome is creating the file; that one then sets the mode.
-    sqlite3_exec(opened, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
+    sqlite3_exec(database_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
     execute("BEGIN IMMEDIATE");
     for (const char* table : kTableNames) {
       execute(fmt::format(
@@ -63,8 +71,7 @@ class Store::Connection {
         prepare(fmt::format("SELECT checksum, value FROM {} WHERE key = ?", nameOf(table)));
     bind(query, 1, key);
     if (check(sqlite3_step(query.get())) != SQLITE_ROW) return std::nullopt;
-    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(query.get(), 1));
-    std::string value(bytes, bytes + sqlite3_column_bytes(query.get(), 1));
+    std::string value = columnOf(query, 1);
     if (Hash(sqlite3_column_int64(query.get(), 0)) != hashOf(value)) return std::nullopt;
     return value;
   }
@@ -78,7 +85,41 @@ class Store::Connection {
     check(sqlite3_step(insert.get()));
   }
 
+  void rename(Table table, std::string_view key, std::string_view newKey) {
+    const Statement update =
+        prepare(fmt::format("UPDATE OR REPLACE {} SET key = ? WHERE key = ?", nameOf(table)));
+    bind(update, 1, newKey);
+    bind(update, 2, key);
+    check(sqlite3_step(update.get()));
+  }
+
+  bool isEmpty(Table table) {
+    const Statement query = prepare(fmt::format("SELECT 1 FROM {} LIMIT 1", nameOf(table)));
+    return check(sqlite3_step(query.get())) != SQLITE_ROW;
+  }
+
+  std::string bytes() {
+    sqlite3_int64 size = 0;
+    const std::unique_ptr<unsigned char, decltype(&sqlite3_free)> image(
+        sqlite3_serialize(database_.get(), "main", &size, 0), sqlite3_free);
+    if (!image) throw std::bad_alloc();
+    return {image.get(), image.get() + size};
+  }
+
  private:
+  void open(const Path& file, int mode) {
+    sqlite3* opened = nullptr;
+    const int code = sqlite3_open_v2(file.c_str(), &opened, mode, nullptr);
+    database_.reset(opened);
+    check(code);
+    sqlite3_busy_timeout(opened, kBusyMilliseconds);
+  }
+
+  static std::string columnOf(const Statement& query, int column) {
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(query.get(), column));
+    return {bytes, bytes + sqlite3_column_bytes(query.get(), column)};
+  }
+
   static const char* nameOf(Table table) { return kTableNames.at(std::size_t(table)); }
 
   int check(int code) const {
@@ -112,6 +153,18 @@ Store::Store(Path file, const Reporter& reporter) : file_(std::move(file)), repo
   guarded([&] { connection_ = std::make_unique<Connection>(file_); });
 }
 
+std::unique_ptr<Store> Store::openForeign(const Path& file) {
+  auto store = std::make_unique<Store>();
+  store->mayRebuild_ = false;
+  try {
+    store->connection_ = std::make_unique<Connection>(realPath(file), Connection::ReadOnly());
+  } catch (const SqliteFailure& failure) {
+    throw Error(fmt::format("cannot merge {}: {}", file.string(), failure.what()),
+                "Give a file that --shard or --output wrote, with this version of rehome.");
+  }
+  return store;
+}
+
 Store::~Store() = default;
 
 template <class Action>
@@ -125,7 +178,7 @@ void Store::guarded(Action action) {
 
 void Store::recover(const std::string& cause, bool damaged) {
   connection_.reset();
-  if (damaged && !std::exchange(rebuilt_, true)) {
+  if (damaged && std::exchange(mayRebuild_, false)) {
     reporter_.warn(fmt::format("rebuilding the index {}: {}", file_.string(), cause));
     std::error_code ignored;
     for (const char* suffix : {"", "-wal", "-shm"}) {
@@ -150,15 +203,31 @@ void Store::save(Table table, std::string_view key, std::string_view value) {
   guarded([&] { connection_->save(table, key, value); });
 }
 
+void Store::rename(Table table, std::string_view key, std::string_view newKey) {
+  guarded([&] { connection_->rename(table, key, newKey); });
+}
+
+bool Store::isEmpty() {
+  bool empty = false;
+  guarded(
+      [&] { empty = connection_->isEmpty(Table::Facts) && connection_->isEmpty(Table::Results); });
+  return empty;
+}
+
+void Store::exportTo(const Path& file) {
+  writeFileAtomically(realPath(file), connection_->bytes());
+}
+
 Store::Batch::Batch(Store& store) : store_(store) {
   store_.guarded([&] {
-    if (!store_.connection_->inTransaction()) store_.connection_->execute("BEGIN IMMEDIATE");
+    isOutermost_ = !store_.connection_->inTransaction();
+    if (isOutermost_) store_.connection_->execute("BEGIN IMMEDIATE");
   });
 }
 
 Store::Batch::~Batch() {
   store_.guarded([&] {
-    if (store_.connection_->inTransaction()) store_.connection_->execute("COMMIT");
+    if (isOutermost_ && store_.connection_->inTransaction()) store_.connection_->execute("COMMIT");
   });
 }
 

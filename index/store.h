@@ -19,12 +19,20 @@ class Store {
   Store();
   /// Opens or creates the file. A damaged one, or one of another format, is made anew.
   Store(Path file, const Reporter& reporter);
+  /// Only for reading, and made anywhere. Throws Error unless it is a whole store of this format.
+  static std::unique_ptr<Store> openForeign(const Path& file);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
 
   std::optional<std::string> load(Table table, std::string_view key);
   void save(Table table, std::string_view key, std::string_view value);
+  /// Does nothing if there is no such entry.
+  void rename(Table table, std::string_view key, std::string_view newKey);
+  /// True if it holds neither facts nor results.
+  bool isEmpty();
+  /// Writes all of it as one file, for other machines. Throws Error.
+  void exportTo(const Path& file);
 
   /// Groups the saves made during its life into one transaction.
   class Batch {
@@ -36,6 +44,7 @@ class Store {
 
    private:
     Store& store_;
+    bool isOutermost_ = false;
   };
 
  private:
@@ -47,7 +56,7 @@ class Store {
 
   Path file_;
   Reporter reporter_;
-  bool rebuilt_ = false;
+  bool mayRebuild_ = true;
   std::unique_ptr<Connection> connection_;
 };
 

@@ -33,14 +33,13 @@ std::vector<CXCursor> membersOf(CXCursor scope) {
 class UnitReader {
  public:
   UnitReader(TranslationUnit& unit, const ReadOptions& options)
-      : unit_(unit), options_(options), symbols_(unit), macros_(unit) {}
+      : unit_(unit), options_(options), symbols_(unit), macros_(unit, options.precompiledMacros) {}
 
   UnitFacts read() && {
     facts_.errors = unit_.errors();
+    facts_.dependencies = dependenciesOf(unit_);
     for (CXFile file : unit_.files()) {
       const std::string& path = unit_.pathOf(file);
-      if (path.starts_with('/') && unit_.isSystem(file)) continue;
-      facts_.dependencies.push_back({path, hashOf(unit_.bytesOf(file))});
       if (options_.wants(path)) wanted_.push_back({file, {path}});
     }
     for (const CXCursor cursor : unit_.topLevel()) {
@@ -238,6 +237,16 @@ class UnitReader {
 };
 
 }  // namespace
+
+std::vector<Dependency> dependenciesOf(TranslationUnit& unit) {
+  std::vector<Dependency> dependencies;
+  for (CXFile file : unit.files()) {
+    const std::string& path = unit.pathOf(file);
+    if (!path.starts_with('/') || !unit.isSystem(file))
+      dependencies.push_back({path, hashOf(unit.bytesOf(file))});
+  }
+  return dependencies;
+}
 
 UnitFacts readUnit(TranslationUnit& unit, const ReadOptions& options) {
   return UnitReader(unit, options).read();

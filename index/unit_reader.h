@@ -11,7 +11,11 @@ struct ReadOptions {
   /// Chooses the files whose classes and functions are described.
   std::function<bool(const std::string& path)> wants;
   bool withInclusions = false;
+  std::span<const KnownMacro> precompiledMacros;
 };
+
+/// The files that the parse itself read, but for the system's.
+std::vector<Dependency> dependenciesOf(TranslationUnit& unit);
 
 UnitFacts readUnit(TranslationUnit& unit, const ReadOptions& options);
 

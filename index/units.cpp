@@ -1,6 +1,9 @@
 #include "index/units.h"
 
+#include <fmt/core.h>
+
 #include <tuple>
+#include <unordered_map>
 
 #include "index/directives.h"
 #include "support/collections.h"
@@ -25,33 +28,56 @@ std::string guessStandard(const Catalogue& catalogue) {
   return "-std=gnu++17";
 }
 
-/// Adds the search paths under which the file's includes resolve as the include graph has them.
-void addGuessedSearchPaths(const CatalogueFile& file, const IncludeGraph& graph, const Path& root,
-                           CompileFlags& flags) {
-  for (const CatalogueFile* reached : graph.closureOf(file)) {
-    for (const IncludeGraph::Edge& edge : graph.includesOf(*reached)) {
+/// Flags for the files that the database does not list.
+class FlagLender {
+ public:
+  FlagLender(const std::vector<Unit>& units, const IncludeGraph& graph, const Path& root)
+      : graph_(graph), root_(root) {
+    for (const Unit& unit : units) {
+      if (unit.isC || unit.file.starts_with('/')) continue;
+      std::string_view folder = folderOf(unit.file);
+      while (firstUnder_.emplace(folder, &unit).second) folder = folderOf(folder);
+    }
+  }
+
+  /// The first of the units that share the most folders with the file, or null.
+  const Unit* nearestUnit(std::string_view file) const {
+    std::string_view folder = folderOf(file);
+    while (!folder.empty() && !firstUnder_.contains(folder)) folder = folderOf(folder);
+    return valueAt(firstUnder_, folder);
+  }
+
+  /// Adds the search paths under which the file's includes resolve as the include graph has them.
+  void addSearchPaths(const CatalogueFile& file, CompileFlags& flags) {
+    for (const CatalogueFile* reached : graph_.closureOf(file)) {
+      for (const std::string& word : searchPathsOf(*reached)) {
+        if (!contains(flags.searchPaths, word)) flags.searchPaths.push_back(word);
+      }
+    }
+  }
+
+ private:
+  const std::vector<std::string>& searchPathsOf(const CatalogueFile& file) {
+    const auto [entry, isNew] = searchPaths_.try_emplace(&file);
+    if (!isNew) return entry->second;
+    for (const IncludeGraph::Edge& edge : graph_.includesOf(file)) {
       const std::string& name = edge.include->name;
       if (edge.to == nullptr || !("/" + edge.to->path).ends_with("/" + name)) continue;
-      const std::string folder = edge.to->path.substr(0, edge.to->path.size() - name.size());
-      const bool beside = Path(folder).parent_path() == Path(reached->path).parent_path();
-      if (beside && !edge.include->isAngled) continue;
-      const std::string word =
-          (edge.include->isAngled ? "-I" : "-iquote") + (root / folder).parent_path().string();
-      if (!contains(flags.searchPaths, word)) flags.searchPaths.push_back(word);
+      const std::string_view folder =
+          folderOf(std::string_view(edge.to->path).substr(0, edge.to->path.size() - name.size()));
+      if (folder == folderOf(file.path) && !edge.include->isAngled) continue;
+      const std::string word = fmt::format("{}{}{}{}", edge.include->isAngled ? "-I" : "-iquote",
+                                           root_.native(), folder.empty() ? "" : "/", folder);
+      if (!contains(entry->second, word)) entry->second.push_back(word);
     }
+    return entry->second;
   }
-}
 
-const Unit* nearestUnit(const std::vector<Unit>& units, const std::string& file) {
-  const Unit* nearest = nullptr;
-  for (const Unit& unit : units) {
-    if (unit.isC || unit.file.starts_with('/')) continue;
-    if (nearest == nullptr || sharedFolders(unit.file, file) > sharedFolders(nearest->file, file)) {
-      nearest = &unit;
-    }
-  }
-  return nearest;
-}
+  const IncludeGraph& graph_;
+  const Path& root_;
+  std::unordered_map<std::string_view, const Unit*> firstUnder_;
+  std::unordered_map<const CatalogueFile*, std::vector<std::string>> searchPaths_;
+};
 
 /// What a unit includes without an edge in the graph: by -include, or from outside the root.
 std::vector<const CatalogueFile*> unseenIncludesOf(const Unit& unit, const Catalogue& catalogue,
@@ -100,13 +126,14 @@ Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const 
     }
     return &added;
   };
+  FlagLender lenders(database.units, graph, root);
   const auto unitFor = [&](const CatalogueFile& file, bool isListed) {
-    const Unit* lender = nearestUnit(database.units, file.path);
+    const Unit* lender = lenders.nearestUnit(file.path);
     Unit unit{
         file.path, lender != nullptr ? lender->flags : common, {}, isCSource(file.path), isListed};
     if (unit.isC)
       std::erase_if(unit.flags.options, [](const auto& word) { return word.starts_with("-std="); });
-    if (guessed || !isListed) addGuessedSearchPaths(file, graph, root, unit.flags);
+    if (guessed || !isListed) lenders.addSearchPaths(file, unit.flags);
     return unit;
   };
 
@@ -126,7 +153,7 @@ Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const 
 /// The file itself, else the source of the same name, else the smallest of its nearest includers.
 const Unit* Units::chooseHome(const CatalogueFile& file) const {
   if (const auto* own = lookUp(listed_, file.path)) return own->front();
-  const Path stem = Path(file.path).stem();
+  const std::string_view stem = stemOf(file.path);
   for (const bool onlyUnconditional : {true, false}) {
     const Unit* best = nullptr;
     std::tuple<bool, bool, bool, std::size_t> lowestCost;
@@ -135,7 +162,7 @@ const Unit* Units::chooseHome(const CatalogueFile& file) const {
       if (units == nullptr || units->front()->isC) continue;
       const bool direct =
           anyOf(graph_.includesOf(*includer), [&](const auto& edge) { return edge.to == &file; });
-      const std::tuple cost(Path(includer->path).stem() != stem, includer->role != FileRole::Own,
+      const std::tuple cost(stemOf(includer->path) != stem, includer->role != FileRole::Own,
                             !direct, includer->size);
       if (best == nullptr || cost < lowestCost)
         std::tie(best, lowestCost) = std::tuple(units->front(), cost);

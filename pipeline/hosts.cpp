@@ -118,6 +118,12 @@ std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& 
   return std::move(selector).finish();
 }
 
+std::vector<Host> everyHost(Session& session) {
+  HostSelector selector(session);
+  selector.addPath("");
+  return std::move(selector).finish();
+}
+
 std::vector<const Unit*> unitsOf(const Host& host, const Index& index) {
   auto units =
       index.homesOf(host.owner != nullptr ? host.owner->files() : std::vector{host.file->path});

@@ -23,6 +23,9 @@ bool liesUnder(std::string_view file, std::string_view path);
 /// The hosts that paths and class names select; with none, the whole project's. Throws Error.
 std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments);
 
+/// Those of the whole project, which may have none.
+std::vector<Host> everyHost(Session& session);
+
 /// The units whose facts rank a host's methods. They depend on the host alone. A source that the
 /// build leaves out counts only if it is one of the host's paths.
 std::vector<const Unit*> unitsOf(const Host& host, const Index& index);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <optional>
 #include <set>
 
@@ -29,10 +28,9 @@ std::string didYouMean(const std::string& written, const std::vector<std::string
 std::optional<FileLine> asFileLine(const std::string& written, Session& session) {
   const std::size_t colon = written.rfind(':');
   if (colon == std::string::npos || colon == 0 || written[colon - 1] == ':') return std::nullopt;
-  FileLine place;
-  const char* end = written.data() + written.size();
-  const auto parsed = std::from_chars(written.data() + colon + 1, end, place.line);
-  if (parsed.ptr != end || parsed.ec != std::errc()) return std::nullopt;
+  const auto line = wholeNumber(std::string_view(written).substr(colon + 1));
+  if (!line) return std::nullopt;
+  FileLine place{.line = *line};
   const std::string name = written.substr(0, colon);
   place.file = isFile(name) ? relativeIfUnder(realPath(name), session.index().root()) : name;
   if (session.catalogue().file(place.file) == nullptr) throw unknownFile(name, session.catalogue());

@@ -25,7 +25,7 @@ Embedder& Session::embedder() {
   return *embedder_;
 }
 
-const ClassIndex& Session::classes() {
+ClassIndex& Session::classes() {
   if (!classes_) {
     classes_ =
         std::make_unique<ClassIndex>(catalogue(), embedder(), index_.store(), index_.cacheFolder());

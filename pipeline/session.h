@@ -25,7 +25,7 @@ class Session {
   KnownNames knownNames() const;
 
   Embedder& embedder();
-  const ClassIndex& classes();
+  ClassIndex& classes();
   MoveMethodDetector& detector();
   /// Null while the language model is off.
   Advisor* advisor() { return advisor_.get(); }

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "index/parsing.h"
+#include "pipeline/hosts.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -12,7 +15,9 @@ namespace {
 
 using Verdict = Checkup::Verdict;
 
-std::vector<const Unit*> indexedUnits(const Index& index) {
+/// The largest first, so that shards which take them in turn get equal work.
+std::vector<const Unit*> indexedUnits(Session& session) {
+  const Index& index = session.index();
   std::vector<const Unit*> units;
   for (const Unit& unit : index.units().all()) {
     const auto& files = index.units().filesOf(unit);
@@ -23,6 +28,11 @@ std::vector<const Unit*> indexedUnits(const Index& index) {
     });
     if (wanted && !unit.isC) units.push_back(&unit);
   }
+  for (const Host& host : everyHost(session)) append(units, unitsOf(host, index));
+  sortUnique(units);
+  std::ranges::sort(units, std::greater(), [&](const Unit* unit) {
+    return std::tie(index.catalogue().file(unit->file)->size, unit->file);
+  });
   return units;
 }
 
@@ -69,7 +79,7 @@ void examineProject(Session& session, std::vector<Checkup>& checkups) {
                                   counted(files.size(), "file"),
                                   counted(index.catalogue().classes().size(), "class"), own),
                       own > 0 ? Verdict::Fine : Verdict::Doubtful});
-  const auto units = indexedUnits(index);
+  const auto units = indexedUnits(session);
   const auto cached = std::count_if(units.begin(), units.end(),
                                     [&](const Unit* unit) { return index.isCached(*unit); });
   checkups.push_back(
@@ -101,14 +111,31 @@ std::string examineModel(const LlmSettings& settings) {
 
 }  // namespace
 
-IndexSummary indexProject(Session& session) {
+IndexSummary indexProject(Session& session, const ShardRequest& request) {
   Index& index = session.index();
-  const auto units = indexedUnits(index);
+  ShardFiles files(request);
+  IndexSummary summary{index.catalogue().files().size(), index.catalogue().classes().size()};
+  std::vector<const Unit*> units;
+  std::size_t position = 0;
+  for (const Unit* unit : indexedUnits(session)) {
+    if (request.shard.has(position++)) units.push_back(unit);
+  }
+  for (const Unit* unit : units) {
+    if (files.take([&](Store& from) { return index.copyFacts(*unit, from, index.store()); }))
+      ++summary.merged;
+  }
+  index.retryFailures();
   index.load(units);
   index.reportErrors();
-  session.detector();
-  return {index.catalogue().files().size(), index.catalogue().classes().size(), units.size(),
-          index.unitsParsed()};
+  if (Store* output = files.output()) {
+    for (const Unit* unit : units) index.copyFacts(*unit, index.store(), *output);
+  }
+  files.finish(session.reporter());
+  if (request.shard.count == 1) session.classes().expectQueries(index.catalogue().classes().size());
+  summary.units = units.size();
+  summary.parsed = index.unitsParsed();
+  summary.output = request.output;
+  return summary;
 }
 
 std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "index/shard_files.h"
 #include "pipeline/session.h"
 
 namespace rehome {
@@ -15,10 +16,12 @@ struct IndexSummary {
   std::size_t classes = 0;
   std::size_t units = 0;
   std::size_t parsed = 0;
+  std::size_t merged = 0;
+  std::string output;
 };
 
-/// Fills in the facts of every unit, and the vectors of every class.
-IndexSummary indexProject(Session& session);
+/// Fills in the facts of the shard's units and, for the whole project, the vectors of its classes.
+IndexSummary indexProject(Session& session, const ShardRequest& request);
 
 struct Checkup {
   enum class Verdict : std::uint8_t { Fine, Doubtful, Broken };

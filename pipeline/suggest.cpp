@@ -76,10 +76,16 @@ void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool who
   }
 }
 
-std::set<const Unit*> loadUnitsOf(const std::vector<Host>& hosts, Index& index) {
+/// Parses the hosts' units all at once, and returns them.
+std::set<const Unit*> prepareToRank(const std::vector<Host>& hosts, Session& session) {
   std::vector<const Unit*> units;
-  for (const Host& host : hosts) append(units, unitsOf(host, index));
-  index.load(units);
+  std::size_t functions = 0;
+  for (const Host& host : hosts) {
+    append(units, unitsOf(host, session.index()));
+    functions += host.owner != nullptr ? host.owner->functions.size() : 0;
+  }
+  session.index().load(units);
+  session.classes().expectQueries(functions);
   return {units.begin(), units.end()};
 }
 
@@ -106,7 +112,7 @@ Finding findingOf(const Candidate& candidate, const Host& host, const Sources& s
 
 std::optional<SuggestedMove> findAmong(const std::vector<Host>& hosts, const std::string& id,
                                        Session& session) {
-  loadUnitsOf(hosts, session.index());
+  prepareToRank(hosts, session);
   for (const Host& host : hosts) {
     const FactBase facts = session.index().factsOf(unitsOf(host, session.index()));
     for (const Candidate& candidate : rankHost(host, facts, session).candidates) {
@@ -152,7 +158,7 @@ SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, boo
   const Feedback feedback(index.root());
   const auto dismissals = feedback.dismissals();
   session.embedder();  // A wrong setting should fail before the parsing, not after it.
-  std::set<const Unit*> units = loadUnitsOf(hosts, index);
+  std::set<const Unit*> units = prepareToRank(hosts, session);
 
   SuggestResult result;
   std::vector<Finding> findings;
@@ -194,13 +200,19 @@ SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, boo
 SuggestedMove findSuggestion(Session& session, const std::string& id) {
   // The cache only says where to look first: an id follows from the code, and outlives it.
   const auto file = session.index().store().load(Store::Table::Suggestions, toLower(id));
+  std::vector<Host> hosts = selectHosts(session, {});
   if (file && session.catalogue().file(*file) != nullptr) {
     if (auto move =
             findAmong(selectHosts(session, {session.index().root() / *file}), toLower(id), session))
       return *move;
-  } else if (auto move = findAmong(selectHosts(session, {}), toLower(id), session)) {
-    return *move;
+    // The whole project is ranked through the HNSW graph, which may bring another target.
+    const auto isIndexed = [&](const Host& host) {
+      return allOf(unitsOf(host, session.index()),
+                   [&](const Unit* unit) { return session.index().isCached(*unit); });
+    };
+    std::erase_if(hosts, std::not_fn(isIndexed));
   }
+  if (auto move = findAmong(hosts, toLower(id), session)) return *move;
   throw Error(fmt::format("no suggestion has the id '{}'", id),
               "The code may have changed since. Run rehome suggest for the current ids.");
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/json_text.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -36,7 +37,7 @@ std::optional<NamedPick> mentionIn(const Json& entry) {
 }
 
 std::optional<Mentions> mentionsIn(std::string_view text) {
-  const Json reply = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  const Json reply = Json::parse(withoutDeepNesting(text), nullptr, /*allow_exceptions=*/false);
   if (!reply.contains("selection")) return std::nullopt;
   // Iterating over null visits nothing, and over a lone string visits that string.
   const Json& selection = reply["selection"];

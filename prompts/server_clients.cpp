@@ -9,6 +9,7 @@
 #include "support/collections.h"
 #include "support/files.h"
 #include "support/http.h"
+#include "support/json_text.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -58,7 +59,7 @@ Json messagesOf(const Prompt& prompt) {
 /// A line of server-sent events, or of one JSON object a line. Null for any other.
 Json eventIn(std::string_view line) {
   if (line.starts_with("data:")) line.remove_prefix(5);
-  Json event = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+  Json event = Json::parse(withoutDeepNesting(line), nullptr, /*allow_exceptions=*/false);
   return event.is_object() ? event : Json();
 }
 
@@ -164,7 +165,7 @@ class ServerClient : public LlmClient {
   }
 
   Completion completionOf(const std::string& body) const {
-    const Json reply = Json::parse(body, nullptr, /*allow_exceptions=*/false);
+    const Json reply = Json::parse(withoutDeepNesting(body), nullptr, /*allow_exceptions=*/false);
     if (auto completion = completionIn(reply)) {
       completion->text = withoutSecrets(completion->text, endpoint_);
       return std::move(*completion);

@@ -1,7 +1,7 @@
 #include "retrieval/class_index.h"
 
+#include "index/facts.h"
 #include "retrieval/documents.h"
-#include "retrieval/embedders.h"
 #include "support/archive.h"
 #include "support/collections.h"
 
@@ -17,17 +17,18 @@ struct StoredVectors {
 
 ClassIndex::ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& store,
                        const Path& folder) {
-  std::vector<Document> documents;
-  Hash inputs = hashOf(embedder.fingerprint());
   for (const CatalogueClass& known : catalogue.classes()) {
     if (known.file->role != FileRole::Own) continue;
     positions_[&known] = classes_.size();
     classes_.push_back(&known);
-    inputs = hashOf(documents.emplace_back(documentOf(known)), inputs);
   }
+  const Hash inputs = hashOf(embedder.fingerprint(), catalogue.fingerprint() + kFactsVersion);
   constexpr std::string_view kKey = "classes";
   auto stored = decode<StoredVectors>(store.load(Store::Table::Vectors, kKey).value_or(""));
   if (!stored || stored->inputs != inputs) {
+    std::vector<Document> documents;
+    documents.reserve(classes_.size());
+    for (const CatalogueClass* known : classes_) documents.push_back(documentOf(*known));
     stored = {inputs, embedder.embed(documents)};
     store.save(Store::Table::Vectors, kKey, encode(*stored));
   }

@@ -16,6 +16,7 @@ class ClassIndex {
  public:
   ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& store, const Path& folder);
 
+  void expectQueries(std::size_t queries) { vectors_->expectQueries(queries); }
   std::vector<const CatalogueClass*> nearest(const Vector& query, std::size_t count) const;
   /// Other classes only; none for a class that is not in the index.
   std::vector<const CatalogueClass*> nearest(const CatalogueClass& known, std::size_t count) const;

@@ -1,5 +1,6 @@
 #include "retrieval/embedder.h"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -25,7 +26,16 @@ void normalise(Vector& vector) {
 }
 
 float cosine(const Vector& a, const Vector& b) {
-  return a.size() == b.size() ? std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F) : 0.0F;
+  if (a.size() != b.size()) return 0;
+  // With a sum for each lane, the compiler may use vector instructions.
+  std::array<float, 8> sums{};
+  std::size_t at = 0;
+  for (; at + sums.size() <= a.size(); at += sums.size()) {
+    for (std::size_t lane = 0; lane < sums.size(); ++lane)
+      sums[lane] += a[at + lane] * b[at + lane];
+  }
+  for (; at < a.size(); ++at) sums[0] += a[at] * b[at];
+  return std::reduce(sums.begin(), sums.end());
 }
 
 }  // namespace rehome

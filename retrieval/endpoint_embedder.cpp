@@ -6,6 +6,7 @@
 #include "retrieval/openai_server.h"
 #include "retrieval/pretrained.h"
 #include "support/collections.h"
+#include "support/json_text.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -66,7 +67,7 @@ class EndpointEmbedder : public Embedder {
   }
 
   std::vector<Vector> vectorsIn(const std::string& body, std::size_t count) try {
-    const Json reply = Json::parse(body);
+    const Json reply = Json::parse(withoutDeepNesting(body));
     const auto& items = reply.at("data").get_ref<const Json::array_t&>();
     if (items.size() != count) {
       throw badReply(

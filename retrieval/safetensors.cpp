@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "support/collections.h"
+#include "support/json_text.h"
 
 namespace rehome {
 namespace {
@@ -110,7 +111,7 @@ std::map<std::string, Tensor> readTensors(std::string_view file,
   if (headerSize > kLongestHeader) throw std::invalid_argument("it is not a safetensors file");
   if (headerSize > file.size()) throw std::invalid_argument("its header is cut short");
 
-  const Json header = Json::parse(file.substr(0, headerSize));
+  const Json header = Json::parse(withoutDeepNesting(file.substr(0, headerSize)));
   std::map<std::string, Tensor> tensors;
   for (const std::string& name : wanted) {
     if (!header.contains(name)) continue;

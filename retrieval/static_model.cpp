@@ -10,6 +10,7 @@
 
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/json_text.h"
 
 namespace rehome {
 namespace {
@@ -28,7 +29,8 @@ auto parsing(const ModelFiles& files, std::string_view name, Parse parse) {
 std::size_t tokenLimitIn(const std::string& configJson) {
   constexpr std::size_t kUsualLimit = 512;
   if (configJson.empty()) return kUsualLimit;
-  const auto config = nlohmann::json::parse(configJson, nullptr, /*allow_exceptions=*/false);
+  const auto config =
+      nlohmann::json::parse(withoutDeepNesting(configJson), nullptr, /*allow_exceptions=*/false);
   if (!config.is_object()) throw std::invalid_argument("it is cut short or malformed");
   const auto limit = config.find("max_length");
   if (limit == config.end()) return kUsualLimit;

@@ -21,11 +21,8 @@ constexpr std::size_t kOverFetch = 8;
 using Hnsw = hnswlib::HierarchicalNSW<float>;
 
 std::vector<Path> graphFilesIn(const Path& folder) {
-  std::vector<Path> files;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == ".hnsw") files.push_back(entry.path());
-  }
+  std::vector<Path> files = entriesOf(folder);
+  std::erase_if(files, [](const Path& file) { return file.extension() != ".hnsw"; });
   return files;
 }
 
@@ -42,8 +39,12 @@ struct VectorIndex::Graph {
   bool load(const Path& folder, Hash vectors) {
     for (const Path& file : graphFilesIn(folder)) {
       if (file.filename() != nameFor(vectors, file)) continue;
-      hnsw = std::make_unique<Hnsw>(&space, file.string());
-      return true;
+      try {
+        hnsw = std::make_unique<Hnsw>(&space, file.string());
+        return true;
+      } catch (const std::runtime_error&) {
+        return false;  // Another rehome has just replaced it.
+      }
     }
     return false;
   }
@@ -70,12 +71,17 @@ struct VectorIndex::Graph {
   std::unique_ptr<Hnsw> hnsw;
 };
 
-VectorIndex::VectorIndex(std::vector<Vector> vectors, const Path& folder)
-    : vectors_(std::move(vectors)) {
-  if (vectors_.empty() || vectors_.front().empty()) return;
+VectorIndex::VectorIndex(std::vector<Vector> vectors, Path folder)
+    : vectors_(std::move(vectors)), folder_(std::move(folder)) {}
+
+VectorIndex::~VectorIndex() = default;
+
+void VectorIndex::expectQueries(std::size_t queries) {
+  usesGraph_ = !vectors_.empty() && !vectors_.front().empty() && queries >= vectors_.size();
+  if (!usesGraph_ || graph_) return;
   graph_ = std::make_unique<Graph>(vectors_.front().size());
   const Hash identity = hashOf(encode(vectors_));
-  wasLoaded_ = graph_->load(folder, identity);
+  wasLoaded_ = graph_->load(folder_, identity);
   if (wasLoaded_) return;
   graph_->hnsw =
       std::make_unique<Hnsw>(&graph_->space, vectors_.size(), kLinks, kConstructionBreadth);
@@ -83,19 +89,23 @@ VectorIndex::VectorIndex(std::vector<Vector> vectors, const Path& folder)
     if (vectors_[i].size() == vectors_.front().size())
       graph_->hnsw->addPoint(vectors_[i].data(), i);
   }
-  graph_->save(folder, identity);
+  graph_->save(folder_, identity);
 }
-
-VectorIndex::~VectorIndex() = default;
 
 std::vector<Neighbour> VectorIndex::nearest(const Vector& query, std::size_t count) const {
   std::vector<Neighbour> found;
-  if (!graph_ || query.size() != vectors_.front().size()) return found;
-  for (auto queue = graph_->hnsw->searchKnn(query.data(), count * kOverFetch); !queue.empty();
-       queue.pop()) {
-    found.push_back({queue.top().second, cosine(query, vectors_[queue.top().second])});
+  if (vectors_.empty() || query.empty() || query.size() != vectors_.front().size()) return found;
+  const auto add = [&](std::size_t index) {
+    found.push_back({index, cosine(query, vectors_[index])});
+  };
+  if (usesGraph_) {
+    auto queue = graph_->hnsw->searchKnn(query.data(), count * kOverFetch);
+    for (; !queue.empty(); queue.pop()) add(queue.top().second);
+  } else {
+    for (std::size_t index = 0; index < vectors_.size(); ++index) add(index);
   }
-  std::sort(found.begin(), found.end(), [](const Neighbour& a, const Neighbour& b) {
+  const auto last = found.begin() + std::ptrdiff_t(std::min(count, found.size()));
+  std::partial_sort(found.begin(), last, found.end(), [](const Neighbour& a, const Neighbour& b) {
     return std::pair(-a.cosine, a.index) < std::pair(-b.cosine, b.index);
   });
   keepFirst(found, count);

@@ -14,16 +14,19 @@ struct Neighbour {
   float cosine = 0;
 };
 
-/// Nearest neighbours through an HNSW graph. Equal vectors in equal order give equal answers.
+/// Nearest neighbours, by a scan or through an HNSW graph. Equal vectors in equal order give equal
+/// answers.
 class VectorIndex {
  public:
-  /// Reuses the graph kept in the folder if it was built from these very vectors.
-  VectorIndex(std::vector<Vector> vectors, const Path& folder);
+  VectorIndex(std::vector<Vector> vectors, Path folder);
   VectorIndex(const VectorIndex&) = delete;
   VectorIndex& operator=(const VectorIndex&) = delete;
   ~VectorIndex();
 
   const Vector& operator[](std::size_t index) const { return vectors_[index]; }
+  /// The graph serves where there are at least as many queries as vectors. For fewer, a scan for
+  /// each costs less than to build it. One that the folder has for these very vectors is reused.
+  void expectQueries(std::size_t queries);
   /// Nearest first. The graph is asked for more than `count`, which are then scored exactly.
   std::vector<Neighbour> nearest(const Vector& query, std::size_t count) const;
   bool wasLoaded() const { return wasLoaded_; }
@@ -32,7 +35,9 @@ class VectorIndex {
   struct Graph;
 
   std::vector<Vector> vectors_;
+  Path folder_;
   std::unique_ptr<Graph> graph_;
+  bool usesGraph_ = false;
   bool wasLoaded_ = false;
 };
 

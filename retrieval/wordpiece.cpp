@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "support/collections.h"
+#include "support/json_text.h"
 
 namespace rehome {
 namespace {
@@ -132,7 +133,7 @@ std::size_t median(std::vector<std::size_t> values) {
 }  // namespace
 
 WordPiece::WordPiece(std::string_view tokenizerJson) try {
-  const Json tokenizer = Json::parse(tokenizerJson);
+  const Json tokenizer = Json::parse(withoutDeepNesting(tokenizerJson));
   const Json& model = tokenizer.at("model");
   const auto splitters = stepsOf(tokenizer, "pre_tokenizer", "pretokenizers");
   if (model.value("type", "WordPiece") != "WordPiece" || splitters.size() != 1 ||

@@ -16,8 +16,6 @@
 namespace rehome {
 namespace {
 
-namespace fs = std::filesystem;
-
 // An entry's name is its number and its state.
 constexpr std::string_view kDone = ".done";
 constexpr std::string_view kUnfinished = ".unfinished";
@@ -58,13 +56,10 @@ Descriptor Journal::lock() const {
 }
 
 std::vector<Path> Journal::entries() const {
-  std::vector<Path> files;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(folder_, absent)) {
-    if (isOneOf(entry.path().extension().native(), {kDone, kUnfinished}))
-      files.push_back(entry.path());
-  }
-  std::sort(files.begin(), files.end());
+  std::vector<Path> files = entriesOf(folder_);
+  std::erase_if(files, [](const Path& file) {
+    return !isOneOf(file.extension().native(), {kDone, kUnfinished});
+  });
   return files;
 }
 

@@ -286,6 +286,7 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request) {
         {[&](const std::string& path) { return contains(request.describedFiles, path); }, true});
     parse.facts.file = request.unit->file;
   }
+  unit.leaveToTheSystem();
   return parse;
 }
 

@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 #include <iconv.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -43,7 +45,9 @@ std::string fromUtf16(std::string bytes, const Path& path) {
   char* out = text.data();
   std::size_t inLeft = bytes.size();
   std::size_t outLeft = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv_t converter = iconv_open("UTF-8", bytes[0] == '\0'   ? "UTF-16BE"
+                                          : bytes[1] == '\0' ? "UTF-16LE"
+                                                             : "UTF-16");
   iconv(converter, &in, &inLeft, &out, &outLeft);
   iconv_close(converter);
   if (inLeft != 0) throw Error(path.string() + " is not valid UTF-16", "Save it as UTF-8.");
@@ -63,9 +67,33 @@ bool matchesParts(std::span<const std::string_view> path,
          matchesParts(path.subspan(1), pattern.subspan(1));
 }
 
+// A scratch folder is locked while it is in use, and gets its content only once it is locked.
+constexpr std::string_view kScratchPrefix = "rehome-scratch-";
+constexpr std::string_view kScratchContent = "rehome-files";
+
+/// Not open unless the folder is this user's, and nobody holds its lock.
+Descriptor lockedFolder(const Path& path) {
+  Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status = {};
+  const bool locked = fstat(folder.get(), &status) == 0 && status.st_uid == getuid() &&
+                      flock(folder.get(), LOCK_EX | LOCK_NB) == 0;
+  return locked ? std::move(folder) : Descriptor();
+}
+
+void removeAbandonedScratch(const Path& parent) {
+  for (const Path& folder : entriesOf(parent)) {
+    if (!fileNameOf(folder.native()).starts_with(kScratchPrefix) ||
+        !isFolder(folder / kScratchContent))
+      continue;
+    std::error_code ignored;
+    if (const Descriptor lock = lockedFolder(folder); lock.isOpen())
+      fs::remove_all(folder, ignored);
+  }
+}
+
 }  // namespace
 
-std::optional<std::string> tryReadFile(const Path& path) {
+std::optional<std::string> tryReadFile(const Path& path, std::size_t most) {
   // O_NONBLOCK keeps a named pipe from hanging the open.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status = {};
@@ -74,7 +102,7 @@ std::optional<std::string> tryReadFile(const Path& path) {
     errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
     return std::nullopt;
   }
-  std::string bytes(status.st_size, '\0');
+  std::string bytes(std::min<std::size_t>(status.st_size, most), '\0');
   std::size_t filled = 0;
   while (filled < bytes.size()) {
     const ssize_t got = read(file.get(), bytes.data() + filled, bytes.size() - filled);
@@ -93,10 +121,20 @@ std::string readFile(const Path& path) {
 }
 
 bool isUtf16(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  const auto alternates = [&](std::size_t zero) {
+    return bytes.size() >= 4 && bytes[zero] == '\0' && bytes[zero + 2] == '\0' &&
+           bytes[1 - zero] != '\0';
+  };
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || alternates(0) ||
+         alternates(1);
 }
 
-std::string readTextFile(const Path& path) {
+std::string readTextFile(const Path& path, std::size_t mebibytes) {
+  std::error_code reportedByTheRead;
+  if (isFile(path) && fs::file_size(path, reportedByTheRead) > mebibytes << 20U) {
+    throw Error(fmt::format("{} is larger than {} MiB", path.string(), mebibytes),
+                "Check that it is the right file.");
+  }
   std::string bytes = readFile(path);
   if (isUtf16(bytes)) return fromUtf16(std::move(bytes), path);
   return std::string(withoutByteOrderMark(bytes));
@@ -151,6 +189,29 @@ bool isFolder(const Path& path) {
   return fs::is_directory(path, failure);
 }
 
+std::vector<Path> entriesOf(const Path& folder) {
+  std::vector<Path> entries;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    entries.push_back(entry->path());
+  }
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+std::string_view folderOf(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view stemOf(std::string_view path) {
+  const std::string_view name = fileNameOf(path);
+  return name.substr(0, name.rfind('.'));
+}
+
 bool matchesGlob(std::string_view path, std::string_view pattern) {
   if (pattern.ends_with('/')) pattern.remove_suffix(1);
   auto parts = split(pattern, "/");
@@ -183,14 +244,18 @@ Descriptor::~Descriptor() {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = environmentVariable("TMPDIR").value_or("/tmp") + "/rehome-XXXXXX";
+  const Path parent = environmentVariable("TMPDIR").value_or("/tmp");
+  removeAbandonedScratch(parent);
+  std::string name = parent / fmt::format("{}XXXXXX", kScratchPrefix);
   if (mkdtemp(name.data()) == nullptr) throw cannotWrite(name, std::strerror(errno));
-  path_ = realPath(name);
+  lock_ = lockedFolder(name);
+  path_ = realPath(name) / kScratchContent;
+  if (mkdir(path_.c_str(), ACCESSPERMS) != 0) throw cannotWrite(path_, std::strerror(errno));
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  fs::remove_all(path_.parent_path(), ignored);
 }
 
 }  // namespace rehome

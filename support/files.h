@@ -4,18 +4,24 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rehome {
 
 using Path = std::filesystem::path;
 
+constexpr std::size_t kLargestRead = std::size_t{2} << 30;
+
 /// Throws Error unless the path is a readable regular file.
 std::string readFile(const Path& path);
-std::optional<std::string> tryReadFile(const Path& path);
+/// Of a longer file, only the first `most` bytes.
+std::optional<std::string> tryReadFile(const Path& path, std::size_t most = kLargestRead);
 
-/// A settings or database file as UTF-8, without a byte order mark. UTF-16 is converted.
-std::string readTextFile(const Path& path);
+/// A settings or database file as UTF-8, without a byte order mark. UTF-16 is converted. Throws
+/// Error, also for one of more than so many mebibytes.
+std::string readTextFile(const Path& path, std::size_t mebibytes = 16);
 
+/// With a byte order mark, or with the zero bytes that it gives to ASCII.
 bool isUtf16(std::string_view bytes);
 
 /// Creates or overwrites the file and flushes it to the disk. Never follows a link. Throws Error.
@@ -35,6 +41,13 @@ std::string relativeIfUnder(const Path& path, const Path& root);
 
 bool isFile(const Path& path);
 bool isFolder(const Path& path);
+/// Sorted; none if the folder cannot be read.
+std::vector<Path> entriesOf(const Path& folder);
+
+/// Of "a/b/c.h": "a/b", "c.h" and "c".
+std::string_view folderOf(std::string_view path);
+std::string_view fileNameOf(std::string_view path);
+std::string_view stemOf(std::string_view path);
 
 /// Matches a relative path or any folder above it, like a .gitignore line without negation.
 bool matchesGlob(std::string_view path, std::string_view pattern);
@@ -60,7 +73,8 @@ class Descriptor {
   int number_;
 };
 
-/// A fresh folder that is removed with its content at the end of the scope.
+/// A fresh folder that is removed with its content at the end of the scope. If the process is
+/// killed first, the next one that makes such a folder removes it.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -71,6 +85,7 @@ class TemporaryFolder {
   const Path& path() const { return path_; }
 
  private:
+  Descriptor lock_;
   Path path_;
 };
 

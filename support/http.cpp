@@ -14,6 +14,7 @@
 #include "support/collections.h"
 #include "support/files.h"
 #include "support/interruption.h"
+#include "support/json_text.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -237,7 +238,7 @@ Reply withRetries(milliseconds timeout, const std::function<Reply(milliseconds)>
 /// The server's own words. Errors come as a string, as an object or as a page of HTML.
 std::string explanationIn(const std::string& body) {
   using Json = nlohmann::json;
-  const Json json = Json::parse(body, nullptr, /*allow_exceptions=*/false);
+  const Json json = Json::parse(withoutDeepNesting(body), nullptr, /*allow_exceptions=*/false);
   for (const char* place : {"/error/message", "/error", "/message", "/detail"}) {
     const Json::json_pointer pointer(place);
     if (json.contains(pointer) && json[pointer].is_string()) return json[pointer];

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +26,9 @@ std::string join(const Range& parts, std::string_view separator) {
   }
   return joined;
 }
+
+/// Nothing unless the text is digits alone, and few enough.
+std::optional<std::uint32_t> wholeNumber(std::string_view text);
 
 /// "1 file", "2 files", "2 classes".
 std::string counted(std::size_t count, std::string_view noun);

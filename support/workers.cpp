@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,7 +12,9 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <list>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -23,6 +26,20 @@ namespace rehome {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kTick(100);
+
+std::size_t inMebibytes(std::size_t pages) { return (pages * sysconf(_SC_PAGESIZE)) >> 20U; }
+
+void becomeWorker(pid_t parent, bool yields) {
+  constexpr int kNiceness = 10;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(2);
+  // When the machine itself runs out of memory, the kernel then ends a worker and not the run.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  prctl(PR_SET_DUMPABLE, 0);  // A crash must leave no core file in the user's project.
+  if (yields) setpriority(PRIO_PROCESS, 0, kNiceness);
+}
 
 [[noreturn]] void serve(int output, const std::function<std::string()>& work) {
   std::string bytes;
@@ -43,7 +60,9 @@ using Clock = std::chrono::steady_clock;
 
 class Worker {
  public:
-  Worker(std::size_t job, const std::function<std::string(std::size_t)>& work) : job_(job) {
+  Worker(std::size_t job, const WorkerLimits& limits,
+         const std::function<std::string(std::size_t)>& work)
+      : job_(job), limits_(limits) {
     std::array<int, 2> ends{-1, -1};
     const pid_t parent = getpid();
     if (pipe2(ends.data(), O_CLOEXEC) == 0) process_ = fork();
@@ -54,9 +73,7 @@ class Worker {
                   "Use fewer jobs (-j), or raise the limits on processes and open files.");
     }
     if (process_ != 0) return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(2);
-    prctl(PR_SET_DUMPABLE, 0);  // A crash must leave no core file in the user's project.
+    becomeWorker(parent, limits.yields);
     serve(writer.get(), [&] { return work(job); });
   }
   Worker(const Worker&) = delete;
@@ -69,7 +86,28 @@ class Worker {
 
   std::size_t job() const { return job_; }
   int output() const { return output_.get(); }
-  Clock::duration age() const { return Clock::now() - started_; }
+
+  /// Nothing while the job runs within its limits.
+  std::optional<JobResult> outcome(bool hasOutput) {
+    if (hasOutput) return readSome() ? std::nullopt : std::optional(finish());
+    const Clock::duration elapsed = Clock::now() - lastLook_;
+    if (elapsed < kTick) return std::nullopt;
+    lastLook_ += elapsed;
+    // A long gap means that the whole command was suspended, and the job with it.
+    age_ += std::min<Clock::duration>(elapsed, 10 * kTick);
+    if (age_ > limits_.timeout) return JobResult{"", "ran out of time", Exceeded::Time};
+    if (mebibytes() > limits_.mebibytes)
+      return JobResult{"", "ran out of memory", Exceeded::Memory};
+    return std::nullopt;
+  }
+
+ private:
+  std::size_t mebibytes() const {
+    std::size_t reserved = 0;
+    std::size_t resident = 0;
+    std::ifstream(fmt::format("/proc/{}/statm", process_)) >> reserved >> resident;
+    return inMebibytes(resident);
+  }
 
   /// False once the worker has closed its output.
   bool readSome() {
@@ -82,42 +120,49 @@ class Worker {
   JobResult finish() {
     int status = 0;
     waitpid(std::exchange(process_, -1), &status, 0);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+      return {"", "was killed, perhaps for lack of memory"};
     if (WIFSIGNALED(status)) return {"", fmt::format("crashed ({})", strsignal(WTERMSIG(status)))};
     if (WEXITSTATUS(status) != 0) return {"", fmt::format("failed ({})", bytes_)};
     return {std::move(bytes_), ""};
   }
 
- private:
   std::size_t job_;
+  const WorkerLimits& limits_;
   pid_t process_ = -1;
   Descriptor output_;
-  Clock::time_point started_ = Clock::now();
+  Clock::time_point lastLook_ = Clock::now();
+  Clock::duration age_{};
   std::string bytes_;
 };
 
 }  // namespace
 
+std::size_t defaultMebibytes() {
+  constexpr std::size_t kMost = 8192;
+  static const std::size_t half = inMebibytes(sysconf(_SC_PHYS_PAGES)) / 2;
+  return std::min(kMost, half);
+}
+
 void runInWorkers(std::size_t count, const WorkerLimits& limits,
                   const std::function<std::string(std::size_t)>& work,
                   const std::function<void(std::size_t, JobResult)>& done) {
-  constexpr int kTickMilliseconds = 100;
   std::list<Worker> workers;
   for (std::size_t next = 0; next < count || !workers.empty();) {
     while (next < count && workers.size() < std::max(1U, limits.processes)) {
-      workers.emplace_back(next++, work);
+      workers.emplace_back(next++, limits, work);
     }
     std::vector<pollfd> outputs;
     outputs.reserve(workers.size());
     for (const Worker& worker : workers) outputs.push_back({worker.output(), POLLIN, 0});
-    poll(outputs.data(), outputs.size(), kTickMilliseconds);
+    poll(outputs.data(), outputs.size(), int(kTick.count()));
     throwIfInterrupted();
     auto worker = workers.begin();
     for (const pollfd& output : outputs) {
-      const bool ended = output.revents != 0 && !worker->readSome();
-      const bool hangs = output.revents == 0 && worker->age() > limits.timeout;
-      if (ended) done(worker->job(), worker->finish());
-      if (hangs) done(worker->job(), {"", "ran out of time", true});
-      worker = ended || hangs ? workers.erase(worker) : std::next(worker);
+      const std::size_t job = worker->job();
+      auto outcome = worker->outcome(output.revents != 0);
+      worker = outcome ? workers.erase(worker) : std::next(worker);
+      if (outcome) done(job, std::move(*outcome));
     }
   }
 }

@@ -72,7 +72,7 @@ TEST_CASE("the catalogue expands namespace macros and finds the class of each de
 
 TEST_CASE("a path tells tests, vendored and generated code") {
   const auto roleOf = [](const std::string& path) {
-    return roleOfPath("/nowhere", path, {"old/"});
+    return FileRoles("/nowhere", {"old/"}).of(path);
   };
   CHECK(roleOf("src/contest.cpp") == FileRole::Own);
   CHECK(roleOf("src/order_test.cc") == FileRole::Test);

@@ -47,7 +47,8 @@ class CountingEmbedder final : public Embedder {
 TEST_CASE("the HNSW index finds at least 98% of the neighbours that an exact scan does") {
   const TemporaryFolder folder;
   const auto vectors = clusteredVectors(1000, 1);
-  const VectorIndex index(vectors, folder.path());
+  VectorIndex index(vectors, folder.path());
+  index.expectQueries(vectors.size());
   std::size_t found = 0;
   for (const Vector& query : clusteredVectors(100, 2)) {
     std::vector<std::pair<float, std::size_t>> exact;
@@ -67,13 +68,26 @@ TEST_CASE("the HNSW index finds at least 98% of the neighbours that an exact sca
 TEST_CASE("a kept graph is used only for the same vectors, and only if it is whole") {
   const TemporaryFolder folder;
   const auto vectors = clusteredVectors(50, 1);
-  CHECK_FALSE(VectorIndex(vectors, folder.path()).wasLoaded());
-  const VectorIndex reopened(vectors, folder.path());
-  CHECK(reopened.wasLoaded());
-  CHECK(reopened.nearest(vectors[7], 1).at(0).index == 7);
-  std::filesystem::resize_file(std::filesystem::directory_iterator(folder.path())->path(), 500);
-  CHECK_FALSE(VectorIndex(vectors, folder.path()).wasLoaded());
-  CHECK_FALSE(VectorIndex(clusteredVectors(50, 2), folder.path()).wasLoaded());
+  const auto loadsGraph = [&](const std::vector<Vector>& these) {
+    VectorIndex index(these, folder.path());
+    index.expectQueries(these.size());
+    CHECK(index.nearest(these[7], 1).at(0).index == 7);
+    return index.wasLoaded();
+  };
+  CHECK_FALSE(loadsGraph(vectors));
+  CHECK(loadsGraph(vectors));
+  std::filesystem::resize_file(entriesOf(folder.path()).at(0), 500);
+  CHECK_FALSE(loadsGraph(vectors));
+  CHECK_FALSE(loadsGraph(clusteredVectors(50, 2)));
+}
+
+TEST_CASE("a few queries are answered without a graph") {
+  const TemporaryFolder folder;
+  const auto vectors = clusteredVectors(50, 1);
+  VectorIndex index(vectors, folder.path());
+  index.expectQueries(49);
+  CHECK(index.nearest(vectors[7], 3).at(0).index == 7);
+  CHECK(entriesOf(folder.path()).empty());
 }
 
 TEST_CASE("a cached vector is not computed again") {

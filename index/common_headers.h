@@ -1,0 +1,23 @@
+// Most of a parse goes into the project's own headers, the same ones again and again. When many
+// units are parsed at once, those that include the same headers share them precompiled.
+#pragma once
+
+#include <vector>
+
+#include "index/units.h"
+
+namespace rehome {
+
+struct CommonHeaders {
+  std::vector<const CatalogueFile*> entries;  ///< Each user includes all of these anyway.
+  std::vector<const CatalogueFile*> closure;  ///< They, and what they include.
+  std::vector<const Unit*> users;             ///< All with the same flags.
+};
+
+/// Only sets that save more than it costs to precompile them. No unit uses two, and none uses one
+/// that holds a file which it has to describe.
+std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wanted,
+                                             const Units& units, const Catalogue& catalogue,
+                                             const IncludeGraph& graph);
+
+}  // namespace rehome
