@@ -158,6 +158,7 @@ class Parser {
     move.add_option("--to", arguments_.target, "The class that takes it")
         ->type_name("CLASS")
         ->required();
+    addMoveOptions(move, arguments_.move);
     addEditOptions(move);
     move.footer(
         "Examples:\n  rehome move shop::Order::shippingCost --to shop::Address\n"
@@ -169,6 +170,7 @@ class Parser {
         ->type_name("ID")
         ->required()
         ->expected(1);
+    addMoveOptions(apply, arguments_.move);
     addEditOptions(apply);
     apply.footer("Example:\n  rehome apply 3f9a1c --widen accessor");
 
@@ -222,36 +224,6 @@ class Parser {
   }
 
   void addEditOptions(CLI::App& command) {
-    MoveOptions& move = arguments_.move;
-    command.add_option("--name", move.name, "A new name for the method")
-        ->type_name("NEW")
-        ->each([](const std::string& name) {
-          if (!isIdentifier(name))
-            throw CLI::ValidationError(fmt::format("'{}' is not a C++ identifier", name));
-        });
-    command.add_option("--route", "How the method reaches its new class")
-        ->type_name("parameter|field|caller|static")
-        ->expected(1)
-        ->each([&move](const std::string& name) {
-          move.route = routeNamed(name);
-          if (!move.route)
-            throw CLI::ValidationError(
-                fmt::format("'{}' is not parameter, field, caller or static", name));
-        });
-    command.add_option("--via", move.via, "The parameter or field that becomes this")
-        ->type_name("NAME");
-    command.add_option("--widen", "How to reach the private state that it leaves")
-        ->type_name("accessor|friend|public")
-        ->expected(1)
-        ->each([&move](const std::string& how) {
-          if (!isOneOf(how, {"accessor", "friend", "public"}))
-            throw CLI::ValidationError(fmt::format("'{}' is not accessor, friend or public", how));
-          move.widening = how == "accessor" ? Widening::Accessor
-                          : how == "friend" ? Widening::Friend
-                                            : Widening::Public;
-        });
-    command.add_flag("--keep-forwarder", move.keepForwarder, "Leave the old name working");
-    command.add_flag("--break-api", move.breakApi, "Remove an exported method without a forwarder");
     addTestOption(command);
     CLI::Option* diff =
         command.add_flag("--diff", arguments_.diffOnly, "Print a patch, and write nothing");

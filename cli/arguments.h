@@ -7,9 +7,9 @@
 #include "cli/command_guide.h"
 #include "cli/console.h"
 #include "cli/evaluation_arguments.h"
+#include "cli/move_arguments.h"
 #include "cli/options.h"
 #include "cli/shard_arguments.h"
-#include "static_checks/move.h"
 
 namespace rehome {
 

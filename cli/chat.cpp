@@ -10,6 +10,7 @@
 #include "cli/wording.h"
 #include "pipeline/feedback.h"
 #include "pipeline/live_session.h"
+#include "pipeline/move_edit.h"
 #include "support/collections.h"
 #include "support/interruption.h"
 #include "support/names.h"
@@ -204,7 +205,9 @@ class Chat {
         fmt::format("{} was moved to {}.", move.method.symbol.qualifiedName(), move.target->name);
     const EditDialogue dialogue{[this](const std::string& question) { return confirm(question); },
                                 "/undo"};
-    if (!carryOut(move, arguments, dialogue, Format::Text, session(), console_).written) return;
+    ProposedEdit edit = proposeMove(session(), move.method, *move.target, arguments.move);
+    if (!carryOut(std::move(edit), arguments, dialogue, Format::Text, session(), console_).written)
+      return;
     model_.note(event);
     live_.close();
   }

@@ -5,7 +5,7 @@
 
 #include "cli/json_output.h"
 #include "cli/text_output.h"
-#include "pipeline/edit.h"
+#include "pipeline/move_edit.h"
 #include "pipeline/suggest.h"
 #include "rewrite/journal.h"
 #include "support/interruption.h"
@@ -64,14 +64,13 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
   const EditDialogue dialogue{
       [&](const std::string& question) { return askOnTerminal(question, console); },
       wayToRoot(session.index().root()) + "rehome undo"};
-  return statusOf(
-      carryOut(requestedMove(arguments, session), arguments, dialogue, format, session, console));
+  const SuggestedMove move = requestedMove(arguments, session);
+  return statusOf(carryOut(proposeMove(session, move.method, *move.target, arguments.move),
+                           arguments, dialogue, format, session, console));
 }
 
-EditReport carryOut(const SuggestedMove& move, const Arguments& arguments,
-                    const EditDialogue& dialogue, Format format, Session& session,
-                    Console& console) {
-  ProposedEdit edit = proposeMove(session, move.method, *move.target, arguments.move);
+EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,
+                    Format format, Session& session, Console& console) {
   const Sources& sources = session.index().sources();
   if (!edit.refusals.empty())
     return conclude({.refusals = edit.refusals}, format, sources, console);

@@ -5,7 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/json_output.h"
-#include "pipeline/suggest.h"
+#include "pipeline/edit.h"
 
 namespace rehome {
 
@@ -16,9 +16,8 @@ struct EditDialogue {
 };
 
 /// Shows the edit, verifies it, asks, writes it, and prints what came of that.
-EditReport carryOut(const SuggestedMove& move, const Arguments& arguments,
-                    const EditDialogue& dialogue, Format format, Session& session,
-                    Console& console);
+EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,
+                    Format format, Session& session, Console& console);
 
 /// move and apply.
 ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console);

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "pipeline/edit.h"
 #include "pipeline/hosts.h"
 #include "pipeline/labels.h"
+#include "pipeline/move_edit.h"
 #include "rewrite/move_destination.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"

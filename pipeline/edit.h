@@ -1,14 +1,14 @@
 // From a plan to the disk, the same way for every refactoring.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "pipeline/lookup.h"
+#include "pipeline/session.h"
 #include "rewrite/plan.h"
 #include "rewrite/verifier.h"
-#include "static_checks/move.h"
 
 namespace rehome {
 
@@ -23,9 +23,10 @@ struct ProposedEdit {
   Observations observations;
 };
 
-/// Checks and plans a move. It verifies just enough to know which plan to show.
-ProposedEdit proposeMove(Session& session, const FoundMethod& method, const CatalogueClass& target,
-                         const MoveOptions& options);
+/// Puts the planner's result into the edit, and verifies it only where the text at the `decisive`
+/// places leaves and arrives. That is enough to choose among plans; `verify` does the rest.
+Refusals tryPlan(const std::function<Plan()>& planner, const std::vector<Place>& decisive,
+                 Session& session, ProposedEdit& edit);
 
 /// Verifies the units that are left.
 Refusals verify(ProposedEdit& edit);
