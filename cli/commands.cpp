@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "cli/chat.h"
 #include "cli/check_commands.h"
 #include "cli/edit_commands.h"
@@ -109,6 +111,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
 }  // namespace
 
 ExitStatus runCommandLine(int count, const char* const* words) {
+  // A write past a size limit then fails as on a full disk. Commands do not inherit a handler.
+  std::signal(SIGXFSZ, [](int) {});
   Console console(Verbosity::Normal);
   try {
     const auto read = readArguments(count, words);

@@ -66,7 +66,8 @@ std::vector<std::string> CatalogueClass::files() const {
   return paths;
 }
 
-Catalogue::Catalogue(std::vector<CatalogueFile> files) : files_(std::move(files)) {
+Catalogue::Catalogue(std::vector<CatalogueFile> files, std::vector<std::string> skipped)
+    : files_(std::move(files)), skipped_(std::move(skipped)) {
   for (const CatalogueFile& file : files_) {
     for (const auto& macro : file.outline.namespaceMacros)
       namespaceMacros_.emplace(macro.name, macro.scope);

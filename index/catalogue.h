@@ -51,11 +51,13 @@ struct CatalogueClass {
 class Catalogue {
  public:
   /// The files must be sorted by path.
-  explicit Catalogue(std::vector<CatalogueFile> files);
+  explicit Catalogue(std::vector<CatalogueFile> files, std::vector<std::string> skipped = {});
   Catalogue(const Catalogue&) = delete;
   Catalogue& operator=(const Catalogue&) = delete;
 
   const std::vector<CatalogueFile>& files() const { return files_; }
+  /// Source files that cannot be analysed, such as huge ones.
+  const std::vector<std::string>& skipped() const { return skipped_; }
   const std::vector<CatalogueClass>& classes() const { return classes_; }
   const std::vector<CatalogueFunction>& functions() const { return functions_; }
 
@@ -86,6 +88,7 @@ class Catalogue {
                                 const CatalogueFile& from) const;
 
   std::vector<CatalogueFile> files_;
+  std::vector<std::string> skipped_;
   std::vector<CatalogueClass> classes_;
   std::vector<CatalogueFunction> functions_;
   std::map<std::string, std::string, std::less<>> namespaceMacros_;

@@ -40,9 +40,10 @@ std::map<std::string, bool> pathsOf(const IndexOptions& options, const CompileDa
 
 }  // namespace
 
-ProjectFiles readProjectFiles(const IndexOptions& options, const CompileDatabase& database,
-                              Sources& sources, Store& store, const Reporter& reporter) {
-  ProjectFiles files;
+Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& database,
+                        Sources& sources, Store& store, const Reporter& reporter) {
+  std::vector<CatalogueFile> files;
+  std::vector<std::string> skipped;
   std::vector<std::pair<std::string, std::string>> fresh;
   FileRoles roles(options.root, options.excluded);
   for (const auto& [path, isGenerated] : pathsOf(options, database, reporter)) {
@@ -51,7 +52,7 @@ ProjectFiles readProjectFiles(const IndexOptions& options, const CompileDatabase
     const auto skip = [&](std::string_view defect) {
       if (file.role != FileRole::Excluded)
         reporter.warn(fmt::format("skipped {}: {}.", file.path, defect));
-      files.skipped.push_back(file.path);
+      skipped.push_back(file.path);
     };
     auto bytes = sources.read(path, kLargestFile + 1);
     if (const std::string_view defect = defectOf(bytes); !defect.empty()) {
@@ -73,15 +74,15 @@ ProjectFiles readProjectFiles(const IndexOptions& options, const CompileDatabase
       continue;
     }
     if (file.role == FileRole::Own && file.outline.saysGenerated) file.role = FileRole::Generated;
-    files.catalogued.push_back(std::move(file));
+    files.push_back(std::move(file));
   }
   if (!fresh.empty()) {
     const Store::Batch batch(store);
     for (const auto& [slot, bytes] : fresh) store.save(Store::Table::Outlines, slot, bytes);
   }
-  reporter.detail(fmt::format("catalogued {}, {} of them anew",
-                              counted(files.catalogued.size(), "file"), fresh.size()));
-  return files;
+  reporter.detail(
+      fmt::format("catalogued {}, {} of them anew", counted(files.size(), "file"), fresh.size()));
+  return Catalogue(std::move(files), std::move(skipped));
 }
 
 }  // namespace rehome

@@ -19,6 +19,17 @@ bool isConsistent(const FunctionFacts& function) {
          });
 }
 
+/// No class lies inside itself, so that to follow parents comes to an end.
+bool hasOutermostClass(const Symbol& symbol, const std::vector<Symbol>& symbols) {
+  SymbolId outer = symbol.parent;
+  for (int depth = 0; depth < kDeepestBrackets; ++depth) {
+    const auto found = std::ranges::lower_bound(symbols, outer, {}, &Symbol::id);
+    if (outer == 0 || found == symbols.end() || found->id != outer) return true;
+    outer = found->parent;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<ParseRecord> FactCache::find(const Unit& unit, Store& store) const {
@@ -83,7 +94,12 @@ Hash FactCache::limits() const {
 
 std::optional<UnitFacts> decodeFacts(std::string_view bytes) {
   auto facts = decode<UnitFacts>(bytes);
-  return facts && allOf(facts->functions, isConsistent) ? std::move(facts) : std::nullopt;
+  if (!facts || !allOf(facts->functions, isConsistent)) return std::nullopt;
+  const auto& symbols = facts->symbols;
+  const bool isSound =
+      std::ranges::is_sorted(symbols, {}, &Symbol::id) &&
+      allOf(symbols, [&](const Symbol& one) { return hasOutermostClass(one, symbols); });
+  return isSound ? std::move(facts) : std::nullopt;
 }
 
 }  // namespace rehome

@@ -50,7 +50,7 @@ class FactCache {
   const Sources& sources_;
 };
 
-/// Nothing unless the bytes are facts whose indices all lie in range.
+/// Nothing unless the bytes are facts that can be followed safely, wherever they came from.
 std::optional<UnitFacts> decodeFacts(std::string_view bytes);
 
 }  // namespace rehome

@@ -65,7 +65,7 @@ Index::Index(IndexOptions options, Reporter reporter)
              reporter_),
       sources_(root(), options_.overlay),
       database_(databaseFor(options_, reporter_)),
-      catalogue_(readFiles()),
+      catalogue_(readCatalogue(options_, database_, sources_, store_, reporter_)),
       graph_(catalogue_, root(), searchFoldersOf(database_, extraFlags(options_), root())),
       units_(database_, catalogue_, graph_, root(), extraFlags(options_)),
       cache_(options_, catalogue_, graph_, units_, sources_) {}
@@ -80,12 +80,6 @@ Path Index::openCacheFolder() {
     scratch_ = std::make_unique<TemporaryFolder>();
     return scratch_->path();
   }
-}
-
-std::vector<CatalogueFile> Index::readFiles() {
-  ProjectFiles files = readProjectFiles(options_, database_, sources_, store_, reporter_);
-  skippedFiles_ = std::move(files.skipped);
-  return std::move(files.catalogued);
 }
 
 bool Index::isBuilt(const CatalogueFile& file) const {

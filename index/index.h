@@ -30,8 +30,6 @@ class Index {
   const Reporter& reporter() const { return reporter_; }
   const CompileDatabase& database() const { return database_; }
   const Catalogue& catalogue() const { return catalogue_; }
-  /// Source files that the catalogue had to leave out.
-  const std::vector<std::string>& skippedFiles() const { return skippedFiles_; }
   const IncludeGraph& graph() const { return graph_; }
   const Units& units() const { return units_; }
   const Sources& sources() const { return sources_; }
@@ -66,7 +64,6 @@ class Index {
   };
 
   Path openCacheFolder();
-  std::vector<CatalogueFile> readFiles();
   std::optional<ParseRecord> recall(const Unit& unit);
   void note(const Unit& unit, const ParseRecord& record);
   void hold(const Unit& unit, const ParseRecord& record);
@@ -79,7 +76,6 @@ class Index {
   Store store_;
   Sources sources_;
   CompileDatabase database_;
-  std::vector<std::string> skippedFiles_;
   Catalogue catalogue_;
   IncludeGraph graph_;
   Units units_;

@@ -8,6 +8,7 @@
 #include "support/archive.h"
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -30,6 +31,25 @@ Refusals tidied(Refusals refusals) {
   return refusals;
 }
 
+/// True if verifying the header's home unit already shows that it compiles alone: that unit begins
+/// by including it. A new body might still need a type that only the unit completes.
+bool isShownToStandAlone(const ChangedFile& header, const Change& change, const Index& index) {
+  const auto addsBody = [&](Span span) {
+    return hasSubstring(header.after.slice(span).str(), "{");
+  };
+  const Unit& home = *index.units().homeOf(header.path);
+  const auto& edges = index.graph().includesOf(*index.catalogue().file(home.file));
+  if (anyOf(header.edited, addsBody) || contains(home.flags.options, "-Xclang") || edges.empty() ||
+      edges.front().to != index.catalogue().file(header.path))
+    return false;
+  const auto* changed =
+      findIf(change, [&](const ChangedFile& one) { return one.path == home.file; });
+  const SourceText text(changed != nullptr ? changed->after.str()
+                                           : std::string(index.sources().text(home.file).bytes()));
+  return text[1] == "include" && text[2].text.size() > 2 &&
+         text[2].text.substr(1, text[2].text.size() - 2) == edges.front().include->name;
+}
+
 }  // namespace
 
 void Verifier::parse(std::string_view task, const std::vector<ThoroughRequest>& requests,
@@ -37,19 +57,22 @@ void Verifier::parse(std::string_view task, const std::vector<ThoroughRequest>& 
   std::size_t finished = 0;
   index_.reporter().progress(task, 0, requests.size());
   const auto work = [&](std::size_t job) { return encode(parseThoroughly(requests[job])); };
-  runInWorkers(requests.size(), index_.options().workers, work,
-               [&](std::size_t job, const JobResult& result) {
-                 auto parsed = decode<ThoroughParse>(result.bytes);
-                 if (!parsed) {
-                   throw Error(
-                       fmt::format("cannot check the edit: the parse of {} {}",
-                                   requests[job].unit->file, result.failure),
-                       "Nothing was written. Check that file's flags in the compilation database.");
-                 }
-                 index_.reporter().detail(fmt::format("{} {}", task, requests[job].unit->file));
-                 done(job, std::move(*parsed));
-                 index_.reporter().progress(task, ++finished, requests.size());
-               });
+  runInWorkers(
+      requests.size(), index_.options().workers, work,
+      [&](std::size_t job, const JobResult& result) {
+        auto parsed = decode<ThoroughParse>(result.bytes);
+        if (!parsed) {
+          throw Error(
+              fmt::format("cannot check the edit: the parse of {} {}", requests[job].unit->file,
+                          result.failure),
+              result.exceeded == Exceeded::Nothing
+                  ? "Nothing was written. Check that file's flags in the compilation database."
+                  : "Nothing was written. Raise --parse-timeout or --parse-memory.");
+        }
+        index_.reporter().detail(fmt::format("{} {}", task, requests[job].unit->file));
+        done(job, std::move(*parsed));
+        index_.reporter().progress(task, ++finished, requests.size());
+      });
 }
 
 FactBase Verifier::read(const std::vector<const Unit*>& units,
@@ -150,7 +173,7 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
   std::deque<Unit> headers;
   std::vector<ThoroughRequest> requests;
   for (const ChangedFile& file : change) {
-    if (!isHeader(file.path)) continue;
+    if (!isHeader(file.path) || isShownToStandAlone(file, change, index_)) continue;
     const Unit& header =
         headers.emplace_back(Unit{file.path, index_.units().homeOf(file.path)->flags});
     requests.push_back(

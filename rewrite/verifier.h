@@ -33,7 +33,8 @@ class Verifier {
   /// several calls, which then share their `observations`.
   Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units,
                   Observations& observations);
-  /// Requires that each changed header which compiled alone still does.
+  /// Requires that each changed header which compiled alone still does. Its verdict counts only
+  /// together with that of `verify` on all affected units.
   Refusals verifyHeaders(const Plan& plan, const Change& change);
 
  private:

@@ -102,7 +102,8 @@ struct Reader {
   void operator()(T& value) {
     if constexpr (Scalar<T>) {
       if (!holds(sizeof value)) return;
-      std::memcpy(&value, bytes.data(), sizeof value);
+      if constexpr (std::is_same_v<T, bool>) failed = std::uint8_t(bytes[0]) > 1;
+      if (!failed) std::memcpy(&value, bytes.data(), sizeof value);
       bytes.remove_prefix(sizeof value);
     } else if constexpr (Sequence<T>) {
       std::uint32_t size = 0;
@@ -113,7 +114,9 @@ struct Reader {
         bytes.remove_prefix(size);
       } else {
         value.resize(size);
-        for (auto& element : value) (*this)(element);
+        for (auto& element : value) {
+          if (!failed) (*this)(element);
+        }
       }
     } else {
       forEachField(value, *this);

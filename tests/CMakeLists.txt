@@ -23,6 +23,10 @@ foreach(layer support index static_checks retrieval prompts rewrite evaluation c
   add_test(NAME ${layer} COMMAND ${layer}_tests --test-suite-exclude=model,sarif)
 endforeach()
 
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link" AND CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_subdirectory(fuzz)
+endif()
+
 foreach(folder move trap route hazard)
   add_test(NAME cases/${folder}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run -j 1 --rehome $<TARGET_FILE:rehome>

@@ -6,6 +6,7 @@
 #include "support/subprocess.h"
 #include "support/text.h"
 #include "support/workers.h"
+#include "tests/harness/scoped_variable.h"
 
 namespace rehome {
 namespace {
@@ -45,6 +46,25 @@ TEST_CASE("a command that stalls is ended with all that it started") {
   };
   for (int tries = 0; tries < 100 && isRunning(); ++tries) usleep(20'000);
   CHECK_FALSE(isRunning());
+}
+
+TEST_CASE(
+    "a killed process's scratch folder is removed by the next one, and a living one's is not") {
+  const TemporaryFolder living;
+  const ScopedVariable inside("TMPDIR", living.path());
+  const TemporaryFolder inUse;
+  runInWorkers(
+      1, {},
+      [](std::size_t) {
+        const TemporaryFolder abandoned;
+        return std::to_string(raise(SIGKILL));
+      },
+      [](std::size_t, const JobResult&) {});
+  CHECK(entriesOf(living.path()).size() == 2);
+  {
+    const TemporaryFolder next;
+  }
+  CHECK(entriesOf(living.path()) == std::vector{inUse.path().parent_path()});
 }
 
 }  // namespace

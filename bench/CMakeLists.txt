@@ -1,0 +1,4 @@
+add_executable(compare_facts compare_facts.cpp)
+target_link_libraries(compare_facts PRIVATE rehome_index)
+target_precompile_headers(compare_facts REUSE_FROM rehome_precompiled)
+set_target_properties(compare_facts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

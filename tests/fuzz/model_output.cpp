@@ -1,0 +1,26 @@
+// A model's replies, and the files of an embedding model.
+#include <stdexcept>
+
+#include "prompts/reply.h"
+#include "retrieval/safetensors.h"
+#include "retrieval/wordpiece.h"
+#include "tests/fuzz/fuzz.h"
+
+void rehome::fuzz(std::string_view input) {
+  parseReply(input);
+  // With its length in front, any JSON is the header of a tensor file.
+  const std::uint64_t length = input.size();
+  const std::string framed =
+      std::string(reinterpret_cast<const char*>(&length), sizeof length).append(input) +
+      std::string(16, '\0');
+  const auto mayReject = [](auto read) {
+    try {
+      read();
+    } catch (const std::invalid_argument& refusal) {
+      require(*refusal.what() != '\0');
+    }
+  };
+  mayReject([&] { readTensors(input, {"a"}); });
+  mayReject([&] { readTensors(framed, {"a"}); });
+  mayReject([&] { require(WordPiece(input).tokenize(input, 9).size() <= 9); });
+}

@@ -1,0 +1,89 @@
+// No shortcut of the index may change what a parse says.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "index/index.h"
+#include "support/archive.h"
+#include "support/collections.h"
+#include "support/text.h"
+#include "tests/harness/project.h"
+#include "tests/harness/scoped_variable.h"
+
+namespace rehome {
+namespace {
+
+/// Six units that include one heavy header, which has a source of its own.
+Files heavyFiles() {
+  std::string header = "#pragma once\n#define QUOTE(x) #x\nenum Many {";
+  for (int i = 0; i < 3000; ++i) header += fmt::format("many{},\n", i);
+  Files files{{"heavy.h", header + "};\nstruct Heavy {\n  int size() const { return size_; }\n"
+                                   "#ifdef WIDE\n  long size_;\n#else\n  int size_;\n#endif\n};\n"},
+              {"heavy.cpp", "#include \"heavy.h\"\n"}};
+  for (int i = 0; i < 6; ++i) {
+    files[fmt::format("u{}.cpp", i)] = fmt::format(
+        "#include \"heavy.h\"\n#define SAY(x) QUOTE(x)\n"
+        "int u{}(Heavy& h) {{ return h.size() + h.size_ + *SAY(h); }}\n",
+        i);
+  }
+  return files;
+}
+
+struct Loaded {
+  std::vector<std::string> facts;
+  std::string log;
+};
+
+Loaded load(const Project& project, bool allAtOnce) {
+  const ScopedVariable home("XDG_STATE_HOME", project.home());
+  Loaded loaded;
+  Index index({project.root()},
+              {.detail = [&](const std::string& line) { loaded.log += line + '\n'; }});
+  std::vector<const Unit*> units;
+  for (const Unit& unit : index.units().all()) units.push_back(&unit);
+  if (allAtOnce) index.load(units);
+  for (const Unit* unit : units)
+    loaded.facts.push_back(encode(*index.factsOf({unit}).units().at(0)));
+  return loaded;
+}
+
+TEST_CASE("units that share a project's header get the facts that they would get alone") {
+  Files files = heavyFiles();
+  files["configures.cpp"] = "#define WIDE\n" + files["u0.cpp"];
+  files["declines.cpp"] =
+      "#ifdef NEVER\n#include \"heavy.h\"\n#endif\nstruct Heavy;\nHeavy* f(Heavy* h) { return h; }";
+  const Project project(files);
+  const Loaded together = load(project, true);
+  CHECK(hasSubstring(together.log, "precompiled heavy.h for 8 units"));
+  const Loaded alone = load(Project(files), false);
+  CHECK_FALSE(hasSubstring(alone.log, "precompiled"));
+  CHECK(together.facts == alone.facts);
+
+  project.edit("heavy.h", "int size_", "short size_");
+  CHECK(hasSubstring(load(project, true).log, "parsed u3.cpp"));
+}
+
+TEST_CASE("a header that takes another's place makes its includers parse again") {
+  const Project project(
+      {{"config.h", "int a();"}, {"src/a.cpp", "#include \"config.h\"\nint f() { return a(); }"}});
+  load(project, true);
+  project.write("src/config.h", "long a();");
+  project.write("src/config.cpp", "#include \"config.h\"");
+  project.write("config.cpp", "#include \"config.h\"");
+  load(project, true);
+  std::filesystem::remove(project.root() / "src/config.h");
+  load(project, true);
+  project.write("src/config.h", "char a();");
+  CHECK(load(project, true).facts == load(Project(project.snapshot()), true).facts);
+}
+
+TEST_CASE("going back to the former text parses nothing") {
+  const Project project(shopFiles());
+  load(project, true);
+  project.edit("address.h", "44", "45");
+  CHECK(hasSubstring(load(project, true).log, "parsed"));
+  project.write(shopFiles());
+  CHECK_FALSE(hasSubstring(load(project, true).log, "parsed"));
+}
+
+}  // namespace
+}  // namespace rehome
