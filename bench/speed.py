@@ -115,7 +115,9 @@ class Bench:
         root = self.project("rocksdb")
         self.rehome(root, "index")
         whole = self.rehome(root, "suggest", "-j2")
-        self.ratio("Whole `suggest`", whole.cpu, parse_seconds(root, TYPICAL_FILE), "at most 3 parses")
+        self.ratio(
+            "Whole `suggest`", whole.cpu, parse_seconds(root, TYPICAL_FILE), "at most 3 parses"
+        )
         self.row("- memory", whole.megabytes, "at most 1000 MB", "")
         git(root, "init")
         git(root, "add", "*.cc", "*.h")
@@ -142,7 +144,9 @@ class Bench:
         for name, method, target in MOVES:
             root = self.project(name)
             self.rehome(root, "explain", method)  # People look before they move.
-            cost = self.rehome(root, "move", method, "--to", target, "--widen=public", "--diff", "-v")
+            cost = self.rehome(
+                root, "move", method, "--to", target, "--widen=public", "--diff", "-v"
+            )
             units = set(re.findall(r"^Verifying (\S+\.(?:cc|cpp))$", cost.log, re.MULTILINE))
             parses = sum(parse_seconds(root, unit) for unit in units)
             work = f"Move in {name}, {len(units)} units"

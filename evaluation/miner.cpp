@@ -53,6 +53,7 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
     return commit.parents.size() != 1 || commit.date < request.since ||
            (!request.until.empty() && commit.date > request.until);
   });
+  std::reverse(commits.begin(), commits.end());
   commits = batch.shard().runOf(commits);
   const std::string version = toHex(hashOf(join(request.excluded, "\n"), kMinerVersion));
   const auto keyOf = [&](const Commit& commit) { return "mine " + version + commit.id; };
@@ -79,7 +80,7 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
         const auto mined = decode<std::vector<CommitMoves>>(job.bytes);
         if (!mined) {
           return skip(fmt::format("{} from {}", counted(piece(index).size(), "commit"),
-                                  piece(index).back()->id),
+                                  piece(index).front()->id),
                       "the worker " + job.failure);
         }
         for (std::size_t i = 0; i < mined->size(); ++i) {
@@ -90,8 +91,8 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
           }
         }
       });
-  for (auto commit = commits.rbegin(); commit != commits.rend(); ++commit) {
-    if (auto moves = decode<std::vector<OracleMove>>(batch.recall(keyOf(*commit)).value_or("")))
+  for (const Commit& commit : commits) {
+    if (auto moves = decode<std::vector<OracleMove>>(batch.recall(keyOf(commit)).value_or("")))
       append(result.moves, *moves);
   }
   const std::string name = nameOf(request, repository);

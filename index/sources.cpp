@@ -18,8 +18,9 @@ const SourceText& Sources::text(const std::string& path) const {
 }
 
 std::uint32_t Sources::lineMentioning(const std::string& path, std::string_view word) const {
-  std::string text = read(path).value_or("");
-  std::erase(text, '\0');
+  constexpr std::size_t kMostSearched = std::size_t{256} << 20;
+  std::string text = read(path, kMostSearched).value_or("");
+  if (isUtf16(text)) std::erase(text, '\0');
   for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
     if ((at == 0 || !isIdentifierCharacter(text[at - 1])) &&
         !isIdentifierCharacter(text[at + word.size()]))

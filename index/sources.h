@@ -32,7 +32,7 @@ class Sources {
   std::optional<std::string> read(const std::string& path, std::size_t most = kLargestRead) const;
   /// Empty if the file cannot be read.
   const SourceText& text(const std::string& path) const;
-  /// The first line with that word, by a plain search that suits any size and UTF-16 too; else 0.
+  /// The first line with that word, by a plain search that suits huge files and UTF-16 too; else 0.
   std::uint32_t lineMentioning(const std::string& path, std::string_view word) const;
   /// 0 if the file cannot be read.
   Hash hash(const std::string& path) const;

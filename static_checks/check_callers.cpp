@@ -259,6 +259,10 @@ class CallerCheck {
   /// Looks for calls where no parse could.
   void accountForText() {
     const std::string& name = move_.method->name;
+    for (const std::string& file : evidence_.catalogue.skipped()) {
+      if (const std::uint32_t line = evidence_.sources.lineMentioning(file, name))
+        move_.refuse(RefusalCode::CallerUnseen, file, line, "in a file that cannot be analysed");
+    }
     for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
       const bool seesMethod = anyOf(
           facts_.declarationsOf(move_.method->id),

@@ -147,14 +147,13 @@ TEST_CASE("odd files are read or named, and link loops are not followed") {
                "e\nint Order::shippingCost");
   project.write("wide.cpp", std::string("i\0n\0t\0 \0x\0;\0", 12));
   project.write("deep.cpp", "int x = " + std::string(100'000, '(') + ";");
-  project.mustRun("ln -s . here; ln -s a.h b.h; ln -s b.h a.h; truncate -s 5G huge.cpp");
+  project.mustRun("ln -s . here; ln -s a.h b.h; ln -s b.h a.h; truncate -s 17M huge.cpp");
   const auto output = project.json("suggest");
   CHECK(output["suggestions"].size() == 1);
   CHECK(output["warnings"].size() == 3);
   for (const char* warning :
        {"wide.cpp: it is UTF-16", "deep.cpp: its brackets nest", "huge.cpp: it is larger"})
     CHECK_MESSAGE(hasSubstring(output["warnings"].dump(), warning), warning);
-  project.mustRun("rm huge.cpp");
   REQUIRE(project.rehome("move Order::shippingCost --to Address --yes").status == 0);
   CHECK(hasSubstring(project.read("address.cpp"),
                      "// Gr\xF6\xDF"

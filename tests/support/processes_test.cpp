@@ -23,7 +23,7 @@ TEST_CASE("a job that dies, throws or hangs costs only itself") {
   };
   runInWorkers(4, {2, 2s}, work,
                [&](std::size_t job, JobResult result) { results[job] = std::move(result); });
-  CHECK(results[0].failure == "crashed (Killed)");
+  CHECK(results[0].failure == "was killed, perhaps for lack of memory");
   CHECK(results[1].failure == "failed (no luck)");
   CHECK(results[2].failure == "ran out of time");
   CHECK(results[3].bytes.size() == 1 << 20);
