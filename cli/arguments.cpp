@@ -165,6 +165,20 @@ class Parser {
         "  rehome move 'Teller::convert(int, const Quote&)' --to Quote --diff > move.patch\n"
         "  rehome move src/order.cpp:41 --to Address --yes --test 'ninja -C build test'");
 
+    CLI::App& extract =
+        *app_.add_subcommand("extract", "Make a run of statements a function of its own");
+    extract.add_option("lines", arguments_.operands, "The statements' first and last line")
+        ->type_name("FILE:FIRST-LAST")
+        ->required()
+        ->expected(1);
+    addNameOption(extract, arguments_.move.name, "The new function's name")
+        ->type_name("NAME")
+        ->required();
+    addEditOptions(extract);
+    extract.footer(
+        "Examples:\n  rehome extract src/order.cpp:20-27 --name addTax\n"
+        "  rehome extract src/order.cpp:20-27 --name addTax --diff > extract.patch");
+
     CLI::App& apply = *app_.add_subcommand("apply", "Carry out a suggestion");
     apply.add_option("id", arguments_.operands, "The id that suggest printed")
         ->type_name("ID")

@@ -89,7 +89,7 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   Session session(configuration.settings, console.reporter());
   if (session.index().flagsAreGuessed() && !session.catalogue().files().empty())
     console.warn(std::string(kFlagsAreGuessed));
-  if (isOneOf(arguments.command, {"move", "apply"}))
+  if (isOneOf(arguments.command, {"move", "extract", "apply"}))
     return runEdit(arguments, configuration.format, session, console);
   const bool json = configuration.format == Format::Json;
   const Sources& sources = session.index().sources();

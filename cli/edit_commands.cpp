@@ -5,6 +5,7 @@
 
 #include "cli/json_output.h"
 #include "cli/text_output.h"
+#include "pipeline/extract_edit.h"
 #include "pipeline/move_edit.h"
 #include "pipeline/suggest.h"
 #include "rewrite/journal.h"
@@ -38,6 +39,14 @@ SuggestedMove requestedMove(const Arguments& arguments, Session& session) {
   return {std::move(method), &target};
 }
 
+ProposedEdit requestedEdit(const Arguments& arguments, Session& session) {
+  if (arguments.command == "extract")
+    return proposeExtraction(session, findLines(session, arguments.operands.front()),
+                             arguments.move.name);
+  const SuggestedMove move = requestedMove(arguments, session);
+  return proposeMove(session, move.method, *move.target, arguments.move);
+}
+
 EditReport conclude(EditReport report, Format format, const Sources& sources, Console& console) {
   if (format == Format::Json) {
     console.print(renderJson(report, console.warnings()));
@@ -64,9 +73,8 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
   const EditDialogue dialogue{
       [&](const std::string& question) { return askOnTerminal(question, console); },
       wayToRoot(session.index().root()) + "rehome undo"};
-  const SuggestedMove move = requestedMove(arguments, session);
-  return statusOf(carryOut(proposeMove(session, move.method, *move.target, arguments.move),
-                           arguments, dialogue, format, session, console));
+  return statusOf(
+      carryOut(requestedEdit(arguments, session), arguments, dialogue, format, session, console));
 }
 
 EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,

@@ -10,13 +10,15 @@
 
 namespace rehome {
 
+CLI::Option* addNameOption(CLI::App& command, std::string& name, const std::string& help) {
+  return command.add_option("--name", name, help)->each([](const std::string& word) {
+    if (!isIdentifier(word))
+      throw CLI::ValidationError(fmt::format("'{}' is not a C++ identifier", word));
+  });
+}
+
 void addMoveOptions(CLI::App& command, MoveOptions& move) {
-  command.add_option("--name", move.name, "A new name for the method")
-      ->type_name("NEW")
-      ->each([](const std::string& name) {
-        if (!isIdentifier(name))
-          throw CLI::ValidationError(fmt::format("'{}' is not a C++ identifier", name));
-      });
+  addNameOption(command, move.name, "A new name for the method")->type_name("NEW");
   command.add_option("--route", "How the method reaches its new class")
       ->type_name("parameter|field|caller|static")
       ->expected(1)

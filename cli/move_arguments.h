@@ -4,9 +4,12 @@
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace rehome {
+
+CLI::Option* addNameOption(CLI::App& command, std::string& name, const std::string& help);
 
 /// The flags that shape a move, which `move` and `apply` share.
 void addMoveOptions(CLI::App& command, MoveOptions& move);

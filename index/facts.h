@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "index/body_facts.h"
 #include "index/outline.h"
 #include "support/hash.h"
 #include "support/lexer.h"
@@ -13,7 +14,7 @@
 namespace rehome {
 
 /// Raise this whenever outlines, facts or documents change in layout or in meaning.
-constexpr Hash kFactsVersion = 4;
+constexpr Hash kFactsVersion = 5;
 
 /// The same in every unit. An instantiation has its template's. 0 stands for none.
 using SymbolId = Hash;
@@ -318,7 +319,8 @@ struct UnitFacts {
   std::vector<Symbol> symbols;  ///< Sorted by id.
   std::vector<ClassFacts> classes;
   std::vector<FunctionFacts> functions;
-  std::vector<FileFacts> files;  ///< Those that the classes and functions were read from.
+  std::vector<FileFacts> files;   ///< Those that the classes and functions were read from.
+  std::vector<BodyFacts> bodies;  ///< Only from a parse that asks for them.
 };
 
 }  // namespace rehome

@@ -61,21 +61,6 @@ bool isInternal(CXCursor declaration) {
          isInAnonymousNamespace(declaration);
 }
 
-bool isPlainData(CXCursor owner) {
-  if (clang_isPODType(canonicalTypeOf(owner)) != 0) return true;
-  return !isInSystemHeader(owner) && allOf(childrenOf(patternOf(owner)), [](CXCursor member) {
-    const bool special = member.kind == CXCursor_Destructor ||
-                         clang_CXXConstructor_isCopyConstructor(member) != 0 ||
-                         clang_CXXConstructor_isMoveConstructor(member) != 0;
-    if (clang_CXXMethod_isVirtual(member) != 0 ||
-        (special && clang_CXXMethod_isDefaulted(member) == 0))
-      return false;
-    if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) return true;
-    const CXCursor part = classOfObject(clang_getCursorType(member));
-    return isNull(part) ? canonicalTypeOf(member).kind != CXType_Unexposed : isPlainData(part);
-  });
-}
-
 bool touchesNoState(CXCursor function) {
   const CXCursor definition = clang_getCursorDefinition(function);
   return !isNull(definition) && !anyOf(Tree(definition).nodes(), [](const Node& node) {
@@ -114,6 +99,21 @@ CXType heldType(CXType type, Holding& holding) {
 }
 
 }  // namespace
+
+bool isPlainData(CXCursor owner) {
+  if (clang_isPODType(canonicalTypeOf(owner)) != 0) return true;
+  return !isInSystemHeader(owner) && allOf(childrenOf(patternOf(owner)), [](CXCursor member) {
+    const bool special = member.kind == CXCursor_Destructor ||
+                         clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                         clang_CXXConstructor_isMoveConstructor(member) != 0;
+    if (clang_CXXMethod_isVirtual(member) != 0 ||
+        (special && clang_CXXMethod_isDefaulted(member) == 0))
+      return false;
+    if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) return true;
+    const CXCursor part = classOfObject(clang_getCursorType(member));
+    return isNull(part) ? canonicalTypeOf(member).kind != CXType_Unexposed : isPlainData(part);
+  });
+}
 
 std::string scopeName(CXCursor scope) {
   if (clang_isDeclaration(scope.kind) == 0) return "";

@@ -1,5 +1,6 @@
 #include "index/unit_reader.h"
 
+#include "index/body_reader.h"
 #include "index/directives.h"
 #include "index/function_reader.h"
 #include "index/macros.h"
@@ -149,6 +150,10 @@ class UnitReader {
     function.traits.hasErrors = anyOf(facts_.errors, [&](const Problem& error) {
       return function.extent.contains(error.offset) && error.file == function.file;
     });
+    if (contains(options_.withBodies, function.file)) {
+      if (auto body = readBody(cursor, file.facts.macros, bodies_))
+        facts_.bodies.push_back(std::move(*body));
+    }
     facts_.functions.push_back(std::move(function));
   }
 
@@ -232,6 +237,7 @@ class UnitReader {
   const ReadOptions& options_;
   SymbolTable symbols_;
   Macros macros_;
+  BodyContext bodies_{unit_, symbols_};
   std::vector<WantedFile> wanted_;
   UnitFacts facts_;
 };

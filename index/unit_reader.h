@@ -12,6 +12,8 @@ struct ReadOptions {
   std::function<bool(const std::string& path)> wants;
   bool withInclusions = false;
   std::span<const KnownMacro> precompiledMacros;
+  /// Of the wanted files, those whose functions are also read statement by statement.
+  std::span<const std::string> withBodies;
 };
 
 /// The files that the parse itself read, but for the system's.

@@ -53,13 +53,27 @@ Comparison::Comparison(const Plan& plan, const Change& change,
   }
 }
 
-std::optional<Place> Comparison::originOf(const std::string& file, Offset offset) const {
+const Comparison::Segment* Comparison::segmentAt(const std::string& file, Offset offset) const {
   const auto* segments = lookUp(segments_, file);
-  if (segments == nullptr) return Place{file, offset};
+  if (segments == nullptr) return nullptr;
   const auto segment =
       std::partition_point(segments->begin(), segments->end(),
                            [&](const Segment& one) { return one.span.end <= offset; });
-  if (segment == segments->end()) return std::nullopt;
+  return segment != segments->end() ? &*segment : nullptr;
+}
+
+std::optional<Place> Comparison::originOfDeclaration(const Referent& referent,
+                                                     const Meanings& after) const {
+  const Segment* segment = segmentAt(after.files[referent.file], referent.offset);
+  if (segment != nullptr && segment->piece->kind == Piece::Kind::Declares)
+    return segment->piece->place;
+  return originOf(after.files[referent.file], referent.offset);
+}
+
+std::optional<Place> Comparison::originOf(const std::string& file, Offset offset) const {
+  if (!segments_.contains(file)) return Place{file, offset};
+  const Segment* segment = segmentAt(file, offset);
+  if (segment == nullptr) return std::nullopt;
   const Piece& piece = *segment->piece;
   if (piece.kind == Piece::Kind::Copy)
     return Place{piece.place.file, piece.place.offset + offset - segment->span.begin};
@@ -91,7 +105,7 @@ Hash Comparison::keyOf(const Referent& referent, const Meanings& unit, bool isAf
   if (referent.sort != Sort::Declaration && referent.sort != Sort::ImplicitCall)
     return referent.identity + Hash(referent.sort);
   const std::string& file = unit.files[referent.file];
-  const auto origin = isAfter ? originOf(file, referent.offset) : Place{file, referent.offset};
+  const auto origin = isAfter ? originOfDeclaration(referent, unit) : Place{file, referent.offset};
   if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt)
     return *redeclaration;
   if (referent.identity != 0) return referent.identity;
@@ -102,13 +116,27 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
                                         const Place& origin, bool isAfter) const {
   const bool reshaped =
       anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
+  Span span{place.offset, place.offset + 1};
+  // Such text must mean the same things in all of its instantiations taken together.
+  const bool relocated =
+      anyOf(plan_.relocated, [&](const Region& region) { return region.contains(origin); });
   Groups groups;
-  for (const Meaning& meaning : meaningsIn(unit, place.file, {place.offset, place.offset + 1})) {
+  if (relocated) {
+    // Outside templates `f(x)` has its operator() at the parenthesis, and in one at the name.
+    const SourceText& text = sources_.text(origin.file);
+    const Token& token = text.tokenAt(origin.offset);
+    if (token == "(" && text.tokenBefore(origin.offset).isName() &&
+        text.tokenBefore(origin.offset).end() == origin.offset)
+      return groups;
+    if (token.isName() && text.bytes().substr(token.end()).starts_with('('))
+      span.end += Offset(token.text.size());
+  }
+  for (const Meaning& meaning : meaningsIn(unit, place.file, span)) {
     const Referent& referent = unit.referents[meaning.referent];
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;
-    groups[meaning.instantiation][keyOf(referent, unit, isAfter)] = &referent;
+    groups[relocated ? 0 : meaning.instantiation][keyOf(referent, unit, isAfter)] = &referent;
   }
   return groups;
 }
@@ -171,7 +199,9 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
                                     Refusals& refusals) const {
   for (const Meaning& meaning : after.meanings) {
     const Referent& referent = after.referents[meaning.referent];
-    if (referent.sort != Sort::ImplicitCall || meaning.instantiation != 0) continue;
+    if (referent.sort != Sort::ImplicitCall || meaning.instantiation != 0 ||
+        contains(plan_.wrappers, referent.name.substr(0, referent.name.find("::"))))
+      continue;
     const Place place{after.files[meaning.file], meaning.offset};
     const auto origin =
         segments_.contains(place.file) ? originOf(place.file, place.offset) : std::nullopt;
@@ -205,9 +235,8 @@ void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const 
       };
       const auto isRight = [&](const Meaning& one) {
         const Referent& referent = after.referents[one.referent];
-        const auto declared = isDeclaration(one)
-                                  ? originOf(after.files[referent.file], referent.offset)
-                                  : std::nullopt;
+        const auto declared =
+            isDeclaration(one) ? originOfDeclaration(referent, after) : std::nullopt;
         return declared == segment.piece->place;
       };
       if (!anyOf(meanings, isDeclaration) || anyOf(meanings, isRight)) continue;
@@ -241,7 +270,9 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
     for (const auto& [span, piece] : *segments) {
       const Meanings* reader =
           piece->kind == Piece::Kind::Fresh ? nullptr : readerOf(piece->place, before);
-      if (reader == nullptr || piece->kind == Piece::Kind::Names) continue;
+      if (reader == nullptr || piece->kind == Piece::Kind::Names ||
+          piece->kind == Piece::Kind::Declares)
+        continue;
       const Offset length = piece->kind == Piece::Kind::Copy ? span.size() : 1;
       for (const Meaning& meaning : meaningsIn(
                *reader, piece->place.file, {piece->place.offset, piece->place.offset + length})) {

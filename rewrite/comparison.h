@@ -38,7 +38,10 @@ class Comparison {
   /// By instantiation.
   using Groups = std::map<Hash, Referents>;
 
+  const Segment* segmentAt(const std::string& file, Offset offset) const;
   std::optional<Place> originOf(const std::string& file, Offset offset) const;
+  /// The old declaration that one in the new text is, or takes the place of.
+  std::optional<Place> originOfDeclaration(const Referent& referent, const Meanings& after) const;
   std::optional<std::size_t> redeclarationOf(const Place& place) const;
   Hash keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const;
   Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,

@@ -282,8 +282,10 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request) {
   parse.meanings.unusedNames = unit.warnings();
   if (!request.describedFiles.empty()) {
     parse.facts = readUnit(
-        unit,
-        {[&](const std::string& path) { return contains(request.describedFiles, path); }, true});
+        unit, {[&](const std::string& path) { return contains(request.describedFiles, path); },
+               true,
+               {},
+               request.filesWithBodies});
     parse.facts.file = request.unit->file;
   }
   unit.leaveToTheSystem();

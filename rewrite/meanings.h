@@ -59,6 +59,7 @@ struct ThoroughRequest {
   const Unit* unit = nullptr;
   const std::map<std::string, std::string>* overlay = nullptr;  ///< Texts that stand in for files.
   std::vector<std::string> describedFiles;                      ///< Those to give facts for.
+  std::vector<std::string> filesWithBodies;  ///< Of those, the ones to read statement by statement.
   bool errorsOnly = false;
   /// With more errors than this the verdict is plain, and the broken tree is not worth the risk.
   std::size_t toleratedErrors = std::size_t(-1);

@@ -12,6 +12,8 @@ Plan& Plan::operator+=(const Plan& other) {
   append(redeclared, other.redeclared);
   append(rebound, other.rebound);
   append(reshaped, other.reshaped);
+  append(relocated, other.relocated);
+  append(wrappers, other.wrappers);
   append(notes, other.notes);
   return *this;
 }

@@ -35,6 +35,10 @@ struct Plan {
   std::vector<Place> rebound;
   /// Expressions that are rearranged, so that their implicit conversions sit elsewhere.
   std::vector<Region> reshaped;
+  /// Text that goes to another function, whose instantiations have other names.
+  std::vector<Region> relocated;
+  /// Class templates, such as `optional`, that reshaped text may newly convert to.
+  std::vector<std::string> wrappers;
   std::vector<std::string> notes;  ///< For the preview.
 
   Plan& operator+=(const Plan& other);

@@ -25,6 +25,7 @@ struct Piece {
     Copy,       ///< Byte for byte from `place` on.
     StandsFor,  ///< A new spelling of the name at `place`, which must mean the same.
     Names,      ///< A new name, which must refer to the declaration at `place`.
+    Declares,   ///< A new declaration, which may take the place of the one at `place`.
   };
 
   std::string text;

@@ -76,13 +76,14 @@ void Verifier::parse(std::string_view task, const std::vector<ThoroughRequest>& 
 }
 
 FactBase Verifier::read(const std::vector<const Unit*>& units,
-                        const std::vector<std::string>& files) {
+                        const std::vector<std::string>& files,
+                        const std::vector<std::string>& filesWithBodies) {
   std::vector<ThoroughRequest> requests;
   for (const Unit* unit : units) {
-    requests.push_back({index_.root(), unit, {}, files});
+    requests.push_back({index_.root(), unit, {}, files, filesWithBodies});
     for (const Unit* variant : index_.units().including(unit->file)) {
       if (variant != unit && variant->file == unit->file)
-        requests.push_back({index_.root(), variant, {}, files});
+        requests.push_back({index_.root(), variant, {}, files, filesWithBodies});
     }
   }
   std::vector<SharedFacts> facts(requests.size());

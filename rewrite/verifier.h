@@ -24,7 +24,8 @@ class Verifier {
 
   /// Facts of the files from thorough parses of the units, under each of their sets of flags.
   /// Throws Error if a parse fails.
-  FactBase read(const std::vector<const Unit*>& units, const std::vector<std::string>& files);
+  FactBase read(const std::vector<const Unit*>& units, const std::vector<std::string>& files,
+                const std::vector<std::string>& filesWithBodies = {});
 
   /// The units that see any of the changed files.
   std::vector<const Unit*> affectedBy(const Change& change) const;

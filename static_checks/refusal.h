@@ -48,6 +48,14 @@ enum class RefusalCode : std::uint8_t {
   Argument,
   EvaluationOrder,
   CallerCannotReach,
+  // What ties statements to their function
+  Selection,
+  Jump,
+  Lifetime,
+  LocalDeclaration,
+  Coroutine,
+  Conditional,
+  NameInUse,
   // What verification and writing find
   NewError,
   MeaningChanged,
