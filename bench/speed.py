@@ -58,7 +58,7 @@ EDITS = [
 MOVES = [
     ("ninja-build", "Cleaner::IsVerbose", "BuildConfig"),
     ("leveldb", "leveldb::TotalFileSize", "leveldb::VersionSet"),
-    ("rocksdb", "DBImplSecondary::FindNewLogNumbers", "LogReaderContainer"),
+    ("rocksdb", "CacheDumperHelper::EncodeDumpUnit", "DumpUnit"),
 ]
 
 

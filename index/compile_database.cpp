@@ -80,9 +80,12 @@ std::string productOf(const std::string& output) {
   return "";
 }
 
+/// Flags that were pasted from a web page may be parted by no-break spaces.
+std::string withPlainSpaces(std::string_view flags) { return replaceAll(flags, "\u00A0-", " -"); }
+
 std::vector<std::string> commandWords(const nlohmann::json& entry) {
   if (entry.contains("arguments")) return entry.at("arguments").get<std::vector<std::string>>();
-  const auto command = entry.at("command").get<std::string>();
+  const auto command = withPlainSpaces(entry.at("command").get<std::string>());
   // On Windows a backslash separates folders and escapes nothing but a quote.
   const bool windows = hasSubstring(toLower(command.substr(0, command.find(" -"))), "cl.exe");
   return shellWords(windows ? replaceAll(replaceAll(command, "\\", "/"), "/\"", "\\\"") : command);
@@ -123,7 +126,13 @@ class CommandsReader {
   void add(const nlohmann::json& entry) {
     const Path directory = file_.parent_path() / entry.value("directory", ".");
     const Path file = realPath(directory / entry.at("file").get<std::string>());
-    const CompileFlags flags = readCommandLine(commandWords(entry), directory);
+    const std::vector<std::string> words = commandWords(entry);
+    if (words.empty()) {
+      throw Error(fmt::format("{}: the command for {} is empty", file_.string(),
+                              relativeIfUnder(file, root_)),
+                  kRegenerate);
+    }
+    const CompileFlags flags = readCommandLine(words, directory);
     const bool compilesC = isCSource(file.native()) || flags.language == "c";
     if (file.filename().native().starts_with("cmake_pch.") ||
         !(compilesC || isCppSource(file.native()) || flags.language == "c++")) {
@@ -161,7 +170,7 @@ class CommandsReader {
 
 CompileFlags readFlagsFile(const Path& file) {
   std::vector<std::string> words;
-  const std::string text = replaceAll(readTextFile(file), "\r", "\n");
+  const std::string text = replaceAll(withPlainSpaces(readTextFile(file)), "\r", "\n");
   for (const std::string_view line : split(text, "\n")) {
     // One word a line is the format, but people also write "-I include" or several flags on one.
     const std::string_view word = trim(line);

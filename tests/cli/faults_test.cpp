@@ -171,6 +171,16 @@ TEST_CASE("a caller in a file that cannot be analysed stops a move") {
   CHECK(project.rehome("move Order::shippingCost --to Address --yes --keep-forwarder").status == 0);
 }
 
+TEST_CASE("a command is read through no-break spaces, and an empty one is named") {
+  const Project project(shopFiles());
+  project.edit("order.cpp", "#include", "#ifndef SHIP\n#error\n#endif\n#include");
+  project.write("compile_commands.json",
+                "[{\"file\": \"order.cpp\", \"command\": \"c++\u00A0-DSHIP\u00A0-c order.cpp\"}]");
+  CHECK(project.json("suggest")["warnings"].empty());
+  project.write("compile_commands.json", R"([{"file": "order.cpp", "command": ""}])");
+  CHECK(hasSubstring(project.rehome("suggest").err, "the command for order.cpp is empty"));
+}
+
 TEST_CASE("input past a limit is refused by name") {
   const Project project(shopFiles());
   const auto complaint = [&](const std::string& file, const std::string& text) {
