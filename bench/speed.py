@@ -41,11 +41,12 @@ CLASSES = {
 TYPICAL_FILE = "db/write_thread.cc"
 ENVY = """
 namespace ROCKSDB_NAMESPACE {
-uint64_t Churn(const FileMetaData& file) {
-  uint64_t churn = file.num_deletions * file.raw_key_size / (file.num_entries + 1);
-  if (file.being_compacted || file.marked_for_compaction) churn += file.raw_value_size;
-  return file.init_stats_from_file ? churn + file.compensated_file_size : churn;
-}
+struct Planner {
+  bool IsHeavy(const Compaction& work) const {
+    if (work.is_manual_compaction() || work.bottommost_level()) return true;
+    return work.output_level() - work.start_level() > 1 && work.num_input_levels() > 2;
+  }
+};
 }
 """
 # The file to edit, the function that gets one more statement, and the source that a parse is of.

@@ -50,7 +50,7 @@ void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
 
   // Only a parse without errors shows that sharing did no harm, and guessed flags seldom give one.
   if (!project_.flagsAreGuessed && options.overlay.texts.empty()) {
-    const auto sets = findCommonHeaders(units, project_.units, project_.catalogue, project_.graph);
+    const auto sets = findCommonHeaders(units, project_.catalogue, project_.graph);
     const std::size_t atOnce = kSetsForACore * options.workers.processes;
     for (std::size_t first = 0; first < sets.size(); first += atOnce)
       parseSharing(std::span(sets).subspan(first, std::min(atOnce, sets.size() - first)), counting);

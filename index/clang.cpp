@@ -1,6 +1,8 @@
 #include "index/clang.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <stdexcept>
@@ -12,14 +14,26 @@
 namespace rehome::clang {
 namespace {
 
+/// A parse touches a hundred megabytes once and at random, which costs less in few large pages.
+void growHeapInHugePages() {
+  constexpr int kStep = 512 << 20;  // Address space only.
+  constexpr int kLargestFromHeap = 32 << 20;
+  mallopt(M_TOP_PAD, kStep);
+  mallopt(M_MMAP_THRESHOLD, kLargestFromHeap);
+  auto* end = static_cast<char*>(sbrk(0));
+  void* volatile growth = std::malloc(kLargestFromHeap / 2);
+  std::free(growth);
+  char* page = end - (reinterpret_cast<std::uintptr_t>(end) % getpagesize());
+  madvise(page, static_cast<char*>(sbrk(0)) - page, MADV_HUGEPAGE);
+}
+
 CXIndex createIndex(const ParseRequest& request) {
   // The worker process contains a crash. libclang's own recovery would print over our output.
   setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
-  // Nor does it need a thread, whose own heap grows in small and costly steps.
-  setenv("LIBCLANG_NOTHREADS", "1", 1);
-  constexpr int kHeapStep = 32 << 20;
-  mallopt(M_TOP_PAD, kHeapStep);
-  const bool skipsPrecompiled = contains(request.arguments, "-include-pch");
+  setenv("LIBCLANG_NOTHREADS", "1", 1);  // A thread would have a heap of its own.
+  growHeapInHugePages();
+  const bool skipsPrecompiled =
+      !request.showsPrecompiled && contains(request.arguments, "-include-pch");
   return clang_createIndex(int(skipsPrecompiled), 0);
 }
 

@@ -60,6 +60,7 @@ struct ParseRequest {
   /// Texts that stand in for files, by their paths.
   std::map<std::string, std::string> overlay;
   Purpose purpose = Purpose::Reading;
+  bool showsPrecompiled = false;  ///< Else the top level lacks what -include-pch brought.
 };
 
 class TranslationUnit {

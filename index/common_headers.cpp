@@ -36,21 +36,15 @@ struct HeaderSet {
 /// Chooses greedily among the units of one set of flags.
 class SetChooser {
  public:
-  SetChooser(const std::vector<const Unit*>& group, const Units& units, const Catalogue& catalogue,
+  SetChooser(const std::vector<const Unit*>& group, const Catalogue& catalogue,
              const IncludeGraph& graph)
       : group_(group), shared_(group.size()) {
     std::map<const CatalogueFile*, Users> includers;
     std::set<const CatalogueFile*> certain;  // Not another platform's.
     for (std::size_t user = 0; user < group.size(); ++user) {
       const CatalogueFile& source = *catalogue.file(group[user]->file);
-      std::set<const CatalogueFile*> barred;
-      for (const std::string& described : units.filesOf(*group[user])) {
-        const Headers holders = graph.dependantsOf(*catalogue.file(described));
-        barred.insert(holders.begin(), holders.end());
-      }
       for (const CatalogueFile* header : graph.closureOf(source)) {
-        if (header->outline.isGuarded && !barred.contains(header))
-          includers[header].push_back(user);
+        if (header->outline.isGuarded) includers[header].push_back(user);
       }
       const Headers always = graph.closureOf(source, /*onlyUnconditional=*/true);
       certain.insert(always.begin(), always.end());
@@ -126,7 +120,7 @@ class SetChooser {
 }  // namespace
 
 std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wanted,
-                                             const Units& units, const Catalogue& catalogue,
+                                             const Catalogue& catalogue,
                                              const IncludeGraph& graph) {
   std::map<std::vector<std::string>, std::vector<const Unit*>> groups;
   for (const Unit* unit : wanted) {
@@ -135,7 +129,7 @@ std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wan
   std::vector<CommonHeaders> sets;
   for (const auto& [arguments, group] : groups) {
     if (double(group.size()) > kBuildingFactor)
-      append(sets, SetChooser(group, units, catalogue, graph).choose());
+      append(sets, SetChooser(group, catalogue, graph).choose());
   }
   return sets;
 }

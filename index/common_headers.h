@@ -14,10 +14,8 @@ struct CommonHeaders {
   std::vector<const Unit*> users;             ///< All with the same flags.
 };
 
-/// Only sets that save more than it costs to precompile them. No unit uses two, and none uses one
-/// that holds a file which it has to describe.
+/// Only sets that save more than it costs to precompile them. No unit uses two.
 std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wanted,
-                                             const Units& units, const Catalogue& catalogue,
-                                             const IncludeGraph& graph);
+                                             const Catalogue& catalogue, const IncludeGraph& graph);
 
 }  // namespace rehome

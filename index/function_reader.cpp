@@ -70,7 +70,10 @@ class FunctionReader {
     for (const Node* child : tree_.root().children) {
       if (child->is(CXCursor_ParmDecl)) readParameter(*child);
     }
-    if (const Node* body = tree_.body()) {
+    // One that is defaulted in its class gets a body only in the units that use it.
+    const bool isDefaulted =
+        clang_CXXMethod_isDefaulted(declaration) != 0 && facts_.traits.isInline;
+    if (const Node* body = tree_.body(); body != nullptr && !isDefaulted) {
       facts_.traits.isDefinition = true;
       facts_.body = spanOf(body->cursor);
       facts_.shape = shapeOf(*body);

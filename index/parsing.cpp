@@ -30,35 +30,53 @@ void addAbsentHeaders(const FactsRequest& request, UnitFacts& facts) {
 using Parse = std::unique_ptr<clang::TranslationUnit>;
 
 /// Null if libclang rejects the header.
-Parse parseOnTopOf(const Path& header, const FactsRequest& request) {
+Parse parseOnTopOf(const Path& header, const FactsRequest& request, bool showsPrecompiled = false) {
   Words arguments = argumentsFor(*request.unit);
   append(arguments, Words{"-include-pch", header});
   try {
     return std::make_unique<clang::TranslationUnit>(
-        clang::ParseRequest{request.root, request.unit->file, arguments, request.overlay});
+        clang::ParseRequest{request.root, request.unit->file, arguments, request.overlay,
+                            clang::Purpose::Reading, showsPrecompiled});
   } catch (const std::runtime_error&) {
     return nullptr;
   }
 }
 
+bool holds(const SharedHeaders& shared, const std::string& file) {
+  return anyOf(shared.dependencies, [&](const Dependency& one) { return one.path == file; });
+}
+
 /// True if the unit did include each entry, and before that defined no macro that they mention.
 bool wouldReadTheSame(const SharedHeaders& shared, clang::TranslationUnit& unit) {
+  const std::vector<CXFile> ownFiles = unit.files();
   Words awaited = shared.entries;
   for (const CXCursor cursor : unit.topLevel()) {
-    if (cursor.kind == CXCursor_InclusionDirective)
+    if (!clang::isKind(cursor, {CXCursor_InclusionDirective, CXCursor_MacroDefinition}) ||
+        !contains(ownFiles, clang::positionOf(cursor).file) || clang::isInSystemHeader(cursor))
+      continue;
+    if (cursor.kind == CXCursor_InclusionDirective) {
       std::erase(awaited, unit.pathOf(clang_getIncludedFile(cursor)));
-    if (awaited.empty()) return true;
-    if (cursor.kind == CXCursor_MacroDefinition && clang::positionOf(cursor).file != nullptr &&
-        !clang::isInSystemHeader(cursor) &&
-        std::ranges::binary_search(shared.identifiers, clang::nameOf(cursor)))
+    } else if (std::ranges::binary_search(shared.identifiers, clang::nameOf(cursor))) {
       return false;
+    }
+    if (awaited.empty()) return true;
   }
   return false;
 }
 
+/// The files to describe that lie among the shared headers.
+std::vector<Path> describedIn(const SharedHeaders& shared, const FactsRequest& request) {
+  std::vector<Path> files;
+  for (const std::string& file : request.files) {
+    if (holds(shared, file)) files.push_back(request.root / file);
+  }
+  return files;
+}
+
 Parse parseSharing(const FactsRequest& request) {
-  Parse unit = parseOnTopOf(request.shared->file, request);
-  const bool harmless = unit && unit->errors().empty() && wouldReadTheSame(*request.shared, *unit);
+  const SharedHeaders& shared = *request.shared;
+  Parse unit = parseOnTopOf(shared.file, request, !describedIn(shared, request).empty());
+  const bool harmless = unit && unit->errors().empty() && wouldReadTheSame(shared, *unit);
   return harmless ? std::move(unit) : nullptr;
 }
 
@@ -120,7 +138,8 @@ UnitFacts parseForFacts(const FactsRequest& request) {
   }
   UnitFacts facts = clang::readUnit(
       *unit, {.wants = [&](const std::string& path) { return contains(request.files, path); },
-              .precompiledMacros = shared.macros});
+              .precompiledMacros = shared.macros,
+              .precompiledFiles = describedIn(shared, request)});
   unit->leaveToTheSystem();
   facts.file = request.unit->file;
   append(facts.dependencies, shared.dependencies);

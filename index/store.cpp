@@ -25,7 +25,7 @@ struct SqliteFailure : std::runtime_error {
   bool damaged;
 };
 
-using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+using Query = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
 }  // namespace
 
@@ -37,7 +37,7 @@ class Store::Connection {
     open(file, SQLITE_OPEN_READONLY);
     sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
     if (format() != kFormat) throw SqliteFailure("it has another format", true);
-    const Statement verdict = prepare("PRAGMA quick_check(1)");
+    const Query verdict = prepare("PRAGMA quick_check(1)");
     check(sqlite3_step(verdict.get()));
     if (columnOf(verdict, 0) != "ok") throw SqliteFailure("it is damaged", true);
   }
@@ -67,7 +67,7 @@ class Store::Connection {
   bool inTransaction() const { return sqlite3_get_autocommit(database_.get()) == 0; }
 
   std::optional<std::string> load(Table table, std::string_view key) {
-    const Statement query =
+    const Query query =
         prepare(fmt::format("SELECT checksum, value FROM {} WHERE key = ?", nameOf(table)));
     bind(query, 1, key);
     if (check(sqlite3_step(query.get())) != SQLITE_ROW) return std::nullopt;
@@ -77,8 +77,7 @@ class Store::Connection {
   }
 
   void save(Table table, std::string_view key, std::string_view value) {
-    const Statement insert =
-        prepare(fmt::format("REPLACE INTO {} VALUES (?, ?, ?)", nameOf(table)));
+    const Query insert = prepare(fmt::format("REPLACE INTO {} VALUES (?, ?, ?)", nameOf(table)));
     bind(insert, 1, key);
     check(sqlite3_bind_int64(insert.get(), 2, sqlite3_int64(hashOf(value))));
     bind(insert, 3, value);
@@ -86,7 +85,7 @@ class Store::Connection {
   }
 
   void rename(Table table, std::string_view key, std::string_view newKey) {
-    const Statement update =
+    const Query update =
         prepare(fmt::format("UPDATE OR REPLACE {} SET key = ? WHERE key = ?", nameOf(table)));
     bind(update, 1, newKey);
     bind(update, 2, key);
@@ -94,7 +93,7 @@ class Store::Connection {
   }
 
   bool isEmpty(Table table) {
-    const Statement query = prepare(fmt::format("SELECT 1 FROM {} LIMIT 1", nameOf(table)));
+    const Query query = prepare(fmt::format("SELECT 1 FROM {} LIMIT 1", nameOf(table)));
     return check(sqlite3_step(query.get())) != SQLITE_ROW;
   }
 
@@ -115,7 +114,7 @@ class Store::Connection {
     sqlite3_busy_timeout(opened, kBusyMilliseconds);
   }
 
-  static std::string columnOf(const Statement& query, int column) {
+  static std::string columnOf(const Query& query, int column) {
     const auto* bytes = static_cast<const char*>(sqlite3_column_blob(query.get(), column));
     return {bytes, bytes + sqlite3_column_bytes(query.get(), column)};
   }
@@ -128,18 +127,18 @@ class Store::Connection {
                         code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR);
   }
 
-  Statement prepare(const std::string& sql) {
+  Query prepare(const std::string& sql) {
     sqlite3_stmt* statement = nullptr;
     check(sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &statement, nullptr));
     return {statement, sqlite3_finalize};
   }
 
-  void bind(const Statement& statement, int position, std::string_view bytes) {
+  void bind(const Query& statement, int position, std::string_view bytes) {
     check(sqlite3_bind_blob64(statement.get(), position, bytes.data(), bytes.size(), nullptr));
   }
 
   int format() {
-    const Statement query = prepare("PRAGMA user_version");
+    const Query query = prepare("PRAGMA user_version");
     check(sqlite3_step(query.get()));
     return sqlite3_column_int(query.get(), 0);
   }

@@ -200,7 +200,8 @@ SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
     traits.isExplicit = clang_CXXMethod_isExplicit(declaration) != 0;
     traits.hasRefQualifier = clang_Type_getCXXRefQualifier(type) != CXRefQualifier_None;
     traits.needsRvalue = clang_Type_getCXXRefQualifier(type) == CXRefQualifier_RValue;
-    traits.isStateless = traits.isInternal && !traits.isSystem && touchesNoState(declaration);
+    traits.isStateless =
+        symbol.isFunction() && traits.isInternal && !traits.isSystem && touchesNoState(declaration);
     // A function with C linkage has no signature in its USR.
     traits.isExternC =
         symbol.kind == SymbolKind::Function && !hasSubstring(usrOf(declaration), "#");

@@ -39,7 +39,10 @@ class UnitReader {
   UnitFacts read() && {
     facts_.errors = unit_.errors();
     facts_.dependencies = dependenciesOf(unit_);
-    for (CXFile file : unit_.files()) {
+    std::vector<CXFile> files = unit_.files();
+    for (const Path& path : options_.precompiledFiles)
+      files.push_back(clang_getFile(unit_.get(), path.c_str()));
+    for (CXFile file : files) {
       const std::string& path = unit_.pathOf(file);
       if (options_.wants(path)) wanted_.push_back({file, {path}});
     }
@@ -73,7 +76,9 @@ class UnitReader {
 
   WantedFile* wantedFileOf(CXCursor cursor) {
     CXFile file = positionOf(cursor).file;
-    return findIf(wanted_, [&](const WantedFile& known) { return known.file == file; });
+    return findIf(wanted_, [&](const WantedFile& known) {
+      return clang_File_isEqual(known.file, file) != 0;
+    });
   }
 
   void readPreprocessing(CXCursor cursor) {

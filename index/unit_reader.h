@@ -14,6 +14,7 @@ struct ReadOptions {
   std::span<const KnownMacro> precompiledMacros;
   /// Of the wanted files, those whose functions are also read statement by statement.
   std::span<const std::string> withBodies;
+  std::vector<Path> precompiledFiles;  ///< To describe too, though the parse did not read them.
 };
 
 /// The files that the parse itself read, but for the system's.

@@ -53,7 +53,7 @@ TEST_CASE("units that share a project's header get the facts that they would get
       "#ifdef NEVER\n#include \"heavy.h\"\n#endif\nstruct Heavy;\nHeavy* f(Heavy* h) { return h; }";
   const Project project(files);
   const Loaded together = load(project, true);
-  CHECK(hasSubstring(together.log, "precompiled heavy.h for 8 units"));
+  CHECK(hasSubstring(together.log, "precompiled heavy.h for 9 units"));
   const Loaded alone = load(Project(files), false);
   CHECK_FALSE(hasSubstring(alone.log, "precompiled"));
   CHECK(together.facts == alone.facts);
