@@ -16,7 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may use only those before it.
-foreach(layer support index static_checks retrieval detect prompts rewrite pipeline evaluation cli)
+foreach(layer support index static_checks retrieval detect prompts rewrite impact pipeline evaluation cli)
   add_subdirectory(${layer})
 endforeach()
 

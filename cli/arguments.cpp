@@ -49,6 +49,8 @@ class Parser {
     addQuestions();
     addEdits();
     addFrontEnds();
+    addImpactCommands(app_, arguments_.operands, arguments_.impact);
+    addMoveOptions(*app_.get_subcommand("measure"), arguments_.move);
     addEvaluationCommands(app_, arguments_.operands, arguments_.evaluation);
     for (const char* name : {"index", "mine", "eval"})
       addShardOptions(*app_.get_subcommand(name), arguments_.shards);

@@ -7,6 +7,7 @@
 #include "cli/command_guide.h"
 #include "cli/console.h"
 #include "cli/evaluation_arguments.h"
+#include "cli/impact_arguments.h"
 #include "cli/move_arguments.h"
 #include "cli/options.h"
 #include "cli/shard_arguments.h"
@@ -29,6 +30,7 @@ struct Arguments {
   bool strict = false;
   ShardRequest shards;
   EvaluationArguments evaluation;
+  ImpactArguments impact;
 
   /// Whether the command line itself gives a setting.
   bool has(std::string_view key) const;

@@ -8,6 +8,7 @@
 #include "cli/check_commands.h"
 #include "cli/edit_commands.h"
 #include "cli/evaluation_commands.h"
+#include "cli/impact_commands.h"
 #include "cli/json_output.h"
 #include "cli/report.h"
 #include "cli/text_output.h"
@@ -31,6 +32,7 @@ Path rootFor(const Arguments& arguments) {
 bool canWrite(std::string_view command, Format format) {
   if (format == Format::Text || isOneOf(command, {"suggest", "check"})) return true;
   if (format == Format::Json) return command != "chat";
+  if (command == "measure") return format == Format::Html;
   return command == "eval" && (format == Format::Markdown || format == Format::Html);
 }
 
@@ -84,6 +86,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     console.warn(fmt::format("'{}' was cut short, so its files are back as they were before it",
                              interrupted->description));
   }
+  if (arguments.command == "metrics") return runMetrics(arguments, configuration, console);
+  if (arguments.command == "measure") return runMeasure(arguments, configuration, console);
   if (arguments.command == "chat") return runChat(arguments, configuration.settings, console);
 
   Session session(configuration.settings, console.reporter());

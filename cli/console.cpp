@@ -68,6 +68,10 @@ void Console::printToStderr(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
+void Console::noteStyled(std::string_view lines) {
+  if (log_->should_log(spdlog::level::info)) printToStderr(lines);
+}
+
 void Console::note(const std::string& message) {
   clearProgress();
   log_->info("{}", printable(message));

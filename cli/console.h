@@ -42,6 +42,8 @@ class Console {
   void print(std::string_view text);
   void printToStderr(std::string_view text);
   /// A remark on stderr that -q silences.
+  /// Whole lines that a Painter has made.
+  void noteStyled(std::string_view lines);
   void note(const std::string& message);
   void warn(const std::string& message);
   void fail(const Error& error);

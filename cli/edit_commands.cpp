@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/json_output.h"
+#include "cli/metrics_output.h"
 #include "cli/text_output.h"
 #include "pipeline/extract_edit.h"
 #include "pipeline/move_edit.h"
@@ -69,6 +70,17 @@ bool askOnTerminal(const std::string& question, Console& console) {
 
 }  // namespace
 
+ProposedEdit proposeSuggested(const std::string& id, Arguments arguments, Session& session) {
+  arguments.command = "apply";
+  arguments.operands = {id};
+  return requestedEdit(arguments, session);
+}
+
+ExitStatus reportRefusals(const Refusals& refusals, Format format, const Sources& sources,
+                          Console& console) {
+  return statusOf(conclude({.refusals = refusals}, format, sources, console));
+}
+
 ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console) {
   const EditDialogue dialogue{
       [&](const std::string& question) { return askOnTerminal(question, console); },
@@ -88,6 +100,8 @@ EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDia
   const bool text = format == Format::Text;
   // A person reads the diff while it is verified. A script gets a patch only once it is.
   if (text && !arguments.diffOnly) console.print(painted(report.diff, console.outPainter()));
+  report.metrics = metricsOf(edit.change, session);
+  if (text) console.noteStyled(renderText(report.metrics, console.errPainter()));
   for (const std::string& note : report.notes) console.note("note: " + note);
   report.refusals = verify(edit);
   if (!report.refusals.empty())

@@ -34,6 +34,12 @@ ReportTables tablesOf(const Scorecard& card);
 ReportTable caseTableOf(const Scorecard& card);
 std::string percent(double share);
 
+std::string renderTablesText(const std::string& summary,
+                             const std::vector<const ReportTable*>& tables, const Painter& paint);
+std::string renderTablesMarkdown(const std::string& summary,
+                                 const std::vector<const ReportTable*>& tables);
+
+std::string renderRows(const ReportTable& table, const Painter& paint);
 std::string renderScorecardText(const Scorecard& card, const Painter& paint);
 std::string renderScorecardMarkdown(const Scorecard& card);
 std::string renderScorecardHtml(const Scorecard& card);

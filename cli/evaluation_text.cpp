@@ -32,6 +32,7 @@ std::string aligned(const ReportTable& table, const Painter& paint) {
       line += i < table.labelColumns ? fmt::format("  {:<{}}", oneLine(row[i]), widths[i])
                                      : fmt::format("  {:>{}}", row[i], widths[i]);
     }
+    line.erase(line.find_last_not_of(' ') + 1);
     text += paint(&row == &table.rows.front() ? Style::Cyan : Style::Plain, line) + '\n';
   }
   return text;
@@ -39,20 +40,20 @@ std::string aligned(const ReportTable& table, const Painter& paint) {
 
 }  // namespace
 
-std::string renderScorecardText(const Scorecard& card, const Painter& paint) {
-  const ReportTables tables = tablesOf(card);
-  std::string text = paint(Style::Plain, wrapped(tables.summary)) + '\n';
-  for (const ReportTable* table : tables.all()) {
+std::string renderTablesText(const std::string& summary,
+                             const std::vector<const ReportTable*>& tables, const Painter& paint) {
+  std::string text = paint(Style::Plain, wrapped(summary)) + '\n';
+  for (const ReportTable* table : tables) {
     text += fmt::format("\n{}\n{}\n{}", paint(Style::Bold, table->title),
                         paint(Style::Dim, wrapped(table->caption)), aligned(*table, paint));
   }
   return text;
 }
 
-std::string renderScorecardMarkdown(const Scorecard& card) {
-  const ReportTables tables = tablesOf(card);
-  std::string text = fmt::format("# rehome evaluation\n\n{}\n", escapeMarkdown(tables.summary));
-  for (const ReportTable* table : tables.all()) {
+std::string renderTablesMarkdown(const std::string& summary,
+                                 const std::vector<const ReportTable*>& tables) {
+  std::string text = fmt::format("# rehome evaluation\n\n{}\n", escapeMarkdown(summary));
+  for (const ReportTable* table : tables) {
     text += fmt::format("\n## {}\n\n{}\n\n", table->title, escapeMarkdown(table->caption));
     for (const auto& row : table->rows) {
       for (const std::string& cell : row) text += fmt::format("| {} ", escapeMarkdown(cell));
@@ -64,6 +65,20 @@ std::string renderScorecardMarkdown(const Scorecard& card) {
     }
   }
   return text;
+}
+
+std::string renderRows(const ReportTable& table, const Painter& paint) {
+  return aligned(table, paint);
+}
+
+std::string renderScorecardText(const Scorecard& card, const Painter& paint) {
+  const ReportTables tables = tablesOf(card);
+  return renderTablesText(tables.summary, tables.all(), paint);
+}
+
+std::string renderScorecardMarkdown(const Scorecard& card) {
+  const ReportTables tables = tablesOf(card);
+  return renderTablesMarkdown(tables.summary, tables.all());
 }
 
 }  // namespace rehome

@@ -4,19 +4,14 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cli/metrics_output.h"
+
 namespace rehome {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 double rounded(double value) { return std::round(value * 1000) / 1000; }
-
-std::string document(const Json& content, const Warnings& warnings) {
-  Json whole{{"schema", 1}};
-  whole.update(content);
-  whole["warnings"] = warnings;
-  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 Json toJson(const Refusals& refusals) {
   Json list = Json::array();
@@ -71,11 +66,18 @@ Json toJson(const LlmUsage& usage) {
 
 }  // namespace
 
+std::string jsonDocument(const Json& content, const Warnings& warnings) {
+  Json whole{{"schema", 1}};
+  whole.update(content);
+  whole["warnings"] = warnings;
+  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string renderJson(const SuggestResult& result, const Warnings& warnings) {
   Json suggestions = Json::array();
   for (const Suggestion& suggestion : result.suggestions) suggestions.push_back(toJson(suggestion));
-  return document({{"suggestions", suggestions}, {"llm", toJson(result.llm.value_or(LlmUsage()))}},
-                  warnings);
+  return jsonDocument(
+      {{"suggestions", suggestions}, {"llm", toJson(result.llm.value_or(LlmUsage()))}}, warnings);
 }
 
 std::string renderJson(const Explanation& explanation, const Warnings& warnings) {
@@ -87,17 +89,17 @@ std::string renderJson(const Explanation& explanation, const Warnings& warnings)
     content["signals"].push_back(
         {{"signal", contribution.signal}, {"log_odds", rounded(contribution.logOdds)}});
   }
-  return document(content, warnings);
+  return jsonDocument(content, warnings);
 }
 
 std::string renderJson(const IndexSummary& summary, const Warnings& warnings) {
-  return document({{"files", summary.files},
-                   {"classes", summary.classes},
-                   {"units", summary.units},
-                   {"parsed", summary.parsed},
-                   {"merged", summary.merged},
-                   {"output", summary.output.empty() ? Json() : Json(summary.output)}},
-                  warnings);
+  return jsonDocument({{"files", summary.files},
+                       {"classes", summary.classes},
+                       {"units", summary.units},
+                       {"parsed", summary.parsed},
+                       {"merged", summary.merged},
+                       {"output", summary.output.empty() ? Json() : Json(summary.output)}},
+                      warnings);
 }
 
 std::string renderJson(const std::vector<Checkup>& checkups, const Warnings& warnings) {
@@ -108,16 +110,17 @@ std::string renderJson(const std::vector<Checkup>& checkups, const Warnings& war
                       {"status", kVerdicts.at(std::size_t(checkup.verdict))},
                       {"finding", checkup.finding}});
   }
-  return document({{"checks", checks}}, warnings);
+  return jsonDocument({{"checks", checks}}, warnings);
 }
 
 std::string renderJson(const EditReport& report, const Warnings& warnings) {
-  return document({{"written", report.written},
-                   {"files", report.files},
-                   {"diff", report.diff},
-                   {"notes", report.notes},
-                   {"refusals", toJson(report.refusals)}},
-                  warnings);
+  return jsonDocument({{"written", report.written},
+                       {"files", report.files},
+                       {"diff", report.diff},
+                       {"notes", report.notes},
+                       {"metrics", toJson(report.metrics)},
+                       {"refusals", toJson(report.refusals)}},
+                      warnings);
 }
 
 }  // namespace rehome

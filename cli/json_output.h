@@ -1,16 +1,21 @@
 // Results for scripts. Keys may be added, but none is ever renamed or removed.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
 #include "pipeline/explain.h"
+#include "pipeline/metrics_report.h"
 #include "pipeline/status.h"
 #include "pipeline/suggest.h"
 
 namespace rehome {
 
 using Warnings = std::vector<std::string>;
+
+/// The content between the schema's number and the warnings.
+std::string jsonDocument(const nlohmann::ordered_json& content, const Warnings& warnings);
 
 std::string renderJson(const SuggestResult& result, const Warnings& warnings);
 std::string renderJson(const Explanation& explanation, const Warnings& warnings);
@@ -24,6 +29,7 @@ struct EditReport {
   std::string diff;
   std::vector<std::string> notes;
   Refusals refusals;
+  std::vector<MetricsChange> metrics;
 };
 
 std::string renderJson(const EditReport& report, const Warnings& warnings);

@@ -24,14 +24,6 @@ bool existsAt(const Path& path) {
   return fs::exists(path, failure);
 }
 
-bool isBuildFolder(const Path& folder) {
-  if (isOneOf(folder.filename().native(), {"CMakeFiles", "node_modules"})) return true;
-  // A build inside the sources leaves the same marks, but beside a CMakeLists.txt.
-  return !isFile(folder / "CMakeLists.txt") &&
-         (isFile(folder / "CMakeCache.txt") || isFile(folder / "CACHEDIR.TAG") ||
-          isFolder(folder / "meson-private"));
-}
-
 void walk(const Path& root, const Path& folder, const Reporter& reporter,
           std::vector<std::string>& found) {
   std::error_code failure;
@@ -94,6 +86,14 @@ bool isCSource(std::string_view path) { return extensionOf(path) == "c"; }
 bool isHeader(std::string_view path) {
   return isOneOf(toLower(extensionOf(path)),
                  {"h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "txx", "inc", "def"});
+}
+
+bool isBuildFolder(const Path& folder) {
+  if (isOneOf(folder.filename().native(), {"CMakeFiles", "node_modules"})) return true;
+  // A build inside the sources leaves the same marks, but beside a CMakeLists.txt.
+  return !isFile(folder / "CMakeLists.txt") &&
+         (isFile(folder / "CMakeCache.txt") || isFile(folder / "CACHEDIR.TAG") ||
+          isFolder(folder / "meson-private"));
 }
 
 Path findRoot(const Path& start) {

@@ -1,1 +1,1 @@
-rehome_layer(pipeline USES detect prompts rewrite)
+rehome_layer(pipeline USES detect prompts rewrite impact)

@@ -21,13 +21,21 @@ std::string headerName(std::string_view side, const std::string& path) {
   return quoted + '"';
 }
 
-}  // namespace
-
-std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
+void compareLines(std::string_view before, std::string_view after, git_diff_hunk_cb onHunk,
+                  git_diff_line_cb onLine, void* data) {
   git::initialise();
   git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC | GIT_DIFF_PATIENCE;
+  if (git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+                       &options, nullptr, nullptr, onHunk, onLine, data) != 0) {
+    throw std::runtime_error("libgit2 cannot compare two versions of a file");
+  }
+}
+
+}  // namespace
+
+std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
   std::string hunks;
   const auto addHunk = [](const git_diff_delta*, const git_diff_hunk* hunk, void* text) {
     const std::string_view header(hunk->header, hunk->header_len);
@@ -41,13 +49,22 @@ std::string unifiedDiff(const std::string& path, std::string_view before, std::s
     text.append(line->content, line->content_len);
     return 0;
   };
-  if (git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
-                       &options, nullptr, nullptr, addHunk, addLine, &hunks) != 0) {
-    throw std::runtime_error("libgit2 cannot compare the versions of " + path);
-  }
+  compareLines(before, after, addHunk, addLine, &hunks);
   return hunks.empty() ? ""
                        : fmt::format("--- {}\n+++ {}\n{}", headerName("a", path),
                                      headerName("b", path), hunks);
+}
+
+std::vector<std::uint32_t> addedLines(std::string_view before, std::string_view after) {
+  std::vector<std::uint32_t> numbers;
+  const auto addLine = [](const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line,
+                          void* data) {
+    if (line->origin == GIT_DIFF_LINE_ADDITION)
+      static_cast<std::vector<std::uint32_t>*>(data)->push_back(line->new_lineno);
+    return 0;
+  };
+  compareLines(before, after, nullptr, addLine, &numbers);
+  return numbers;
 }
 
 }  // namespace rehome

@@ -68,7 +68,6 @@ bool matchesParts(std::span<const std::string_view> path,
 }
 
 // A scratch folder is locked while it is in use, and gets its content only once it is locked.
-constexpr std::string_view kScratchPrefix = "rehome-scratch-";
 constexpr std::string_view kScratchContent = "rehome-files";
 
 /// Not open unless the folder is this user's, and nobody holds its lock.

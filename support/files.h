@@ -73,6 +73,8 @@ class Descriptor {
   int number_;
 };
 
+constexpr std::string_view kScratchPrefix = "rehome-scratch-";
+
 /// A fresh folder that is removed with its content at the end of the scope. If the process is
 /// killed first, the next one that makes such a folder removes it.
 class TemporaryFolder {

@@ -189,6 +189,20 @@ std::string Repository::blob(const std::string& id) const {
           std::size_t(git_blob_rawsize(as<git_blob>(object)))};
 }
 
+void Repository::checkOut(const std::string& revision, const std::string& part,
+                          const Path& folder) const {
+  const Object tree = resolve(handle(), commit(revision).id + ":" + part, GIT_OBJECT_TREE);
+  // Against an empty baseline, and without the work tree's own index, every file is a new one.
+  const auto empty = git::make<git_index_free>("check out " + revision, git_index_new);
+  git_checkout_options options;
+  git_checkout_options_init(&options, GIT_CHECKOUT_OPTIONS_VERSION);
+  options.checkout_strategy = GIT_CHECKOUT_FORCE | GIT_CHECKOUT_DONT_UPDATE_INDEX |
+                              GIT_CHECKOUT_DONT_WRITE_INDEX | GIT_CHECKOUT_NO_REFRESH;
+  options.baseline_index = empty.get();
+  options.target_directory = folder.c_str();
+  git::check(git_checkout_tree(handle(), tree.get(), &options), "check out " + revision);
+}
+
 void Repository::exportTree(const std::string& revision, const Path& folder,
                             const PathFilter& wanted) const {
   for (const TreeFile& file : files(revision)) {

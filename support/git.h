@@ -56,6 +56,8 @@ class Repository {
   std::string blob(const std::string& id) const;
   /// Writes the wanted files of a revision into a folder.
   void exportTree(const std::string& revision, const Path& folder, const PathFilter& wanted) const;
+  /// Writes one of a revision's folders, or with "" all of it, as git would: with modes and links.
+  void checkOut(const std::string& revision, const std::string& part, const Path& folder) const;
 
  private:
   std::shared_ptr<git_repository> handle_;

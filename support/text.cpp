@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -84,13 +83,6 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
 
 bool hasSubstring(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
-}
-
-std::optional<std::uint32_t> wholeNumber(std::string_view text) {
-  std::uint32_t number = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool whole = parsed.ec == std::errc() && parsed.ptr == text.data() + text.size();
-  return whole ? std::optional(number) : std::nullopt;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

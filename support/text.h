@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -28,7 +29,13 @@ std::string join(const Range& parts, std::string_view separator) {
 }
 
 /// Nothing unless the text is digits alone, and few enough.
-std::optional<std::uint32_t> wholeNumber(std::string_view text);
+template <class Number = std::uint32_t>
+std::optional<Number> wholeNumber(std::string_view text) {
+  Number number = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool whole = parsed.ec == std::errc() && parsed.ptr == text.data() + text.size();
+  return whole ? std::optional(number) : std::nullopt;
+}
 
 /// "1 file", "2 files", "2 classes".
 std::string counted(std::size_t count, std::string_view noun);

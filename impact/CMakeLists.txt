@@ -1,0 +1,1 @@
+rehome_layer(impact USES retrieval LIBRARIES nlohmann_json::nlohmann_json)
