@@ -49,13 +49,14 @@ bool holds(const SharedHeaders& shared, const std::string& file) {
 /// True if the unit did include each entry, and before that defined no macro that they mention.
 bool wouldReadTheSame(const SharedHeaders& shared, clang::TranslationUnit& unit) {
   const std::vector<CXFile> ownFiles = unit.files();
-  Words awaited = shared.entries;
+  std::vector<Words> awaited = shared.entries;
   for (const CXCursor cursor : unit.topLevel()) {
     if (!clang::isKind(cursor, {CXCursor_InclusionDirective, CXCursor_MacroDefinition}) ||
         !contains(ownFiles, clang::positionOf(cursor).file) || clang::isInSystemHeader(cursor))
       continue;
     if (cursor.kind == CXCursor_InclusionDirective) {
-      std::erase(awaited, unit.pathOf(clang_getIncludedFile(cursor)));
+      const std::string& included = unit.pathOf(clang_getIncludedFile(cursor));
+      std::erase_if(awaited, [&](const Words& files) { return contains(files, included); });
     } else if (std::ranges::binary_search(shared.identifiers, clang::nameOf(cursor))) {
       return false;
     }
@@ -171,10 +172,22 @@ SharedHeaders precompileShared(const Path& root, const Unit& model, const Words&
   if (const auto errors = unit.errors(); !errors.empty())
     throw std::runtime_error(errors.front().message);
   clang::Macros macros(unit);
+  std::multimap<std::string, std::string> includers;
   for (const CXCursor cursor : unit.topLevel()) {
     if (cursor.kind == CXCursor_MacroDefinition) macros.define(cursor);
+    if (cursor.kind == CXCursor_InclusionDirective)
+      includers.emplace(unit.pathOf(clang_getIncludedFile(cursor)),
+                        unit.pathOf(clang::positionOf(cursor).file));
   }
-  SharedHeaders shared{output, entries, clang::dependenciesOf(unit), macros.remarkable()};
+  SharedHeaders shared{output, {}, clang::dependenciesOf(unit), macros.remarkable()};
+  for (const std::string& entry : entries) {
+    Words& files = shared.entries.emplace_back(Words{entry});
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      for (auto [edge, end] = includers.equal_range(files[i]); edge != end; ++edge) {
+        if (!contains(files, edge->second)) files.push_back(edge->second);
+      }
+    }
+  }
   std::erase_if(shared.dependencies, [&](const Dependency& file) {
     return file.path == relativeIfUnder(request.file, root);
   });

@@ -19,7 +19,8 @@ std::vector<std::string> argumentsFor(const Unit& unit);
 /// Some of the project's own headers, precompiled with their bodies.
 struct SharedHeaders {
   std::string file;
-  std::vector<std::string> entries;
+  /// For each entry, the files that bring it in: itself, and those of a cycle through it.
+  std::vector<std::vector<std::string>> entries;
   std::vector<Dependency> dependencies;
   std::vector<KnownMacro> macros;
   std::vector<std::string> identifiers;  ///< All that they mention, sorted.

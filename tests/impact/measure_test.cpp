@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 #include "tests/harness/project.h"
 
@@ -142,13 +144,15 @@ int fee(const shop::Address& to) { if (to.isLocker()) return 2; return to.isDome
   std::string ids;
   const auto found = project.json("suggest --all")["suggestions"];
   for (const auto& one : found) {
-    if (one["method"] != "shop::Order::kilos") ids += one["id"].get<std::string>() + " ";
+    const std::string method = one["method"];
+    if (isOneOf(lastName(method), {"days", "fee", "total", "shippingCost"}))
+      ids += one["id"].get<std::string>() + " ";
   }
   const auto report = project.json(
       "measure " + ids + "--widen public --best 2 --runs 1 --build 'g++ *.cpp' --workload ./a.out");
   // `total` calls `shippingCost`, so they do not combine: five pairs and two triples are left.
   const auto& combinations = report["combinations"];
-  REQUIRE(combinations.size() == 7);
+  REQUIRE_MESSAGE(combinations.size() == 7, found.dump());
   for (std::size_t i = 0; i < combinations.size(); ++i) {
     CHECK(combinations[i].contains("workloads") == (i < 2));
     if (i > 0)
