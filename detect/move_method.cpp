@@ -17,11 +17,14 @@ constexpr std::size_t kNearestToHost = 6;
 constexpr std::size_t kNearestFunctions = 5;
 constexpr std::size_t kClassesInText = 8;
 
+using ClassDocuments = std::map<const CatalogueClass*, ClassDocument>;
+
 /// What a free function leaves behind is the rest of its file.
 Document surroundingsOf(const CatalogueFunction& function,
                         const std::vector<const FunctionFacts*>& neighbours,
-                        const Catalogue& catalogue) {
-  if (function.owner != nullptr) return documentOf(*function.owner, &function);
+                        const Catalogue& catalogue, ClassDocuments& known) {
+  if (const CatalogueClass* owner = function.owner)
+    return known.try_emplace(owner, *owner).first->second.without(function);
   Document document;
   for (const FunctionFacts* neighbour : neighbours) {
     const CatalogueFunction* other = catalogue.functionAt(neighbour->file, neighbour->nameOffset);
@@ -47,15 +50,16 @@ std::vector<Candidate> MoveMethodDetector::rank(const std::vector<const Function
   const HostProfile host(neighbours, evidence);
   std::vector<MethodProfile> profiles;
   std::vector<Document> documents;
+  ClassDocuments classDocuments;
   for (const FunctionFacts* definition : methods) {
     const MethodProfile& method =
         profiles.emplace_back(profileOf(*definition, host, graph_, functions_, evidence));
     const CatalogueFunction* function = method.function;
     documents.push_back(function != nullptr ? documentOf(*function)
                                             : Document{{method.symbol->name}});
-    documents.push_back(function != nullptr
-                            ? surroundingsOf(*function, neighbours, evidence.catalogue)
-                            : Document{});
+    documents.push_back(function != nullptr ? surroundingsOf(*function, neighbours,
+                                                             evidence.catalogue, classDocuments)
+                                            : Document{});
   }
   const std::vector<Vector> vectors = embedder_.embed(documents);
 

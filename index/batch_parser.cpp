@@ -81,8 +81,10 @@ void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& 
                                  headers ? "" : " " + result.failure));
     if (!headers) return;
     shared[i] = std::move(*headers);
-    for (const CatalogueFile* file : sets[i].closure)
-      append(shared[i].identifiers, file->outline.identifiers);
+    for (const Dependency& header : shared[i].dependencies) {
+      if (const CatalogueFile* file = project_.catalogue.file(header.path))
+        append(shared[i].identifiers, file->outline.identifiers);
+    }
     sortUnique(shared[i].identifiers);
     for (const Unit* unit : sets[i].users)
       jobs.push_back({unit, precompiled_.fileFor(*unit), &shared[i]});

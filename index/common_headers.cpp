@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
 
 #include "index/parsing.h"
 #include "support/collections.h"
@@ -40,18 +39,15 @@ class SetChooser {
              const IncludeGraph& graph)
       : group_(group), shared_(group.size()) {
     std::map<const CatalogueFile*, Users> includers;
-    std::set<const CatalogueFile*> certain;  // Not another platform's.
     for (std::size_t user = 0; user < group.size(); ++user) {
       const CatalogueFile& source = *catalogue.file(group[user]->file);
-      for (const CatalogueFile* header : graph.closureOf(source)) {
+      for (const CatalogueFile* header : graph.likelyClosureOf(source)) {
         if (header->outline.isGuarded) includers[header].push_back(user);
       }
-      const Headers always = graph.closureOf(source, /*onlyUnconditional=*/true);
-      certain.insert(always.begin(), always.end());
     }
     for (auto& [header, users] : includers) {
-      if (!certain.contains(header) || double(users.size()) <= kBuildingFactor) continue;
-      Headers closure = graph.closureOf(*header);
+      if (double(users.size()) <= kBuildingFactor) continue;
+      Headers closure = graph.likelyClosureOf(*header);
       std::sort(closure.begin(), closure.end());
       const double weight = weightOf(closure);
       singles_.push_back({{header}, std::move(closure), std::move(users), weight});
@@ -66,7 +62,7 @@ class SetChooser {
     }
     std::vector<CommonHeaders> sets;
     for (HeaderSet& set : chosen) {
-      CommonHeaders common{std::move(set.entries), std::move(set.closure)};
+      CommonHeaders common{std::move(set.entries)};
       for (const std::size_t user : set.users) {
         if (shared_[user] != set.weight) continue;  // It went on to a larger set.
         common.users.push_back(group_[user]);

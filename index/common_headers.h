@@ -10,7 +10,6 @@ namespace rehome {
 
 struct CommonHeaders {
   std::vector<const CatalogueFile*> entries;  ///< Each user includes all of these anyway.
-  std::vector<const CatalogueFile*> closure;  ///< They, and what they include.
   std::vector<const Unit*> users;             ///< All with the same flags.
 };
 

@@ -33,6 +33,14 @@ void markGuard(const SourceText& text, std::vector<Directive>& directives) {
   for (std::size_t i = open + 1; i < close; ++i) --directives[i].depth;
 }
 
+/// Most such macros switch a feature off, and few builds define them. NDEBUG is the exception.
+bool asksForAbsence(const Directive& test) {
+  constexpr std::size_t kLongest = 7;  // # if ! defined ( NAME )
+  const bool negates =
+      test.name() == "ifndef" || (test.word(2) == "!" && test.tokens.size() <= kLongest);
+  return negates && !contains(test.tokens, "NDEBUG");
+}
+
 }  // namespace
 
 std::vector<Directive> directivesOf(const SourceText& text) {
@@ -93,14 +101,18 @@ std::vector<Token> balancedCode(const SourceText& text, const std::vector<Direct
 std::vector<IncludeOutline> includesOf(const std::vector<Directive>& directives) {
   std::vector<IncludeOutline> includes;
   bool followsDefine = false;
+  std::vector<bool> doubts;
   for (const Directive& line : directives) {
+    if (line.opens()) doubts.push_back(!asksForAbsence(line));
+    if (line.continues() && !doubts.empty()) doubts.back() = true;
+    if (line.closes() && !doubts.empty()) doubts.pop_back();
     followsDefine |= line.name() == "define" && !line.isGuard;
     const std::string_view name = line.word(2);
     if (line.name() != "include" || name.size() < 3 || line.tokens[2].kind != TokenKind::Quoted) {
       continue;
     }
     includes.push_back({replaceAll(name.substr(1, name.size() - 2), "\\", "/"), name[0] == '<',
-                        line.depth > 0, followsDefine});
+                        line.depth > 0, followsDefine, contains(doubts, true)});
   }
   return includes;
 }

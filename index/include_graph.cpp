@@ -86,7 +86,7 @@ const std::vector<IncludeGraph::Edge>& IncludeGraph::includersOf(const Catalogue
 }
 
 std::vector<const CatalogueFile*> IncludeGraph::walk(const CatalogueFile& start, bool forwards,
-                                                     bool onlyUnconditional) const {
+                                                     bool IncludeOutline::* avoided) const {
   std::vector<const CatalogueFile*> found{&start};
   std::vector<bool> seen(includes_.size());
   seen[indexOf(start)] = true;
@@ -94,7 +94,7 @@ std::vector<const CatalogueFile*> IncludeGraph::walk(const CatalogueFile& start,
     for (const Edge& edge : forwards ? includesOf(*found[i]) : includersOf(*found[i])) {
       const CatalogueFile* next = forwards ? edge.to : edge.from;
       if (next == nullptr || seen[indexOf(*next)]) continue;
-      if (onlyUnconditional && edge.include->isConditional) continue;
+      if (avoided != nullptr && edge.include->*avoided) continue;
       seen[indexOf(*next)] = true;
       found.push_back(next);
     }
@@ -102,14 +102,17 @@ std::vector<const CatalogueFile*> IncludeGraph::walk(const CatalogueFile& start,
   return found;
 }
 
-std::vector<const CatalogueFile*> IncludeGraph::closureOf(const CatalogueFile& file,
-                                                          bool onlyUnconditional) const {
-  return walk(file, true, onlyUnconditional);
+std::vector<const CatalogueFile*> IncludeGraph::closureOf(const CatalogueFile& file) const {
+  return walk(file, true, nullptr);
+}
+
+std::vector<const CatalogueFile*> IncludeGraph::likelyClosureOf(const CatalogueFile& file) const {
+  return walk(file, true, &IncludeOutline::isDoubtful);
 }
 
 std::vector<const CatalogueFile*> IncludeGraph::dependantsOf(const CatalogueFile& file,
                                                              bool onlyUnconditional) const {
-  return walk(file, false, onlyUnconditional);
+  return walk(file, false, onlyUnconditional ? &IncludeOutline::isConditional : nullptr);
 }
 
 bool IncludeGraph::reaches(std::string_view from, std::string_view to) const {

@@ -25,8 +25,9 @@ class IncludeGraph {
   const std::vector<Edge>& includesOf(const CatalogueFile& file) const;
   const std::vector<Edge>& includersOf(const CatalogueFile& file) const;
   /// The file and all that it includes, directly or not, nearest first.
-  std::vector<const CatalogueFile*> closureOf(const CatalogueFile& file,
-                                              bool onlyUnconditional = false) const;
+  std::vector<const CatalogueFile*> closureOf(const CatalogueFile& file) const;
+  /// The same without doubtful includes.
+  std::vector<const CatalogueFile*> likelyClosureOf(const CatalogueFile& file) const;
   /// The file and all that include it, directly or not, nearest first.
   std::vector<const CatalogueFile*> dependantsOf(const CatalogueFile& file,
                                                  bool onlyUnconditional = false) const;
@@ -36,7 +37,7 @@ class IncludeGraph {
  private:
   std::size_t indexOf(const CatalogueFile& file) const { return &file - catalogue_.files().data(); }
   std::vector<const CatalogueFile*> walk(const CatalogueFile& start, bool forwards,
-                                         bool onlyUnconditional) const;
+                                         bool IncludeOutline::* avoided) const;
 
   const Catalogue& catalogue_;
   std::vector<std::vector<Edge>> includes_;

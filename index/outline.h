@@ -52,6 +52,7 @@ struct IncludeOutline {
   bool isAngled = false;
   bool isConditional = false;  ///< Under an #if that is not the include guard.
   bool followsDefine = false;  ///< A macro defined above may configure it.
+  bool isDoubtful = false;     ///< Under an #if that does more than ask for a macro's absence.
 };
 
 /// A macro that names a namespace, or opens some.

@@ -231,9 +231,10 @@ bool SymbolTable::isExported(CXCursor declaration) {
   }
   // In a static build the export macro is empty, but the API is just as public.
   const Position name = positionOf(declaration);
-  const SourceText& text = unit_.textOf(name.file);
-  const Span head{std::min(spanOf(declaration).begin, text.lineStart(name.offset)), name.offset};
-  return anyOf(text.tokensIn(head),
+  const std::string_view before = unit_.bytesOf(name.file).substr(0, name.offset);
+  const std::size_t head =
+      std::min<std::size_t>(spanOf(declaration).begin, before.find_last_of("\r\n") + 1);
+  return anyOf(lex(before.substr(head)),
                [](const Token& token) { return looksLikeExportMacro(token.text); });
 }
 

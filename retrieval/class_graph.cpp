@@ -72,13 +72,15 @@ const Classes& ClassGraph::livingWith(const CatalogueFile& file) const {
 }
 
 bool ClassGraph::knows(const CatalogueClass& known, const CatalogueClass& other) const {
-  const auto [entry, isNew] = files_.try_emplace(&known);
-  if (isNew) {
-    for (const std::string& path : known.files()) entry->second.push_back(catalogue_.file(path));
+  Acquaintance& asked = acquaintances_[&known];
+  if (asked.files.empty()) {
+    for (const std::string& path : known.files()) asked.files.push_back(catalogue_.file(path));
   }
-  return &other == &known || anyOf(entry->second, [&](const CatalogueFile* file) {
-    return file->mentions(lastName(other.name));
-  });
+  const auto [answer, isNew] = asked.answers.try_emplace(&other, true);
+  if (!isNew || &other == &known) return answer->second;
+  return answer->second = anyOf(asked.files, [&](const CatalogueFile* file) {
+           return file->mentions(lastName(other.name));
+         });
 }
 
 }  // namespace rehome

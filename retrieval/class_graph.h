@@ -29,6 +29,11 @@ class ClassGraph {
   bool knows(const CatalogueClass& known, const CatalogueClass& other) const;
 
  private:
+  struct Acquaintance {
+    std::vector<const CatalogueFile*> files;
+    std::unordered_map<const CatalogueClass*, bool> answers;
+  };
+
   const Catalogue& catalogue_;
   const IncludeGraph& includes_;
   std::unordered_map<std::string_view, Classes> named_;
@@ -36,7 +41,7 @@ class ClassGraph {
   std::unordered_map<std::string_view, Classes> byStem_;
   std::unordered_map<const CatalogueClass*, Classes> held_;
   std::unordered_map<const CatalogueClass*, Classes> holders_;
-  mutable std::unordered_map<const CatalogueClass*, std::vector<const CatalogueFile*>> files_;
+  mutable std::unordered_map<const CatalogueClass*, Acquaintance> acquaintances_;
 };
 
 }  // namespace rehome

@@ -41,18 +41,31 @@ Document documentOf(const CatalogueFunction& function) {
   return std::move(builder).finish();
 }
 
-Document documentOf(const CatalogueClass& owner, const CatalogueFunction* without) {
+Document documentOf(const CatalogueClass& owner) {
   DocumentBuilder builder;
   builder.add(lastName(owner.name), kNameWeight * 2);
-  for (const MemberOutline& member : owner.outline->members) {
-    if (without == nullptr || member.name != without->outline->name)
-      builder.add(member.name, kNameWeight);
-  }
+  for (const MemberOutline& member : owner.outline->members) builder.add(member.name, kNameWeight);
   for (const std::string_view word : split(owner.outline->comment, " ")) builder.add(word, 1);
-  for (const CatalogueFunction* function : owner.functions) {
-    if (function != without) builder.addBody(*function);
-  }
+  for (const CatalogueFunction* function : owner.functions) builder.addBody(*function);
   return std::move(builder).finish();
+}
+
+ClassDocument::ClassDocument(const CatalogueClass& owner)
+    : owner_(owner), whole_(documentOf(owner)) {
+  for (const Term& term : whole_) positions_.emplace(term.text, positions_.size());
+}
+
+Document ClassDocument::without(const CatalogueFunction& method) const {
+  Document rest = whole_;
+  for (const MemberOutline& member : owner_.outline->members) {
+    if (member.name == method.outline->name) rest[positions_.at(member.name)].count -= kNameWeight;
+  }
+  for (const Mention& mention : method.outline->mentions) {
+    const std::string& identifier = method.file->outline.identifiers[mention.identifier];
+    rest[positions_.at(identifier)].count -= float(mention.count);
+  }
+  std::erase_if(rest, [](const Term& term) { return term.count <= 0; });
+  return rest;
 }
 
 }  // namespace rehome

@@ -50,7 +50,8 @@ TEST_CASE("units that share a project's header get the facts that they would get
   Files files = heavyFiles();
   files["configures.cpp"] = "#define WIDE\n" + files["u0.cpp"];
   files["declines.cpp"] =
-      "#ifdef NEVER\n#include \"heavy.h\"\n#endif\nstruct Heavy;\nHeavy* f(Heavy* h) { return h; }";
+      "#ifndef __cplusplus\n#include \"heavy.h\"\n#endif\nstruct Heavy;\nHeavy* f(Heavy* h) { "
+      "return h; }";
   const Project project(files);
   const Loaded together = load(project, true);
   CHECK(hasSubstring(together.log, "precompiled heavy.h for 9 units"));
