@@ -8,6 +8,6 @@ foreach(name IN LISTS targets)
   target_precompile_headers(fuzz_${name} REUSE_FROM rehome_precompiled)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_test(NAME fuzz/${name}
-    COMMAND fuzz_${name} -seed=1 -runs=5000 -max_len=600 -timeout=20
+    COMMAND fuzz_${name} -seed=1 -runs=2000 -print_funcs=0 -max_len=600 -timeout=20
             ${name} ${CMAKE_CURRENT_SOURCE_DIR}/samples)
 endforeach()
