@@ -101,10 +101,11 @@ void BatchParser::run(std::vector<Job> jobs, const Done& done) {
   const IndexOptions& options = project_.options;
   const auto parse = [&](std::size_t i) {
     const Unit& unit = *jobs[i].unit;
-    return encode(project_.cache.recordOf(
-        unit, parseForFacts({options.root, &unit, project_.units.filesOf(unit), jobs[i].precompiled,
-                             jobs[i].shared, project_.flagsAreGuessed || !unit.isListed,
-                             options.overlay.texts})));
+    UnitFacts facts = parseForFacts(
+        {options.root, &unit, project_.units.filesOf(unit), jobs[i].precompiled, jobs[i].shared,
+         project_.flagsAreGuessed || !unit.isListed, options.overlay.texts});
+    if (jobs[i].precompiled) append(facts.dependencies, precompiled_.dependenciesFor(unit));
+    return encode(project_.cache.recordOf(unit, std::move(facts)));
   };
   std::vector<Job> again;
   runInWorkers(jobs.size(), options.workers, parse, [&](std::size_t i, const JobResult& result) {

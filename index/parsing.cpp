@@ -105,9 +105,16 @@ clang::ParseRequest requestToPrecompile(const Path& root, const Unit& model,
   return {.root = root, .file = source, .arguments = arguments};
 }
 
-void save(clang::TranslationUnit& unit, const Path& output) {
+/// Gives the headers that went into it.
+std::vector<Dependency> save(clang::TranslationUnit& unit, const clang::ParseRequest& request,
+                             const Path& output) {
+  std::vector<Dependency> headers = clang::dependenciesOf(unit);
+  std::erase_if(headers, [&](const Dependency& file) {
+    return file.path == relativeIfUnder(request.file, request.root);
+  });
   if (!unit.save(output)) throw std::runtime_error("cannot write " + output.string());
   unit.leaveToTheSystem();
+  return headers;
 }
 
 }  // namespace
@@ -148,16 +155,16 @@ UnitFacts parseForFacts(const FactsRequest& request) {
   return facts;
 }
 
-bool precompile(const Unit& model, const Words& headers, const Path& output) {
+std::optional<std::vector<Dependency>> precompile(const Path& root, const Unit& model,
+                                                  const Words& headers, const Path& output) {
   std::string text;
   for (const std::string& name : headers)
     text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
-  clang::ParseRequest request = requestToPrecompile("/", model, text, output);
+  clang::ParseRequest request = requestToPrecompile(root, model, text, output);
   request.purpose = clang::Purpose::PrecompilingWithoutBodies;
   clang::TranslationUnit unit(request);
-  if (!unit.errors().empty()) return false;
-  save(unit, output);
-  return true;
+  if (!unit.errors().empty()) return std::nullopt;
+  return save(unit, request, output);
 }
 
 SharedHeaders precompileShared(const Path& root, const Unit& model, const Words& entries,
@@ -179,7 +186,7 @@ SharedHeaders precompileShared(const Path& root, const Unit& model, const Words&
       includers.emplace(unit.pathOf(clang_getIncludedFile(cursor)),
                         unit.pathOf(clang::positionOf(cursor).file));
   }
-  SharedHeaders shared{output, {}, clang::dependenciesOf(unit), macros.remarkable()};
+  SharedHeaders shared{.file = output, .macros = macros.remarkable()};
   for (const std::string& entry : entries) {
     Words& files = shared.entries.emplace_back(Words{entry});
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -188,10 +195,7 @@ SharedHeaders precompileShared(const Path& root, const Unit& model, const Words&
       }
     }
   }
-  std::erase_if(shared.dependencies, [&](const Dependency& file) {
-    return file.path == relativeIfUnder(request.file, root);
-  });
-  save(unit, output);
+  shared.dependencies = save(unit, request, output);
   return shared;
 }
 

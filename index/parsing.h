@@ -40,8 +40,11 @@ struct FactsRequest {
 /// Does without each shortcut that turns out to make a difference.
 UnitFacts parseForFacts(const FactsRequest& request);
 
-/// Precompiles the headers without their function bodies. False if that gives errors.
-bool precompile(const Unit& model, const std::vector<std::string>& headers, const Path& output);
+/// Precompiles the headers without their function bodies, and gives those that it read but for the
+/// system's. Nothing if they have errors.
+std::optional<std::vector<Dependency>> precompile(const Path& root, const Unit& model,
+                                                  const std::vector<std::string>& headers,
+                                                  const Path& output);
 
 /// On top of the outside headers, if those are given. Leaves `identifiers` empty. Throws
 /// std::runtime_error if it gives errors.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "index/parsing.h"
+#include "support/archive.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -25,21 +26,16 @@ Hash hashOfFlags(const Unit& unit) {
   return hashOf(join(argumentsFor(unit), "\n"), version);
 }
 
-// libclang trusts the bytes of a precompiled header, so a note beside it holds their hash. It also
-// tells if the headers do not compile, which would otherwise be tried on every run.
-constexpr std::string_view kImpossible = "impossible";
+/// Lies beside a precompiled header, whose bytes libclang takes on trust. One without a header says
+/// that it does not compile, which would otherwise be tried on every run.
+struct PrecompiledNote {
+  Hash content = 0;
+  std::vector<Dependency> dependencies;
+};
 
 Path noteOf(const Path& file) { return Path(file).replace_extension(".note"); }
 
-std::string checksumOf(const Path& file) { return toHex(hashOf(tryReadFile(file).value_or(""))); }
-
-bool isSettled(const Path& file) {
-  const auto note = tryReadFile(noteOf(file));
-  if (note == checksumOf(file)) return true;
-  std::error_code ignored;
-  std::filesystem::remove(file, ignored);
-  return note == kImpossible;
-}
+Hash contentOf(const Path& file) { return hashOf(tryReadFile(file).value_or("")); }
 
 }  // namespace
 
@@ -101,6 +97,20 @@ void PrecompiledHeaders::chooseHeaders(Group& group) const {
                                      toHex(hashOf(join(group.headers, "\n"))));
 }
 
+bool PrecompiledHeaders::isSettled(Group& group) const {
+  const auto note = decode<PrecompiledNote>(tryReadFile(noteOf(group.file)).value_or(""));
+  const auto isUnchanged = [&](const Dependency& header) {
+    return contentOf(options_.root / header.path) == header.content;
+  };
+  if (note && note->content == contentOf(group.file) && allOf(note->dependencies, isUnchanged)) {
+    group.dependencies = note->dependencies;
+    return true;
+  }
+  std::error_code ignored;
+  std::filesystem::remove(group.file, ignored);
+  return false;
+}
+
 void PrecompiledHeaders::removeOutdated(const Group& group) const {
   std::error_code ignored;
   for (const Path& entry : entriesOf(folder_)) {
@@ -113,14 +123,14 @@ void PrecompiledHeaders::removeOutdated(const Group& group) const {
 }
 
 void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Reporter& reporter) {
-  std::vector<const Group*> missing;
+  std::vector<Group*> missing;
   for (const Unit* unit : units) {
     Group* const* found = lookUp(groupOf_, unit);
     if (found == nullptr || (*found)->members.size() < kSmallestGroup || !(*found)->file.empty())
       continue;
     Group& group = **found;
     chooseHeaders(group);
-    if (group.headers.empty() || isSettled(group.file)) continue;
+    if (group.headers.empty() || isSettled(group)) continue;
     if (!isShared_) removeOutdated(group);
     missing.push_back(&group);
   }
@@ -128,9 +138,11 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Re
     const Group& group = *missing[job];
     std::vector<std::string> standard = group.headers;
     std::erase_if(standard, [](const std::string& name) { return !isStandardHeader(name); });
-    const bool built = precompile(group.model, group.headers, group.file) ||
-                       (standard != group.headers && precompile(group.model, standard, group.file));
-    writeFileAtomically(noteOf(group.file), built ? checksumOf(group.file) : kImpossible);
+    auto built = precompile(options_.root, group.model, group.headers, group.file);
+    if (!built && standard != group.headers)
+      built = precompile(options_.root, group.model, standard, group.file);
+    const PrecompiledNote note{contentOf(group.file), built.value_or(std::vector<Dependency>())};
+    writeFileAtomically(noteOf(group.file), encode(note));
     return std::string(built ? "precompiled" : "could not precompile");
   };
   std::size_t done = 0;
@@ -141,6 +153,7 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Re
                                     result.failure.empty() ? result.bytes : "to precompile",
                                     counted(missing[job]->members.size(), "unit"),
                                     result.failure.empty() ? "" : " " + result.failure));
+        isSettled(*missing[job]);
         reporter.progress("Precompiling headers", ++done, missing.size());
       });
 }
@@ -148,6 +161,11 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Re
 std::optional<Path> PrecompiledHeaders::fileFor(const Unit& unit) const {
   Group* const* group = lookUp(groupOf_, &unit);
   return group != nullptr && isFile((*group)->file) ? std::optional((*group)->file) : std::nullopt;
+}
+
+std::vector<Dependency> PrecompiledHeaders::dependenciesFor(const Unit& unit) const {
+  Group* const* group = lookUp(groupOf_, &unit);
+  return group != nullptr ? (*group)->dependencies : std::vector<Dependency>();
 }
 
 }  // namespace rehome

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "index/facts.h"
 #include "index/index_options.h"
 #include "index/units.h"
 #include "support/hash.h"
@@ -21,6 +22,8 @@ class PrecompiledHeaders {
   /// Builds those that the units need and that do not exist yet.
   void prepare(const std::vector<const Unit*>& units, const Reporter& reporter);
   std::optional<Path> fileFor(const Unit& unit) const;
+  /// What a parse on top of that file depends on without reading it.
+  std::vector<Dependency> dependenciesFor(const Unit& unit) const;
 
  private:
   struct Group {
@@ -28,10 +31,12 @@ class PrecompiledHeaders {
     std::vector<const Unit*> members;
     std::vector<std::string> headers;
     Path file;
+    std::vector<Dependency> dependencies;
   };
 
   Unit modelOf(const Unit& unit) const;
   void chooseHeaders(Group& group) const;
+  bool isSettled(Group& group) const;
   void removeOutdated(const Group& group) const;
 
   const Catalogue& catalogue_;

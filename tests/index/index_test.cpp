@@ -94,6 +94,19 @@ TEST_CASE("units share a precompiled header, and survive its going bad") {
   CHECK(again.warnings == "");
 }
 
+TEST_CASE("a precompiled header from outside the root may change, as a generated one does") {
+  const Project project;
+  project.write("compile_flags.txt", "-I../generated\n");
+  project.write("../generated/config.h", "#pragma once\n#define MORE 0\n");
+  for (const std::string name : {"a", "b", "c", "d"})
+    project.write(name + ".cpp", "#include <config.h>\n#if MORE\nvoid " + name + "() {}\n#endif\n");
+  CHECK(indexAll(project).functions == 0);
+  REQUIRE(isFile(cacheFile(project, ".pch")));
+  project.edit("../generated/config.h", "0", "1");
+  CHECK(indexAll(project).functions == 4);
+  CHECK(indexAll(project).parsed == 0);
+}
+
 TEST_CASE("a unit that crashes libclang is skipped, and a UTF-16 file is named") {
   const Project project({{"a.cpp", "#pragma clang __debug crash\n"},
                          {"b.cpp", "int f() { return 1; }"},
