@@ -59,9 +59,21 @@ void addEval(CLI::App& eval, std::vector<std::string>& operands, EvaluationArgum
       ->type_name("FILE");
   eval.add_option("--signals", arguments.signals, "Write every candidate's signals, for a fit")
       ->type_name("FILE");
+  CLI::Option* replay =
+      eval.add_flag("--replay", arguments.replay, "Make each move, and compare it with its commit")
+          ->needs(repos);
+  eval.add_option("--hints", arguments.hints,
+                  "What the builds provide (default: NAME.hints.json beside NAME.jsonl)")
+      ->type_name("FILE")
+      ->needs(replay);
+  eval.add_option("--max-units", arguments.mostUnits, "Leave out a move that concerns more units")
+      ->type_name("N")
+      ->check(count)
+      ->needs(replay);
   addCache(eval, arguments.cache);
   eval.footer(
       "Examples:\n  rehome eval moves.jsonl --repos ~/src\n"
+      "  rehome eval moves.jsonl --repos ~/src --replay\n"
       "  rehome eval --seeded 50 --format html > report.html");
 }
 

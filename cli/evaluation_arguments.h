@@ -25,6 +25,9 @@ struct EvaluationArguments {
   std::string split;
   std::string weights;
   std::string signals;
+  bool replay = false;
+  std::string hints;
+  std::size_t mostUnits = 0;
 };
 
 void addEvaluationCommands(CLI::App& app, std::vector<std::string>& operands,

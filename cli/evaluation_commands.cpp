@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/evaluation_report.h"
+#include "cli/replay_report.h"
 #include "evaluation/mined_study.h"
 #include "evaluation/miner.h"
 #include "evaluation/seeded_study.h"
@@ -50,6 +51,22 @@ std::string render(const Scorecard& card, Format format, const Console& console)
   return renderScorecardText(card, console.outPainter());
 }
 
+ExitStatus runReplay(const Arguments& arguments, const Configuration& configuration,
+                     Console& console) {
+  const EvaluationArguments& flags = arguments.evaluation;
+  if (configuration.format == Format::Html)
+    throw Error("--replay has no HTML report", "Choose --format text, markdown or json.");
+  Batch batch(flags.cache, configuration.settings.index.workers, console.reporter(),
+              arguments.shards);
+  ReplayRequest request{minedRequest(arguments, batch), flags.hints, flags.mostUnits};
+  const Path beside = Path(arguments.operands.front()).replace_extension(".hints.json");
+  if (request.hints.empty() && isFile(beside)) request.hints = beside;
+  const auto cases = replay(request, batch);
+  finish(batch, arguments, console);
+  console.print(renderReplay(cases, configuration.format, console));
+  return ExitStatus::Done;
+}
+
 }  // namespace
 
 ExitStatus runMine(const Arguments& arguments, const Configuration& configuration,
@@ -74,6 +91,7 @@ ExitStatus runEval(const Arguments& arguments, const Configuration& configuratio
     throw Error("eval has nothing to measure on",
                 "Give a file of moves and --repos DIR, or --seeded N. See rehome eval --help.");
   }
+  if (flags.replay) return runReplay(arguments, configuration, console);
   // A wrong setting should fail before the long work, and not as a miss in each case.
   const std::string modelName = configuration.settings.llm.spec == "off"
                                     ? "none"

@@ -106,11 +106,21 @@ Study failedStudy(const ParentCommit& parent, const std::string& cause) {
 
 }  // namespace
 
-Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch& batch) {
-  if (!isFolder(request.repositories)) {
-    throw Error(fmt::format("--repos: {} is no folder", request.repositories.string()),
+void requireRepositories(const Path& repositories) {
+  if (!isFolder(repositories)) {
+    throw Error(fmt::format("--repos: {} is no folder", repositories.string()),
                 "Give the folder that holds the clones, each as OWNER/NAME or NAME.");
   }
+}
+
+Path cloneOf(const std::string& repo, const Path& repositories) {
+  if (const auto folder = findRepository(repositories, repo)) return *folder;
+  throw Error(fmt::format("found no clone of {} in {}", repo, repositories.string()),
+              "Clone it there.");
+}
+
+Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch& batch) {
+  requireRepositories(request.repositories);
   std::map<std::pair<std::string, std::string>, ParentCommit> byCommit;
   for (const OracleMove& move : request.moves)
     byCommit[{move.repo, move.parent}].moves.push_back(&move);
@@ -138,13 +148,8 @@ Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch
     if (!batch.shard().has(position++)) continue;
     const auto& [repo, revision] = where;
     try {
-      const auto folder = findRepository(request.repositories, repo);
-      if (!folder) {
-        throw Error(fmt::format("found no clone of {} in {}", repo, request.repositories.string()),
-                    "Clone it there.");
-      }
-      parent.repository = *folder;
-      std::string lines = Repository(*folder).commit(revision).id;
+      parent.repository = cloneOf(repo, request.repositories);
+      std::string lines = Repository(parent.repository).commit(revision).id;
       for (const OracleMove* move : parent.moves) lines += lineOf(*move);
       keys.push_back(fmt::format("mined {} {}", fingerprintOf(settingsFor(repo), request.runs),
                                  toHex(hashOf(lines))));
