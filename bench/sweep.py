@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Applies feasible moves to real projects, one at a time, and builds and tests after each.
+"""Applies moves and groups of moves to real projects, and builds and tests after each.
 
     bench/corpus DIR tinyxml2 box2d ninja-build yaml-cpp leveldb
     bench/sweep.py DIR --out RESULTS
@@ -44,6 +44,15 @@ PROJECTS = {
 }
 
 
+@dataclass(frozen=True)
+class Request:
+    key: str
+    words: list[str]
+    description: str
+    route: str
+    label: str
+
+
 @dataclass
 class Trial:
     project: str
@@ -67,16 +76,16 @@ def call(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     )
 
 
-def failure_of_build(root: Path, project: Project) -> str:
+def failure_of_build(root: Path, project: Project, jobs: str) -> str:
     """What goes wrong in the build or the tests; empty if nothing does."""
-    for stage, command in (("build", ["ninja"]), ("tests", project.test)):
+    for stage, command in (("build", ["ninja", "-j", jobs]), ("tests", project.test)):
         result = call(command, root / BUILD)
         if result.returncode:
             return f"{stage}: {(result.stdout + result.stderr)[-3000:]}"
     return ""
 
 
-def configure(root: Path, project: Project) -> None:
+def configure(root: Path, project: Project, jobs: str) -> None:
     flags = [
         "-GNinja",
         "-DCMAKE_CXX_COMPILER=g++",
@@ -86,7 +95,7 @@ def configure(root: Path, project: Project) -> None:
     if shutil.which("ccache"):
         flags.append("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
     call(["cmake", "-B", BUILD, *flags], root).check_returncode()
-    if failure := failure_of_build(root, project):
+    if failure := failure_of_build(root, project, jobs):
         sys.exit(f"{root} fails before any move: {failure}")
 
 
@@ -117,11 +126,48 @@ def sample(suggestions: list[Any], count: int, rng: random.Random) -> list[Any]:
     return drawn[:count]
 
 
-def try_move(options: argparse.Namespace, name: str, suggestion: Any, flags: list[str]) -> Trial:
-    root, target = options.corpus / name, suggestion["targets"][0]
+def request_of(suggestion: Any) -> Request:
+    target = suggestion["targets"][0]
+    return Request(
+        suggestion["id"],
+        ["apply", suggestion["id"]],
+        f"{suggestion['method']} to {target['class']}",
+        "suggested group" if "with" in suggestion else target["route"],
+        suggestion["apply"],
+    )
+
+
+def group_requests(suggestions: list[Any], count: int, rng: random.Random) -> list[Request]:
+    """Two to four methods of one host with one target, and methods that could take a field."""
+    pairs: dict[tuple[str, str], list[Any]] = defaultdict(list)
+    requests = []
+    for one in sorted(suggestions, key=lambda one: str(one["id"])):
+        target = one["targets"][0]["class"]
+        if one["apply"] in ("automatic", "needs-widening"):
+            pairs[one["host"], target].append(one)
+        if any("--with-field" in obstacle["remedy"] for obstacle in one["obstacles"]):
+            words = ["move", f"{one['file']}:{one['line']}", "--to", target, "--with-field"]
+            description = f"{one['method']} to {target} --with-field"
+            requests.append(Request(f"{one['id']}-field", words, description, "field too", "asked"))
+    for (_, target), members in pairs.items():
+        rng.shuffle(members)
+        while len(members) >= 2:
+            group = [members.pop() for _ in range(min(len(members), rng.randint(2, 4)))]
+            words = ["move", *(f"{one['file']}:{one['line']}" for one in group), "--to", target]
+            description = f"{' '.join(one['method'] for one in group)} to {target}"
+            requests.append(
+                Request(f"{group[0]['id']}-group", words, description, "group", "asked")
+            )
+    rng.shuffle(requests)
+    return requests[:count]
+
+
+def try_move(options: argparse.Namespace, name: str, request: Request, flags: list[str]) -> Trial:
+    root = options.corpus / name
     before = fingerprint(root)
     result = call(
-        [options.rehome, "apply", suggestion["id"], "--yes", "--format", "json", *flags], root
+        [options.rehome, *request.words, "-j", options.jobs, "--yes", "--format", "json", *flags],
+        root,
     )
     report: Any = (
         json.loads(result.stdout) if result.returncode in (0, 3) else {"refusals": [], "diff": ""}
@@ -130,15 +176,15 @@ def try_move(options: argparse.Namespace, name: str, suggestion: Any, flags: lis
     log = report["diff"] + result.stderr
     log += "".join(f"{one['file']}:{one['line']}: {one['message']}\n" for one in report["refusals"])
     if outcome == "applied":
-        failure = "" if options.no_build else failure_of_build(root, PROJECTS[name])
+        failure = "" if options.no_build else failure_of_build(root, PROJECTS[name], options.jobs)
         call([options.rehome, "undo"], root)
         outcome, log = ("broke" if failure else outcome), log + failure
     if fingerprint(root) != before:
-        sys.exit(f"{root} is not as it was before {suggestion['id']}")
-    move = " ".join([suggestion["method"], "to", target["class"], *flags])
-    (options.out / f"{name}-{suggestion['id']}.{outcome}").write_text(f"{move}\n{log}")
+        sys.exit(f"{root} is not as it was before {request.key}")
+    move = " ".join([request.description, *flags])
+    (options.out / f"{name}-{request.key}.{outcome}").write_text(f"{move}\n{log}")
     codes = sorted({one["code"] for one in report["refusals"]})
-    return Trial(name, move, target["route"], suggestion["apply"], outcome, codes)
+    return Trial(name, move, request.route, request.label, outcome, codes)
 
 
 def summarise(trials: list[Trial], obstacles: Counter[str]) -> str:
@@ -166,6 +212,7 @@ def main() -> int:
     parser.add_argument("--rehome", type=os.path.abspath, default="build/rehome")
     parser.add_argument("--projects", nargs="+", choices=PROJECTS, default=list(PROJECTS))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of moves")
+    parser.add_argument("-j", "--jobs", default=str(os.cpu_count()), help="for rehome and ninja")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--no-build", action="store_true", help="only see what is applied or refused"
@@ -178,33 +225,35 @@ def main() -> int:
     for name in options.projects:
         root, rng = options.corpus / name, random.Random(options.seed)
         if not options.no_build:
-            configure(root, PROJECTS[name])
+            configure(root, PROJECTS[name], options.jobs)
         listed = call(
-            [options.rehome, "suggest", "--all", "--top", "1000", "--format", "json"], root
+            [
+                options.rehome,
+                "suggest",
+                "-j",
+                options.jobs,
+                "--all",
+                "--top",
+                "1000",
+                "--format",
+                "json",
+            ],
+            root,
         )
         listed.check_returncode()
         suggestions = json.loads(listed.stdout)["suggestions"]
         for suggestion in suggestions:
             obstacles.update({one["code"] for one in suggestion["obstacles"]} or {"(none)"})
-        for suggestion in sample(suggestions, round(PROJECTS[name].moves * options.scale), rng):
-            flags = (
-                ["--widen", rng.choice(WIDENINGS)]
-                if suggestion["apply"] == "needs-widening"
-                else []
-            )
-            trial = try_move(options, name, suggestion, flags)
+        count = round(PROJECTS[name].moves * options.scale)
+        requests = [request_of(one) for one in sample(suggestions, count, rng)]
+        for request in requests + group_requests(suggestions, count // 2, rng):
+            flags = ["--widen", rng.choice(WIDENINGS)] if request.label == "needs-widening" else []
+            trial = try_move(options, name, request, flags)
             # Accessors reach only fields, and labels only the host's own members.
-            if trial.codes == ["private-state"] and flags:
-                trial = try_move(options, name, suggestion, ["--widen", "friend"])
+            if trial.codes == ["private-state"] and request.label != "automatic":
+                trial = try_move(options, name, request, ["--widen", "friend"])
             trials.append(trial)
-            print(
-                trials[-1].outcome,
-                name,
-                suggestion["id"],
-                trials[-1].move,
-                *trials[-1].codes,
-                flush=True,
-            )
+            print(trial.outcome, name, request.key, trial.move, *trial.codes, flush=True)
     (options.out / "trials.json").write_text(
         json.dumps([asdict(trial) for trial in trials], indent=1)
     )

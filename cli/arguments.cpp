@@ -155,16 +155,18 @@ class Parser {
 
   void addEdits() {
     CLI::App& move =
-        *app_.add_subcommand("move", "Move a method to another class, and rewrite its callers");
+        *app_.add_subcommand("move", "Move methods to another class, and rewrite their callers");
     move.add_option("method", arguments_.operands, kMethodHelp)->type_name("METHOD")->required();
     move.add_option("--to", arguments_.target, "The class that takes it")
         ->type_name("CLASS")
         ->required();
     addMoveOptions(move, arguments_.move);
     addEditOptions(move);
+    addBestEffortOption(move, arguments_.move);
     move.footer(
         "Examples:\n  rehome move shop::Order::shippingCost --to shop::Address\n"
         "  rehome move 'Teller::convert(int, const Quote&)' --to Quote --diff > move.patch\n"
+        "  rehome move Car::refuel Car::range --to Tank --with-field litres_\n"
         "  rehome move src/order.cpp:41 --to Address --yes --test 'ninja -C build test'");
 
     CLI::App& extract =
@@ -188,6 +190,7 @@ class Parser {
         ->expected(1);
     addMoveOptions(apply, arguments_.move);
     addEditOptions(apply);
+    addBestEffortOption(apply, arguments_.move);
     apply.footer("Example:\n  rehome apply 3f9a1c --widen accessor");
 
     app_.add_subcommand("undo", "Take back the last edit")->footer("Example:\n  rehome undo");

@@ -205,7 +205,9 @@ class Chat {
         fmt::format("{} was moved to {}.", move.method.symbol.qualifiedName(), move.target->name);
     const EditDialogue dialogue{[this](const std::string& question) { return confirm(question); },
                                 "/undo"};
-    ProposedEdit edit = proposeMove(session(), move.method, *move.target, arguments.move);
+    const auto requestOf = hasTarget ? requestSingle : requestSuggested;
+    ProposedEdit edit =
+        proposeMove(requestOf(move.method, *move.target, arguments.move, session()), session());
     if (!carryOut(std::move(edit), arguments, dialogue, Format::Text, session(), console_).written)
       return;
     model_.note(event);

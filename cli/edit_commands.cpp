@@ -29,23 +29,20 @@ std::string painted(std::string_view diff, const Painter& paint) {
   return text;
 }
 
-SuggestedMove requestedMove(const Arguments& arguments, Session& session) {
-  if (arguments.command == "apply") return findSuggestion(session, arguments.operands.front());
-  if (arguments.operands.size() > 1) {
-    throw Error(fmt::format("move takes one method, but was given {}", arguments.operands.size()),
-                "Move them one by one. Put a signature in quotes: 'Order::cost(int, bool)'.");
-  }
-  FoundMethod method = findMethod(session, arguments.operands.front());
-  const CatalogueClass& target = findTarget(session, arguments.target, method);
-  return {std::move(method), &target};
-}
-
 ProposedEdit requestedEdit(const Arguments& arguments, Session& session) {
   if (arguments.command == "extract")
     return proposeExtraction(session, findLines(session, arguments.operands.front()),
                              arguments.move.name);
-  const SuggestedMove move = requestedMove(arguments, session);
-  return proposeMove(session, move.method, *move.target, arguments.move);
+  if (arguments.command == "move")
+    return proposeMove(requestMove(arguments.operands, arguments.target, arguments.move, session),
+                       session);
+  const SuggestedMove move = findSuggestion(session, arguments.operands.front());
+  return proposeMove(requestSuggested(move.method, *move.target, arguments.move, session), session);
+}
+
+void printPatch(const std::string& diff, Console& console) {
+  const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
+  console.print(forPeople ? painted(diff, console.outPainter()) : diff);
 }
 
 EditReport conclude(EditReport report, Format format, const Sources& sources, Console& console) {
@@ -56,6 +53,29 @@ EditReport conclude(EditReport report, Format format, const Sources& sources, Co
                           "Nothing was changed.\n");
   }
   return report;
+}
+
+/// Its heading stays with the patch, and `git apply` passes over it.
+EditReport concludeUnverified(const ProposedEdit& edit, const Refusals& refusals, Format format,
+                              const Sources& sources, Console& console) {
+  EditReport report{
+      .diff =
+          "# UNVERIFIED: rehome refused this edit. This patch is a best effort, which may not\n"
+          "# compile or may change behaviour. Left to fix, at the lines before the patch:\n",
+      .notes = edit.plan.notes,
+      .refusals = refusals,
+      .assumptions = edit.plan.assumptions,
+      .isUnverified = true};
+  for (const Refusal& refusal : refusals)
+    report.diff += oneLine(fmt::format("# {}:{}: {} [{}]", refusal.file, refusal.line,
+                                       refusal.cause(), refusal.name())) +
+                   '\n';
+  for (const std::string& assumption : report.assumptions)
+    report.diff += oneLine("# On your word: " + assumption) + '\n';
+  report.diff += diffOf(edit.change);
+  for (const ChangedFile& file : edit.change) report.files.push_back(file.path);
+  if (format == Format::Text) printPatch(report.diff, console);
+  return conclude(report, format, sources, console);
 }
 
 ExitStatus statusOf(const EditReport& report) {
@@ -92,10 +112,15 @@ ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, 
 EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,
                     Format format, Session& session, Console& console) {
   const Sources& sources = session.index().sources();
-  if (!edit.refusals.empty())
-    return conclude({.refusals = edit.refusals}, format, sources, console);
+  const auto refuse = [&](const Refusals& refusals) {
+    return arguments.move.bestEffort && !edit.change.empty()
+               ? concludeUnverified(edit, refusals, format, sources, console)
+               : conclude({.refusals = refusals}, format, sources, console);
+  };
+  if (!edit.refusals.empty()) return refuse(edit.refusals);
 
-  EditReport report{.diff = diffOf(edit.change), .notes = edit.plan.notes};
+  EditReport report{
+      .diff = diffOf(edit.change), .notes = edit.plan.notes, .assumptions = edit.plan.assumptions};
   for (const ChangedFile& file : edit.change) report.files.push_back(file.path);
   const bool text = format == Format::Text;
   // A person reads the diff while it is verified. A script gets a patch only once it is.
@@ -103,17 +128,18 @@ EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDia
   report.metrics = metricsOf(edit.change, session);
   if (text) console.noteStyled(renderText(report.metrics, console.errPainter()));
   for (const std::string& note : report.notes) console.note("note: " + note);
+  for (const std::string& assumption : report.assumptions)
+    console.printToStderr(console.errPainter()(Style::Bold, "on your word, not verified:") + " " +
+                          oneLine(assumption) + ".\n");
   report.refusals = verify(edit);
-  if (!report.refusals.empty())
-    return conclude({.refusals = report.refusals}, format, sources, console);
+  if (!report.refusals.empty()) return refuse(report.refusals);
   for (const std::string& warning : edit.observations.warnings) console.warn(warning);
-  if (text && arguments.diffOnly) {
-    const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
-    console.print(forPeople ? painted(report.diff, console.outPainter()) : report.diff);
-  }
+  if (text && arguments.diffOnly) printPatch(report.diff, console);
   throwIfInterrupted();
   const std::string question =
-      fmt::format("The edit is verified. Write {}?", counted(edit.change.size(), "file"));
+      fmt::format("The edit is verified{}. Write {}?",
+                  report.assumptions.empty() ? "" : ", but for what rests on your word",
+                  counted(edit.change.size(), "file"));
   if (arguments.yes || (!arguments.diffOnly && dialogue.confirm(question))) {
     report.refusals = write(edit, arguments.testCommand, session);
     report.written = report.refusals.empty();

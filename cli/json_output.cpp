@@ -46,6 +46,7 @@ Json toJson(const Suggestion& suggestion) {
               {"apply", nameOf(suggestion.apply)},
               {"obstacles", toJson(suggestion.obstacles)},
               {"targets", targets}};
+  if (!suggestion.with.empty()) object["with"] = suggestion.with;
   if (!suggestion.modelReason.empty()) object["model_reason"] = suggestion.modelReason;
   if (suggestion.trend)
     object["change"] = suggestion.trend == Trend::Worsened ? "worsened" : "introduced";
@@ -118,6 +119,8 @@ std::string renderJson(const EditReport& report, const Warnings& warnings) {
                        {"files", report.files},
                        {"diff", report.diff},
                        {"notes", report.notes},
+                       {"assumptions", report.assumptions},
+                       {"unverified", report.isUnverified},
                        {"metrics", toJson(report.metrics)},
                        {"refusals", toJson(report.refusals)}},
                       warnings);

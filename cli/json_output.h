@@ -30,6 +30,8 @@ struct EditReport {
   std::vector<std::string> notes;
   Refusals refusals;
   std::vector<MetricsChange> metrics;
+  std::vector<std::string> assumptions;  ///< What rests on the user's word.
+  bool isUnverified = false;             ///< The diff is a best effort, despite the refusals.
 };
 
 std::string renderJson(const EditReport& report, const Warnings& warnings);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "static_checks/move.h"
+#include "static_checks/move_options.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -13,5 +13,8 @@ CLI::Option* addNameOption(CLI::App& command, std::string& name, const std::stri
 
 /// The flags that shape a move, which `move` and `apply` share.
 void addMoveOptions(CLI::App& command, MoveOptions& move);
+
+/// --unverified, for a command that has --diff.
+void addBestEffortOption(CLI::App& command, MoveOptions& move);
 
 }  // namespace rehome

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <utility>
+
 #include "cli/settings_file.h"
 #include "support/collections.h"
 #include "support/error.h"
@@ -48,8 +50,15 @@ std::chrono::milliseconds durationOf(Value seconds) {
 std::string globOf(Value value) { return replaceAll(value.text, "\\", "/"); }
 
 constexpr std::array kOptions{
-    Option{"build-dir", "-p", "DIR", "The folder with compile_commands.json", Sort::Single,
-           [](Configuration& c, Value v) { c.settings.index.database = v.base / v.text; }},
+    Option{"build-dir", "-p", "DIR", "The folder with compile_commands.json; may be repeated",
+           Sort::Single,
+           [](Configuration& c, Value v) {
+             IndexOptions& index = c.settings.index;
+             // The flags replace what a file says, and do not add to it.
+             if (std::exchange(c.databaseOrigin, v.origin) == v.origin)
+               return index.furtherDatabases.push_back(v.base / v.text);
+             index.database = v.base / v.text;
+           }},
     Option{"extra-arg", "", "FLAG", "A compiler flag to add to every parse", Sort::List,
            [](Configuration& c, Value v) { c.settings.index.extraArguments.push_back(v.text); }},
     Option{"jobs", "-j", "N", "Parses at once (default: all cores)", Sort::Single,

@@ -25,6 +25,7 @@ struct Configuration {
   std::optional<std::chrono::milliseconds> timeBudget;
   std::vector<std::string> files;  ///< The settings files that were read.
   std::vector<std::string> warnings;
+  std::string databaseOrigin;  ///< Of the last build-dir.
 };
 
 struct OptionValue {

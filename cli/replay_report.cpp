@@ -77,6 +77,7 @@ std::string replayAsJson(const std::vector<ReplayCase>& cases, const ReplayTally
                      {"target", move.target},
                      {"outcome", outcomeName(result.outcome)},
                      {"flags", result.flags},
+                     {"with", result.with},
                      {"on_users_word", result.restsOnWord},
                      {"refusals", result.codes},
                      {"cause", result.cause},

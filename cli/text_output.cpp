@@ -100,6 +100,7 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
     if (rival.score >= kCloseRival * suggestion.targets.front().score)
       text += field("or:", fmt::format("{} [{:.2f}]", rival.name, rival.score));
   }
+  if (!suggestion.with.empty()) text += field("with:", join(suggestion.with, ", "));
   text += field("how:", describeLabel(suggestion));
   for (const Refusal& obstacle : std::span(suggestion.obstacles)
                                      .first(std::min(mostObstacles, suggestion.obstacles.size()))) {
@@ -173,7 +174,8 @@ std::string TextOutput::render(const Refusals& refusals) const {
         "{} {} {} {}\n{}", paint_(Style::Bold, place(refusal.file, refusal.line) + ":"),
         paint_(Style::Red, "refused:"), oneLine(refusal.cause()),
         paint_(Style::Dim, fmt::format("[{}]", refusal.name())), quote(refusal.file, refusal.line));
-    const bool remedyFollows = &refusal != &refusals.back() && (&refusal)[1].code == refusal.code;
+    const bool remedyFollows =
+        &refusal != &refusals.back() && (&refusal)[1].remedy() == refusal.remedy();
     if (!remedyFollows) text += field("remedy:", refusal.remedy());
   }
   return text;

@@ -13,6 +13,9 @@ std::string describeRoute(const SuggestedTarget& target) {
   switch (target.route) {
     case RouteKind::Parameter: return fmt::format("the parameter `{}` becomes `this`", target.via);
     case RouteKind::Field: return fmt::format("the field `{}` becomes `this`", target.via);
+    case RouteKind::Expression: return fmt::format("`{}` becomes `this`", target.via);
+    case RouteKind::Holder:
+      return fmt::format("it reaches its old class through {}::{}", name, target.via);
     case RouteKind::Caller: return fmt::format("it becomes a private method of {}", name);
     case RouteKind::Static: return fmt::format("it becomes a static method of {}", name);
   }

@@ -85,6 +85,7 @@ Study observeCommit(const ParentCommit& parent, Settings settings, std::size_t r
   });
   settings.index.root = realPath(copy.path());
   settings.index.database.reset();
+  settings.index.furtherDatabases.clear();
   settings.index.workers.processes = 1;
   settings.index.revisionCache = {cache / fmt::format("facts-{}.sqlite", toHex(hashOf(first.repo))),
                                   revision};

@@ -100,7 +100,9 @@ void copyParent(const Repository& repository, const std::string& revision, const
     if (staysInside(path)) writeScratchFile(folder / path, text + '\n');
   }
   repository.exportTree(revision, folder, [&](std::string_view path) {
-    const bool isFragment = path.ends_with(".def") || path.ends_with(".inc");
+    // A header such as cm/optional has no extension.
+    const bool isBare = fileNameOf(path) == toLower(stemOf(path)) && hasSubstring(path, "/");
+    const bool isFragment = isBare || path.ends_with(".def") || path.ends_with(".inc");
     return (isCppSource(path) || isCSource(path) || isHeader(path) || isFragment) && isKept(path);
   });
 }

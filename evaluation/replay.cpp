@@ -42,7 +42,8 @@ ReplayedMove replayOne(const ReplayJob& job, const ReplayRequest& request, const
     Settings settings = request.mined.settings;
     IndexOptions& options = settings.index;
     options.root = realPath(copy.path());
-    options.database = {};
+    options.database.reset();
+    options.furtherDatabases.clear();
     options.workers.processes = 1;
     options.extraArguments.insert(options.extraArguments.begin(), standard);
     append(options.extraArguments, job.hints.flags);

@@ -21,6 +21,7 @@ enum class Replayed : std::uint8_t { Applied, Refused, Failed, Unclean, TooLarge
 struct ReplayedMove {
   Replayed outcome = Replayed::Failed;
   std::vector<std::string> flags;  ///< Those that rehome offered, and that were then given.
+  std::vector<std::string> with;   ///< What else the edit moves.
   bool restsOnWord = false;
   std::vector<std::string> codes;  ///< Of the refusals.
   std::string cause;               ///< Unless it was applied.

@@ -16,9 +16,10 @@ namespace {
 // Each costs two thorough parses.
 constexpr std::size_t kMostUnits = 6;
 
-MoveOptions optionsFor(const SeedSite& site) {
+MoveRequest requestFor(const SeedSite& site) {
   // New accessors or a friend declaration would point at the method; a changed label does not.
-  return {.widening = Widening::Public, .breakApi = true, .disguise = site.lot};
+  const MoveOptions options{.widening = Widening::Public, .breakApi = true, .disguise = site.lot};
+  return {{site.method}, site.wrongHome, options.plainest()};
 }
 
 /// A class without behaviour would betray its first method, and one with a namesake would hide it.
@@ -33,7 +34,7 @@ bool wouldStayBehind(const SeedSite& site, std::vector<const Unit*> units, Sessi
   append(units, unitsOf({site.wrongHome, site.wrongHome->file}, session.index()));
   const FactBase facts = session.index().factsOf(units);
   try {
-    chooseDestination(checkMove(site.method, *site.wrongHome, optionsFor(site), facts, session),
+    chooseDestination(checkMoves(requestFor(site), facts, session).moves.front(), {},
                       session.evidence(facts), session.index().units(), /*mayLeave=*/true);
     return false;
   } catch (const CannotEdit&) {
@@ -71,10 +72,10 @@ std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
   }
   std::vector<SeedSite> sites;
   for (auto& [lot, site] : drawn) {
-    const auto units = unitsConcerned(site.method, *site.wrongHome, "", index);
+    const auto units = unitsConcerned(requestFor(site), index);
     if (units.size() > kMostUnits) continue;
     const FactBase facts = index.factsOf(units);
-    const Move move = checkMove(site.method, *site.wrongHome, optionsFor(site), facts, session);
+    const Move move = checkMoves(requestFor(site), facts, session).moves.front();
     // Only a method that takes its old class as a parameter has a way back.
     if (!move.refusals.empty() || !move.route.hasReceiver() || !move.passesHost() ||
         move.keepsForwarder())
@@ -86,8 +87,8 @@ std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
 }
 
 std::optional<Seed> plant(const SeedSite& site, Session& session) {
-  const auto units = unitsConcerned(site.method, *site.wrongHome, "", session.index());
-  ProposedEdit edit = proposeMove(session, site.method, *site.wrongHome, optionsFor(site));
+  const auto units = unitsConcerned(requestFor(site), session.index());
+  ProposedEdit edit = proposeMove(requestFor(site), session);
   // The copy is never built, so units that only include a changed header are not worth a parse.
   std::erase_if(edit.unverified, [&](const Unit* unit) { return !contains(units, unit); });
   if (!edit.refusals.empty() || !verify(edit).empty()) return std::nullopt;

@@ -206,4 +206,22 @@ CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>&
   return {CompileDatabase::Origin::Commands, file, std::move(units)};
 }
 
+void addDatabase(CompileDatabase& database, CompileDatabase other) {
+  if (database.units.empty() || other.units.empty()) {
+    throw Error(
+        fmt::format("with several -p, each must lead to a {} for this project", kCommandsName),
+        kRegenerate);
+  }
+  std::multimap<std::string, std::size_t> variants;
+  for (std::size_t i = 0; i < database.units.size(); ++i)
+    variants.emplace(database.units[i].file, i);
+  for (Unit& unit : other.units) {
+    const auto [first, last] = variants.equal_range(unit.file);
+    const auto isSame = [&](const auto& known) {
+      return database.units[known.second].flags == unit.flags;
+    };
+    if (std::none_of(first, last, isSame)) database.units.push_back(std::move(unit));
+  }
+}
+
 }  // namespace rehome

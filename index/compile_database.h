@@ -35,4 +35,7 @@ struct CompileDatabase {
 CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>& given,
                                     const Reporter& reporter);
 
+/// Adds another configuration's commands. Throws Error unless both are lists of commands.
+void addDatabase(CompileDatabase& database, CompileDatabase other);
+
 }  // namespace rehome

@@ -45,6 +45,9 @@ void relocate(CompileFlags& flags, const Path& original, const Path& copy) {
 CompileDatabase databaseFor(const IndexOptions& options, const Reporter& reporter) {
   CompileDatabase database =
       loadCompileDatabase(options.original.value_or(options.root), options.database, reporter);
+  for (const Path& further : options.furtherDatabases)
+    addDatabase(database,
+                loadCompileDatabase(options.original.value_or(options.root), further, reporter));
   if (!options.original) return database;
   relocate(database.commonFlags, *options.original, options.root);
   for (Unit& unit : database.units) relocate(unit.flags, *options.original, options.root);

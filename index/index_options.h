@@ -19,6 +19,7 @@ struct RevisionCache {
 struct IndexOptions {
   Path root;
   std::optional<Path> database;
+  std::vector<Path> furtherDatabases;  ///< Other configurations of the same project.
   std::vector<std::string> extraArguments;
   std::vector<std::string> excluded;
   WorkerLimits workers;

@@ -97,6 +97,57 @@ FoundMethod methodAt(Session& session, const FileLine& place) {
               "Give a line of its declaration or definition, or its name.");
 }
 
+enum class Overloads : std::uint8_t { Ambiguous, Together };
+
+std::vector<FoundMethod> methodsNamed(Session& session, const std::string& written,
+                                      Overloads overloads) {
+  if (const auto place = asFileLine(written, session)) return {methodAt(session, *place)};
+  const WrittenSignature signature = readSignature(written);
+  const FactBase facts = session.index().factsOf(
+      session.index().homesOf(filesDeclaring(signature.name, session.catalogue())));
+  std::vector<const FunctionFacts*> named;
+  std::set<SymbolId> seen;
+  for (const FunctionFacts* function : facts.functions()) {
+    const Symbol& symbol = facts.symbol(function->symbol);
+    if (isCallable(symbol) && endsWithName(symbol.qualifiedName(), signature.name) &&
+        seen.insert(symbol.id).second)
+      named.push_back(function);
+  }
+  if (named.empty()) throw unknownMethod(signature.name, session.catalogue());
+  const auto isExact = [&](const FunctionFacts* one) {
+    return facts.symbol(one->symbol).qualifiedName() == signature.name;
+  };
+  if (anyOf(named, isExact)) std::erase_if(named, std::not_fn(isExact));
+  // A specialisation repeats its template's methods; the name means the template's own.
+  std::set<std::pair<SymbolId, std::string>> signatures;
+  std::erase_if(named, [&](const FunctionFacts* one) {
+    return facts.symbol(one->owner).traits.isTemplate &&
+           !signatures.emplace(one->owner, signatureOf(facts.symbol(one->symbol))).second;
+  });
+
+  const auto matching = bestMatches(signature, named, facts);
+  std::vector<FoundMethod> methods;
+  methods.reserve(matching.size());
+  for (const FunctionFacts* one : matching)
+    methods.push_back(found(facts.symbol(one->symbol), session.evidence(facts)));
+  const auto overloadsFirst = [&](const FoundMethod& one) {
+    const Symbol& first = methods.front().symbol;
+    return one.symbol.scope == first.scope && one.symbol.parent == first.parent &&
+           one.symbol.file == first.file;
+  };
+  const bool areOverloads = overloads == Overloads::Together && !hasSubstring(written, "(") &&
+                            allOf(methods, overloadsFirst);
+  if (methods.size() == 1 || (!methods.empty() && areOverloads)) return methods;
+  std::string choices;
+  for (const FunctionFacts* one : matching.empty() ? named : matching) {
+    choices += fmt::format("\n  {}  ({}:{})", shellQuoted(signatureOf(facts.symbol(one->symbol))),
+                           one->file, one->line);
+  }
+  throw Error(
+      matching.empty() ? "no overload matches " + written : written + " names several functions",
+      "Choose one, by its signature or as FILE:LINE:" + choices);
+}
+
 }  // namespace
 
 std::string signatureOf(const Symbol& function) {
@@ -138,41 +189,11 @@ std::vector<const CatalogueClass*> findClasses(const std::string& written,
 }
 
 FoundMethod findMethod(Session& session, const std::string& written) {
-  if (const auto place = asFileLine(written, session)) return methodAt(session, *place);
-  const WrittenSignature signature = readSignature(written);
-  const FactBase facts = session.index().factsOf(
-      session.index().homesOf(filesDeclaring(signature.name, session.catalogue())));
-  std::vector<const FunctionFacts*> named;
-  std::set<SymbolId> seen;
-  for (const FunctionFacts* function : facts.functions()) {
-    const Symbol& symbol = facts.symbol(function->symbol);
-    if (isCallable(symbol) && endsWithName(symbol.qualifiedName(), signature.name) &&
-        seen.insert(symbol.id).second)
-      named.push_back(function);
-  }
-  if (named.empty()) throw unknownMethod(signature.name, session.catalogue());
-  const auto isExact = [&](const FunctionFacts* one) {
-    return facts.symbol(one->symbol).qualifiedName() == signature.name;
-  };
-  if (anyOf(named, isExact)) std::erase_if(named, std::not_fn(isExact));
-  // A specialisation repeats its template's methods; the name means the template's own.
-  std::set<std::pair<SymbolId, std::string>> signatures;
-  std::erase_if(named, [&](const FunctionFacts* one) {
-    return facts.symbol(one->owner).traits.isTemplate &&
-           !signatures.emplace(one->owner, signatureOf(facts.symbol(one->symbol))).second;
-  });
+  return methodsNamed(session, written, Overloads::Ambiguous).front();
+}
 
-  const auto matching = bestMatches(signature, named, facts);
-  if (matching.size() == 1)
-    return found(facts.symbol(matching.front()->symbol), session.evidence(facts));
-  std::string choices;
-  for (const FunctionFacts* one : matching.empty() ? named : matching) {
-    choices += fmt::format("\n  {}  ({}:{})", shellQuoted(signatureOf(facts.symbol(one->symbol))),
-                           one->file, one->line);
-  }
-  throw Error(
-      matching.empty() ? "no overload matches " + written : written + " names several functions",
-      "Choose one, by its signature or as FILE:LINE:" + choices);
+std::vector<FoundMethod> findOverloads(Session& session, const std::string& written) {
+  return methodsNamed(session, written, Overloads::Together);
 }
 
 const CatalogueClass& findTarget(Session& session, const std::string& written,

@@ -25,6 +25,9 @@ struct FoundMethod {
 /// `written` is ns::Class::name, the same with a parameter list, or FILE:LINE.
 FoundMethod findMethod(Session& session, const std::string& written);
 
+/// The same, but a name without a signature gives all of its overloads in one scope.
+std::vector<FoundMethod> findOverloads(Session& session, const std::string& written);
+
 /// The class, by name or as FILE:LINE, as the method's own code would understand the name.
 const CatalogueClass& findTarget(Session& session, const std::string& written,
                                  const FoundMethod& method);

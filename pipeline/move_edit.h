@@ -1,13 +1,12 @@
 #pragma once
 
 #include "pipeline/edit.h"
-#include "pipeline/lookup.h"
-#include "static_checks/move.h"
+#include "pipeline/move_request.h"
 
 namespace rehome {
 
-/// Checks and plans a move. It verifies just enough to know which plan to show.
-ProposedEdit proposeMove(Session& session, const FoundMethod& method, const CatalogueClass& target,
-                         const MoveOptions& options);
+/// Checks and plans a move. It verifies just enough to know which plan to show. A refused one has a
+/// change only if the options ask for a best effort.
+ProposedEdit proposeMove(const MoveRequest& request, Session& session);
 
 }  // namespace rehome

@@ -56,7 +56,7 @@ void label(std::vector<Finding>& findings, std::set<const Unit*> known, bool who
   std::vector<const Unit*> wanted;
   for (const Finding& finding : findings) {
     const auto& units = needs.emplace_back(
-        unitsConcerned(finding.move.method, *finding.move.target, "", session.index()));
+        unitsConcerned({{finding.move.method}, finding.move.target}, session.index()));
     std::set<const Unit*> grown = known;
     grown.insert(units.begin(), units.end());
     if (!wholeProject && grown.size() > budget) continue;

@@ -47,9 +47,10 @@ struct Suggestion {
   Refusals obstacles;
   std::vector<SuggestedTarget> targets;  ///< Best first; `apply` speaks of the first.
   std::string signature;
-  std::uint32_t lastLine = 0;  ///< Of the definition.
-  std::optional<Trend> trend;  ///< Only from a check.
-  std::optional<int> rating;   ///< The user's.
+  std::uint32_t lastLine = 0;     ///< Of the definition.
+  std::optional<Trend> trend;     ///< Only from a check.
+  std::optional<int> rating;      ///< The user's.
+  std::vector<std::string> with;  ///< The other members that the same edit moves.
 
   bool canBeApplied() const {
     return apply == Applicability::Automatic || apply == Applicability::NeedsWidening;

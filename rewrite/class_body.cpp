@@ -51,13 +51,13 @@ void ClassBody::findSections(std::size_t open) {
         findIf(kAccessNames, [&](std::string_view name) { return text_[i] == name; });
     const bool isSignals = isOneOf(text_[i].text, {"signals", "Q_SIGNALS"}) && text_[i + 1] == ":";
     if (!isSignals && (named == nullptr || (text_[i + 1] != ":" && text_[i + 2] != ":"))) continue;
-    // Qt's signals and slots take no ordinary member; protected is an access that nothing asks for.
     const bool plain = !isSignals && text_[i + 1] == ":";
     const Offset end = text_[text_[i + 1] == ":" ? i + 1 : i + 2].end();
     sections_.back().content.end = text_[i].offset;
     sections_.push_back({plain ? Access(named - kAccessNames.data()) : Access::Protected,
                          {text_[i].offset, end},
-                         {end, 0}});
+                         {end, 0},
+                         plain});
   }
   sections_.back().content.end = text_[close].offset;
 }
@@ -99,7 +99,7 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
   const int depth = conditionalDepthAt(directives, owner_.offset);
   const auto suits = [&](Offset end) {
     const Section& section = sectionAt(end - 1);
-    return section.access == access && end >= notBefore &&
+    return section.isPlain && section.access == access && end >= notBefore &&
            conditionalDepthAt(directives, end) == depth &&
            (section.label.empty() || conditionalDepthAt(directives, section.label.begin) == depth);
   };
@@ -145,6 +145,18 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
                        text_.tokensIn(section.content).empty() ? 0 : 1);
   }
   return insertAfter(owner_.file, text_, endOf(sections_.back()), label(access) + "\n" + member, 1);
+}
+
+Edit ClassBody::insertField(const Text& field, Access access) const {
+  const Symbol* last = nullptr;
+  for (const SymbolId id : factsOf(owner_, evidence_).members) {
+    if (evidence_.symbol(id).kind == SymbolKind::Field) last = &evidence_.symbol(id);
+  }
+  const auto directives = directivesOf(text_);
+  if (last == nullptr || last->access != access ||
+      conditionalDepthAt(directives, last->offset) != conditionalDepthAt(directives, owner_.offset))
+    return insert(field, access, last != nullptr ? last->offset : 0);
+  return insertAfterMember(layoutOf(extentOf(*last), text_).commentEnd, field, 0);
 }
 
 std::vector<Edit> ClassBody::openUp() const {

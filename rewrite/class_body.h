@@ -25,6 +25,8 @@ class ClassBody {
   /// `choose` is given the number of such methods, if another than the last is wanted.
   Edit insert(const Text& member, Access access, Offset notBefore = 0,
               const std::function<std::size_t(std::size_t)>& choose = nullptr) const;
+  /// After the last field, so that the others keep their order in a list of initialisers.
+  Edit insertField(const Text& field, Access access) const;
   /// For a class on one line: starts its members on a line of their own.
   std::vector<Edit> openUp() const;
   /// With the label of a section that would be left empty.
@@ -37,6 +39,7 @@ class ClassBody {
     Access access;
     Span label;  ///< Empty for the one that the brace opens.
     Span content;
+    bool isPlain = true;  ///< Qt's signals and slots take no ordinary member.
   };
 
   void findSections(std::size_t open);

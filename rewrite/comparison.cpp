@@ -108,7 +108,11 @@ Hash Comparison::keyOf(const Referent& referent, const Meanings& unit, bool isAf
   const auto origin = isAfter ? originOfDeclaration(referent, unit) : Place{file, referent.offset};
   if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt)
     return *redeclaration;
-  if (referent.identity != 0) return referent.identity;
+  const bool isRenamed = (plan_.rehomesTypes && referent.isInstantiated) ||
+                         (origin && anyOf(plan_.rehomed, [&](const Region& region) {
+                            return region.contains(*origin);
+                          }));
+  if (referent.identity != 0 && !isRenamed) return referent.identity;
   return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
 }
 

@@ -111,6 +111,8 @@ class MeaningReader {
              : hashOf(usr, internal ? hashOf(unit_.pathOf(where.file), constantValueOf(declaration))
                                     : 0),
          indexOf(where.file), where.offset, scope + take(clang_getCursorDisplayName(declaration))});
+    result_.referents.back().isInstantiated = !CursorEqual()(patternOf(declaration), declaration) ||
+                                              !isNull(clang_getSpecializedCursorTemplate(parent));
     if (isFunction(declaration) && isInSystemHeader(declaration)) follow(declaration);
     if (isFunction(declaration) && !isInSystemHeader(declaration)) {
       const CXCursor pattern = patternOf(declaration);

@@ -27,6 +27,7 @@ struct Referent {
   std::string name;
   bool isDefined = true;  ///< False for a function whose body this unit does not see.
   bool isInline = false;  ///< Only units that see its body can link against it.
+  bool isInstantiated = false;
 };
 
 /// Stands for all instantiations whose names hold an offset, which any edit may shift.

@@ -1,6 +1,9 @@
 #include "rewrite/move_body.h"
 
-#include "rewrite/move_calls.h"
+#include "rewrite/move_captures.h"
+#include "rewrite/move_spelling.h"
+#include "static_checks/move_group.h"
+#include "static_checks/receivers.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -19,7 +22,8 @@ class NameRewriter {
         facts_(evidence.facts),
         text_(rewriter.source()),
         rewriter_(rewriter),
-        plan_(plan) {}
+        plan_(plan),
+        spelling_(move, part, evidence.facts) {}
 
   void run() {
     for (const Use& use : part_.uses) {
@@ -29,15 +33,17 @@ class NameRewriter {
         scopes_.rest.usings.push_back(symbolOf(use).qualifiedName());
     }
     if (part_.traits.isDefinition) {
-      for (const Span assertion : move_.droppedAssertions)
-        rewriter_.replace(removalOf(assertion, text_), Text());
+      for (const Span statement : move_.droppedStatements)
+        rewriter_.replace(removalOf(statement, text_), Text());
+      for (const KnownTest& test : move_.knownTests) rewriter_.replace(test.span, test.value);
     }
-    for (const Span lambda : part_.lambdas) rewriteCaptures(lambda);
+    for (const Span lambda : part_.lambdas)
+      rewriteCaptures(move_, part_, lambda, scopes_, facts_, rewriter_);
     for (const Use& use : part_.uses) {
       const bool inOwnQualifier =
           use.name.begin >= layout_.qualifier && use.name.begin < layout_.name.end;
       if (!use.traits.inMacroBody && !use.traits.isImplicit && !inOwnQualifier &&
-          use.role != Role::Capture && use.symbol != move_.method->id) {
+          use.role != Role::Capture && move_.fellow(use.symbol) == nullptr) {
         rewrite(use);
       }
     }
@@ -48,9 +54,12 @@ class NameRewriter {
 
   void rewrite(const Use& use) {
     const HiddenMember* hidden = move_.hidden(use.symbol);
-    if (move_.route.isReceiver(use, facts_)) return becomeThis(use);
+    if (const ReceiverUse* receiver = move_.receiverAt(use)) return becomeThis(*receiver);
+    if (const Equivalent* equivalent = move_.equivalentOf(use)) return becomeOwn(use, *equivalent);
     if (use.subject == Subject::This) return becomeHost(use);
     if (use.subject != Subject::Symbol) return;
+    if (move_.carries(symbolOf(use))) return followCarried(use);
+    if (move_.isSpent(use, facts_)) return;
     if (use.isOnThis()) return reachThroughHost(use, hidden);
     if (hidden != nullptr &&
         (hidden->reach == Reach::Getter || hidden->reach == Reach::NewAccessor)) {
@@ -59,16 +68,7 @@ class NameRewriter {
     if (use.receiver == Receiver::None) requalify(use);
   }
 
-  bool isShadowed(std::string_view name) const {
-    const auto& parameters = part_.parameters;
-    return contains(part_.locals, name) || name == move_.hostParameter ||
-           anyOf(move_.passedValues(),
-                 [&](const HiddenMember* passed) { return passed->name == name; }) ||
-           anyOf(parameters, [&](const Parameter& one) {
-             return one.name == name && !(move_.route.kind == RouteKind::Parameter &&
-                                          &one == &parameters[move_.route.parameter]);
-           });
-  }
+  bool isShadowed(std::string_view name) const { return spelling_.isShadowed(name); }
 
   /// Puts a unary expression where a name stood.
   void replaceByUnary(Span span, const std::string& unary) {
@@ -83,13 +83,14 @@ class NameRewriter {
     rewriter_.replace(span, binds ? "(" + unary + ")" : unary);
   }
 
-  void becomeThis(const Use& use) {
-    const Span own{use.begin, use.traits.isCalled ? text_[text_.indexAt(use.name.end) + 1].end()
-                                                  : use.name.end};
-    const bool pointer = move_.route.type.isPointerLike();
+  void becomeThis(const ReceiverUse& receiver) {
+    const Use& use = *receiver.use;
+    const Span own = receiver.span;
     const Span outer = use.outer.contains(own) && !use.outer.empty() ? use.outer : own;
     const std::size_t dot = text_.indexAt(outer.end);
-    if (use.role == Role::MemberAccess && isOneOf(text_[dot].text, {".", "->"})) {
+    const bool isFollowed =
+        use.role == Role::Other && text_[dot] == (receiver.isPointer ? "->" : ".");
+    if (isFollowed || (use.role == Role::MemberAccess && isOneOf(text_[dot].text, {".", "->"}))) {
       const Token& member = text_[dot + 1];
       const bool bare = member.isName() && !isShadowed(member.text) && text_[dot + 2] != "::" &&
                         !spellsOutThis(part_);
@@ -102,37 +103,93 @@ class NameRewriter {
       return rewriter_.replace(outer, "this");
     if (use.role == Role::Dereference && text_.tokenAt(outer.begin) == "*")
       return rewriter_.replace(outer, "*this");
-    if (pointer) return rewriter_.replace(own, "this");
+    if (receiver.isPointer) return rewriter_.replace(own, "this");
     replaceByUnary(own, "*this");
+  }
+
+  /// The target's own member takes the place of the host's, though it may be held another way.
+  void becomeOwn(const Use& use, const Equivalent& equivalent) {
+    const Symbol& member = symbolOf(use);
+    const Symbol& own = facts_.symbol(equivalent.own);
+    const Span whole{startOf(use), spanOfUse(use, text_).end};
+    if (own.id == 0) return becomeThis({&use, whole, member.type.isPointerLike()});
+    plan_.rebound.push_back({part_.file, use.name.begin});
+    if (equivalent.ground == Equivalent::Ground::MovesAlong) return;
+    if (!member.parameterTypes.empty())
+      return rewriter_.replace({whole.begin, use.name.end},
+                               spelling_.ownName(own, equivalent.ground));
+    const Text value = spelling_.ownName(own, equivalent.ground) + (own.isFunction() ? "()" : "");
+    const bool isPointer = own.type.isPointerLike();
+    const Token& next = text_.tokenAt(whole.end);
+    if (member.type.isPointerLike() == isPointer || own.type.classId == 0) {
+      const bool unwraps = member.type.holding == Holding::Pointer &&
+                           own.type.holding == Holding::SmartPointer && use.role == Role::Other;
+      rewriter_.replace(whole, unwraps ? value + ".get()" : value);
+    } else if (next == (isPointer ? "." : "->")) {
+      rewriter_.replace({whole.begin, next.end()}, value + (isPointer ? "->" : "."));
+    } else if (!isPointer && text_.tokenBefore(whole.begin) == "*" &&
+               use.outer.begin < whole.begin) {
+      rewriter_.replace(use.outer, value);
+    } else {
+      replaceByUnary(whole, (isPointer ? "*" : "&") + value.str());
+    }
   }
 
   void becomeHost(const Use& use) {
     if (use.role == Role::MemberAccess && isOneOf(text_.tokenAt(use.outer.end).text, {".", "->"}))
       return;  // The member's use does it.
-    if (use.role == Role::Dereference && text_.tokenAt(use.outer.begin) == "*")
-      return rewriter_.replace(use.outer, move_.hostParameter);
-    replaceByUnary(use.name, "&" + move_.hostParameter);
+    const Expression host = spelling_.host();
+    const bool dereferences =
+        use.role == Role::Dereference && text_.tokenAt(use.outer.begin) == "*";
+    if (dereferences && !host.isPointer) return rewriter_.replace(use.outer, host.text);
+    if (!host.isPointer) return replaceByUnary(use.name, "&" + host.text.str());
+    const bool isSmart = facts_.symbol(move_.holder).type.holding == Holding::SmartPointer;
+    rewriter_.replace(use.name, isSmart && !dereferences ? host.text + ".get()" : host.text);
   }
 
-  void reachThroughHost(const Use& use, const HiddenMember* hidden) {
-    const Symbol& member = symbolOf(use);
+  /// Where the qualifiers before the name begin.
+  std::size_t firstTokenOfName(const Use& use) const {
     std::size_t first = text_.indexAt(use.name.begin);
     while (text_[first - 1] == "::" || text_[first - 1] == "template" ||
            (text_[first] == "::" && text_[first - 1].isName()))
       --first;
-    const Span whole{std::min(use.begin, text_[first].offset), use.name.end};
-    const Text name = rewriter_.copy({text_[first].offset, use.name.end});
+    return first;
+  }
+
+  Offset startOf(const Use& use) const {
+    return std::min(use.begin, text_[firstTokenOfName(use)].offset);
+  }
+
+  void reachThroughHost(const Use& use, const HiddenMember* hidden) {
+    const Symbol& member = symbolOf(use);
+    const Span whole{startOf(use), use.name.end};
     plan_.rebound.push_back({part_.file, use.name.begin});
     if (!member.isInstanceMember()) {
       return rewriter_.replace(
           whole, qualifierFor(member, scopes_.rest, facts_) + rewriter_.copy(use.name));
     }
-    if (hidden != nullptr && hidden->reach == Reach::Passed)
-      return rewriter_.replace(whole, hidden->name);
-    const bool throughAccessor = hidden != nullptr && (hidden->reach == Reach::Getter ||
-                                                       hidden->reach == Reach::NewAccessor);
+    if (hidden != nullptr && hidden->reach <= Reach::NewAccessor)
+      return rewriter_.replace({whole.begin, spanOfUse(use, text_).end},
+                               spelling_.hostMember(member));
+    rewriter_.replace(whole,
+                      spelling_.hostAccess() +
+                          rewriter_.copy({text_[firstTokenOfName(use)].offset, use.name.end}));
+  }
+
+  /// A member that comes along loses its `Host::`, and gains `Target::` where that is needed.
+  void followCarried(const Use& use) {
+    const std::size_t name = text_.indexAt(use.name.begin);
+    const bool isQualified = text_[name - 1] == "::";
+    if (symbolOf(use).parent != move_.host->id || use.receiver == Receiver::Object ||
+        (isQualified && text_[name - 2] != move_.host->name))
+      return;
+    const NameScope& scope = use.name.begin < layout_.qualifier ? scopes_.result : scopes_.rest;
+    const bool isFound =
+        scope.enclosingClass == move_.target->id && !isShadowed(symbolOf(use).name);
+    plan_.rebound.push_back({part_.file, use.name.begin});
     rewriter_.replace(
-        whole, move_.hostParameter + "." + (throughAccessor ? Text(hidden->name + "()") : name));
+        {startOf(use), use.name.end},
+        (isFound ? "" : spell(*move_.target, scope, facts_) + "::") + rewriter_.copy(use.name));
   }
 
   void requalify(const Use& use) {
@@ -146,7 +203,11 @@ class NameRewriter {
         symbol.kind == SymbolKind::Constructor || symbol.kind == SymbolKind::Field)
       return;
     NameScope scope = use.name.begin < layout_.qualifier ? scopes_.result : scopes_.rest;
-    if (symbol.parent != move_.target->id) scope.hiding.push_back(move_.name);
+    if (contains(scopes_.travelling, symbol.id)) return;
+    if (symbol.parent != move_.target->id) {
+      scope.hiding.push_back(move_.name);
+      for (const Move& other : move_.group->moves) scope.hiding.push_back(other.name);
+    }
     if (symbol.id == move_.target->id && scope.enclosingClass == symbol.id &&
         text_[index + 1] == "::" && isNeedless(index)) {
       return rewriter_.replace({use.name.begin, text_[index + 2].offset}, Text());
@@ -167,59 +228,6 @@ class NameRewriter {
            text_[qualifier - 1] != "typename";
   }
 
-  void rewriteCaptures(Span lambda) {
-    const std::size_t open = text_.indexAt(lambda.begin);
-    if (text_[open] != "[") return;
-    const std::size_t close = text_.partner(open);
-    const auto inside = [&](auto predicate) {
-      return anyOf(part_.uses, [&](const Use& use) {
-        return Span{text_[close].offset, lambda.end}.contains(use.name) && predicate(use);
-      });
-    };
-    const bool recurses =
-        inside([&](const Use& use) { return use.symbol == move_.method->id && use.isOnThis(); });
-    const bool needsThis =
-        inside([&](const Use& use) { return move_.route.isReceiver(use, facts_); }) ||
-        (recurses && !move_.isStatic && move_.route.kind != RouteKind::Parameter);
-    const bool needsHost =
-        move_.passesHost() &&
-        (recurses || inside([&](const Use& use) { return move_.usesHost(use, facts_); }));
-
-    std::vector<Span> kept;
-    bool changed = false;
-    for (std::size_t i = open + 1, first = i; i <= close && close > open + 1; ++i) {
-      if (i < close && isOneOf(text_[i].text, {"(", "[", "{"})) i = text_.partner(i);
-      if (text_[i] != "," && i != close) continue;
-      const Token& last = text_[i - 1];
-      const bool simple = i - first == 1 || (i - first == 2 && text_[first] == "&");
-      const bool goes =
-          simple &&
-          (last == "this" || (move_.route.kind == RouteKind::Parameter && last == move_.route.via));
-      if (!goes) kept.push_back({text_[first].offset, last.end()});
-      changed |= goes;
-      first = i + 1;
-    }
-    const std::string_view byDefault =
-        !kept.empty() && kept[0].size() == 1 && isOneOf(text_.slice(kept[0]), {"=", "&"})
-            ? text_.slice(kept[0])
-            : "";
-    std::vector<std::string> added;
-    if (needsThis && (byDefault.empty() || (byDefault == "=" && scopes_.namesThisInCaptures)))
-      added.emplace_back("this");
-    if (needsHost && byDefault != "&") added.push_back("&" + move_.hostParameter);
-    if (!changed && added.empty()) return;
-    const Span list{text_[open].offset, text_[close].end()};
-    rewriter_.replace(list, std::function([&rewriter = rewriter_, list, kept, added] {
-                        Text captures;
-                        for (const Span capture : kept)
-                          captures += (captures.empty() ? "" : ", ") + rewriter.render(capture);
-                        for (const std::string& capture : added)
-                          captures += (captures.empty() ? "" : ", ") + capture;
-                        return rewriter.copy({list.begin, list.begin + 1}) + captures +
-                               rewriter.copy({list.end - 1, list.end});
-                      }));
-  }
-
   const Move& move_;
   const FunctionFacts& part_;
   const FunctionLayout& layout_;
@@ -228,6 +236,7 @@ class NameRewriter {
   const SourceText& text_;
   Rewriter& rewriter_;
   Plan& plan_;
+  MovedSpelling spelling_;
 };
 
 }  // namespace

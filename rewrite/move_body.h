@@ -11,6 +11,7 @@ struct MovedScopes {
   NameScope result;  ///< Where the return type is looked up.
   NameScope rest;
   bool namesThisInCaptures = false;  ///< From C++20 on, [=] is not to capture it.
+  std::vector<SymbolId> travelling;  ///< A file's own declarations that are put beside the text.
 };
 
 /// Registers how each name in a declaration of the method is spelled in the target: the receiver

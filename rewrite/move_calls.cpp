@@ -2,6 +2,7 @@
 
 #include "rewrite/layout.h"
 #include "static_checks/questions.h"
+#include "static_checks/receivers.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -55,18 +56,17 @@ Text asArgument(const Expression& object) {
 
 }  // namespace
 
-bool spellsOutThis(const FunctionFacts& function) {
-  const auto has = [&](Receiver receiver) {
-    return anyOf(function.uses, [&](const Use& use) { return use.receiver == receiver; });
-  };
-  return has(Receiver::ExplicitThis) && !has(Receiver::ImplicitThis);
-}
-
 CallWriter::CallWriter(const Move& move, const FunctionFacts& caller, NameScope scope,
-                       const Evidence& evidence)
-    : move_(move), caller_(caller), scope_(std::move(scope)), evidence_(evidence) {}
+                       const Evidence& evidence, const Move* callersMove)
+    : move_(move),
+      caller_(caller),
+      scope_(std::move(scope)),
+      evidence_(evidence),
+      callersMove_(callersMove) {}
 
 bool CallWriter::isShadowed(const std::string& name) const {
+  if (callersMove_ != nullptr)
+    return MovedSpelling(*callersMove_, caller_, evidence_.facts).isShadowed(name);
   return contains(caller_.locals, name) ||
          anyOf(caller_.parameters, [&](const Parameter& one) { return one.name == name; });
 }
@@ -85,31 +85,57 @@ Text CallWriter::accessTo(const Expression& object, const std::string& member) c
          (object.isPointer ? "->" : ".");
 }
 
-Text CallWriter::prefix(const Expression& host, const Expression& target,
-                        const std::string& wayToField) const {
-  if (move_.route.kind == RouteKind::Parameter) return accessTo(target, move_.name);
-  if (move_.route.kind == RouteKind::Field) {
-    const Symbol& field = evidence_.symbol(move_.route.field);
-    const bool direct = wayToField == field.name;
-    const Text way = direct ? Text({field.name, Piece::Kind::Names, {field.file, field.offset}})
-                            : Text(wayToField);
-    return accessTo(host, wayToField.substr(0, wayToField.find('('))) + way +
-           (field.type.isPointerLike() ? "->" : ".");
+Text CallWriter::memberOf(const std::optional<Expression>& host, SymbolId id) const {
+  const Symbol& member = evidence_.symbol(id);
+  if (!host) return MovedSpelling(*callersMove_, caller_, evidence_.facts).hostMember(member);
+  if (member.isFunction()) return accessTo(*host, member.name) + member.name + "()";
+  return accessTo(*host, member.name) +
+         Text({member.name, Piece::Kind::Names, {member.file, member.offset}});
+}
+
+/// If the body holds the user's expression, its first name has to mean here what it does there.
+std::string CallWriter::qualifierOfExpression() const {
+  if (move_.receivers.empty()) return "";
+  const ReceiverUse& model = move_.receivers.front();
+  const auto* step =
+      findIf(model.steps, [&](const Use* one) { return one->name.begin == model.span.begin; });
+  const Symbol& root = evidence_.symbol(step != nullptr ? (*step)->symbol : model.use->symbol);
+  NameScope scope = scope_;
+  if (isShadowed(root.name)) scope.hiding.push_back(root.name);
+  return move_.route.tail.starts_with(root.name) ? qualifierFor(root, scope, evidence_.facts) : "";
+}
+
+Text CallWriter::prefix(const std::optional<Expression>& host, const Expression& target,
+                        const CallSite& site) const {
+  const Route& route = move_.route;
+  const std::string dot = route.type.isPointerLike() ? "->" : ".";
+  if (!host && callersMove_->sharesThisWith(move_)) return accessTo(thisExpression(), move_.name);
+  if (route.kind == RouteKind::Parameter && route.tail.empty()) return accessTo(target, move_.name);
+  if (route.kind == RouteKind::Parameter) {
+    const SourceText tail(route.tail);
+    return accessTo(target, std::string(tail[1].text)) + route.tail.substr(tail[1].offset) + dot;
   }
+  if (route.kind == RouteKind::Field) {
+    Text root = memberOf(host, site.field);
+    // In the user's expression, the arguments of a first call are part of the tail.
+    if (route.tail.starts_with('(') && root.str().ends_with("()"))
+      root = root.slice({0, root.size() - 2});
+    return root + route.tail + dot;
+  }
+  if (route.kind == RouteKind::Expression) return qualifierOfExpression() + route.tail + dot;
   const bool inside = evidence_.facts.isSameOrDerived(scope_.enclosingClass, move_.target->id);
-  if (!move_.isStatic) return accessTo({"this", Form::This, true, true}, move_.name);
+  if (!move_.isStatic) return accessTo(thisExpression(), move_.name);
   return inside && !isShadowed(move_.name) ? ""
                                            : spell(*move_.target, scope_, evidence_.facts) + "::";
 }
 
-std::vector<Text> CallWriter::addedArguments(const Expression& host) const {
+std::vector<Text> CallWriter::addedArguments(const std::optional<Expression>& host,
+                                             const CallSite& site) const {
   std::vector<Text> added;
-  if (move_.passesHost()) added.push_back(asArgument(host));
-  for (const HiddenMember* passed : move_.passedValues()) {
-    const Symbol& field = evidence_.symbol(passed->member);
-    added.push_back(accessTo(host, field.name) +
-                    Text({field.name, Piece::Kind::Names, {field.file, field.offset}}));
-  }
+  if (move_.passesHost())
+    added.push_back(
+        asArgument(host ? *host : MovedSpelling(*callersMove_, caller_, evidence_.facts).host()));
+  for (const SymbolId value : site.values) added.push_back(memberOf(host, value));
   return added;
 }
 
@@ -120,7 +146,8 @@ Text CallWriter::name(const Use& use, const Rewriter& rewriter) const {
 Expression CallWriter::targetOf(const Call& call, const Rewriter& rewriter) const {
   if (move_.route.kind != RouteKind::Parameter) return {};
   const Operand& argument = call.arguments[move_.route.parameter];
-  Expression target = expressionOf(argument, rewriter, move_.route.type.isPointerLike());
+  Expression target = expressionOf(
+      argument, rewriter, move_.definition->parameters[move_.route.parameter].type.isPointerLike());
   if (argument.conversion == Conversion::None) return target;
   const Text value =
       argument.conversion == Conversion::Braced ? target.text : parenthesised(target.text);
@@ -131,34 +158,32 @@ Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) cons
   const Call& call = *site.reference.call;
   const Use& use = *site.reference.use;
   const SourceText& source = rewriter.source();
-  const bool onOwnHost = isInMovedBody() && use.isOnThis();
-  const Expression self{"this", Form::This, true, true};
-  const Expression host = call.receiver.span.empty() || onOwnHost
-                              ? self
-                              : expressionOf(call.receiver, rewriter, call.isArrow);
-
-  const bool staysOnTarget = onOwnHost && move_.route.kind == RouteKind::Field;
+  std::optional<Expression> host;
+  if (!call.receiver.span.empty() && (callersMove_ == nullptr || !use.isOnThis())) {
+    host = expressionOf(call.receiver, rewriter, call.isArrow);
+  } else if (callersMove_ == nullptr) {
+    host = thisExpression();
+  }
   Expression target = targetOf(call, rewriter);
   // Out of the call's parentheses, a comma would split a macro's argument.
   if (hasBareComma(target.text) &&
       !macrosAround(rewriter.file(), use.name.begin, evidence_.facts).empty())
     target.form = Form::Loose;
-  const Text head =
-      (staysOnTarget ? accessTo(self, move_.name) : prefix(host, target, site.field)) +
-      name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
-  std::vector<Text> added = onOwnHost ? std::vector<Text>() : addedArguments(host);
-  if (onOwnHost && move_.passesHost()) added.emplace_back(move_.hostParameter);
-  for (const HiddenMember* passed : move_.passedValues()) {
-    if (onOwnHost) added.emplace_back(passed->name);
-  }
+  // Of `car.engine.f()`, `car.` is left.
+  const Use* holder = move_.route.kind == RouteKind::Holder && host
+                          ? holderOfCall(site.reference, move_, evidence_)
+                          : nullptr;
+  const bool keepsObject = holder != nullptr && holder->receiver != Receiver::ImplicitThis;
+  const Text head = (keepsObject ? rewriter.render({call.receiver.span.begin, holder->name.begin})
+                                 : prefix(host, target, site)) +
+                    name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
+  const std::vector<Text> added = addedArguments(host, site);
   std::vector<Span> arguments;
   arguments.reserve(call.arguments.size());
   for (const Operand& argument : call.arguments) arguments.push_back(argument.span);
   const Span inside{call.open + 1, call.whole.end - 1};
-  Text list = rewriter.renderList(
-      inside, arguments,
-      move_.route.kind == RouteKind::Parameter ? move_.route.parameter : arguments.size(), added,
-      move_.hostPosition);
+  Text list =
+      rewriter.renderList(inside, arguments, move_.droppedParameter(), added, move_.hostPosition);
   const std::string before(source.slice({source.lineStart(call.whole.begin), call.whole.begin}));
   realign(list, lastLineWidth(source.slice({source.lineStart(call.open), inside.begin})),
           lastLineWidth(before + head.str()));
@@ -178,7 +203,8 @@ void CallWriter::rewrite(const CallSite& site, Rewriter& rewriter, Plan& plan) c
   plan.rebound.push_back({rewriter.file(), use.name.begin});
   if (site.reference.call == nullptr) {
     plan.reshaped.push_back({rewriter.file(), {use.begin, use.name.end}});
-    return rewriter.replace({use.begin, use.name.end}, prefix({}, {}, "") + name(use, rewriter));
+    return rewriter.replace({use.begin, use.name.end},
+                            prefix(thisExpression(), {}, site) + name(use, rewriter));
   }
   plan.reshaped.push_back({rewriter.file(), site.reference.call->whole});
   rewriter.replace(site.reference.call->whole,

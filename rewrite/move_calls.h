@@ -1,41 +1,39 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "rewrite/move_spelling.h"
 #include "rewrite/qualifier.h"
 #include "rewrite/rewriter.h"
 #include "static_checks/move.h"
 
 namespace rehome {
 
-/// An expression that denotes an object, or points to one.
-struct Expression {
-  Text text;
-  Form form = Form::Postfix;
-  bool innerIsPostfix = true;
-  bool isPointer = false;
-};
-
 /// Writes calls of the moved method as one function has to spell them.
 class CallWriter {
  public:
+  /// `callersMove` is given if that function moves too.
   CallWriter(const Move& move, const FunctionFacts& caller, NameScope scope,
-             const Evidence& evidence);
+             const Evidence& evidence, const Move* callersMove = nullptr);
 
-  /// What stands before the name, such as `address.`, `tank->` or `Text::`.
-  Text prefix(const Expression& host, const Expression& target,
-              const std::string& wayToField) const;
+  /// What stands before the name, such as `address.`, `tank->` or `Text::`. Without a `host`, the
+  /// call was on the `this` of a caller that moves too.
+  Text prefix(const std::optional<Expression>& host, const Expression& target,
+              const CallSite& site) const;
   /// The arguments that the move adds in front.
-  std::vector<Text> addedArguments(const Expression& host) const;
+  std::vector<Text> addedArguments(const std::optional<Expression>& host,
+                                   const CallSite& site) const;
 
   /// Registers the rewriting of one reference. The writer must outlive the rendering.
   void rewrite(const CallSite& site, Rewriter& rewriter, Plan& plan) const;
 
  private:
-  bool isInMovedBody() const { return caller_.symbol == move_.method->id; }
   bool isShadowed(const std::string& name) const;
   Text accessTo(const Expression& object, const std::string& member) const;
+  Text memberOf(const std::optional<Expression>& host, SymbolId id) const;
+  std::string qualifierOfExpression() const;
   Text name(const Use& use, const Rewriter& rewriter) const;
   Expression targetOf(const Call& call, const Rewriter& rewriter) const;
   Text renderCall(const CallSite& site, const Rewriter& rewriter) const;
@@ -44,9 +42,7 @@ class CallWriter {
   const FunctionFacts& caller_;
   NameScope scope_;
   const Evidence& evidence_;
+  const Move* callersMove_;
 };
-
-/// True if the function writes `this->` before every member.
-bool spellsOutThis(const FunctionFacts& function);
 
 }  // namespace rehome

@@ -6,6 +6,7 @@
 
 #include "index/directives.h"
 #include "rewrite/class_body.h"
+#include "rewrite/move_needs.h"
 #include "rewrite/qualifier.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -24,14 +25,17 @@ bool changesCode(const Directive& line) {
 
 class DestinationChooser {
  public:
-  DestinationChooser(const Move& move, const Evidence& evidence, const Units& units)
+  DestinationChooser(const Move& move, const std::vector<const Companion*>& travelling,
+                     const Evidence& evidence, const Units& units)
       : move_(move),
+        travelling_(travelling),
         definition_(*move.definition),
         target_(*move.target),
         evidence_(evidence),
         units_(units) {}
 
   Destination choose(bool mayLeave) const {
+    if (!move_.group->file.empty()) return chosenByUser(move_.group->file);
     std::string obstacle = "it would not mean the same beside the target's other definitions";
     if (!mayLeave) return stay(obstacle);
     const bool isInline = definition_.traits.isInline || move_.method->traits.isTemplate;
@@ -48,7 +52,7 @@ class DestinationChooser {
     }
     // An inline body stays inline, unless the target's header would need more includes for it.
     if (isInline && withTarget && !needsIncludesIn(target_.file)) return *withTarget;
-    if (const auto beside = mustBeVisible() ? std::nullopt : besideOtherDefinitions()) {
+    if (const auto beside = mustBeVisible() ? std::nullopt : besideOtherDefinitions("")) {
       obstacle = obstacleToLinking(beside->file);
       if (obstacle.empty()) obstacle = obstacleAt(*beside);
       if (obstacle.empty()) return *beside;
@@ -81,8 +85,55 @@ class DestinationChooser {
     return after(owner.file, ClassBody(owner, evidence_).outermostLayout());
   }
 
-  /// After the last unconditional definition in the source file that has the most.
-  std::optional<Destination> besideOtherDefinitions() const {
+  Destination chosenByUser(const std::string& file) const {
+    const auto refuse = [&](const std::string& cause) {
+      return CannotEdit({RefusalCode::Destination, definition_.file, definition_.line,
+                         fmt::format("{}, because {}", file, cause)});
+    };
+    Destination destination;
+    if (file == target_.file) {
+      destination = move_.declaration == move_.definition
+                        ? Destination{Kind::InClass, file, targetLayout().code.end}
+                        : afterClass(target_);
+    } else if (const auto beside = besideOtherDefinitions(file)) {
+      destination = *beside;
+    } else if (file == definition_.file) {
+      return stay("");
+    } else {
+      destination = atEndOf(file);
+    }
+    if (isCppSource(file) && !isCppSource(definition_.file) && mustBeVisible())
+      throw refuse("its callers have to see it");
+    if (isCppSource(file) && !units_.homeOf(file)->isListed && file != definition_.file)
+      throw refuse("the build does not compile that file");
+    if (!canInclude(file, target_, evidence_))
+      throw refuse("that file cannot include " + target_.file);
+    if (const std::string obstacle = obstacleAt(destination); !obstacle.empty())
+      throw refuse(obstacle);
+    if (const std::string doubt = isCppSource(file) ? obstacleToLinking(file) : ""; !doubt.empty())
+      destination.assumption =
+          fmt::format("{} links and behaves the same, though {}", move_.name, doubt);
+    return destination;
+  }
+
+  /// After the last declaration that the target's namespace can see, and before a header's guard
+  /// ends.
+  Destination atEndOf(const std::string& file) const {
+    const SourceText& text = evidence_.text(file);
+    std::size_t last = text.tokens().size() - 1;
+    while (last < text.tokens().size() && text[last].inDirective && isHeader(file)) --last;
+    if (last >= text.tokens().size()) last = text.tokens().size() - 1;
+    Offset end = text.tokens().empty() ? text.size() : text[last].end();
+    for (const NamespaceBlock& block : blocksAround(file, end - 1, evidence_.facts)) {
+      const bool isNamed = text[text.indexAt(block.extent.begin) + 1] != "{";
+      if (isNamed && isWithinScope(namespaceOf(target_, evidence_.facts), block.name))
+        end = text[last - 1].end();
+    }
+    return {Kind::After, file, end};
+  }
+
+  /// After the last unconditional definition in `wanted`, or in the source file that has the most.
+  std::optional<Destination> besideOtherDefinitions(const std::string& wanted) const {
     std::map<std::string, std::vector<const FunctionFacts*>> byFile;
     for (const FunctionFacts* function : evidence_.facts.functions()) {
       if (function->owner != target_.id || !function->traits.isDefinition ||
@@ -92,7 +143,8 @@ class DestinationChooser {
       }
       const Unit* home = units_.homeOf(function->file);
       const FileRole role = evidence_.catalogue.file(function->file)->role;
-      if (home->isListed && role == evidence_.catalogue.file(target_.file)->role)
+      if (wanted.empty() ? home->isListed && role == evidence_.catalogue.file(target_.file)->role
+                         : function->file == wanted)
         byFile[function->file].push_back(function);
     }
     const auto weight = [&](const auto& entry) {
@@ -136,16 +188,19 @@ class DestinationChooser {
   /// What the moved definition will refer to.
   std::vector<const Symbol*> needs() const {
     std::vector<SymbolId> ids;
-    for (const Use& use : definition_.uses) {
-      const bool dropped = (use.isOnThis() && !move_.passesHost() &&
-                            evidence_.symbol(use.symbol).isInstanceMember()) ||
-                           (use.symbol == move_.host->id && use.name.end <= definition_.nameOffset);
-      if (!dropped && use.symbol != move_.method->id)
-        append(ids, std::vector{use.symbol, use.objectClass});
+    for (const Use* use : survivingUses(move_, definition_, evidence_))
+      append(ids, std::vector{use->symbol, use->objectClass});
+    if (move_.passesHost() || move_.holder != 0) ids.push_back(move_.host->id);
+    std::vector<Span> spans{definition_.extent};
+    for (const Companion* companion : travelling_) {
+      spans.push_back(companion->extent);
+      for (const FunctionFacts* code : companion->code(evidence_.facts)) {
+        for (const Use& use : code->uses) ids.push_back(use.symbol);
+      }
     }
-    if (move_.passesHost()) ids.push_back(move_.host->id);
     for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
-      if (definition_.extent.contains(macro.span)) ids.push_back(macro.symbol);
+      if (anyOf(spans, [&](Span span) { return span.contains(macro.span); }))
+        ids.push_back(macro.symbol);
     }
     std::vector<const Symbol*> symbols;
     for (const SymbolId id : ids) {
@@ -179,6 +234,11 @@ class DestinationChooser {
 
   bool isAvailable(const Symbol& used, const Destination& destination) const {
     if (evidence_.facts.isInside(used.id, target_.id)) return true;
+    if (anyOf(travelling_, [&](const Companion* one) { return one->holds(used); })) {
+      // A namesake there could take over its uses, or lose its own.
+      return isCppSource(destination.file) &&
+             (used.parent != 0 || !evidence_.catalogue.file(destination.file)->mentions(used.name));
+    }
     if (used.kind == SymbolKind::Namespace)
       return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
     if (used.file == destination.file) return used.offset < destination.offset;
@@ -224,6 +284,7 @@ class DestinationChooser {
   }
 
   const Move& move_;
+  const std::vector<const Companion*>& travelling_;
   const FunctionFacts& definition_;
   const Symbol& target_;
   const Evidence& evidence_;
@@ -232,9 +293,9 @@ class DestinationChooser {
 
 }  // namespace
 
-Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units,
-                              bool mayLeave) {
-  return DestinationChooser(move, evidence, units).choose(mayLeave);
+Destination chooseDestination(const Move& move, const std::vector<const Companion*>& travelling,
+                              const Evidence& evidence, const Units& units, bool mayLeave) {
+  return DestinationChooser(move, travelling, evidence, units).choose(mayLeave);
 }
 
 }  // namespace rehome

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "index/units.h"
-#include "static_checks/move.h"
+#include "static_checks/move_group.h"
 
 namespace rehome {
 
@@ -22,11 +22,12 @@ struct Destination {
   std::string indentation;
   std::size_t blankLines = 1;
   std::string whyItStays;  ///< Empty if it goes to the target.
+  std::string assumption;  ///< What the user takes on by choosing the file.
 };
 
 /// Beside the target's other definitions if it would mean the same there, and `mayLeave`; else in
-/// its own file.
-Destination chooseDestination(const Move& move, const Evidence& evidence, const Units& units,
-                              bool mayLeave);
+/// its own file. The `travelling` declarations of that file would go with it. Throws CannotEdit.
+Destination chooseDestination(const Move& move, const std::vector<const Companion*>& travelling,
+                              const Evidence& evidence, const Units& units, bool mayLeave);
 
 }  // namespace rehome

@@ -1,6 +1,10 @@
 #include "rewrite/move_function.h"
 
+#include <deque>
+
 #include "rewrite/move_calls.h"
+#include "static_checks/move_group.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -17,14 +21,18 @@ class FunctionPrinter {
         evidence_(evidence),
         text_(evidence.text(part.file)),
         layout_(layoutOf(part, text_)),
-        rewriter_(part.file, text_),
-        calls_(move, part, request.scopes.rest, evidence) {}
+        rewriter_(part.file, text_) {}
 
   Text print(Plan& plan) {
-    for (const CallSite& site : move_.sites) {
-      if (site.reference.from->symbol == move_.method->id &&
-          site.reference.from->file == part_.file)
-        calls_.rewrite(site, rewriter_, plan);
+    for (const Move& other : move_.group->moves) {
+      const Move& callee = *move_.fellow(other.method->id);
+      const CallWriter& calls =
+          calls_.emplace_back(callee, part_, request_.scopes.rest, evidence_, &move_);
+      for (const CallSite& site : callee.sites) {
+        if (site.reference.from->symbol == move_.method->id &&
+            site.reference.from->file == part_.file)
+          calls.rewrite(site, rewriter_, plan);
+      }
     }
     rewriteSpecifiers();
     rewriteNames(move_, part_, layout_, request_.scopes, evidence_, rewriter_, plan);
@@ -117,10 +125,8 @@ class FunctionPrinter {
       const Token* equals = findIf(tokens, [](const Token& token) { return token == "="; });
       if (equals != nullptr && isSplit()) rewriter_.replace({equals[-1].end(), span.end}, Text());
     }
-    const Text list = rewriter_.renderList(
-        layout_.inside, spans,
-        move_.route.kind == RouteKind::Parameter ? move_.route.parameter : spans.size(), added,
-        move_.hostPosition);
+    const Text list = rewriter_.renderList(layout_.inside, spans, move_.droppedParameter(), added,
+                                           move_.hostPosition);
     return rewriter_.lostComments(layout_.inside, list) + list;
   }
 
@@ -143,7 +149,7 @@ class FunctionPrinter {
         lastLineWidth(indentation + text.str()));
     text += list + ")";
     if (move_.isConst) text += " const";
-    if (move_.route.kind == RouteKind::Parameter &&
+    if (move_.route.kind == RouteKind::Parameter && move_.route.tail.empty() &&
         move_.route.type.holding == Holding::RvalueReference)
       text += " &&";
     std::size_t last = text_.indexAt(layout_.inside.end);
@@ -158,7 +164,7 @@ class FunctionPrinter {
   const SourceText& text_;
   FunctionLayout layout_;
   Rewriter rewriter_;
-  CallWriter calls_;
+  std::deque<CallWriter> calls_;
 };
 
 }  // namespace
@@ -171,19 +177,19 @@ Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest&
 std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
                         const NameScope& scope, const SourceText& style, const Evidence& evidence) {
   // libclang spells the type as it was written, so each name in it may need another qualifier here.
-  const auto& declarations = evidence.facts.declarationsOf(field.id);
+  const auto uses = usesInTypeOf(field, evidence.facts);
   const SourceText written(field.type.spelling);
   Text type = field.type.spelling;
-  for (std::size_t i = written.tokens().size(); i-- > 0 && !declarations.empty();) {
-    const Use* use = findIf(declarations.front()->uses, [&](const Use& one) {
-      return one.name.end <= declarations.front()->nameOffset &&
-             written[i] == evidence.symbol(one.symbol).name;
-    });
+  for (std::size_t i = written.tokens().size(); i-- > 0;) {
+    const auto* use = findIf(
+        uses, [&](const Use* one) { return written[i] == evidence.symbol(one->symbol).name; });
     if (use == nullptr || written[i - 1] == "::") continue;
     type.replace({written[i].offset, written[i].offset},
-                 qualifierFor(evidence.symbol(use->symbol), scope, evidence.facts));
+                 qualifierFor(evidence.symbol((*use)->symbol), scope, evidence.facts));
   }
   std::string spelling = type.str();
+  if (field.isFunction() && field.type.isReference() && !field.type.isConst)
+    spelling.insert(0, "const ");
   if (field.type.isReference())
     return declareReference(std::string(trim(spelling.substr(0, spelling.rfind('&')))), name,
                             style);
@@ -192,7 +198,7 @@ std::string declareLike(const Symbol& field, const std::string& name, bool isMut
   if (isMutable || !field.type.isScalar)
     return declareReference(isMutable || field.traits.isConst ? spelling : "const " + spelling,
                             name, style);
-  if (field.traits.isConst)
+  if (field.traits.isConst && !field.isFunction())
     spelling = field.type.holding == Holding::Pointer ? spelling.substr(0, spelling.rfind('*') + 1)
                                                       : replaceAll(spelling, "const ", "");
   return spelling + (spelling.ends_with('*') && !bindsLeft ? "" : " ") + name;

@@ -22,7 +22,8 @@ struct PrintRequest {
 Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest& request,
                 const Evidence& evidence, Plan& plan);
 
-/// A field's type as it would be declared for `name`: by value if it is scalar, else by reference.
+/// A field's or a getter's type as it would be declared for `name`: by value if it is scalar, else
+/// by reference.
 std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
                         const NameScope& scope, const SourceText& style, const Evidence& evidence);
 

@@ -5,6 +5,7 @@
 #include "rewrite/class_body.h"
 #include "rewrite/move_calls.h"
 #include "rewrite/move_function.h"
+#include "rewrite/move_needs.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -102,8 +103,7 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
   const CallWriter calls(
       move, forwarder, scopeAt(definition.file, definition.nameOffset, definition.owner, evidence),
       evidence);
-  const Expression self{"this", Form::This, true, true};
-  std::vector<Text> arguments = calls.addedArguments(self);
+  std::vector<Text> arguments = calls.addedArguments(thisExpression(), move.forwarderSite);
   Expression target;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Parameter& parameter = definition.parameters[i];
@@ -112,12 +112,11 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
     if (move.route.kind == RouteKind::Parameter && i == move.route.parameter) {
       target = {parameter.type.holding == Holding::RvalueReference ? passed : names[i],
                 Form::Postfix, true, parameter.type.isPointerLike()};
-    } else {
-      arguments.emplace_back(passed);
     }
+    if (i != move.droppedParameter()) arguments.emplace_back(passed);
   }
   Text call =
-      calls.prefix(self, target, move.wayToField) +
+      calls.prefix(thisExpression(), target, move.forwarderSite) +
       Text(
           {move.name, Piece::Kind::Names, {move.declaration->file, move.declaration->nameOffset}}) +
       templateArguments(definition, layout, text) + "(";
@@ -128,7 +127,7 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
     call += (&argument == arguments.data() ? "" : ", ") + argument;
   call = (move.method->type.spelling == "void" ? "" : "return ") + call + padding + ");";
   if (hasSubstring(call.str(), "std::")) includes.needStandardHeader(definition.file, "utility");
-  includes.need(definition.file, *move.target, definition.file);
+  provideForCall(move, definition.file, evidence, includes);
 
   const std::string indentation(text.indentationAt(layout.code.begin));
   const bool oneLine = text.lineOf(definition.body.begin) == text.lineOf(definition.body.end - 1);

@@ -6,9 +6,13 @@
 
 #include "rewrite/class_body.h"
 #include "rewrite/move_calls.h"
+#include "rewrite/move_companions.h"
 #include "rewrite/move_destination.h"
+#include "rewrite/move_fields.h"
 #include "rewrite/move_function.h"
 #include "rewrite/move_host.h"
+#include "rewrite/move_needs.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -25,218 +29,282 @@ bool isCpp20(const Unit& unit) {
   return modern;
 }
 
+/// Members one under the other, with a blank line beside each that has several lines.
+Text stacked(const std::vector<Text>& members) {
+  const auto isTall = [](const Text& member) { return hasSubstring(member.str(), "\n"); };
+  Text text;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (i > 0) text += isTall(members[i - 1]) || isTall(members[i]) ? "\n\n" : "\n";
+    text += members[i];
+  }
+  return text;
+}
+
 class MovePlanner {
  public:
-  MovePlanner(const Move& move, Strategy strategy, const Evidence& evidence, const Units& units)
-      : move_(move),
-        target_(*move.target),
+  MovePlanner(const MoveGroup& group, Strategy strategy, const Evidence& evidence,
+              const Units& units)
+      : group_(group),
+        target_(*group.moves.front().target),
         strategy_(strategy),
         evidence_(evidence),
         units_(units),
-        includes_(evidence, units),
-        destination_(chooseDestination(move, evidence, units, strategy == Strategy::Neat)) {}
+        draft_{evidence, Includes(evidence, units), Removals(evidence)} {
+    for (const Move& move : group.moves) moves_.push_back(&move);
+    const auto place = [](const Move* move) {
+      return std::tie(move->definition->file, move->definition->nameOffset);
+    };
+    std::sort(moves_.begin(), moves_.end(), [&](auto* a, auto* b) { return place(a) < place(b); });
+  }
 
   Plan plan() && {
-    std::vector<Place>& names = plan_.redeclared.emplace_back();
-    for (const FunctionFacts* part : evidence_.facts.declarationsOf(move_.method->id))
-      names.push_back({part->file, part->nameOffset});
-    if (move_.keepsForwarder()) plan_ += planForwarder(move_, evidence_, includes_);
-    plan_ += planWidening(move_, evidence_, includes_);
-    declare();
-    if (destination_.kind != Kind::InClass) define();
-    if (!move_.keepsForwarder()) removeOldDeclarations();
-    rewriteCallers();
-    // They go first, so that they precede anything else that is inserted at the same place.
-    const auto includes = includes_.edits();
-    plan_.edits.insert(plan_.edits.begin(), includes.begin(), includes.end());
-    if (!destination_.whyItStays.empty()) {
-      plan_.notes.push_back(fmt::format("The definition stays in {}, because {}.",
-                                        destination_.file, destination_.whyItStays));
+    chooseDestinations();
+    for (const Move* move : moves_) {
+      std::vector<Place>& names = plan_.redeclared.emplace_back();
+      for (const FunctionFacts* part : evidence_.facts.declarationsOf(move->method->id))
+        names.push_back({part->file, part->nameOffset});
+      if (move->keepsForwarder()) plan_ += planForwarder(*move, evidence_, draft_.includes);
     }
+    widen();
+    declare();
+    planFields(group_, draft_);
+    define();
+    for (const Move* move : moves_) {
+      if (!move->keepsForwarder()) removeOldDeclarations(*move);
+      rewriteCallers(*move);
+    }
+    append(plan_.edits, draft_.removals.edits());
+    for (const auto& [file, rewriter] : draft_.rewriters) append(plan_.edits, rewriter.edits());
+    // They go first, so that they precede anything else that is inserted at the same place.
+    const auto includes = draft_.includes.edits();
+    plan_.edits.insert(plan_.edits.begin(), includes.begin(), includes.end());
+    addNotes();
     return std::move(plan_);
   }
 
  private:
+  /// A file's own declarations travel only if all the definitions that leave it go to one source.
+  void chooseDestinations() {
+    for (const Move* move : moves_) {
+      const std::string& file = move->definition->file;
+      if (destinations_.contains(move)) continue;
+      std::vector<const Companion*> local;
+      for (const Companion& companion : group_.companions) {
+        if (!companion.isMember() && companion.symbol->file == file) local.push_back(&companion);
+      }
+      const auto goTogether = [&](const std::vector<const Companion*>& travelling) {
+        bool together = true;
+        for (const Move* other : moves_) {
+          if (other->definition->file != file) continue;
+          const Destination& chosen = destinations_[other] =
+              chooseDestination(*other, travelling, evidence_, units_, strategy_ == Strategy::Neat);
+          together &= chosen.kind == Kind::After && chosen.file != file &&
+                      isCppSource(chosen.file) && chosen.file == destinations_[move].file;
+        }
+        return together;
+      };
+      if (!local.empty() && group_.file != file && goTogether(local)) {
+        std::sort(local.begin(), local.end(),
+                  [](auto* a, auto* b) { return a->extent < b->extent; });
+        travelling_[move] = local;
+      } else {
+        goTogether({});
+      }
+    }
+  }
+
   MovedScopes scopesAt(const std::string& file, Offset offset, bool inClass) const {
     MovedScopes scopes{scopeAt(file, offset, inClass ? target_.id : 0, evidence_),
                        scopeAt(file, offset, target_.id, evidence_), isCpp20(*units_.homeOf(file))};
     scopes.result.isCautious = scopes.rest.isCautious = strategy_ == Strategy::Cautious;
+    for (const auto& [move, companions] : travelling_) {
+      for (const Companion* companion : companions)
+        scopes.travelling.push_back(companion->symbol->id);
+    }
     return scopes;
   }
 
-  /// The uses that the new text still has: not the old qualifier, nor the parameter that became
-  /// `this`.
-  std::vector<const Use*> survivingUses(const FunctionFacts& part) const {
-    const Offset qualifier = part.symbol == move_.method->id
-                                 ? layoutOf(part, evidence_.text(part.file)).qualifier
-                                 : part.nameOffset;
-    std::vector<const Use*> uses;
-    for (const Use& use : part.uses) {
-      const HiddenMember* hidden = move_.hidden(use.symbol);
-      const bool gone = Span{qualifier, part.nameOffset}.contains(use.name) ||
-                        use.symbol == move_.method->id ||
-                        move_.route.isReceiver(use, evidence_.facts) ||
-                        (hidden != nullptr && hidden->reach == HiddenMember::Reach::Passed);
-      if (!gone && use.symbol != 0) uses.push_back(&use);
-    }
-    return uses;
-  }
-
-  /// Makes visible in the file what a span of the old text names.
-  void provide(const std::string& file, const FunctionFacts& part, Span span, bool inClass) {
-    const SourceText& text = evidence_.text(part.file);
-    const auto need = [&](SymbolId id) {
-      if (!evidence_.facts.isInside(id, target_.id))
-        includes_.need(file, evidence_.symbol(id), part.file);
-    };
-    for (const Use* use : survivingUses(part)) {
-      const Symbol& used = evidence_.symbol(use->symbol);
-      if (!span.contains(use->name.begin) || evidence_.facts.isInside(used.id, target_.id))
-        continue;
-      const Token& next = text.tokenAt(use->name.end);
-      const bool onlyNamed =
-          used.kind == SymbolKind::Class && !use->traits.isImplicit &&
-          (isOneOf(next.text, {"*", "&"}) || (span.end <= part.body.begin || part.body.empty()));
-      if (onlyNamed && inClass && !isOneOf(next.text, {"::", "(", "{"})) {
-        includes_.needDeclaration(target_, used, part.file);
-        continue;
+  /// Once for each host, with what all of its methods need.
+  void widen() {
+    std::map<SymbolId, Move> byHost;
+    for (const Move* move : moves_) {
+      Move& all = byHost.try_emplace(move->host->id, *move).first->second;
+      for (const HiddenMember& hidden : move->hiddenMembers) {
+        if (hidden.reach < HiddenMember::Reach::NewAccessor) continue;
+        draft_.removals.keepLabelsOf(move->host->id);
+        auto* known = findIf(all.hiddenMembers, [&](const HiddenMember& one) {
+          return one.member == hidden.member && one.reach == hidden.reach;
+        });
+        if (known == nullptr) known = &all.hiddenMembers.emplace_back(hidden);
+        known->isMutated |= hidden.isMutated;
       }
-      need(used.id);
-      if (!use->isOnThis()) need(use->objectClass);
-      if (used.isFunction() && used.type.holding == Holding::Value) need(used.type.classId);
     }
-    for (const MacroUse& macro : evidence_.facts.file(part.file)->macros) {
-      if (span.contains(macro.span) && !move_.isDropped(macro.span.begin)) need(macro.symbol);
-    }
+    for (const auto& [host, all] : byHost) plan_ += planWidening(all, evidence_, draft_.includes);
   }
 
+  /// The types and constants that come along lead the section of the first signature that names
+  /// one.
   void declare() {
-    const FunctionFacts& part = *move_.declaration;
-    const bool withBody = destination_.kind == Kind::InClass;
     const ClassBody body(target_, evidence_);
+    std::map<Access, std::vector<Text>> members;
+    std::map<Access, Offset> notBefore;
+    Access ofCompanions = Access::Private;
+    for (const Move* move : moves_) {
+      members[move->access].push_back(declarationOf(*move, body));
+      const Offset headEnd =
+          layoutOf(*move->declaration, evidence_.text(move->declaration->file)).headEnd;
+      for (const Use& use : move->declaration->uses) {
+        const Symbol& used = evidence_.symbol(use.symbol);
+        if (use.name.end > headEnd) continue;
+        if (used.parent == target_.id)
+          notBefore[move->access] = std::max(notBefore[move->access], used.offset);
+        if (move->carries(used)) ofCompanions = std::min(ofCompanions, move->access);
+      }
+    }
+    const auto companions = moveMemberCompanions(group_, body.indentation(), draft_);
+    if (!companions.empty())
+      members[ofCompanions].insert(members[ofCompanions].begin(), companions.begin(),
+                                   companions.end());
+    for (const auto& [access, texts] : members) {
+      const Edit& edit = plan_.edits.emplace_back(body.insert(
+          stacked(texts), access, notBefore[access],
+          [&](std::size_t places) { return moves_.front()->placeAmong(places, "declaration"); }));
+      if (access == ofCompanions && !companions.empty())
+        notBefore[Access::Private] =
+            std::max(notBefore[Access::Private],
+                     evidence_.text(target_.file).tokenBefore(edit.span.begin).offset);
+    }
+    append(plan_.edits, body.openUp());
+  }
+
+  Text declarationOf(const Move& move, const ClassBody& body) {
+    const FunctionFacts& part = *move.declaration;
+    const bool withBody = destinations_[&move].kind == Kind::InClass;
     const FunctionLayout layout = layoutOf(part, evidence_.text(part.file));
+    const NewPlace place{target_.file, true};
+    provide(move, part, {layout.code.begin, withBody ? layout.code.end : layout.headEnd}, place,
+            evidence_, draft_.includes);
+    if (withBody) provideHost(move, target_.file);
+    if (move.passesHost()) draft_.includes.needDeclaration(target_, *move.host, part.file);
+    for (const HiddenMember* passed : move.passedValues()) {
+      for (const FunctionFacts* member : evidence_.facts.declarationsOf(passed->member)) {
+        if (member->traits.isInClass)
+          provide(move, *member, {member->extent.begin, member->nameOffset}, place, evidence_,
+                  draft_.includes);
+      }
+    }
     const PrintRequest request{withBody ? Printing::DefinitionInClass : Printing::Declaration,
                                scopesAt(target_.file, target_.offset, true), body.indentation()};
-    Offset notBefore = 0;
-    for (const Use* use : survivingUses(part)) {
-      const Symbol& used = evidence_.symbol(use->symbol);
-      if (use->name.end <= layout.headEnd && used.parent == target_.id)
-        notBefore = std::max(notBefore, used.offset);
-    }
-    plan_.edits.push_back(
-        body.insert(printMoved(move_, part, request, evidence_, plan_), move_.access, notBefore,
-                    [&](std::size_t places) { return move_.placeAmong(places, "declaration"); }));
-    append(plan_.edits, body.openUp());
+    return printMoved(move, part, request, evidence_, plan_);
+  }
 
-    provide(target_.file, part, {layout.code.begin, withBody ? layout.code.end : layout.headEnd},
-            true);
-    if (move_.passesHost() && withBody) includes_.need(target_.file, *move_.host, part.file);
-    if (move_.passesHost()) includes_.needDeclaration(target_, *move_.host, part.file);
-    for (const HiddenMember* passed : move_.passedValues()) {
-      for (const FunctionFacts* field : evidence_.facts.declarationsOf(passed->member)) {
-        provide(target_.file, *field, {field->extent.begin, field->nameOffset}, true);
-      }
-    }
+  void provideHost(const Move& move, const std::string& file) {
+    if (move.passesHost() || move.holder != 0)
+      draft_.includes.need(file, *move.host, move.definition->file);
   }
 
   void define() {
-    const FunctionFacts& part = *move_.definition;
-    const SourceText& text = evidence_.text(part.file);
-    const FunctionLayout layout = layoutOf(part, text);
-    const std::string& file = destination_.file;
-    const bool isOwnDeclaration = move_.declaration == move_.definition;
-    const PrintRequest request{Printing::DefinitionOutside,
-                               scopesAt(file, destination_.offset, false), destination_.indentation,
-                               !isCppSource(file), !isOwnDeclaration};
-    const Text definition = printMoved(move_, part, request, evidence_, plan_);
-    if (destination_.kind == Kind::After) {
-      plan_.edits.push_back(insertAfter(file, evidence_.text(file), destination_.offset, definition,
-                                        destination_.blankLines));
-    } else if (move_.keepsForwarder()) {
-      plan_.edits.push_back(insertAfter(file, text, layout.commentEnd, definition, 1));
-    } else {
-      plan_.edits.push_back(
-          {file, layout.whole(),
-           definition.slice({Offset(destination_.indentation.size()), definition.size()})});
-    }
-    includes_.need(file, target_, part.file);
-    if (move_.passesHost()) includes_.need(file, *move_.host, part.file);
-    if (file != part.file) provide(file, part, layout.code, false);
-  }
-
-  /// The span, or the namespace blocks that hold nothing else.
-  Span withEmptiedNamespaces(const std::string& file, Span span) const {
-    const SourceText& text = evidence_.text(file);
-    const auto blocks = blocksAround(file, span.begin, evidence_.facts);
-    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-      const Offset close = block->extent.end - 1;
-      const Offset open = text[text.partner(text.indexAt(close))].end();
-      const bool receives =
-          destination_.file == file && block->extent.contains(destination_.offset);
-      if (receives || !trim(text.slice({std::min(open, span.begin), span.begin})).empty() ||
-          !trim(text.slice({span.end, std::max(span.end, close)})).empty()) {
-        break;
+    std::map<Place, std::pair<Text, std::size_t>> insertions;
+    for (const Move* move : moves_) {
+      const Destination& destination = destinations_[move];
+      if (destination.kind == Kind::InClass) continue;
+      const FunctionFacts& part = *move->definition;
+      const SourceText& text = evidence_.text(part.file);
+      const FunctionLayout layout = layoutOf(part, text);
+      const std::string& file = destination.file;
+      const PrintRequest request{Printing::DefinitionOutside,
+                                 scopesAt(file, destination.offset, false), destination.indentation,
+                                 !isCppSource(file), move->declaration != move->definition};
+      const Text definition = printMoved(*move, part, request, evidence_, plan_);
+      draft_.removals.keepAround({file, destination.offset});
+      if (destination.kind == Kind::After) {
+        auto& [lines, blankLines] = insertions[{file, destination.offset}];
+        blankLines = destination.blankLines;
+        const std::string gap(blankLines + 1, '\n');
+        if (const auto* companions = lookUp(travelling_, move))
+          lines += (lines.empty() ? "" : gap) +
+                   moveFileCompanions(*companions, *move, destination, draft_);
+        lines += (lines.empty() ? "" : gap) + definition;
+      } else if (move->keepsForwarder()) {
+        plan_.edits.push_back(insertAfter(file, text, layout.commentEnd, definition, 1));
+      } else {
+        plan_.edits.push_back(
+            {file, layout.whole(),
+             definition.slice({Offset(destination.indentation.size()), definition.size()})});
       }
-      // Of `namespace a::b {`, only the outer block starts at the keyword.
-      if (text.tokenAt(block->extent.begin) != "namespace") continue;
-      const auto comments = text.commentsIn({close, text.nextLineStart(close)});
-      span = {block->extent.begin, comments.empty() ? block->extent.end : comments.back().end()};
+      draft_.includes.need(file, target_, part.file);
+      provideHost(*move, file);
+      if (file != part.file) provide(*move, part, layout.code, {file}, evidence_, draft_.includes);
     }
-    return span;
+    for (const auto& [place, lines] : insertions)
+      plan_.edits.push_back(insertAfter(place.file, evidence_.text(place.file), place.offset,
+                                        lines.first, lines.second));
   }
 
-  void removeOldDeclarations() {
-    const bool widens = anyOf(move_.hiddenMembers, [](const HiddenMember& one) {
-      return one.reach >= HiddenMember::Reach::NewAccessor;
-    });
-    for (const FunctionFacts* part : evidence_.facts.declarationsOf(move_.method->id)) {
-      if (part == move_.definition && destination_.kind == Kind::InPlace) continue;
-      const SourceText& text = evidence_.text(part->file);
-      const FunctionLayout layout = layoutOf(*part, text);
+  void removeOldDeclarations(const Move& move) {
+    for (const FunctionFacts* part : evidence_.facts.declarationsOf(move.method->id)) {
+      if (part == move.definition && destinations_[&move].kind == Kind::InPlace) continue;
+      const FunctionLayout layout = layoutOf(*part, evidence_.text(part->file));
       // Only the comments of the declaration and the definition travel.
-      const Span span = contains(move_.parts(), part) ? layout.whole() : layout.code;
-      const bool inHost = part->traits.isInClass && !part->traits.isFriend;
-      plan_.edits.push_back(
-          inHost ? ClassBody(*move_.host, evidence_).remove(span, widens)
-                 : Edit{part->file, removalOf(withEmptiedNamespaces(part->file, span), text)});
+      draft_.removals.add(part->file, contains(move.parts(), part) ? layout.whole() : layout.code,
+                          part->traits.isInClass && !part->traits.isFriend ? move.host->id : 0);
     }
   }
 
-  void rewriteCallers() {
-    std::map<std::string, Rewriter> rewriters;
-    std::deque<CallWriter> writers;
-    for (const CallSite& site : move_.sites) {
+  void rewriteCallers(const Move& move) {
+    for (const CallSite& site : move.sites) {
       const FunctionFacts& caller = *site.reference.from;
-      if (caller.symbol == move_.method->id) continue;
+      if (move.fellow(caller.symbol) != nullptr) continue;
       NameScope scope = scopeAt(caller.file, site.reference.use->name.begin,
                                 caller.traits.isFriend ? 0 : caller.owner, evidence_);
       scope.hiding = caller.locals;
       scope.isCautious = strategy_ == Strategy::Cautious;
-      Rewriter& rewriter =
-          rewriters.try_emplace(caller.file, caller.file, evidence_.text(caller.file))
-              .first->second;
-      writers.emplace_back(move_, caller, std::move(scope), evidence_)
-          .rewrite(site, rewriter, plan_);
+      writers_.emplace_back(move, caller, std::move(scope), evidence_)
+          .rewrite(site, draft_.rewriterOf(caller.file), plan_);
       if (site.reference.use->role != Role::Import)
-        includes_.need(caller.file, target_, caller.file);
+        provideForCall(move, caller.file, evidence_, draft_.includes);
     }
-    for (const auto& [file, rewriter] : rewriters) append(plan_.edits, rewriter.edits());
   }
 
-  const Move& move_;
+  void addNotes() {
+    auto along = group_.takenAlong();
+    for (const auto& [move, companions] : travelling_) {
+      for (const Companion* companion : companions) along.push_back(companion->symbol->name);
+    }
+    if (!along.empty())
+      plan_.notes.insert(plan_.notes.begin(), fmt::format("Also moved: {}.", join(along, ", ")));
+    plan_.assumptions = group_.assumptions();
+    for (const Move* move : moves_) {
+      const Destination& destination = destinations_[move];
+      if (!destination.assumption.empty()) plan_.assumptions.push_back(destination.assumption);
+      if (destination.whyItStays.empty()) continue;
+      plan_.notes.push_back(fmt::format("The definition{} stays in {}, because {}.",
+                                        moves_.size() > 1 ? " of " + move->name : "",
+                                        destination.file, destination.whyItStays));
+    }
+    for (const FlagOffer& offer : group_.offers())
+      plan_.notes.push_back("For a shorter signature: " + offer.sentence());
+  }
+
+  const MoveGroup& group_;
   const Symbol& target_;
   Strategy strategy_;
   const Evidence& evidence_;
   const Units& units_;
-  Includes includes_;
-  Destination destination_;
-  Plan plan_;
+  Draft draft_;
+  Plan& plan_ = draft_.plan;
+  std::vector<const Move*> moves_;  ///< In the order of their definitions.
+  std::map<const Move*, Destination> destinations_;
+  /// By the first definition that leaves their file.
+  std::map<const Move*, std::vector<const Companion*>> travelling_;
+  std::deque<CallWriter> writers_;
 };
 
 }  // namespace
 
-Plan planMove(const Move& move, Strategy strategy, const Evidence& evidence, const Units& units) {
-  return MovePlanner(move, strategy, evidence, units).plan();
+Plan planMoves(const MoveGroup& group, Strategy strategy, const Evidence& evidence,
+               const Units& units) {
+  return MovePlanner(group, strategy, evidence, units).plan();
 }
 
 }  // namespace rehome

@@ -9,7 +9,7 @@
 
 #include "index/units.h"
 #include "rewrite/plan.h"
-#include "static_checks/move.h"
+#include "static_checks/move_group.h"
 
 namespace rehome {
 
@@ -21,6 +21,7 @@ enum class Strategy : std::uint8_t {
 };
 
 /// The facts must come from thorough parses. Throws CannotEdit.
-Plan planMove(const Move& move, Strategy strategy, const Evidence& evidence, const Units& units);
+Plan planMoves(const MoveGroup& group, Strategy strategy, const Evidence& evidence,
+               const Units& units);
 
 }  // namespace rehome

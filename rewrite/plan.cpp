@@ -14,7 +14,10 @@ Plan& Plan::operator+=(const Plan& other) {
   append(reshaped, other.reshaped);
   append(relocated, other.relocated);
   append(wrappers, other.wrappers);
+  append(rehomed, other.rehomed);
+  rehomesTypes |= other.rehomesTypes;
   append(notes, other.notes);
+  append(assumptions, other.assumptions);
   return *this;
 }
 

@@ -39,7 +39,11 @@ struct Plan {
   std::vector<Region> relocated;
   /// Class templates, such as `optional`, that reshaped text may newly convert to.
   std::vector<std::string> wrappers;
-  std::vector<std::string> notes;  ///< For the preview.
+  /// Declarations that are copied to another scope or file, with all that is declared in them.
+  std::vector<Region> rehomed;
+  bool rehomesTypes = false;             ///< Then the instantiations for them have other names too.
+  std::vector<std::string> notes;        ///< For the preview.
+  std::vector<std::string> assumptions;  ///< What rests on the user's word, and nothing checked.
 
   Plan& operator+=(const Plan& other);
 };
@@ -49,6 +53,8 @@ class CannotEdit : public std::runtime_error {
  public:
   CannotEdit(const std::string& file, std::uint32_t line, const std::string& cause)
       : std::runtime_error(cause), refusal{RefusalCode::Layout, file, line, cause} {}
+  explicit CannotEdit(Refusal reason)
+      : std::runtime_error(reason.cause()), refusal(std::move(reason)) {}
 
   Refusal refusal;
 };

@@ -29,8 +29,8 @@ class BodyCheck {
   }
 
   bool isRewritten(const Use& use) const {
-    return move_.route.isReceiver(use, evidence_.facts) || use.isOnThis() ||
-           use.subject == Subject::This;
+    return move_.receiverAt(use) != nullptr || move_.equivalentOf(use) != nullptr ||
+           use.isOnThis() || use.subject == Subject::This;
   }
 
   void checkDirectives() {
@@ -108,6 +108,11 @@ class BodyCheck {
     }
   }
 
+  std::string_view rootName() const {
+    const std::string_view via = move_.route.via;
+    return via.substr(0, via.size() - std::min(via.size(), move_.route.tail.size()));
+  }
+
   bool isMemberOf(const Symbol& owner, std::string_view name) const {
     const ClassFacts* facts = evidence_.facts.classFacts(owner.id);
     return facts != nullptr && name != owner.name &&
@@ -128,7 +133,7 @@ class BodyCheck {
           contains(part_.locals, name) ||
           anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
       const bool changes =
-          name == move_.route.via || onThis ||
+          (move_.route.hasReceiver() && name == rootName()) || onThis ||
           (!isLocal && (isMemberOf(*move_.host, name) || isMemberOf(*move_.target, name)));
       const bool leavesNamespace = !isWithinScope(move_.target->scope, part_.enclosingNamespace);
       const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal && leavesNamespace &&
@@ -157,7 +162,7 @@ class BodyCheck {
       return lambda.contains(use.name) && use.subject == Subject::Parameter &&
              move_.route.isReceiver(use, evidence_.facts);
     });
-    if (!usesReceiver || move_.route.type.isPointerLike()) return;
+    if (!usesReceiver || move_.route.type.isPointerLike() || !move_.route.tail.empty()) return;
     const auto captures = text_.tokensIn(captureList(lambda));
     const Token* named =
         findIf(captures, [&](const Token& token) { return token == move_.route.via; });

@@ -24,103 +24,155 @@ bool conflict(const Operand& a, const Operand& b) {
 
 class CallerCheck {
  public:
-  CallerCheck(Move& move, const Evidence& evidence)
-      : move_(move), evidence_(evidence), facts_(evidence.facts) {}
+  CallerCheck(Move& move, const MoveOptions& options, const Evidence& evidence)
+      : move_(move), options_(options), evidence_(evidence), facts_(evidence.facts) {}
 
   void run() {
     const auto references = facts_.referencesTo(move_.method->id);
     for (const Reference& reference : references) {
       const bool goesThroughField =
           move_.route.kind == RouteKind::Field && reference.call != nullptr;
-      if (goesThroughField && !move_.keepsForwarder() && !reachesHostState(reference)) {
+      if (goesThroughField && !move_.keepsForwarder() && !isMoved(reference) &&
+          !reachesHostState(reference)) {
         move_.forwarderReason =
             fmt::format("callers outside {} cannot reach its fields", move_.host->name);
       }
     }
     for (const Reference& reference : references) {
       const auto obstacle = obstacleAt(reference);
-      const bool recursive = reference.from->symbol == move_.method->id;
       if (!obstacle && !(move_.keepsForwarder() && prefersForwarder(reference))) {
-        move_.sites.push_back({reference, wayToField(reference)});
-      } else if (obstacle && (recursive || !move_.keepsForwarder())) {
-        const std::string& file = reference.from->file;
-        move_.refuse(obstacle->code, file, evidence_.text(file).lineOf(reference.use->name.begin),
-                     obstacle->subject);
+        move_.sites.push_back(siteAt(reference));
+      } else if (obstacle && (isMoved(reference) || !move_.keepsForwarder())) {
+        refuseAt(reference, *obstacle);
       }
     }
     if (move_.keepsForwarder()) {
       checkForwarder();
     } else {
-      accountForText();
+      checkUnseenCallers(move_, evidence_);
     }
-    const auto isInsider = [&](const Reference& one) {
-      return one.from->symbol == move_.method->id ||
-             facts_.isInside(one.from->owner, move_.target->id);
-    };
-    const bool wasOpen = move_.method->access == Access::Public && move_.method->parent != 0;
-    const bool staysInside =
-        !references.empty() && allOf(references, isInsider) && !move_.keepsForwarder();
-    if (staysInside && (move_.route.kind == RouteKind::Caller || !wasOpen))
-      move_.access = Access::Private;
+    settleAccess(references);
   }
 
  private:
+  void refuseAt(const Reference& reference, const Obstacle& obstacle) {
+    const std::string& file = reference.from->file;
+    move_.refuse(obstacle.code, file, evidence_.text(file).lineOf(reference.use->name.begin),
+                 obstacle.subject);
+  }
+
   /// The forwarder is one more caller, standing where the definition stood.
   void checkForwarder() {
     const FunctionFacts& definition = *move_.definition;
     const FunctionFacts forwarder{
         .owner = definition.owner, .file = definition.file, .nameOffset = definition.nameOffset};
     const Use use{.objectClass = definition.owner};
-    move_.wayToField = wayToField({&forwarder, &use});
-    if (const auto obstacle = obstacleToTarget({&forwarder, &use})) {
+    move_.forwarderSite = siteAt({&forwarder, &use});
+    move_.forwarderSite.reference = {};
+    auto obstacle = obstacleToTarget({&forwarder, &use});
+    if (!obstacle && !mayCall({&forwarder, &use}, askedAccess()))
+      obstacle = {RefusalCode::Unreachable, "the method, with that --access"};
+    if (obstacle) {
       move_.refuse(RefusalCode::Unreachable, definition.file, definition.line,
                    "the forwarder cannot reach " + obstacle->subject);
     }
   }
 
-  bool isSelfCall(const Reference& reference) const {
-    return reference.from->symbol == move_.method->id && reference.use->isOnThis();
+  Access askedAccess() const {
+    return move_.isHelper ? Access::Public : options_.access.value_or(Access::Public);
+  }
+
+  bool mayCall(const Reference& reference, Access access) const {
+    const Symbol moved{.kind = SymbolKind::Function, .parent = move_.target->id, .access = access};
+    return canAccess(moved, rightsOf(reference), 0, facts_);
+  }
+
+  void settleAccess(const std::vector<Reference>& references) {
+    if (options_.access && !move_.isHelper) {
+      move_.access = *options_.access;
+      return;
+    }
+    const auto isInsider = [&](const Reference& one) {
+      return isMoved(one) || facts_.isInside(one.from->owner, move_.target->id);
+    };
+    const bool wasOpen = move_.method->access == Access::Public && move_.method->parent != 0;
+    const bool servesTarget =
+        !move_.route.hasReceiver() && move_.route.kind != RouteKind::Static &&
+        !allOf(references, [&](const Reference& one) { return isMoved(one); });
+    if (!references.empty() && allOf(references, isInsider) && !move_.keepsForwarder() &&
+        (servesTarget || !wasOpen))
+      move_.access = Access::Private;
+  }
+
+  bool isMoved(const Reference& reference) const {
+    return move_.fellow(reference.from->symbol) != nullptr;
+  }
+
+  /// Such a caller's own move has seen to what the call needs from the host.
+  bool isOnMovedThis(const Reference& reference) const {
+    return isMoved(reference) && reference.use->isOnThis();
   }
 
   SymbolId rightsOf(const Reference& reference) const {
-    return reference.from->symbol == move_.method->id ? move_.target->id : reference.from->owner;
+    return isMoved(reference) ? move_.target->id : reference.from->owner;
   }
 
-  /// The field's name, or a call of its accessor; empty if the caller may use neither.
-  std::string wayToField(const Reference& reference) const {
-    const Symbol& field = facts_.symbol(move_.route.field);
-    if (field.id == 0 || isSelfCall(reference) ||
-        canAccess(field, rightsOf(reference), reference.use->objectClass, facts_)) {
-      return field.name;
-    }
+  /// The member itself, or an accessor of it; 0 if the caller may use neither.
+  SymbolId wayTo(const Symbol& member, bool toChange, const Reference& reference) const {
+    const auto mayUse = [&](const Symbol& one) {
+      return canAccess(one, rightsOf(reference), reference.use->objectClass, facts_);
+    };
+    if (member.id == 0 || isOnMovedThis(reference) || mayUse(member)) return member.id;
     std::vector<SymbolId> members;
-    if (const ClassFacts* owner = facts_.classFacts(field.parent)) members = owner->members;
+    if (const ClassFacts* owner = facts_.classFacts(member.parent)) members = owner->members;
     for (const Use& use : move_.definition->uses) members.push_back(use.symbol);
     for (const SymbolId id : members) {
       const Symbol& accessor = facts_.symbol(id);
-      const bool fits = (accessor.traits.isConst || !move_.method->traits.isConst) &&
-                        (move_.isConst || !accessor.type.isConst);
+      const bool fits =
+          (accessor.traits.isConst || !move_.method->traits.isConst) &&
+          (!toChange || !accessor.type.isConst) &&
+          (member.type.classId != 0 || accessor.type.spelling == member.type.spelling);
       if (accessor.kind == SymbolKind::Method && !accessor.isOperator() &&
-          fieldBehind(accessor, facts_) == field.id && fits &&
-          canAccess(accessor, rightsOf(reference), reference.use->objectClass, facts_)) {
-        return accessor.name + "()";
-      }
+          fieldBehind(accessor, facts_) == member.id && fits && mayUse(accessor))
+        return id;
     }
-    return "";
+    return 0;
+  }
+
+  CallSite siteAt(const Reference& reference) const {
+    CallSite site{reference};
+    if (move_.route.kind == RouteKind::Field)
+      site.field = wayTo(facts_.symbol(move_.route.field), !move_.isConst, reference);
+    for (const HiddenMember* passed : move_.passedValues()) {
+      const Symbol& member = facts_.symbol(passed->member);
+      const bool isLive = member.type.isPointerLike() && !member.type.isConst;
+      site.values.push_back(wayTo(member, isLive, reference));
+    }
+    return site;
   }
 
   bool reachesHostState(const Reference& reference) const {
-    if (isSelfCall(reference)) return true;
-    return (move_.route.kind != RouteKind::Field || !wayToField(reference).empty()) &&
-           allOf(move_.passedValues(), [&](const HiddenMember* passed) {
-             return canAccess(facts_.symbol(passed->member), rightsOf(reference),
-                              reference.use->objectClass, facts_);
+    const CallSite site = siteAt(reference);
+    std::vector<SymbolId> links = move_.route.links;
+    for (const ReceiverUse& receiver : move_.receivers) {
+      if (!move_.route.isOpaque()) break;
+      links.push_back(receiver.use->symbol);
+      for (const Use* step : receiver.steps) links.push_back(step->symbol);
+    }
+    const Move* caller = move_.fellow(reference.from->symbol);
+    const bool spellsLinks =
+        !isOnMovedThis(reference) || (caller->isSettled && !caller->sharesThisWith(move_));
+    return (move_.route.kind != RouteKind::Field || site.field != 0) && !contains(site.values, 0) &&
+           allOf(links, [&](SymbolId link) {
+             const Symbol& member = facts_.symbol(link);
+             return !spellsLinks || link == move_.route.field ||
+                    canAccess(member, rightsOf(reference), member.parent, facts_);
            });
   }
 
   /// Where a forwarder stays anyway, no caller is made to depend on something new.
   bool prefersForwarder(const Reference& reference) const {
-    if (reference.from->symbol == move_.method->id) return false;
+    if (isMoved(reference)) return false;
     const bool mayNotLink = move_.method->traits.isExported && !move_.target->traits.isExported &&
                             reference.from->file != move_.definition->file;
     return mayNotLink || reference.call == nullptr ||
@@ -149,7 +201,18 @@ class CallerCheck {
         return Obstacle{RefusalCode::Stringified, macroName};
     }
     if (auto obstacle = obstacleToTarget(reference)) return obstacle;
+    if (!mayCall(reference, askedAccess()))
+      return Obstacle{RefusalCode::CallerCannotReach, name + " with that --access"};
     if (reference.call == nullptr) return std::nullopt;
+    // The moved caller's `this` stands for its own host, and for no other.
+    const bool needsOwnTarget =
+        move_.route.kind == RouteKind::Caller &&
+        (move_.holder != 0 || anyOf(move_.definition->uses, [&](const Use& one) {
+           return move_.equivalentOf(one) != nullptr;
+         }));
+    if (needsOwnTarget && isMoved(reference) && !use.isOnThis())
+      return Obstacle{RefusalCode::CallerCannotReach,
+                      "the " + move_.target->name + " of another " + move_.host->name};
     if (!reachesHostState(reference))
       return Obstacle{RefusalCode::CallerCannotReach, "the fields of " + move_.host->name};
     if (auto obstacle = obstacleInArgument(*reference.call)) return obstacle;
@@ -159,7 +222,7 @@ class CallerCheck {
   std::optional<Obstacle> obstacleToTarget(const Reference& reference) const {
     const FunctionFacts& caller = *reference.from;
     const Symbol& target = *move_.target;
-    if (caller.symbol == move_.method->id) return std::nullopt;
+    if (isMoved(reference)) return std::nullopt;
     const CatalogueFile* file = evidence_.catalogue.file(caller.file);
     if (file == nullptr || (file->role != FileRole::Own && file->role != FileRole::Test)) {
       return Obstacle{RefusalCode::NotEditable,
@@ -186,6 +249,17 @@ class CallerCheck {
     if (move_.route.parameter >= call.arguments.size())
       return Obstacle{RefusalCode::Argument, "left to its default"};
     const Operand& argument = call.arguments[move_.route.parameter];
+    if (!move_.route.tail.empty()) {
+      const bool isRepeated =
+          !move_.dropsParameter && (argument.effect == Effect::Writes || argument.isTemporary);
+      if (isRepeated)
+        return Obstacle{RefusalCode::EvaluationOrder,
+                        "an argument that may have side effects would be evaluated twice"};
+      if (argument.conversion == Conversion::None &&
+          argument.classId == move_.definition->parameters[move_.route.parameter].type.classId)
+        return std::nullopt;
+      return Obstacle{RefusalCode::Argument, "null, converted or of a derived class"};
+    }
     const ClassFacts* target = facts_.classFacts(move_.target->id);
     // T(x) also considers explicit constructors, inherited ones too. Only a template beats an exact
     // match.
@@ -219,7 +293,8 @@ class CallerCheck {
       return Obstacle{RefusalCode::EvaluationOrder, std::move(cause)};
     };
     const Operand& receiver = call.receiver;
-    const bool viaField = move_.route.kind == RouteKind::Field;
+    const bool viaField =
+        move_.route.kind == RouteKind::Field || move_.route.kind == RouteKind::Holder;
     const std::size_t copies =
         std::size_t(viaField) + std::size_t(move_.passesHost()) + move_.passedValues().size();
     if (receiver.effect == Effect::Writes && copies != 1) {
@@ -234,12 +309,15 @@ class CallerCheck {
     std::vector<Operand> displaced;
     if (copies > 0 && !viaField) displaced.push_back(receiver);
     if (viaField && copies > 1) displaced.push_back(receiver);
-    const bool readsEarly = anyOf(move_.passedValues(),
-                                  [&](const HiddenMember* passed) {
-                                    return facts_.symbol(passed->member).type.isScalar;
-                                  }) ||
-                            (viaField && move_.route.type.isPointerLike() &&
-                             !facts_.symbol(move_.route.field).traits.isConst);
+    const auto isRead = [&](SymbolId id) {
+      const Symbol& member = facts_.symbol(id);
+      return (member.type.isScalar || member.type.isPointerLike()) &&
+             (member.isFunction() || !member.traits.isConst);
+    };
+    const bool readsEarly =
+        anyOf(move_.passedValues(),
+              [&](const HiddenMember* passed) { return isRead(passed->member); }) ||
+        isRead(move_.route.field) || anyOf(move_.route.links, isRead);
     if (readsEarly) displaced.push_back({.effect = Effect::Reads});
     std::vector<Operand> arguments = call.arguments;
     arguments.push_back({.effect = call.effectOfDefaults});
@@ -256,73 +334,16 @@ class CallerCheck {
     return std::nullopt;
   }
 
-  /// Looks for calls where no parse could.
-  void accountForText() {
-    const std::string& name = move_.method->name;
-    for (const std::string& file : evidence_.catalogue.skipped()) {
-      if (const std::uint32_t line = evidence_.sources.lineMentioning(file, name))
-        move_.refuse(RefusalCode::CallerUnseen, file, line, "in a file that cannot be analysed");
-    }
-    for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
-      const bool seesMethod = anyOf(
-          facts_.declarationsOf(move_.method->id),
-          [&](const FunctionFacts* one) { return evidence_.graph.reaches(file->path, one->file); });
-      const bool parsed = facts_.file(file->path) != nullptr;
-      if (!seesMethod && (!parsed || isCppSource(file->path))) continue;
-      const SourceText& text = evidence_.text(file->path);
-      const auto suspect = [&](Offset offset, std::string why) {
-        if (mayNameMethod(text, text.indexAt(offset)))
-          move_.refuse(RefusalCode::CallerUnseen, file->path, text.lineOf(offset), std::move(why));
-      };
-      for (const Token& token : text.tokens()) {
-        if (!parsed && token == name)
-          suspect(token.offset, "in a file that the compilation database does not cover");
-      }
-      for (const BlindSpot& spot : facts_.blindSpots(file->path)) {
-        if (text.tokenAt(spot.offset) != name) continue;
-        if (spot.cause == Blindness::Inactive && seesMethod)
-          suspect(spot.offset, "in an inactive #if branch");
-        if (spot.cause == Blindness::MacroBody && seesMethod)
-          suspect(spot.offset, "in a macro's body");
-        if (spot.cause == Blindness::MacroArgument)
-          suspect(spot.offset, "in a macro argument that this configuration discards");
-        if (spot.cause == Blindness::Unresolved && seesMethod &&
-            !isInTemplate(file->path, spot.offset)) {
-          suspect(spot.offset, "not resolved by the parse");
-        }
-      }
-    }
-  }
-
-  /// Verification follows a template into its instantiations.
-  bool isInTemplate(const std::string& file, Offset offset) const {
-    return anyOf(facts_.functions(), [&](const FunctionFacts* function) {
-      return function->extent.contains(offset) && function->file == file &&
-             facts_.symbol(function->symbol).traits.isTemplate;
-    });
-  }
-
-  /// False where the text alone shows that it is something else.
-  bool mayNameMethod(const SourceText& text, std::size_t index) const {
-    const bool afterDot = isOneOf(text[index - 1].text, {".", "->"});
-    if (afterDot && move_.method->parent == 0) return false;
-    if (text[index + 1] != "(") {
-      const bool calledInParentheses = text[index + 1] == ")" && text[index + 2] == "(";
-      return calledInParentheses || text[index + 1] == "<" || text[index - 1] == "::" ||
-             text[index - 1] == "&" || (!afterDot && !move_.method->isInstanceMember());
-    }
-    const auto& parameters = move_.declaration->parameters;
-    const bool noArguments = text[index + 2] == ")";
-    return noArguments ? parameters.empty() || parameters[0].hasDefault : !parameters.empty();
-  }
-
   Move& move_;
+  const MoveOptions& options_;
   const Evidence& evidence_;
   const FactBase& facts_;
 };
 
 }  // namespace
 
-void checkCallers(Move& move, const Evidence& evidence) { CallerCheck(move, evidence).run(); }
+void checkCallers(Move& move, const MoveOptions& options, const Evidence& evidence) {
+  CallerCheck(move, options, evidence).run();
+}
 
 }  // namespace rehome

@@ -1,9 +1,10 @@
-#include <map>
-
 #include "static_checks/checks.h"
+#include "static_checks/equivalents.h"
+#include "static_checks/member_names.h"
+#include "static_checks/moved_fields.h"
 #include "static_checks/questions.h"
+#include "static_checks/receivers.h"
 #include "support/collections.h"
-#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -12,60 +13,75 @@ namespace {
 using Reach = HiddenMember::Reach;
 using Uses = std::vector<const Use*>;
 
+/// So many values are better than the host itself.
+constexpr std::size_t kMostPreferredValues = 2;
+/// And so many are better than wider access.
 constexpr std::size_t kMostPassedValues = 3;
-
-std::string capitalised(std::string word) {
-  if (!word.empty() && word[0] >= 'a' && word[0] <= 'z') word[0] = char(word[0] - 'a' + 'A');
-  return word;
-}
-
-/// A field's name without the marks of a field: m_rate, _rate, rate_ and mRate give "rate".
-std::string plainName(std::string_view name) {
-  if (name.starts_with("m_")) name.remove_prefix(2);
-  while (name.starts_with('_')) name.remove_prefix(1);
-  while (name.ends_with('_')) name.remove_suffix(1);
-  if (name.size() > 2 && name[0] == 'm' && name[1] >= 'A' && name[1] <= 'Z') {
-    return toLower(name.substr(1, 1)).append(name.substr(2));
-  }
-  return std::string(name);
-}
 
 class HostState {
  public:
-  HostState(Move& move, const MoveOptions& options, const Evidence& evidence)
+  HostState(Move& move, Widening widening, const Evidence& evidence)
       : move_(move),
-        options_(options),
+        widening_(widening),
         evidence_(evidence),
         facts_(evidence.facts),
-        mayPass_(!move.disguise) {}
+        mayPass_(!move.disguise && move.holder == 0) {}
 
   void settle() {
-    std::vector<SymbolId> order;
-    std::map<SymbolId, Uses> hidden;
-    for (const FunctionFacts* part : move_.parts()) {
-      for (const Use& use : part->uses) {
-        if (!isHiddenFromTarget(use)) continue;
-        if (!hidden.contains(use.symbol)) order.push_back(use.symbol);
-        hidden[use.symbol].push_back(&use);
-      }
-    }
-    for (const SymbolId member : order) reach(facts_.symbol(member), hidden[member]);
+    const auto hidden = usesByMember([&](const Use& use) { return isHiddenFromTarget(use); });
+    const auto before = move_.hiddenMembers;
+    for (const auto& [member, uses] : hidden) reach(facts_.symbol(member), uses);
     // One parameter is better than many, if the body can then reach the rest as well.
     if (move_.passedValues().size() > kMostPassedValues) {
       mayPass_ = false;
-      move_.hiddenMembers.clear();
-      for (const SymbolId member : order) reach(facts_.symbol(member), hidden[member]);
+      move_.hiddenMembers = before;
+      for (const auto& [member, uses] : hidden) reach(facts_.symbol(member), uses);
     }
     settleHostParameter();
   }
 
+  bool passAll() {
+    const auto needed = usesByMember([&](const Use& use) { return move_.usesHost(use, facts_); });
+    if (needed.size() > kMostPreferredValues) return false;
+    for (const auto& [id, uses] : needed) {
+      const Symbol& member = facts_.symbol(id);
+      const bool isOnOthers = anyOf(move_.definition->uses, [&](const Use& use) {
+        return use.symbol == member.id && !use.isOnThis();
+      });
+      if (isOnOthers || move_.fellow(id) != nullptr || !canPass(member, uses)) return false;
+      move_.hiddenMembers.push_back({id, Reach::Passed, valueName(member, move_, evidence_)});
+    }
+    return true;
+  }
+
  private:
+  /// In the order of the text.
+  template <class Predicate>
+  std::vector<std::pair<SymbolId, Uses>> usesByMember(Predicate isWanted) const {
+    Uses all;
+    for (const Use& use : move_.declaration->uses) {
+      if (move_.declaration != move_.definition) all.push_back(&use);
+    }
+    append(all, move_.bodyUses());
+    std::vector<std::pair<SymbolId, Uses>> members;
+    for (const Use* use : all) {
+      if (!isWanted(*use)) continue;
+      auto* known = findIf(members, [&](const auto& one) { return one.first == use->symbol; });
+      (known != nullptr ? *known : members.emplace_back(use->symbol, Uses())).second.push_back(use);
+    }
+    return members;
+  }
+
   bool isHiddenFromTarget(const Use& use) const {
-    if (use.symbol == 0 || use.symbol == move_.method->id || move_.route.isReceiver(use, facts_))
+    if (use.symbol == 0 || move_.isSpent(use, facts_) || move_.hidden(use.symbol) != nullptr)
       return false;
-    const bool onTarget = move_.route.hasReceiver() && use.objectClass == move_.route.type.classId;
-    return !canAccess(facts_.symbol(use.symbol), move_.target->id,
-                      onTarget ? move_.target->id : use.objectClass, facts_);
+    return !canAccess(facts_.symbol(use.symbol), move_.target->id, use.objectClass, facts_);
+  }
+
+  bool standsInText(const Uses& uses) const {
+    return allOf(uses, [&](const Use* use) {
+      return !use->traits.inMacroBody && !use->traits.isImplicit && !asksForDeclaredType(*use);
+    });
   }
 
   void reach(const Symbol& member, const Uses& uses) {
@@ -79,27 +95,30 @@ class HostState {
     const auto add = [&](Reach how, std::string name = "") {
       move_.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
     };
-    const bool inText = allOf(uses, [&](const Use* use) {
-      return !use->traits.inMacroBody && !use->traits.isImplicit && !asksForDeclaredType(*use);
-    });
+    const bool inText = standsInText(uses);
     if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
       return add(Reach::Getter, getter->name);
-    if (options_.widening == Widening::Friend && (ownMember || inherited))
-      return add(Reach::Friendship);
-    if (options_.widening == Widening::Public && ownMember) return add(Reach::MadePublic);
-    if (options_.widening == Widening::Accessor && ownMember && member.kind == SymbolKind::Field &&
-        inText) {
-      return add(Reach::NewAccessor, accessorName(member));
-    }
-    if (inText && !mutated && canPass(member, uses))
-      return add(Reach::Passed, freeName({plainName(member.name), member.name}));
-    const bool inBody =
-        move_.definition->uses.data() <= uses[0] && uses[0] <= &move_.definition->uses.back();
-    const std::string& file = (inBody ? move_.definition : move_.declaration)->file;
+    if (widening_ == Widening::Friend && (ownMember || inherited)) return add(Reach::Friendship);
+    if (widening_ == Widening::Public && ownMember) return add(Reach::MadePublic);
+    if (widening_ == Widening::Accessor && ownMember && member.kind == SymbolKind::Field && inText)
+      return add(Reach::NewAccessor, accessorName(member, facts_));
+    const bool isPassable = canPass(member, uses);
+    if (isPassable && callersCanSupply(member))
+      return add(Reach::Passed, valueName(member, move_, evidence_));
+
+    const bool isOnThis = allOf(uses, [](const Use* use) { return use->isOnThis(); });
+    auto offer = isOnThis ? mappingOffer(member, move_, evidence_) : std::nullopt;
+    if (!offer && isOnThis) offer = fieldOffer(member, move_, evidence_);
+    if (!offer && isPassable && !move_.isHelper)
+      offer = FlagOffer{"--keep-forwarder", "", "to have the host pass it in"};
+    const bool inDeclaration =
+        anyOf(move_.declaration->uses, [&](const Use& use) { return &use == uses[0]; });
+    const std::string& file = (inDeclaration ? move_.declaration : move_.definition)->file;
     move_.refuse(ownMember || inherited ? RefusalCode::PrivateState : RefusalCode::PrivateElsewhere,
                  file, evidence_.text(file).lineOf(uses[0]->name.begin),
                  (member.access == Access::Private ? "the private " : "the protected ") +
-                     member.qualifiedName());
+                     member.qualifiedName(),
+                 offer);
   }
 
   /// decltype tells a field from the getter or the parameter that would stand in for it.
@@ -137,88 +156,77 @@ class HostState {
     return nullptr;
   }
 
-  bool canPass(const Symbol& field, const Uses& uses) const {
+  /// Whether the caller can read the member for the body, with the same result.
+  bool canPass(const Symbol& member, const Uses& uses) const {
+    const FunctionFacts& body = *move_.definition;
+    const bool isGetter = member.isFunction();
+    const bool isCopied = isGetter ? !member.type.isReference() : member.type.isScalar;
     const auto isPlainRead = [&](const Use* use) {
-      return use->isOnThis() && !isInLambda(*move_.definition, use->name.begin) &&
-             (!field.type.isScalar || use->traits.isValueRead);
+      return use->isOnThis() && !isInLambda(body, use->name.begin) &&
+             use->traits.isCalled == isGetter && ((isGetter && isCopied) || !use->traits.mutates) &&
+             (isGetter || !isCopied || use->traits.isValueRead);
     };
-    if (!mayPass_ || field.kind != SymbolKind::Field || !allOf(uses, isPlainRead) ||
-        hasSubstring(field.type.spelling, "["))
+    if (!mayPass_ || !member.isInstanceMember() || !standsInText(uses) ||
+        !allOf(uses, isPlainRead) ||
+        member.type.spelling.find_first_of("[(") != std::string::npos ||
+        hasSubstring(member.type.spelling, "volatile"))
       return false;
     // An object goes by reference, so only a scalar can be stale.
-    if (field.type.isScalar && mayChangeDuring(field, *move_.definition, evidence_)) return false;
+    if (!isGetter) return !isCopied || !mayChangeDuring(member, body, evidence_);
+    if (member.traits.isVirtual || member.traits.isTemplate || member.isOperator() ||
+        !member.parameterTypes.empty() || (isCopied && !member.type.isScalar) ||
+        member.type.spelling == "void")
+      return false;
+    const SourceText& text = evidence_.text(body.file);
+    if (isCopied && anyOf(uses, [&](const Use* use) {
+          return takingOf(spanOfUse(*use, text), text) == Taking::ByReference;
+        }))
+      return false;
+    if (member.returnsField != 0)
+      return !isCopied || !mayChangeDuring(facts_.symbol(member.returnsField), body, evidence_);
+    // Any other runs earlier and only once, so it must be pure, and bound to run in any case.
+    return isCopied && member.effect != Effect::Writes && move_.method->effect != Effect::Writes &&
+           anyOf(uses, [](const Use* use) { return !use->traits.isConditional; });
+  }
+
+  bool callersCanSupply(const Symbol& member) const {
     const bool outsidersForward =
         move_.keepsForwarder() || (move_.route.kind == RouteKind::Field &&
                                    facts_.symbol(move_.route.field).access != Access::Public);
     return outsidersForward ||
            allOf(facts_.referencesTo(move_.method->id), [&](const Reference& reference) {
-             return canAccess(field, reference.from->owner, reference.use->objectClass, facts_);
+             if (move_.fellow(reference.from->symbol) != nullptr) return reference.use->isOnThis();
+             return canAccess(member, reference.from->owner, reference.use->objectClass, facts_);
            });
   }
 
   void settleHostParameter() {
     bool needed = false;
-    for (const Use& use : move_.definition->uses) {
-      const HiddenMember* hidden = move_.hidden(use.symbol);
-      if (!move_.usesHost(use, facts_) || (hidden != nullptr && hidden->reach == Reach::Passed))
+    for (const Use* use : move_.bodyUses()) {
+      const HiddenMember* hidden = move_.hidden(use->symbol);
+      if (!move_.usesHost(*use, facts_) || (hidden != nullptr && hidden->reach == Reach::Passed))
         continue;
       needed = true;
-      move_.hostIsConst &= !mutatesHost(use, hidden);
+      move_.hostIsConst &= !mutatesHost(*use, hidden);
+      if (move_.route.kind == RouteKind::Holder) checkHolder(*use);
     }
     move_.hostIsConst |= move_.method->traits.isConst;
-    if (!needed) return;
-    if (move_.disguise) return disguiseHostParameter();
-    const auto words = wordsOf(move_.host->name);
-    std::string camel;
-    for (const std::string& word : words) camel += camel.empty() ? word : capitalised(word);
-    const bool snake = anyOf(
-        namesInUse(), [](std::string_view name) { return hasSubstring(plainName(name), "_"); });
-    const std::string noun = words.empty() ? "host" : words.back();
-    move_.hostParameter =
-        freeName({customaryName(noun), noun, snake ? join(words, "_") : camel, "host", "owner"});
+    if (!needed) move_.holder = 0;
+    if (needed && move_.holder == 0) nameHostParameter(move_, evidence_);
   }
 
-  /// A name without a word in it, and any place before the defaulted parameters.
-  void disguiseHostParameter() {
-    std::vector<std::string> wishes;
-    for (const std::string_view word : split("a b c d e f g h k m n o p q r s t u v w", " "))
-      wishes.emplace_back(word);
-    std::rotate(wishes.begin(),
-                wishes.begin() + std::ptrdiff_t(move_.placeAmong(wishes.size(), "name")),
-                wishes.end());
-    move_.hostParameter = freeName(wishes);
-    std::size_t places = 1;
-    for (std::size_t i = 0; i < move_.declaration->parameters.size(); ++i) {
-      const bool becomesThis =
-          move_.route.kind == RouteKind::Parameter && move_.route.parameter == i;
-      places += std::size_t(!becomesThis && !move_.declaration->parameters[i].hasDefault);
-    }
-    move_.hostPosition = move_.placeAmong(places, "parameter");
-  }
-
-  /// What the project calls its other parameters of the host's type, where that names the class.
-  std::string customaryName(const std::string& noun) const {
-    std::map<std::string, int> counts;
-    for (const FunctionFacts* function : facts_.functions()) {
-      for (const Parameter& parameter : function->parameters) {
-        const auto words = wordsOf(parameter.name);
-        const bool namesClass =
-            contains(words, noun) && allOf(words, [&](const auto& word) {
-              return word.size() > 1 && contains(wordsOf(move_.host->name), word);
-            });
-        if (parameter.type.classId == move_.host->id && namesClass &&
-            !parameter.name.ends_with('_'))
-          ++counts[parameter.name];
-      }
-    }
-    const auto commonest =
-        std::max_element(counts.begin(), counts.end(),
-                         [](const auto& a, const auto& b) { return a.second < b.second; });
-    return commonest != counts.end() ? commonest->first : "";
+  /// The host was fixed when the call began, but the body now reads the field at each use.
+  void checkHolder(const Use& use) {
+    const Symbol& field = facts_.symbol(move_.route.field);
+    const FunctionFacts& body = *move_.definition;
+    const bool mayDiffer = isInLambda(body, use.name.begin) ||
+                           (field.type.isPointerLike() && mayChangeDuring(field, body, evidence_));
+    if (mayDiffer) move_.refuse(RefusalCode::Reassigned, body.file, body.line, field.name);
   }
 
   bool mutatesHost(const Use& use, const HiddenMember* hidden) const {
     if (use.subject == Subject::This) return use.traits.mutatesPointee;
+    if (const Move* callee = move_.fellow(use.symbol)) return !callee->hostIsConst;
     const Symbol& member = facts_.symbol(use.symbol);
     if (member.kind == SymbolKind::Method) return !member.traits.isConst;
     if (hidden != nullptr && hidden->reach == Reach::Getter) {
@@ -232,63 +240,8 @@ class HostState {
     return (use.traits.mutates || needsMutableAccessor) && !member.type.isReference();
   }
 
-  std::vector<std::string> namesInUse() const {
-    std::vector<std::string> names = move_.definition->locals;
-    for (const FunctionFacts* part : move_.parts()) {
-      for (const Parameter& parameter : part->parameters) names.push_back(parameter.name);
-    }
-    return names;
-  }
-
-  /// The first of the wishes that neither the method's text nor the target uses, else a numbered
-  /// one.
-  std::string freeName(const std::vector<std::string>& wishes) const {
-    std::vector<std::string> taken = namesInUse();
-    for (const Use& use : move_.definition->uses) {
-      if (use.receiver == Receiver::None) taken.push_back(facts_.symbol(use.symbol).name);
-    }
-    for (const HiddenMember* passed : move_.passedValues()) taken.push_back(passed->name);
-    if (const CatalogueClass* target = evidence_.catalogued(*move_.target)) {
-      for (const MemberOutline& member : target->outline->members) taken.push_back(member.name);
-    }
-    append(taken, std::vector{move_.name, move_.host->name, move_.target->name});
-    const auto isFree = [&](const std::string& name) {
-      return isIdentifier(name) && !contains(taken, name);
-    };
-    if (const std::string* wish = findIf(wishes, isFree)) return *wish;
-    std::string name;
-    for (int number = 2; !isFree(name); ++number) name = wishes.back() + std::to_string(number);
-    return name;
-  }
-
-  /// In the manner of the host's other methods: rate(), getRate(), GetRate() or get_rate().
-  std::string accessorName(const Symbol& field) const {
-    const ClassFacts& host = *facts_.classFacts(field.parent);
-    const std::string plain = plainName(field.name);
-    std::string camel;
-    for (const std::string& word : wordsOf(plain)) camel += capitalised(word);
-    std::vector<std::string> wishes{plain,
-                                    hasSubstring(plain, "_") ? "get_" + plain : "get" + camel};
-    std::vector<std::string> taken;
-    for (const SymbolId id : host.members) {
-      const Symbol& member = facts_.symbol(id);
-      taken.push_back(member.name);
-      if (member.returnsField == 0) continue;
-      if (member.name.starts_with("Get")) wishes.insert(wishes.begin(), "Get" + camel);
-      if (member.name.starts_with("get"))
-        wishes.insert(wishes.begin(),
-                      member.name.starts_with("get_") ? "get_" + plain : "get" + camel);
-    }
-    for (const InheritedMember& member : host.inherited) taken.push_back(member.name);
-    wishes.push_back(plain + "Value");
-    const std::string* free = findIf(wishes, [&](const std::string& name) {
-      return isIdentifier(name) && !contains(taken, name);
-    });
-    return free != nullptr ? *free : plain + "Accessor";
-  }
-
   Move& move_;
-  const MoveOptions& options_;
+  Widening widening_;
   const Evidence& evidence_;
   const FactBase& facts_;
   bool mayPass_;
@@ -297,7 +250,11 @@ class HostState {
 }  // namespace
 
 void checkHostState(Move& move, const MoveOptions& options, const Evidence& evidence) {
-  HostState(move, options, evidence).settle();
+  HostState(move, options.widening, evidence).settle();
+}
+
+bool passValuesOnly(Move& move, const Evidence& evidence) {
+  return HostState(move, Widening::None, evidence).passAll();
 }
 
 }  // namespace rehome

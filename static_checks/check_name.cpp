@@ -17,9 +17,8 @@ bool isFoundByTheLanguage(std::string_view name) {
 std::optional<std::vector<std::string>> newParameterTypes(const Move& move) {
   if (move.passesHost() || !move.passedValues().empty()) return std::nullopt;
   auto types = move.method->parameterTypes;
-  if (move.route.kind == RouteKind::Parameter && move.route.parameter < types.size()) {
-    types.erase(types.begin() + std::ptrdiff_t(move.route.parameter));
-  }
+  if (move.droppedParameter() < types.size())
+    types.erase(types.begin() + std::ptrdiff_t(move.droppedParameter()));
   return types;
 }
 
@@ -53,7 +52,7 @@ void checkHiding(Move& move, const Evidence& evidence) {
     const bool seesTarget =
         facts.isInside(function->owner, target) || facts.isSameOrDerived(function->owner, target);
     for (const Use& use : function->uses) {
-      if (use.name.size() != move.name.size() || use.symbol == move.method->id ||
+      if (use.name.size() != move.name.size() || move.fellow(use.symbol) != nullptr ||
           use.traits.isImplicit)
         continue;
       const Symbol& used = facts.symbol(use.symbol);

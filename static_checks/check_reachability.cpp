@@ -46,7 +46,7 @@ void checkReachability(Move& move, const Evidence& evidence) {
   };
   const SourceText& text = evidence.text(declaration.file);
   for (const Use& use : declaration.uses) {
-    if (declaration.body.contains(use.name)) continue;
+    if (declaration.body.contains(use.name) || move.isSpent(use, evidence.facts)) continue;
     const bool qualifiesName =
         use.name.end <= declaration.nameOffset && text.tokenAt(use.name.end) == "::";
     if (!qualifiesName)
@@ -54,8 +54,18 @@ void checkReachability(Move& move, const Evidence& evidence) {
            !isOneOf(text.tokenAt(use.name.end).text, {"::", "(", "{"}));
   }
   if (move.passesHost()) need(*move.host, true);
-  for (const HiddenMember* passed : move.passedValues())
-    need(evidence.symbol(evidence.symbol(passed->member).type.classId), true);
+  for (const HiddenMember* passed : move.passedValues()) {
+    const Symbol& member = evidence.symbol(passed->member);
+    need(evidence.symbol(member.type.classId), true);
+    for (const Use* use : usesInTypeOf(member, evidence.facts)) {
+      const Symbol& named = evidence.symbol(use->symbol);
+      if (move.carries(named)) continue;
+      need(named, true);
+      if (!canAccess(named, move.target->id, 0, evidence.facts))
+        move.refuse(RefusalCode::PrivateElsewhere, member.file, member.line,
+                    "the type " + named.qualifiedName());
+    }
+  }
   if (move.passesHost() && !canAccess(*move.host, move.target->id, 0, evidence.facts)) {
     move.refuse(RefusalCode::PrivateElsewhere, move.host->file, move.host->line,
                 "the nested class " + move.host->qualifiedName());
@@ -66,7 +76,8 @@ void checkReachability(Move& move, const Evidence& evidence) {
   if (canInclude(definition.file, *move.target, evidence)) return;
   for (const Use& use : definition.uses) {
     const Symbol& used = evidence.symbol(use.symbol);
-    if (used.id == move.method->id || used.kind == SymbolKind::Namespace || used.id == 0) continue;
+    if (move.isSpent(use, evidence.facts) || used.kind == SymbolKind::Namespace || used.id == 0)
+      continue;
     if (canInclude(move.target->file, used, evidence)) continue;
     move.refuse(RefusalCode::Unreachable, used.file, used.line,
                 fmt::format("the body needs both {} and {}, and no file can see the two",

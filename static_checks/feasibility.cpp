@@ -2,121 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "static_checks/checks.h"
-#include "static_checks/filter.h"
+#include "static_checks/companions.h"
+#include "static_checks/moved_fields.h"
+#include "static_checks/route_choice.h"
 #include "support/collections.h"
 
 namespace rehome {
 namespace {
-
-void checkTarget(Move& move, const Evidence& evidence) {
-  const Symbol& target = *move.target;
-  const CatalogueClass* catalogued = evidence.catalogued(target);
-  if (target.id == move.host->id) {
-    move.refuse(RefusalCode::SameClass, target.file, target.line, target.qualifiedName());
-  } else if (target.traits.isSystem || catalogued == nullptr) {
-    move.refuse(RefusalCode::NotEditable, target.file, target.line,
-                target.qualifiedName() +
-                    " is defined in a system header, by a macro or outside the project");
-  } else if (const auto refusal = whyNoTarget(*catalogued, evidence.graph)) {
-    move.refusals.push_back(*refusal);
-  }
-  for (const Symbol* side : {move.host, move.target}) {
-    if (side->traits.isTemplate)
-      move.refuse(RefusalCode::Template, side->file, side->line, side->qualifiedName());
-  }
-}
-
-void checkMethod(Move& move, const Evidence& evidence) {
-  const Symbol& method = *move.method;
-  const auto refuse = [&](RefusalCode code, std::string subject) {
-    move.refuse(code, method.file, method.line, std::move(subject));
-  };
-  if (const auto refusal = whyImmovable(method, evidence)) return move.refusals.push_back(*refusal);
-  const auto& all = evidence.facts.declarationsOf(method.id);
-  const auto* first = findIf(all, [&](const FunctionFacts* one) {
-    return !one->traits.isFriend &&
-           (method.parent == 0 ? !one->traits.isDefinition : one->traits.isInClass);
-  });
-  move.definition = evidence.facts.definitionOf(method.id);
-  move.declaration = first != nullptr ? *first : move.definition;
-  if (anyOf(all, [](const FunctionFacts* one) { return one->traits.isSpecialisation; })) {
-    return refuse(RefusalCode::Template, method.qualifiedName());
-  }
-  const auto definitions = std::count_if(all.begin(), all.end(),
-                                         [](const auto* one) { return one->traits.isDefinition; });
-  if (definitions != 1 || (method.parent != 0 && first == nullptr) ||
-      anyOf(all, [](const auto* one) { return one->traits.isFromMacro; })) {
-    return refuse(RefusalCode::NoDefinition, method.qualifiedName());
-  }
-  if (move.definition->traits.isVariadic)
-    refuse(RefusalCode::Signature,
-           "has C-style variable arguments, which depend on the last named one");
-  if (method.traits.needsRvalue)
-    refuse(RefusalCode::Signature, "is qualified by &&, which a host parameter cannot keep");
-  for (const FunctionFacts* part : move.parts()) {
-    const Problem* error =
-        findIf(evidence.facts.unitOf(part->file)->errors, [&](const Problem& one) {
-          return !one.missingHeader.empty() ||
-                 (one.file == part->file && part->extent.contains(one.offset));
-        });
-    if (error != nullptr)
-      move.refuse(RefusalCode::ParseErrors, error->file, error->line, error->message);
-  }
-}
-
-/// The routes that apply, in the order in which they are tried.
-std::vector<Route> routesOf(const Move& move, const MoveOptions& options,
-                            const Evidence& evidence) {
-  std::vector<Route> routes = receiverRoutes(*move.definition, evidence.facts);
-  std::erase_if(routes, [&](const Route& route) { return route.type.classId != move.target->id; });
-  auto references = evidence.facts.referencesTo(move.method->id);
-  std::erase_if(references,
-                [&](const Reference& one) { return one.from->symbol == move.method->id; });
-  if (!references.empty() && !move.keepsForwarder() && allOf(references, [&](const Reference& one) {
-        return one.from->owner == move.target->id && !one.from->traits.isFriend;
-      })) {
-    routes.push_back({RouteKind::Caller});
-  }
-  routes.push_back({RouteKind::Static});
-  std::erase_if(routes, [&](const Route& route) {
-    return (options.route && route.kind != *options.route) ||
-           (!options.via.empty() && route.via != options.via);
-  });
-  // A hazard on a receiver is for the user to weigh: a static method is not what they asked for.
-  if (!routes.empty()) {
-    const bool hasReceiver = routes.front().hasReceiver();
-    std::erase_if(routes, [&](const Route& route) { return route.hasReceiver() != hasReceiver; });
-  }
-  return routes;
-}
-
-void settleCallerRoute(Move& move, const Evidence& evidence) {
-  const auto references = evidence.facts.referencesTo(move.method->id);
-  move.isStatic = !move.method->isInstanceMember() || anyOf(references, [&](const Reference& one) {
-    const Symbol& caller = evidence.symbol(one.from->symbol);
-    const bool hasObject = caller.isInstanceMember() || caller.kind == SymbolKind::Destructor ||
-                           caller.kind == SymbolKind::Constructor;
-    // A lambda may not have captured `this`, and an initialiser may run before the object exists.
-    return !hasObject || !one.from->body.contains(one.use->name) ||
-           anyOf(one.from->lambdas, [&](Span lambda) { return lambda.contains(one.use->name); });
-  });
-  move.isConst = !move.isStatic;
-}
-
-Move checkRoute(Move move, const Route& route, const MoveOptions& options,
-                const Evidence& evidence) {
-  move.route = route;
-  move.isStatic = route.kind == RouteKind::Static;
-  if (route.kind == RouteKind::Caller) settleCallerRoute(move, evidence);
-  if (route.hasReceiver()) checkReceiver(move, evidence);
-  checkHostState(move, options, evidence);
-  checkBody(move, evidence);
-  checkReachability(move, evidence);
-  checkCallers(move, evidence);
-  checkName(move, evidence);
-  return move;
-}
 
 std::string reasonForForwarder(const Symbol& method, const MoveOptions& options) {
   if (options.keepForwarder) return "--keep-forwarder asks for one";
@@ -128,33 +23,145 @@ std::string reasonForForwarder(const Symbol& method, const MoveOptions& options)
   return isApi && !options.breakApi ? "it is exported API (--break-api removes it)" : "";
 }
 
-}  // namespace
-
-Move checkMove(SymbolId method, SymbolId target, const MoveOptions& options,
-               const Evidence& evidence) {
+Move startOf(SymbolId method, SymbolId target, const MoveOptions& options,
+             const Evidence& evidence) {
   Move move{.method = &evidence.symbol(method), .target = &evidence.symbol(target)};
   move.host = &evidence.symbol(move.method->parent);
-  move.name = options.name.empty() ? move.method->name : options.name;
+  move.name = move.method->name;
+  move.isConst = true;
   move.disguise = options.disguise;
   move.forwarderReason = reasonForForwarder(*move.method, options);
-  checkMethod(move, evidence);
-  checkTarget(move, evidence);
-  if (!move.refusals.empty()) return move;
-
-  std::optional<Move> first;
-  for (const Route& route : routesOf(move, options, evidence)) {
-    Move tried = checkRoute(move, route, options, evidence);
-    if (tried.refusals.empty()) return tried;
-    if (!first) first = std::move(tried);
-  }
-  if (first) return *first;
-  move.refuse(RefusalCode::NoRoute, move.definition->file, move.definition->line,
-              options.via.empty() ? fmt::format("no {} route leads to {}",
-                                                nameOf(options.route.value_or(RouteKind::Static)),
-                                                move.target->name)
-                                  : fmt::format("{} is no parameter or field that leads to {}",
-                                                options.via, move.target->name));
+  checkEnds(move, evidence);
   return move;
+}
+
+/// All that one moved method's text depends on in another.
+auto interfaceOf(const Move& move) {
+  std::vector<SymbolId> values;
+  for (const HiddenMember* passed : move.passedValues()) values.push_back(passed->member);
+  return std::tuple(move.isSettled, move.route.kind, move.route.via, move.isStatic, move.isConst,
+                    move.alwaysFollows, move.dropsParameter, move.passesHost(), move.hostIsConst,
+                    move.holder, values, move.keepsForwarder(), move.sites.size());
+}
+
+/// What a method needs depends on the moved methods that it calls, and they may call it. So each is
+/// settled in turn against the others, until none changes.
+MoveGroup settleAll(const MoveGroup& starts, const MoveOptions& options, const Evidence& evidence) {
+  MoveGroup group = starts;
+  for (std::size_t round = 0; round < (2 * starts.moves.size()) + 2; ++round) {
+    bool changed = false;
+    for (std::size_t i = 0; i < starts.moves.size(); ++i) {
+      Move move = starts.moves[i];
+      move.group = std::make_shared<const MoveGroup>(group);
+      move = settleRoute(move, options, evidence);
+      changed |= interfaceOf(move) != interfaceOf(group.moves[i]);
+      group.moves[i] = std::move(move);
+    }
+    if (!changed || group.moves.size() == 1) return group;
+  }
+  Move& first = group.moves.front();
+  first.refuse(RefusalCode::NoRoute, first.definition->file, first.definition->line,
+               "the methods call each other in a way that no set of routes serves");
+  return group;
+}
+
+/// A helper that works on nothing but the host's private state saves no access by moving.
+bool belongsToHost(const Move& move) {
+  return !move.route.hasReceiver() && move.equivalents.empty() &&
+         anyOf(move.hiddenMembers, [](const HiddenMember& one) {
+           return one.reach >= HiddenMember::Reach::MadePublic;
+         });
+}
+
+class GroupCheck {
+ public:
+  GroupCheck(MoveGroup asked, const MoveOptions& options, const Evidence& evidence)
+      : asked_(std::move(asked)), options_(options), evidence_(evidence) {}
+
+  /// A helper that has an obstacle of its own stays, and so does what only it uses.
+  MoveGroup run() {
+    MoveGroup group = settleAll(asked_, options_, evidence_);
+    for (std::size_t known = std::size_t(-1); known != signOfProgress(group);) {
+      known = signOfProgress(group);
+      const MoveGroup starts = withFollowers(group);
+      if (starts.moves.size() == group.moves.size() && starts.companions.empty() &&
+          group.companions.empty() && !options_.withFields)
+        break;
+      group = settleAll(starts, options_, evidence_);
+      for (const Move& move : group.moves) {
+        if (move.isHelper && (gravityOf(move.refusals) > 1 || belongsToHost(move)) &&
+            !contains(barred_, move.method->id))
+          barred_.push_back(move.method->id);
+      }
+      hasRun_ = true;
+    }
+    checkFields(group, options_, evidence_);
+    return group;
+  }
+
+ private:
+  /// Grows with each thing that the next search for followers would have to heed.
+  std::size_t signOfProgress(const MoveGroup& group) {
+    for (const Move& move : group.moves) {
+      if (!move.isHelper && move.keepsForwarder() && !contains(forwarded_, move.method->id))
+        forwarded_.push_back(move.method->id);
+    }
+    return barred_.size() + forwarded_.size() + std::size_t(hasRun_ && options_.withFields);
+  }
+
+  void addHelpers(const std::vector<SymbolId>& methods, MoveGroup& group) {
+    // A forwarder is asked for by name, and a private method has no callers that need one.
+    MoveOptions options = options_;
+    options.keepForwarder = false;
+    for (const SymbolId method : methods) {
+      Move move = startOf(method, asked_.moves.front().target->id, options, evidence_);
+      move.isHelper = true;
+      if (move.refusals.empty()) {
+        group.moves.push_back(std::move(move));
+      } else if (!contains(barred_, method)) {
+        barred_.push_back(method);
+      }
+    }
+  }
+
+  MoveGroup withFollowers(const MoveGroup& settled) {
+    MoveGroup group = asked_;
+    if (!options_.alone) {
+      Followers followers = followersOf(settled, barred_, options_, evidence_);
+      addHelpers(followers.helpers, group);
+      group.companions = std::move(followers.companions);
+    }
+    if (options_.withFields) {
+      auto accessors = chooseFields(group, options_, evidence_);
+      std::erase_if(accessors, [&](SymbolId id) { return contains(barred_, id); });
+      addHelpers(accessors, group);
+    }
+    return group;
+  }
+
+  MoveGroup asked_;
+  const MoveOptions& options_;
+  const Evidence& evidence_;
+  std::vector<SymbolId> barred_;
+  std::vector<SymbolId> forwarded_;
+  bool hasRun_ = false;
+};
+
+}  // namespace
+
+MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
+                     const MoveOptions& options, const Evidence& evidence) {
+  MoveGroup asked{.file = options.file};
+  for (const SymbolId method : methods) {
+    Move& move = asked.moves.emplace_back(startOf(method, target, options, evidence));
+    if (!options.name.empty() && move.method->name == asked.moves.front().method->name)
+      move.name = options.name;
+  }
+  if (!asked.refusals().empty()) return asked;
+  const MoveGroup group = GroupCheck(asked, options, evidence).run();
+  if (group.refusals().empty() || !group.isRefined()) return group;
+  const MoveGroup plain = GroupCheck(asked, options.plainest(), evidence).run();
+  return gravityOf(plain.refusals()) < gravityOf(group.refusals()) ? plain : group;
 }
 
 }  // namespace rehome

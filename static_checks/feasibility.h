@@ -1,12 +1,15 @@
 // The one feasibility check, which both labels suggestions and guards edits.
 #pragma once
 
-#include "static_checks/move.h"
+#include <vector>
+
+#include "static_checks/move_group.h"
 
 namespace rehome {
 
-/// Chooses a route and lists every obstacle on it. The move is feasible if there is none.
-Move checkMove(SymbolId method, SymbolId target, const MoveOptions& options,
-               const Evidence& evidence);
+/// Finds what comes along, chooses a route for each method and lists every obstacle. The group can
+/// move if there is none.
+MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
+                     const MoveOptions& options, const Evidence& evidence);
 
 }  // namespace rehome

@@ -1,5 +1,6 @@
 #include "static_checks/questions.h"
 
+#include <functional>
 #include <set>
 
 #include "support/collections.h"
@@ -16,7 +17,7 @@ bool mutates(const FunctionFacts& function, SymbolId field) {
 /// Whether a file that has no facts here could change the field. `field->` only follows it.
 bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
   return anyOf(evidence.catalogue.filesMentioning(field.name), [&](const CatalogueFile* file) {
-    if (evidence.facts.file(file->path) != nullptr ||
+    if (evidence.facts.file(file->path) != nullptr || !mayHaveAccess(*file, field, evidence) ||
         !evidence.graph.reaches(file->path, field.file))
       return false;
     const SourceText& text = evidence.text(file->path);
@@ -29,10 +30,7 @@ bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
 /// Whether any code outside construction and destruction could change the field.
 bool isEverChanged(const Symbol& field, const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
-  const ClassFacts* owner = facts.classFacts(field.parent);
-  const bool isShared =
-      field.access != Access::Private || owner == nullptr || !owner->friends.empty();
-  return (isShared && mayChangeUnseen(field, evidence)) ||
+  return mayChangeUnseen(field, evidence) ||
          anyOf(facts.functions(), [&](const FunctionFacts* function) {
            const SymbolKind kind = facts.symbol(function->symbol).kind;
            const bool ownLifetime =
@@ -69,10 +67,45 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
   return false;
 }
 
+std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
+                                        const FactBase& facts) {
+  std::vector<const Symbol*> members;
+  for (const SharedFacts& unit : facts.units()) {
+    for (const Symbol& known : unit->symbols) {
+      if (known.name == name && facts.isSameOrDerived(owner, known.parent) &&
+          !contains(members, &facts.symbol(known.id)))
+        members.push_back(&facts.symbol(known.id));
+    }
+  }
+  const auto isOwn = [&](const Symbol* member) { return member->parent == owner; };
+  if (anyOf(members, isOwn)) std::erase_if(members, std::not_fn(isOwn));
+  return members;
+}
+
+bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence) {
+  const ClassFacts* owner = evidence.facts.classFacts(member.parent);
+  const Symbol& named = evidence.symbol(member.parent);
+  if (member.access != Access::Private || owner == nullptr || !owner->friends.empty() ||
+      file.path == named.file)
+    return true;
+  // Only the class's own code is left, and that of the classes in it. A macro may end up there.
+  const auto isInOwner = [&](const auto& name) { return contains(split(name, "::"), named.name); };
+  const SourceText& text = evidence.text(file.path);
+  return anyOf(file.outline.classes,
+               [&](const ClassOutline& one) { return isInOwner(one.name); }) ||
+         anyOf(text.tokens(), [&](const Token& token) {
+           return (token == named.name && text.tokenAt(token.end()) == "::") ||
+                  (token.inDirective && token == member.name);
+         });
+}
+
 bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
   if (field.traits.isConst) return false;
-  bool opaque = false;
+  // While a coroutine is suspended, any code may run.
+  bool opaque = anyOf(evidence.text(function.file).tokensIn(function.body), [](const Token& token) {
+    return token == "co_await" || token == "co_yield";
+  });
   std::set<SymbolId> seen{function.symbol};
   for (std::vector pending{&function}; !pending.empty();) {
     const FunctionFacts& current = *pending.back();
@@ -89,7 +122,11 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const E
       if (!runs || callee.effect != Effect::Writes || !seen.insert(callee.id).second) continue;
       const FunctionFacts* body = callee.traits.isVirtual ? nullptr : facts.definitionOf(callee.id);
       if (body != nullptr) pending.push_back(body);
-      opaque |= body == nullptr && !callee.traits.isSystem;
+      // Behind a lock or a wait, another thread has its turn.
+      const std::string name = toLower(callee.name);
+      const bool yields =
+          hasSubstring(name, "lock") || hasSubstring(name, "wait") || name == "join";
+      opaque |= body == nullptr && (!callee.traits.isSystem || yields);
     }
   }
   const bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
@@ -114,6 +151,17 @@ bool isDiagnosticMacro(std::string_view name) {
       " ");
   const std::string lower = toLower(name);
   return anyOf(marks, [&](std::string_view mark) { return hasSubstring(lower, mark); });
+}
+
+std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts) {
+  std::vector<const Use*> uses;
+  for (const FunctionFacts* declaration : facts.declarationsOf(member.id)) {
+    for (const Use& use : declaration->uses) {
+      if (declaration->traits.isInClass && use.name.end <= declaration->nameOffset)
+        uses.push_back(&use);
+    }
+  }
+  return uses;
 }
 
 bool isInLambda(const FunctionFacts& function, Offset offset) {

@@ -12,6 +12,13 @@ namespace rehome {
 /// the object that it is named through, or 0.
 bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const FactBase& facts);
 
+/// The class's members of that name; if it declares none, those that it inherits.
+std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
+                                        const FactBase& facts);
+
+/// False if no code in the file may name the member, which is private.
+bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence);
+
 /// False only if nothing that the function does or calls can change the host's field.
 bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence);
 
@@ -21,6 +28,9 @@ std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset
 
 /// Assertions and logging may print another name, line or expression after a move.
 bool isDiagnosticMacro(std::string_view name);
+
+/// The names in the type of a field, or in the result of a method.
+std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts);
 
 bool isInLambda(const FunctionFacts& function, Offset offset);
 

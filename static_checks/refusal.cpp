@@ -42,7 +42,7 @@ constexpr std::array kWordings{
             "the code does not parse: {}",
             "Give the build's flags with -p, and build once to generate its headers."},
     Wording{RefusalCode::NoRoute, "no-route", Severity::Manual, "{}",
-            "Leave out --route and --via to let rehome choose."},
+            "Leave out --route, --via and --receiver to let rehome choose."},
     Wording{RefusalCode::ByValue, "by-value", Severity::Manual,
             "`{}` is a copy, and as `this` it would be the caller's own object",
             "Take it by const reference first, or pass --route static to keep it as an argument."},
@@ -82,6 +82,12 @@ constexpr std::array kWordings{
             "Give the state external linkage first."},
     Wording{RefusalCode::Unreachable, "unreachable", Severity::Manual, "{}",
             "Move the declaration into a header of its own first."},
+    Wording{RefusalCode::Mapping, "mapping", Severity::Manual, "--map {}",
+            "Name two members of one type. --receiver gives a static method an object."},
+    Wording{RefusalCode::FieldStays, "field-stays", Severity::Manual, "{}",
+            "Change that first, or leave the field behind and pass --widen."},
+    Wording{RefusalCode::Destination, "destination", Severity::Manual,
+            "the definition cannot go to {}", "Choose another file, or leave out --file."},
     Wording{RefusalCode::NameTaken, "name-taken", Severity::Manual, "the target already has {}",
             "Pass --name with another name."},
     Wording{RefusalCode::Overrides, "overrides", Severity::Manual,
@@ -159,6 +165,10 @@ const Wording& wordingOf(RefusalCode code) { return kWordings.at(std::size_t(cod
 std::string_view Refusal::name() const { return wordingOf(code).name; }
 Severity Refusal::severity() const { return wordingOf(code).severity; }
 std::string Refusal::cause() const { return replaceAll(wordingOf(code).cause, "{}", subject); }
-std::string_view Refusal::remedy() const { return wordingOf(code).remedy; }
+
+std::string Refusal::remedy() const {
+  const std::string general(wordingOf(code).remedy);
+  return advice.empty() ? general : advice + " Otherwise: " + general;
+}
 
 }  // namespace rehome

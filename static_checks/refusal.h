@@ -35,6 +35,10 @@ enum class RefusalCode : std::uint8_t {
   Capture,
   PerFileState,
   Unreachable,
+  // What the user asks for
+  Mapping,
+  FieldStays,
+  Destination,
   // What the name meets
   NameTaken,
   Overrides,
@@ -75,12 +79,13 @@ struct Refusal {
   std::string file;
   std::uint32_t line = 0;
   std::string subject;  ///< Fills the gap in the code's sentence.
+  std::string advice;   ///< A remedy for this very case, which comes before the code's own.
 
   /// The stable name of its code, such as "may-be-null".
   std::string_view name() const;
   Severity severity() const;
   std::string cause() const;
-  std::string_view remedy() const;
+  std::string remedy() const;
   bool operator==(const Refusal&) const = default;
 };
 

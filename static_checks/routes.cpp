@@ -7,7 +7,8 @@
 namespace rehome {
 namespace {
 
-constexpr std::array<std::string_view, 4> kNames{"parameter", "field", "caller", "static"};
+constexpr std::array<std::string_view, 6> kNames{"parameter", "field",  "caller",
+                                                 "static",    "holder", "expression"};
 
 }  // namespace
 

@@ -12,10 +12,12 @@
 namespace rehome {
 
 enum class RouteKind : std::uint8_t {
-  Parameter,  ///< h.f(t, x) becomes t.f(h, x)
-  Field,      ///< h.f(x) becomes h.field.f(x)
-  Caller,     ///< h.f(x), called only by T's methods, becomes a private T::f(h, x)
-  Static,     ///< h.f(x) becomes T::f(h, x)
+  Parameter,   ///< h.f(t, x) becomes t.f(h, x)
+  Field,       ///< h.f(x) becomes h.field.f(x)
+  Caller,      ///< h.f(x), called only by T's methods, becomes a private T::f(h, x)
+  Static,      ///< h.f(x) becomes T::f(h, x)
+  Holder,      ///< t.host.f(x) becomes t.f(x)
+  Expression,  ///< h.f(x) becomes EXPRESSION.f(h, x), for an expression that the user gives
 };
 
 std::string_view nameOf(RouteKind kind);
@@ -27,9 +29,19 @@ struct Route {
   TypeFacts type;   ///< Its type.
   std::size_t parameter = 0;
   SymbolId field = 0;
+  /// Where the parameter or field only starts a chain: the further fields and accessors, and their
+  /// text, such as `->engine().tank`. `via` and `type` are then those of the whole chain.
+  std::vector<SymbolId> links;
+  std::string tail;
+  bool isGiven = false;  ///< The user wrote it.
 
-  bool hasReceiver() const { return kind == RouteKind::Parameter || kind == RouteKind::Field; }
-  /// True for a use of what becomes `this`, directly or through an accessor.
+  bool hasReceiver() const {
+    return kind == RouteKind::Parameter || kind == RouteKind::Field ||
+           kind == RouteKind::Expression;
+  }
+  /// True if only its text is known, and not its links.
+  bool isOpaque() const { return !tail.empty() && links.empty(); }
+  /// True for a use of the parameter or field, directly or through an accessor.
   bool isReceiver(const Use& use, const FactBase& facts) const;
 };
 

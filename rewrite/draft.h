@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "rewrite/includes.h"
+#include "rewrite/removals.h"
+#include "rewrite/rewriter.h"
+
+namespace rehome {
+
+/// A plan in the making, with the edits that can be written only once all of its parts have spoken.
+struct Draft {
+  const Evidence& evidence;
+  Includes includes;
+  Removals removals;
+  std::map<std::string, Rewriter> rewriters;  ///< For code that stays where it is.
+  Plan plan;
+
+  Rewriter& rewriterOf(const std::string& file) {
+    return rewriters.try_emplace(file, file, evidence.text(file)).first->second;
+  }
+};
+
+}  // namespace rehome
