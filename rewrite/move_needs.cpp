@@ -54,13 +54,7 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
 
 void provideForCall(const Move& move, const std::string& file, const Evidence& evidence,
                     Includes& includes) {
-  std::vector<SymbolId> links = move.route.links;
-  for (const ReceiverUse& receiver : move.receivers) {
-    if (!move.route.isOpaque()) break;
-    links.push_back(receiver.use->symbol);
-    for (const Use* step : receiver.steps) links.push_back(step->symbol);
-  }
-  for (const SymbolId link : links)
+  for (const SymbolId link : move.links())
     includes.need(file, evidence.symbol(link), move.definition->file);
   includes.need(file, *move.target, file);
 }

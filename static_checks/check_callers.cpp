@@ -1,26 +1,12 @@
 #include <fmt/core.h>
 
+#include "static_checks/call_operands.h"
 #include "static_checks/checks.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 
 namespace rehome {
 namespace {
-
-struct Obstacle {
-  RefusalCode code;
-  std::string subject;
-};
-
-/// Whether the order of two operands can matter.
-bool conflict(const Operand& a, const Operand& b) {
-  const auto disturbs = [](const Operand& writer, const Operand& other) {
-    return writer.effect == Effect::Writes &&
-           (other.effect >= Effect::Reads ||
-            (other.effect == Effect::ReadsLocals && writer.writesLocals));
-  };
-  return disturbs(a, b) || disturbs(b, a);
-}
 
 class CallerCheck {
  public:
@@ -42,7 +28,8 @@ class CallerCheck {
       const auto obstacle = obstacleAt(reference);
       if (!obstacle && !(move_.keepsForwarder() && prefersForwarder(reference))) {
         move_.sites.push_back(siteAt(reference));
-      } else if (obstacle && (isMoved(reference) || !move_.keepsForwarder())) {
+      } else if (obstacle && (isMoved(reference) || !move_.keepsForwarder() ||
+                              passesNull(reference, move_, evidence_))) {
         refuseAt(reference, *obstacle);
       }
     }
@@ -153,20 +140,13 @@ class CallerCheck {
 
   bool reachesHostState(const Reference& reference) const {
     const CallSite site = siteAt(reference);
-    std::vector<SymbolId> links = move_.route.links;
-    for (const ReceiverUse& receiver : move_.receivers) {
-      if (!move_.route.isOpaque()) break;
-      links.push_back(receiver.use->symbol);
-      for (const Use* step : receiver.steps) links.push_back(step->symbol);
-    }
     const Move* caller = move_.fellow(reference.from->symbol);
     const bool spellsLinks =
         !isOnMovedThis(reference) || (caller->isSettled && !caller->sharesThisWith(move_));
     return (move_.route.kind != RouteKind::Field || site.field != 0) && !contains(site.values, 0) &&
-           allOf(links, [&](SymbolId link) {
+           allOf(move_.links(), [&](SymbolId link) {
              const Symbol& member = facts_.symbol(link);
-             return !spellsLinks || link == move_.route.field ||
-                    canAccess(member, rightsOf(reference), member.parent, facts_);
+             return !spellsLinks || canAccess(member, rightsOf(reference), member.parent, facts_);
            });
   }
 
@@ -215,8 +195,8 @@ class CallerCheck {
                       "the " + move_.target->name + " of another " + move_.host->name};
     if (!reachesHostState(reference))
       return Obstacle{RefusalCode::CallerCannotReach, "the fields of " + move_.host->name};
-    if (auto obstacle = obstacleInArgument(*reference.call)) return obstacle;
-    return obstacleInOrder(*reference.call);
+    if (auto obstacle = obstacleInArgument(*reference.call, move_, evidence_)) return obstacle;
+    return obstacleInOrder(*reference.call, move_, evidence_);
   }
 
   std::optional<Obstacle> obstacleToTarget(const Reference& reference) const {
@@ -240,96 +220,6 @@ class CallerCheck {
     }
     if (move_.isStatic && !canAccess(target, caller.owner, 0, facts_)) {
       return Obstacle{RefusalCode::CallerCannotReach, "the nested class " + target.name};
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Obstacle> obstacleInArgument(const Call& call) const {
-    if (move_.route.kind != RouteKind::Parameter) return std::nullopt;
-    if (move_.route.parameter >= call.arguments.size())
-      return Obstacle{RefusalCode::Argument, "left to its default"};
-    const Operand& argument = call.arguments[move_.route.parameter];
-    if (!move_.route.tail.empty()) {
-      const bool isRepeated =
-          !move_.dropsParameter && (argument.effect == Effect::Writes || argument.isTemporary);
-      if (isRepeated)
-        return Obstacle{RefusalCode::EvaluationOrder,
-                        "an argument that may have side effects would be evaluated twice"};
-      if (argument.conversion == Conversion::None &&
-          argument.classId == move_.definition->parameters[move_.route.parameter].type.classId)
-        return std::nullopt;
-      return Obstacle{RefusalCode::Argument, "null, converted or of a derived class"};
-    }
-    const ClassFacts* target = facts_.classFacts(move_.target->id);
-    // T(x) also considers explicit constructors, inherited ones too. Only a template beats an exact
-    // match.
-    const bool exact = argument.conversion == Conversion::ExactConstructor;
-    const bool hasRivals =
-        target == nullptr || (!exact && !target->ancestors.empty()) ||
-        anyOf(target->members, [&](SymbolId id) {
-          const Symbol& member = facts_.symbol(id);
-          return member.kind == SymbolKind::Constructor &&
-                 ((member.traits.isExplicit && !exact) || member.traits.isTemplate);
-        });
-    if (argument.conversion == Conversion::Other ||
-        ((exact || argument.conversion == Conversion::Constructor) && hasRivals) ||
-        (argument.conversion != Conversion::None && move_.route.type.isPointerLike())) {
-      return Obstacle{RefusalCode::Argument, "converted in a way that cannot be spelled out"};
-    }
-    if (argument.conversion != Conversion::None) return std::nullopt;
-    if (argument.classId == 0)
-      return Obstacle{RefusalCode::Argument, "null, or of a type that depends on a template"};
-    const CatalogueClass* actual = evidence_.catalogued(facts_.symbol(argument.classId));
-    if (argument.classId != move_.target->id && actual != nullptr &&
-        actual->member(move_.name) != nullptr) {
-      return Obstacle{RefusalCode::Argument,
-                      fmt::format("a {}, which has its own {}", actual->name, move_.name)};
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Obstacle> obstacleInOrder(const Call& call) const {
-    const auto because = [](std::string cause) {
-      return Obstacle{RefusalCode::EvaluationOrder, std::move(cause)};
-    };
-    const Operand& receiver = call.receiver;
-    const bool viaField =
-        move_.route.kind == RouteKind::Field || move_.route.kind == RouteKind::Holder;
-    const std::size_t copies =
-        std::size_t(viaField) + std::size_t(move_.passesHost()) + move_.passedValues().size();
-    if (receiver.effect == Effect::Writes && copies != 1) {
-      return because(fmt::format("the receiver may have side effects, and would be evaluated {}",
-                                 copies == 0 ? "no more" : "twice"));
-    }
-    if (receiver.isTemporary && !call.isArrow &&
-        (copies > 1 || (move_.passesHost() && !move_.hostIsConst))) {
-      return because("the receiver is a temporary, which cannot be passed on as it is");
-    }
-    // What was evaluated first, or inside the body, is now evaluated among the arguments.
-    std::vector<Operand> displaced;
-    if (copies > 0 && !viaField) displaced.push_back(receiver);
-    if (viaField && copies > 1) displaced.push_back(receiver);
-    const auto isRead = [&](SymbolId id) {
-      const Symbol& member = facts_.symbol(id);
-      return (member.type.isScalar || member.type.isPointerLike()) &&
-             (member.isFunction() || !member.traits.isConst);
-    };
-    const bool readsEarly =
-        anyOf(move_.passedValues(),
-              [&](const HiddenMember* passed) { return isRead(passed->member); }) ||
-        isRead(move_.route.field) || anyOf(move_.route.links, isRead);
-    if (readsEarly) displaced.push_back({.effect = Effect::Reads});
-    std::vector<Operand> arguments = call.arguments;
-    arguments.push_back({.effect = call.effectOfDefaults});
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      const Operand& argument = arguments[i];
-      const bool leads = move_.route.kind == RouteKind::Parameter && i == move_.route.parameter;
-      const auto clashes = [&](const Operand& other) {
-        return &other != &argument && conflict(argument, other);
-      };
-      if (anyOf(displaced, clashes) || (leads && anyOf(arguments, clashes))) {
-        return because("operands that may have side effects would be evaluated in another order");
-      }
     }
     return std::nullopt;
   }

@@ -188,12 +188,8 @@ class ReceiverCheck {
 
   /// The fields on the way that could be made to point elsewhere.
   std::vector<const Symbol*> pointerFields() const {
-    std::vector<SymbolId> members = route_.links;
+    std::vector<SymbolId> members = move_.links();
     members.push_back(route_.field);
-    for (const ReceiverUse& one : uses_) {
-      members.push_back(one.use->symbol);
-      for (const Use* step : one.steps) members.push_back(step->symbol);
-    }
     std::vector<const Symbol*> fields;
     for (const SymbolId member : members) {
       const Symbol& field =

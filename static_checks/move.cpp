@@ -68,6 +68,14 @@ bool Move::carries(const Symbol& symbol) const {
          anyOf(group->fields, [&](const MovedField& one) { return one.symbol->id == symbol.id; });
 }
 
+std::vector<SymbolId> Move::links() const {
+  if (!route.isOpaque() || receivers.empty()) return route.links;
+  std::vector<SymbolId> named{receivers.front().use->symbol};
+  for (const Use* step : receivers.front().steps) named.push_back(step->symbol);
+  std::erase(named, route.field);
+  return named;
+}
+
 const ReceiverUse* Move::receiverAt(const Use& use) const {
   return findIf(receivers, [&](const ReceiverUse& one) { return one.use == &use; });
 }

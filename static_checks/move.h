@@ -124,6 +124,8 @@ struct Move {
   /// True for a member type, constant or field that moves into the target too.
   bool carries(const Symbol& symbol) const;
 
+  /// The members by which callers get to the target, after the parameter or field.
+  std::vector<SymbolId> links() const;
   const ReceiverUse* receiverAt(const Use& use) const;
   const Equivalent* equivalentOf(const Use& use) const;
   /// True for a name that the new text no longer has, or that then names the target's own.
