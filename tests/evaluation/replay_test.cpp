@@ -71,14 +71,15 @@ class H {
 }
 
 TEST_CASE("an arrival is the overload most like the old body, with its types alone") {
-  const Arrival arrival = arrivalOf({.method = "H::f", .target = "ns::T", .definitionLine = 1},
-                                    "int H::f(int a) { return alpha + beta; }",
-                                    {{"t.h",
-                                      "struct T { int f(); static int f(std::map<int, X> const& m, "
-                                      "const unsigned, char* p = 0); };"},
-                                     {"t.cpp",
-                                      "int T::f() { return 0; }\nint T::f(std::map<int, X> const& "
-                                      "m, const unsigned, char* p) { return alpha + beta; }"}});
+  const Arrival arrival = arrivalOf(
+      {.method = "H::f", .target = "ns::T", .definitionLine = 1},
+      "int H::f(int a) { return alpha + beta * gamma - delta[epsilon]; }",
+      {{"t.h",
+        "struct T { int f(); static int f(std::map<int, X> const& m, "
+        "const unsigned, char* p = 0); };"},
+       {"t.cpp",
+        "int T::f() { return 0; }\nint T::f(std::map<int, X> const& "
+        "m, const unsigned, char* p) { return alpha + beta * gamma - delta[epsilon]; }"}});
   CHECK(arrival.file == "t.cpp");
   CHECK(arrival.parameters ==
         std::vector<std::string>{"const map < int , X > &", "unsigned", "char *"});
