@@ -214,6 +214,8 @@ class Replayer {
 ReplayedMove attemptMove(const OracleMove& move, const std::vector<WrittenFile>& committed,
                          std::size_t mostUnits, Session& session) {
   Index& index = session.index();
+  if (index.catalogue().file(move.definitionFile) == nullptr)
+    return {.outcome = Replayed::Unavailable, .cause = "the parent's copy has no definition_file"};
   if (auto error = firstErrorIn(index.homesOf({move.definitionFile}), index); !error.empty())
     return {.outcome = Replayed::Unclean, .cause = error};
   const MoveRequest single =

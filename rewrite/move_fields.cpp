@@ -68,7 +68,7 @@ class FieldPlanner {
       isList |= text[i] == ",";
     }
     if (arguments.empty()) return "{}";
-    const Text inside = Text::copy(file, text, {arguments.front().offset, arguments.back().end()});
+    Text inside = Text::copy(file, text, {arguments.front().offset, arguments.back().end()});
     const bool isBraced = text.tokenBefore(initialiser.arguments.begin) == "{";
     const Token& first = arguments.front();
     if (field.symbol->type.isScalar || (!isList && !isBraced && first.kind != TokenKind::Number))

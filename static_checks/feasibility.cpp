@@ -158,7 +158,7 @@ MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
       move.name = options.name;
   }
   if (!asked.refusals().empty()) return asked;
-  const MoveGroup group = GroupCheck(asked, options, evidence).run();
+  MoveGroup group = GroupCheck(asked, options, evidence).run();
   if (group.refusals().empty() || !group.isRefined()) return group;
   const MoveGroup plain = GroupCheck(asked, options.plainest(), evidence).run();
   return gravityOf(plain.refusals()) < gravityOf(group.refusals()) ? plain : group;

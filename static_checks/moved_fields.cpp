@@ -89,6 +89,7 @@ class FieldCheck {
       }
     }
     std::vector<Stretch> moved;
+    moved.reserve(group_.moves.size());
     for (const Move& one : group_.moves)
       moved.push_back({one.definition->file, one.definition->extent});
     if (const auto unseen = unseenUseOf(symbol_, symbol_.name, moved, evidence_))
