@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "pipeline/kinds.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -52,6 +53,7 @@ class Parser {
     addImpactCommands(app_, arguments_.operands, arguments_.impact);
     addMoveOptions(*app_.get_subcommand("measure"), arguments_.move);
     addEvaluationCommands(app_, arguments_.operands, arguments_.evaluation);
+    addKindOption(*app_.get_subcommand("eval"));
     for (const char* name : {"index", "mine", "eval"})
       addShardOptions(*app_.get_subcommand(name), arguments_.shards);
     for (CLI::App* command : app_.get_subcommands({})) addCommonOptions(*command);
@@ -111,25 +113,17 @@ class Parser {
   }
 
   void addQuestions() {
-    CLI::App& suggest =
-        *app_.add_subcommand("suggest", "List the methods that belong in another class");
+    CLI::App& suggest = *app_.add_subcommand(
+        "suggest", "List the methods that belong in another class, or should be split");
     suggest
         .add_option("scope", arguments_.operands,
                     "Files, folders or classes (default: the whole project)")
         ->type_name("PATH|CLASS");
-    suggest.add_option("--kind", "move-method, or all")
-        ->type_name("KIND,...")
-        ->expected(1)
-        ->each([](const std::string& kinds) {
-          for (const std::string_view kind : split(kinds, ",")) {
-            if (!isOneOf(kind, {"move-method", "all"}))
-              throw CLI::ValidationError(
-                  fmt::format("this version finds only move-method, not '{}'", kind));
-          }
-        });
+    addKindOption(suggest);
     suggest.add_flag("--all", arguments_.all, "Drop the confidence threshold");
     suggest.footer(
         "Examples:\n  rehome suggest\n  rehome suggest src/net shop::Order --all\n"
+        "  rehome suggest src/order.cpp --kind extract-method\n"
         "  rehome suggest -p out/debug --format json\n  rehome suggest --llm ollama:qwen3:4b");
 
     CLI::App& explain = *app_.add_subcommand(
@@ -200,6 +194,7 @@ class Parser {
     CLI::App& chat = *app_.add_subcommand("chat", "Talk about the project, and try out moves");
     chat.add_option("scope", arguments_.operands, "Begin with the suggestions for these")
         ->type_name("PATH|CLASS");
+    addKindOption(chat);
     addTestOption(chat);
     chat.footer("Examples:\n  rehome chat\n  rehome chat src/net --llm ollama:qwen3:4b");
 
@@ -217,6 +212,7 @@ class Parser {
         ->each([](const std::string& revision) {
           if (revision.empty()) throw CLI::ValidationError("the revision is empty");
         });
+    addKindOption(check);
     check.add_flag("--strict", arguments_.strict, "Exit with status 1 if there is a finding");
     check.footer(
         "Examples:\n  rehome check --staged\n  rehome check --since origin/main --format github");
@@ -225,6 +221,7 @@ class Parser {
     restrictToChoices(
         hook.add_option("action", arguments_.operands, "Other options are passed on to the check"),
         "install|uninstall");
+    addKindOption(hook);
     hook.add_flag("--strict", arguments_.strict, "Stop a commit that has a finding");
     hook.footer("Examples:\n  rehome hook install\n  rehome hook install --strict -p out/debug");
 
@@ -233,6 +230,14 @@ class Parser {
     restrictToChoices(generate.add_option("what", arguments_.operands, "The man page, or a shell"),
                       "man|bash|zsh|fish");
     generate.footer("Example:\n  rehome generate man | man -l -");
+  }
+
+  void addKindOption(CLI::App& command) {
+    command.add_option("--kind")
+        ->description(join(kindsIn("all"), ", ") + " or all (default: move-method)")
+        ->type_name("KIND,...")
+        ->expected(1)
+        ->each([this](const std::string& list) { arguments_.kinds = kindsIn(list); });
   }
 
   void addTestOption(CLI::App& command) {

@@ -20,6 +20,7 @@ struct Arguments {
   FlagValues flags;
   Verbosity verbosity = Verbosity::Normal;
   bool all = false;
+  std::vector<std::string> kinds{"move-method"};
   std::string target;
   MoveOptions move;
   bool diffOnly = false;

@@ -8,7 +8,9 @@
 #include "cli/line_reader.h"
 #include "cli/text_output.h"
 #include "cli/wording.h"
+#include "pipeline/extract_edit.h"
 #include "pipeline/feedback.h"
+#include "pipeline/kinds.h"
 #include "pipeline/live_session.h"
 #include "pipeline/move_edit.h"
 #include "support/collections.h"
@@ -43,6 +45,7 @@ class Chat {
       : console_(console),
         root_(settings.index.root),
         testCommand_(arguments.testCommand),
+        kinds_(arguments.kinds),
         model_(settings.llm, console),
         live_(
             root_, [this, flags = arguments.flags] { return settingsFor(flags); },
@@ -146,6 +149,7 @@ class Chat {
       case ChatVerb::Diff:
       case ChatVerb::Apply:
       case ChatVerb::Move: return edit(request);
+      case ChatVerb::Extract: return extract(argumentsOf("extract", words));
       case ChatVerb::Dismiss: return dismiss(words);
       case ChatVerb::Dismissed: return listDismissals();
       case ChatVerb::Restore: return restore(what);
@@ -167,7 +171,10 @@ class Chat {
       const bool isClass = !session().catalogue().classesNamed(operand).empty();
       if (!isClass && !exists(operand) && exists(root_ / operand)) operand = root_ / operand;
     }
-    const SuggestResult result = suggest(session(), {arguments.operands, arguments.all});
+    const bool namesKinds =
+        anyOf(words, [](const std::string& word) { return word.starts_with("--kind"); });
+    const SuggestResult result = suggest(
+        session(), {arguments.operands, arguments.all, namesKinds ? arguments.kinds : kinds_});
     console_.print(output().render(result));
     agenda_.setList(result.suggestions);
   }
@@ -175,6 +182,8 @@ class Chat {
   void why(const Arguments& arguments) {
     const std::string& what = arguments.operands.front();
     if (!session().catalogue().classesNamed(what).empty()) return suggestIn({what, "--all"});
+    if (const auto other = agenda_.otherThanMove(what, session()))
+      return console_.print(output().render(*other));
     const FoundMethod method = arguments.target.empty()
                                    ? agenda_.resolveMethod(what, session())
                                    : agenda_.resolve(what, arguments.target, session()).method;
@@ -183,6 +192,11 @@ class Chat {
   }
 
   void show(const std::string& what) {
+    if (const auto other = agenda_.otherThanMove(what, session())) {
+      for (const auto& [file, lines] : other->locations)
+        console_.print(output().render(Excerpt{file, lines.first, lines.last}));
+      return;
+    }
     const Catalogue& catalogue = session().catalogue();
     console_.print(output().render(
         catalogue.classesNamed(what).empty()
@@ -198,16 +212,28 @@ class Chat {
       throw Error("one method moves at a time", "Write: /move WHAT to CLASS");
     arguments.diffOnly |= request.verb == ChatVerb::Diff;
     arguments.yes &= !arguments.diffOnly;
-    if (arguments.testCommand.empty()) arguments.testCommand = testCommand_;
+    if (const auto other =
+            hasTarget ? std::nullopt : agenda_.otherThanMove(arguments.operands.front(), session()))
+      return offer(kindNamed(other->kind).propose(*other, arguments.move, session()), arguments,
+                   "Done: " + actionOf(*other) + ".");
     const SuggestedMove move =
         agenda_.resolve(arguments.operands.front(), arguments.target, session());
-    const std::string event =
-        fmt::format("{} was moved to {}.", move.method.symbol.qualifiedName(), move.target->name);
+    offer(
+        proposeMove(session(), move.method, *move.target, arguments.move), arguments,
+        fmt::format("{} was moved to {}.", move.method.symbol.qualifiedName(), move.target->name));
+  }
+
+  void extract(const Arguments& arguments) {
+    const std::string& name = arguments.move.name;
+    offer(proposeExtraction(session(), findLines(session(), arguments.operands.front()), name),
+          arguments, name + " was extracted.");
+  }
+
+  /// `event` is what a language model is told if the edit is written.
+  void offer(ProposedEdit edit, Arguments arguments, const std::string& event) {
+    if (arguments.testCommand.empty()) arguments.testCommand = testCommand_;
     const EditDialogue dialogue{[this](const std::string& question) { return confirm(question); },
                                 "/undo"};
-    const auto requestOf = hasTarget ? requestSingle : requestSuggested;
-    ProposedEdit edit =
-        proposeMove(requestOf(move.method, *move.target, arguments.move, session()), session());
     if (!carryOut(std::move(edit), arguments, dialogue, Format::Text, session(), console_).written)
       return;
     model_.note(event);
@@ -223,13 +249,18 @@ class Chat {
   void dismiss(Words words) {
     const bool shares = std::erase(words, "--share") > 0;
     if (words.empty()) words.emplace_back("it");
-    const Symbol method = agenda_.resolveMethod(words.front(), session()).symbol;
-    const Dismissal dismissal{signatureOf(method), join(std::span(words).subspan(1), " "),
+    const auto other = agenda_.otherThanMove(words.front(), session());
+    const Symbol method = other ? Symbol() : agenda_.resolveMethod(words.front(), session()).symbol;
+    const std::string subject =
+        other ? fmt::format("{} for {}", other->kind, other->method) : method.qualifiedName();
+    const Dismissal dismissal{other ? other->dismissalKey() : signatureOf(method),
+                              join(std::span(words).subspan(1), " "),
                               shares ? Audience::Shared : Audience::Personal};
     const Feedback feedback(root_);
     feedback.dismiss(dismissal);
-    model_.note(fmt::format("The user wants {} to stay where it is.", method.qualifiedName()));
-    say(fmt::format("Dismissed {}. {}", method.qualifiedName(),
+    model_.note(fmt::format("The user wants {} to stay {} it is.", other ? other->method : subject,
+                            other ? "as" : "where"));
+    say(fmt::format("Dismissed {}. {}", subject,
                     shares ? fmt::format("To share that, commit {}.",
                                          relativeIfUnder(feedback.fileFor(Audience::Shared), root_))
                            : "To tell your team too: /dismiss it --share"));
@@ -247,12 +278,14 @@ class Chat {
   void restore(const std::string& what) {
     const Feedback feedback(root_);
     auto dismissals = feedback.dismissals();
+    const auto other = agenda_.otherThanMove(what, session());
     // By name first, since the method may no longer exist.
     const auto isNamed = [&](const Dismissal& one) {
-      return endsWithName(one.method.substr(0, one.method.find('(')), what);
+      return endsWithName(one.name(), what) || (other && one.covers(other->dismissalKey()));
     };
-    const std::string signature = anyOf(dismissals, isNamed)
-                                      ? ""
+    const std::string signature = anyOf(dismissals, isNamed) ? ""
+                                  : other
+                                      ? other->dismissalKey()
                                       : signatureOf(agenda_.resolveMethod(what, session()).symbol);
     std::erase_if(dismissals,
                   [&](const auto& one) { return !isNamed(one) && !one.covers(signature); });
@@ -303,6 +336,7 @@ class Chat {
   Console& console_;
   Path root_;
   std::string testCommand_;
+  Words kinds_;
   ChatModel model_;
   LiveSession live_;
   LineReader input_;

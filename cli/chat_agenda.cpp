@@ -6,6 +6,7 @@
 
 #include "cli/wording.h"
 #include "pipeline/explain.h"
+#include "pipeline/kinds.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -46,6 +47,20 @@ SuggestedMove stillValid(const Suggestion& suggestion, Session& session) {
 void Agenda::setList(std::vector<Suggestion> suggestions) {
   list_ = std::move(suggestions);
   focus_.reset();
+  other_.reset();
+}
+
+std::optional<Suggestion> Agenda::otherThanMove(const std::string& what, Session& session) {
+  const Suggestion* known = listed(what);
+  if (known != nullptr ? known->isMove() : !isId(what, session.catalogue()))
+    return other_ = std::nullopt;
+  Suggestion current = currentSuggestion(session, known != nullptr ? known->id : what);
+  if (current.isMove()) return other_ = std::nullopt;
+  if (known != nullptr) {
+    current.confidence = known->confidence;
+    current.modelReason = known->modelReason;
+  }
+  return other_ = std::move(current);
 }
 
 const Suggestion* Agenda::listed(const std::string& what) const {
@@ -56,15 +71,20 @@ const Suggestion* Agenda::listed(const std::string& what) const {
                 fmt::format("The list has {}.", counted(list_->size(), "suggestion")));
   }
   if (number) return &(*list_)[*number - 1];
+  if (isPronoun(what) && other_) return &*other_;
   if (!list_ || list_->empty()) return nullptr;
   if (isPronoun(what) && !focus_) return &list_->front();
   return findIf(*list_, [&](const Suggestion& one) {
-    return isPronoun(what) ? one.signature == focus_->signature : one.id == what;
+    return isPronoun(what) ? one.isMove() && one.signature == focus_->signature : one.id == what;
   });
 }
 
 SuggestedMove Agenda::focusOn(const std::string& what, Session& session) {
   const Suggestion* suggestion = listed(what);
+  if (suggestion != nullptr && !suggestion->isMove())
+    throw Error(fmt::format("'{}' is no move", titleOf(*suggestion)),
+                "Name a method, or type /apply.");
+  other_.reset();
   if (isPronoun(what) && !focus_ && suggestion == nullptr)
     throw Error("it is not clear which method is meant", "Name one, or start with /suggest.");
   SuggestedMove move =

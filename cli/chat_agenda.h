@@ -27,6 +27,9 @@ class Agenda {
   /// number.
   const Suggestion* listed(const std::string& what) const;
 
+  /// The suggestion of another kind that `what` stands for, as the code is now. It becomes "it".
+  std::optional<Suggestion> otherThanMove(const std::string& what, Session& session);
+
   /// For a language model.
   std::vector<std::string> lines() const;
   std::string focusWords() const { return focus_ ? focus_->name + " " + focus_->target : ""; }
@@ -44,6 +47,7 @@ class Agenda {
 
   std::optional<std::vector<Suggestion>> list_;
   std::optional<Focus> focus_;
+  std::optional<Suggestion> other_;  ///< While it is set, it has the focus.
 };
 
 /// False for a plain word that is no pronoun, and names nothing in the project.

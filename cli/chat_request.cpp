@@ -20,6 +20,7 @@ constexpr auto kCommands = std::to_array<ChatCommand>({
     {ChatVerb::Diff, "diff", "WHAT [to CLASS]", "Show the verified edit"},
     {ChatVerb::Apply, "apply", "WHAT", "Show the edit, and ask to write it"},
     {ChatVerb::Move, "move", "WHAT to CLASS", "The same, to a class of your choice"},
+    {ChatVerb::Extract, "extract", "FILE:FIRST-LAST NAME", "Make those lines a function"},
     {ChatVerb::Dismiss, "dismiss", "WHAT [--share] [REASON]", "Never suggest it again"},
     {ChatVerb::Dismissed, "dismissed", "", "List the dismissals"},
     {ChatVerb::Restore, "restore", "WHAT", "Take back a dismissal"},
@@ -49,6 +50,13 @@ constexpr auto kPlainForms = std::to_array<PlainForm>({
     {"what should|could move", "suggest"},
     {"what should|could move from|in $", "suggest $"},
     {"what should|could move out of $", "suggest $"},
+    {"what should|could|can i|be extract|extracted|split", "suggest --kind extract-method"},
+    {"what should|could|can i|be extract|extracted|split from|in $",
+     "suggest $ --kind extract-method"},
+    {"what is|are too long", "suggest --kind extract-method"},
+    {"what is|are too long in $", "suggest $ --kind extract-method"},
+    {"extract $ as|into $", "extract $ $"},
+    {"extract $", "apply $"},
     {"suggest|suggestions|list", "suggest"},
     {"suggest|suggestions for|in $", "suggest $"},
     {"suggest|check|examine $", "suggest $"},
@@ -188,6 +196,8 @@ ChatRequest requestFrom(Words words, std::string_view rest) {
     if (words.size() > 1 && words[1] == "to") words[1] = "--to";
     if (words.size() == 2 && !words[1].starts_with('-')) words.insert(words.begin() + 1, "--to");
   }
+  if (verb == ChatVerb::Extract && words.size() > 1 && !words[1].starts_with('-'))
+    words.insert(words.begin() + 1, "--name");
   return {verb, std::move(words), std::string(trim(rest))};
 }
 
@@ -218,6 +228,7 @@ std::string chatHelp() {
          "\nWHAT is a number from the list, a method, or \"it\". Edits take the options of\n"
          "rehome move, such as --widen friend and --name NEW. Plain words work too:\n"
          "\"what is misplaced in Order?\", \"why 1\", \"move it to Address instead\".\n"
+         "For long functions: \"what should I extract?\", or /suggest --kind extract-method.\n"
          "With a language model, any other line is a question for it.\n"
          "Tab completes, Ctrl-C cancels a step, and Ctrl-D leaves.\n";
 }

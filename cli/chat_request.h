@@ -17,6 +17,7 @@ enum class ChatVerb : std::uint8_t {
   Diff,
   Apply,
   Move,
+  Extract,
   Dismiss,
   Dismissed,
   Restore,

@@ -36,8 +36,9 @@ CheckOutcome examineChange(const Arguments& arguments, const Configuration& conf
   const Reporter reporter{.warn = [&](const std::string& message) { warnings.push_back(message); },
                           .detail = console.reporter().detail};
   try {
-    const CheckResult result = check(
-        configuration.settings, {arguments.staged, arguments.since, arguments.operands}, reporter);
+    const CheckResult result =
+        check(configuration.settings, {arguments.staged, arguments.since, arguments.operands},
+              arguments.kinds, reporter);
     if (result.flagsAreGuessed) warnings.emplace_back(kFlagsAreGuessed);
     const Sources sources(configuration.settings.index.root, result.overlay);
     const bool found = !result.found.suggestions.empty();
@@ -101,6 +102,7 @@ ExitStatus checkWith(Configuration configuration, const Arguments& arguments, Co
 std::vector<std::string> optionsToPassOn(const Arguments& arguments, const Path& root) {
   std::vector<std::string> words;
   if (arguments.strict) words.emplace_back("--strict");
+  if (arguments.kinds != Arguments().kinds) words.push_back("--kind=" + join(arguments.kinds, ","));
   for (const auto& [key, values] : arguments.flags) {
     for (const std::string& value : values) {
       const std::string path = "./" + realPath(value).lexically_relative(root).string();

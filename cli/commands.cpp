@@ -98,7 +98,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   const bool json = configuration.format == Format::Json;
   const Sources& sources = session.index().sources();
   if (arguments.command == "suggest") {
-    const SuggestResult result = suggest(session, {arguments.operands, arguments.all});
+    const SuggestResult result =
+        suggest(session, {arguments.operands, arguments.all, arguments.kinds});
     console.print(
         render({result, sources, console.warnings()}, configuration.format, console.outPainter()));
   } else if (arguments.command == "explain") {

@@ -7,6 +7,7 @@
 #include "cli/metrics_output.h"
 #include "cli/text_output.h"
 #include "pipeline/extract_edit.h"
+#include "pipeline/kinds.h"
 #include "pipeline/move_edit.h"
 #include "pipeline/suggest.h"
 #include "rewrite/journal.h"
@@ -30,6 +31,8 @@ std::string painted(std::string_view diff, const Painter& paint) {
 }
 
 ProposedEdit requestedEdit(const Arguments& arguments, Session& session) {
+  if (arguments.command == "apply")
+    return proposeSuggestion(session, arguments.operands.front(), arguments.move);
   if (arguments.command == "extract")
     return proposeExtraction(session, findLines(session, arguments.operands.front()),
                              arguments.move.name);

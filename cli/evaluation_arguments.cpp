@@ -43,11 +43,11 @@ void addEval(CLI::App& eval, std::vector<std::string>& operands, EvaluationArgum
   CLI::Option* repos =
       eval.add_option("--repos", arguments.repos, "The folder with the oracle's clones")
           ->type_name("DIR");
-  CLI::Option* seeded =
-      eval.add_option("--seeded", arguments.seeded, "Misplace N methods, and ask for them back")
-          ->type_name("N")
-          ->check(count)
-          ->excludes(repos);
+  CLI::Option* seeded = eval.add_option("--seeded", arguments.seeded,
+                                        "Misplace or inline N methods, and ask for them back")
+                            ->type_name("N")
+                            ->check(count)
+                            ->excludes(repos);
   eval.add_option("--seed", arguments.seed, "Chooses the methods to misplace (default: 1)")
       ->type_name("S")
       ->needs(seeded);
@@ -74,7 +74,8 @@ void addEval(CLI::App& eval, std::vector<std::string>& operands, EvaluationArgum
   eval.footer(
       "Examples:\n  rehome eval moves.jsonl --repos ~/src\n"
       "  rehome eval moves.jsonl --repos ~/src --replay\n"
-      "  rehome eval --seeded 50 --format html > report.html");
+      "  rehome eval --seeded 50 --format html > report.html\n"
+      "  rehome eval --seeded 200 --kind extract-method");
 }
 
 }  // namespace

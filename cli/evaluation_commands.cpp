@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/evaluation_report.h"
+#include "cli/extraction_report.h"
 #include "cli/replay_report.h"
 #include "evaluation/mined_study.h"
 #include "evaluation/miner.h"
@@ -67,6 +68,28 @@ ExitStatus runReplay(const Arguments& arguments, const Configuration& configurat
   return ExitStatus::Done;
 }
 
+ExitStatus runExtractionStudy(const Arguments& arguments, const Configuration& configuration,
+                              Console& console) {
+  const EvaluationArguments& flags = arguments.evaluation;
+  if (arguments.kinds != std::vector<std::string>{"extract-method"} || flags.seeded == 0 ||
+      !flags.weights.empty()) {
+    throw Error(
+        "eval measures one kind at a time, and extract-method only on seeded cases with the "
+        "built-in weights",
+        "Write: rehome eval --seeded N --kind extract-method");
+  }
+  if (configuration.settings.llm.spec != "off")
+    console.warn("this study ranks without the language model");
+  Batch batch(flags.cache, configuration.settings.index.workers, console.reporter(),
+              arguments.shards);
+  const auto cases =
+      studySeededExtractions(seededRequest(arguments), !flags.signals.empty(), batch);
+  finish(batch, arguments, console);
+  if (!flags.signals.empty()) writeSignals(cases, flags.signals);
+  console.print(renderExtractionStudy(cases, configuration.format, console));
+  return ExitStatus::Done;
+}
+
 }  // namespace
 
 ExitStatus runMine(const Arguments& arguments, const Configuration& configuration,
@@ -87,6 +110,8 @@ ExitStatus runMine(const Arguments& arguments, const Configuration& configuratio
 ExitStatus runEval(const Arguments& arguments, const Configuration& configuration,
                    Console& console) {
   const EvaluationArguments& flags = arguments.evaluation;
+  if (arguments.kinds != Arguments().kinds)
+    return runExtractionStudy(arguments, configuration, console);
   if (flags.seeded == 0 && (arguments.operands.empty() || flags.repos.empty())) {
     throw Error("eval has nothing to measure on",
                 "Give a file of moves and --repos DIR, or --seeded N. See rehome eval --help.");

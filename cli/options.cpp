@@ -71,10 +71,20 @@ constexpr std::array kOptions{
            [](Configuration& c, Value v) { c.settings.ignored.push_back(v.text); }},
     Option{"public-headers", "", "GLOB", "Headers whose methods keep a forwarder", Sort::List,
            [](Configuration& c, Value v) { c.settings.publicHeaders.push_back(globOf(v)); }},
-    Option{"top", "", "N", "Suggestions for one class (default: 3)", Sort::Single,
+    Option{"top", "", "N", "Moves for one class, extractions for one function (default: 3)",
+           Sort::Single,
            [](Configuration& c, Value v) { c.settings.top = numberIn(v, 1U, 1'000'000U); }},
     Option{"threshold", "", "0..1", "The least confidence to report (default: 0.6)", Sort::Single,
            [](Configuration& c, Value v) { c.settings.threshold = numberIn(v, 0.0, 1.0); }},
+    Option{"min-statements", "", "N", "The smallest extraction to suggest (default: 3)",
+           Sort::Single,
+           [](Configuration& c, Value v) {
+             c.settings.fragments.statements = numberIn(v, 1U, 10'000U);
+           }},
+    Option{
+        "min-score", "", "0..1", "An extraction's least Kulczynski distance (default: 0)",
+        Sort::Single,
+        [](Configuration& c, Value v) { c.settings.fragments.distance = numberIn(v, 0.0, 1.0); }},
     Option{"format", "", "text|json|sarif|github|markdown|html", "The form of the results",
            Sort::Single,
            [](Configuration& c, Value v) {

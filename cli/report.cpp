@@ -25,8 +25,9 @@ std::string renderAnnotations(const SuggestionReport& report) {
     // The log shows only the message, so it repeats the title.
     const std::string message = fmt::format("{}. {}\nNext: {}", titleOf(suggestion),
                                             paragraphOn(suggestion), commandFor(suggestion));
-    text += fmt::format("::notice file={},line={},title={}::{}\n",
+    text += fmt::format("::notice file={},line={}{},title={}::{}\n",
                         annotationProperty(report.trackedPath(suggestion.file)), suggestion.line,
+                        suggestion.isMove() ? "" : fmt::format(",endLine={}", suggestion.lastLine),
                         annotationProperty(titleOf(suggestion)), annotationText(message));
   }
   return text;
@@ -50,8 +51,7 @@ std::string renderMarkdown(const SuggestionReport& report) {
       fmt::format("**{}**\n", report.isOfChange ? changeSummaryOf(result) : summaryOf(result));
   for (const Suggestion& suggestion : result.suggestions) {
     text += fmt::format(
-        "\n#### Move {} to {}\n\n{}, confidence {:.2f}\n\n{}\n\nNext: {}\n",
-        codeSpan(suggestion.method), codeSpan(suggestion.targets.front().name),
+        "\n#### {}\n\n{}, confidence {:.2f}\n\n{}\n\nNext: {}\n", titleOf(suggestion, codeSpan),
         codeSpan(fmt::format("{}:{}", report.trackedPath(suggestion.file), suggestion.line)),
         suggestion.confidence, commentText(replaceAll(paragraphOn(suggestion), "`", "'")),
         codeSpan(commandFor(suggestion)));

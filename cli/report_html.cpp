@@ -3,6 +3,7 @@
 #include "cli/pull_picture.h"
 #include "cli/report.h"
 #include "cli/wording.h"
+#include "pipeline/kinds.h"
 #include "support/collections.h"
 #include "support/html.h"
 #include "support/text.h"
@@ -40,17 +41,18 @@ std::string definitionOf(const Suggestion& suggestion, const Sources& sources) {
 }
 
 std::string entryFor(const Suggestion& suggestion, const Sources& sources) {
-  return fmt::format(R"(<h3>Move <code>{}</code> to <code>{}</code></h3>
+  return fmt::format(
+      R"(<h3>{}</h3>
 <p class="faint"><code>{}:{}</code>, confidence {:.2f}</p>
 <p>{}</p>
 <p>Next: <code>{}</code></p>
 <details><summary>Source</summary><pre>{}</pre></details>
 )",
-                     escapeHtml(suggestion.method), escapeHtml(suggestion.targets.front().name),
-                     escapeHtml(suggestion.file), suggestion.line, suggestion.confidence,
-                     escapeHtml(replaceAll(paragraphOn(suggestion), "`", "'")),
-                     escapeHtml(commandFor(suggestion)),
-                     escapeHtml(definitionOf(suggestion, sources)));
+      titleOf(suggestion,
+              [](std::string_view name) { return "<code>" + escapeHtml(name) + "</code>"; }),
+      escapeHtml(suggestion.file), suggestion.line, suggestion.confidence,
+      escapeHtml(replaceAll(paragraphOn(suggestion), "`", "'")), escapeHtml(commandFor(suggestion)),
+      escapeHtml(definitionOf(suggestion, sources)));
 }
 
 struct HostSection {
@@ -64,7 +66,7 @@ std::vector<HostSection> sectionsOf(const SuggestResult& result) {
   for (const ClassPull& pull : result.pulls) {
     HostSection section{&pull};
     for (const Suggestion& suggestion : result.suggestions) {
-      if (anyOf(pull.methods, [&](const MethodPull& method) {
+      if (suggestion.isMove() && anyOf(pull.methods, [&](const MethodPull& method) {
             return method.signature == suggestion.signature && method.file == suggestion.file;
           })) {
         section.suggestions.push_back(&suggestion);
@@ -84,7 +86,9 @@ std::vector<HostSection> sectionsOf(const SuggestResult& result) {
 
 std::string renderHtml(const SuggestionReport& report) {
   const SuggestResult& result = report.result;
-  const std::string title = "Misplaced methods in " + report.sources.root().filename().string();
+  const std::string title =
+      (seeksOnlyMoves(result) ? "Misplaced methods in " : "Suggestions for ") +
+      report.sources.root().filename().string();
   const std::string summary = !report.isComplete  ? "The check did not finish."
                               : report.isOfChange ? changeSummaryOf(result)
                                                   : summaryOf(result);
@@ -98,6 +102,13 @@ std::string renderHtml(const SuggestionReport& report) {
     if (section.suggestions.empty()) body += "<p>No move is suggested.</p>\n";
     for (const Suggestion* suggestion : section.suggestions)
       body += entryFor(*suggestion, report.sources);
+  }
+  for (const SuggestionKind& kind : suggestionKinds().subspan(1)) {
+    std::string entries;
+    for (const Suggestion& suggestion : result.suggestions) {
+      if (suggestion.kind == kind.name) entries += entryFor(suggestion, report.sources);
+    }
+    if (!entries.empty()) body += fmt::format("<h2>{}</h2>\n{}", escapeHtml(kind.summary), entries);
   }
   return htmlPage(title, body, std::string(kStyles).append(kPullStyles));
 }

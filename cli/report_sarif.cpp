@@ -7,6 +7,7 @@
 
 #include "cli/report.h"
 #include "cli/wording.h"
+#include "pipeline/kinds.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -42,31 +43,37 @@ Json location(const SuggestionReport& report, const std::string& file, std::uint
             {"region", {{"startLine", line}}}}}};
 }
 
-Json moveMethodRule() {
-  return {{"id", "move-method"},
-          {"name", "MoveMethod"},
-          {"shortDescription", message("A method belongs in another class")},
-          {"fullDescription",
-           message("The method fits another class better than its own, by the members that it "
-                   "uses, its callers and its words.")},
-          {"help", message("rehome explain shows the evidence, and rehome apply moves the method "
-                           "after checking the edit with the compiler. To keep it where it is, "
-                           "write // NOLINT(rehome) on its signature.")},
+Json ruleFor(const SuggestionKind& kind) {
+  std::string name;
+  for (const std::string_view word : split(kind.name, "-"))
+    name += char(std::toupper(word[0])) + std::string(word.substr(1));
+  return {{"id", kind.name},
+          {"name", name},
+          {"shortDescription", message(kind.summary)},
+          {"fullDescription", message(kind.description)},
+          {"help", message(kind.help)},
           {"defaultConfiguration", {{"level", "note"}}},
           {"properties", {{"tags", Json::array({"maintainability"})}}}};
 }
 
 Json resultFor(const Suggestion& suggestion, const SuggestionReport& report) {
-  const SuggestedTarget& target = suggestion.targets.front();
-  Json destination = location(report, target.file, target.line);
-  destination["id"] = 1;
-  destination["message"] = message(target.name);
+  Json place = location(report, suggestion.file, suggestion.line);
+  if (!suggestion.isMove()) place["physicalLocation"]["region"]["endLine"] = suggestion.lastLine;
+  Json related = Json::array();
+  const auto relate = [&](const std::string& file, std::uint32_t line, std::string_view text) {
+    related.push_back(location(report, file, line));
+    related.back().update({{"id", related.size()}, {"message", message(text)}});
+  };
+  if (!suggestion.targets.empty())
+    relate(suggestion.targets[0].file, suggestion.targets[0].line, suggestion.targets[0].name);
+  for (std::size_t i = 1; i < suggestion.locations.size(); ++i)
+    relate(suggestion.locations[i].file, suggestion.locations[i].lines.first, "Also here");
   return {{"ruleId", suggestion.kind},
           {"level", "note"},
           {"message", message(fmt::format("{}. {} Next: {}", titleOf(suggestion),
                                           paragraphOn(suggestion), commandFor(suggestion)))},
-          {"locations", Json::array({location(report, suggestion.file, suggestion.line)})},
-          {"relatedLocations", Json::array({destination})},
+          {"locations", Json::array({place})},
+          {"relatedLocations", related},
           // An id outlives edits of the line, and so should an alert.
           {"partialFingerprints", {{"primaryLocationLineHash", suggestion.id + ":1"}}},
           {"rank", int(suggestion.confidence * 100)},
@@ -82,8 +89,11 @@ std::string renderSarif(const SuggestionReport& report) {
   Json notifications = Json::array();
   for (const std::string& warning : report.warnings)
     notifications.push_back({{"level", "warning"}, {"message", message(warning)}});
-  const Json driver{
-      {"name", "rehome"}, {"version", REHOME_VERSION}, {"rules", Json::array({moveMethodRule()})}};
+  Json rules = Json::array();
+  for (const std::string& kind :
+       report.result.kinds.empty() ? SuggestRequest().kinds : report.result.kinds)
+    rules.push_back(ruleFor(kindNamed(kind)));
+  const Json driver{{"name", "rehome"}, {"version", REHOME_VERSION}, {"rules", rules}};
   const Json invocation{{"executionSuccessful", report.isComplete},
                         {"toolExecutionNotifications", notifications}};
   const Json run{{"tool", {{"driver", driver}}},

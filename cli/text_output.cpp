@@ -77,10 +77,9 @@ std::string TextOutput::heading(const Suggestion& suggestion, std::string_view v
   std::string text =
       fmt::format("{} {}", paint_(Style::Bold, place(suggestion.file, suggestion.line) + ":"),
                   paint_(Style::Cyan, verdict));
-  text += paint_(Style::Bold, suggestion.targets.empty()
-                                  ? suggestion.method
-                                  : fmt::format("move {} to {}", suggestion.method,
-                                                suggestion.targets.front().name));
+  text +=
+      paint_(Style::Bold, suggestion.isMove() && suggestion.targets.empty() ? suggestion.method
+                                                                            : actionOf(suggestion));
   if (!suggestion.id.empty())
     text += paint_(Style::Dim, fmt::format(" [{:.2f}]", suggestion.confidence));
   return text + '\n' + quote(suggestion.file, suggestion.line);
@@ -95,8 +94,9 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
   if (!suggestion.reason.empty()) text += field("why:", suggestion.reason);
   if (!suggestion.modelReason.empty())
     text += field("model:", fmt::format("\"{}\"", suggestion.modelReason));
-  if (suggestion.targets.empty()) return text;
-  for (const SuggestedTarget& rival : std::span(suggestion.targets).subspan(1)) {
+  if (suggestion.isMove() && suggestion.targets.empty()) return text;
+  for (const SuggestedTarget& rival :
+       std::span(suggestion.targets).subspan(suggestion.targets.empty() ? 0 : 1)) {
     if (rival.score >= kCloseRival * suggestion.targets.front().score)
       text += field("or:", fmt::format("{} [{:.2f}]", rival.name, rival.score));
   }
@@ -134,6 +134,10 @@ std::string TextOutput::renderChange(const SuggestResult& result) const {
   if (result.suggestions.empty()) return "";
   return fmt::format("{}{} To keep a method, mark it // NOLINT(rehome).\n", entries(result),
                      changeSummaryOf(result));
+}
+
+std::string TextOutput::render(const Suggestion& suggestion) const {
+  return heading(suggestion, "suggestion: ") + details(suggestion, suggestion.obstacles.size());
 }
 
 std::string TextOutput::render(const Excerpt& excerpt) const {

@@ -23,6 +23,7 @@ class TextOutput {
   std::string render(const SuggestResult& result) const;
   /// Empty if there is no suggestion.
   std::string renderChange(const SuggestResult& result) const;
+  std::string render(const Suggestion& suggestion) const;
   std::string render(const Excerpt& excerpt) const;
   std::string render(const Explanation& explanation) const;
   std::string render(const Refusals& refusals) const;

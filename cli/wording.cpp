@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "support/names.h"
 #include "support/text.h"
 
@@ -25,7 +27,8 @@ std::string describeRoute(const SuggestedTarget& target) {
 }  // namespace
 
 std::string describeLabel(const Suggestion& suggestion) {
-  const std::string route = describeRoute(suggestion.targets.front());
+  const std::string route =
+      suggestion.isMove() ? describeRoute(suggestion.targets.front()) : suggestion.outcome;
   switch (suggestion.apply) {
     case Applicability::Automatic: return fmt::format("Automatic: {}.", route);
     case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", route);
@@ -49,8 +52,24 @@ std::string commandFor(const Suggestion& suggestion) {
   return commandFor(suggestion, fmt::format("{}:{}", suggestion.file, suggestion.line));
 }
 
-std::string titleOf(const Suggestion& suggestion) {
-  return fmt::format("Move {} to {}", suggestion.method, suggestion.targets.front().name);
+std::string actionOf(const Suggestion& suggestion) {
+  return titleOf(suggestion).replace(0, 1, toLower(titleOf(suggestion).substr(0, 1)));
+}
+
+std::string titleOf(const Suggestion& suggestion,
+                    const std::function<std::string(std::string_view)>& asCode) {
+  const auto code = [&](std::string_view name) {
+    return asCode ? asCode(name) : std::string(name);
+  };
+  if (suggestion.isMove())
+    return fmt::format("Move {} to {}", code(suggestion.method),
+                       code(suggestion.targets.front().name));
+  std::string title;
+  bool isCode = true;
+  for (const std::string_view part : split(suggestion.action, "`"))
+    title += (isCode = !isCode) ? code(part) : std::string(part);
+  title[0] = char(std::toupper(static_cast<unsigned char>(title[0])));
+  return title;
 }
 
 std::string paragraphOn(const Suggestion& suggestion) {
@@ -65,19 +84,26 @@ std::string paragraphOn(const Suggestion& suggestion) {
   return oneLine(text);
 }
 
+bool seeksOnlyMoves(const SuggestResult& result) {
+  return result.kinds.empty() || result.kinds == SuggestRequest().kinds;
+}
+
 std::string summaryOf(const SuggestResult& result) {
   return fmt::format(
       "{} among {} and {}{}.",
-      result.suggestions.empty() ? "Nothing looks misplaced"
-                                 : counted(result.suggestions.size(), "suggestion"),
+      result.suggestions.empty()
+          ? (seeksOnlyMoves(result) ? "Nothing looks misplaced" : "Nothing to suggest")
+          : counted(result.suggestions.size(), "suggestion"),
       counted(result.functions, "function"), counted(result.classes, "class"),
       result.dismissed == 0 ? "" : fmt::format(", leaving out {} dismissed", result.dismissed));
 }
 
 std::string changeSummaryOf(const SuggestResult& result) {
-  return result.suggestions.empty() ? "Nothing in this change looks misplaced."
-                                    : fmt::format("rehome has {} for this change.",
-                                                  counted(result.suggestions.size(), "suggestion"));
+  return result.suggestions.empty()
+             ? (seeksOnlyMoves(result) ? "Nothing in this change looks misplaced."
+                                       : "rehome has nothing to suggest for this change.")
+             : fmt::format("rehome has {} for this change.",
+                           counted(result.suggestions.size(), "suggestion"));
 }
 
 }  // namespace rehome

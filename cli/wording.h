@@ -1,6 +1,7 @@
 // The sentences about a suggestion that all formats share. They are plain text, to be escaped.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -20,11 +21,15 @@ std::string_view describe(Trend trend);
 std::string commandFor(const Suggestion& suggestion, const std::string& place);
 std::string commandFor(const Suggestion& suggestion);
 
-/// "Move A::f to B".
-std::string titleOf(const Suggestion& suggestion);
+/// "Move A::f to B". `asCode` marks up each name.
+std::string titleOf(const Suggestion& suggestion,
+                    const std::function<std::string(std::string_view)>& asCode = nullptr);
+/// The same within a sentence.
+std::string actionOf(const Suggestion& suggestion);
 /// The trend, the evidence, the label, the first obstacle and a model's opinion, in one paragraph.
 std::string paragraphOn(const Suggestion& suggestion);
 
+bool seeksOnlyMoves(const SuggestResult& result);
 /// How many suggestions there are among how much code.
 std::string summaryOf(const SuggestResult& result);
 /// The same for a change.

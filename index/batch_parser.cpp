@@ -103,7 +103,7 @@ void BatchParser::run(std::vector<Job> jobs, const Done& done) {
     const Unit& unit = *jobs[i].unit;
     UnitFacts facts = parseForFacts(
         {options.root, &unit, project_.units.filesOf(unit), jobs[i].precompiled, jobs[i].shared,
-         project_.flagsAreGuessed || !unit.isListed, options.overlay.texts});
+         project_.flagsAreGuessed || !unit.isListed, options.overlay.texts, options.readsBodies});
     if (jobs[i].precompiled) append(facts.dependencies, precompiled_.dependenciesFor(unit));
     return encode(project_.cache.recordOf(unit, std::move(facts)));
   };

@@ -74,7 +74,8 @@ ParseRecord FactCache::recordOfFailure(const Unit& unit, const std::string& fail
 }
 
 std::string FactCache::slotOf(const Unit& unit) const {
-  return options_.revisionCache ? options_.revisionCache->revision + ":" + unit.file : unit.file;
+  const std::string slot = unit.file + (options_.readsBodies ? "\nbodies" : "");
+  return options_.revisionCache ? options_.revisionCache->revision + ":" + slot : slot;
 }
 
 Hash FactCache::inputsOf(const Unit& unit) const {

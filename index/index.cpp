@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <utility>
 
 #include "index/batch_parser.h"
 #include "index/catalogue_reader.h"
@@ -138,6 +139,12 @@ void Index::parse(std::vector<const Unit*> units, bool holdFacts) {
     if (holdFacts) hold(unit, record);
     ++unitsParsed_;
   });
+}
+
+void Index::readBodies() {
+  if (std::exchange(options_.readsBodies, true)) return;
+  outcomes_.clear();
+  held_.clear();
 }
 
 bool Index::isCached(const Unit& unit) { return outcomes_.contains(&unit) || recall(unit); }

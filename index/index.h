@@ -47,6 +47,8 @@ class Index {
   /// Parses, on all cores, those that are not cached. A unit that fails is left out with a warning.
   void load(const std::vector<const Unit*>& units);
   FactBase factsOf(const std::vector<const Unit*>& units);
+  /// From now on, facts come with each function's statements.
+  void readBodies();
   /// Gives the units that once went past a limit another try, which no question does.
   void retryFailures() { retriesFailures_ = true; }
 

@@ -26,7 +26,8 @@ struct IndexOptions {
   std::optional<RevisionCache> revisionCache;
   /// For a copy of a project: the root whose compile commands it borrows.
   std::optional<Path> original;
-  Overlay overlay;  ///< For questions only: edits are planned and verified on the disk.
+  Overlay overlay;  ///< An edit that is planned on it can only follow the one that it stands for.
+  bool readsBodies = false;  ///< Facts come with statements, and are cached apart.
 };
 
 }  // namespace rehome

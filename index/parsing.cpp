@@ -145,9 +145,11 @@ UnitFacts parseForFacts(const FactsRequest& request) {
         request.root, request.unit->file, argumentsFor(*request.unit), request.overlay});
   }
   UnitFacts facts = clang::readUnit(
-      *unit, {.wants = [&](const std::string& path) { return contains(request.files, path); },
-              .precompiledMacros = shared.macros,
-              .precompiledFiles = describedIn(shared, request)});
+      *unit,
+      {.wants = [&](const std::string& path) { return contains(request.files, path); },
+       .precompiledMacros = shared.macros,
+       .withBodies = std::span(request.files).first(request.readsBodies ? request.files.size() : 0),
+       .precompiledFiles = describedIn(shared, request)});
   unit->leaveToTheSystem();
   facts.file = request.unit->file;
   append(facts.dependencies, shared.dependencies);

@@ -35,6 +35,7 @@ struct FactsRequest {
   /// Errors are to be expected, so they are no sign that the precompiled header does harm.
   bool flagsAreGuessed = false;
   std::map<std::string, std::string> overlay;  ///< Texts that stand in for files.
+  bool readsBodies = false;
 };
 
 /// Does without each shortcut that turns out to make a difference.

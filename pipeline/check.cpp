@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "pipeline/function_changes.h"
+#include "pipeline/kinds.h"
 #include "pipeline/ranking.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -40,23 +41,40 @@ class Baseline {
   const FunctionChanges& changes() const { return changes_; }
 
   Trend trendOf(const Candidate& now) {
-    const auto place = changes_.formerly({now.definition->file, now.definition->nameOffset});
-    if (!place) return Trend::Introduced;
-    // What is amiss with the old code is no longer worth a warning.
-    if (!session_) session_.emplace(settings_, Reporter());
     const CatalogueFunction* function =
-        session_->catalogue().functionAt(place->file, place->offset);
+        formerly({now.definition->file, now.definition->nameOffset});
     if (function == nullptr) return Trend::Introduced;
     const Host host = hostOf(*function);
     const FactBase facts = session_->index().factsOf(unitsOf(host, session_->index()));
     for (const Candidate& former : rankHost(host, facts, *session_).candidates) {
-      if (DefinitionPlace{former.definition->file, former.definition->nameOffset} == *place)
-        return compare(former, now.targets.front());
+      if (defines(*former.definition, *function)) return compare(former, now.targets.front());
     }
     return Trend::Introduced;
   }
 
+  /// For any kind but moves: whether the function had such a suggestion already.
+  bool hadSuggestion(const std::string& kind, const DefinitionPlace& place) {
+    const CatalogueFunction* function = formerly(place);
+    if (function == nullptr) return false;
+    const auto isFormer = [&](const FunctionFacts& one) { return defines(one, *function); };
+    return !kindNamed(kind)
+                .find({.hosts = {hostOf(*function)}, .wants = isFormer}, *session_)
+                .suggestions.empty();
+  }
+
  private:
+  static bool defines(const FunctionFacts& facts, const CatalogueFunction& function) {
+    return facts.nameOffset == function.outline->offset && facts.file == function.file->path;
+  }
+
+  const CatalogueFunction* formerly(const DefinitionPlace& now) {
+    const auto place = changes_.formerly(now);
+    if (!place) return nullptr;
+    // What is amiss with the old code is no longer worth a warning.
+    if (!session_) session_.emplace(settings_, Reporter());
+    return session_->catalogue().functionAt(place->file, place->offset);
+  }
+
   Trend compare(const Candidate& former, const ScoredTarget& now) const {
     const std::string& name = now.target.known->name;
     const ScoredTarget* then =
@@ -78,7 +96,7 @@ class Baseline {
 
 /// The paths as the project spells them; with none, the whole of it.
 std::vector<std::string> checkedPaths(const ChangeRequest& request, const ChangeSet& change,
-                                 const Path& root) {
+                                      const Path& root) {
   if (request.paths.empty()) return {""};
   std::vector<std::string> scope;
   for (const std::string& typed : request.paths) {
@@ -120,9 +138,33 @@ std::vector<Host> hostsOf(const std::set<DefinitionPlace>& places, const Catalog
   return hosts;
 }
 
+/// The suggestions for edited functions that had none of that kind before.
+SuggestResult newsOfKind(const std::string& kind, const std::vector<Host>& hosts,
+                         const std::set<DefinitionPlace>& edited, std::deque<Baseline>& baselines,
+                         Session& session) {
+  std::map<std::pair<std::string, std::uint32_t>, DefinitionPlace> byLastLine;
+  const auto isEdited = [&](const FunctionFacts& function) {
+    const DefinitionPlace place{function.file, function.nameOffset};
+    if (!edited.contains(place)) return false;
+    byLastLine[{place.file,
+                session.index().sources().text(place.file).lineOf(function.extent.end)}] = place;
+    return true;
+  };
+  SuggestResult result = findKind(kind, {.hosts = hosts, .wants = isEdited}, session);
+  std::erase_if(result.suggestions, [&](const Suggestion& suggestion) {
+    const DefinitionPlace& place =
+        byLastLine.lower_bound({suggestion.file, suggestion.line})->second;
+    return std::ranges::any_of(
+        baselines, [&](Baseline& baseline) { return baseline.hadSuggestion(kind, place); });
+  });
+  for (Suggestion& suggestion : result.suggestions) suggestion.trend = Trend::Introduced;
+  return result;
+}
+
 }  // namespace
 
-CheckResult check(Settings settings, const ChangeRequest& request, const Reporter& reporter) {
+CheckResult check(Settings settings, const ChangeRequest& request,
+                  const std::vector<std::string>& kinds, const Reporter& reporter) {
   const ChangeSet change = readChangeSet(settings.index.root, request);
   const auto scope = checkedPaths(request, change, settings.index.root);
   const Sources after(settings.index.root, change.result);
@@ -137,6 +179,7 @@ CheckResult check(Settings settings, const ChangeRequest& request, const Reporte
   if (edited.empty()) return result;
 
   settings.index.overlay = change.result;
+  settings.index.readsBodies = kinds != SuggestRequest().kinds;
   Session session(settings, reporter);
   std::map<std::pair<std::string, std::string>, Trend> trends;
   const auto isNews = [&](const Candidate& candidate) {
@@ -151,9 +194,15 @@ CheckResult check(Settings settings, const ChangeRequest& request, const Reporte
     return trend != Trend::Steady;
   };
   const std::vector<Host> hosts = hostsOf(edited, session.catalogue());
-  result.found = suggestAmong(hosts, session, /*all=*/false, isNews);
+  if (contains(kinds, kMoveMethod))
+    result.found = suggestAmong(hosts, session, /*all=*/false, isNews);
   for (Suggestion& suggestion : result.found.suggestions)
     suggestion.trend = trends.at({suggestion.file, suggestion.signature});
+  for (const std::string& kind : kinds) {
+    if (kind != kMoveMethod)
+      merge(result.found, newsOfKind(kind, hosts, edited, baselines, session));
+  }
+  result.found.kinds = kinds;
   result.flagsAreGuessed = session.index().flagsAreGuessed();
   result.isComplete = allOf(hosts, [&](const Host& host) {
     const auto units = unitsOf(host, session.index());

@@ -15,6 +15,7 @@ struct CheckResult {
 
 /// Parses only the classes of the functions that the change edits, and their earlier versions only
 /// where there is something to report. Throws Error.
-CheckResult check(Settings settings, const ChangeRequest& request, const Reporter& reporter);
+CheckResult check(Settings settings, const ChangeRequest& request,
+                  const std::vector<std::string>& kinds, const Reporter& reporter);
 
 }  // namespace rehome

@@ -78,6 +78,13 @@ int standardOf(const std::string& file, const Index& index) {
   return standard;
 }
 
+int standardFor(const FunctionFacts& function, const Evidence& evidence, const Index& index) {
+  const std::string& header = evidence.symbol(function.owner).file;
+  const int standard = standardOf(function.file, index);
+  return index.catalogue().file(header) != nullptr ? std::min(standard, standardOf(header, index))
+                                                   : standard;
+}
+
 ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
                                const std::string& name) {
   const Index& index = session.index();
@@ -99,10 +106,7 @@ ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
     return edit;
   }
   const auto& fragment = std::get<Fragment>(found);
-  const std::string& classFile = evidence.symbol(fragment.body->function.owner).file;
-  const int standard =
-      std::min(standardOf(file, index),
-               standardOf(index.catalogue().file(classFile) != nullptr ? classFile : file, index));
+  const int standard = standardFor(fragment.body->function, evidence, index);
   for (const bool isCautious : {false, true}) {
     const Extraction extraction = checkExtraction(fragment, {name, standard, isCautious}, evidence);
     Refusals refusals = extraction.refusals;

@@ -93,10 +93,17 @@ class Ledger {
 Ledger ratingsIn(const Path& folder) { return {folder / "ratings", "ratings"}; }
 
 std::string moveIn(const Suggestion& suggestion) {
-  return fmt::format("{} -> {}", suggestion.signature, suggestion.targets.front().name);
+  return fmt::format("{} -> {}", suggestion.dismissalKey(),
+                     suggestion.isMove() ? suggestion.targets.front().name : suggestion.id);
 }
 
 }  // namespace
+
+std::string Dismissal::name() const {
+  const std::string whole = method.substr(0, method.find('('));
+  const std::size_t colon = whole.find(':');
+  return colon != std::string::npos && whole.find('-') < colon ? whole.substr(colon + 1) : whole;
+}
 
 bool Dismissal::covers(std::string_view signature) const {
   const std::string written = unspaced(method);

@@ -17,12 +17,15 @@ enum class Audience : std::uint8_t {
   Shared,  ///< In a file at the root, to be committed.
 };
 
-/// A method that stays where it is, whatever the target.
+/// A method that stays where it is, whatever the target. With a prefix such as "extract-method:",
+/// one that gets no suggestion of that kind.
 struct Dismissal {
   std::string method;  ///< Its signature, or its qualified name for all its overloads.
   std::string reason;
   Audience audience = Audience::Personal;
 
+  /// The qualified name, without the kind that may stand before it.
+  std::string name() const;
   bool covers(std::string_view signature) const;
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "detect/extract_method.h"
 #include "detect/model.h"
 #include "index/index.h"
 #include "prompts/advisor.h"
@@ -17,8 +18,9 @@ struct Settings {
   EmbedderSettings embedder;
   std::vector<std::string> ignored;        ///< Glob patterns of qualified names.
   std::vector<std::string> publicHeaders;  ///< Glob patterns of paths.
-  std::size_t top = 3;                     ///< Suggestions for one class.
+  std::size_t top = 3;  ///< Suggestions for one class; of extractions, for one function.
   double threshold = 0.6;
+  FragmentLimits fragments;
   Model model = Model::builtin();
 };
 

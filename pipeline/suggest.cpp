@@ -147,11 +147,6 @@ Suggestion suggestionOf(const Candidate& candidate) {
   return suggestion;
 }
 
-SuggestResult suggest(Session& session, const SuggestRequest& request) {
-  return suggestAmong(selectHosts(session, request.scope), session, request.all,
-                      [](const Candidate&) { return true; });
-}
-
 SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, bool all,
                            const std::function<bool(const Candidate&)>& wanted) {
   Index& index = session.index();
@@ -213,8 +208,12 @@ SuggestedMove findSuggestion(Session& session, const std::string& id) {
     std::erase_if(hosts, std::not_fn(isIndexed));
   }
   if (auto move = findAmong(hosts, toLower(id), session)) return *move;
-  throw Error(fmt::format("no suggestion has the id '{}'", id),
-              "The code may have changed since. Run rehome suggest for the current ids.");
+  throw noSuchSuggestion(id);
+}
+
+Error noSuchSuggestion(const std::string& id) {
+  return {fmt::format("no suggestion has the id '{}'", id),
+          "The code may have changed since. Run rehome suggest for the current ids."};
 }
 
 }  // namespace rehome

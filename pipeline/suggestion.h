@@ -11,6 +11,8 @@
 
 namespace rehome {
 
+constexpr std::string_view kMoveMethod = "move-method";
+
 enum class Applicability : std::uint8_t {
   Automatic,
   NeedsWidening,
@@ -33,9 +35,14 @@ struct SuggestedTarget {
   double score = 0;
 };
 
+struct FileLines {
+  std::string file;
+  LineRange lines;
+};
+
 struct Suggestion {
   std::string id;
-  std::string kind = "move-method";
+  std::string kind{kMoveMethod};
   std::string method;
   std::string host;
   std::string file;
@@ -47,10 +54,20 @@ struct Suggestion {
   Refusals obstacles;
   std::vector<SuggestedTarget> targets;  ///< Best first; `apply` speaks of the first.
   std::string signature;
-  std::uint32_t lastLine = 0;     ///< Of the definition.
+  std::uint32_t lastLine = 0;     ///< Of the definition, or of the first location.
   std::optional<Trend> trend;     ///< Only from a check.
   std::optional<int> rating;      ///< The user's.
   std::vector<std::string> with;  ///< The other members that the same edit moves.
+
+  // For every kind but move-method. Code in the two phrases stands in backquotes.
+  std::string name;  ///< Proposed for what the edit declares.
+  std::vector<FileLines> locations;
+  std::string action;   ///< Such as "extract `addTax` from `Order::total`".
+  std::string outcome;  ///< Such as "lines 20-27 become a private method".
+
+  bool isMove() const { return kind == kMoveMethod; }
+  /// A dismissal holds for one function and one kind.
+  std::string dismissalKey() const { return isMove() ? signature : kind + ":" + signature; }
 
   bool canBeApplied() const {
     return apply == Applicability::Automatic || apply == Applicability::NeedsWidening;

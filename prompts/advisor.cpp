@@ -119,6 +119,11 @@ std::optional<Opinion> Advisor::choose(const ChoiceQuestion& question) {
       {.host = &question.host, .method = &question.method, .offers = question.targets});
 }
 
+std::optional<Opinion> Advisor::review(const ExtractionQuestion& question) {
+  return session_->ask(
+      {.host = &question.function, .offers = question.fragments, .asksForNames = true});
+}
+
 const LlmUsage& Advisor::usage() const { return session_->usage(); }
 
 std::string Advisor::description() const { return session_->description(); }

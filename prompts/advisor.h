@@ -1,4 +1,4 @@
-// The language model's two jobs. It only orders what it is offered; the rest is discarded here.
+// The language model's jobs. It only orders what it is offered; the rest is discarded here.
 #pragma once
 
 #include <chrono>
@@ -43,9 +43,15 @@ struct ChoiceQuestion {
   std::vector<Offer> targets;
 };
 
+struct ExtractionQuestion {
+  Offer function;
+  std::vector<Offer> fragments;
+};
+
 struct Pick {
   std::size_t offer = 0;
   std::string reason;  ///< The model's prose, cleaned; empty if it named code that does not exist.
+  std::string name;    ///< For the new function, if one was asked for. It is not checked yet.
 };
 
 /// Best first. Empty when the model answered "none".
@@ -81,6 +87,7 @@ class Advisor {
   /// Nothing, after a warning, if the model failed or its whole answer was discarded.
   std::optional<Opinion> critique(const CritiqueQuestion& question);
   std::optional<Opinion> choose(const ChoiceQuestion& question);
+  std::optional<Opinion> review(const ExtractionQuestion& question);
 
   const LlmUsage& usage() const;
   /// The provider, the model and the endpoint, without any key.

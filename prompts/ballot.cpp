@@ -17,7 +17,8 @@ std::optional<Opinion> ballotFrom(std::span<const NamedPick> mentions, const Que
   for (const NamedPick& mention : mentions) {
     if (const auto offer = offerNamed(mention.name, question)) {
       const bool repeated = anyOf(picks, [&](const Pick& pick) { return pick.offer == *offer; });
-      if (!repeated) picks.push_back({.offer = *offer, .reason = mention.reason});
+      if (!repeated)
+        picks.push_back({.offer = *offer, .reason = mention.reason, .name = mention.suggestedName});
     } else if (std::string name = bareName(mention.name); toLower(name) != "none") {
       discarded.push_back(std::move(name));
     }
@@ -45,6 +46,7 @@ std::optional<Opinion> vote(std::span<const Opinion> ballots) {
     std::size_t votes = 0;
     double score = 0;
     std::string reason;
+    std::string name;
   };
   std::map<std::size_t, Tally> tallies;
   std::size_t nones = 0;
@@ -55,13 +57,15 @@ std::optional<Opinion> vote(std::span<const Opinion> ballots) {
       ++tally.votes;
       tally.score += 1.0 / double(rank + 1);
       if (tally.reason.empty()) tally.reason = ballot[rank].reason;
+      if (tally.name.empty()) tally.name = ballot[rank].name;
     }
   }
 
   const auto isMajority = [&](std::size_t votes) { return 2 * votes > ballots.size(); };
   Opinion winners;
   for (const auto& [offer, tally] : tallies) {
-    if (isMajority(tally.votes)) winners.push_back({.offer = offer, .reason = tally.reason});
+    if (isMajority(tally.votes))
+      winners.push_back({.offer = offer, .reason = tally.reason, .name = tally.name});
   }
   if (winners.empty() && !isMajority(nones)) return std::nullopt;
   // Ties keep the order of the static ranking.

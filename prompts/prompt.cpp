@@ -20,6 +20,9 @@ constexpr std::string_view kCritique =
 constexpr std::string_view kChoice =
 #include "choice.prompt.inc"
     ;
+constexpr std::string_view kExtraction =
+#include "extraction.prompt.inc"
+    ;
 constexpr std::string_view kBare =
 #include "bare.prompt.inc"
     ;
@@ -56,7 +59,7 @@ Prompt render(const Question& question, const std::vector<const Offer*>& listed,
                        evidence.empty() ? "" : "Analysis: " + evidence + "\n",
                        sources.contains(offer) ? sources.at(offer) : "");
   };
-  Prompt prompt{.instructions = std::string(kInstructions)};
+  Prompt prompt{.instructions = std::string(kInstructions), .asksForNames = question.asksForNames};
   std::vector<std::string> candidates;
   for (const Offer* offer : listed) {
     prompt.names.push_back(nameOf(*offer));
@@ -70,7 +73,10 @@ Prompt render(const Question& question, const std::vector<const Offer*>& listed,
     values["method"] = nameOf(*question.method);
     values["method_details"] = detailsOf(question.method);
   }
-  prompt.question = filledIn(question.offersMethods() ? kCritique : kChoice, values);
+  prompt.question = filledIn(question.asksForNames      ? kExtraction
+                             : question.offersMethods() ? kCritique
+                                                        : kChoice,
+                             values);
   return prompt;
 }
 

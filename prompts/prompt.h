@@ -21,6 +21,7 @@ struct Prompt {
   /// any, the reply is bound to no schema.
   std::vector<std::string> names;
   std::vector<Exchange> earlier;  ///< The conversation before the question.
+  bool asksForNames = false;
 
   std::size_t estimatedTokens() const;
 };

@@ -6,11 +6,12 @@
 
 namespace rehome {
 
-/// What the critique and the choice have in common. It borrows from them.
+/// What all questions have in common. It borrows from them.
 struct Question {
   const Offer* host = nullptr;
   const Offer* method = nullptr;  ///< The one that seeks a home; null in a critique.
   std::span<const Offer> offers;
+  bool asksForNames = false;  ///< The offers are fragments of the host, which is a function.
 
   bool offersMethods() const { return method == nullptr; }
 };

@@ -13,6 +13,7 @@ using Mentions = std::vector<NamedPick>;
 
 constexpr int kLongestReasoning = 600;
 constexpr int kLongestReason = 240;
+constexpr int kLongestSuggestedName = 48;
 // Each false start may scan the rest of the reply.
 constexpr int kMostFalseStarts = 200;
 
@@ -33,7 +34,10 @@ std::optional<NamedPick> mentionIn(const Json& entry) {
   const auto text = [&](const char* key) {
     return entry.contains(key) && entry[key].is_string() ? entry[key] : Json("");
   };
-  return NamedPick{.name = entry["name"], .reason = text("reason"), .target = text("target")};
+  return NamedPick{.name = entry["name"],
+                   .reason = text("reason"),
+                   .target = text("target"),
+                   .suggestedName = text("suggested_name")};
 }
 
 std::optional<Mentions> mentionsIn(std::string_view text) {
@@ -79,15 +83,17 @@ std::string_view leadingObject(std::string_view text) {
 
 }  // namespace
 
-Json replySchema(const std::vector<std::string>& names, SchemaStyle style) {
+Json replySchema(const Prompt& prompt, SchemaStyle style) {
+  const std::vector<std::string>& names = prompt.names;
   const auto prose = [style](int longest) {
     Json text = {{"type", "string"}};
     if (style == SchemaStyle::Bounded) text["maxLength"] = longest;
     return text;
   };
   const Json name = {{"type", "string"}, {"enum", names}};
-  Json selection = {{"type", "array"},
-                    {"items", objectOf({{"name", name}, {"reason", prose(kLongestReason)}})}};
+  Json pick = {{"name", name}, {"reason", prose(kLongestReason)}};
+  if (prompt.asksForNames) pick["suggested_name"] = prose(kLongestSuggestedName);
+  Json selection = {{"type", "array"}, {"items", objectOf(pick)}};
   if (style == SchemaStyle::Bounded) selection["maxItems"] = names.size();
   return objectOf({{"reasoning", prose(kLongestReasoning)}, {"selection", selection}});
 }

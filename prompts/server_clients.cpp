@@ -209,11 +209,10 @@ class OpenAiClient : public ServerClient {
     if (takesTemperature_) request["temperature"] = sampling.temperature;
     if (takesSchema_ && !prompt.names.empty()) {
       const auto style = takesBounds_ ? SchemaStyle::Bounded : SchemaStyle::Plain;
-      request["response_format"] = {{"type", "json_schema"},
-                                    {"json_schema",
-                                     {{"name", "selection"},
-                                      {"strict", true},
-                                      {"schema", replySchema(prompt.names, style)}}}};
+      request["response_format"] = {
+          {"type", "json_schema"},
+          {"json_schema",
+           {{"name", "selection"}, {"strict", true}, {"schema", replySchema(prompt, style)}}}};
     }
     return request;
   }
@@ -273,8 +272,8 @@ class AnthropicClient : public ServerClient {
                     {"messages", turnsOf(prompt)},
                     {"max_tokens", sampling.replyTokens}};
     if (takesSchema_ && !prompt.names.empty()) {
-      request["output_config"]["format"] = {
-          {"type", "json_schema"}, {"schema", replySchema(prompt.names, SchemaStyle::Plain)}};
+      request["output_config"]["format"] = {{"type", "json_schema"},
+                                            {"schema", replySchema(prompt, SchemaStyle::Plain)}};
     }
     return request;
   }
@@ -323,7 +322,7 @@ class OllamaClient : public ServerClient {
                      {{"num_ctx", promptTokens_ + sampling.replyTokens},
                       {"num_predict", sampling.replyTokens},
                       {"temperature", sampling.temperature}}}};
-    if (!prompt.names.empty()) request["format"] = replySchema(prompt.names, SchemaStyle::Bounded);
+    if (!prompt.names.empty()) request["format"] = replySchema(prompt, SchemaStyle::Bounded);
     if (takesThink_) request["think"] = false;
     return request;
   }

@@ -56,7 +56,13 @@ void Verifier::parse(std::string_view task, const std::vector<ThoroughRequest>& 
                      const std::function<void(std::size_t, ThoroughParse)>& done) const {
   std::size_t finished = 0;
   index_.reporter().progress(task, 0, requests.size());
-  const auto work = [&](std::size_t job) { return encode(parseThoroughly(requests[job])); };
+  const auto work = [&](std::size_t job) {
+    ThoroughRequest request = requests[job];
+    auto texts = request.overlay != nullptr ? *request.overlay : decltype(Overlay::texts)();
+    texts.insert(index_.sources().overlay().texts.begin(), index_.sources().overlay().texts.end());
+    request.overlay = &texts;
+    return encode(parseThoroughly(request));
+  };
   runInWorkers(
       requests.size(), index_.options().workers, work,
       [&](std::size_t job, const JobResult& result) {

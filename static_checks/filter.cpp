@@ -110,8 +110,13 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
     case Shape::Forwarder: return "it only forwards a call";
     case Shape::Ordinary: break;
   }
+  return whySuppressed(definition, evidence, ignored);
+}
+
+std::optional<std::string> whySuppressed(const FunctionFacts& definition, const Evidence& evidence,
+                                         const std::vector<std::string>& ignored) {
   if (isSuppressed(definition, evidence)) return "a NOLINT(rehome) comment suppresses it";
-  if (isIgnored(function.qualifiedName(), ignored))
+  if (isIgnored(evidence.symbol(definition.symbol).qualifiedName(), ignored))
     return "the ignore list of the settings names it";
   return std::nullopt;
 }

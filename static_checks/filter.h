@@ -21,4 +21,8 @@ std::optional<Refusal> whyNoTarget(const CatalogueClass& target, const IncludeGr
 std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Evidence& evidence,
                                        const std::vector<std::string>& ignored);
 
+/// The part of that which holds for every kind of suggestion: the user has asked for silence.
+std::optional<std::string> whySuppressed(const FunctionFacts& definition, const Evidence& evidence,
+                                         const std::vector<std::string>& ignored);
+
 }  // namespace rehome

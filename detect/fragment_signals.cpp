@@ -1,0 +1,321 @@
+#include "detect/fragment_signals.h"
+
+#include <cmath>
+#include <map>
+
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+using Is = FragmentSignal;
+
+// Of statements at one level. A longer run would be too long a function itself.
+constexpr std::size_t kLongestRun = 40;
+
+enum class Reliance : std::uint8_t { Variable, Type, Namespace, Word };
+constexpr std::size_t kSortsOfReliance = 4;
+
+/// One occurrence of something that the function depends on.
+struct Reliant {
+  Offset offset = 0;
+  std::uint32_t entity = 0;
+};
+
+struct Entity {
+  Reliance sort{};
+  LocalId local = kNoLocal;
+  std::uint32_t occurrences = 0;
+  Offset last = 0;
+};
+
+class Dependencies {
+ public:
+  Dependencies(const FunctionBody& body, const Evidence& evidence)
+      : evidence_(evidence), inside_(body.facts.blocks.front().span) {
+    const auto addLocal = [&](LocalId id, Offset offset) {
+      const Local& local = body.local(id);
+      if (local.kind != LocalKind::Variable) return;
+      add(Reliance::Variable, id, offset, id);
+      for (const SymbolId type : local.type.named) addType(type, offset);
+    };
+    for (LocalId id = 0; id < body.facts.locals.size(); ++id) addLocal(id, body.local(id).offset);
+    for (const LocalUse& use : body.facts.uses) addLocal(use.local, use.offset);
+    for (const Use& use : body.function.uses)
+      addSymbol(evidence.symbol(use.symbol), use.name.begin);
+    for (const Token& token : body.text.tokensIn(inside_)) {
+      if (!token.isName()) continue;
+      for (const std::string& word : wordsOf(token.text))
+        add(Reliance::Word, hashOf(word), token.offset);
+    }
+    std::ranges::stable_sort(occurrences_, {}, &Reliant::offset);
+  }
+
+  std::span<const Reliant> in(Span span) const {
+    return {std::ranges::lower_bound(occurrences_, span.begin, {}, &Reliant::offset),
+            std::ranges::lower_bound(occurrences_, span.end, {}, &Reliant::offset)};
+  }
+
+  std::vector<Entity> entities;
+  std::array<int, kSortsOfReliance> distinct{};
+
+ private:
+  void add(Reliance sort, Hash key, Offset offset, LocalId local = kNoLocal) {
+    if (!inside_.contains(offset)) return;
+    const auto [entry, isNew] = ids_.try_emplace({sort, key}, entities.size());
+    if (isNew) {
+      entities.push_back({sort, local});
+      ++distinct.at(std::size_t(sort));
+    }
+    Entity& entity = entities[entry->second];
+    ++entity.occurrences;
+    entity.last = std::max(entity.last, offset);
+    occurrences_.push_back({offset, entry->second});
+  }
+
+  void addScope(std::string_view scope, Offset offset) {
+    for (; !scope.empty(); scope = scopeOf(scope)) add(Reliance::Namespace, hashOf(scope), offset);
+  }
+
+  void addType(SymbolId id, Offset offset) {
+    if (id == 0) return;
+    add(Reliance::Type, id, offset);
+    const Symbol* outermost = &evidence_.symbol(id);
+    while (outermost->parent != 0) outermost = &evidence_.symbol(outermost->parent);
+    addScope(outermost->scope, offset);
+  }
+
+  void addSymbol(const Symbol& symbol, Offset offset) {
+    if (symbol.kind == SymbolKind::Field || symbol.kind == SymbolKind::Variable)
+      add(Reliance::Variable, symbol.id, offset);
+    if (symbol.kind == SymbolKind::Class || symbol.kind == SymbolKind::Enum ||
+        symbol.kind == SymbolKind::Alias)
+      return addType(symbol.id, offset);
+    addType(symbol.type.classId, offset);
+    symbol.parent != 0 ? addType(symbol.parent, offset) : addScope(symbol.scope, offset);
+  }
+
+  const Evidence& evidence_;
+  Span inside_;
+  std::map<std::pair<Reliance, Hash>, std::uint32_t> ids_;
+  std::vector<Reliant> occurrences_;
+};
+
+/// A run that grows by one statement at a time.
+class GrowingRun {
+ public:
+  GrowingRun(const FunctionBody& body, const Dependencies& dependencies)
+      : body_(body), dependencies_(dependencies), counts_(dependencies.entities.size()) {}
+
+  void clear() {
+    for (const std::uint32_t entity : held_) counts_[entity] = 0;
+    held_.clear();
+    changed_.clear();
+    shared_ = own_ = {};
+  }
+
+  /// Returns the share of the statement's variables that the run had already, or 1 if it has none.
+  float add(const Statement& statement) {
+    const float tie = tieTo(statement, 1);
+    for (const Reliant& occurrence : dependencies_.in(statement.span)) {
+      const Entity& entity = dependencies_.entities[occurrence.entity];
+      const auto sort = std::size_t(entity.sort);
+      if (counts_[occurrence.entity]++ == 0) {
+        held_.push_back(occurrence.entity);
+        ++shared_.at(sort);
+      }
+      if (counts_[occurrence.entity] < entity.occurrences) continue;
+      --shared_.at(sort);
+      ++own_.at(sort);
+    }
+    for (const LocalUse& use : body_.usesIn(statement.span)) {
+      if (use.mutates && body_.local(use.local).type.isScalar && !contains(changed_, use.local))
+        changed_.push_back(use.local);
+    }
+    return tie;
+  }
+
+  /// The share of the statement's variables and words that the run has too.
+  float tieTo(const Statement& statement, float withoutAny = 0) const {
+    float all = 0;
+    float known = 0;
+    for (const Reliant& occurrence : dependencies_.in(statement.span)) {
+      const Reliance sort = dependencies_.entities[occurrence.entity].sort;
+      if (sort != Reliance::Variable && sort != Reliance::Word) continue;
+      ++all;
+      known += float(counts_[occurrence.entity] > 0);
+    }
+    return all == 0 ? withoutAny : known / all;
+  }
+
+  /// The share of the statement's variables and words that the run has nowhere else.
+  float loosenessOf(const Statement& statement) {
+    const auto occurrences = dependencies_.in(statement.span);
+    for (const Reliant& one : occurrences) --counts_[one.entity];
+    const float tie = tieTo(statement);
+    for (const Reliant& one : occurrences) ++counts_[one.entity];
+    return 1 - tie;
+  }
+
+  float distance(Reliance sort) const {
+    const auto both = float(shared_.at(std::size_t(sort)));
+    const auto onlyHere = float(own_.at(std::size_t(sort)));
+    const float onlyThere = float(dependencies_.distinct.at(std::size_t(sort))) - both - onlyHere;
+    return both == 0 ? 1 : 1 - ((both / (both + onlyHere) + both / (both + onlyThere)) / 2);
+  }
+
+  void countLocals(Span span, MeasuredRun& run) const {
+    const auto add = [&](Is signal, bool holds) {
+      run.signals[std::size_t(signal)] += float(holds);
+    };
+    for (const std::uint32_t id : held_) {
+      const Entity& entity = dependencies_.entities[id];
+      if (entity.local == kNoLocal) continue;
+      const Local& local = body_.local(entity.local);
+      const bool isUsedLater = entity.last >= span.end;
+      if (span.contains(local.offset)) {
+        add(Is::Outputs, isUsedLater);
+        add(Is::OwnLocals, !isUsedLater);
+        add(Is::IdleDeclarations,
+            isUsedLater && counts_[id] == 1 && local.declaration.end != span.end);
+      } else {
+        add(Is::Inputs, true);
+        add(Is::ChangedInputs, isUsedLater && contains(changed_, entity.local));
+        add(Is::StrandedDeclarations, !local.declaration.empty() &&
+                                          run.block->span.contains(local.offset) &&
+                                          counts_[id] + 1 == entity.occurrences);
+      }
+    }
+  }
+
+ private:
+  const FunctionBody& body_;
+  const Dependencies& dependencies_;
+  std::vector<std::uint32_t> counts_;
+  std::vector<std::uint32_t> held_;
+  std::vector<LocalId> changed_;
+  std::array<int, kSortsOfReliance> shared_{};
+  std::array<int, kSortsOfReliance> own_{};
+};
+
+bool isLeft(const FunctionBody& body, Span span) {
+  const auto& jumps = body.facts.jumps;
+  const auto begin = [](const Jump& jump) { return jump.span.begin; };
+  return std::any_of(std::ranges::lower_bound(jumps, span.begin, {}, begin),
+                     std::ranges::lower_bound(jumps, span.end, {}, begin),
+                     [&](const Jump& jump) { return !span.contains(jump.target); });
+}
+
+void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body,
+                 std::uint32_t whole) {
+  const auto& all = run.block->statements;
+  const Statement& first = all[run.first];
+  const Statement& last = all[run.last];
+  const Span span{first.span.begin, last.span.end};
+  const auto set = [&](Is signal, auto value) { run.signals[std::size_t(signal)] = float(value); };
+  growing.countLocals(span, run);
+  set(Is::VariableDistance, growing.distance(Reliance::Variable));
+  set(Is::TypeDistance, growing.distance(Reliance::Type));
+  set(Is::NamespaceDistance, growing.distance(Reliance::Namespace));
+  set(Is::WordDistance, growing.distance(Reliance::Word));
+  set(Is::Size, std::log(run.size));
+  set(Is::Share, double(run.size) / whole);
+  set(Is::LeavesLittle, whole - run.size < 3);
+  set(Is::ManyOutputs, run[Is::Outputs] > 1);
+  for (const Is count : {Is::Inputs, Is::ChangedInputs, Is::Outputs, Is::OwnLocals,
+                         Is::StrandedDeclarations, Is::IdleDeclarations})
+    set(count, std::log1p(run[count]));
+  const bool returns = !last.fallsThrough && !body.facts.frames[run.block->frame].result.isVoid();
+  set(Is::Exits, !returns && isLeft(body, span));
+  set(Is::ReturnsAlways, returns);
+  const bool starts = run.first == 0 || all[run.first - 1].kind == StatementKind::Label;
+  const bool ends = run.last + 1 == all.size() || all[run.last + 1].kind == StatementKind::Jump;
+  set(Is::FillsBlock, starts && ends && run.block != &body.facts.blocks.front());
+  set(Is::StartsBlock, starts);
+  set(Is::EndsBlock, ends);
+  set(Is::StartsWithDeclaration, first.kind == StatementKind::Declaration);
+  set(Is::EndsWithDeclaration, last.kind == StatementKind::Declaration);
+  set(Is::IsOneStatement, run.first == run.last);
+  if (run.first > 0) set(Is::TiedToPrevious, growing.tieTo(all[run.first - 1]));
+  if (run.last + 1 < all.size()) set(Is::TiedToNext, growing.tieTo(all[run.last + 1]));
+  if (run.first == run.last) return;
+  set(Is::LooseFirst, growing.loosenessOf(first));
+  set(Is::LooseLast, growing.loosenessOf(last));
+}
+
+}  // namespace
+
+std::string_view nameOf(FragmentSignal signal) {
+  constexpr std::array<std::string_view, std::size_t(Is::Count)> kNames{"variable_distance",
+                                                                        "type_distance",
+                                                                        "namespace_distance",
+                                                                        "word_distance",
+                                                                        "size",
+                                                                        "share",
+                                                                        "leaves_little",
+                                                                        "inputs",
+                                                                        "changed_inputs",
+                                                                        "outputs",
+                                                                        "many_outputs",
+                                                                        "own_locals",
+                                                                        "stranded_declarations",
+                                                                        "idle_declarations",
+                                                                        "exits",
+                                                                        "returns_always",
+                                                                        "fills_block",
+                                                                        "starts_block",
+                                                                        "ends_block",
+                                                                        "starts_with_declaration",
+                                                                        "ends_with_declaration",
+                                                                        "is_one_statement",
+                                                                        "tied_to_previous",
+                                                                        "tied_to_next",
+                                                                        "loose_first",
+                                                                        "loose_last",
+                                                                        "weakest_seam"};
+  return kNames.at(std::size_t(signal));
+}
+
+double MeasuredRun::distance() const {
+  return (double((*this)[Is::VariableDistance]) + (*this)[Is::TypeDistance] +
+          (*this)[Is::NamespaceDistance]) /
+         3;
+}
+
+std::uint32_t sizeOf(const BodyFacts& body) {
+  std::uint32_t size = 0;
+  for (const Statement& statement : body.blocks.front().statements) size += statement.size;
+  return size;
+}
+
+std::vector<MeasuredRun> measureRuns(const FunctionBody& body, std::size_t leastSize,
+                                     const Evidence& evidence) {
+  const Dependencies dependencies(body, evidence);
+  GrowingRun growing(body, dependencies);
+  const std::uint32_t whole = sizeOf(body.facts);
+  std::vector<MeasuredRun> runs;
+  for (const Block& block : body.facts.blocks) {
+    const auto& all = block.statements;
+    for (std::uint32_t first = 0; first < all.size(); ++first) {
+      if (all[first].size == 0) continue;
+      growing.clear();
+      std::uint32_t size = 0;
+      float weakestSeam = 0;
+      for (std::uint32_t last = first; last < std::min(all.size(), first + kLongestRun) &&
+                                       all[last].kind != StatementKind::Label;
+           ++last) {
+        const float tie = growing.add(all[last]);
+        if (last > first) weakestSeam = std::max(weakestSeam, 1 - tie);
+        size += all[last].size;
+        if (size < leastSize || size >= whole || all[last].size == 0) continue;
+        MeasuredRun& run = runs.emplace_back(MeasuredRun{&block, first, last, size});
+        run.signals[std::size_t(Is::WeakestSeam)] = weakestSeam;
+        fillSignals(run, growing, body, whole);
+      }
+    }
+  }
+  return runs;
+}
+
+}  // namespace rehome

@@ -1,0 +1,203 @@
+#include "detect/function_names.h"
+
+#include <cctype>
+#include <map>
+
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+using Phrase = std::vector<std::string>;
+
+bool isVerb(std::string_view word) {
+  static const auto verbs = split(
+      "add adjust advance allocate append apply assign attach build calculate call check choose "
+      "clamp clean clear clip "
+      "close collect combine compare compute connect consume convert copy count create decode "
+      "delete destroy detect "
+      "determine dispatch draw drop dump emit encode ensure escape evaluate expand extract fill "
+      "filter find finish "
+      "flush format free gather generate get grow handle init initialize initialise insert "
+      "integrate invalidate link load log "
+      "look lookup make mark match measure merge move normalize notify open parse pick place pop "
+      "prepare print "
+      "process push read rebuild record refresh register release remove replace report reserve "
+      "reset resize resolve restore "
+      "rotate run save scan search select send set setup shift show skip solve sort split start "
+      "stop store swap "
+      "synchronize take trim try update validate verify visit wait wake walk write",
+      " ");
+  return contains(verbs, word);
+}
+
+/// "Compute the total weight of the parcel." gives compute, total, weight.
+Phrase phraseFromComment(const Fragment& fragment) {
+  constexpr std::size_t kMostWords = 4;
+  const auto comments =
+      fragment.body->text.commentsIn({fragment.text.begin, fragment.span().begin});
+  if (comments.empty()) return {};
+  std::string_view sentence = comments.front().text;
+  sentence = sentence.substr(0, sentence.find_first_of(".,:;(\n"));
+  Phrase phrase;
+  for (const std::string& word : wordsOf(sentence)) {
+    const bool opensClause =
+        isOneOf(word, {"of",    "to",  "for", "in", "on", "from",  "with",  "by",   "if",
+                       "so",    "and", "or",  "as", "at", "that",  "which", "when", "into",
+                       "using", "is",  "are", "we", "it", "until", "while", "sure", "whether"});
+    if (phrase.empty() && isOneOf(word, {"now", "first", "then", "next", "finally", "also"}))
+      continue;
+    if (opensClause || phrase.size() == kMostWords) break;
+    if (!isOneOf(word,
+                 {"the", "a", "an", "any", "all", "our", "this", "these", "its", "each", "some"}))
+      phrase.push_back(word);
+  }
+  return phrase.size() > 1 && isVerb(phrase.front()) ? phrase : Phrase();
+}
+
+Phrase nounOf(std::string_view identifier) {
+  Phrase words = wordsOf(identifier);
+  // Marks of members and pointers, and a lone letter, say nothing.
+  std::erase_if(words, [](const std::string& word) { return word.size() == 1 || word == "ptr"; });
+  if (words.size() > 3) words.erase(words.begin(), words.end() - 3);
+  return words;
+}
+
+Phrase nounOf(const Local& local, const Evidence& evidence) {
+  const bool isVague = local.name.size() <= 2 ||
+                       isOneOf(local.name, {"result", "res", "ret", "tmp", "temp", "out", "iter"});
+  if (!isVague) return nounOf(local.name);
+  if (local.type.named.empty() || evidence.symbol(local.type.named.back()).traits.isSystem)
+    return {};
+  return nounOf(evidence.symbol(local.type.named.back()).name);
+}
+
+Phrase phraseOf(std::string verb, const Phrase& noun) {
+  if (noun.empty()) return {};
+  Phrase phrase{std::move(verb)};
+  append(phrase,
+         std::span(noun).subspan(
+             noun.size() > 1 && isVerb(noun.front()) && noun.front() == phrase.front() ? 1 : 0));
+  return phrase;
+}
+
+template <class Key>
+std::vector<Key> commonestFirst(const std::map<Key, double>& weights) {
+  std::vector<Key> keys;
+  keys.reserve(weights.size());
+  for (const auto& [key, weight] : weights) keys.push_back(key);
+  std::ranges::stable_sort(keys, std::greater(), [&](const Key& key) { return weights.at(key); });
+  return keys;
+}
+
+/// What the statements call most, and which variables they work on most.
+struct Topics {
+  std::string verb;
+  std::vector<Phrase> nouns;
+};
+
+Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
+  const FunctionBody& body = extraction.body();
+  const Span span = extraction.fragment.span();
+  std::map<std::string, double> verbs;
+  std::map<Phrase, double> nouns;
+  for (const LocalUse& use : body.usesIn(span)) {
+    const Local& local = body.local(use.local);
+    if (!body.isAsserted(use.offset))
+      nouns[nounOf(local, evidence)] += span.contains(local.offset) ? 0.4 : use.mutates ? 2 : 1;
+  }
+  for (const Use& use : body.function.uses) {
+    const Symbol& symbol = evidence.symbol(use.symbol);
+    if (!span.contains(use.name.begin) || body.isAsserted(use.name.begin)) continue;
+    if (symbol.kind == SymbolKind::Field && !symbol.traits.isSystem)
+      nouns[nounOf(symbol.name)] += use.traits.mutates ? 2 : 1;
+    const Phrase words = symbol.isFunction() ? wordsOf(symbol.name) : Phrase();
+    if (words.empty()) continue;
+    if (hasSubstring(symbol.name, "printf") || symbol.name == "puts") verbs["print"] += 1;
+    if (symbol.name == "operator<<") verbs["write"] += 0.5;
+    if (isOneOf(symbol.name, {"push_back", "emplace_back"})) verbs["collect"] += 0.8;
+    if (isVerb(words.front()) && words.front() != "get")
+      verbs[words.front()] += symbol.traits.isSystem ? 0.5 : 1;
+  }
+  nouns.erase(Phrase());
+  return {verbs.empty() ? "update" : commonestFirst(verbs).front(), commonestFirst(nouns)};
+}
+
+std::vector<Phrase> phrasesFor(const Extraction& extraction, const Evidence& evidence) {
+  const FunctionBody& body = extraction.body();
+  Topics topics = topicsOf(extraction, evidence);
+  std::vector<Phrase> phrases{phraseFromComment(extraction.fragment)};
+  for (const LocalId id : extraction.results) {
+    const Local& local = body.local(id);
+    const bool isFound = local.traits.isReference || local.type.text.ends_with('*') ||
+                         local.type.text.ends_with("iterator");
+    phrases.push_back(phraseOf(isFound               ? "find"
+                               : local.type.isScalar ? "compute"
+                                                     : "make",
+                               nounOf(local, evidence)));
+  }
+  if (extraction.updated != kNoLocal)
+    phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));
+  if (topics.verb == "update" && extraction.exit == Exit::Tail) topics.verb = "compute";
+  if (topics.verb == "update" && extraction.exit >= Exit::Flag) topics.verb = "check";
+  for (const Phrase& noun : topics.nouns) phrases.push_back(phraseOf(topics.verb, noun));
+  Phrase step = wordsOf(evidence.symbol(body.function.symbol).name);
+  step.emplace_back("step");
+  phrases.push_back(step);
+  std::erase(phrases, Phrase());
+  return phrases;
+}
+
+}  // namespace
+
+std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& words,
+                      const Evidence& evidence) {
+  const FunctionFacts& function = fragment.body->function;
+  int capitals = 0;
+  int snakes = 0;
+  const auto vote = [&](std::string_view name, int weight) {
+    if (name.empty() || name.starts_with("operator") ||
+        std::isalpha(static_cast<unsigned char>(name[0])) == 0 || name == "main")
+      return;
+    capitals += std::isupper(static_cast<unsigned char>(name[0])) != 0 ? weight : -weight;
+    if (wordsOf(name).size() > 1) snakes += hasSubstring(name, "_") ? weight : -weight;
+  };
+  if (const CatalogueFile* file = evidence.catalogue.file(function.file)) {
+    for (const FunctionOutline& other : file->outline.functions) {
+      if (lastName(other.scope) != other.name)
+        vote(other.name, other.offset == function.nameOffset ? 3 : 1);
+    }
+  }
+  std::string name;
+  for (std::string word : words) {
+    if (snakes > 0 && !name.empty()) name += '_';
+    if (snakes <= 0 && (capitals > 0 || !name.empty()))
+      word[0] = char(std::toupper(static_cast<unsigned char>(word[0])));
+    name += word;
+  }
+  return name;
+}
+
+std::string proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
+                        const Evidence& evidence) {
+  const auto isFree = [&](const std::string& name) {
+    return isIdentifier(name) && !contains(taken, name) &&
+           !contains(extraction.body().text.tokens(), name) &&
+           !whyNameIsTaken(name, extraction.fragment, evidence);
+  };
+  const std::vector<Phrase> phrases = phrasesFor(extraction, evidence);
+  for (const Phrase& phrase : phrases) {
+    if (std::string name = inStyleOf(extraction.fragment, phrase, evidence); isFree(name))
+      return name;
+  }
+  for (int number = 2;; ++number) {
+    if (std::string name =
+            inStyleOf(extraction.fragment, {"step"}, evidence) + std::to_string(number);
+        isFree(name))
+      return name;
+  }
+}
+
+}  // namespace rehome
