@@ -60,6 +60,7 @@ struct LocalTraits {
   bool isFromMacro = false;
   bool isIndeterminate = false;  ///< Until it is assigned.
   bool startsQuietly = false;    ///< Its initialisation reads and changes nothing.
+  bool startsFromLocals = false;  ///< The same, but for the numbers in other locals.
   bool keepsTemporary = false;   ///< A temporary lives as long as it does.
 };
 

@@ -4,6 +4,7 @@
 #include "index/body_reader.h"
 #include "index/type_nature.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome::clang {
@@ -70,6 +71,10 @@ bool mayChange(const Node& name) {
                                : isScalar(element);
     if (onlyReads && (isLibraryValue(name.type()) || isArrayType(name.type()))) return false;
   }
+  const Node& call = user.is(CXCursor_MemberRefExpr) ? *user.parent : user;
+  if (call.is(CXCursor_CallExpr) && &operand == user.children.front() && isLibraryValue(name.type()) &&
+      isStandardElementAccess(nameOf(clang_getTypeDeclaration(name.type())), nameOf(call.cursor)))
+    return mayChange(call);
   // A template's operators have no conversions yet.
   const bool isRightSide = &operand != user.children.front();
   if (isScalar(name.type()) && isDependentType(user.type())) {
@@ -183,6 +188,7 @@ class LocalReader {
                              !node.parent->is(CXCursor_CXXCatchStmt);
     traits.startsQuietly =
         traits.isConstant || (isQuiet(node) && !traits.isBinding && !local.type.isVariableLength);
+    traits.startsFromLocals = local.type.isArray && !local.type.isDependent && !traits.isStatic && isQuiet(node, true);
     traits.keepsTemporary =
         hasSubstring(take(clang_getTypeSpelling(node.type())), "initializer_list<") ||
         (isReferenceType(node.type()) && value != nullptr && bindsTemporary(*value));
@@ -207,7 +213,7 @@ class LocalReader {
   }
 
   /// True if the initialisation names nothing that could change, and runs no code that matters.
-  bool isQuiet(const Node& node) {
+  bool isQuiet(const Node& node, bool butForLocals = false) {
     const CXCursor named = node.referenced();
     if (node.is(CXCursor_CallExpr)) {
       const bool isHarmless = named.kind == CXCursor_Constructor &&
@@ -220,12 +226,16 @@ class LocalReader {
     if (isKind(node.cursor, {CXCursor_MemberRefExpr, CXCursor_CXXNewExpr, CXCursor_CXXThisExpr,
                              CXCursor_LambdaExpr}))
       return false;
+    if (butForLocals && (assigns(node) || node.isUnary(CXUnaryOperator_Deref) || node.is(CXCursor_ArraySubscriptExpr) ||
+        clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Div || clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Rem))
+      return false;
+    if (butForLocals && node.is(CXCursor_DeclRefExpr) && ids_.contains(named) && isScalar(canonicalTypeOf(named))) return true;
     if (node.is(CXCursor_DeclRefExpr) && named.kind != CXCursor_EnumConstantDecl &&
         named.kind != CXCursor_NonTypeTemplateParameter &&
         (named.kind != CXCursor_VarDecl ||
          clang_isConstQualifiedType(canonicalTypeOf(named)) == 0 || !hasKnownValue(named)))
       return false;
-    return allOf(node.children, [&](const Node* child) { return isQuiet(*child); });
+    return allOf(node.children, [&](const Node* child) { return isQuiet(*child, butForLocals); });
   }
 
   void readUse(const Node& node) {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -28,6 +29,12 @@ std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& fil
                                 });
   };
   return {from(span.begin), from(span.end)};
+}
+
+/// The const and the mutable overload of these give the same element.
+bool readsAnElement(const Referent& referent, const Meanings& unit) {
+  const std::string_view name = std::string_view(referent.name).substr(0, referent.name.find('('));
+  return unit.files[referent.file].starts_with('/') && isStandardElementAccess(scopeOf(name), lastName(name));
 }
 
 template <class Referents>
@@ -116,14 +123,29 @@ Hash Comparison::keyOf(const Referent& referent, const Meanings& unit, bool isAf
   return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
 }
 
+bool Comparison::isRelocated(const Place& origin) const {
+  return anyOf(plan_.relocated, [&](const Region& region) { return region.contains(origin); });
+}
+
+/// Text that goes to another function must mean the same in all instantiations taken together.
+void Comparison::pool(Groups& old, Groups& now) {
+  const bool wasTemplate = old.upper_bound(0) != old.end();
+  // If it becomes a template, its pattern lists every overload and only an instantiation decides.
+  const bool becomesTemplate = !wasTemplate && now.upper_bound(0) != now.end();
+  if (becomesTemplate) now[0] = old[0];
+  for (Groups* groups : {&old, &now}) {
+    Referents all;
+    for (auto& [instantiation, referents] : *groups) all.merge(referents);
+    *groups = {{0, std::move(all)}};
+  }
+}
+
 Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place,
                                         const Place& origin, bool isAfter) const {
   const bool reshaped =
       anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
   Span span{place.offset, place.offset + 1};
-  // Such text must mean the same things in all of its instantiations taken together.
-  const bool relocated =
-      anyOf(plan_.relocated, [&](const Region& region) { return region.contains(origin); });
+  const bool relocated = isRelocated(origin);
   Groups groups;
   if (relocated) {
     // Outside templates `f(x)` has its operator() at the parenthesis, and in one at the name.
@@ -140,7 +162,8 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;
-    groups[relocated ? 0 : meaning.instantiation][keyOf(referent, unit, isAfter)] = &referent;
+    const bool goesByName = relocated && readsAnElement(referent, unit);
+    groups[meaning.instantiation][goesByName ? hashOf(referent.name) : keyOf(referent, unit, isAfter)] = &referent;
   }
   return groups;
 }
@@ -165,6 +188,7 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
   if (reader == nullptr) return;
   Groups old = groupsAt(*reader, *origin, *origin, false);
   Groups now = groupsAt(after, place, *origin, true);
+  if (isRelocated(*origin)) pool(old, now);
   for (const auto& [instantiation, referents] : old) now[instantiation];
   for (auto& [instantiation, referents] : now) {
     if (!hasInstantiation(after, instantiation)) continue;

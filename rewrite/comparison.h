@@ -44,6 +44,8 @@ class Comparison {
   std::optional<Place> originOfDeclaration(const Referent& referent, const Meanings& after) const;
   std::optional<std::size_t> redeclarationOf(const Place& place) const;
   Hash keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const;
+  bool isRelocated(const Place& origin) const;
+  static void pool(Groups& old, Groups& now);
   Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,
                   bool isAfter) const;
   const Meanings* readerOf(const Place& origin, const Meanings& preferred) const;

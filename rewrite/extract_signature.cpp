@@ -143,6 +143,8 @@ Text ExtractedText::head(const Setting& setting) const {
       type = "decltype(auto)";
   } else if (extraction_.exit == Exit::Flag || extraction_.exit == Exit::ResultParameter) {
     type = "bool";
+  } else if (extraction_.exit == Exit::Pointer) {
+    type = spelled(frame.result, setting, setting.resultScope) + " *";
   } else if (extraction_.exit == Exit::Optional) {
     type = "std::optional<" + bare(frame.result) + ">";
   } else if (extraction_.updated != kNoLocal) {

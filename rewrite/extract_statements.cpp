@@ -31,6 +31,11 @@ Text ExtractedText::rewrittenExit(const Jump& jump) const {
       const Text both = resultName_ + " = " + value + ";" + gap + "return true;";
       return jump.isBraced ? both : "{ " + both + " }";
     }
+    case Exit::Pointer: {
+      const bool isLoose = anyOf(body_.text.tokensIn(jump.value), [](const Token& token) { return isOneOf(token.text, {"?", "=", "<", "+=", ","}); });
+      value = isLoose ? "&(" + value + ")" : "&" + value;
+      break;
+    }
     case Exit::Optional: {
       // `return {};` and `return 0;` would mean something else to an optional.
       const std::string type = style_.declare(inPlace(result), "", {}).str();
@@ -67,6 +72,7 @@ Text ExtractedText::lastStatement() const {
   const auto& results = extraction_.results;
   if (!extraction_.fragment.fallsThrough()) return {};
   if (extraction_.exit == Exit::Optional) return "return std::nullopt;";
+  if (extraction_.exit == Exit::Pointer) return "return nullptr;";
   if (extraction_.exit == Exit::Flag || extraction_.exit == Exit::ResultParameter)
     return leavesWithTrue() ? "return false;" : "return true;";
   if (extraction_.updated != kNoLocal) return "return " + name(extraction_.updated) + ";";
@@ -218,6 +224,10 @@ std::vector<Text> ExtractedText::call(const std::string& indentation) const {
       add((result.isPlainData ? "if (const auto " : "if (auto ") + resultName_ + " = ", ")");
       guarded(result.isPlainData ? "return *" + resultName_ + ";"
                                  : "return std::move(*" + resultName_ + ");");
+      break;
+    case Exit::Pointer:
+      add("if (" + style_.declare("auto *", "", resultName_) + " = ", ")");
+      guarded("return *" + resultName_ + ";");
       break;
     case Exit::ResultParameter:
       lines.push_back(startEmpty(result, resultName_));

@@ -36,6 +36,7 @@ enum class Exit : std::uint8_t {
   Implied,          ///< f(); and the caller goes the same way in any case.
   Flag,             ///< if (!f()) break;
   Optional,         ///< if (auto result = f()) return *result;
+  Pointer,          ///< if (auto* result = f()) return *result;
   ResultParameter,  ///< if (f(result)) return result;
 };
 

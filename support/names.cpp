@@ -66,6 +66,10 @@ bool namesItsPlace(std::string_view word) {
                         "__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location"});
 }
 
+bool isStandardElementAccess(std::string_view container, std::string_view method) {
+  return isOneOf(container, {"vector", "array", "deque", "basic_string"}) && isOneOf(method, {"operator[]", "at", "front", "back"});
+}
+
 bool isIdentifier(std::string_view word) {
   return !word.empty() && !isDigit(word.front()) && allOf(word, isIdentifierCharacter) &&
          !isKeyword(word);

@@ -28,6 +28,9 @@ bool isKeyword(std::string_view word);
 /// __func__, __LINE__ and their like.
 bool namesItsPlace(std::string_view word);
 
+/// `vector::operator[]`, `basic_string::back` and their like.
+bool isStandardElementAccess(std::string_view container, std::string_view method);
+
 /// A name that a declaration could take.
 bool isIdentifier(std::string_view word);
 
