@@ -14,8 +14,8 @@ using Is = FragmentSignal;
 // Of statements at one level. A longer run would be too long a function itself.
 constexpr std::size_t kLongestRun = 40;
 
-enum class Reliance : std::uint8_t { Variable, Type, Namespace, Word };
-constexpr std::size_t kSortsOfReliance = 4;
+enum class Reliance : std::uint8_t { Variable, Type, Namespace, Word, Field };
+constexpr std::size_t kSortsOfReliance = 5;
 
 /// One occurrence of something that the function depends on.
 struct Reliant {
@@ -42,8 +42,10 @@ class Dependencies {
     };
     for (LocalId id = 0; id < body.facts.locals.size(); ++id) addLocal(id, body.local(id).offset);
     for (const LocalUse& use : body.facts.uses) addLocal(use.local, use.offset);
-    for (const Use& use : body.function.uses)
+    for (const Use& use : body.function.uses) {
       addSymbol(evidence.symbol(use.symbol), use.name.begin);
+      if (use.isOnThis()) add(Reliance::Field, use.symbol, use.name.begin);
+    }
     for (const Token& token : body.text.tokensIn(inside_)) {
       if (!token.isName()) continue;
       for (const std::string& word : wordsOf(token.text))
@@ -165,6 +167,10 @@ class GrowingRun {
     return both == 0 ? 1 : 1 - ((both / (both + onlyHere) + both / (both + onlyThere)) / 2);
   }
 
+  bool holdsAny(Reliance sort) const {
+    return shared_.at(std::size_t(sort)) + own_.at(std::size_t(sort)) > 0;
+  }
+
   void countLocals(Span span, MeasuredRun& run) const {
     const auto add = [&](Is signal, bool holds) {
       run.signals[std::size_t(signal)] += float(holds);
@@ -207,6 +213,58 @@ bool isLeft(const FunctionBody& body, Span span) {
                      [&](const Jump& jump) { return !span.contains(jump.target); });
 }
 
+/// What a statement looks like. Functions tend to begin with checks and to end with their work, and
+/// their callers to be made of other calls.
+struct Look {
+  bool calls = false;  ///< One of the project's functions.
+  bool asserts = false;
+  bool guards = false;
+  bool loops = false;
+  bool assigns = false;
+  bool declares = false;
+};
+
+std::vector<Look> looksOf(const Block& block, const FunctionBody& body,
+                          const std::vector<Offset>& calls) {
+  std::vector<Look> looks;
+  for (const Statement& statement : block.statements) {
+    const Token& first = body.text.tokenAt(statement.span.begin);
+    const auto call = std::ranges::lower_bound(calls, statement.span.begin);
+    const bool isSimple = statement.kind != StatementKind::Compound;
+    looks.push_back({.calls = isSimple && call != calls.end() && *call < statement.span.end,
+                     .asserts = body.isAsserted(first.offset),
+                     .guards = first == "if" && statement.size <= 3 &&
+                               (isLeft(body, statement.span) ||
+                                contains(body.text.tokensIn(statement.span), "throw")),
+                     .loops = isOneOf(first.text, {"for", "while", "do"}),
+                     .assigns = statement.kind == StatementKind::Expression &&
+                                contains(body.text.tokensIn(statement.span), "="),
+                     .declares = statement.kind == StatementKind::Declaration});
+  }
+  return looks;
+}
+
+void fillLooks(MeasuredRun& run, std::span<const Look> looks) {
+  const auto set = [&](Is signal, auto value) { run.signals[std::size_t(signal)] = float(value); };
+  const Look previous = run.first > 0 ? looks[run.first - 1] : Look();
+  const Look next = run.last + 1 < looks.size() ? looks[run.last + 1] : Look();
+  const auto own = looks.subspan(run.first, run.last + 1 - run.first);
+  set(Is::FirstIsCall, own.front().calls);
+  set(Is::LastIsCall, own.back().calls);
+  set(Is::PreviousIsCall, previous.calls);
+  set(Is::NextIsCall, next.calls);
+  set(Is::FirstAsserts, int(own.front().asserts) - int(previous.asserts));
+  set(Is::NextAsserts, int(next.asserts) - int(own.back().asserts));
+  set(Is::FirstGuards, own.front().guards);
+  set(Is::LastIsLoop, own.back().loops);
+  set(Is::NextIsLoop, next.loops);
+  set(Is::PreviousDeclares, previous.declares);
+  set(Is::NextDeclares, next.declares);
+  set(Is::LastAssigns, own.back().assigns);
+  set(Is::Length, std::log(own.size()));
+  set(Is::CallShare, double(std::ranges::count_if(own, &Look::calls)) / double(own.size()));
+}
+
 void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body,
                  std::uint32_t whole) {
   const auto& all = run.block->statements;
@@ -219,6 +277,10 @@ void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body
   set(Is::TypeDistance, growing.distance(Reliance::Type));
   set(Is::NamespaceDistance, growing.distance(Reliance::Namespace));
   set(Is::WordDistance, growing.distance(Reliance::Word));
+  set(Is::UsesNoField, !growing.holdsAny(Reliance::Field));
+  set(Is::FieldDistance, growing.distance(Reliance::Field));
+  set(Is::OwnShare,
+      run[Is::OwnLocals] / (1 + run[Is::OwnLocals] + run[Is::Inputs] + run[Is::Outputs]));
   set(Is::Size, std::log(run.size));
   set(Is::Share, double(run.size) / whole);
   set(Is::LeavesLittle, whole - run.size < 3);
@@ -273,7 +335,24 @@ std::string_view nameOf(FragmentSignal signal) {
                                                                         "tied_to_next",
                                                                         "loose_first",
                                                                         "loose_last",
-                                                                        "weakest_seam"};
+                                                                        "weakest_seam",
+                                                                        "first_is_call",
+                                                                        "last_is_call",
+                                                                        "previous_is_call",
+                                                                        "next_is_call",
+                                                                        "first_asserts",
+                                                                        "next_asserts",
+                                                                        "first_guards",
+                                                                        "last_is_loop",
+                                                                        "next_is_loop",
+                                                                        "previous_declares",
+                                                                        "next_declares",
+                                                                        "last_assigns",
+                                                                        "length",
+                                                                        "call_share",
+                                                                        "uses_no_field",
+                                                                        "field_distance",
+                                                                        "own_share"};
   return kNames.at(std::size_t(signal));
 }
 
@@ -294,9 +373,16 @@ std::vector<MeasuredRun> measureRuns(const FunctionBody& body, std::size_t least
   const Dependencies dependencies(body, evidence);
   GrowingRun growing(body, dependencies);
   const std::uint32_t whole = sizeOf(body.facts);
+  std::vector<Offset> calls;
+  for (const Call& call : body.function.calls) {
+    const Use& use = body.function.uses[call.use];
+    if (use.receiver != Receiver::Object) calls.push_back(use.name.begin);
+  }
+  sortUnique(calls);
   std::vector<MeasuredRun> runs;
   for (const Block& block : body.facts.blocks) {
     const auto& all = block.statements;
+    const std::vector<Look> looks = looksOf(block, body, calls);
     for (std::uint32_t first = 0; first < all.size(); ++first) {
       if (all[first].size == 0) continue;
       growing.clear();
@@ -312,6 +398,7 @@ std::vector<MeasuredRun> measureRuns(const FunctionBody& body, std::size_t least
         MeasuredRun& run = runs.emplace_back(MeasuredRun{&block, first, last, size});
         run.signals[std::size_t(Is::WeakestSeam)] = weakestSeam;
         fillSignals(run, growing, body, whole);
+        fillLooks(run, looks);
       }
     }
   }

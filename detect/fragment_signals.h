@@ -37,6 +37,23 @@ enum class FragmentSignal : std::uint8_t {
   LooseFirst,
   LooseLast,
   WeakestSeam,
+  FirstIsCall,
+  LastIsCall,
+  PreviousIsCall,
+  NextIsCall,
+  FirstAsserts,
+  NextAsserts,
+  FirstGuards,
+  LastIsLoop,
+  NextIsLoop,
+  PreviousDeclares,
+  NextDeclares,
+  LastAssigns,
+  Length,
+  CallShare,
+  UsesNoField,
+  FieldDistance,
+  OwnShare,
   Count
 };
 

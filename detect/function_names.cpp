@@ -54,7 +54,11 @@ Phrase phraseFromComment(const Fragment& fragment) {
                  {"the", "a", "an", "any", "all", "our", "this", "these", "its", "each", "some"}))
       phrase.push_back(word);
   }
-  return phrase.size() > 1 && isVerb(phrase.front()) ? phrase : Phrase();
+  if (phrase.empty() || isVerb(phrase.front())) return phrase.size() > 1 ? phrase : Phrase();
+  // A heading, such as "Static bodies".
+  if (wordsOf(comments.front().text) != phrase || phrase.size() == kMostWords || comments.size() > 1) return {};
+  phrase.insert(phrase.begin(), "handle");
+  return phrase;
 }
 
 Phrase nounOf(std::string_view identifier) {
@@ -115,6 +119,8 @@ Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
       nouns[nounOf(symbol.name)] += use.traits.mutates ? 2 : 1;
     const Phrase words = symbol.isFunction() ? wordsOf(symbol.name) : Phrase();
     if (words.empty()) continue;
+    if (!symbol.traits.isSystem && !symbol.isOperator())
+      nouns[Phrase(words.begin() + std::ptrdiff_t(isVerb(words.front())), words.end())] += 0.5;
     if (hasSubstring(symbol.name, "printf") || symbol.name == "puts") verbs["print"] += 1;
     if (symbol.name == "operator<<") verbs["write"] += 0.5;
     if (isOneOf(symbol.name, {"push_back", "emplace_back"})) verbs["collect"] += 0.8;
@@ -140,10 +146,13 @@ std::vector<Phrase> phrasesFor(const Extraction& extraction, const Evidence& evi
   }
   if (extraction.updated != kNoLocal)
     phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));
+  const Phrase caller = wordsOf(evidence.symbol(body.function.symbol).name);
+  if (topics.verb == "update" && !caller.empty() && isVerb(caller.front()) && !isOneOf(caller.front(), {"get", "set"}))
+    topics.verb = caller.front();
   if (topics.verb == "update" && extraction.exit == Exit::Tail) topics.verb = "compute";
   if (topics.verb == "update" && extraction.exit >= Exit::Flag) topics.verb = "check";
   for (const Phrase& noun : topics.nouns) phrases.push_back(phraseOf(topics.verb, noun));
-  Phrase step = wordsOf(evidence.symbol(body.function.symbol).name);
+  Phrase step = caller;
   step.emplace_back("step");
   phrases.push_back(step);
   std::erase(phrases, Phrase());
@@ -180,12 +189,14 @@ std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& 
   return name;
 }
 
+bool isFreeName(const std::string& name, const Fragment& fragment, const Evidence& evidence) {
+  return isIdentifier(name) && !contains(fragment.body->text.tokens(), name) && !whyNameIsTaken(name, fragment, evidence);
+}
+
 std::string proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
                         const Evidence& evidence) {
   const auto isFree = [&](const std::string& name) {
-    return isIdentifier(name) && !contains(taken, name) &&
-           !contains(extraction.body().text.tokens(), name) &&
-           !whyNameIsTaken(name, extraction.fragment, evidence);
+    return !contains(taken, name) && isFreeName(name, extraction.fragment, evidence);
   };
   const std::vector<Phrase> phrases = phrasesFor(extraction, evidence);
   for (const Phrase& phrase : phrases) {

@@ -11,6 +11,9 @@ namespace rehome {
 std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& words,
                       const Evidence& evidence);
 
+/// True for an identifier that the fragment's file does not hold, and that clashes with nothing.
+bool isFreeName(const std::string& name, const Fragment& fragment, const Evidence& evidence);
+
 /// From the comment above the fragment, else from what it yields or does. The name is free there,
 /// and is none of `taken`.
 std::string proposeName(const Extraction& extraction, const std::vector<std::string>& taken,

@@ -8,6 +8,7 @@
 #include "detect/extract_method.h"
 #include "evaluation/inlining.h"
 #include "index/parsing.h"
+#include "index/precompiled_headers.h"
 #include "pipeline/extract_edit.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -28,6 +29,7 @@ struct SeedingSite {
   const Unit* unit = nullptr;
   const Settings* settings = nullptr;
   Hash order = 0;
+  std::optional<Path> precompiled;
 };
 
 FactBase statementsOf(const SeedingSite& site, const std::map<std::string, std::string>& overlay) {
@@ -36,6 +38,7 @@ FactBase statementsOf(const SeedingSite& site, const std::map<std::string, std::
       {std::make_shared<const UnitFacts>(parseForFacts({.root = index.root(),
                                                         .unit = site.unit,
                                                         .files = index.units().filesOf(*site.unit),
+                                                        .precompiled = site.precompiled,
                                                         .overlay = overlay,
                                                         .readsBodies = true}))});
 }
@@ -72,7 +75,8 @@ std::optional<ExtractionCase> judge(const InlinedCall& call, const FunctionBody&
     }));
   }
   const FragmentLimits& limits = site.settings->fragments;
-  if (size < limits.statements) return std::nullopt;
+  // Nobody extracts a whole body.
+  if (size < limits.statements || size >= sizeOf(body.facts)) return std::nullopt;
   ExtractionCase result{site.index->root().filename(), call.host, call.callee, sizeOf(body.facts),
                         std::uint32_t(measureRuns(body, limits.statements, evidence).size())};
   const int standard = standardOf(call.file, *site.index);
@@ -142,11 +146,16 @@ ExtractionCases studySeededExtractions(const SeededRequest& request, bool keepsS
   std::vector<SeedingSite> sites;
   for (const Settings& settings : request.projects) {
     const Index& index = indexes.emplace_back(settings.index, batch.reporter());
+    std::vector<const Unit*> units;
     for (const Unit& unit : index.units().all()) {
-      const Hash order = hashOf(unit.file, request.seed);
-      if (batch.shard().has(order) && mayHoldSeeds(unit, index))
-        sites.push_back({&index, &unit, &settings, order});
+      if (batch.shard().has(hashOf(unit.file)) && mayHoldSeeds(unit, index)) units.push_back(&unit);
     }
+    PrecompiledHeaders headers(index.units(), index.catalogue(), index.graph(), index.options(),
+                               index.cacheFolder());
+    headers.prepare(units, batch.reporter());
+    for (const Unit* unit : units)
+      sites.push_back(
+          {&index, unit, &settings, hashOf(unit->file, request.seed), headers.fileFor(*unit)});
   }
   std::ranges::stable_sort(sites, {}, &SeedingSite::order);
 

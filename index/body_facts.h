@@ -58,10 +58,10 @@ struct LocalTraits {
   bool isAuto = false;
   bool isBinding = false;  ///< A structured binding, or the object behind some.
   bool isFromMacro = false;
-  bool isIndeterminate = false;  ///< Until it is assigned.
-  bool startsQuietly = false;    ///< Its initialisation reads and changes nothing.
+  bool isIndeterminate = false;   ///< Until it is assigned.
+  bool startsQuietly = false;     ///< Its initialisation reads and changes nothing.
   bool startsFromLocals = false;  ///< The same, but for the numbers in other locals.
-  bool keepsTemporary = false;   ///< A temporary lives as long as it does.
+  bool keepsTemporary = false;    ///< A temporary lives as long as it does.
 };
 
 /// Whatever a function declares, with its parameters and those of its template.

@@ -281,8 +281,10 @@ class StatementReader {
         (clang_equalTypes(from, to) == 0 && !(isNumber(from) && isNumber(to)) &&
          !(to.kind == CXType_Pointer &&
            (from.kind == CXType_Pointer || from.kind == CXType_NullPtr || isArrayType(from))));
-    jump.isLiteral = text_.slice(jump.value) == "*this" && body_.frames.front().returnsReference;
- jump.isLiteral |= isScalar(to) && !holdsNode(value, [](const Node& one) {
+    jump.isLiteral = text_.slice(jump.value) == "*this" && !body_.frames.empty() &&
+                     body_.frames.front().returnsReference;
+    jump.isLiteral |=
+        isScalar(to) && !holdsNode(value, [](const Node& one) {
           return isKind(one.cursor, {CXCursor_CallExpr, CXCursor_MemberRefExpr,
                                      CXCursor_CXXThisExpr, CXCursor_CXXNewExpr, CXCursor_TypeRef})
                      ? !one.is(CXCursor_TypeRef) || isLocal(one.referenced())

@@ -72,9 +72,12 @@ bool mayChange(const Node& name) {
     if (onlyReads && (isLibraryValue(name.type()) || isArrayType(name.type()))) return false;
   }
   const Node& call = user.is(CXCursor_MemberRefExpr) ? *user.parent : user;
-  if (call.is(CXCursor_CallExpr) && &operand == user.children.front() && isLibraryValue(name.type()) &&
+  if (call.is(CXCursor_CallExpr) && &operand == user.children.front() &&
+      isLibraryValue(name.type()) &&
       isStandardElementAccess(nameOf(clang_getTypeDeclaration(name.type())), nameOf(call.cursor)))
     return mayChange(call);
+  if (user.is(CXCursor_InitListExpr) && isScalar(name.type()) && copiesItsInitialisers(user.type()))
+    return false;
   // A template's operators have no conversions yet.
   const bool isRightSide = &operand != user.children.front();
   if (isScalar(name.type()) && isDependentType(user.type())) {
@@ -188,7 +191,8 @@ class LocalReader {
                              !node.parent->is(CXCursor_CXXCatchStmt);
     traits.startsQuietly =
         traits.isConstant || (isQuiet(node) && !traits.isBinding && !local.type.isVariableLength);
-    traits.startsFromLocals = local.type.isArray && !local.type.isDependent && !traits.isStatic && isQuiet(node, true);
+    traits.startsFromLocals =
+        local.type.isArray && !local.type.isDependent && !traits.isStatic && isQuiet(node, true);
     traits.keepsTemporary =
         hasSubstring(take(clang_getTypeSpelling(node.type())), "initializer_list<") ||
         (isReferenceType(node.type()) && value != nullptr && bindsTemporary(*value));
@@ -226,10 +230,14 @@ class LocalReader {
     if (isKind(node.cursor, {CXCursor_MemberRefExpr, CXCursor_CXXNewExpr, CXCursor_CXXThisExpr,
                              CXCursor_LambdaExpr}))
       return false;
-    if (butForLocals && (assigns(node) || node.isUnary(CXUnaryOperator_Deref) || node.is(CXCursor_ArraySubscriptExpr) ||
-        clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Div || clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Rem))
+    if (butForLocals && (assigns(node) || node.isUnary(CXUnaryOperator_Deref) ||
+                         node.is(CXCursor_ArraySubscriptExpr) ||
+                         clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Div ||
+                         clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Rem))
       return false;
-    if (butForLocals && node.is(CXCursor_DeclRefExpr) && ids_.contains(named) && isScalar(canonicalTypeOf(named))) return true;
+    if (butForLocals && node.is(CXCursor_DeclRefExpr) && ids_.contains(named) &&
+        isScalar(canonicalTypeOf(named)))
+      return true;
     if (node.is(CXCursor_DeclRefExpr) && named.kind != CXCursor_EnumConstantDecl &&
         named.kind != CXCursor_NonTypeTemplateParameter &&
         (named.kind != CXCursor_VarDecl ||

@@ -92,6 +92,7 @@ Destination PointerFlow::follow(const Node& start, Carrier carrier) {
         if (type.kind != CXType_Pointer || isObject) return {};
         break;
       case CXCursor_InitListExpr:
+        if (isObject && isScalar(node->type()) && copiesItsInitialisers(type)) return {};
         if (!canHoldPointer(type) && type.kind != CXType_Void) return {};
         carrier = Carrier::Pointer;
         break;

@@ -115,6 +115,14 @@ bool isLibraryHandle(CXType type) {
 
 bool canHoldPointer(CXType type) { return holdsPointerAt(type, 0); }
 
+bool copiesItsInitialisers(CXType type) {
+  type = elementTypeOf(type);
+  return isScalar(type) ? type.kind != CXType_Void
+                        : type.kind == CXType_Record && allOf(partsOf(type), [](CXType part) {
+                            return isScalar(elementTypeOf(part)) || !canHoldPointer(part);
+                          });
+}
+
 bool endsQuietly(CXType type, Effects& effects) { return endsQuietlyAt(type, effects, 0); }
 
 }  // namespace rehome::clang

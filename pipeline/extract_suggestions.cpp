@@ -125,8 +125,8 @@ void consultOnFragments(std::vector<FragmentFinding>& findings, const Evidence& 
     const std::string name = inStyleOf(fragment, wordsOf(pick.name), evidence);
     const bool isOffered =
         anyOf(question.fragments, [&](const Offer& offer) { return offer.name == pick.name; });
-    if (isIdentifier(pick.name) && isIdentifier(name) && name.size() <= kLongestName &&
-        !isOffered && !whyNameIsTaken(name, fragment, evidence))
+    if (isIdentifier(pick.name) && name.size() <= kLongestName &&
+        !isOffered && isFreeName(name, fragment, evidence))
       finding.name = name;
   }
   std::ranges::stable_sort(findings, std::greater(), &FragmentFinding::logOdds);

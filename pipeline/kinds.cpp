@@ -125,7 +125,8 @@ Suggestion currentSuggestion(Session& session, const std::string& typed) {
     auto suggestion =
         findAgain(kindNamed(shown->kind), {session.index().root() / shown->file}, id, session);
     if (!suggestion) throw noSuchSuggestion(id);
-    if (isIdentifier(shown->name)) suggestion->name = shown->name;
+    // Another edit may have taken the name since.
+    if (isIdentifier(shown->name) && !session.catalogue().file(shown->file)->mentions(shown->name)) suggestion->name = shown->name;
     return *suggestion;
   }
   if (store.load(Store::Table::Suggestions, id)) return {.id = id};

@@ -34,7 +34,8 @@ std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& fil
 /// The const and the mutable overload of these give the same element.
 bool readsAnElement(const Referent& referent, const Meanings& unit) {
   const std::string_view name = std::string_view(referent.name).substr(0, referent.name.find('('));
-  return unit.files[referent.file].starts_with('/') && isStandardElementAccess(scopeOf(name), lastName(name));
+  return unit.files[referent.file].starts_with('/') &&
+         isStandardElementAccess(scopeOf(name), lastName(name));
 }
 
 template <class Referents>
@@ -163,7 +164,8 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;
     const bool goesByName = relocated && readsAnElement(referent, unit);
-    groups[meaning.instantiation][goesByName ? hashOf(referent.name) : keyOf(referent, unit, isAfter)] = &referent;
+    groups[meaning.instantiation]
+          [goesByName ? hashOf(referent.name) : keyOf(referent, unit, isAfter)] = &referent;
   }
   return groups;
 }

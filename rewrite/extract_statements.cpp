@@ -32,7 +32,9 @@ Text ExtractedText::rewrittenExit(const Jump& jump) const {
       return jump.isBraced ? both : "{ " + both + " }";
     }
     case Exit::Pointer: {
-      const bool isLoose = anyOf(body_.text.tokensIn(jump.value), [](const Token& token) { return isOneOf(token.text, {"?", "=", "<", "+=", ","}); });
+      const bool isLoose = anyOf(body_.text.tokensIn(jump.value), [](const Token& token) {
+        return isOneOf(token.text, {"?", "=", "<", "+=", ","});
+      });
       value = isLoose ? "&(" + value + ")" : "&" + value;
       break;
     }

@@ -178,7 +178,8 @@ Exit exitFor(const Extraction& extraction) {
         return isSameJump(*jump, *exits.front(), fragment.body->text);
       }))
     return leadsTheSameWay(fragment, *exits.front()) ? Exit::Implied : Exit::Flag;
-  if (onlyReturns && fragment.frame().returnsReference && !fragment.frame().returnsRvalueReference) return Exit::Pointer;
+  if (onlyReturns && fragment.frame().returnsReference && !fragment.frame().returnsRvalueReference)
+    return Exit::Pointer;
   const bool survivesAMove = result.isPlainData || result.isLibraryValue || result.isMovable;
   if (!onlyReturns || result.isVoid() || fragment.frame().returnsReference || !survivesAMove)
     return Exit::None;

@@ -203,15 +203,21 @@ class OutputPlanner {
   bool readsOnlyFixedValues(const Local& local) const {
     return allOf(body_.usesIn(local.declaration), [&](const LocalUse& read) {
       const Local& source = body_.local(read.local);
-      return !span_.contains(source.offset) && !source.traits.isStatic && !source.traits.isIndeterminate &&
-             !anyOf(body_.usesOf(read.local), [&](const LocalUse* use) { return use->addressGoesTo != kNoLocal || (use->mutates && span_.contains(use->offset)); });
+      return !span_.contains(source.offset) && !source.traits.isStatic &&
+             !source.traits.isIndeterminate &&
+             !anyOf(body_.usesOf(read.local), [&](const LocalUse* use) {
+               return use->addressGoesTo != kNoLocal ||
+                      (use->mutates && span_.contains(use->offset));
+             });
     });
   }
 
   bool canHoist(LocalId id) const {
     return allOf(body_.declaredBy(body_.local(id).declaration), [&](LocalId one) {
       const Local& local = body_.local(one);
-      return !local.traits.isReference && (local.traits.startsQuietly || (local.traits.startsFromLocals && readsOnlyFixedValues(local)));
+      return !local.traits.isReference &&
+             (local.traits.startsQuietly ||
+              (local.traits.startsFromLocals && readsOnlyFixedValues(local)));
     });
   }
 

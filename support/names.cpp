@@ -67,7 +67,8 @@ bool namesItsPlace(std::string_view word) {
 }
 
 bool isStandardElementAccess(std::string_view container, std::string_view method) {
-  return isOneOf(container, {"vector", "array", "deque", "basic_string"}) && isOneOf(method, {"operator[]", "at", "front", "back"});
+  return isOneOf(container, {"vector", "array", "deque", "basic_string"}) &&
+         isOneOf(method, {"operator[]", "at", "front", "back"});
 }
 
 bool isIdentifier(std::string_view word) {
