@@ -19,7 +19,7 @@ from typing import Any
 
 from sweep import PROJECTS, call, configure, failure_of_build, fingerprint
 
-EXTRACTIONS = {"tinyxml2": 65, "box2d": 100, "ninja-build": 20, "yaml-cpp": 20}
+EXTRACTIONS = {"tinyxml2": 90, "box2d": 85, "ninja-build": 15, "yaml-cpp": 15}
 
 
 def suggestions_in(root: Path, rehome: str, flags: list[str]) -> list[Any]:

@@ -74,8 +74,8 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
 }
 
 double worthOf(const ExtractCandidate& candidate) {
-  constexpr double kTypicalScore = 0;
-  constexpr double kLongFunction = 25;  // Statements.
+  constexpr double kTypicalScore = 2.3;  // The median of the functions that it was fitted on.
+  constexpr double kLongFunction = 25;   // Statements.
   constexpr double kSolidFragment = 6;
   constexpr double kMostlyEverything = 0.7;
   constexpr std::size_t kFewParameters = 4;

@@ -56,7 +56,9 @@ Phrase phraseFromComment(const Fragment& fragment) {
   }
   if (phrase.empty() || isVerb(phrase.front())) return phrase.size() > 1 ? phrase : Phrase();
   // A heading, such as "Static bodies".
-  if (wordsOf(comments.front().text) != phrase || phrase.size() == kMostWords || comments.size() > 1) return {};
+  if (wordsOf(comments.front().text) != phrase || phrase.size() == kMostWords ||
+      comments.size() > 1)
+    return {};
   phrase.insert(phrase.begin(), "handle");
   return phrase;
 }
@@ -147,7 +149,8 @@ std::vector<Phrase> phrasesFor(const Extraction& extraction, const Evidence& evi
   if (extraction.updated != kNoLocal)
     phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));
   const Phrase caller = wordsOf(evidence.symbol(body.function.symbol).name);
-  if (topics.verb == "update" && !caller.empty() && isVerb(caller.front()) && !isOneOf(caller.front(), {"get", "set"}))
+  if (topics.verb == "update" && !caller.empty() && isVerb(caller.front()) &&
+      !isOneOf(caller.front(), {"get", "set"}))
     topics.verb = caller.front();
   if (topics.verb == "update" && extraction.exit == Exit::Tail) topics.verb = "compute";
   if (topics.verb == "update" && extraction.exit >= Exit::Flag) topics.verb = "check";
@@ -170,8 +173,10 @@ std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& 
     if (name.empty() || name.starts_with("operator") ||
         std::isalpha(static_cast<unsigned char>(name[0])) == 0 || name == "main")
       return;
+    // A library's prefix, such as b2.
+    if (name.size() > 2 && isDigit(name[1])) name.remove_prefix(2);
     capitals += std::isupper(static_cast<unsigned char>(name[0])) != 0 ? weight : -weight;
-    if (wordsOf(name).size() > 1) snakes += hasSubstring(name, "_") ? weight : -weight;
+    if (wordsOf(name).size() > 1) snakes += name == toLower(name) ? weight : -weight;
   };
   if (const CatalogueFile* file = evidence.catalogue.file(function.file)) {
     for (const FunctionOutline& other : file->outline.functions) {
@@ -190,7 +195,8 @@ std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& 
 }
 
 bool isFreeName(const std::string& name, const Fragment& fragment, const Evidence& evidence) {
-  return isIdentifier(name) && !contains(fragment.body->text.tokens(), name) && !whyNameIsTaken(name, fragment, evidence);
+  return isIdentifier(name) && !contains(fragment.body->text.tokens(), name) &&
+         !whyNameIsTaken(name, fragment, evidence);
 }
 
 std::string proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
