@@ -30,7 +30,9 @@ def suggestions_in(root: Path, rehome: str, flags: list[str]) -> list[Any]:
 
 def overlap(first: Any, second: Any) -> bool:
     a, b = first["locations"][0], second["locations"][0]
-    return bool(a["file"] == b["file"] and a["line"] <= b["end_line"] and b["line"] <= a["end_line"])
+    return bool(
+        a["file"] == b["file"] and a["line"] <= b["end_line"] and b["line"] <= a["end_line"]
+    )
 
 
 def draw(root: Path, rehome: str, count: int, rng: random.Random) -> list[Any]:

@@ -1,10 +1,9 @@
 #include "detect/fragment_signals.h"
 
 #include <cmath>
-#include <map>
 
+#include "detect/dependencies.h"
 #include "support/collections.h"
-#include "support/names.h"
 
 namespace rehome {
 namespace {
@@ -13,96 +12,6 @@ using Is = FragmentSignal;
 
 // Of statements at one level. A longer run would be too long a function itself.
 constexpr std::size_t kLongestRun = 40;
-
-enum class Reliance : std::uint8_t { Variable, Type, Namespace, Word, Field };
-constexpr std::size_t kSortsOfReliance = 5;
-
-/// One occurrence of something that the function depends on.
-struct Reliant {
-  Offset offset = 0;
-  std::uint32_t entity = 0;
-};
-
-struct Entity {
-  Reliance sort{};
-  LocalId local = kNoLocal;
-  std::uint32_t occurrences = 0;
-  Offset last = 0;
-};
-
-class Dependencies {
- public:
-  Dependencies(const FunctionBody& body, const Evidence& evidence)
-      : evidence_(evidence), inside_(body.facts.blocks.front().span) {
-    const auto addLocal = [&](LocalId id, Offset offset) {
-      const Local& local = body.local(id);
-      if (local.kind != LocalKind::Variable) return;
-      add(Reliance::Variable, id, offset, id);
-      for (const SymbolId type : local.type.named) addType(type, offset);
-    };
-    for (LocalId id = 0; id < body.facts.locals.size(); ++id) addLocal(id, body.local(id).offset);
-    for (const LocalUse& use : body.facts.uses) addLocal(use.local, use.offset);
-    for (const Use& use : body.function.uses) {
-      addSymbol(evidence.symbol(use.symbol), use.name.begin);
-      if (use.isOnThis()) add(Reliance::Field, use.symbol, use.name.begin);
-    }
-    for (const Token& token : body.text.tokensIn(inside_)) {
-      if (!token.isName()) continue;
-      for (const std::string& word : wordsOf(token.text))
-        add(Reliance::Word, hashOf(word), token.offset);
-    }
-    std::ranges::stable_sort(occurrences_, {}, &Reliant::offset);
-  }
-
-  std::span<const Reliant> in(Span span) const {
-    return {std::ranges::lower_bound(occurrences_, span.begin, {}, &Reliant::offset),
-            std::ranges::lower_bound(occurrences_, span.end, {}, &Reliant::offset)};
-  }
-
-  std::vector<Entity> entities;
-  std::array<int, kSortsOfReliance> distinct{};
-
- private:
-  void add(Reliance sort, Hash key, Offset offset, LocalId local = kNoLocal) {
-    if (!inside_.contains(offset)) return;
-    const auto [entry, isNew] = ids_.try_emplace({sort, key}, entities.size());
-    if (isNew) {
-      entities.push_back({sort, local});
-      ++distinct.at(std::size_t(sort));
-    }
-    Entity& entity = entities[entry->second];
-    ++entity.occurrences;
-    entity.last = std::max(entity.last, offset);
-    occurrences_.push_back({offset, entry->second});
-  }
-
-  void addScope(std::string_view scope, Offset offset) {
-    for (; !scope.empty(); scope = scopeOf(scope)) add(Reliance::Namespace, hashOf(scope), offset);
-  }
-
-  void addType(SymbolId id, Offset offset) {
-    if (id == 0) return;
-    add(Reliance::Type, id, offset);
-    const Symbol* outermost = &evidence_.symbol(id);
-    while (outermost->parent != 0) outermost = &evidence_.symbol(outermost->parent);
-    addScope(outermost->scope, offset);
-  }
-
-  void addSymbol(const Symbol& symbol, Offset offset) {
-    if (symbol.kind == SymbolKind::Field || symbol.kind == SymbolKind::Variable)
-      add(Reliance::Variable, symbol.id, offset);
-    if (symbol.kind == SymbolKind::Class || symbol.kind == SymbolKind::Enum ||
-        symbol.kind == SymbolKind::Alias)
-      return addType(symbol.id, offset);
-    addType(symbol.type.classId, offset);
-    symbol.parent != 0 ? addType(symbol.parent, offset) : addScope(symbol.scope, offset);
-  }
-
-  const Evidence& evidence_;
-  Span inside_;
-  std::map<std::pair<Reliance, Hash>, std::uint32_t> ids_;
-  std::vector<Reliant> occurrences_;
-};
 
 /// A run that grows by one statement at a time.
 class GrowingRun {
@@ -121,7 +30,7 @@ class GrowingRun {
   float add(const Statement& statement) {
     const float tie = tieTo(statement, 1);
     for (const Reliant& occurrence : dependencies_.in(statement.span)) {
-      const Entity& entity = dependencies_.entities[occurrence.entity];
+      const Dependee& entity = dependencies_.entities[occurrence.entity];
       const auto sort = std::size_t(entity.sort);
       if (counts_[occurrence.entity]++ == 0) {
         held_.push_back(occurrence.entity);
@@ -176,7 +85,7 @@ class GrowingRun {
       run.signals[std::size_t(signal)] += float(holds);
     };
     for (const std::uint32_t id : held_) {
-      const Entity& entity = dependencies_.entities[id];
+      const Dependee& entity = dependencies_.entities[id];
       if (entity.local == kNoLocal) continue;
       const Local& local = body_.local(entity.local);
       const bool isUsedLater = entity.last >= span.end;
