@@ -125,8 +125,8 @@ void consultOnFragments(std::vector<FragmentFinding>& findings, const Evidence& 
     const std::string name = inStyleOf(fragment, wordsOf(pick.name), evidence);
     const bool isOffered =
         anyOf(question.fragments, [&](const Offer& offer) { return offer.name == pick.name; });
-    if (isIdentifier(pick.name) && name.size() <= kLongestName &&
-        !isOffered && isFreeName(name, fragment, evidence))
+    if (isIdentifier(pick.name) && name.size() <= kLongestName && !isOffered &&
+        isFreeName(name, fragment, evidence))
       finding.name = name;
   }
   std::ranges::stable_sort(findings, std::greater(), &FragmentFinding::logOdds);
@@ -136,20 +136,29 @@ void consultOnFragments(std::vector<FragmentFinding>& findings, const Evidence& 
 std::vector<FragmentFinding> findFragments(const FunctionBody& body, const Search& search,
                                            const Evidence& evidence, Session& session) {
   const Settings& settings = session.settings();
-  const bool asks = session.advisor() != nullptr && !search.isExhaustive;
+  const bool asks = session.advisor() != nullptr && search.id.empty();
   const std::size_t wanted = std::min(settings.top, kFragmentsEverShown);
-  const std::size_t count = search.isExhaustive || !search.all ? kFragmentsEverShown
-                            : asks                             ? std::max(kFragmentsOffered, wanted)
-                                                               : wanted;
+  const std::size_t count = !search.id.empty() || !search.all ? kFragmentsEverShown
+                            : asks                            ? std::max(kFragmentsOffered, wanted)
+                                                              : wanted;
   std::vector<FragmentFinding> findings;
   for (ExtractCandidate& candidate : rankFragments(
            body, [&](const MeasuredRun& run) { return scoreOf(run, body); }, count,
-           search.isExhaustive ? FragmentLimits{1} : settings.fragments,
+           !search.id.empty() ? FragmentLimits{1} : settings.fragments,
            standardFor(body.function, evidence, session.index()), evidence)) {
     const double worth = worthOf(candidate);
     findings.push_back({std::move(candidate), worth});
   }
-  if (search.isExhaustive) return findings;
+  if (!search.id.empty()) {
+    const Symbol& function = evidence.symbol(body.function.symbol);
+    std::erase_if(findings, [&](const FragmentFinding& one) {
+      const Extraction& extraction = one.candidate.extraction;
+      const auto envy = envyOf(extraction, evidence);
+      return fragmentId(extraction.fragment, function, "") != search.id &&
+             (!envy || fragmentId(extraction.fragment, function, envy->target->name) != search.id);
+    });
+    return findings;
+  }
   if (!search.all) std::ranges::stable_sort(findings, std::greater(), &FragmentFinding::logOdds);
   const auto passes = [&](const FragmentFinding& one, double share) {
     return search.all || probabilityOf(one.logOdds) >= settings.threshold * share;
@@ -208,11 +217,14 @@ SuggestResult findExtractions(const Search& search, Session& session) {
   std::map<std::string, Suggestion> withMoves;
   std::map<std::string, std::vector<std::string>> namesInFile;
   forEachBody(search, session, result, [&](const FunctionBody& body, const Evidence& evidence) {
+    if (!search.method.empty() &&
+        evidence.symbol(body.function.symbol).qualifiedName() != search.method)
+      return;
     std::vector<std::string>& taken = namesInFile[body.function.file];
     for (FragmentFinding& finding : findFragments(body, search, evidence, session)) {
       const Extraction& extraction = finding.candidate.extraction;
       if (finding.name.empty()) finding.name = proposeName(extraction, taken, evidence);
-      if (!search.isExhaustive) taken.push_back(finding.name);
+      taken.push_back(finding.name);
       const Suggestion& suggestion =
           result.suggestions.emplace_back(suggestionFor(finding, evidence));
       if (const auto envy = envyOf(extraction, evidence))
@@ -220,7 +232,7 @@ SuggestResult findExtractions(const Search& search, Session& session) {
     }
   });
   std::ranges::stable_sort(result.suggestions, std::greater(), &Suggestion::confidence);
-  if (search.isExhaustive) {
+  if (!search.id.empty()) {
     for (const auto& [id, both] : withMoves) result.suggestions.push_back(both);
   } else if (!search.wants) {  // A check has no time for trials.
     offerMoves(result.suggestions, withMoves, session);

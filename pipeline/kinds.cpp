@@ -34,6 +34,7 @@ constexpr SuggestionKind kMoveMethodKind{
 struct ShownSuggestion {
   std::string kind;
   std::string file;
+  std::string method;
   std::string name;
 };
 
@@ -41,8 +42,8 @@ std::string shownKey(const std::string& id) { return "shown " + id; }
 
 std::optional<Suggestion> findAgain(const SuggestionKind& kind,
                                     const std::vector<std::string>& scope, const std::string& id,
-                                    Session& session) {
-  const SuggestResult found = kind.find({selectHosts(session, scope), true, true}, session);
+                                    const std::string& method, Session& session) {
+  const SuggestResult found = kind.find({selectHosts(session, scope), true, id, method}, session);
   const Suggestion* same =
       findIf(found.suggestions, [&](const Suggestion& one) { return one.id == id; });
   return same != nullptr ? std::optional(*same) : std::nullopt;
@@ -99,8 +100,9 @@ SuggestResult findKind(const std::string& name, const Search& search, Session& s
   const Store::Batch batch(session.index().store());
   for (Suggestion& suggestion : result.suggestions) {
     suggestion.rating = feedback.ratingOf(suggestion);
-    session.index().store().save(Store::Table::Suggestions, shownKey(suggestion.id),
-                                 encode(ShownSuggestion{name, suggestion.file, suggestion.name}));
+    session.index().store().save(
+        Store::Table::Suggestions, shownKey(suggestion.id),
+        encode(ShownSuggestion{name, suggestion.file, suggestion.method, suggestion.name}));
   }
   if (session.advisor() != nullptr) result.llm = session.advisor()->usage();
   return result;
@@ -122,17 +124,18 @@ Suggestion currentSuggestion(Session& session, const std::string& typed) {
       decode<ShownSuggestion>(store.load(Store::Table::Suggestions, shownKey(id)).value_or(""));
   if (shown && session.catalogue().file(shown->file) != nullptr &&
       contains(kindsIn("all"), shown->kind)) {
-    auto suggestion =
-        findAgain(kindNamed(shown->kind), {session.index().root() / shown->file}, id, session);
+    auto suggestion = findAgain(kindNamed(shown->kind), {session.index().root() / shown->file}, id,
+                                shown->method, session);
     if (!suggestion) throw noSuchSuggestion(id);
     // Another edit may have taken the name since.
-    if (isIdentifier(shown->name) && !session.catalogue().file(shown->file)->mentions(shown->name)) suggestion->name = shown->name;
+    if (isIdentifier(shown->name) && !session.catalogue().file(shown->file)->mentions(shown->name))
+      suggestion->name = shown->name;
     return *suggestion;
   }
   if (store.load(Store::Table::Suggestions, id)) return {.id = id};
   // An id follows from the code, and outlives the cache.
   for (const SuggestionKind& kind : suggestionKinds().subspan(1)) {
-    if (auto suggestion = findAgain(kind, {}, id, session)) return *suggestion;
+    if (auto suggestion = findAgain(kind, {}, id, "", session)) return *suggestion;
   }
   return {.id = id};
 }

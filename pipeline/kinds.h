@@ -16,8 +16,9 @@ namespace rehome {
 struct Search {
   std::vector<Host> hosts;
   bool all = false;  ///< No confidence threshold.
-  /// Whatever could have been suggested under any limit, without a model's opinion.
-  bool isExhaustive = false;
+  /// If set, only this suggestion is wanted, whatever the limits and without a model's opinion.
+  std::string id;
+  std::string method;  ///< With an id: the qualified name of its function, if that is known.
   /// If set, only these functions are looked at.
   std::function<bool(const FunctionFacts&)> wants;
 };
