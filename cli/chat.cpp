@@ -218,8 +218,10 @@ class Chat {
                    "Done: " + actionOf(*other) + ".");
     const SuggestedMove move =
         agenda_.resolve(arguments.operands.front(), arguments.target, session());
+    const auto requestOf = hasTarget ? requestSingle : requestSuggested;
     offer(
-        proposeMove(session(), move.method, *move.target, arguments.move), arguments,
+        proposeMove(requestOf(move.method, *move.target, arguments.move, session()), session()),
+        arguments,
         fmt::format("{} was moved to {}.", move.method.symbol.qualifiedName(), move.target->name));
   }
 

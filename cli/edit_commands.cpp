@@ -36,11 +36,8 @@ ProposedEdit requestedEdit(const Arguments& arguments, Session& session) {
   if (arguments.command == "extract")
     return proposeExtraction(session, findLines(session, arguments.operands.front()),
                              arguments.move.name);
-  if (arguments.command == "move")
-    return proposeMove(requestMove(arguments.operands, arguments.target, arguments.move, session),
-                       session);
-  const SuggestedMove move = findSuggestion(session, arguments.operands.front());
-  return proposeMove(requestSuggested(move.method, *move.target, arguments.move, session), session);
+  return proposeMove(requestMove(arguments.operands, arguments.target, arguments.move, session),
+                     session);
 }
 
 void printPatch(const std::string& diff, Console& console) {

@@ -50,7 +50,8 @@ ProposedEdit proposeExtractionAndMove(Session& session, const FileLines& selecti
   options.name.clear();
   options.breakApi = true;  // Nobody outside knows the function yet.
   if (options.via.empty() && !options.route) options.via = target.via;
-  ProposedEdit move = proposeMove(next, method, findTarget(next, target.name, method), options);
+  ProposedEdit move = proposeMove(
+      requestSingle(method, findTarget(next, target.name, method), options, next), next);
   edit.refusals = move.refusals.empty() ? verify(move) : move.refusals;
   for (Refusal& refusal : edit.refusals) {
     // Its line is one of a text that the user has never seen.

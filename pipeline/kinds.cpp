@@ -27,7 +27,7 @@ constexpr SuggestionKind kMoveMethodKind{
     },
     [](const Suggestion& suggestion, const MoveOptions& options, Session& session) {
       const SuggestedMove move = findSuggestion(session, suggestion.id);
-      return proposeMove(session, move.method, *move.target, options);
+      return proposeMove(requestSuggested(move.method, *move.target, options, session), session);
     }};
 
 /// Where to look first for an id, and the name that it was shown with, which may be a model's.

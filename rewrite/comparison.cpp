@@ -197,6 +197,12 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
     // A forwarder's instantiations keep their names, but no longer hold the text that moved.
     const auto holdsOrigin = [&](const Region& region) { return region.contains(*origin); };
     if (instantiation != 0 && referents.empty() && anyOf(plan_.reshaped, holdsOrigin)) continue;
+    // An operator in a template lists every candidate, also those of a newly included library.
+    std::erase_if(referents, [&, isPattern = instantiation == 0](const auto& entry) {
+      const std::string& file = after.files[entry.second->file];
+      return isPattern && entry.second->name.starts_with("std::operator") &&
+             file.starts_with('/') && !contains(reader->files, file);
+    });
     Referents expected = old[instantiation];
     // The unnamed ones are pooled, so some of them may come and go with the moved text.
     if (instantiation == kUnnamedInstantiation &&
