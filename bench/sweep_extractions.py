@@ -65,14 +65,14 @@ def try_extraction(options: argparse.Namespace, name: str, suggestion: Any) -> s
 def sweep(options: argparse.Namespace, name: str) -> Counter[str]:
     root, counts = options.corpus / name, Counter[str]()
     if not options.no_build:
-        configure(root, PROJECTS[name])
+        configure(root, PROJECTS[name], options.jobs)
     before = fingerprint(root)
     wanted = round(EXTRACTIONS[name] * options.scale)
     for suggestion in draw(root, options.rehome, wanted, random.Random(options.seed)):
         counts[try_extraction(options, name, suggestion)] += 1
         counts["below the threshold"] += suggestion["weak"]
         counts["with a move"] += bool(suggestion["targets"])
-    if failure := "" if options.no_build else failure_of_build(root, PROJECTS[name]):
+    if failure := "" if options.no_build else failure_of_build(root, PROJECTS[name], options.jobs):
         (options.out / f"{name}.broke").write_text(failure)
         counts["broken projects"] += 1
     for _ in range(counts["applied"]):
@@ -92,9 +92,11 @@ def main() -> int:
     parser.add_argument("--rehome", type=os.path.abspath, default="build/rehome")
     parser.add_argument("--projects", nargs="+", choices=EXTRACTIONS, default=list(EXTRACTIONS))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of edits")
+    parser.add_argument("-j", "--jobs", default=str(os.cpu_count()), help="for rehome and ninja")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-build", action="store_true", help="only see what is applied")
     options = parser.parse_args()
+    os.environ["REHOME_JOBS"] = options.jobs
     options.out.mkdir(parents=True, exist_ok=True)
     total = sum((sweep(options, name) for name in options.projects), Counter[str]())
     print(f"in all: {dict(total)}")

@@ -37,7 +37,7 @@ bool canTakePart(const FunctionBody& body, const Evidence& evidence) {
          sizeOf(body.facts) >= kFewestStatements;
 }
 
-struct CallSite {
+struct InliningSite {
   const FunctionBody& host;
   const FunctionBody& callee;
   const Call& call;
@@ -46,7 +46,7 @@ struct CallSite {
 };
 
 /// Puts each argument in its parameter's place. Nothing if a local of the callee would capture one.
-std::optional<Renames> substitutionsFor(const CallSite& site) {
+std::optional<Renames> substitutionsFor(const InliningSite& site) {
   const auto& parameters = site.callee.function.parameters;
   if (site.call.isIrregular || site.call.arguments.size() != parameters.size()) return std::nullopt;
   Renames renames;
@@ -67,7 +67,7 @@ std::optional<Renames> substitutionsFor(const CallSite& site) {
 }
 
 /// The statements that take the call's place, if its result is returned, dropped or stored.
-std::optional<std::string> inlinedText(const CallSite& site) {
+std::optional<std::string> inlinedText(const InliningSite& site) {
   auto renames = substitutionsFor(site);
   const FunctionBody& callee = site.callee;
   const auto& statements = callee.facts.blocks.front().statements;
