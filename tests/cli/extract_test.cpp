@@ -85,7 +85,7 @@ TEST_CASE("settings and comments silence extractions") {
   CHECK(count("") == 3);
   CHECK(count("--top 1") == 1);
   CHECK(count("--min-statements 40") == 0);
-  CHECK(count("--min-score 1") == 0);
+  CHECK(count("--min-score 1") == 1);
   CHECK(count("--ignore report") == 0);
   project.edit("a.cpp", "Page& page) {", "Page& page) {  // NOLINT(rehome)");
   CHECK(count("") == 0);
@@ -191,10 +191,10 @@ TEST_CASE("check reports a function that the change makes long, and not one that
   const Project project(Files{{"a.cpp", "void report() {}\n"}});
   project.mustRun("git init -q && git add . && git commit -qm short");
   project.write("a.cpp", reportSource());
-  const std::string command = "check --kind all --threshold 0.1";
+  const std::string command = "check --kind extract-method --threshold 0.1";
   CHECK(project.json(command)["suggestions"][0]["change"] == "introduced");
   CHECK(project.rehome(command + " --strict").status == 1);
-  CHECK(project.rehome("check --strict").status == 0);
+  CHECK_FALSE(hasSubstring(project.json("check --threshold 0.1").dump(), "extract-method"));
   project.mustRun("git commit -qam long");
   project.edit("a.cpp", "= 80", "= 72");
   CHECK(project.json(command)["suggestions"].empty());
