@@ -4,18 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/console.h"
+#include "cli/report_table.h"
 #include "evaluation/scorecard.h"
 
 namespace rehome {
-
-/// One table of the report, in words that every format for people shares.
-struct ReportTable {
-  std::string title;
-  std::string caption;
-  std::vector<std::vector<std::string>> rows;  ///< The first holds the headings.
-  std::size_t labelColumns = 1;                ///< The others hold figures.
-};
 
 struct ReportTables {
   std::string summary;
@@ -34,12 +26,6 @@ ReportTables tablesOf(const Scorecard& card);
 ReportTable caseTableOf(const Scorecard& card);
 std::string percent(double share);
 
-std::string renderTablesText(const std::string& summary,
-                             const std::vector<const ReportTable*>& tables, const Painter& paint);
-std::string renderTablesMarkdown(const std::string& summary,
-                                 const std::vector<const ReportTable*>& tables);
-
-std::string renderRows(const ReportTable& table, const Painter& paint);
 std::string renderScorecardText(const Scorecard& card, const Painter& paint);
 std::string renderScorecardMarkdown(const Scorecard& card);
 std::string renderScorecardHtml(const Scorecard& card);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/evaluation_report.h"
+#include "cli/report_table.h"
 
 namespace rehome::html {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "cli/evaluation_report.h"
+#include "cli/report_table.h"
 #include "pipeline/measure.h"
 
 namespace rehome {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/evaluation_report.h"
+#include "cli/report_table.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"

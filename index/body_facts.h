@@ -30,10 +30,11 @@ struct SpelledType {
   bool isVariableLength = false;
   bool isDependent = false;
   bool isPlainData = false;
-  bool isTrivial = false;       ///< Plain data that runs no code to be made, either.
-  bool isLibraryValue = false;  ///< A standard string, container, smart pointer or the like.
-  bool isMovable = false;       ///< It has a move constructor of its own.
-  bool endsQuietly = true;      ///< Its destructor does nothing but free its memory.
+  bool isTrivial = false;          ///< Plain data that runs no code to be made, either.
+  bool isLibraryValue = false;     ///< A standard string, container, smart pointer or the like.
+  bool isMovable = false;          ///< It has a move constructor of its own.
+  bool endsQuietly = true;         ///< Its destructor does nothing but free its memory.
+  bool mayKeepItsAddress = false;  ///< Then a copy of it is not as good as the original.
 
   bool isVoid() const { return text == "void"; }
 };

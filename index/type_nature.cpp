@@ -71,6 +71,34 @@ bool endsQuietlyAt(CXType type, Effects& effects, int depth) {
   return allOf(partsOf(type), [&](CXType part) { return endsQuietlyAt(part, effects, depth + 1); });
 }
 
+/// Of a constructor or a field's initialiser.
+bool handsOutItsAddress(CXCursor code, bool holdsPointer) {
+  return anyOf(Tree(code).nodes(), [&](const Node& node) {
+    if (node.is(CXCursor_CXXThisExpr)) return consumptionOf(node).role != Role::MemberAccess;
+    if (!isOnThis(node)) return false;
+    const Consumption use = consumptionOf(node);
+    return use.role == Role::Address ||
+           (holdsPointer && !use.isValueRead && !assigns(*outermostOf(node).parent));
+  });
+}
+
+bool mayKeepItsAddressAt(CXType type, int depth) {
+  type = elementTypeOf(type);
+  if (type.kind != CXType_Record || !libraryNameOf(type).empty() || depth > kDeepestPart)
+    return false;
+  const bool holdsPointer = holdsPointerAt(type, 0);
+  const auto keeps = [&](CXCursor member) {
+    if (member.kind == CXCursor_FieldDecl) return handsOutItsAddress(member, holdsPointer);
+    if (kindOf(member) != CXCursor_Constructor || clang_CXXMethod_isDefaulted(member) != 0 ||
+        clang_CXXMethod_isDeleted(member) != 0)
+      return false;
+    const CXCursor definition = clang_getCursorDefinition(member);
+    return isNull(definition) ? holdsPointer : handsOutItsAddress(definition, holdsPointer);
+  };
+  return anyOf(childrenOf(patternOf(clang_getTypeDeclaration(type))), keeps) ||
+         anyOf(partsOf(type), [&](CXType part) { return mayKeepItsAddressAt(part, depth + 1); });
+}
+
 }  // namespace
 
 bool isReferenceType(CXType type) {
@@ -114,6 +142,8 @@ bool isLibraryHandle(CXType type) {
 }
 
 bool canHoldPointer(CXType type) { return holdsPointerAt(type, 0); }
+
+bool mayKeepItsAddress(CXType type) { return mayKeepItsAddressAt(type, 0); }
 
 bool copiesItsInitialisers(CXType type) {
   type = elementTypeOf(type);

@@ -17,6 +17,8 @@ bool isLibraryValue(CXType type);
 bool isLibraryHandle(CXType type);
 /// True if a value of the type could point to an object that it does not own.
 bool canHoldPointer(CXType type);
+/// True if making an object could leave its address somewhere: in itself, or in a list of such.
+bool mayKeepItsAddress(CXType type);
 /// True for an array or an aggregate whose initialiser list takes each number by its value.
 bool copiesItsInitialisers(CXType type);
 /// True if nobody could tell when an object of the type is destroyed.

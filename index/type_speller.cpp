@@ -89,7 +89,8 @@ SpelledType TypeSpeller::describe(CXType type, CXCursor declaration) {
       .isTrivial = clang_isPODType(bare) != 0,
       .isLibraryValue = isLibraryValue(bare),
       .isMovable = declaresMoveConstructor(bare),
-      .endsQuietly = endsQuietly(bare, symbols_.effects())};
+      .endsQuietly = endsQuietly(bare, symbols_.effects()),
+      .mayKeepItsAddress = mayKeepItsAddress(bare)};
 }
 
 std::optional<TypeSpeller::Spelling> TypeSpeller::spell(CXType type, CXCursor declaration,

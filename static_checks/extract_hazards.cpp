@@ -180,7 +180,8 @@ Exit exitFor(const Extraction& extraction) {
     return leadsTheSameWay(fragment, *exits.front()) ? Exit::Implied : Exit::Flag;
   if (onlyReturns && fragment.frame().returnsReference && !fragment.frame().returnsRvalueReference)
     return Exit::Pointer;
-  const bool survivesAMove = result.isPlainData || result.isLibraryValue || result.isMovable;
+  const bool survivesAMove = (result.isPlainData && !result.mayKeepItsAddress) ||
+                             result.isLibraryValue || result.isMovable;
   if (!onlyReturns || result.isVoid() || fragment.frame().returnsReference || !survivesAMove)
     return Exit::None;
   if (extraction.options.standard >= 17 && !(extraction.options.isCautious && result.isScalar) &&

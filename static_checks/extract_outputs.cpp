@@ -142,8 +142,8 @@ class OutputPlanner {
   bool canReturn(LocalId id) const {
     const auto& [kind, name, offset, declaration, scope, type, initialiser, value, traits] =
         body_.local(id);
-    const bool survivesAMove =
-        type.isPlainData || type.isLibraryValue || type.isMovable || type.endsQuietly;
+    const bool survivesAMove = type.isLibraryValue || type.isMovable ||
+                               ((type.isPlainData || type.endsQuietly) && !type.mayKeepItsAddress);
     const bool isNameable =
         !type.text.empty() || (traits.isAuto && extraction_.options.standard >= 14);
     return extraction_.exit == Exit::None && isUsedAfter(id) && !isPinned(id) && isNameable &&

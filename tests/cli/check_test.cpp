@@ -207,7 +207,7 @@ TEST_CASE("a time budget or a fault lets the commit through with one line") {
   }
   SUBCASE("a crash") {
     clone.environment["REHOME_CHECK_LLM"] = "command:kill -KILL $PPID";
-    cause = "crashed";
+    cause = "was killed";
   }
   SUBCASE("broken settings") {
     clone.write(".rehome.toml", "exclude = [");
