@@ -133,7 +133,8 @@ class Bench:
     def check(self, root: Path, file: str, text: str, source: str, findings: int) -> None:
         (root / file).write_text(text)
         git(root, "add", file)
-        cost = self.rehome(root, "check", "--staged", "--format=json", "--time-budget=600", "-v")
+        flags = ["--format=json", "--time-budget=600", "-v", *["--threshold=0.001"] * findings]
+        cost = self.rehome(root, "check", "--staged", *flags)
         git(root, "reset", "--hard")
         if "adds or edits 1 function" not in cost.log or cost.log.count('"id"') != findings:
             raise SystemExit(f"the edit of {file} was not checked as intended:\n{cost.log}")

@@ -200,6 +200,7 @@ ExtractionCases studySeededExtractions(const SeededRequest& request, bool keepsS
 
 void writeSignals(const ExtractionCases& cases, const Path& file) {
   std::vector<std::string_view> names;
+  names.reserve(std::size_t(FragmentSignal::Count));
   for (std::size_t i = 0; i < std::size_t(FragmentSignal::Count); ++i)
     names.push_back(nameOf(FragmentSignal(i)));
   std::string lines;

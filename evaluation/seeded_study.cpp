@@ -70,6 +70,7 @@ class SeedBed {
     const std::string prefix =
         fmt::format("seeded {} {}", fingerprintOf(settings_, request_.runs), content_);
     std::vector<std::string> keys;
+    keys.reserve(seeds_.size());
     for (const Seed& seed : seeds_) keys.push_back(prefix + toHex(hashOf(encode(seed))));
     if (batch_.shard().has(hashOf(content_))) keys.push_back(prefix);
     const auto results = batch_.resume("Ranking " + name_, keys, [&](std::size_t i) {

@@ -11,7 +11,7 @@ namespace {
 
 /// The index of the bracket that is open at a token, looking no further back than its statement.
 std::size_t enclosingParenthesis(const SourceText& text, std::size_t index) {
-  while (index-- > 0 && index < text.tokens().size() && !isOneOf(text[index].text, {";", "{"})) {
+  for (--index; index < text.tokens().size() && !isOneOf(text[index].text, {";", "{"}); --index) {
     if (text[index] == "(") return index;
     if (text[index] == ")") index = text.partner(index);
   }

@@ -97,6 +97,7 @@ Contrast contrastOf(const WorkloadResult& result, double Sample::* field) {
 void judge(const std::vector<WorkloadResult*>& results, double Sample::* field,
            Contrast WorkloadResult::* contrast) {
   std::vector<double> pValues;
+  pValues.reserve(results.size());
   for (WorkloadResult* result : results)
     pValues.push_back((result->*contrast = contrastOf(*result, field)).p);
   const std::vector<double> adjusted = holmAdjusted(pValues);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,7 +14,7 @@ namespace rehome {
 /// The SQLite cache. Losing it costs only time, so its faults are warnings and never errors.
 class Store {
  public:
-  enum class Table { Outlines, Facts, Vectors, Replies, Suggestions, Results };
+  enum class Table : std::uint8_t { Outlines, Facts, Vectors, Replies, Suggestions, Results };
 
   /// A store in memory.
   Store();

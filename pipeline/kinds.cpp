@@ -76,7 +76,7 @@ std::vector<std::string> kindsIn(std::string_view list) {
   return names;
 }
 
-void merge(SuggestResult& all, SuggestResult more) {
+void merge(SuggestResult& all, const SuggestResult& more) {
   append(all.suggestions, more.suggestions);
   append(all.pulls, more.pulls);
   append(all.kinds, more.kinds);

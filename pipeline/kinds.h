@@ -45,7 +45,7 @@ std::vector<std::string> kindsIn(std::string_view list);
 SuggestResult findKind(const std::string& name, const Search& search, Session& session);
 
 /// Adds one kind's findings to the others', best first.
-void merge(SuggestResult& all, SuggestResult more);
+void merge(SuggestResult& all, const SuggestResult& more);
 
 /// The suggestion with that id, as the code is now. Of a move it gives only the kind and the id.
 /// Throws Error if there is none any more.

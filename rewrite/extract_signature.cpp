@@ -154,6 +154,7 @@ Text ExtractedText::head(const Setting& setting) const {
          body_.local(extraction_.results[0]).traits.isReference);
   } else if (!extraction_.results.empty()) {
     std::vector<std::string> parts;
+    parts.reserve(extraction_.results.size());
     for (const LocalId id : extraction_.results) parts.push_back(bare(body_.local(id).type));
     type = (parts.size() == 2 ? "std::pair<" : "std::tuple<") + join(parts, ", ") + ">";
   } else if (extraction_.exit == Exit::None && !extraction_.fragment.fallsThrough() &&
@@ -166,6 +167,7 @@ Text ExtractedText::head(const Setting& setting) const {
 
 Text ExtractedText::signature(const Setting& setting, const std::string& end) const {
   std::vector<Text> parameters;
+  parameters.reserve(extraction_.parameters.size());
   for (const ExtractedParameter& one : extraction_.parameters)
     parameters.push_back(parameter(one, setting));
   if (extraction_.exit == Exit::ResultParameter) {

@@ -178,6 +178,7 @@ std::vector<Text> ExtractedText::call(const std::string& indentation) const {
     declarations[body_.local(id).offset] =
         startEmpty(body_.local(id).type, name(id, Piece::Kind::Declares));
   std::vector<Text> lines;
+  lines.reserve(declarations.size());
   for (const auto& [offset, declaration] : declarations) lines.push_back(declaration);
 
   Text callee = newName(Piece::Kind::Names);
@@ -188,6 +189,7 @@ std::vector<Text> ExtractedText::call(const std::string& indentation) const {
               (id == extraction_.templateParameters.back() ? ">" : "");
   }
   std::vector<Text> arguments;
+  arguments.reserve(extraction_.parameters.size());
   for (const ExtractedParameter& one : extraction_.parameters)
     arguments.push_back(name(one.local) + (body_.local(one.local).traits.isPack ? "..." : ""));
 

@@ -25,6 +25,7 @@ Fragment trimmedSelection(Fragment fragment) {
 
 std::vector<const SpelledType*> typesInSignature(const Extraction& extraction) {
   std::vector<const SpelledType*> types;
+  types.reserve(extraction.parameters.size());
   for (const ExtractedParameter& parameter : extraction.parameters)
     types.push_back(&extraction.body().local(parameter.local).type);
   for (const LocalId id : extraction.results) types.push_back(&extraction.body().local(id).type);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -103,7 +102,7 @@ struct Reader {
     if constexpr (Scalar<T>) {
       if (!holds(sizeof value)) return;
       if constexpr (std::is_same_v<T, bool>) failed = std::uint8_t(bytes[0]) > 1;
-      if (!failed) std::memcpy(&value, bytes.data(), sizeof value);
+      if (!failed) bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
       bytes.remove_prefix(sizeof value);
     } else if constexpr (Sequence<T>) {
       std::uint32_t size = 0;

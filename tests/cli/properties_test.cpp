@@ -89,9 +89,9 @@ TEST_CASE("any moves, in files saved in any way, are undone to the last byte") {
         Files files = shopFiles();
         for (auto& [path, text] : files) {
           if (anyBelow(2) == 0) text.pop_back();
-          if (anyBelow(2) == 0) text = "// Caf\xE9\n" + text;
+          if (anyBelow(2) == 0) text.insert(0, "// Caf\xE9\n");
           if (anyBelow(2) == 0) text = replaceAll(text, "\n", "\r\n");
-          if (anyBelow(3) == 0) text = "\xEF\xBB\xBF" + text;
+          if (anyBelow(3) == 0) text.insert(0, "\xEF\xBB\xBF");
         }
         const Project project(files);
         std::vector<Files> states;
