@@ -22,6 +22,7 @@ foreach(layer support index static_checks retrieval prompts rewrite impact evalu
   target_compile_options(${layer}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
   add_test(NAME ${layer} COMMAND ${layer}_tests --test-suite-exclude=model,sarif)
 endforeach()
+set_tests_properties(cli PROPERTIES COST 1000)  # The longest starts first.
 
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link" AND CMAKE_BUILD_TYPE STREQUAL Debug)
   add_subdirectory(fuzz)
