@@ -90,12 +90,6 @@ bool askOnTerminal(const std::string& question, Console& console) {
 
 }  // namespace
 
-ProposedEdit proposeSuggested(const std::string& id, Arguments arguments, Session& session) {
-  arguments.command = "apply";
-  arguments.operands = {id};
-  return requestedEdit(arguments, session);
-}
-
 ExitStatus reportRefusals(const Refusals& refusals, Format format, const Sources& sources,
                           Console& console) {
   return statusOf(conclude({.refusals = refusals}, format, sources, console));

@@ -22,8 +22,6 @@ EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDia
 /// move and apply.
 ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console);
 
-/// What `apply` would propose for the id, under the same flags.
-ProposedEdit proposeSuggested(const std::string& id, Arguments arguments, Session& session);
 ExitStatus reportRefusals(const Refusals& refusals, Format format, const Sources& sources,
                           Console& console);
 

@@ -7,6 +7,7 @@
 #include "cli/edit_commands.h"
 #include "cli/measure_output.h"
 #include "cli/metrics_output.h"
+#include "pipeline/kinds.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -81,7 +82,7 @@ ExitStatus runMeasure(const Arguments& arguments, const Configuration& configura
     for (const std::string& id : arguments.operands) {
       if (contains(ids, id)) continue;
       ids.push_back(id);
-      edits.push_back(proposeSuggested(id, arguments, session));
+      edits.push_back(proposeSuggestion(session, id, arguments.move));
     }
     result = measureSuggestions(ids, std::move(edits), request, session);
     if (!result.refusals.empty())
