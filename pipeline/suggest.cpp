@@ -195,18 +195,19 @@ SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, boo
 SuggestedMove findSuggestion(Session& session, const std::string& id) {
   // The cache only says where to look first: an id follows from the code, and outlives it.
   const auto file = session.index().store().load(Store::Table::Suggestions, toLower(id));
-  std::vector<Host> hosts = selectHosts(session, {});
-  if (file && session.catalogue().file(*file) != nullptr) {
+  const bool wasShown = file && session.catalogue().file(*file) != nullptr;
+  if (wasShown) {
     if (auto move =
             findAmong(selectHosts(session, {session.index().root() / *file}), toLower(id), session))
       return *move;
-    // The whole project is ranked through the HNSW graph, which may bring another target.
-    const auto isIndexed = [&](const Host& host) {
-      return allOf(unitsOf(host, session.index()),
-                   [&](const Unit* unit) { return session.index().isCached(*unit); });
-    };
-    std::erase_if(hosts, std::not_fn(isIndexed));
   }
+  // The whole project is ranked through the HNSW graph, which may bring another target.
+  std::vector<Host> hosts = selectHosts(session, {});
+  const auto isIndexed = [&](const Host& host) {
+    return allOf(unitsOf(host, session.index()),
+                 [&](const Unit* unit) { return session.index().isCached(*unit); });
+  };
+  if (wasShown) std::erase_if(hosts, std::not_fn(isIndexed));
   if (auto move = findAmong(hosts, toLower(id), session)) return *move;
   throw noSuchSuggestion(id);
 }
