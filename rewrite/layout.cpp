@@ -97,7 +97,7 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
 DeclarationLayout layoutOf(Span extent, const SourceText& text) {
   const std::size_t last = text.indexAt(extent.end) - 1;
   const bool hasBody = text[last] == "}" && !isOneOf(text[last + 1].text, {";", ","});
-  const std::size_t end = hasBody ? last : semicolonFrom(last + 1, text);
+  const std::size_t end = hasBody || text[last] == ";" ? last : semicolonFrom(last + 1, text);
   return withComments({text[firstTokenOf(text.indexAt(extent.begin), text)].offset,
                        text[end] == ";" ? text[end].end() : extent.end},
                       text);
