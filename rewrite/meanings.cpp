@@ -269,8 +269,8 @@ class MeaningReader {
 
 ThoroughParse parseThoroughly(const ThoroughRequest& request) {
   std::vector<std::string> arguments = argumentsFor(*request.unit);
-  std::replace(arguments.begin(), arguments.end(), std::string("-w"),
-               std::string("-Wno-everything"));
+  // -Wno-everything in its place would also hide errors, such as a `return` without its value.
+  std::erase(arguments, "-w");
   append(arguments, std::vector{"-Wunused-variable", "-Wunused-but-set-variable",
                                 "-Wunused-parameter", "-Wunused-private-field"});
   TranslationUnit unit(
@@ -282,6 +282,9 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request) {
     parse.meanings = MeaningReader(unit).read();
   parse.meanings.errors = std::move(errors);
   parse.meanings.unusedNames = unit.warnings();
+  std::erase_if(parse.meanings.unusedNames, [](const Problem& one) {
+    return !one.message.starts_with("unused ") && !one.message.ends_with(" not used");
+  });
   if (!request.describedFiles.empty()) {
     parse.facts = readUnit(
         unit, {[&](const std::string& path) { return contains(request.describedFiles, path); },

@@ -69,6 +69,11 @@ TEST_CASE("a new error is refused, also in a header alone") {
                      "in a.h on its own"));
 }
 
+TEST_CASE("an error that a flag could turn off is refused too") {
+  CHECK(hasSubstring(verdictOn("inline int f() { return 1; }", "return", "return;"),
+                     "should return a value"));
+}
+
 TEST_CASE("plans compose, unless their edits overlap") {
   const Project project(Files{{"a.h", "one\r\ntwo\r\n"}});
   const Sources sources(project.root());
