@@ -21,6 +21,8 @@ namespace {
 constexpr std::string_view kExtractMethod = "extract-method";
 constexpr std::size_t kFragmentsOffered = 6;
 constexpr std::size_t kFragmentsEverShown = 50;
+// A search by id ranks runs of any size, and the small ones push those that were shown down.
+constexpr std::size_t kFragmentsSoughtById = 1000;
 
 struct FragmentFinding {
   ExtractCandidate candidate;
@@ -138,9 +140,10 @@ std::vector<FragmentFinding> findFragments(const FunctionBody& body, const Searc
   const Settings& settings = session.settings();
   const bool asks = session.advisor() != nullptr && search.id.empty();
   const std::size_t wanted = std::min(settings.top, kFragmentsEverShown);
-  const std::size_t count = !search.id.empty() || !search.all ? kFragmentsEverShown
-                            : asks                            ? std::max(kFragmentsOffered, wanted)
-                                                              : wanted;
+  const std::size_t count = !search.id.empty() ? kFragmentsSoughtById
+                            : !search.all      ? kFragmentsEverShown
+                            : asks             ? std::max(kFragmentsOffered, wanted)
+                                               : wanted;
   std::vector<FragmentFinding> findings;
   for (ExtractCandidate& candidate : rankFragments(
            body, [&](const MeasuredRun& run) { return scoreOf(run, body); }, count,
