@@ -126,6 +126,8 @@ class LocalReader {
     if (!kind || !extent_.contains(where.offset) || (!isLocal(declaration) && !isImport) ||
         (isTemplates && !isFunction(clang_getCursorSemanticParent(declaration))))
       return kNoLocal;
+    // Another file may declare an alias at an offset that the function has too.
+    if (clang_File_isEqual(where.file, positionOf(tree_.root().cursor).file) == 0) return kNoLocal;
     Local local{*kind, nameOf(declaration), where.offset, {}, {where.offset, extent_.end}};
     local.traits.isFromMacro = where.inMacroBody;
     local.traits.isPack = text_.tokenBefore(where.offset) == "...";
