@@ -43,10 +43,12 @@ Phrase phraseFromComment(const Fragment& fragment) {
   sentence = sentence.substr(0, sentence.find_first_of(".,:;(\n"));
   Phrase phrase;
   for (const std::string& word : wordsOf(sentence)) {
-    const bool opensClause =
-        isOneOf(word, {"of",    "to",  "for", "in", "on", "from",  "with",  "by",   "if",
-                       "so",    "and", "or",  "as", "at", "that",  "which", "when", "into",
-                       "using", "is",  "are", "we", "it", "until", "while", "sure", "whether"});
+    const bool opensClause = isOneOf(
+        word, {"of",    "to",  "for",  "in",     "on",     "from",  "with",  "by",      "if",
+               "so",    "and", "or",   "as",     "at",     "that",  "which", "when",    "into",
+               "using", "is",  "are",  "we",     "it",     "until", "while", "sure",    "whether",
+               "over",  "be",  "now",  "after",  "before", "but",   "via",   "because", "since",
+               "there", "can", "will", "should", "must",   "has",   "have"});
     if (phrase.empty() && isOneOf(word, {"now", "first", "then", "next", "finally", "also"}))
       continue;
     if (opensClause || phrase.size() == kMostWords) break;
@@ -68,7 +70,13 @@ Phrase nounOf(std::string_view identifier) {
   // Marks of members and pointers, and a lone letter, say nothing.
   std::erase_if(words, [](const std::string& word) { return word.size() == 1 || word == "ptr"; });
   if (words.size() > 3) words.erase(words.begin(), words.end() - 3);
-  return words;
+  // Alone, these would give names such as destroyNext and loadErr.
+  const auto isVague = [](const std::string& word) {
+    return word.size() <= 2 ||
+           isOneOf(word, {"next", "prev", "cur", "new", "old", "err", "tmp", "temp", "buf", "len",
+                          "str", "vec", "int", "val", "inv", "def", "peek", "this"});
+  };
+  return allOf(words, isVague) ? Phrase() : words;
 }
 
 Phrase nounOf(const Local& local, const Evidence& evidence) {
@@ -80,8 +88,16 @@ Phrase nounOf(const Local& local, const Evidence& evidence) {
   return nounOf(evidence.symbol(local.type.named.back()).name);
 }
 
+/// What a function works on: "GetLinearVelocity" gives linear, velocity.
+Phrase objectOf(const Symbol& function) {
+  Phrase words = nounOf(function.name);
+  if (!words.empty() && (isVerb(words.front()) || isOneOf(words.front(), {"is", "has", "to"})))
+    words.erase(words.begin());
+  return nounOf(join(words, "_"));
+}
+
 Phrase phraseOf(std::string verb, const Phrase& noun) {
-  if (noun.empty()) return {};
+  if (noun.empty() || noun == Phrase{verb}) return {};
   Phrase phrase{std::move(verb)};
   append(phrase,
          std::span(noun).subspan(
@@ -121,8 +137,7 @@ Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
       nouns[nounOf(symbol.name)] += use.traits.mutates ? 2 : 1;
     const Phrase words = symbol.isFunction() ? wordsOf(symbol.name) : Phrase();
     if (words.empty()) continue;
-    if (!symbol.traits.isSystem && !symbol.isOperator())
-      nouns[Phrase(words.begin() + std::ptrdiff_t(isVerb(words.front())), words.end())] += 0.5;
+    if (!symbol.traits.isSystem && !symbol.isOperator()) nouns[objectOf(symbol)] += 0.5;
     if (hasSubstring(symbol.name, "printf") || symbol.name == "puts") verbs["print"] += 1;
     if (symbol.name == "operator<<") verbs["write"] += 0.5;
     if (isOneOf(symbol.name, {"push_back", "emplace_back"})) verbs["collect"] += 0.8;
@@ -148,7 +163,8 @@ std::vector<Phrase> phrasesFor(const Extraction& extraction, const Evidence& evi
   }
   if (extraction.updated != kNoLocal)
     phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));
-  const Phrase caller = wordsOf(evidence.symbol(body.function.symbol).name);
+  Phrase caller = wordsOf(evidence.symbol(body.function.symbol).name);
+  std::erase_if(caller, [](const std::string& word) { return word.size() == 1; });
   if (topics.verb == "update" && !caller.empty() && isVerb(caller.front()) &&
       !isOneOf(caller.front(), {"get", "set"}))
     topics.verb = caller.front();
@@ -211,7 +227,7 @@ std::string proposeName(const Extraction& extraction, const std::vector<std::str
   }
   for (int number = 2;; ++number) {
     if (std::string name =
-            inStyleOf(extraction.fragment, {"step"}, evidence) + std::to_string(number);
+            inStyleOf(extraction.fragment, phrases.back(), evidence) + std::to_string(number);
         isFree(name))
       return name;
   }
