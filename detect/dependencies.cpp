@@ -40,6 +40,7 @@ void Dependencies::add(Reliance sort, Hash key, Offset offset, LocalId local) {
   }
   Dependee& entity = entities[entry->second];
   ++entity.occurrences;
+  entity.first = std::min(entity.first, offset);
   entity.last = std::max(entity.last, offset);
   occurrences_.push_back({offset, entry->second});
 }

@@ -23,6 +23,7 @@ struct Dependee {
   Reliance sort{};
   LocalId local = kNoLocal;
   std::uint32_t occurrences = 0;
+  Offset first = Offset(-1);
   Offset last = 0;
 };
 

@@ -14,15 +14,31 @@
 namespace rehome {
 namespace {
 
-constexpr FragmentSignals kFragmentWeights{
+constexpr std::size_t kFragmentUnits = 32;
+/// The first column counts as it is, and each other one only above zero.
+using FragmentWeightRow = std::array<float, 1 + kFragmentUnits>;
+/// A row for each signal, then the columns' biases, and their weights in the score.
+constexpr auto kFragmentWeights = std::to_array<FragmentWeightRow>({
 #include "detect/fragment_weights.inc"
-};
+});
+static_assert(kFragmentWeights.size() == kFragmentSignalCount + 2);
 
 // A check reads the whole function, so a very long one must not be checked for each of its runs.
 constexpr std::size_t kMostChecks = 200;
 // Seeded code has no layout to fit these on.
 constexpr double kAtParagraphEdge = 0.8;
 constexpr double kUnderComment = 0.5;
+
+double fittedScoreOf(const FragmentSignals& signals) {
+  FragmentWeightRow sums = kFragmentWeights[kFragmentSignalCount];
+  for (std::size_t row = 0; row < signals.size(); ++row) {
+    if (signals[row] == 0) continue;
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] += signals[row] * kFragmentWeights[row][i];
+  }
+  for (float& sum : std::span(sums).subspan(1)) sum = std::max(sum, 0.0F);
+  return std::inner_product(sums.begin(), sums.end(), kFragmentWeights.back().begin(), 0.0);
+}
 
 bool hasGapBetween(Offset end, Offset begin, const SourceText& text) {
   return text.lineOf(begin) > text.lineOf(end - 1) + 1;
@@ -39,7 +55,7 @@ bool isTidy(const Extraction& extraction, const MeasuredRun& run) {
 
 double scoreOf(const MeasuredRun& run, const FunctionBody& body) {
   const auto& all = run.block->statements;
-  const Span span{all[run.first].span.begin, all[run.last].span.end};
+  const Span span = run.span();
   const bool splitsBefore = run.first > 0 && all[run.first - 1].kind != StatementKind::Label &&
                             !hasGapBetween(all[run.first - 1].span.end, span.begin, body.text);
   const bool splitsAfter = run.last + 1 < all.size() &&
@@ -48,7 +64,7 @@ double scoreOf(const MeasuredRun& run, const FunctionBody& body) {
   const bool hasLayout = body.text.lineOf(span.begin) != body.text.lineOf(span.end);
   const bool isHeaded =
       hasLayout && body.text.leadingCommentStart(span.begin) < body.text.lineStart(span.begin);
-  return std::inner_product(run.signals.begin(), run.signals.end(), kFragmentWeights.begin(), 0.0) -
+  return fittedScoreOf(run.signals) -
          (hasLayout ? kAtParagraphEdge * (int(splitsBefore) + int(splitsAfter)) : 0) +
          (isHeaded ? kUnderComment : 0);
 }
@@ -74,8 +90,7 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
 }
 
 double worthOf(const ExtractCandidate& candidate) {
-  constexpr double kTypicalScore = 2.3;  // The median of the functions that it was fitted on.
-  constexpr double kLongFunction = 25;   // Statements.
+  constexpr double kLongFunction = 25;  // Statements.
   constexpr double kSolidFragment = 6;
   constexpr double kMostlyEverything = 0.7;
   constexpr std::size_t kFewParameters = 4;
@@ -86,8 +101,7 @@ double worthOf(const ExtractCandidate& candidate) {
   const std::size_t awkward = extraction.split.size() + extraction.hoisted.size() +
                               std::size_t(extraction.exit >= Exit::Optional) +
                               std::size_t(extraction.results.size() > 1);
-  return (0.5 * (candidate.score - kTypicalScore)) +
-         std::min(1.0, 2.5 * std::log(whole / kLongFunction)) +
+  return (0.5 * candidate.score) + std::min(1.0, 2.5 * std::log(whole / kLongFunction)) +
          std::min(0.0, 2 * std::log(candidate.run.size / kSolidFragment)) -
          (candidate.run.size > kMostlyEverything * whole ? 2 : 0) - (0.7 * double(surplus)) -
          double(awkward);

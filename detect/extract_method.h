@@ -25,7 +25,8 @@ struct ExtractCandidate {
 
 using RunScore = std::function<double(const MeasuredRun&)>;
 
-/// The fitted score, and what the author's blank lines and comments add to it.
+/// The fitted score, and what the author's blank lines and comments add to it. A typical function's
+/// best run has 0.
 double scoreOf(const MeasuredRun& run, const FunctionBody& body);
 
 /// The best `count` that can be extracted as they stand, best first.

@@ -1,5 +1,7 @@
 #include "detect/fragment_signals.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "detect/dependencies.h"
@@ -28,7 +30,7 @@ class GrowingRun {
 
   /// Returns the share of the statement's variables that the run had already, or 1 if it has none.
   float add(const Statement& statement) {
-    const float tie = tieTo(statement, 1);
+    const float tie = tieTo(statement.span, 1);
     for (const Reliant& occurrence : dependencies_.in(statement.span)) {
       const Dependee& entity = dependencies_.entities[occurrence.entity];
       const auto sort = std::size_t(entity.sort);
@@ -41,17 +43,16 @@ class GrowingRun {
       ++own_.at(sort);
     }
     for (const LocalUse& use : body_.usesIn(statement.span)) {
-      if (use.mutates && body_.local(use.local).type.isScalar && !contains(changed_, use.local))
-        changed_.push_back(use.local);
+      if (use.mutates && !contains(changed_, use.local)) changed_.push_back(use.local);
     }
     return tie;
   }
 
-  /// The share of the statement's variables and words that the run has too.
-  float tieTo(const Statement& statement, float withoutAny = 0) const {
+  /// The share of that text's variables and words that the run has too.
+  float tieTo(Span span, float withoutAny = 0) const {
     float all = 0;
     float known = 0;
-    for (const Reliant& occurrence : dependencies_.in(statement.span)) {
+    for (const Reliant& occurrence : dependencies_.in(span)) {
       const Reliance sort = dependencies_.entities[occurrence.entity].sort;
       if (sort != Reliance::Variable && sort != Reliance::Word) continue;
       ++all;
@@ -64,7 +65,7 @@ class GrowingRun {
   float loosenessOf(const Statement& statement) {
     const auto occurrences = dependencies_.in(statement.span);
     for (const Reliant& one : occurrences) --counts_[one.entity];
-    const float tie = tieTo(statement);
+    const float tie = tieTo(statement.span);
     for (const Reliant& one : occurrences) ++counts_[one.entity];
     return 1 - tie;
   }
@@ -81,25 +82,46 @@ class GrowingRun {
   }
 
   void countLocals(Span span, MeasuredRun& run) const {
-    const auto add = [&](Is signal, bool holds) {
-      run.signals[std::size_t(signal)] += float(holds);
-    };
+    const auto add = [&](Is signal, auto value) { run[signal] += float(value); };
+    const auto& all = run.block->statements;
+    const Span first = all[run.first].span;
+    const Span last = all[run.last].span;
+    const Span previous = run.first > 0 ? all[run.first - 1].span : Span();
+    const Span next = run.last + 1 < all.size() ? all[run.last + 1].span : Span();
     for (const std::uint32_t id : held_) {
       const Dependee& entity = dependencies_.entities[id];
       if (entity.local == kNoLocal) continue;
       const Local& local = body_.local(entity.local);
+      const auto& uses = body_.usesOf(entity.local);
       const bool isUsedLater = entity.last >= span.end;
-      if (span.contains(local.offset)) {
-        add(Is::Outputs, isUsedLater);
-        add(Is::OwnLocals, !isUsedLater);
-        add(Is::IdleDeclarations,
-            isUsedLater && counts_[id] == 1 && local.declaration.end != span.end);
-      } else {
+      const bool isChanged = contains(changed_, entity.local);
+      if (!span.contains(local.offset)) {
+        const auto use = std::ranges::lower_bound(uses, span.begin, {}, &LocalUse::offset);
         add(Is::Inputs, true);
-        add(Is::ChangedInputs, isUsedLater && contains(changed_, entity.local));
+        add(Is::ChangedInputs, isUsedLater && isChanged && local.type.isScalar);
+        add(Is::ChangedObjects, isChanged && !local.type.isScalar);
+        add(Is::OverwrittenInputs, use != uses.end() && (*use)->isOverwritten);
+        add(Is::ParameterInputs, local.offset < body_.function.body.begin);
+        add(Is::SoleInputs, counts_[id] == uses.size());
+        add(Is::RareInputs, counts_[id] == 1);
+        add(Is::InputsFromPrevious, previous.contains(local.offset));
         add(Is::StrandedDeclarations, !local.declaration.empty() &&
                                           run.block->span.contains(local.offset) &&
                                           counts_[id] + 1 == entity.occurrences);
+      } else if (isUsedLater) {
+        const auto use = std::ranges::lower_bound(uses, span.end, {}, &LocalUse::offset);
+        add(Is::Outputs, true);
+        add(Is::IdleDeclarations, counts_[id] == 1 && local.declaration.end != span.end);
+        add(Is::OutputFromFirst, first.contains(local.offset));
+        add(Is::OutputFromLast, last.contains(local.offset));
+        add(Is::OutputGoesToNext, use != uses.end() && next.contains((*use)->offset));
+        add(Is::OutputUses, counts_[id] - 1);
+      } else {
+        add(Is::OwnLocals, true);
+        add(Is::FirstDeclaresOwn, local.declaration == first);
+        add(Is::LastUsesOwn, local.offset < last.begin && last.contains(entity.last));
+        run[Is::OwnReach] =
+            std::max(run[Is::OwnReach], float(entity.last - local.offset) / float(span.size()));
       }
     }
   }
@@ -122,65 +144,13 @@ bool isLeft(const FunctionBody& body, Span span) {
                      [&](const Jump& jump) { return !span.contains(jump.target); });
 }
 
-/// What a statement looks like. Functions tend to begin with checks and to end with their work, and
-/// their callers to be made of other calls.
-struct Look {
-  bool calls = false;  ///< One of the project's functions.
-  bool asserts = false;
-  bool guards = false;
-  bool loops = false;
-  bool assigns = false;
-  bool declares = false;
-};
-
-std::vector<Look> looksOf(const Block& block, const FunctionBody& body,
-                          const std::vector<Offset>& calls) {
-  std::vector<Look> looks;
-  for (const Statement& statement : block.statements) {
-    const Token& first = body.text.tokenAt(statement.span.begin);
-    const auto call = std::ranges::lower_bound(calls, statement.span.begin);
-    const bool isSimple = statement.kind != StatementKind::Compound;
-    looks.push_back({.calls = isSimple && call != calls.end() && *call < statement.span.end,
-                     .asserts = body.isAsserted(first.offset),
-                     .guards = first == "if" && statement.size <= 3 &&
-                               (isLeft(body, statement.span) ||
-                                contains(body.text.tokensIn(statement.span), "throw")),
-                     .loops = isOneOf(first.text, {"for", "while", "do"}),
-                     .assigns = statement.kind == StatementKind::Expression &&
-                                contains(body.text.tokensIn(statement.span), "="),
-                     .declares = statement.kind == StatementKind::Declaration});
-  }
-  return looks;
-}
-
-void fillLooks(MeasuredRun& run, std::span<const Look> looks) {
-  const auto set = [&](Is signal, auto value) { run.signals[std::size_t(signal)] = float(value); };
-  const Look previous = run.first > 0 ? looks[run.first - 1] : Look();
-  const Look next = run.last + 1 < looks.size() ? looks[run.last + 1] : Look();
-  const auto own = looks.subspan(run.first, run.last + 1 - run.first);
-  set(Is::FirstIsCall, own.front().calls);
-  set(Is::LastIsCall, own.back().calls);
-  set(Is::PreviousIsCall, previous.calls);
-  set(Is::NextIsCall, next.calls);
-  set(Is::FirstAsserts, int(own.front().asserts) - int(previous.asserts));
-  set(Is::NextAsserts, int(next.asserts) - int(own.back().asserts));
-  set(Is::FirstGuards, own.front().guards);
-  set(Is::LastIsLoop, own.back().loops);
-  set(Is::NextIsLoop, next.loops);
-  set(Is::PreviousDeclares, previous.declares);
-  set(Is::NextDeclares, next.declares);
-  set(Is::LastAssigns, own.back().assigns);
-  set(Is::Length, std::log(own.size()));
-  set(Is::CallShare, double(std::ranges::count_if(own, &Look::calls)) / double(own.size()));
-}
-
 void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body,
                  std::uint32_t whole) {
   const auto& all = run.block->statements;
   const Statement& first = all[run.first];
   const Statement& last = all[run.last];
-  const Span span{first.span.begin, last.span.end};
-  const auto set = [&](Is signal, auto value) { run.signals[std::size_t(signal)] = float(value); };
+  const Span span = run.span();
+  const auto set = [&](Is signal, auto value) { run[signal] = float(value); };
   growing.countLocals(span, run);
   set(Is::VariableDistance, growing.distance(Reliance::Variable));
   set(Is::TypeDistance, growing.distance(Reliance::Type));
@@ -191,11 +161,18 @@ void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body
   set(Is::OwnShare,
       run[Is::OwnLocals] / (1 + run[Is::OwnLocals] + run[Is::Inputs] + run[Is::Outputs]));
   set(Is::Size, std::log(run.size));
+  set(Is::SizeSquared, std::pow(std::log(run.size / 8.0), 2));
+  set(Is::RestSize, std::log(whole - run.size));
+  set(Is::Length, std::log(run.last + 1 - run.first));
   set(Is::Share, double(run.size) / whole);
   set(Is::LeavesLittle, whole - run.size < 3);
   set(Is::ManyOutputs, run[Is::Outputs] > 1);
-  for (const Is count : {Is::Inputs, Is::ChangedInputs, Is::Outputs, Is::OwnLocals,
-                         Is::StrandedDeclarations, Is::IdleDeclarations})
+  for (const Is count :
+       {Is::Inputs, Is::ChangedInputs, Is::Outputs, Is::OwnLocals, Is::StrandedDeclarations,
+        Is::IdleDeclarations, Is::ChangedObjects, Is::OverwrittenInputs, Is::ParameterInputs,
+        Is::SoleInputs, Is::RareInputs, Is::InputsFromPrevious, Is::OutputFromFirst,
+        Is::OutputFromLast, Is::OutputGoesToNext, Is::OutputUses, Is::FirstDeclaresOwn,
+        Is::LastUsesOwn})
     set(count, std::log1p(run[count]));
   const bool returns = !last.fallsThrough && !body.facts.frames[run.block->frame].result.isVoid();
   set(Is::Exits, !returns && isLeft(body, span));
@@ -208,16 +185,120 @@ void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body
   set(Is::StartsWithDeclaration, first.kind == StatementKind::Declaration);
   set(Is::EndsWithDeclaration, last.kind == StatementKind::Declaration);
   set(Is::IsOneStatement, run.first == run.last);
-  if (run.first > 0) set(Is::TiedToPrevious, growing.tieTo(all[run.first - 1]));
-  if (run.last + 1 < all.size()) set(Is::TiedToNext, growing.tieTo(all[run.last + 1]));
+  if (run.first > 0) set(Is::TiedToPrevious, growing.tieTo(all[run.first - 1].span));
+  if (run.last + 1 < all.size()) set(Is::TiedToNext, growing.tieTo(all[run.last + 1].span));
   if (run.first == run.last) return;
   set(Is::LooseFirst, growing.loosenessOf(first));
   set(Is::LooseLast, growing.loosenessOf(last));
 }
 
+/// Where a block stands in its function.
+struct BlockSetting {
+  Span header;  ///< The condition of its branch or loop, if it has one.
+  std::size_t depth = 0;
+  std::uint32_t size = 0;
+};
+
+BlockSetting settingOf(const Block& block, std::size_t depth, const SourceText& text) {
+  BlockSetting setting{.depth = depth};
+  for (const Statement& statement : block.statements) setting.size += statement.size;
+  const std::size_t close = text.indexAt(block.span.begin) - 1;
+  if (depth > 0 && text[close] == ")")
+    setting.header = {text[partnerOf(text.tokens(), close, close)].offset, block.span.begin};
+  return setting;
+}
+
+void fillSetting(MeasuredRun& run, const BlockSetting& setting, const FunctionBody& body) {
+  const auto set = [&](Is signal, auto value) { run[signal] = float(value); };
+  const auto& all = run.block->statements;
+  const bool fills = run[Is::FillsBlock] > 0;
+  const bool isCase = run.first > 0 && all[run.first - 1].kind == StatementKind::Label;
+  set(Is::RestOfBlock, std::log1p(setting.size - run.size));
+  set(Is::Depth, std::log1p(setting.depth));
+  set(Is::IsTopLevel, setting.depth == 0);
+  set(Is::StartsFunction, setting.depth == 0 && run.first == 0);
+  set(Is::EndsFunction, setting.depth == 0 && run.last + 1 == all.size());
+  set(Is::FillsLoop, fills && run.block->isLoopBody);
+  set(Is::FillsCase, fills && isCase);
+  set(Is::FillsBranch, fills && !isCase && !run.block->isLoopBody);
+  set(Is::InLambda, body.facts.frames[run.block->frame].body.begin != body.function.body.begin);
+}
+
+void fillExits(MeasuredRun& run, const FunctionBody& body) {
+  const Span span = run.span();
+  const auto& jumps = body.facts.jumps;
+  const auto begin = [](const Jump& jump) { return jump.span.begin; };
+  const Jump* firstReturn = nullptr;
+  bool isOneLiteral = true;
+  for (auto jump = std::ranges::lower_bound(jumps, span.begin, {}, begin);
+       jump != jumps.end() && jump->span.begin < span.end; ++jump) {
+    if (span.contains(jump->target)) continue;
+    if (jump->kind != JumpKind::Return) {
+      run[Is::BreaksOut] = 1;
+      continue;
+    }
+    if (firstReturn == nullptr) firstReturn = &*jump;
+    isOneLiteral &=
+        jump->isLiteral && body.text.slice(jump->value) == body.text.slice(firstReturn->value);
+  }
+  if (firstReturn == nullptr) return;
+  run[Is::ReturnsAtEnd] = run[Is::EndsFunction];
+  run[Is::ReturnsOneLiteral] = float(isOneLiteral && run[Is::Exits] > 0);
+}
+
+/// Both are sorted.
+struct CallOffsets {
+  std::vector<Offset> all;  ///< Of the project's functions, but not on other objects.
+  std::vector<Offset> recursive;
+};
+
+CallOffsets callOffsetsOf(const FunctionFacts& function) {
+  CallOffsets calls;
+  for (const Call& call : function.calls) {
+    const Use& use = function.uses[call.use];
+    if (use.receiver != Receiver::Object) calls.all.push_back(use.name.begin);
+    if (use.symbol == function.symbol) calls.recursive.push_back(use.name.begin);
+  }
+  sortUnique(calls.all);
+  sortUnique(calls.recursive);
+  return calls;
+}
+
+void fillCalls(MeasuredRun& run, const CallOffsets& calls, std::uint32_t whole) {
+  const auto inside = [span = run.span()](const std::vector<Offset>& sorted) {
+    return float(std::ranges::lower_bound(sorted, span.end) -
+                 std::ranges::lower_bound(sorted, span.begin));
+  };
+  run[Is::Recurses] = float(inside(calls.recursive) > 0);
+  run[Is::CallsInside] = std::log1p(inside(calls.all) / float(run.size));
+  run[Is::CallsOutside] =
+      std::log1p((float(calls.all.size()) - inside(calls.all)) / float(whole - run.size));
+}
+
+void copyLooks(MeasuredRun& run, std::span<const StatementLook> looks) {
+  const auto own = looks.subspan(run.first, run.last + 1 - run.first);
+  StatementLook mean{};
+  for (const StatementLook& look : own) {
+    for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += look[i] / float(own.size());
+  }
+  auto* out = run.signals.data() + std::size_t(Is::Count);
+  for (const StatementLook& look :
+       {run.first > 0 ? looks[run.first - 1] : StatementLook(), own.front(), own.back(),
+        run.last + 1 < looks.size() ? looks[run.last + 1] : StatementLook(), mean})
+    out = std::ranges::copy(look, out).out;
+  const auto least = [&](LookSignal signal) {
+    float value = 1;
+    for (const StatementLook& look : own.subspan(1))
+      value = std::min(value, look[std::size_t(signal)]);
+    return value;
+  };
+  run[Is::LeastCohesion] = least(LookSignal::Cohesion);
+  run[Is::LeastResemblance] = least(LookSignal::Resembles);
+}
+
 }  // namespace
 
-std::string_view nameOf(FragmentSignal signal) {
+std::vector<std::string> fragmentSignalNames() {
   constexpr std::array<std::string_view, std::size_t(Is::Count)> kNames{"variable_distance",
                                                                         "type_distance",
                                                                         "namespace_distance",
@@ -245,24 +326,49 @@ std::string_view nameOf(FragmentSignal signal) {
                                                                         "loose_first",
                                                                         "loose_last",
                                                                         "weakest_seam",
-                                                                        "first_is_call",
-                                                                        "last_is_call",
-                                                                        "previous_is_call",
-                                                                        "next_is_call",
-                                                                        "first_asserts",
-                                                                        "next_asserts",
-                                                                        "first_guards",
-                                                                        "last_is_loop",
-                                                                        "next_is_loop",
-                                                                        "previous_declares",
-                                                                        "next_declares",
-                                                                        "last_assigns",
                                                                         "length",
-                                                                        "call_share",
                                                                         "uses_no_field",
                                                                         "field_distance",
-                                                                        "own_share"};
-  return kNames.at(std::size_t(signal));
+                                                                        "own_share",
+                                                                        "size_squared",
+                                                                        "rest_size",
+                                                                        "rest_of_block",
+                                                                        "depth",
+                                                                        "is_top_level",
+                                                                        "starts_function",
+                                                                        "ends_function",
+                                                                        "fills_loop",
+                                                                        "fills_branch",
+                                                                        "fills_case",
+                                                                        "in_lambda",
+                                                                        "tied_to_header",
+                                                                        "breaks_out",
+                                                                        "returns_at_end",
+                                                                        "returns_one_literal",
+                                                                        "parameter_inputs",
+                                                                        "sole_inputs",
+                                                                        "rare_inputs",
+                                                                        "inputs_from_previous",
+                                                                        "changed_objects",
+                                                                        "overwritten_inputs",
+                                                                        "output_from_first",
+                                                                        "output_from_last",
+                                                                        "output_goes_to_next",
+                                                                        "output_uses",
+                                                                        "first_declares_own",
+                                                                        "last_uses_own",
+                                                                        "own_reach",
+                                                                        "recurses",
+                                                                        "calls_inside",
+                                                                        "calls_outside",
+                                                                        "least_cohesion",
+                                                                        "least_resemblance"};
+  std::vector<std::string> names(kNames.begin(), kNames.end());
+  for (const std::string_view place : kLookPlaces) {
+    for (std::size_t i = 0; i < std::size_t(LookSignal::Count); ++i)
+      names.push_back(fmt::format("{}.{}", place, nameOf(LookSignal(i))));
+  }
+  return names;
 }
 
 double MeasuredRun::distance() const {
@@ -282,16 +388,15 @@ std::vector<MeasuredRun> measureRuns(const FunctionBody& body, std::size_t least
   const Dependencies dependencies(body, evidence);
   GrowingRun growing(body, dependencies);
   const std::uint32_t whole = sizeOf(body.facts);
-  std::vector<Offset> calls;
-  for (const Call& call : body.function.calls) {
-    const Use& use = body.function.uses[call.use];
-    if (use.receiver != Receiver::Object) calls.push_back(use.name.begin);
-  }
-  sortUnique(calls);
+  const CallOffsets calls = callOffsetsOf(body.function);
+  std::vector<Span> around;
   std::vector<MeasuredRun> runs;
   for (const Block& block : body.facts.blocks) {
     const auto& all = block.statements;
-    const std::vector<Look> looks = looksOf(block, body, calls);
+    const std::vector<StatementLook> looks = looksOf(block, body, dependencies, evidence);
+    while (!around.empty() && !around.back().contains(block.span)) around.pop_back();
+    const BlockSetting setting = settingOf(block, around.size(), body.text);
+    around.push_back(block.span);
     for (std::uint32_t first = 0; first < all.size(); ++first) {
       if (all[first].size == 0) continue;
       growing.clear();
@@ -305,9 +410,13 @@ std::vector<MeasuredRun> measureRuns(const FunctionBody& body, std::size_t least
         size += all[last].size;
         if (size < leastSize || size >= whole || all[last].size == 0) continue;
         MeasuredRun& run = runs.emplace_back(MeasuredRun{&block, first, last, size});
-        run.signals[std::size_t(Is::WeakestSeam)] = weakestSeam;
+        run[Is::WeakestSeam] = weakestSeam;
         fillSignals(run, growing, body, whole);
-        fillLooks(run, looks);
+        fillSetting(run, setting, body);
+        fillExits(run, body);
+        fillCalls(run, calls, whole);
+        copyLooks(run, looks);
+        run[Is::TiedToHeader] = growing.tieTo(setting.header);
       }
     }
   }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "detect/statement_looks.h"
 #include "static_checks/fragment.h"
 
 namespace rehome {
@@ -37,29 +39,54 @@ enum class FragmentSignal : std::uint8_t {
   LooseFirst,
   LooseLast,
   WeakestSeam,
-  FirstIsCall,
-  LastIsCall,
-  PreviousIsCall,
-  NextIsCall,
-  FirstAsserts,
-  NextAsserts,
-  FirstGuards,
-  LastIsLoop,
-  NextIsLoop,
-  PreviousDeclares,
-  NextDeclares,
-  LastAssigns,
   Length,
-  CallShare,
   UsesNoField,
   FieldDistance,
   OwnShare,
+  SizeSquared,
+  RestSize,
+  RestOfBlock,
+  Depth,
+  IsTopLevel,
+  StartsFunction,
+  EndsFunction,
+  FillsLoop,
+  FillsBranch,
+  FillsCase,
+  InLambda,
+  TiedToHeader,
+  BreaksOut,
+  ReturnsAtEnd,
+  ReturnsOneLiteral,
+  ParameterInputs,
+  SoleInputs,
+  RareInputs,
+  InputsFromPrevious,
+  ChangedObjects,
+  OverwrittenInputs,
+  OutputFromFirst,
+  OutputFromLast,
+  OutputGoesToNext,
+  OutputUses,
+  FirstDeclaresOwn,
+  LastUsesOwn,
+  OwnReach,
+  Recurses,
+  CallsInside,
+  CallsOutside,
+  LeastCohesion,
+  LeastResemblance,
   Count
 };
 
-using FragmentSignals = std::array<float, std::size_t(FragmentSignal::Count)>;
+/// After those come the looks of these statements, the last being the mean over the run.
+constexpr std::array<std::string_view, 5> kLookPlaces{"previous", "first", "last", "next", "mean"};
+constexpr std::size_t kFragmentSignalCount =
+    std::size_t(FragmentSignal::Count) + (kLookPlaces.size() * std::size_t(LookSignal::Count));
 
-std::string_view nameOf(FragmentSignal signal);
+using FragmentSignals = std::array<float, kFragmentSignalCount>;
+
+std::vector<std::string> fragmentSignalNames();
 
 struct MeasuredRun {
   const Block* block = nullptr;
@@ -69,6 +96,10 @@ struct MeasuredRun {
   FragmentSignals signals{};
 
   float operator[](FragmentSignal signal) const { return signals[std::size_t(signal)]; }
+  float& operator[](FragmentSignal signal) { return signals[std::size_t(signal)]; }
+  Span span() const {
+    return {block->statements[first].span.begin, block->statements[last].span.end};
+  }
   /// JExtract's score: the mean Kulczynski distance, over variables, types and namespaces, between
   /// what the run depends on and what the rest of the function does.
   double distance() const;

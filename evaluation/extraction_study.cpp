@@ -23,6 +23,8 @@ using ExtractionCases = std::vector<ExtractionCase>;
 
 // So that no one file's habits decide the result.
 constexpr std::size_t kMostCasesInAUnit = 10;
+// A fit wants many cases, and the parse is what costs.
+constexpr std::size_t kMostCasesInAUnitForAFit = 60;
 
 struct SeedingSite {
   const Index* index = nullptr;
@@ -104,13 +106,13 @@ ExtractionCases casesAt(const SeedingSite& site, std::uint64_t seed, bool keepsS
   const FactBase after = statementsOf(site, sources.overlay().texts);
   const Evidence evidence{after, index.catalogue(), index.graph(), sources};
   const std::vector<FunctionBody> bodies = bodiesIn(evidence);
+  const std::size_t most = keepsSignals ? kMostCasesInAUnitForAFit : kMostCasesInAUnit;
   ExtractionCases cases;
   for (const InlinedCall& call : calls) {
     const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
       return one.function.body == call.body && one.function.file == call.file;
     });
-    if (body == nullptr || body->function.traits.hasErrors || cases.size() == kMostCasesInAUnit)
-      continue;
+    if (body == nullptr || body->function.traits.hasErrors || cases.size() == most) continue;
     if (auto result = judge(call, *body, site, keepsSignals, evidence))
       cases.push_back(std::move(*result));
   }
@@ -199,10 +201,7 @@ ExtractionCases studySeededExtractions(const SeededRequest& request, bool keepsS
 }
 
 void writeSignals(const ExtractionCases& cases, const Path& file) {
-  std::vector<std::string_view> names;
-  names.reserve(std::size_t(FragmentSignal::Count));
-  for (std::size_t i = 0; i < std::size_t(FragmentSignal::Count); ++i)
-    names.push_back(nameOf(FragmentSignal(i)));
+  const std::vector<std::string> names = fragmentSignalNames();
   std::string lines;
   for (const ExtractionCase& one : cases) {
     nlohmann::json candidates = nlohmann::json::array();
