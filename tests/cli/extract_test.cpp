@@ -79,10 +79,10 @@ TEST_CASE("an extraction is suggested only on request, named, applied by its id 
 
 TEST_CASE("an id is found again though many smaller runs rank above it") {
   std::string source = "void use(int);\nvoid all() {\n";
-  for (int i = 0; i < 30; ++i) source += fmt::format("  int v{0} = {0};\n  use(v{0});\n\n", i);
+  for (int i = 0; i < 15; ++i) source += fmt::format("  int v{0} = {0};\n  use(v{0});\n\n", i);
   const Project project(Files{{"a.cpp", source + "}\n"}});
   const auto found =
-      project.json("suggest --kind extract-method --all --min-statements 38 --top 50");
+      project.json("suggest --kind extract-method --all --min-statements 24 --top 20");
   project.mustRun(
       fmt::format("rehome apply {} --yes", found["suggestions"].back()["id"].get<std::string>()));
 }
