@@ -90,6 +90,7 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
 }
 
 double worthOf(const ExtractCandidate& candidate) {
+  constexpr double kFairScore = -1.8;   // Most long functions have a run that scores more.
   constexpr double kLongFunction = 25;  // Statements.
   constexpr double kSolidFragment = 6;
   constexpr double kMostlyEverything = 0.7;
@@ -101,7 +102,8 @@ double worthOf(const ExtractCandidate& candidate) {
   const std::size_t awkward = extraction.split.size() + extraction.hoisted.size() +
                               std::size_t(extraction.exit >= Exit::Optional) +
                               std::size_t(extraction.results.size() > 1);
-  return (0.5 * candidate.score) + std::min(1.0, 2.5 * std::log(whole / kLongFunction)) +
+  return (0.5 * (candidate.score - kFairScore)) +
+         std::min(1.0, 2.5 * std::log(whole / kLongFunction)) +
          std::min(0.0, 2 * std::log(candidate.run.size / kSolidFragment)) -
          (candidate.run.size > kMostlyEverything * whole ? 2 : 0) - (0.7 * double(surplus)) -
          double(awkward);
