@@ -10,6 +10,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(REHOME_TESTS "Build the tests" OFF)
+option(REHOME_UNITY "Compile each folder as one unit, which halves a full build's time" ON)
 option(REHOME_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)

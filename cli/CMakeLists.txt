@@ -1,8 +1,7 @@
 rehome_layer(cli USES evaluation
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::edit spdlog::spdlog
             tomlplusplus::tomlplusplus)
-set_source_files_properties(arguments.cpp report_sarif.cpp
-  PROPERTIES COMPILE_DEFINITIONS REHOME_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(rehome_cli PRIVATE REHOME_VERSION="${PROJECT_VERSION}")
 
 add_executable(rehome main.cpp)
 target_link_libraries(rehome PRIVATE rehome_cli)

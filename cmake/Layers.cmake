@@ -4,6 +4,8 @@ target_compile_options(rehome_options INTERFACE
   -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${REHOME_WERROR}>:-Werror>
   # GCC 12 reports impossible overlaps and sizes inside std::string (GCC bug 105329).
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-stringop-overread;-Wno-array-bounds>"
+  # To GCC, a source file that a unity file includes is a header.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
   # Clang 19 reports a deprecated call inside libstdc++ 12's std::stable_sort.
   $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(rehome_options INTERFACE fmt::fmt)
@@ -16,11 +18,24 @@ target_precompile_headers(rehome_precompiled PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
   <unordered_map> <unordered_set> <vector> <fmt/core.h>)
 
+# Sets `sources` to the .cpp files of a folder, or to one unit that includes them all. CMake's own
+# unity files hold absolute paths, which no compiler cache could share between two checkouts.
+function(rehome_sources folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(REHOME_UNITY)
+    list(TRANSFORM sources REPLACE "^.*/([^/]+)$" "#include \"${folder}/\\1\"\n")
+    list(JOIN sources "" includes)
+    set(sources ${PROJECT_BINARY_DIR}/${folder}/unity.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "${includes}")
+  endif()
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
 # rehome_layer(NAME [USES layers...] [LIBRARIES outside libraries...]) builds the current folder.
 function(rehome_layer name)
   cmake_parse_arguments(layer "" "" "USES;LIBRARIES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  rehome_sources(${name})
   list(TRANSFORM layer_USES PREPEND rehome_)
   foreach(used IN LISTS layer_USES)
     if(NOT TARGET ${used})

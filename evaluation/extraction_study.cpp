@@ -81,7 +81,7 @@ std::optional<ExtractionCase> judge(const InlinedCall& call, const FunctionBody&
   if (size < limits.statements || size >= sizeOf(body.facts)) return std::nullopt;
   ExtractionCase result{site.index->root().filename(), call.host, call.callee, sizeOf(body.facts),
                         std::uint32_t(measureRuns(body, limits.statements, evidence).size())};
-  const int standard = standardOf(call.file, *site.index);
+  const int standard = site.index->units().standardOf(call.file);
   const RunScore ours = [&](const MeasuredRun& run) { return scoreOf(run, body); };
   for (const RunScore& score : {ours, RunScore(&MeasuredRun::distance)}) {
     const auto best = rankFragments(body, score, kDeepestRank, limits, standard, evidence);

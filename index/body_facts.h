@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/hash.h"
@@ -16,6 +17,8 @@ using LocalId = std::uint32_t;
 constexpr LocalId kNoLocal = LocalId(-1);
 /// As the place that a pointer goes to: one that the function does not show.
 constexpr LocalId kAnywhere = LocalId(-2);
+
+constexpr std::string_view kStringType = "const char *";
 
 /// A type without the reference around it.
 struct SpelledType {
@@ -133,6 +136,51 @@ struct Jump {
   bool isBraced = false;  ///< Directly in a braced block.
 };
 
+enum class LiteralRole : std::uint8_t {
+  Other,
+  Argument,
+  Assigned,  ///< Or returned.
+  Compared,
+  Operand,   ///< Of arithmetic.
+  Bits,      ///< A shift or a mask.
+  Index,
+  Printed,   ///< Into a stream, or joined to other text.
+  Element,   ///< Of a list in braces.
+  Constant,  ///< The whole initialiser of one.
+};
+
+/// A number, a character, a truth value or a plain string, outside any macro.
+struct Literal {
+  Span span;
+  std::string type;       ///< Canonical; kStringType for a string.
+  std::string converted;  ///< The built-in type that its context makes of it.
+  LiteralRole role = LiteralRole::Other;
+  std::string partner;  ///< What it is given to, compared with or combined with.
+  std::string purpose;  ///< The function that takes it, or what its expression is assigned to.
+  bool isSize = false;  ///< It is converted to size_t.
+  bool isFormat = false;
+  bool needsConstant = false;
+  bool mustStay = false;  ///< No name would do, as for a null pointer or an rvalue reference.
+  bool isBound = false;   ///< To a reference, or used as an array.
+
+  bool isString() const { return type == kStringType; }
+};
+
+/// One declaration of a variable outside any function.
+struct VariableFacts {
+  Hash symbol = 0;
+  std::string file;
+  Offset nameOffset = 0;
+  std::string type;  ///< As a literal's.
+  Span literal;      ///< Its initialiser, if it is a constant and that is all.
+  bool isDefinition = false;
+  bool isArray = false;
+  bool isForOthers = false;    ///< It has C linkage or an attribute.
+  bool startsQuietly = false;  ///< Its initialisation reads and changes nothing.
+  bool endsQuietly = false;    ///< Its destructor does nothing but free its memory.
+  bool runsNoCode = false;     ///< Neither to start nor to end, so its time does not matter.
+};
+
 struct BodyFacts {
   std::string file;
   Offset nameOffset = 0;  ///< As in the function's facts.
@@ -144,6 +192,7 @@ struct BodyFacts {
   std::vector<Span> repeated;  ///< Loops and lambdas.
   std::vector<Span> tried;     ///< What a handler in this function catches for.
   std::vector<Span> inactive;  ///< What #if leaves out.
+  std::vector<Literal> literals;  ///< In the order of the text.
 };
 
 }  // namespace rehome

@@ -40,4 +40,13 @@ std::optional<BodyFacts> readBody(CXCursor declaration, std::span<const MacroUse
 /// Fills in `locals` and `uses`, for which the blocks must be known.
 void readLocals(const Tree& tree, TypeSpeller& speller, BodyContext& context, BodyFacts& body);
 
+/// `macros` are the file's.
+std::vector<Literal> readLiterals(const Tree& tree, const SourceText& text,
+                                  std::span<const MacroUse> macros);
+
+VariableFacts readVariable(CXCursor declaration, BodyContext& context);
+
+/// A type as literals and variables record it.
+std::string builtInNameOf(CXType type);
+
 }  // namespace rehome::clang

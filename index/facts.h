@@ -14,7 +14,7 @@
 namespace rehome {
 
 /// Raise this whenever outlines, facts or documents change in layout or in meaning.
-constexpr Hash kFactsVersion = 5;
+constexpr Hash kFactsVersion = 6;
 
 /// The same in every unit. An instantiation has its template's. 0 stands for none.
 using SymbolId = Hash;
@@ -321,6 +321,7 @@ struct UnitFacts {
   std::vector<FunctionFacts> functions;
   std::vector<FileFacts> files;   ///< Those that the classes and functions were read from.
   std::vector<BodyFacts> bodies;  ///< Only from a parse that asks for them.
+  std::vector<VariableFacts> variables;  ///< Likewise.
 };
 
 }  // namespace rehome

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "index/body_reader.h"
+#include "index/constancy.h"
 #include "index/type_nature.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -52,12 +53,6 @@ bool bindsTemporary(const Node& initialiser) {
       return bindsTemporary(*node->children[1]) || bindsTemporary(*node->children[2]);
     default: return true;
   }
-}
-
-bool hasKnownValue(CXCursor variable) {
-  const std::unique_ptr<void, decltype(&clang_EvalResult_dispose)> value(
-      clang_Cursor_Evaluate(variable), clang_EvalResult_dispose);
-  return value && clang_EvalResult_getKind(value.get()) == CXEval_Int;
 }
 
 /// mayMutate, but for the cases in which the tree does not show that a value is only read.
@@ -183,18 +178,19 @@ class LocalReader {
       local.value = {text_[text_[next] == "=" ? next + 1 : next].offset, span.end};
     }
     const Node* value = isNull(initial) || node.children.empty() ? nullptr : node.children.back();
+    Effects& effects = context_.symbols.effects();
     LocalTraits& traits = local.traits;
     traits.isAuto = contains(head, "auto");
     traits.isConstexpr = contains(head, "constexpr");
     traits.isConstant =
         traits.isConstexpr || (local.type.isConst && local.type.isScalar && !traits.isReference &&
-                               hasKnownValue(node.cursor) && isQuiet(node));
+                               hasKnownInteger(node.cursor) && isQuiet(node, effects));
     traits.isIndeterminate = isNull(initial) && !traits.isStatic && !traits.isBinding &&
                              !node.parent->is(CXCursor_CXXCatchStmt);
     traits.startsQuietly =
-        traits.isConstant || (isQuiet(node) && !traits.isBinding && !local.type.isVariableLength);
+        traits.isConstant || (isQuiet(node, effects) && !traits.isBinding && !local.type.isVariableLength);
     traits.startsFromLocals =
-        local.type.isArray && !local.type.isDependent && !traits.isStatic && isQuiet(node, true);
+        local.type.isArray && !local.type.isDependent && !traits.isStatic && isQuietButForLocals(node, effects);
     traits.keepsTemporary =
         hasSubstring(take(clang_getTypeSpelling(node.type())), "initializer_list<") ||
         (isReferenceType(node.type()) && value != nullptr && bindsTemporary(*value));
@@ -207,7 +203,7 @@ class LocalReader {
     // A variable that is never named exists for its destructor.
     local.type.endsQuietly &=
         local.type.isScalar || (!types.empty() && allOf(types, [&](CXType type) {
-          return endsQuietly(type, context_.symbols.effects());
+          return endsQuietly(type, effects);
         }));
     local.type.isPlainData =
         local.type.isScalar || (!types.empty() && allOf(types, [](CXType type) {
@@ -216,36 +212,6 @@ class LocalReader {
     traits.startsQuietly &=
         local.type.endsQuietly && (local.type.isPlainData || local.type.isLibraryValue);
     traits.isIndeterminate &= local.type.isPlainData;
-  }
-
-  /// True if the initialisation names nothing that could change, and runs no code that matters.
-  bool isQuiet(const Node& node, bool butForLocals = false) {
-    const CXCursor named = node.referenced();
-    if (node.is(CXCursor_CallExpr)) {
-      const bool isHarmless = named.kind == CXCursor_Constructor &&
-                              (isLibraryValue(node.type()) || isLibraryHandle(node.type()) ||
-                               clang_CXXMethod_isDefaulted(named) != 0);
-      if (!isHarmless || !endsQuietly(node.type(), context_.symbols.effects()) ||
-          (!isInSystemHeader(named) && clang_isPODType(node.type()) == 0))
-        return false;
-    }
-    if (isKind(node.cursor, {CXCursor_MemberRefExpr, CXCursor_CXXNewExpr, CXCursor_CXXThisExpr,
-                             CXCursor_LambdaExpr}))
-      return false;
-    if (butForLocals && (assigns(node) || node.isUnary(CXUnaryOperator_Deref) ||
-                         node.is(CXCursor_ArraySubscriptExpr) ||
-                         clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Div ||
-                         clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Rem))
-      return false;
-    if (butForLocals && node.is(CXCursor_DeclRefExpr) && ids_.contains(named) &&
-        isScalar(canonicalTypeOf(named)))
-      return true;
-    if (node.is(CXCursor_DeclRefExpr) && named.kind != CXCursor_EnumConstantDecl &&
-        named.kind != CXCursor_NonTypeTemplateParameter &&
-        (named.kind != CXCursor_VarDecl ||
-         clang_isConstQualifiedType(canonicalTypeOf(named)) == 0 || !hasKnownValue(named)))
-      return false;
-    return allOf(node.children, [&](const Node* child) { return isQuiet(*child, butForLocals); });
   }
 
   void readUse(const Node& node) {
@@ -269,7 +235,7 @@ class LocalReader {
     use.isOverwritten = text_[token + 1] == "=" && (assigns(user) || user.calls("operator=")) &&
                         node.parent == &user;
     use.asksType = text_[token - 2] == "decltype" && text_[token + 1] == ")";
-    use.needsConstant = needsConstant(node);
+    use.needsConstant = needsConstant(node, text_);
     use.addressGoesTo = idOf(context_.flow.ofAddress(node));
     if (canHoldPointer(node.type())) use.valueGoesTo = idOf(context_.flow.ofValue(node));
     for (const Node* outer = node.parent; outer != nullptr; outer = outer->parent) {
@@ -299,25 +265,6 @@ class LocalReader {
     const LocalId id =
         destination.kind == Destination::Kind::Variable ? idOf(destination.variable) : kNoLocal;
     return id == kNoLocal ? kAnywhere : id;
-  }
-
-  /// True in an array's bound, a template's argument, a case label and the like.
-  bool needsConstant(const Node& name) const {
-    const Offset offset = positionOf(name.cursor).offset;
-    for (const Node* inner = &name; inner->parent != nullptr; inner = inner->parent) {
-      const Node& outer = *inner->parent;
-      if (isKind(outer.cursor, {CXCursor_DeclRefExpr, CXCursor_StaticAssert})) return true;
-      if (outer.is(CXCursor_CaseStmt)) return inner != outer.children.back();
-      if (outer.is(CXCursor_IfStmt) && inner == outer.children.front())
-        return text_[text_.indexAt(spanOf(outer.cursor).begin) + 1] == "constexpr";
-      if (clang_isStatement(outer.cursor.kind) != 0) return false;
-      if (outer.isExpression()) continue;
-      const CXCursor value = clang_Cursor_getVarDeclInitializer(outer.cursor);
-      const LocalId* declared = lookUp(ids_, outer.cursor);
-      return isNull(value) || !spanOf(value).contains(offset) ||
-             (declared != nullptr && body_.locals[*declared].traits.isConstexpr);
-    }
-    return false;
   }
 
   /// In what #if or a macro leaves out, and in the few places that libclang does not visit.

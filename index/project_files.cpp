@@ -88,6 +88,10 @@ bool isHeader(std::string_view path) {
                  {"h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "txx", "inc", "def"});
 }
 
+bool isInstalled(std::string_view path) {
+  return path.starts_with("include/") || hasSubstring(path, "/include/");
+}
+
 bool isBuildFolder(const Path& folder) {
   if (isOneOf(folder.filename().native(), {"CMakeFiles", "node_modules"})) return true;
   // A build inside the sources leaves the same marks, but beside a CMakeLists.txt.

@@ -22,6 +22,8 @@ std::string_view describe(FileRole role);
 bool isCppSource(std::string_view path);
 bool isCSource(std::string_view path);
 bool isHeader(std::string_view path);
+/// By its folder, a header that a library installs.
+bool isInstalled(std::string_view path);
 bool isBuildFolder(const Path& folder);
 
 /// The nearest folder upward with .rehome.toml or .git, else the folder itself.

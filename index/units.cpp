@@ -107,6 +107,20 @@ std::vector<const CatalogueFile*> unseenIncludesOf(const Unit& unit, const Catal
   return found;
 }
 
+int standardOfUnit(const Unit& unit) {
+  int standard = 17;  // Both compilers' default.
+  for (const std::string& option : unit.flags.options) {
+    if (!option.starts_with("-std=") || !hasSubstring(option, "++")) continue;
+    const std::string_view year = std::string_view(option).substr(option.find("++") + 2);
+    standard = isOneOf(year, {"98", "03"}) ? 3
+               : year == "0x"              ? 11
+               : year == "1y"              ? 14
+               : year == "1z"              ? 17
+                                           : int(wholeNumber(year).value_or(20));
+  }
+  return standard;
+}
+
 }  // namespace
 
 Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const IncludeGraph& graph,
@@ -196,6 +210,27 @@ std::vector<const Unit*> Units::including(const std::string& file) const {
     if (!contains(found, unit) && anyOf(entries, isDependant)) found.push_back(unit);
   }
   return found;
+}
+
+int Units::standardOf(const std::string& file) const {
+  const auto [entry, isNew] = standards_.try_emplace(file);
+  if (!isNew) return entry->second;
+  entry->second = standardOfUnit(*homeOf(file));
+  for (const Unit* unit : including(file))
+    entry->second = std::min(entry->second, standardOfUnit(*unit));
+  return entry->second;
+}
+
+std::vector<std::string> Units::productsOf(const std::string& file) const {
+  std::vector<std::string> products;
+  for (const Unit* variant : including(homeOf(file)->file)) append(products, variant->products);
+  sortUnique(products);
+  return products;
+}
+
+bool Units::areBuiltAlike(const std::string& file, const std::string& other) const {
+  return productsOf(file) == productsOf(other) &&
+         homeOf(file)->flags.options == homeOf(other)->flags.options;
 }
 
 }  // namespace rehome

@@ -24,6 +24,12 @@ class Units {
   const std::vector<std::string>& filesOf(const Unit& unit) const;
   /// Every listed unit that is the file or includes it, under each of its sets of flags.
   std::vector<const Unit*> including(const std::string& file) const;
+  /// The oldest C++, such as 11 or 20, as which the build compiles the file.
+  int standardOf(const std::string& file) const;
+  /// The libraries and programs that the file's code is built into, where the database tells.
+  std::vector<std::string> productsOf(const std::string& file) const;
+  /// True if either source file can be sure to link against what the other defines.
+  bool areBuiltAlike(const std::string& file, const std::string& other) const;
 
  private:
   const Unit* chooseHome(const CatalogueFile& file) const;
@@ -35,6 +41,7 @@ class Units {
   std::vector<std::pair<const Unit*, std::vector<const CatalogueFile*>>> unseenIncludes_;
   std::map<std::string, const Unit*> homes_;
   std::map<const Unit*, std::vector<std::string>> files_;
+  mutable std::map<std::string, int> standards_;
 };
 
 }  // namespace rehome

@@ -38,7 +38,7 @@ bool disturbs(const Plan& editing, const Plan& carrying) {
 
 std::optional<CodeSize> sizeAfter(const Plan& plan, CodeSize size, Session& session) try {
   for (const ChangedFile& file : changeOf(plan, session.index().sources())) {
-    if (session.catalogue().file(file.path)->role != FileRole::Own) continue;
+    if (!file.isNew() && session.catalogue().file(file.path)->role != FileRole::Own) continue;
     size += sizeOf(SourceText(file.after.str()));
     size -= sizeOf(session.index().sources().text(file.path));
   }

@@ -19,7 +19,7 @@ Refusals tryPlan(const std::function<Plan()>& planner, const std::vector<Place>&
     edit.plan = planner();
     edit.change = changeOf(edit.plan, index.sources());
   } catch (const CannotEdit& failure) {
-    return {failure.refusal};
+    return failure.refusals;
   }
   formatEditedLines(edit.change, index.root(), session.reporter());
   std::vector<std::string> files;
@@ -45,7 +45,7 @@ Refusals verify(ProposedEdit& edit) {
 Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session& session) {
   JournalEntry entry{edit.description};
   for (const ChangedFile& file : edit.change)
-    entry.files.push_back({file.path, file.before, file.after.str()});
+    entry.files.push_back({file.path, file.isNew() ? Content() : file.before, file.after.str()});
   Journal journal(session.index().root());
   Refusals refusals = journal.write(entry);
   if (!refusals.empty() || testCommand.empty()) return refusals;

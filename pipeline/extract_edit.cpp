@@ -10,20 +10,6 @@
 namespace rehome {
 namespace {
 
-int standardOfUnit(const Unit& unit) {
-  int standard = 17;  // Both compilers' default.
-  for (const std::string& option : unit.flags.options) {
-    if (!option.starts_with("-std=") || !hasSubstring(option, "++")) continue;
-    const std::string_view year = std::string_view(option).substr(option.find("++") + 2);
-    standard = isOneOf(year, {"98", "03"}) ? 3
-               : year == "0x"              ? 11
-               : year == "1y"              ? 14
-               : year == "1z"              ? 17
-                                           : int(wholeNumber(year).value_or(20));
-  }
-  return standard;
-}
-
 /// The file, and those that define the classes of its methods.
 std::vector<std::string> filesToDescribe(const std::string& file, const Catalogue& catalogue) {
   std::vector files{file};
@@ -71,20 +57,6 @@ FileLines findLines(Session& session, const std::string& written) {
   return {file, {*first, *last}};
 }
 
-int standardOf(const std::string& file, const Index& index) {
-  int standard = standardOfUnit(*index.units().homeOf(file));
-  for (const Unit* unit : index.units().including(file))
-    standard = std::min(standard, standardOfUnit(*unit));
-  return standard;
-}
-
-int standardFor(const FunctionFacts& function, const Evidence& evidence, const Index& index) {
-  const std::string& header = evidence.symbol(function.owner).file;
-  const int standard = standardOf(function.file, index);
-  return index.catalogue().file(header) != nullptr ? std::min(standard, standardOf(header, index))
-                                                   : standard;
-}
-
 ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
                                const std::string& name) {
   const Index& index = session.index();
@@ -106,7 +78,7 @@ ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
     return edit;
   }
   const auto& fragment = std::get<Fragment>(found);
-  const int standard = standardFor(fragment.body->function, evidence, index);
+  const int standard = standardFor(fragment.body->function, evidence, index.units());
   for (const bool isCautious : {false, true}) {
     const Extraction extraction = checkExtraction(fragment, {name, standard, isCautious}, evidence);
     Refusals refusals = extraction.refusals;

@@ -148,7 +148,7 @@ std::vector<FragmentFinding> findFragments(const FunctionBody& body, const Searc
   for (ExtractCandidate& candidate : rankFragments(
            body, [&](const MeasuredRun& run) { return scoreOf(run, body); }, count,
            !search.id.empty() ? FragmentLimits{1} : settings.fragments,
-           standardFor(body.function, evidence, session.index()), evidence)) {
+           standardFor(body.function, evidence, session.index().units()), evidence)) {
     const double worth = worthOf(candidate);
     findings.push_back({std::move(candidate), worth});
   }

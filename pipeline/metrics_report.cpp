@@ -65,6 +65,10 @@ std::vector<MetricsChange> metricsOf(const Change& change, Session& session) {
   };
   const Sources texts(index.root(), overlay);
   std::vector<CatalogueFile> files = index.catalogue().files();
+  for (const ChangedFile& file : change) {
+    if (file.isNew()) files.push_back({file.path});
+  }
+  std::ranges::sort(files, {}, &CatalogueFile::path);
   for (CatalogueFile& file : files) {
     if (isChanged(file)) file.outline = outlineOf(texts.text(file.path));
   }

@@ -56,7 +56,9 @@ void draftDespiteRefusals(const MoveGroup& group, const Evidence& evidence, Sess
     edit.change = changeOf(edit.plan, index.sources());
     formatEditedLines(edit.change, index.root(), session.reporter());
   } catch (const CannotEdit& failure) {
-    if (!contains(edit.refusals, failure.refusal)) edit.refusals.push_back(failure.refusal);
+    for (const Refusal& refusal : failure.refusals) {
+      if (!contains(edit.refusals, refusal)) edit.refusals.push_back(refusal);
+    }
   }
 }
 

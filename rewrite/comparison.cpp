@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -320,6 +321,36 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   for (const Place& place : places) comparePlace(place, before, after, refusals);
   checkImplicitCalls(before, after, refusals);
   checkNewNames(after, refusals);
+  return refusals;
+}
+
+/// All but what a function declares for itself, and the class of its `this`.
+Comparison::Referents Comparison::sharedReferentsAt(const Place& place) const {
+  Referents referents;
+  const auto* reader = findIf(
+      everyBefore_, [&](const Meanings* unit) { return contains(unit->files, place.file); });
+  if (reader == nullptr) return referents;
+  for (const Meaning& meaning : meaningsIn(**reader, place.file, {place.offset, place.offset + 1})) {
+    const Referent& referent = (*reader)->referents[meaning.referent];
+    if (referent.identity == 0 || referent.sort == Sort::Receiver) continue;
+    referents[readsAnElement(referent, **reader) ? hashOf(referent.name)
+                                                 : keyOf(referent, **reader, false)] = &referent;
+  }
+  return referents;
+}
+
+Refusals Comparison::unlikeTwins() const {
+  Refusals refusals;
+  for (const auto& [kept, dropped] : plan_.merged) {
+    const Referents wanted = sharedReferentsAt(dropped);
+    const Referents given = sharedReferentsAt(kept);
+    if (std::ranges::equal(std::views::keys(wanted), std::views::keys(given))) continue;
+    const SourceText& text = sources_.text(dropped.file);
+    refusals.push_back({RefusalCode::MeaningChanged, dropped.file, text.lineOf(dropped.offset),
+                        fmt::format("`{}` stands for {} here, but for {} in the other copy",
+                                    text.tokenAt(dropped.offset).text, namesOnlyIn(wanted, given),
+                                    namesOnlyIn(given, wanted))});
+  }
   return refusals;
 }
 

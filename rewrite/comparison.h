@@ -20,6 +20,8 @@ class Comparison {
 
   Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
   Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
+  /// Where the text that a plan drops meant something else than the text that it keeps.
+  Refusals unlikeTwins() const;
 
   /// What a unit tells about linking, which no single parse can judge.
   struct Linkage {
@@ -48,6 +50,7 @@ class Comparison {
   static void pool(Groups& old, Groups& now);
   Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,
                   bool isAfter) const;
+  Referents sharedReferentsAt(const Place& place) const;
   const Meanings* readerOf(const Place& origin, const Meanings& preferred) const;
   void comparePlace(const Place& place, const Meanings& before, const Meanings& after,
                     Refusals& refusals) const;

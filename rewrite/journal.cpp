@@ -71,7 +71,7 @@ Path Journal::renamed(const Path& file, std::string_view state) const {
   return target;
 }
 
-Refusals Journal::mismatches(const JournalEntry& entry, std::string JournalFile::* expected) const {
+Refusals Journal::mismatches(const JournalEntry& entry, Content JournalFile::* expected) const {
   Refusals refusals;
   for (const JournalFile& file : entry.files) {
     if (!isWritable(root_, file.path)) {
@@ -86,15 +86,16 @@ Refusals Journal::mismatches(const JournalEntry& entry, std::string JournalFile:
 
 /// Stages every file first, so that a full disk stops it before any is replaced.
 void Journal::replaceAll(const std::vector<JournalFile>& files,
-                         std::string JournalFile::* content) const {
+                         Content JournalFile::* content) const {
   for (const JournalFile& file : files) {
     const Path path = root_ / file.path;
     const Path staged = stagedName(path);
     struct stat status = {};
     beforeStep_();
-    if (stat(path.c_str(), &status) != 0) throw diskFailure(path);
+    if (file.before && stat(path.c_str(), &status) != 0) throw diskFailure(path);
     unlink(staged.c_str());
-    writeFile(staged, file.*content);
+    if (file.*content) writeFile(staged, *(file.*content));
+    if (!file.before) continue;
     const bool ownerKept = chown(staged.c_str(), status.st_uid, status.st_gid) == 0;
     if (chmod(staged.c_str(), status.st_mode & (ownerKept ? ALLPERMS : ACCESSPERMS)) != 0)
       throw diskFailure(staged);
@@ -102,7 +103,8 @@ void Journal::replaceAll(const std::vector<JournalFile>& files,
   for (const JournalFile& file : files) {
     const Path path = root_ / file.path;
     beforeStep_();
-    if (rename(stagedName(path).c_str(), path.c_str()) != 0) throw diskFailure(path);
+    if ((file.*content ? rename(stagedName(path).c_str(), path.c_str()) : unlink(path.c_str())) != 0)
+      throw diskFailure(path);
     flushFolderOf(path);
   }
 }

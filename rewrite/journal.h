@@ -35,8 +35,8 @@ class Journal {
   Descriptor lock() const;
   std::vector<Path> entries() const;
   std::optional<JournalEntry> recoverLocked();
-  Refusals mismatches(const JournalEntry& entry, std::string JournalFile::* expected) const;
-  void replaceAll(const std::vector<JournalFile>& files, std::string JournalFile::* content) const;
+  Refusals mismatches(const JournalEntry& entry, Content JournalFile::* expected) const;
+  void replaceAll(const std::vector<JournalFile>& files, Content JournalFile::* content) const;
   Path renamed(const Path& file, std::string_view state) const;
 
   Path root_;

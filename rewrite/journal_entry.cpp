@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/hash.h"
 
@@ -12,14 +13,19 @@ namespace {
 
 constexpr std::string_view kSignature = "rehome-undo ";
 constexpr std::string_view kHeader = "rehome-undo 1\n";
+constexpr std::string_view kHeaderWithNewFiles = "rehome-undo 2\n";
+constexpr std::string_view kAbsent = "-\n";
 constexpr std::size_t kChecksumSize = 17;
 
-std::string field(std::string_view bytes) { return fmt::format("{}\n{}\n", bytes.size(), bytes); }
+std::string field(const Content& bytes) {
+  return bytes ? fmt::format("{}\n{}\n", bytes->size(), *bytes) : std::string(kAbsent);
+}
 
 }  // namespace
 
 std::string bytesOf(const JournalEntry& entry) {
-  std::string bytes = std::string(kHeader) + field(entry.description);
+  const bool creates = anyOf(entry.files, [](const JournalFile& file) { return !file.before; });
+  std::string bytes = std::string(creates ? kHeaderWithNewFiles : kHeader) + field(entry.description);
   for (const JournalFile& file : entry.files)
     bytes += field(file.path) + field(file.before) + field(file.after);
   return bytes + toHex(hashOf(bytes)) + '\n';
@@ -28,7 +34,7 @@ std::string bytesOf(const JournalEntry& entry) {
 JournalEntry readJournalEntry(const Path& file) {
   const std::string bytes = readFile(file);
   if (bytes.starts_with(kSignature) && bytes.size() > kHeader.size() &&
-      !bytes.starts_with(kHeader)) {
+      !bytes.starts_with(kHeader) && !bytes.starts_with(kHeaderWithNewFiles)) {
     throw Error(file.string() + " was written by a newer rehome",
                 "Undo that edit with the version that made it.");
   }
@@ -50,8 +56,13 @@ JournalEntry readJournalEntry(const Path& file) {
     rest.remove_prefix(start + size + 1);
     return value;
   };
+  const auto nextContent = [&]() -> Content {
+    if (!rest.starts_with(kAbsent)) return nextField();
+    rest.remove_prefix(kAbsent.size());
+    return std::nullopt;
+  };
   JournalEntry entry{nextField()};
-  while (!rest.empty()) entry.files.push_back({nextField(), nextField(), nextField()});
+  while (!rest.empty()) entry.files.push_back({nextField(), nextContent(), nextField()});
   return entry;
 }
 

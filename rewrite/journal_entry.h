@@ -2,6 +2,7 @@
 // version must read it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,13 @@
 
 namespace rehome {
 
+/// Nothing where the file does not exist.
+using Content = std::optional<std::string>;
+
 struct JournalFile {
   std::string path;  ///< Relative to the root.
-  std::string before;
-  std::string after;
+  Content before;
+  Content after;
 };
 
 struct JournalEntry {

@@ -171,16 +171,10 @@ class DestinationChooser {
     if (file == definition_.file) return "";
     const Unit& from = *units_.homeOf(definition_.file);
     const Unit& to = *units_.homeOf(file);
-    const auto productsOf = [&](const Unit& unit) {
-      std::vector<std::string> products;
-      for (const Unit* variant : units_.including(unit.file)) append(products, variant->products);
-      sortUnique(products);
-      return products;
-    };
     const bool hidesSymbols = !isCppSource(definition_.file) &&
                               contains(to.flags.options, "-fvisibility=hidden") &&
                               !target_.traits.isExported;
-    if (productsOf(from) != productsOf(to) || hidesSymbols)
+    if (units_.productsOf(definition_.file) != units_.productsOf(file) || hidesSymbols)
       return file + " is built into another program or library";
     return from.flags.options != to.flags.options ? file + " is compiled with other flags" : "";
   }

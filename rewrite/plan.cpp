@@ -15,6 +15,8 @@ Plan& Plan::operator+=(const Plan& other) {
   append(relocated, other.relocated);
   append(wrappers, other.wrappers);
   append(rehomed, other.rehomed);
+  append(merged, other.merged);
+  append(created, other.created);
   rehomesTypes |= other.rehomesTypes;
   append(notes, other.notes);
   append(assumptions, other.assumptions);
@@ -30,6 +32,10 @@ Change changeOf(const Plan& plan, const Sources& sources) {
     std::stable_sort(edits.begin(), edits.end(),
                      [](const Edit& a, const Edit& b) { return a.span < b.span; });
     ChangedFile file{path, std::string(source.bytes())};
+    for (const NewFile& created : plan.created) {
+      if (created.path == file.path) file.sibling = created.sibling;
+    }
+    const std::string_view lineEnd = sources.text(file.isNew() ? file.sibling : path).lineEnd();
     Offset done = 0;
     bool deleting = false;
     for (Edit& edit : edits) {
@@ -38,7 +44,7 @@ Change changeOf(const Plan& plan, const Sources& sources) {
       if (edit.span.begin < done && !compatible)
         throw CannotEdit(path, source.lineOf(edit.span.begin), "two edits overlap");
       file.after += Text::copy(path, source, {done, edit.span.begin});
-      edit.text.setLineEnds(source.lineEnd());
+      edit.text.setLineEnds(lineEnd);
       if (!edit.text.empty())
         file.edited.push_back({file.after.size(), file.after.size() + edit.text.size()});
       file.after += edit.text;
@@ -54,7 +60,8 @@ Change changeOf(const Plan& plan, const Sources& sources) {
 std::string diffOf(const Change& change) {
   std::string diff;
   for (const ChangedFile& file : change)
-    diff += unifiedDiff(file.path, file.before, file.after.str());
+    diff += file.isNew() ? diffOfNewFile(file.path, file.after.str())
+                         : unifiedDiff(file.path, file.before, file.after.str());
   return diff;
 }
 

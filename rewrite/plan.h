@@ -17,13 +17,15 @@ struct Edit {
   Text text;
 };
 
-struct Region {
-  std::string file;
-  Span span;
+struct NewFile {
+  std::string path;
+  std::string sibling;  ///< In the same folder. It lends its line ends and its flags.
+};
 
-  bool contains(const Place& place) const {
-    return span.contains(place.offset) && file == place.file;
-  }
+/// Two tokens, of which only the first is left to serve for both.
+struct Twins {
+  Place kept;
+  Place dropped;
 };
 
 struct Plan {
@@ -41,6 +43,8 @@ struct Plan {
   std::vector<std::string> wrappers;
   /// Declarations that are copied to another scope or file, with all that is declared in them.
   std::vector<Region> rehomed;
+  std::vector<Twins> merged;     ///< They must have meant the same.
+  std::vector<NewFile> created;  ///< The edits find them empty.
   bool rehomesTypes = false;             ///< Then the instantiations for them have other names too.
   std::vector<std::string> notes;        ///< For the preview.
   std::vector<std::string> assumptions;  ///< What rests on the user's word, and nothing checked.
@@ -52,11 +56,12 @@ struct Plan {
 class CannotEdit : public std::runtime_error {
  public:
   CannotEdit(const std::string& file, std::uint32_t line, const std::string& cause)
-      : std::runtime_error(cause), refusal{RefusalCode::Layout, file, line, cause} {}
-  explicit CannotEdit(Refusal reason)
-      : std::runtime_error(reason.cause()), refusal(std::move(reason)) {}
+      : CannotEdit(Refusal{RefusalCode::Layout, file, line, cause}) {}
+  explicit CannotEdit(const Refusal& reason) : CannotEdit(Refusals{reason}) {}
+  explicit CannotEdit(Refusals reasons)
+      : std::runtime_error(reasons.front().cause()), refusals(std::move(reasons)) {}
 
-  Refusal refusal;
+  Refusals refusals;
 };
 
 /// One file as a plan leaves it.
@@ -65,6 +70,9 @@ struct ChangedFile {
   std::string before;
   Text after;
   std::vector<Span> edited;  ///< In `after`.
+  std::string sibling;       ///< Only of a new file.
+
+  bool isNew() const { return !sibling.empty(); }
 };
 
 using Change = std::vector<ChangedFile>;

@@ -2,22 +2,15 @@
 // result what it meant before.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/place.h"
 #include "support/source_text.h"
 
 namespace rehome {
-
-struct Place {
-  std::string file;
-  Offset offset = 0;
-
-  auto operator<=>(const Place&) const = default;
-};
 
 struct Piece {
   enum class Kind : std::uint8_t {

@@ -147,7 +147,7 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     request.overlay = &overlay;
     request.toleratedErrors = before_.at(request.unit).errors.size();
   }
-  Refusals refusals;
+  Refusals refusals = comparison.unlikeTwins();
   parse("Verifying", changed, [&](std::size_t job, const ThoroughParse& after) {
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
@@ -180,17 +180,20 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
   std::deque<Unit> headers;
   std::vector<ThoroughRequest> requests;
   for (const ChangedFile& file : change) {
-    if (!isHeader(file.path) || isShownToStandAlone(file, change, index_)) continue;
-    const Unit& header =
-        headers.emplace_back(Unit{file.path, index_.units().homeOf(file.path)->flags});
+    if (!isHeader(file.path) || (!file.isNew() && isShownToStandAlone(file, change, index_)))
+      continue;
+    const Unit& header = headers.emplace_back(
+        Unit{file.path, index_.units().homeOf(file.isNew() ? file.sibling : file.path)->flags});
     requests.push_back(
         {.root = index_.root(), .unit = &header, .overlay = &overlay, .errorsOnly = true});
   }
+  std::map<std::string, std::string> emptyIfNew;
+  for (const NewFile& file : plan.created) emptyIfNew[file.path] = "\n";
   std::vector<ThoroughRequest> failing;
   std::vector<std::vector<Problem>> errors;
   parse("Verifying", requests, [&](std::size_t job, ThoroughParse after) {
     if (after.meanings.errors.empty()) return;
-    failing.push_back({.root = index_.root(), .unit = requests[job].unit, .errorsOnly = true});
+    failing.push_back({.root = index_.root(), .unit = requests[job].unit, .overlay = &emptyIfNew, .errorsOnly = true});
     errors.push_back(std::move(after.meanings.errors));
   });
   Refusals refusals;

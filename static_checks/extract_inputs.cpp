@@ -91,7 +91,7 @@ class InputPlanner {
             id, [](const LocalUse& use) { return use.addressGoesTo != kNoLocal && !use.isUnseen; }))
       return false;
     return extraction_.options.isCautious ||
-           (!isNeededByCaller(id) && body_.declaredBy(local.declaration).size() == 1);
+           (!extraction_.options.isShared && !isNeededByCaller(id) && body_.declaredBy(local.declaration).size() == 1);
   }
 
   void copyIn(LocalId id, std::set<LocalId>& used) {
@@ -126,14 +126,14 @@ class InputPlanner {
   bool isAliased(LocalId id) const {
     const Local& local = body_.local(id);
     return local.traits.isReference || local.traits.isStatic || local.type.isVolatile ||
-           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+           contains(extraction_.options.aliased, id) || anyOf(body_.usesOf(id), [&](const LocalUse* use) {
              return use->addressGoesTo != kNoLocal && !body_.isAsserted(use->offset) &&
                     (use->offset < span_.end || comesRound(use->offset, local));
            });
   }
 
   bool isReadLater(LocalId id) const {
-    return anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+    return contains(extraction_.options.neededAfter, id) || anyOf(body_.usesOf(id), [&](const LocalUse* use) {
       return use->offset >= span_.end || comesRound(use->offset, body_.local(id));
     });
   }

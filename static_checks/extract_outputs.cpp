@@ -54,7 +54,8 @@ class OutputPlanner {
   }
 
   bool isUsedAfter(LocalId id) const {
-    return !body_.usesOf(id).empty() && body_.usesOf(id).back()->offset >= span_.end;
+    return contains(extraction_.options.neededAfter, id) ||
+           (!body_.usesOf(id).empty() && body_.usesOf(id).back()->offset >= span_.end);
   }
 
   bool ownsAnObject(const Local& local) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "static_checks/new_names.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -87,6 +88,7 @@ void decideHome(Extraction& extraction, const Evidence& evidence) {
   if (function.owner == 0) return;
   const ClassNeeds needs = classNeedsOf(extraction, evidence);
   const bool hasObject = !symbol.traits.isStatic && !function.traits.isFriend;
+  extraction.needsClass = needs.object || needs.scope;
   Symbol outermost = evidence.symbol(function.owner);
   while (outermost.parent != 0) outermost = evidence.symbol(outermost.parent);
   if (needs.object && hasObject) {
@@ -162,45 +164,23 @@ void Extraction::refuse(RefusalCode code, Offset offset, std::string subject) {
   if (!contains(refusals, refusal)) refusals.push_back(std::move(refusal));
 }
 
+bool Extraction::staysWithCaller(Offset offset) const {
+  const auto holds = [&](const Jump* jump) { return jump->isLiteral && jump->span.contains(offset); };
+  return anyOf(hoisted, [&](Span statement) { return statement.contains(offset); }) ||
+         ((exit == Exit::Flag || exit == Exit::Implied) && anyOf(exits, holds));
+}
+
+int standardFor(const FunctionFacts& function, const Evidence& evidence, const Units& units) {
+  const std::string& header = evidence.symbol(function.owner).file;
+  const int standard = units.standardOf(function.file);
+  return units.homeOf(header) != nullptr ? std::min(standard, units.standardOf(header)) : standard;
+}
+
 std::optional<Refusal> whyNameIsTaken(const std::string& name, const Fragment& fragment,
                                       const Evidence& evidence) {
-  const FunctionFacts& function = fragment.body->function;
-  const auto taken = [&](std::string_view by) {
-    return fragment.refusal(RefusalCode::NameInUse, fragment.text.begin,
-                            fmt::format("`{}` is already {}", name, by));
-  };
-  if (contains(fragment.body->text.tokensIn(function.extent), name))
-    return taken("used in this function");
-  if (const CatalogueClass* owner = evidence.catalogued(evidence.symbol(function.owner))) {
-    const auto has = [&](const CatalogueClass* one) { return one->member(name) != nullptr; };
-    if (has(owner) || anyOf(owner->ancestors(), has) || lastName(owner->name) == name)
-      return taken("a member of " + owner->name);
-  }
-  const ClassFacts* facts = evidence.facts.classFacts(function.owner);
-  if (facts != nullptr &&
-      anyOf(facts->inherited, [&](const InheritedMember& one) { return one.name == name; }))
-    return taken("a member of a base class");
-  for (const SharedFacts& unit : evidence.facts.units()) {
-    const auto* namesake = findIf(unit->symbols, [&](const Symbol& one) {
-      return one.name == name && one.parent == 0 &&
-             (one.kind == SymbolKind::Macro ||
-              isWithinScope(function.enclosingNamespace, one.scope));
-    });
-    if (namesake != nullptr)
-      return taken(fmt::format("declared at {}:{}", namesake->file, namesake->line));
-  }
-  // A header's function must be the only one of its name in the whole program.
-  const auto isNamesake = [&](const CatalogueFunction& one) {
-    return one.name == qualify(function.enclosingNamespace, name);
-  };
-  if (isHeader(function.file) && function.owner == 0 &&
-      anyOf(evidence.catalogue.functions(), isNamesake))
-    return taken("a function in another file");
-  if (anyOf(evidence.facts.file(function.file)->blindSpots, [&](const BlindSpot& spot) {
-        return fragment.body->text.tokenAt(spot.offset) == name;
-      }))
-    return taken("used in code that the parse does not resolve");
-  return std::nullopt;
+  auto refusal = whyNameIsTaken(name, fragment.body->function, evidence);
+  if (refusal) refusal->line = fragment.lines().first;
+  return refusal;
 }
 
 Extraction checkExtraction(const Fragment& selection, const ExtractOptions& options,

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "index/units.h"
 #include "static_checks/fragment.h"
 
 namespace rehome {
@@ -18,7 +19,15 @@ struct ExtractOptions {
   int standard = 17;  ///< The oldest C++ as which the file is compiled.
   /// Keeps each type and the class's scope as they are, though something tidier might do.
   bool isCautious = false;
+
+  /// The function is to serve other copies too. What one of them needs, all must then get.
+  bool isShared = false;
+  std::vector<LocalId> neededAfter;
+  std::vector<LocalId> aliased;
 };
+
+/// The oldest C++ of the function's file and its class's header, which may get a declaration.
+int standardFor(const FunctionFacts& function, const Evidence& evidence, const Units& units);
 
 enum class Passing : std::uint8_t { Value, ConstValue, ConstReference, Reference };
 
@@ -27,6 +36,13 @@ struct ExtractedParameter {
   Passing passing = Passing::Value;
   bool isDeduced = false;    ///< Its type cannot be named there, so it is a template's parameter.
   bool mayBeUnused = false;  ///< Only assertions and conditional code use it.
+};
+
+/// Literals in which the copies of a fragment differ.
+struct LiteralParameter {
+  std::string name;
+  std::string type;
+  std::vector<Span> spans;  ///< In this copy, where they are all the same.
 };
 
 /// How the fragment's `return`, `break` and `continue` get out of the new function.
@@ -55,10 +71,12 @@ struct Extraction {
   std::vector<std::string> notes;
 
   Home home = Home::FileLocal;
+  bool needsClass = false;  ///< Else a member is only the handiest thing.
   bool isConst = false;
   std::vector<LocalId> templateParameters;
   bool namesTemplateArguments = false;
   std::vector<ExtractedParameter> parameters;
+  std::vector<LiteralParameter> literals;
   std::vector<SharedDeclaration> copiedIn;
   std::vector<SharedDeclaration> copiedOut;
 
@@ -72,6 +90,8 @@ struct Extraction {
   std::vector<const Jump*> movingReturns;  ///< Those whose value no longer moves by itself.
 
   const FunctionBody& body() const { return *fragment.body; }
+  /// True where the caller keeps the fragment's text: a declaration, or the value of an exit.
+  bool staysWithCaller(Offset offset) const;
   void refuse(RefusalCode code, Offset offset, std::string subject);
 };
 

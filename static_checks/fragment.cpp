@@ -75,6 +75,11 @@ bool FunctionBody::isAsserted(Offset offset) const {
   return anyOf(assertions_, [&](Span span) { return span.contains(offset); });
 }
 
+const Literal* FunctionBody::literalAt(Offset offset) const {
+  const auto found = std::ranges::lower_bound(facts.literals, Span{offset, 0}, {}, &Literal::span);
+  return found != facts.literals.end() && found->span.begin == offset ? &*found : nullptr;
+}
+
 std::vector<LocalId> FunctionBody::declaredBy(Span statement) const {
   std::vector<LocalId> declared;
   for (LocalId id = 0; id < facts.locals.size(); ++id) {
@@ -93,6 +98,19 @@ std::vector<FunctionBody> bodiesIn(const Evidence& evidence) {
       bodies.emplace_back(*functions.at({facts.file, facts.nameOffset}), facts, evidence);
   }
   return bodies;
+}
+
+std::optional<FunctionBody> bodyAt(const Place& place, const Evidence& evidence) {
+  const UnitFacts* unit = evidence.facts.unitOf(place.file);
+  if (unit == nullptr) return std::nullopt;
+  const FunctionFacts* function = findIf(unit->functions, [&](const FunctionFacts& one) {
+    return one.extent.contains(place.offset) && one.file == place.file;
+  });
+  const BodyFacts* facts = findIf(unit->bodies, [&](const BodyFacts& one) {
+    return function != nullptr && one.nameOffset == function->nameOffset && one.file == place.file;
+  });
+  if (facts == nullptr) return std::nullopt;
+  return FunctionBody(*function, *facts, evidence);
 }
 
 bool Fragment::fallsThrough() const {
@@ -139,6 +157,14 @@ Fragment fragmentOf(const FunctionBody& body, const Block& block, std::size_t fi
           last,
           {hasOwnLine ? text.leadingCommentStart(begin) : begin,
            endWithComments(block.statements[last], text)}};
+}
+
+std::optional<Fragment> fragmentFilling(Span code, const FunctionBody& body) {
+  for (const Block& block : body.facts.blocks) {
+    if (const auto run = runCovering(code, body, block))
+      return fragmentOf(body, block, run->first, run->last);
+  }
+  return std::nullopt;
 }
 
 std::variant<Fragment, Refusal> fragmentAt(const std::string& file, LineRange lines,

@@ -1,6 +1,7 @@
 // A run of statements in a function, and the questions that checks and detectors ask about it.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -10,6 +11,7 @@
 #include "index/directives.h"
 #include "static_checks/evidence.h"
 #include "static_checks/refusal.h"
+#include "support/place.h"
 
 namespace rehome {
 
@@ -30,6 +32,8 @@ class FunctionBody {
   const std::vector<const MacroUse*>& macros() const { return macros_; }
   /// True inside the arguments of assert and its like.
   bool isAsserted(Offset offset) const;
+  /// Null unless one begins there.
+  const Literal* literalAt(Offset offset) const;
   /// The locals that one statement declares.
   std::vector<LocalId> declaredBy(Span statement) const;
 
@@ -42,6 +46,9 @@ class FunctionBody {
 
 /// Every function of the facts whose statements were read.
 std::vector<FunctionBody> bodiesIn(const Evidence& evidence);
+
+/// The one function that holds the place, if its statements were read.
+std::optional<FunctionBody> bodyAt(const Place& place, const Evidence& evidence);
 
 struct Fragment {
   const FunctionBody* body = nullptr;
@@ -69,6 +76,9 @@ struct Fragment {
 /// These statements, with the comment above the first and the one after the last.
 Fragment fragmentOf(const FunctionBody& body, const Block& block, std::size_t first,
                     std::size_t last);
+
+/// The statements that fill the span exactly.
+std::optional<Fragment> fragmentFilling(Span code, const FunctionBody& body);
 
 /// The statements that fill these lines, or why the lines are not such a run.
 std::variant<Fragment, Refusal> fragmentAt(const std::string& file, LineRange lines,

@@ -178,9 +178,6 @@ bool canForwardDeclare(const Symbol& symbol, const Symbol& user) {
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {
   if (symbol.traits.isSystem || evidence.graph.reaches(file, symbol.file)) return true;
   // A header that gets installed must not need one that does not.
-  const auto isInstalled = [](const std::string& path) {
-    return hasSubstring("/" + path, "/include/");
-  };
   if (isInstalled(file) && !isInstalled(symbol.file) && !symbol.file.starts_with('/')) return false;
   return !isCppSource(symbol.file) && !evidence.graph.reaches(symbol.file, file);
 }

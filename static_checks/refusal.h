@@ -60,6 +60,11 @@ enum class RefusalCode : std::uint8_t {
   Coroutine,
   Conditional,
   NameInUse,
+  // What stands in the way of a hint
+  UnlikeCopies,
+  NoSharedPlace,
+  Initialisation,
+  ClassShape,
   // What verification and writing find
   NewError,
   MeaningChanged,

@@ -33,9 +33,7 @@ void compareLines(std::string_view before, std::string_view after, git_diff_hunk
   }
 }
 
-}  // namespace
-
-std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
+std::string hunksOf(std::string_view before, std::string_view after) {
   std::string hunks;
   const auto addHunk = [](const git_diff_delta*, const git_diff_hunk* hunk, void* text) {
     const std::string_view header(hunk->header, hunk->header_len);
@@ -50,6 +48,17 @@ std::string unifiedDiff(const std::string& path, std::string_view before, std::s
     return 0;
   };
   compareLines(before, after, addHunk, addLine, &hunks);
+  return hunks;
+}
+
+}  // namespace
+
+std::string diffOfNewFile(const std::string& path, std::string_view content) {
+  return fmt::format("--- /dev/null\n+++ {}\n{}", headerName("b", path), hunksOf("", content));
+}
+
+std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
+  const std::string hunks = hunksOf(before, after);
   return hunks.empty() ? ""
                        : fmt::format("--- {}\n+++ {}\n{}", headerName("a", path),
                                      headerName("b", path), hunks);

@@ -1,5 +1,7 @@
 #include "support/names.h"
 
+#include <cctype>
+#include <span>
 #include <unordered_set>
 
 #include "support/collections.h"
@@ -89,6 +91,34 @@ std::vector<std::string> wordsOf(std::string_view identifier) {
     words.back() += isUpper(c) ? char(c - 'A' + 'a') : c;
   }
   return words;
+}
+
+std::string_view commonScope(std::string_view a, std::string_view b) {
+  while (!isWithinScope(b, a)) a = scopeOf(a);
+  return a;
+}
+
+NameStyle styleOf(std::string_view identifier) {
+  if (!anyOf(identifier, isUpper))
+    return wordsOf(identifier).size() > 1 ? NameStyle::Snake : NameStyle::Camel;
+  if (!anyOf(identifier, isLower))
+    return NameStyle::Capitals;
+  if (identifier[0] == 'k' && isUpper(identifier[1])) return NameStyle::Prefixed;
+  return isUpper(identifier[0]) ? NameStyle::Pascal : NameStyle::Camel;
+}
+
+std::string inStyle(const std::vector<std::string>& words, NameStyle style) {
+  const bool isSeparated = style == NameStyle::Snake || style == NameStyle::Capitals;
+  std::string name = style == NameStyle::Prefixed ? "k" : "";
+  for (std::string word : words) {
+    const bool isFirst = name.empty();
+    const bool startsSmall = style == NameStyle::Snake || (style == NameStyle::Camel && isFirst);
+    const std::size_t capitals = style == NameStyle::Capitals ? word.size() : startsSmall ? 0 : 1;
+    for (char& c : std::span(word).first(std::min(capitals, word.size())))
+      c = char(std::toupper(static_cast<unsigned char>(c)));
+    name.append(isSeparated && !isFirst ? "_" : "").append(word);
+  }
+  return name;
 }
 
 }  // namespace rehome

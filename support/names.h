@@ -1,6 +1,7 @@
 // Qualified C++ names and the words inside identifiers.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,5 +37,14 @@ bool isIdentifier(std::string_view word);
 
 /// Lower-case words: "parseHTTPHeader_v2" gives parse, http, header, v.
 std::vector<std::string> wordsOf(std::string_view identifier);
+
+/// The namespace that encloses both.
+std::string_view commonScope(std::string_view a, std::string_view b);
+
+/// maxSize, MaxSize, max_size, MAX_SIZE and kMaxSize.
+enum class NameStyle : std::uint8_t { Camel, Pascal, Snake, Capitals, Prefixed };
+
+NameStyle styleOf(std::string_view identifier);
+std::string inStyle(const std::vector<std::string>& words, NameStyle style);
 
 }  // namespace rehome

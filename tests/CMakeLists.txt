@@ -3,8 +3,8 @@ find_package(Threads REQUIRED)
 find_package(rapidcheck REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
-file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-add_library(rehome_harness STATIC ${harness_sources})
+rehome_sources(tests/harness)
+add_library(rehome_harness STATIC ${sources})
 target_link_libraries(rehome_harness
   PUBLIC rehome_support doctest::doctest nlohmann_json::nlohmann_json rapidcheck
   PRIVATE PkgConfig::httplib Threads::Threads)
@@ -13,7 +13,7 @@ target_compile_definitions(rehome_harness PUBLIC
 
 # Each folder is one doctest program, which tests the layer of that name.
 foreach(layer support index static_checks retrieval prompts rewrite impact evaluation cli)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  rehome_sources(tests/${layer})
   add_executable(${layer}_tests ${sources})
   add_dependencies(${layer}_tests rehome)
   target_link_libraries(${layer}_tests PRIVATE rehome_harness rehome_${layer})

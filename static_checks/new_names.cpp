@@ -1,0 +1,65 @@
+#include "static_checks/new_names.h"
+
+#include <fmt/core.h>
+
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+
+std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFacts& function,
+                                      const Evidence& evidence) {
+  const SourceText& text = evidence.text(function.file);
+  const auto taken = [&](std::string_view by) {
+    return Refusal{RefusalCode::NameInUse, function.file, function.line,
+                   fmt::format("`{}` is already {}", name, by)};
+  };
+  if (contains(text.tokensIn(function.extent), name))
+    return taken("used in this function");
+  if (const CatalogueClass* owner = evidence.catalogued(evidence.symbol(function.owner))) {
+    const auto has = [&](const CatalogueClass* one) { return one->member(name) != nullptr; };
+    if (has(owner) || anyOf(owner->ancestors(), has) || lastName(owner->name) == name)
+      return taken("a member of " + owner->name);
+  }
+  const ClassFacts* facts = evidence.facts.classFacts(function.owner);
+  if (facts != nullptr &&
+      anyOf(facts->inherited, [&](const InheritedMember& one) { return one.name == name; }))
+    return taken("a member of a base class");
+  for (const SharedFacts& unit : evidence.facts.units()) {
+    const auto* namesake = findIf(unit->symbols, [&](const Symbol& one) {
+      return one.name == name && one.parent == 0 &&
+             (one.kind == SymbolKind::Macro ||
+              isWithinScope(function.enclosingNamespace, one.scope));
+    });
+    if (namesake != nullptr)
+      return taken(fmt::format("declared at {}:{}", namesake->file, namesake->line));
+  }
+  // A header's function must be the only one of its name in the whole program.
+  const auto isNamesake = [&](const CatalogueFunction& one) {
+    return one.name == qualify(function.enclosingNamespace, name);
+  };
+  if (isHeader(function.file) && function.owner == 0 && evidence.catalogue.namesakes(name) > 0 &&
+      anyOf(evidence.catalogue.functions(), isNamesake))
+    return taken("a function in another file");
+  if (anyOf(evidence.facts.file(function.file)->blindSpots, [&](const BlindSpot& spot) {
+        return text.tokenAt(spot.offset) == name;
+      }))
+    return taken("used in code that the parse does not resolve");
+  return std::nullopt;
+}
+
+std::optional<Refusal> whyHeaderCannotTake(const std::string& name, const std::string& header,
+                                           const Evidence& evidence) {
+  // One that only defines the same function or class would break the one-definition rule.
+  const bool isDefinedSomewhere =
+      evidence.catalogue.namesakes(name) > 0 || !evidence.catalogue.classesNamed(name).empty();
+  for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
+    if (isDefinedSomewhere || evidence.graph.reaches(file->path, header))
+      return Refusal{RefusalCode::NameInUse, file->path,
+                     evidence.sources.lineMentioning(file->path, name),
+                     fmt::format("`{}` is already used here", name)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace rehome
