@@ -124,6 +124,7 @@ class Parser {
     suggest.footer(
         "Examples:\n  rehome suggest\n  rehome suggest src/net shop::Order --all\n"
         "  rehome suggest src/order.cpp --kind extract-method\n"
+        "  rehome suggest src --kind duplicate-code,duplicate-constant\n"
         "  rehome suggest -p out/debug --format json\n  rehome suggest --llm ollama:qwen3:4b");
 
     CLI::App& explain = *app_.add_subcommand(

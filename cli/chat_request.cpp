@@ -55,6 +55,15 @@ constexpr auto kPlainForms = std::to_array<PlainForm>({
      "suggest $ --kind extract-method"},
     {"what is|are too long", "suggest --kind extract-method"},
     {"what is|are too long in $", "suggest $ --kind extract-method"},
+    {"what is|are duplicated|repeated",
+     "suggest --kind duplicate-code,duplicate-constant,duplicate-class"},
+    {"what is|are duplicated|repeated in $",
+     "suggest $ --kind duplicate-code,duplicate-constant,duplicate-class"},
+    {"any|find duplicates|clones",
+     "suggest --kind duplicate-code,duplicate-constant,duplicate-class"},
+    {"any|find magic numbers", "suggest --kind duplicate-constant"},
+    {"what|which variables|globals are too broad", "suggest --kind broad-variable"},
+    {"what else", "suggest --kind all"},
     {"extract $ as|into $", "extract $ $"},
     {"extract $", "apply $"},
     {"suggest|suggestions|list", "suggest"},
@@ -229,6 +238,8 @@ std::string chatHelp() {
          "rehome move, such as --widen friend and --name NEW. Plain words work too:\n"
          "\"what is misplaced in Order?\", \"why 1\", \"move it to Address instead\".\n"
          "For long functions: \"what should I extract?\", or /suggest --kind extract-method.\n"
+         "For other hints: \"what is duplicated?\", \"which variables are too broad?\", \"what "
+         "else?\".\n"
          "With a language model, any other line is a question for it.\n"
          "Tab completes, Ctrl-C cancels a step, and Ctrl-D leaves.\n";
 }

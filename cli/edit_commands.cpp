@@ -23,7 +23,8 @@ std::string painted(std::string_view diff, const Painter& paint) {
     Style style = line.starts_with('+')   ? Style::Green
                   : line.starts_with('-') ? Style::Red
                                           : Style::Plain;
-    if (line.starts_with("--- a/") || line.starts_with("+++ b/") || line == "--- /dev/null") style = Style::Bold;
+    if (line.starts_with("--- a/") || line.starts_with("+++ b/") || line == "--- /dev/null")
+      style = Style::Bold;
     if (line.starts_with("@@")) style = Style::Cyan;
     text += paint(style, line) + '\n';
   }

@@ -30,14 +30,23 @@ used: <b class="own">of its own class</b>, of a neighbour, or <b class="move">of
 should move to</b>. A dashed line is a move that rests on callers or words alone.</p>
 )";
 
-std::string definitionOf(const Suggestion& suggestion, const Sources& sources) {
+std::string numberedLines(const FileLines& place, const Sources& sources) {
   constexpr std::uint32_t kMostLines = 60;
-  const SourceText& text = sources.text(suggestion.file);
-  const std::uint32_t last = std::min(suggestion.lastLine, suggestion.line + kMostLines - 1);
+  const SourceText& text = sources.text(place.file);
+  const std::uint32_t last = std::min(place.lines.last, place.lines.first + kMostLines - 1);
   std::string lines;
-  for (std::uint32_t line = suggestion.line; line <= last; ++line)
+  for (std::uint32_t line = place.lines.first; line <= last; ++line)
     lines += fmt::format("{:>5}  {}\n", line, text.line(line));
-  return last < suggestion.lastLine ? lines + "  ...\n" : lines;
+  return last < place.lines.last ? lines + "  ...\n" : lines;
+}
+
+std::string definitionOf(const Suggestion& suggestion, const Sources& sources) {
+  if (suggestion.locations.size() < 2)
+    return numberedLines({suggestion.file, {suggestion.line, suggestion.lastLine}}, sources);
+  std::string lines;
+  for (const FileLines& place : suggestion.locations)
+    lines += fmt::format("{}:\n{}", place.file, numberedLines(place, sources));
+  return lines;
 }
 
 std::string entryFor(const Suggestion& suggestion, const Sources& sources) {

@@ -92,6 +92,9 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
   if (suggestion.rating)
     text += field("rated:", fmt::format("{} of {}", *suggestion.rating, kBestRating));
   if (!suggestion.reason.empty()) text += field("why:", suggestion.reason);
+  if (suggestion.locations.size() > 1)
+    text += field("where:", listOfPlaces(suggestion,
+                                         [&](const std::string& file) { return place(file, 0); }));
   if (!suggestion.modelReason.empty())
     text += field("model:", fmt::format("\"{}\"", suggestion.modelReason));
   if (suggestion.isMove() && suggestion.targets.empty()) return text;
@@ -132,8 +135,9 @@ std::string TextOutput::render(const SuggestResult& result) const {
 
 std::string TextOutput::renderChange(const SuggestResult& result) const {
   if (result.suggestions.empty()) return "";
-  return fmt::format("{}{} To keep a method, mark it // NOLINT(rehome).\n", entries(result),
-                     changeSummaryOf(result));
+  return fmt::format("{}{} To keep {}, mark it // NOLINT(rehome).\n", entries(result),
+                     changeSummaryOf(result),
+                     seeksOnlyMoves(result) ? "a method" : "code as it is");
 }
 
 std::string TextOutput::render(const Suggestion& suggestion) const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cctype>
+#include <utility>
 
 #include "support/names.h"
 #include "support/text.h"
@@ -43,7 +44,10 @@ std::string_view describe(Trend trend) {
 }
 
 std::string commandFor(const Suggestion& suggestion, const std::string& place) {
-  if (!suggestion.canBeApplied()) return "rehome explain " + shellQuoted(place);
+  // For any other kind, apply lists every obstacle with its remedy.
+  if (!suggestion.canBeApplied())
+    return suggestion.isMove() ? "rehome explain " + shellQuoted(place)
+                               : fmt::format("rehome apply {} --diff", suggestion.id);
   return fmt::format("rehome apply {}{}", suggestion.id,
                      suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
 }
@@ -72,8 +76,28 @@ std::string titleOf(const Suggestion& suggestion,
   return title;
 }
 
+std::string listOfPlaces(const Suggestion& suggestion,
+                         const std::function<std::string(const std::string&)>& spell) {
+  std::vector<std::string> places;
+  std::string_view last;
+  for (const auto& [file, lines] : suggestion.locations) {
+    const std::string numbers = lines.first == lines.last
+                                    ? std::to_string(lines.first)
+                                    : fmt::format("{}-{}", lines.first, lines.last);
+    if (std::exchange(last, file) != file) {
+      places.push_back(fmt::format("{}:{}", spell(file), numbers));
+    } else if (places.back() != numbers && !places.back().ends_with(":" + numbers)) {
+      places.push_back(numbers);
+    }
+  }
+  return join(places, ", ");
+}
+
 std::string paragraphOn(const Suggestion& suggestion) {
   std::string text = suggestion.reason + " " + describeLabel(suggestion);
+  if (!suggestion.with.empty()) text += fmt::format(" With it: {}.", join(suggestion.with, ", "));
+  if (suggestion.locations.size() > 1)
+    text += fmt::format(" Places: {}.", listOfPlaces(suggestion, std::identity()));
   if (suggestion.trend) text = fmt::format("{} {}", describe(*suggestion.trend), text);
   if (!suggestion.obstacles.empty()) {
     const Refusal& obstacle = suggestion.obstacles.front();

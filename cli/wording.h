@@ -21,6 +21,10 @@ std::string_view describe(Trend trend);
 std::string commandFor(const Suggestion& suggestion, const std::string& place);
 std::string commandFor(const Suggestion& suggestion);
 
+/// Such as "a.cpp:3-9, 20-26, b.cpp:5-11", with each file as `spell` gives it.
+std::string listOfPlaces(const Suggestion& suggestion,
+                         const std::function<std::string(const std::string&)>& spell);
+
 /// "Move A::f to B". `asCode` marks up each name.
 std::string titleOf(const Suggestion& suggestion,
                     const std::function<std::string(std::string_view)>& asCode = nullptr);

@@ -141,8 +141,8 @@ enum class LiteralRole : std::uint8_t {
   Argument,
   Assigned,  ///< Or returned.
   Compared,
-  Operand,   ///< Of arithmetic.
-  Bits,      ///< A shift or a mask.
+  Operand,  ///< Of arithmetic.
+  Bits,     ///< A shift or a mask.
   Index,
   Printed,   ///< Into a stream, or joined to other text.
   Element,   ///< Of a list in braces.
@@ -189,9 +189,9 @@ struct BodyFacts {
   std::vector<Local> locals;
   std::vector<LocalUse> uses;  ///< In the order of the text.
   std::vector<Jump> jumps;
-  std::vector<Span> repeated;  ///< Loops and lambdas.
-  std::vector<Span> tried;     ///< What a handler in this function catches for.
-  std::vector<Span> inactive;  ///< What #if leaves out.
+  std::vector<Span> repeated;     ///< Loops and lambdas.
+  std::vector<Span> tried;        ///< What a handler in this function catches for.
+  std::vector<Span> inactive;     ///< What #if leaves out.
   std::vector<Literal> literals;  ///< In the order of the text.
 };
 

@@ -319,8 +319,8 @@ struct UnitFacts {
   std::vector<Symbol> symbols;  ///< Sorted by id.
   std::vector<ClassFacts> classes;
   std::vector<FunctionFacts> functions;
-  std::vector<FileFacts> files;   ///< Those that the classes and functions were read from.
-  std::vector<BodyFacts> bodies;  ///< Only from a parse that asks for them.
+  std::vector<FileFacts> files;          ///< Those that the classes and functions were read from.
+  std::vector<BodyFacts> bodies;         ///< Only from a parse that asks for them.
   std::vector<VariableFacts> variables;  ///< Likewise.
 };
 

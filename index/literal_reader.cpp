@@ -14,7 +14,8 @@ bool isPlainLiteral(const Node& node, const Token& token, const SourceText& text
   if (spanOf(node.cursor) != token.span()) return false;
   if (node.is(CXCursor_CXXBoolLiteralExpr)) return true;
   if (token.kind == TokenKind::Quoted)
-    return !isIdentifierCharacter(token.text.front()) && !isIdentifierCharacter(token.text.back()) &&
+    return !isIdentifierCharacter(token.text.front()) &&
+           !isIdentifierCharacter(token.text.back()) &&
            text.tokenBefore(token.offset).kind != TokenKind::Quoted;
   return token.kind == TokenKind::Number &&
          !nameOf(outermostOf(node).parent->cursor).starts_with("operator\"\"");
@@ -31,7 +32,8 @@ std::string partnerNameOf(const Node& expression) {
   const std::string name = nameOf(node.cursor);
   if (!node.is(CXCursor_CallExpr) || node.operand() == nullptr) return name;
   if (name.starts_with("operator")) return partnerNameOf(*node.operand());
-  const Node* object = node.operand()->is(CXCursor_MemberRefExpr) ? node.operand()->operand() : nullptr;
+  const Node* object =
+      node.operand()->is(CXCursor_MemberRefExpr) ? node.operand()->operand() : nullptr;
   return object != nullptr && isInSystemHeader(node.referenced())
              ? partnerNameOf(*object) + "_" + name
              : name;
@@ -64,8 +66,9 @@ std::string destinationOf(const Node& expression) {
 std::pair<CXType, std::string> parameterFor(const Node& call, const Node& operand) {
   const CXCursor callee = call.referenced();
   const int count = clang_Cursor_getNumArguments(call.cursor);
-  const int skipped = int(callee.kind == CXCursor_CXXMethod && nameOf(callee).starts_with("operator") &&
-                          !call.children.front()->is(CXCursor_MemberRefExpr));
+  const int skipped =
+      int(callee.kind == CXCursor_CXXMethod && nameOf(callee).starts_with("operator") &&
+          !call.children.front()->is(CXCursor_MemberRefExpr));
   for (int i = skipped; i < count; ++i) {
     if (spanOf(clang_Cursor_getArgument(call.cursor, i)) != spanOf(operand.cursor)) continue;
     const CXCursor parameter = clang_Cursor_getArgument(callee, i - skipped);
@@ -77,7 +80,8 @@ std::pair<CXType, std::string> parameterFor(const Node& call, const Node& operan
 void readArgument(const Node& call, const Node& operand, Literal& literal) {
   const auto [type, name] = parameterFor(call, operand);
   const std::string callee = nameOf(call.cursor);
-  const bool isDirect = literal.converted == literal.type && spanOf(operand.cursor) == literal.span &&
+  const bool isDirect = literal.converted == literal.type &&
+                        spanOf(operand.cursor) == literal.span &&
                         !withoutImplicit(operand).is(CXCursor_CallExpr);
   literal.isBound |= isDirect && isReferenceType(type);
   // An unresolved call may come to take an rvalue reference.
@@ -86,8 +90,8 @@ void readArgument(const Node& call, const Node& operand, Literal& literal) {
   if (callee.starts_with("operator") && callee != "operator()") {
     literal.role = callee == "operator<<" ? LiteralRole::Printed
                                           : roleOfOperator(callee.substr(8), literal.isString());
-    literal.partner = partnerNameOf(*(&operand == call.children.front() ? call.children.back()
-                                                                        : call.children.front()));
+    literal.partner = partnerNameOf(
+        *(&operand == call.children.front() ? call.children.back() : call.children.front()));
     return;
   }
   literal.role = LiteralRole::Argument;
@@ -97,7 +101,8 @@ void readArgument(const Node& call, const Node& operand, Literal& literal) {
 
 void readContext(const Node& node, Literal& literal) {
   const Node* operand = &outermostOf(node);
-  while (operand->parent->isUnary(CXUnaryOperator_Minus) || isImplicitConstruction(*operand->parent))
+  while (operand->parent->isUnary(CXUnaryOperator_Minus) ||
+         isImplicitConstruction(*operand->parent))
     operand = &outermostOf(*operand->parent);
   const Node& user = *operand->parent;
   literal.purpose = destinationOf(node);
@@ -108,7 +113,8 @@ void readContext(const Node& node, Literal& literal) {
         literal.isString());
     literal.partner = partnerNameOf(*user.children[operand == user.children.front() ? 1 : 0]);
   } else if (user.is(CXCursor_VarDecl)) {
-    const bool isValue = spanOf(clang_Cursor_getVarDeclInitializer(user.cursor)).contains(literal.span);
+    const bool isValue =
+        spanOf(clang_Cursor_getVarDeclInitializer(user.cursor)).contains(literal.span);
     const bool isConstant = isValue && clang_isConstQualifiedType(user.type()) != 0;
     literal.role = isConstant ? LiteralRole::Constant : LiteralRole::Assigned;
     literal.partner = nameOf(user.cursor) + (isValue ? "" : "_size");
@@ -140,11 +146,13 @@ Literal describeLiteral(const Node& node, const Token& token, const SourceText& 
   while (converted != &outermost && isScalar(bareTypeOf(converted->parent->type())))
     converted = converted->parent;
   Literal literal{token.span(), builtInNameOf(node.type()), builtInNameOf(converted->type())};
-  literal.isSize = hasSubstring(take(clang_getTypeSpelling(clang_getCursorType(converted->cursor))), "size_t") &&
-                   literal.converted.starts_with("unsigned");
+  literal.isSize =
+      hasSubstring(take(clang_getTypeSpelling(clang_getCursorType(converted->cursor))), "size_t") &&
+      literal.converted.starts_with("unsigned");
   literal.needsConstant = needsConstant(node, text);
   literal.isBound = literal.isString() && converted == &node;
-  literal.mustStay = literal.converted.empty() || (literal.converted == kStringType) != literal.isString();
+  literal.mustStay =
+      literal.converted.empty() || (literal.converted == kStringType) != literal.isString();
   readContext(node, literal);
   literal.isFormat = literal.isString() && literal.role == LiteralRole::Argument &&
                      (token.text.find_first_of("%{") != std::string_view::npos ||
@@ -172,12 +180,14 @@ std::vector<Literal> readLiterals(const Tree& tree, const SourceText& text,
   const Span extent = spanOf(tree.root().cursor);
   std::vector<Span> expansions;
   for (const MacroUse& macro : macros) {
-    if (macro.span.end > extent.begin && macro.span.begin < extent.end) expansions.push_back(macro.span);
+    if (macro.span.end > extent.begin && macro.span.begin < extent.end)
+      expansions.push_back(macro.span);
   }
   std::vector<Literal> literals;
   for (const Node& node : tree.nodes()) {
-    if (!isKind(node.cursor, {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
-                              CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr}))
+    if (!isKind(node.cursor,
+                {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
+                 CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr}))
       continue;
     const Token& token = text.tokenAt(positionOf(node.cursor).offset);
     if (extent.contains(token.offset) && isPlainLiteral(node, token, text) &&

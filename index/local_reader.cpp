@@ -187,10 +187,10 @@ class LocalReader {
                                hasKnownInteger(node.cursor) && isQuiet(node, effects));
     traits.isIndeterminate = isNull(initial) && !traits.isStatic && !traits.isBinding &&
                              !node.parent->is(CXCursor_CXXCatchStmt);
-    traits.startsQuietly =
-        traits.isConstant || (isQuiet(node, effects) && !traits.isBinding && !local.type.isVariableLength);
-    traits.startsFromLocals =
-        local.type.isArray && !local.type.isDependent && !traits.isStatic && isQuietButForLocals(node, effects);
+    traits.startsQuietly = traits.isConstant || (isQuiet(node, effects) && !traits.isBinding &&
+                                                 !local.type.isVariableLength);
+    traits.startsFromLocals = local.type.isArray && !local.type.isDependent && !traits.isStatic &&
+                              isQuietButForLocals(node, effects);
     traits.keepsTemporary =
         hasSubstring(take(clang_getTypeSpelling(node.type())), "initializer_list<") ||
         (isReferenceType(node.type()) && value != nullptr && bindsTemporary(*value));
@@ -202,9 +202,8 @@ class LocalReader {
     const auto& types = context_.instantiated.of(node.cursor);
     // A variable that is never named exists for its destructor.
     local.type.endsQuietly &=
-        local.type.isScalar || (!types.empty() && allOf(types, [&](CXType type) {
-          return endsQuietly(type, effects);
-        }));
+        local.type.isScalar ||
+        (!types.empty() && allOf(types, [&](CXType type) { return endsQuietly(type, effects); }));
     local.type.isPlainData =
         local.type.isScalar || (!types.empty() && allOf(types, [](CXType type) {
           return isDependentType(type) || isScalar(type);

@@ -158,7 +158,8 @@ class UnitReader {
     if (contains(options_.withBodies, function.file)) {
       if (auto body = readBody(cursor, file.facts.macros, bodies_))
         facts_.bodies.push_back(std::move(*body));
-      if (cursor.kind == CXCursor_VarDecl) facts_.variables.push_back(readVariable(cursor, bodies_));
+      if (cursor.kind == CXCursor_VarDecl)
+        facts_.variables.push_back(readVariable(cursor, bodies_));
     }
     facts_.functions.push_back(std::move(function));
   }

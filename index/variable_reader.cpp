@@ -28,7 +28,8 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
   variable.isArray = isArrayType(type);
   variable.isForOthers =
       clang_Cursor_hasAttrs(declaration) != 0 ||
-      clang_getCursorSemanticParent(clang_getCanonicalCursor(declaration)).kind == CXCursor_LinkageSpec;
+      clang_getCursorSemanticParent(clang_getCanonicalCursor(declaration)).kind ==
+          CXCursor_LinkageSpec;
 
   const auto countOf = [&](CXCursorKind kind) {
     return std::ranges::count_if(tree.nodes(), [&](const Node& node) { return node.is(kind); });
@@ -39,8 +40,9 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
                            countOf(CXCursor_CXXNewExpr) == 0;
   variable.startsQuietly = isConstexpr || isPrimitive || isQuiet(tree.root(), effects);
   variable.endsQuietly = isConstexpr || isPrimitive || endsQuietly(type, effects);
-  variable.runsNoCode = isConstexpr || isPrimitive ||
-                        (variable.startsQuietly && (clang_isPODType(type) != 0 || isLibraryHandle(type)));
+  variable.runsNoCode =
+      isConstexpr || isPrimitive ||
+      (variable.startsQuietly && (clang_isPODType(type) != 0 || isLibraryHandle(type)));
 
   const CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
   auto tokens = text.tokensIn(isNull(value) ? Span() : spanOf(value));

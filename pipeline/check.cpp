@@ -33,6 +33,7 @@ class Baseline {
  public:
   Baseline(Settings settings, const ChangeBase& base, const Sources& after)
       : settings_(std::move(settings)),
+        changed_(base.changed),
         changes_(base.changed, Sources(after.root(), base.overlay), after) {
     settings_.index.overlay = base.overlay;
     settings_.llm = {};
@@ -58,21 +59,31 @@ class Baseline {
     if (function == nullptr) return false;
     const auto isFormer = [&](const FunctionFacts& one) { return defines(one, *function); };
     return !kindNamed(kind)
-                .find({.hosts = {hostOf(*function)}, .wants = isFormer}, *session_)
+                .find({.scope = {{hostOf(*function)}}, .wants = isFormer}, *session_)
                 .suggestions.empty();
   }
 
+  const std::vector<std::string>& changedFiles() const { return changed_; }
+
+  /// The hints of that kind that the scope had.
+  std::vector<Suggestion> formerHints(const std::string& kind, const Selection& scope) {
+    return kindNamed(kind).find({scope}, session()).suggestions;
+  }
+
  private:
+  Session& session() {
+    // What is amiss with the old code is no longer worth a warning.
+    if (!session_) session_.emplace(settings_, Reporter());
+    return *session_;
+  }
+
   static bool defines(const FunctionFacts& facts, const CatalogueFunction& function) {
     return facts.nameOffset == function.outline->offset && facts.file == function.file->path;
   }
 
   const CatalogueFunction* formerly(const DefinitionPlace& now) {
     const auto place = changes_.formerly(now);
-    if (!place) return nullptr;
-    // What is amiss with the old code is no longer worth a warning.
-    if (!session_) session_.emplace(settings_, Reporter());
-    return session_->catalogue().functionAt(place->file, place->offset);
+    return place ? session().catalogue().functionAt(place->file, place->offset) : nullptr;
   }
 
   Trend compare(const Candidate& former, const ScoredTarget& now) const {
@@ -90,6 +101,7 @@ class Baseline {
   }
 
   Settings settings_;
+  std::vector<std::string> changed_;
   FunctionChanges changes_;
   std::optional<Session> session_;
 };
@@ -150,7 +162,7 @@ SuggestResult newsOfKind(const std::string& kind, const std::vector<Host>& hosts
                 session.index().sources().text(place.file).lineOf(function.extent.end)}] = place;
     return true;
   };
-  SuggestResult result = findKind(kind, {.hosts = hosts, .wants = isEdited}, session);
+  SuggestResult result = findKind(kind, {.scope = {hosts}, .wants = isEdited}, session);
   std::erase_if(result.suggestions, [&](const Suggestion& suggestion) {
     const DefinitionPlace& place =
         byLastLine.lower_bound({suggestion.file, suggestion.line})->second;
@@ -158,6 +170,53 @@ SuggestResult newsOfKind(const std::string& kind, const std::vector<Host>& hosts
         baselines, [&](Baseline& baseline) { return baseline.hadSuggestion(kind, place); });
   });
   for (Suggestion& suggestion : result.suggestions) suggestion.trend = Trend::Introduced;
+  return result;
+}
+
+/// A hint is news unless one with its id, or else its signature and as many places, was there.
+Trend trendOfHint(const Suggestion& now, const std::vector<Suggestion>& former) {
+  Trend trend = Trend::Introduced;
+  for (const Suggestion& old : former) {
+    if (old.id != now.id && old.signature != now.signature) continue;
+    trend = std::min(trend,
+                     old.locations.size() < now.locations.size() ? Trend::Worsened : Trend::Steady);
+  }
+  return trend;
+}
+
+/// The hints with a place in an edited function, or on a class with one, that are new or worse.
+SuggestResult newHints(const std::string& kind, const std::set<DefinitionPlace>& edited,
+                       std::deque<Baseline>& baselines, Session& session) {
+  Selection scope;
+  std::vector<Region> editedText;
+  for (const DefinitionPlace& place : edited) {
+    const CatalogueFunction* function = session.catalogue().functionAt(place.file, place.offset);
+    if (function == nullptr) continue;
+    scope.paths.push_back(place.file);
+    editedText.push_back({place.file, {place.offset, function->outline->body.end}});
+    if (function->owner == nullptr) continue;
+    const Offset name = function->owner->outline->offset;
+    scope.paths.push_back(function->owner->file->path);
+    editedText.push_back({scope.paths.back(), {name, name + 1}});
+  }
+  // A variable may be new in a header that holds no function.
+  for (const Baseline& baseline : baselines) append(scope.paths, baseline.changedFiles());
+  sortUnique(scope.paths);
+  SuggestResult result = findKind(kind, {scope}, session);
+  std::erase_if(result.suggestions, [&](const Suggestion& suggestion) {
+    return !anyOf(suggestion.smell.sites, [&](const Region& site) {
+      return anyOf(editedText, [&](const Region& text) { return text.contains(site.start()); });
+    });
+  });
+  for (Baseline& baseline : baselines) {
+    if (result.suggestions.empty()) break;
+    const std::vector<Suggestion> former = baseline.formerHints(kind, scope);
+    for (Suggestion& suggestion : result.suggestions)
+      suggestion.trend =
+          std::min(suggestion.trend.value_or(Trend::Introduced), trendOfHint(suggestion, former));
+    std::erase_if(result.suggestions,
+                  [](const Suggestion& one) { return one.trend == Trend::Steady; });
+  }
   return result;
 }
 
@@ -199,8 +258,10 @@ CheckResult check(Settings settings, const ChangeRequest& request,
   for (Suggestion& suggestion : result.found.suggestions)
     suggestion.trend = trends.at({suggestion.file, suggestion.signature});
   for (const std::string& kind : kinds) {
-    if (kind != kMoveMethod)
-      merge(result.found, newsOfKind(kind, hosts, edited, baselines, session));
+    if (kind == kMoveMethod) continue;
+    merge(result.found, kindNamed(kind).spansFunctions
+                            ? newHints(kind, edited, baselines, session)
+                            : newsOfKind(kind, hosts, edited, baselines, session));
   }
   result.found.kinds = kinds;
   result.flagsAreGuessed = session.index().flagsAreGuessed();

@@ -45,13 +45,6 @@ std::string fragmentId(const Fragment& fragment, const Symbol& function, std::st
       .substr(0, kDigits);
 }
 
-std::string describeHome(const Extraction& extraction) {
-  if (extraction.home == Home::FileLocal)
-    return isHeader(extraction.body().function.file) ? "an inline function"
-                                                     : "a file-local function";
-  return extraction.home == Home::Member ? "a private method" : "a private static method";
-}
-
 Suggestion suggestionFor(const FragmentFinding& finding, const Evidence& evidence) {
   Extraction extraction = finding.candidate.extraction;
   extraction.options.name = finding.name;
@@ -97,9 +90,6 @@ Suggestion withMove(Suggestion suggestion, const Fragment& fragment, const Envy&
 /// Lets the model choose among the fragments and name them. Its name counts only if it is free.
 void consultOnFragments(std::vector<FragmentFinding>& findings, const Evidence& evidence,
                         Session& session) {
-  constexpr double kChosen = 1.0;
-  constexpr double kNotChosen = -2.0;
-  constexpr std::size_t kLongestName = 48;
   const FunctionBody& body = findings.front().candidate.extraction.body();
   const auto sourceAt = [&body](Span span) {
     return [&body, span](std::size_t tokens) { return fitToTokens(body.text.slice(span), tokens); };
@@ -115,9 +105,9 @@ void consultOnFragments(std::vector<FragmentFinding>& findings, const Evidence& 
   const auto opinion = session.advisor()->review(question);
   if (!opinion) return;
   std::vector<double> scores;
-  for (const Pick& pick : *opinion) scores.push_back(findings[pick.offer].logOdds + kChosen);
+  for (const Pick& pick : *opinion) scores.push_back(findings[pick.offer].logOdds + kShiftIfChosen);
   std::ranges::sort(scores, std::greater());
-  for (FragmentFinding& finding : findings) finding.logOdds += kNotChosen;
+  for (FragmentFinding& finding : findings) finding.logOdds += kShiftIfNotChosen;
   for (std::size_t rank = 0; rank < opinion->size(); ++rank) {
     const Pick& pick = (*opinion)[rank];
     FragmentFinding& finding = findings[pick.offer];
@@ -127,7 +117,7 @@ void consultOnFragments(std::vector<FragmentFinding>& findings, const Evidence& 
     const std::string name = inStyleOf(fragment, wordsOf(pick.name), evidence);
     const bool isOffered =
         anyOf(question.fragments, [&](const Offer& offer) { return offer.name == pick.name; });
-    if (isIdentifier(pick.name) && name.size() <= kLongestName && !isOffered &&
+    if (isIdentifier(pick.name) && name.size() <= kLongestProposedName && !isOffered &&
         isFreeName(name, fragment, evidence))
       finding.name = name;
   }
@@ -263,7 +253,7 @@ void forEachBody(const Search& search, Session& session, SuggestResult& counts,
   index.readBodies();
   std::map<std::pair<std::string, Offset>, const CatalogueClass*> wanted;
   std::vector<std::string> files;
-  for (const Host& host : search.hosts) {
+  for (const Host& host : search.scope.hosts) {
     const auto add = [&](const CatalogueFile& file, const FunctionOutline& function) {
       const bool isSelected =
           host.isNamed || anyOf(host.paths, [&](const std::string& path) {

@@ -19,6 +19,7 @@ class HostSelector {
       : index_(session.index()), catalogue_(session.catalogue()) {}
 
   void addPath(const std::string& path) {
+    paths_.push_back(path);
     const auto counts = [&](const CatalogueFile& file) {
       return file.role == FileRole::Own && !isCSource(file.path) && liesUnder(file.path, path) &&
              (file.path == path || index_.isBuilt(file));
@@ -41,11 +42,11 @@ class HostSelector {
 
   void addClass(const CatalogueClass& known) { add({&known, known.file}).isNamed = true; }
 
-  std::vector<Host> finish() && {
+  Selection finish() && {
     std::vector<Host> hosts;
     hosts.reserve(hosts_.size());
     for (auto& [key, host] : hosts_) hosts.push_back(std::move(host));
-    return hosts;
+    return {std::move(hosts), std::move(paths_)};
   }
 
  private:
@@ -64,6 +65,7 @@ class HostSelector {
   const Index& index_;
   const Catalogue& catalogue_;
   std::map<std::pair<const CatalogueFile*, const CatalogueClass*>, Host> hosts_;
+  std::vector<std::string> paths_;
 };
 
 std::string projectPath(const std::string& argument, Session& session) {
@@ -95,7 +97,7 @@ bool liesUnder(std::string_view file, std::string_view path) {
   return path.empty() || file == path || (file.starts_with(path) && file[path.size()] == '/');
 }
 
-std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments) {
+Selection selectScope(Session& session, const std::vector<std::string>& arguments) {
   HostSelector selector(session);
   if (arguments.empty()) selector.addPath(projectPath(session.index().root(), session));
   for (const std::string& argument : arguments) {
@@ -121,7 +123,7 @@ std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& 
 std::vector<Host> everyHost(Session& session) {
   HostSelector selector(session);
   selector.addPath("");
-  return std::move(selector).finish();
+  return std::move(selector).finish().hosts;
 }
 
 std::vector<const Unit*> unitsOf(const Host& host, const Index& index) {

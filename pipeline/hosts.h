@@ -20,8 +20,17 @@ struct Host {
 /// The empty path is the whole project.
 bool liesUnder(std::string_view file, std::string_view path);
 
-/// The hosts that paths and class names select; with none, the whole project's. Throws Error.
-std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments);
+struct Selection {
+  std::vector<Host> hosts;
+  std::vector<std::string> paths;  ///< They may hold files without any function.
+};
+
+/// What paths and class names select; with none, the whole project. Throws Error.
+Selection selectScope(Session& session, const std::vector<std::string>& arguments);
+
+inline std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments) {
+  return selectScope(session, arguments).hosts;
+}
 
 /// Those of the whole project, which may have none.
 std::vector<Host> everyHost(Session& session);

@@ -6,6 +6,7 @@
 
 #include "pipeline/extract_suggestions.h"
 #include "pipeline/feedback.h"
+#include "pipeline/hints.h"
 #include "pipeline/move_edit.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -15,7 +16,7 @@
 namespace rehome {
 namespace {
 
-constexpr SuggestionKind kMoveMethodKind{
+const SuggestionKind kMoveMethodKind{
     kMoveMethod,
     "A method belongs in another class",
     "The method fits another class better than its own, by the members that it uses, its callers "
@@ -23,7 +24,8 @@ constexpr SuggestionKind kMoveMethodKind{
     "rehome explain shows the evidence, and rehome apply moves the method after checking the edit "
     "with the compiler. To keep it where it is, write // NOLINT(rehome) on its signature.",
     [](const Search& search, Session& session) {
-      return suggestAmong(search.hosts, session, search.all, [](const Candidate&) { return true; });
+      return suggestAmong(search.scope.hosts, session, search.all,
+                          [](const Candidate&) { return true; });
     },
     [](const Suggestion& suggestion, const MoveOptions& options, Session& session) {
       const SuggestedMove move = findSuggestion(session, suggestion.id);
@@ -43,7 +45,7 @@ std::string shownKey(const std::string& id) { return "shown " + id; }
 std::optional<Suggestion> findAgain(const SuggestionKind& kind,
                                     const std::vector<std::string>& scope, const std::string& id,
                                     const std::string& method, Session& session) {
-  const SuggestResult found = kind.find({selectHosts(session, scope), true, id, method}, session);
+  const SuggestResult found = kind.find({selectScope(session, scope), true, id, method}, session);
   const Suggestion* same =
       findIf(found.suggestions, [&](const Suggestion& one) { return one.id == id; });
   return same != nullptr ? std::optional(*same) : std::nullopt;
@@ -52,7 +54,14 @@ std::optional<Suggestion> findAgain(const SuggestionKind& kind,
 }  // namespace
 
 std::span<const SuggestionKind> suggestionKinds() {
-  static const std::array kinds{kMoveMethodKind, kExtractMethodKind};
+  static const std::array kinds{
+      kMoveMethodKind,
+      kExtractMethodKind,
+      hintKind(kDuplicateCode, planSharedFunction),
+      hintKind(kDuplicateConstant, planNamedConstant),
+      hintKind(kBroadVariable, planNarrowing),
+      hintKind(kDuplicateClass, planCommonBase),
+  };
   return kinds;
 }
 
@@ -109,7 +118,7 @@ SuggestResult findKind(const std::string& name, const Search& search, Session& s
 }
 
 SuggestResult suggest(Session& session, const SuggestRequest& request) {
-  const Search search{selectHosts(session, request.scope), request.all};
+  const Search search{selectScope(session, request.scope), request.all};
   // Statements come with all other facts, so no unit needs two parses.
   if (request.kinds != SuggestRequest().kinds) session.index().readBodies();
   SuggestResult result;
@@ -129,7 +138,7 @@ Suggestion currentSuggestion(Session& session, const std::string& typed) {
     if (!suggestion) throw noSuchSuggestion(id);
     // Another edit may have taken the name since.
     if (isIdentifier(shown->name) && !session.catalogue().file(shown->file)->mentions(shown->name))
-      suggestion->name = shown->name;
+      suggestion->rename(shown->name);
     return *suggestion;
   }
   if (store.load(Store::Table::Suggestions, id)) return {.id = id};

@@ -14,7 +14,7 @@
 namespace rehome {
 
 struct Search {
-  std::vector<Host> hosts;
+  Selection scope;
   bool all = false;  ///< No confidence threshold.
   /// If set, only this suggestion is wanted, whatever the limits and without a model's opinion.
   std::string id;
@@ -30,9 +30,10 @@ struct SuggestionKind {
   std::string_view description;
   std::string_view help;
 
-  SuggestResult (*find)(const Search&, Session&);
+  std::function<SuggestResult(const Search&, Session&)> find;
   /// For a suggestion that `find` has just given, or the move that has the id.
-  ProposedEdit (*propose)(const Suggestion&, const MoveOptions&, Session&);
+  std::function<ProposedEdit(const Suggestion&, const MoveOptions&, Session&)> propose;
+  bool spansFunctions = false;  ///< Then `find` takes no `wants`.
 };
 
 std::span<const SuggestionKind> suggestionKinds();

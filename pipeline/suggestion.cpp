@@ -3,6 +3,7 @@
 #include <array>
 
 #include "support/collections.h"
+#include "support/text.h"
 
 namespace rehome {
 
@@ -17,6 +18,12 @@ Applicability applicabilityOf(const Refusals& obstacles) {
   const bool widens =
       allOf(obstacles, [](const Refusal& one) { return one.severity() == Severity::Widening; });
   return widens ? Applicability::NeedsWidening : Applicability::Manual;
+}
+
+void Suggestion::rename(const std::string& newName) {
+  action = replaceAll(action, "`" + name + "`", "`" + newName + "`");
+  outcome = replaceAll(outcome, name + "(", newName + "(");
+  name = newName;
 }
 
 }  // namespace rehome

@@ -8,6 +8,7 @@
 
 #include "static_checks/refusal.h"
 #include "static_checks/routes.h"
+#include "static_checks/smell.h"
 
 namespace rehome {
 
@@ -64,7 +65,10 @@ struct Suggestion {
   std::vector<FileLines> locations;
   std::string action;   ///< Such as "extract `addTax` from `Order::total`".
   std::string outcome;  ///< Such as "lines 20-27 become a private method".
+  Smell smell;          ///< Only of a hint.
 
+  /// Also in the two phrases.
+  void rename(const std::string& newName);
   bool isMove() const { return kind == kMoveMethod; }
   /// A dismissal holds for one function and one kind.
   std::string dismissalKey() const { return isMove() ? signature : kind + ":" + signature; }

@@ -124,6 +124,13 @@ std::optional<Opinion> Advisor::review(const ExtractionQuestion& question) {
       {.host = &question.function, .offers = question.fragments, .asksForNames = true});
 }
 
+std::optional<Opinion> Advisor::judge(const HintQuestion& question) {
+  return session_->ask({.host = &question.file,
+                        .offers = question.hints,
+                        .asksForNames = true,
+                        .offersEdits = true});
+}
+
 const LlmUsage& Advisor::usage() const { return session_->usage(); }
 
 std::string Advisor::description() const { return session_->description(); }

@@ -48,10 +48,20 @@ struct ExtractionQuestion {
   std::vector<Offer> fragments;
 };
 
+struct HintQuestion {
+  Offer file;
+  std::vector<Offer> hints;
+};
+
+// What a pick among fragments or hints adds to the log-odds, and how long its name may be.
+constexpr double kShiftIfChosen = 1.0;
+constexpr double kShiftIfNotChosen = -2.0;
+constexpr std::size_t kLongestProposedName = 48;
+
 struct Pick {
   std::size_t offer = 0;
   std::string reason;  ///< The model's prose, cleaned; empty if it named code that does not exist.
-  std::string name;    ///< For the new function, if one was asked for. It is not checked yet.
+  std::string name;    ///< For what is declared, if one was asked for. It is not checked yet.
 };
 
 /// Best first. Empty when the model answered "none".
@@ -88,6 +98,7 @@ class Advisor {
   std::optional<Opinion> critique(const CritiqueQuestion& question);
   std::optional<Opinion> choose(const ChoiceQuestion& question);
   std::optional<Opinion> review(const ExtractionQuestion& question);
+  std::optional<Opinion> judge(const HintQuestion& question);
 
   const LlmUsage& usage() const;
   /// The provider, the model and the endpoint, without any key.

@@ -23,6 +23,9 @@ constexpr std::string_view kChoice =
 constexpr std::string_view kExtraction =
 #include "extraction.prompt.inc"
     ;
+constexpr std::string_view kHints =
+#include "hints.prompt.inc"
+    ;
 constexpr std::string_view kBare =
 #include "bare.prompt.inc"
     ;
@@ -73,7 +76,8 @@ Prompt render(const Question& question, const std::vector<const Offer*>& listed,
     values["method"] = nameOf(*question.method);
     values["method_details"] = detailsOf(question.method);
   }
-  prompt.question = filledIn(question.asksForNames      ? kExtraction
+  prompt.question = filledIn(question.offersEdits       ? kHints
+                             : question.asksForNames    ? kExtraction
                              : question.offersMethods() ? kCritique
                                                         : kChoice,
                              values);

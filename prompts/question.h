@@ -12,6 +12,7 @@ struct Question {
   const Offer* method = nullptr;  ///< The one that seeks a home; null in a critique.
   std::span<const Offer> offers;
   bool asksForNames = false;  ///< The offers are fragments of the host, which is a function.
+  bool offersEdits = false;   ///< Or else hints, and the host is their file.
 
   bool offersMethods() const { return method == nullptr; }
 };

@@ -147,6 +147,22 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
   return insertAfter(owner_.file, text_, endOf(sections_.back()), label(access) + "\n" + member, 1);
 }
 
+Edit ClassBody::insertFirst(const Text& member, Access access) const {
+  const auto directives = directivesOf(text_);
+  for (const Section& section : sections_) {
+    const auto tokens = text_.tokensIn(section.content);
+    if (section.access != access || !section.isPlain || tokens.empty() ||
+        !text_.startsLine(tokens.front().offset) || looksLikeMacro(tokens.front().text) ||
+        conditionalDepthAt(directives, section.content.begin) !=
+            conditionalDepthAt(directives, owner_.offset))
+      continue;
+    const bool joinsItsLike = tokens.front() == "static" && tokens[1].text.starts_with("const");
+    return insertBefore(owner_.file, text_, text_.leadingCommentStart(tokens.front().offset),
+                        member, joinsItsLike ? 0 : 1);
+  }
+  return insert(member, access);
+}
+
 Edit ClassBody::insertField(const Text& field, Access access) const {
   const Symbol* last = nullptr;
   for (const SymbolId id : factsOf(owner_, evidence_).members) {

@@ -17,6 +17,8 @@ class ClassBody {
 
   /// The indentation of its members.
   const std::string& indentation() const { return indentation_; }
+  /// Such as " public:", indented as its labels are.
+  std::string label(Access access) const;
   /// The whole definition with its comment; for a nested class, that of the outermost.
   DeclarationLayout outermostLayout() const;
 
@@ -25,6 +27,8 @@ class ClassBody {
   /// `choose` is given the number of such methods, if another than the last is wanted.
   Edit insert(const Text& member, Access access, Offset notBefore = 0,
               const std::function<std::size_t(std::size_t)>& choose = nullptr) const;
+  /// At the top of the first section with that access, where constants stand; else as `insert`.
+  Edit insertFirst(const Text& member, Access access) const;
   /// After the last field, so that the others keep their order in a list of initialisers.
   Edit insertField(const Text& field, Access access) const;
   /// For a class on one line: starts its members on a line of their own.
@@ -45,7 +49,6 @@ class ClassBody {
   void findSections(std::size_t open);
   Edit insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const;
   const Section& sectionAt(Offset offset) const;
-  std::string label(Access access) const;
   Span extentOf(const Symbol& member) const;
 
   const Symbol& owner_;

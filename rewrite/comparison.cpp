@@ -327,10 +327,11 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
 /// All but what a function declares for itself, and the class of its `this`.
 Comparison::Referents Comparison::sharedReferentsAt(const Place& place) const {
   Referents referents;
-  const auto* reader = findIf(
-      everyBefore_, [&](const Meanings* unit) { return contains(unit->files, place.file); });
+  const auto* reader =
+      findIf(everyBefore_, [&](const Meanings* unit) { return contains(unit->files, place.file); });
   if (reader == nullptr) return referents;
-  for (const Meaning& meaning : meaningsIn(**reader, place.file, {place.offset, place.offset + 1})) {
+  for (const Meaning& meaning :
+       meaningsIn(**reader, place.file, {place.offset, place.offset + 1})) {
     const Referent& referent = (*reader)->referents[meaning.referent];
     if (referent.identity == 0 || referent.sort == Sort::Receiver) continue;
     referents[readsAnElement(referent, **reader) ? hashOf(referent.name)

@@ -17,6 +17,12 @@ struct Draft {
   std::map<std::string, Rewriter> rewriters;  ///< For code that stays where it is.
   Plan plan;
 
+  Draft(const Evidence& known, const Units& units)
+      : evidence(known), includes(known, units), removals(known) {}
+
+  /// The plan with all that is still pending.
+  Plan finish() &&;
+
   Rewriter& rewriterOf(const std::string& file) {
     return rewriters.try_emplace(file, file, evidence.text(file)).first->second;
   }

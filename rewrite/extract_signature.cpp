@@ -1,35 +1,33 @@
 // The head of an extracted function.
 #include <cctype>
 
-#include "rewrite/extract_method.h"
+#include "rewrite/extracted_text.h"
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
 
-ExtractedText::ExtractedText(const Extraction& extraction, const Evidence& evidence)
-    : extraction_(extraction), body_(extraction.body()), evidence_(evidence), style_(body_.text) {
-  const auto isFree = [&](const std::string& word) {
-    return !contains(body_.text.tokensIn(body_.function.extent), word) &&
-           word != extraction.options.name;
-  };
-  resultName_ = isFree("result") ? "result" : "outcome";
-  while (!isFree(resultName_)) resultName_ += '_';
-}
-
 Text ExtractedText::name(LocalId id, Piece::Kind kind) const {
   return Text({body_.local(id).name, kind, {body_.function.file, body_.local(id).offset}});
+}
+
+Text ExtractedText::name(const LiteralParameter& literal, Piece::Kind kind) const {
+  return Text({literal.name, kind, {body_.function.file, literal.spans.front().begin}});
+}
+
+/// The file's own way to write size_t, if it has one.
+std::string ExtractedText::typeOf(const LiteralParameter& literal) const {
+  const Token* size =
+      findIf(body_.text.tokens(), [](const Token& token) { return token == "size_t"; });
+  const bool isBare = size != nullptr && body_.text.tokenBefore(size->offset) != "::";
+  return literal.type == "std::size_t" && isBare ? "size_t" : literal.type;
 }
 
 /// The function has no earlier declaration, so the brace of the body that it leaves stands for one.
 Text ExtractedText::newName(Piece::Kind kind) const {
   return Text({extraction_.options.name,
                kind,
-               {body_.function.file, extraction_.fragment.frame().body.begin}});
-}
-
-Text ExtractedText::copy(Span span) const {
-  return Text::copy(body_.function.file, body_.text, span);
+               {model_.body().function.file, model_.fragment.frame().body.begin}});
 }
 
 std::vector<const SpelledType*> ExtractedText::types() const {
@@ -49,6 +47,8 @@ std::vector<std::string> ExtractedText::standardHeaders() const {
   if (extraction_.results.size() > 2) headers.emplace_back("tuple");
   if (extraction_.results.size() == 2 || !extraction_.movingReturns.empty())
     headers.emplace_back("utility");
+  if (anyOf(extraction_.literals, [&](const auto& one) { return typeOf(one) == "std::size_t"; }))
+    headers.emplace_back("cstddef");
   return headers;
 }
 
@@ -68,7 +68,7 @@ std::string ExtractedText::spelled(const SpelledType& type, const Setting& setti
       scope.enclosingClass != body_.function.owner &&
       anyOf(type.named, [&](SymbolId id) { return evidence_.symbol(id).parent != 0; });
   const bool meansTheSame = type.isAsWritten && setting.file == body_.function.file &&
-                            !leavesClass && setting.isDefinition &&
+                            !leavesClass && !leavesScope_ && setting.isDefinition &&
                             &type != &extraction_.fragment.frame().result;
   return meansTheSame ? type.text : respell(type, scope, evidence_.facts);
 }
@@ -170,6 +170,8 @@ Text ExtractedText::signature(const Setting& setting, const std::string& end) co
   parameters.reserve(extraction_.parameters.size());
   for (const ExtractedParameter& one : extraction_.parameters)
     parameters.push_back(parameter(one, setting));
+  for (const LiteralParameter& one : extraction_.literals)
+    parameters.push_back(style_.declare(typeOf(one), "", name(one, Piece::Kind::Declares)));
   if (extraction_.exit == Exit::ResultParameter) {
     parameters.push_back(style_.declare(
         withoutConst(spelled(extraction_.fragment.frame().result, setting, setting.scope)), "&",

@@ -2,7 +2,7 @@
 #include <cctype>
 #include <map>
 
-#include "rewrite/extract_method.h"
+#include "rewrite/extracted_text.h"
 #include "rewrite/layout.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -12,11 +12,11 @@ namespace rehome {
 /// `return true;` stays as it is, and any other exit becomes `return false;`.
 bool ExtractedText::leavesWithTrue() const {
   return extraction_.exit == Exit::ResultParameter ||
-         body_.text.slice(extraction_.exits.front()->value) == "true";
+         model_.body().text.slice(model_.exits.front()->value) == "true";
 }
 
 Text ExtractedText::rewrittenExit(const Jump& jump) const {
-  Text value = copy(jump.value);
+  Text value = moved_.render(jump.value);
   if (contains(extraction_.movingReturns, &jump)) value = "std::move(" + value + ")";
   const SpelledType& result = extraction_.fragment.frame().result;
   switch (extraction_.exit) {
@@ -54,8 +54,9 @@ Text ExtractedText::rewrittenExit(const Jump& jump) const {
     }
     default: break;
   }
-  if (jump.value.empty() || jump.isFromMacro) return copy(jump.span);
-  return copy({jump.span.begin, jump.value.begin}) + value + copy({jump.value.end, jump.span.end});
+  if (jump.value.empty() || jump.isFromMacro) return moved_.render(jump.span);
+  return moved_.render({jump.span.begin, jump.value.begin}) + value +
+         moved_.render({jump.value.end, jump.span.end});
 }
 
 Text ExtractedText::assignments(Span statement) const {
@@ -65,7 +66,8 @@ Text ExtractedText::assignments(Span statement) const {
     if (local.initialiser == Initialiser::None) continue;
     if (!text.empty()) text += "\n" + std::string(body_.text.indentationAt(statement.begin));
     const bool namesType = local.initialiser != Initialiser::Equals && !local.type.isScalar;
-    text += name(id) + " = " + (namesType ? inPlace(local.type) : "") + copy(local.value) + ";";
+    text += name(id) + " = " + (namesType ? inPlace(local.type) : "") + moved_.render(local.value) +
+            ";";
   }
   return text;
 }
@@ -116,19 +118,19 @@ Text ExtractedText::statements(const std::string& indentation, Plan& plan) const
                           : old);
   Offset done = whole.begin;
   for (const auto& [span, replacement] : changes) {
-    text += copy({done, span.begin}) + replacement;
+    text += moved_.render({done, span.begin}) + replacement;
     done = span.end;
     if (!replacement.empty()) continue;
     while (done < whole.end && std::isspace(source.bytes()[done]) != 0) ++done;
   }
-  text += copy({done, whole.end});
+  text += moved_.render({done, whole.end});
   text = text.slice({0, Offset(text.str().find_last_not_of(" \t\r\n") + 1)});
   text.reindent(old, indentation);
 
   Text copies;
   for (const SharedDeclaration& shared : extraction_.copiedIn) {
-    Text declaration =
-        copy(shared.isStillNeeded ? shared.statement : layoutOf(shared.statement, source).whole());
+    Text declaration = moved_.render(
+        shared.isStillNeeded ? shared.statement : layoutOf(shared.statement, source).whole());
     declaration.reindent(source.indentationAt(shared.statement.begin), indentation);
     copies += "\n" + indentation + declaration;
   }
@@ -143,7 +145,13 @@ Text ExtractedText::statements(const std::string& indentation, Plan& plan) const
 Text ExtractedText::resultDeclaration() const {
   const auto& results = extraction_.results;
   if (extraction_.updated != kNoLocal) return name(extraction_.updated) + " = ";
-  if (results.empty()) return {};
+  // Another copy may be the only one that needs them.
+  const auto isSpent = [&](LocalId id) {
+    return body_.local(id).type.endsQuietly && allOf(body_.usesOf(id), [&](const LocalUse* use) {
+             return use->offset < extraction_.fragment.text.end && use->addressGoesTo == kNoLocal;
+           });
+  };
+  if (results.empty() || (extraction_.options.isShared && allOf(results, isSpent))) return {};
   const Local& first = body_.local(results[0]);
   const Text declared = name(results[0], Piece::Kind::Declares);
   if (results.size() > 1) {
@@ -192,6 +200,8 @@ std::vector<Text> ExtractedText::call(const std::string& indentation) const {
   arguments.reserve(extraction_.parameters.size());
   for (const ExtractedParameter& one : extraction_.parameters)
     arguments.push_back(name(one.local) + (body_.local(one.local).traits.isPack ? "..." : ""));
+  for (const LiteralParameter& one : extraction_.literals)
+    arguments.emplace_back(std::string(body_.text.slice(one.spans.front())));
 
   const auto add = [&](const Text& before, const Text& after) {
     lines.push_back(style_.list(before + callee, arguments, after, indentation));

@@ -67,22 +67,28 @@ std::string Includes::spellingOf(const std::string& header, const std::string& f
   const Path root = evidence_.sources.root();
   const Path wanted = root / header;
   const Path folder = (root / from).parent_path();
-  auto users = units_.including(from);
-  if (users.empty()) users.push_back(units_.homeOf(from));
+  const std::string& known = siblings_.contains(from) ? siblings_.at(from) : from;
+  auto users = units_.including(known);
+  if (users.empty()) users.push_back(units_.homeOf(known));
+  const auto exists = [&](const Path& path) { return isFile(path) || realPath(path) == wanted; };
   const auto works = [&](const std::string& spelling) {
     const std::string name = spelling.substr(1, spelling.size() - 2);
-    if (spelling[0] == '"' && isFile(folder / name)) return realPath(folder / name) == wanted;
+    if (spelling[0] == '"' && exists(folder / name)) return realPath(folder / name) == wanted;
     return allOf(users, [&](const Unit* unit) {
       const auto* first = findIf(unit->flags.searchPaths, [&](const std::string& word) {
-        return isFile(searchFolder(word) / name);
+        return exists(searchFolder(word) / name);
       });
       return first != nullptr && realPath(searchFolder(*first) / name) == wanted;
     });
   };
   std::map<std::string, std::size_t> votes;
-  if (const CatalogueFile* known = evidence_.catalogue.file(header)) {
-    for (const IncludeGraph::Edge& edge : evidence_.graph.includersOf(*known)) {
-      const std::string& name = edge.include->name;
+  for (const CatalogueFile& model : evidence_.catalogue.files()) {
+    // A new header is spelled as its neighbours are.
+    if (siblings_.contains(header) ? folderOf(model.path) != folderOf(header)
+                                   : model.path != header)
+      continue;
+    for (const IncludeGraph::Edge& edge : evidence_.graph.includersOf(model)) {
+      const std::string name = Path(edge.include->name).replace_filename(wanted.filename());
       votes[edge.include->isAngled ? fmt::format("<{}>", name) : fmt::format("\"{}\"", name)] +=
           1 + (100 * sharedFolders(edge.from->path, from));
     }
@@ -108,9 +114,22 @@ void Includes::need(const std::string& file, const Symbol& symbol, const std::st
   if (symbol.file.starts_with('/') || symbol.traits.isSystem) {
     if (const Inclusion* header = systemHeaderFor(symbol, origin))
       add({file, header->to, header->spelling, 0, true});
-  } else if (!isCppSource(symbol.file) && !closureOf(symbol.file).contains(file)) {
-    add({file, symbol.file, spellingOf(symbol.file, file)});
+  } else if (!isCppSource(symbol.file)) {
+    needHeader(file, symbol.file);
   }
+}
+
+void Includes::needHeader(const std::string& file, const std::string& header) {
+  if (!closureOf(file).contains(header) && !closureOf(header).contains(file))
+    add({file, header, spellingOf(header, file)});
+}
+
+std::vector<std::string> Includes::includersOf(const std::string& header) const {
+  std::vector<std::string> files;
+  for (const Inclusion& inclusion : added_) {
+    if (inclusion.to == header) files.push_back(inclusion.from);
+  }
+  return files;
 }
 
 void Includes::needStandardHeader(const std::string& file, const std::string& name) {
@@ -168,11 +187,10 @@ std::vector<Edit> Includes::declare(const Symbol& user,
   std::vector<Edit> edits;
   for (const auto& [home, declarations] : byNamespace) {
     const std::string& scope = home.first;
-    const bool isAnonymous = home.second;
+    const bool isInternal = home.second;
     // Before the outermost block that is foreign to the symbol, or else before the class.
     const auto* foreign = findIf(blocks, [&](const NamespaceBlock& block) {
-      return !isWithinScope(scope, block.name) ||
-             (!isAnonymous && text[text.indexAt(block.extent.begin) + 1] == "{");
+      return !isWithinScope(scope, block.name) || (!isInternal && isAnonymous(block, text));
     });
     Offset start = foreign != nullptr ? foreign->extent.begin : classStart;
     if (foreign != nullptr && text.tokenAt(start) != "namespace")
@@ -193,7 +211,7 @@ std::vector<Edit> Includes::declare(const Symbol& user,
              scopeAt(user.file, text[i].offset, 0, evidence_).enclosingNamespace == scope;
     };
     while (neighbour < text.tokens().size() && !endsDeclaration(neighbour)) --neighbour;
-    if (neighbour < text.tokens().size() && scope == around && !isAnonymous) {
+    if (neighbour < text.tokens().size() && scope == around && !isInternal) {
       edits.push_back(insertAfter(user.file, text, text[neighbour].end(), lines, 0));
     } else {
       start = text.lineStart(text.leadingCommentStart(start));

@@ -23,6 +23,13 @@ class Includes {
   void needDeclaration(const Symbol& user, const Symbol& symbol, const std::string& origin);
   void needStandardHeader(const std::string& file, const std::string& name);
 
+  /// A header that the plan creates, which may then both include and be included.
+  void expect(const NewFile& header) { siblings_[header.path] = header.sibling; }
+  /// Makes one of the project's headers visible in the file.
+  void needHeader(const std::string& file, const std::string& header);
+  /// The files that get a new #include of the header.
+  std::vector<std::string> includersOf(const std::string& header) const;
+
   std::vector<Edit> edits() const;
 
  private:
@@ -41,7 +48,8 @@ class Includes {
   const Evidence& evidence_;
   const Units& units_;
   std::map<std::string, std::map<std::string, Inclusion>>
-      inclusions_;  ///< By includer and included.
+      inclusions_;                               ///< By includer and included.
+  std::map<std::string, std::string> siblings_;  ///< By new header.
   std::vector<Inclusion> added_;
   std::vector<ForwardDeclaration> forwardDeclarations_;
 };

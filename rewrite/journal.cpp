@@ -103,7 +103,8 @@ void Journal::replaceAll(const std::vector<JournalFile>& files,
   for (const JournalFile& file : files) {
     const Path path = root_ / file.path;
     beforeStep_();
-    if ((file.*content ? rename(stagedName(path).c_str(), path.c_str()) : unlink(path.c_str())) != 0)
+    if ((file.*content ? rename(stagedName(path).c_str(), path.c_str()) : unlink(path.c_str())) !=
+        0)
       throw diskFailure(path);
     flushFolderOf(path);
   }

@@ -25,7 +25,8 @@ std::string field(const Content& bytes) {
 
 std::string bytesOf(const JournalEntry& entry) {
   const bool creates = anyOf(entry.files, [](const JournalFile& file) { return !file.before; });
-  std::string bytes = std::string(creates ? kHeaderWithNewFiles : kHeader) + field(entry.description);
+  std::string bytes =
+      std::string(creates ? kHeaderWithNewFiles : kHeader) + field(entry.description);
   for (const JournalFile& file : entry.files)
     bytes += field(file.path) + field(file.before) + field(file.after);
   return bytes + toHex(hashOf(bytes)) + '\n';

@@ -103,6 +103,20 @@ DeclarationLayout layoutOf(Span extent, const SourceText& text) {
                       text);
 }
 
+DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& file,
+                                const SourceText& text) {
+  Span extent = function.extent;
+  for (const MacroUse& macro : file.macros) {
+    if (macro.span.contains(extent.begin)) extent.begin = macro.span.begin;
+  }
+  for (std::size_t before = text.indexAt(extent.begin) - 1;
+       text[before] == ">" && !text[before].inDirective &&
+       text[text.partner(before) - 1] == "template";
+       before = text.partner(before) - 2)
+    extent.begin = text[text.partner(before) - 1].offset;
+  return layoutOf(extent, text);
+}
+
 FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
   const std::size_t name = text.indexAt(function.nameOffset);
   const std::size_t first = firstTokenOf(text.indexAt(function.extent.begin), text);
@@ -180,6 +194,13 @@ Edit insertAfter(const std::string& file, const SourceText& text, Offset end, co
   const Offset at = text.nextLineStart(end - 1);
   const bool endsUnfinished = at == text.size() && !text.bytes().ends_with('\n');
   return {file, {at, at}, endsUnfinished ? "\n" + gap + lines : gap + lines + "\n"};
+}
+
+Edit insertBefore(const std::string& file, const SourceText& text, Offset begin, const Text& lines,
+                  std::size_t blankLines) {
+  const bool hasOwnLine = text.startsLine(begin);
+  const Offset at = hasOwnLine ? text.lineStart(begin) : begin;
+  return {file, {at, at}, (hasOwnLine ? "" : "\n") + lines + std::string(blankLines + 1, '\n')};
 }
 
 std::string indentStepOf(const SourceText& text) {

@@ -28,6 +28,10 @@ struct FunctionLayout : DeclarationLayout {
 
 DeclarationLayout layoutOf(Span extent, const SourceText& text);
 
+/// Of any declaration, with the template headers of its classes and a macro that begins it.
+DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& file,
+                                const SourceText& text);
+
 /// Throws CannotEdit if the function shares its declaration or hides a part in a macro.
 FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text);
 
@@ -41,6 +45,10 @@ bool isBlankLine(const SourceText& text, std::uint32_t line);
 /// with that many blank lines between.
 Edit insertAfter(const std::string& file, const SourceText& text, Offset end, const Text& lines,
                  std::size_t blankLines);
+
+/// The same above the line that holds `begin`.
+Edit insertBefore(const std::string& file, const SourceText& text, Offset begin, const Text& lines,
+                  std::size_t blankLines);
 
 /// The step by which the file indents.
 std::string indentStepOf(const SourceText& text);

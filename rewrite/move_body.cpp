@@ -2,6 +2,7 @@
 
 #include "rewrite/move_captures.h"
 #include "rewrite/move_spelling.h"
+#include "rewrite/transplant.h"
 #include "static_checks/move_group.h"
 #include "static_checks/receivers.h"
 #include "support/collections.h"
@@ -195,13 +196,7 @@ class NameRewriter {
   void requalify(const Use& use) {
     const std::size_t index = text_.indexAt(use.name.begin);
     const Symbol& symbol = symbolOf(use);
-    // After a signature, an arrow brings the return type and no member.
-    const bool isMember =
-        text_[index - 1] == "->" &&
-        (text_[index - 2].isName() || isOneOf(text_[index - 2].text, {"this", "]"}));
-    if (isMember || isOneOf(text_[index - 1].text, {"::", ".", "~"}) ||
-        symbol.kind == SymbolKind::Constructor || symbol.kind == SymbolKind::Field)
-      return;
+    if (!isLookedUp(use, text_, facts_)) return;
     NameScope scope = use.name.begin < layout_.qualifier ? scopes_.result : scopes_.rest;
     if (contains(scopes_.travelling, symbol.id)) return;
     if (symbol.parent != move_.target->id) {

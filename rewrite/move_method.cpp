@@ -49,7 +49,7 @@ class MovePlanner {
         strategy_(strategy),
         evidence_(evidence),
         units_(units),
-        draft_{evidence, Includes(evidence, units), Removals(evidence)} {
+        draft_(evidence, units) {
     for (const Move& move : group.moves) moves_.push_back(&move);
     const auto place = [](const Move* move) {
       return std::tie(move->definition->file, move->definition->nameOffset);
@@ -73,13 +73,8 @@ class MovePlanner {
       if (!move->keepsForwarder()) removeOldDeclarations(*move);
       rewriteCallers(*move);
     }
-    append(plan_.edits, draft_.removals.edits());
-    for (const auto& [file, rewriter] : draft_.rewriters) append(plan_.edits, rewriter.edits());
-    // They go first, so that they precede anything else that is inserted at the same place.
-    const auto includes = draft_.includes.edits();
-    plan_.edits.insert(plan_.edits.begin(), includes.begin(), includes.end());
     addNotes();
-    return std::move(plan_);
+    return std::move(draft_).finish();
   }
 
  private:

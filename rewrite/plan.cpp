@@ -23,6 +23,13 @@ Plan& Plan::operator+=(const Plan& other) {
   return *this;
 }
 
+void mergeTokens(const Region& kept, const Region& dropped, const Sources& sources, Plan& plan) {
+  const auto ours = sources.text(kept.file).tokensIn(kept.span);
+  const auto theirs = sources.text(dropped.file).tokensIn(dropped.span);
+  for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i)
+    plan.merged.push_back({{kept.file, ours[i].offset}, {dropped.file, theirs[i].offset}});
+}
+
 Change changeOf(const Plan& plan, const Sources& sources) {
   std::map<std::string, std::vector<Edit>> byFile;
   for (const Edit& edit : plan.edits) byFile[edit.file].push_back(edit);

@@ -43,8 +43,8 @@ struct Plan {
   std::vector<std::string> wrappers;
   /// Declarations that are copied to another scope or file, with all that is declared in them.
   std::vector<Region> rehomed;
-  std::vector<Twins> merged;     ///< They must have meant the same.
-  std::vector<NewFile> created;  ///< The edits find them empty.
+  std::vector<Twins> merged;             ///< They must have meant the same.
+  std::vector<NewFile> created;          ///< The edits find them empty.
   bool rehomesTypes = false;             ///< Then the instantiations for them have other names too.
   std::vector<std::string> notes;        ///< For the preview.
   std::vector<std::string> assumptions;  ///< What rests on the user's word, and nothing checked.
@@ -63,6 +63,14 @@ class CannotEdit : public std::runtime_error {
 
   Refusals refusals;
 };
+
+/// Throws CannotEdit if there are any.
+inline void throwIfAny(const Refusals& refusals) {
+  if (!refusals.empty()) throw CannotEdit(refusals);
+}
+
+/// Pairs the tokens of two spans that say the same.
+void mergeTokens(const Region& kept, const Region& dropped, const Sources& sources, Plan& plan);
 
 /// One file as a plan leaves it.
 struct ChangedFile {

@@ -58,6 +58,10 @@ std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,
   return blocks;
 }
 
+bool isAnonymous(const NamespaceBlock& block, const SourceText& text) {
+  return text[text.indexAt(block.extent.begin) + 1] == "{";
+}
+
 std::string namespaceOf(const Symbol& symbol, const FactBase& facts) {
   return symbol.parent != 0 ? namespaceOf(facts.symbol(symbol.parent), facts) : symbol.scope;
 }

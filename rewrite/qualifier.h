@@ -34,4 +34,6 @@ std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,
                                          const FactBase& facts);
 
+bool isAnonymous(const NamespaceBlock& block, const SourceText& text);
+
 }  // namespace rehome

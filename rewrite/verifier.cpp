@@ -193,7 +193,10 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
   std::vector<std::vector<Problem>> errors;
   parse("Verifying", requests, [&](std::size_t job, ThoroughParse after) {
     if (after.meanings.errors.empty()) return;
-    failing.push_back({.root = index_.root(), .unit = requests[job].unit, .overlay = &emptyIfNew, .errorsOnly = true});
+    failing.push_back({.root = index_.root(),
+                       .unit = requests[job].unit,
+                       .overlay = &emptyIfNew,
+                       .errorsOnly = true});
     errors.push_back(std::move(after.meanings.errors));
   });
   Refusals refusals;

@@ -29,31 +29,42 @@ class ShapeChecker {
   }
 
   void refuse(const Place& place, std::string why) {
-    const Refusal refusal{RefusalCode::ClassShape, place.file, evidence_.text(place.file).lineOf(place.offset), std::move(why)};
+    const Refusal refusal{RefusalCode::ClassShape, place.file,
+                          evidence_.text(place.file).lineOf(place.offset), std::move(why)};
     if (!contains(base_.refusals, refusal)) base_.refusals.push_back(refusal);
   }
 
  private:
   std::size_t sharedFields() const {
-    return std::ranges::count_if(twin_.shared, [](const TwinMember& one) { return one.symbol->kind == SymbolKind::Field; });
+    return std::ranges::count_if(
+        twin_.shared, [](const TwinMember& one) { return one.symbol->kind == SymbolKind::Field; });
   }
 
   void checkHead() {
     const Symbol& symbol = *twin_.symbol;
     const Place name{symbol.file, symbol.offset};
     const auto bases = text_.tokensIn(twin_.bases);
-    const bool isPublic = contains(bases, "public") || (symbol.traits.isStruct && !contains(bases, "private") && !contains(bases, "protected"));
+    const bool isPublic =
+        contains(bases, "public") ||
+        (symbol.traits.isStruct && !contains(bases, "private") && !contains(bases, "protected"));
     if (!bases.empty() && (!isPublic || contains(bases, ",") || contains(bases, "virtual")))
       refuse(name, symbol.name + " has a base that is virtual, not public, or one of several");
     if (symbol.traits.isExported) refuse(name, symbol.name + " is exported, and so is its layout");
-    const auto setsLayout = [](const Token& token) { return isOneOf(token.text, {"alignas", "packed", "aligned", "pack"}); };
-    const auto isBitField = [&](const TwinMember& one) {
-      return one.symbol->kind == SymbolKind::Field && text_[text_.indexAt(one.symbol->offset) + 1] == ":";
+    const auto setsLayout = [](const Token& token) {
+      return isOneOf(token.text, {"alignas", "packed", "aligned", "pack"});
     };
-    const bool isPacked = anyOf(text_.tokensIn({0, twin_.body.begin}), [](const Token& token) { return token.inDirective && token == "pack"; });
+    const auto isBitField = [&](const TwinMember& one) {
+      return one.symbol->kind == SymbolKind::Field &&
+             text_[text_.indexAt(one.symbol->offset) + 1] == ":";
+    };
+    const bool isPacked = anyOf(text_.tokensIn({0, twin_.body.begin}), [](const Token& token) {
+      return token.inDirective && token == "pack";
+    });
     if (sharedFields() > 0 &&
-        (isPacked || anyOf(text_.tokensIn({twin_.facts->extent.begin, twin_.body.begin}), setsLayout) ||
-         anyOf(text_.tokensIn({twin_.body.end, text_.nextLineStart(twin_.body.end - 1)}), setsLayout) ||
+        (isPacked ||
+         anyOf(text_.tokensIn({twin_.facts->extent.begin, twin_.body.begin}), setsLayout) ||
+         anyOf(text_.tokensIn({twin_.body.end, text_.nextLineStart(twin_.body.end - 1)}),
+               setsLayout) ||
          (sharedFields() < fields_ && anyOf(twin_.shared, isBitField))))
       refuse(name, symbol.name + " sets its own layout");
     if (contains(text_.tokensIn(twin_.body), "union") && sharedFields() > 0)
@@ -69,12 +80,15 @@ class ShapeChecker {
       if (isCSource(file->path)) refuse({file->path, 0}, "this C file sees " + name);
       const SourceText& text = evidence_.text(file->path);
       for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-        if (text[i] != name || Place{file->path, text[i].offset} == Place{twin_.symbol->file, twin_.symbol->offset}) continue;
+        if (text[i] != name ||
+            Place{file->path, text[i].offset} == Place{twin_.symbol->file, twin_.symbol->offset})
+          continue;
         std::size_t first = i;
         while (text[first - 1] == "::" && text[first - 2].isName()) first -= 2;
         if (text[first - 1] == "const") --first;
         if (sharedFields() < fields_ && asksForLayout(text[first - 2].text))
-          refuse({file->path, text[i].offset}, fmt::format("{} depends on the layout of {}", text[first - 2].text, name));
+          refuse({file->path, text[i].offset},
+                 fmt::format("{} depends on the layout of {}", text[first - 2].text, name));
         if (isAggregate_ && isBraced(text, i))
           refuse({file->path, text[i].offset}, name + " is initialised as an aggregate");
       }
@@ -103,8 +117,10 @@ class ShapeChecker {
       const auto tail = text.tokensIn({one->nameOffset, text.tokenAt(one->extent.end).end() + 10});
       return contains(tail, "default") || contains(tail, "delete");
     };
-    if (definition == nullptr) {
-      if (symbol.access != Access::Private && !anyOf(evidence_.facts.declarationsOf(symbol.id), isImplied))
+    if (definition == nullptr || definition->body.empty()) {
+      twin_.hasDefaultedConstructor |= symbol.parameterTypes.empty();
+      if (symbol.access != Access::Private &&
+          !anyOf(evidence_.facts.declarationsOf(symbol.id), isImplied))
         refuse({symbol.file, symbol.offset}, "no parse shows this constructor's definition");
       return;
     }
@@ -114,27 +130,36 @@ class ShapeChecker {
     while (text[i].offset < definition->body.begin && !text[i].text.empty() && text[i] != ":") ++i;
     for (; isOneOf(text[i].text, {":", ","}) && text[i].offset < definition->body.begin; ++i) {
       const std::size_t first = ++i;
-      while (!isOneOf(text[i].text, {"(", "{", ""})) i = text[i] == "<" ? text.partner(i) + 1 : i + 1;
+      while (!isOneOf(text[i].text, {"(", "{", ""}))
+        i = text[i] == "<" ? text.partner(i) + 1 : i + 1;
       const std::size_t open = std::exchange(i, text.partner(i));
-      MemberInitialiser initialiser{{text[first].offset, text[i].end()}, {text[open].end(), text[i].offset}};
+      MemberInitialiser initialiser{{text[first].offset, text[i].end()},
+                                    {text[open].end(), text[i].offset}};
       for (std::size_t index = 0; index < twin_.shared.size(); ++index) {
         if (text[first] == twin_.shared[index].symbol->name) initialiser.member = index;
       }
       initialiser.isBase = anyOf(twin_.facts->ancestors, [&](SymbolId id) {
-        return contains(text.tokensIn({text[first].offset, text[open].offset}), evidence_.symbol(id).name);
+        return contains(text.tokensIn({text[first].offset, text[open].offset}),
+                        evidence_.symbol(id).name);
       });
+      constructor.delegates |= text[first] == twin_.symbol->name;
       constructor.initialisers.push_back(initialiser);
     }
     if (anyOf(text.tokensIn({definition->nameOffset, definition->body.begin + 1}),
-              [](const Token& token) { return token.inDirective || token == "try" || looksLikeMacro(token.text); }) &&
+              [](const Token& token) {
+                return token.inDirective || token == "try" || looksLikeMacro(token.text);
+              }) &&
         sharedFields() > 0 && !hasOnlyValueMacros(constructor))
-      refuse({definition->file, definition->nameOffset}, "a macro or a directive writes part of this constructor");
+      refuse({definition->file, definition->nameOffset},
+             "a macro or a directive writes part of this constructor");
     for (const MemberInitialiser& one : constructor.initialisers) {
       base_.inheritsConstructors |= one.isBase;
       if (one.isShared() && !canBeArgument(one, constructor))
-        refuse({definition->file, one.whole.begin}, "this initialiser could not be handed to a base's constructor");
+        refuse({definition->file, one.whole.begin},
+               "this initialiser could not be handed to a base's constructor");
       if (one.isBase && !constructor.arguments().empty())
-        refuse({definition->file, one.whole.begin}, "this constructor initialises both its base and shared fields");
+        refuse({definition->file, one.whole.begin},
+               "this constructor initialises both its base and shared fields");
     }
     twin_.constructors.push_back(std::move(constructor));
   }
@@ -144,11 +169,15 @@ class ShapeChecker {
     const SourceText& text = evidence_.text(definition.file);
     const auto head = text.tokensIn({definition.nameOffset, definition.body.begin + 1});
     return !anyOf(head, [](const Token& token) { return token.inDirective || token == "try"; }) &&
-           !anyOf(constructor.initialisers, [&](const MemberInitialiser& one) { return looksLikeMacro(text.tokenAt(one.whole.begin).text); });
+           !anyOf(constructor.initialisers, [&](const MemberInitialiser& one) {
+             return looksLikeMacro(text.tokenAt(one.whole.begin).text);
+           });
   }
 
-  /// Arguments are evaluated in no fixed order, before the object exists, and may be copied once more.
-  bool canBeArgument(const MemberInitialiser& initialiser, const TwinConstructor& constructor) const {
+  /// Arguments are evaluated in no fixed order, before the object exists, and may be copied once
+  /// more.
+  bool canBeArgument(const MemberInitialiser& initialiser,
+                     const TwinConstructor& constructor) const {
     const FunctionFacts& definition = *constructor.definition;
     const Symbol& field = *twin_.shared[initialiser.member].symbol;
     const auto tokens = evidence_.text(definition.file).tokensIn(initialiser.value);
@@ -156,23 +185,31 @@ class ShapeChecker {
       const Symbol& used = evidence_.symbol(use.symbol);
       return initialiser.value.contains(use.name.begin) && !use.traits.isImplicit &&
              (use.subject == Subject::This || use.isOnThis() ||
-              (used.isFunction() && used.effect == Effect::Writes && used.qualifiedName() != "std::move"));
+              (used.isFunction() && used.effect == Effect::Writes &&
+               used.qualifiedName() != "std::move"));
     };
-    const auto isOdd = [](const Token& token) { return isOneOf(token.text, {"++", "--", "=", "+=", "-=", "new", ",", "{"}); };
-    if (anyOf(definition.uses, isUnsafe) || anyOf(tokens, isOdd) || field.type.spelling.find_first_of("[(") != std::string::npos)
+    const auto isOdd = [](const Token& token) {
+      return isOneOf(token.text, {"++", "--", "=", "+=", "-=", "new", ",", "{"});
+    };
+    if (anyOf(definition.uses, isUnsafe) || anyOf(tokens, isOdd) ||
+        field.type.spelling.find_first_of("[(") != std::string::npos)
       return false;
     if (field.type.isScalar || tokens.empty()) return true;
     const bool isMoved = tokens.size() == 6 && tokens[2] == "move";
     const Token& source = tokens[isMoved ? 4 : 0];
-    const auto* parameter = findIf(definition.parameters, [&](const Parameter& one) { return source == one.name; });
+    const auto* parameter =
+        findIf(definition.parameters, [&](const Parameter& one) { return source == one.name; });
     const bool isSameType = parameter != nullptr && parameter->type.classId == field.type.classId &&
                             !parameter->type.isPointerLike() == !field.type.isPointerLike();
     const Symbol& type = evidence_.symbol(field.type.classId);
     if (field.type.isReference()) return tokens.size() == 1 && isSameType;
     // A reference to it is handed on, so only a conversion or a move would make another object.
-    const bool isText = type.name == "basic_string" && tokens.size() == 1 &&
-                        (source.kind == TokenKind::Quoted || (parameter != nullptr && hasSubstring(parameter->type.spelling, "char *")));
-    const bool isOwnedQuietly = type.traits.isSystem || type.traits.isPlainData || field.type.holding == Holding::SmartPointer;
+    const bool isText =
+        type.name == "basic_string" && tokens.size() == 1 &&
+        (source.kind == TokenKind::Quoted ||
+         (parameter != nullptr && hasSubstring(parameter->type.spelling, "char *")));
+    const bool isOwnedQuietly = type.traits.isSystem || type.traits.isPlainData ||
+                                field.type.holding == Holding::SmartPointer;
     return isText || (isSameType && (tokens.size() == 1 || (isMoved && isOwnedQuietly)));
   }
 
@@ -194,11 +231,13 @@ void checkClassShapes(CommonBase& base, const Evidence& evidence, const Units& u
       const FunctionFacts* own = twin.shared[i].definition;
       if (own == nullptr) continue;
       const std::string& kept = base.model().shared[i].definition->file;
-      const bool isReached = kept == own->file || (isCppSource(kept) && isCppSource(own->file) && units.areBuiltAlike(kept, own->file));
+      const bool isReached = kept == own->file || (isCppSource(kept) && isCppSource(own->file) &&
+                                                   units.areBuiltAlike(kept, own->file));
       if (!isReached || twin.symbol->scope != base.scope ||
           twin.symbol->traits.isInternal != base.model().symbol->traits.isInternal ||
           (twin.symbol->traits.isInternal && !base.hasOneFile()))
-        checker.refuse({own->file, own->nameOffset}, "one definition outside the class could not serve them all");
+        checker.refuse({own->file, own->nameOffset},
+                       "one definition outside the class could not serve them all");
     }
   }
 }

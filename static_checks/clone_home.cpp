@@ -17,7 +17,8 @@ class HomeChooser {
     const bool needsClass = anyOf(copies_, [](const Extraction& one) { return one.needsClass; });
     const bool hasOneFile = allHave(&FunctionFacts::file);
     const bool hasOneOwner = allHave(&FunctionFacts::owner) && first().owner != 0;
-    const bool isMemberAnyway = anyOf(copies_, [](const Extraction& one) { return one.home != Home::FileLocal; });
+    const bool isMemberAnyway =
+        anyOf(copies_, [](const Extraction& one) { return one.home != Home::FileLocal; });
     if (hasOneOwner && (isMemberAnyway || !hasOneFile)) return chooseOwner();
     if (needsClass) return chooseBase();
     if (!allHave(&FunctionFacts::symbol) && anyOf(copies_, [&](const Extraction& one) {
@@ -26,7 +27,8 @@ class HomeChooser {
       return refuse("they lie in different templates");
     shared_.scope = namespaceAround(first());
     for (Extraction& copy : copies_) {
-      shared_.scope = std::string(commonScope(shared_.scope, namespaceAround(copy.body().function)));
+      shared_.scope =
+          std::string(commonScope(shared_.scope, namespaceAround(copy.body().function)));
       copy.home = Home::FileLocal;
     }
     shared_.home = allHave(&FunctionFacts::symbol) ? SharedHome::AsAlone : SharedHome::File;
@@ -38,7 +40,9 @@ class HomeChooser {
 
   template <class Value>
   bool allHave(Value FunctionFacts::* field) const {
-    return allOf(copies_, [&](const Extraction& one) { return one.body().function.*field == first().*field; });
+    return allOf(copies_, [&](const Extraction& one) {
+      return one.body().function.*field == first().*field;
+    });
   }
 
   std::string namespaceAround(const FunctionFacts& function) const {
@@ -49,13 +53,15 @@ class HomeChooser {
 
   void refuse(std::string why) {
     const Fragment& last = copies_.back().fragment;
-    shared_.refusals.push_back(last.refusal(RefusalCode::NoSharedPlace, last.span().begin, std::move(why)));
+    shared_.refusals.push_back(
+        last.refusal(RefusalCode::NoSharedPlace, last.span().begin, std::move(why)));
   }
 
   /// Puts the first copy that suits in front.
   template <class Predicate>
   bool chooseModel(Predicate suits) {
-    const auto found = std::ranges::find_if(copies_, [&](const Extraction& one) { return suits(one.body().function); });
+    const auto found = std::ranges::find_if(
+        copies_, [&](const Extraction& one) { return suits(one.body().function); });
     if (found == copies_.end()) return false;
     std::rotate(copies_.begin(), found, found + 1);
     return true;
@@ -75,7 +81,8 @@ class HomeChooser {
   }
 
   void unifyMembers() {
-    const bool needsObject = anyOf(copies_, [](const Extraction& one) { return one.home == Home::Member; });
+    const bool needsObject =
+        anyOf(copies_, [](const Extraction& one) { return one.home == Home::Member; });
     const bool isConst = anyOf(copies_, [](const Extraction& one) { return one.isConst; });
     for (Extraction& copy : copies_) {
       copy.home = needsObject ? Home::Member : Home::StaticMember;
@@ -110,7 +117,8 @@ class HomeChooser {
     std::vector<SymbolId> bases{first().owner};
     if (owner != nullptr) append(bases, owner->ancestors);
     const SymbolId* base = findIf(bases, serves);
-    const CatalogueClass* known = base != nullptr ? evidence_.catalogued(evidence_.symbol(*base)) : nullptr;
+    const CatalogueClass* known =
+        base != nullptr ? evidence_.catalogued(evidence_.symbol(*base)) : nullptr;
     if (known == nullptr || known->file->role != FileRole::Own || known->outline->isTemplate ||
         evidence_.facts.classFacts(*base) == nullptr)
       return refuse("they need the members of their classes, and no base class could take them");
@@ -124,21 +132,26 @@ class HomeChooser {
       if (evidence_.facts.file(file) != nullptr && allLinkAgainst(file)) shared_.file = file;
     }
     if (!model.options.name.empty() && known->member(model.options.name) != nullptr)
-      shared_.refusals.push_back({RefusalCode::NameInUse, known->file->path, known->outline->line,
-                                  "`" + model.options.name + "` is already a member of " + known->name});
+      shared_.refusals.push_back(
+          {RefusalCode::NameInUse, known->file->path, known->outline->line,
+           "`" + model.options.name + "` is already a member of " + known->name});
   }
 
   void chooseHeader() {
-    const auto declaringHeader = [&](const FunctionFacts& one) { return evidence_.symbol(one.symbol).file; };
+    const auto declaringHeader = [&](const FunctionFacts& one) {
+      return evidence_.symbol(one.symbol).file;
+    };
     const auto isInternal = [&](const FunctionFacts& one) {
       const std::string header = declaringHeader(one);
       const CatalogueFile* file = evidence_.catalogue.file(header);
-      return file != nullptr && file->role == FileRole::Own && isInstalled(header) == isInstalled(one.file);
+      return file != nullptr && file->role == FileRole::Own &&
+             isInstalled(header) == isInstalled(one.file);
     };
     if (chooseModel([&](const FunctionFacts& one) { return allReach(one.file); })) {
       shared_.file = first().file;
     } else if (chooseModel([&](const FunctionFacts& one) {
-                 return isInternal(one) && allReach(declaringHeader(one)) && allLinkAgainst(one.file);
+                 return isInternal(one) && allReach(declaringHeader(one)) &&
+                        allLinkAgainst(one.file);
                })) {
       shared_.home = SharedHome::Declared;
       shared_.file = declaringHeader(first());

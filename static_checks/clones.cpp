@@ -27,7 +27,8 @@ void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evid
                   const Units& units) {
   ExtractOptions options{.name = name, .standard = 99, .isShared = true};
   for (const Copy& copy : copies)
-    options.standard = std::min(options.standard, standardFor(copy.fragment.body->function, evidence, units));
+    options.standard =
+        std::min(options.standard, standardFor(copy.fragment.body->function, evidence, units));
   std::vector<std::size_t> neededAfter;
   std::vector<std::size_t> aliased;
   for (const Copy& copy : copies) {
@@ -35,7 +36,8 @@ void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evid
     for (std::size_t number = 0; number < copy.variables.size(); ++number) {
       const LocalId id = copy.variables[number];
       const Local& local = alone.body().local(id);
-      const auto* parameter = findIf(alone.parameters, [&](const auto& one) { return one.local == id; });
+      const auto* parameter =
+          findIf(alone.parameters, [&](const auto& one) { return one.local == id; });
       const bool isLent = parameter != nullptr && parameter->passing >= Passing::ConstReference;
       const bool isOwn = copy.fragment.span().contains(local.offset);
       if (contains(alone.results, id) || alone.updated == id || (isOwn && isLent))
@@ -55,13 +57,15 @@ void refuseWhatCannotBeShared(Copy& copy, bool hasOneFunction) {
   Extraction& extraction = copy.extraction;
   for (const LocalId id : copy.variables) {
     const Local& local = extraction.body().local(id);
-    if (local.traits.isStatic && !local.traits.isConstant && copy.fragment.span().contains(local.offset) &&
+    if (local.traits.isStatic && !local.traits.isConstant &&
+        copy.fragment.span().contains(local.offset) &&
         !(local.type.isConst && local.traits.startsQuietly))
       extraction.refuse(RefusalCode::UnlikeCopies, local.offset,
                         fmt::format("each has its own static `{}`", local.name));
   }
-  const bool isGeneric = !extraction.templateParameters.empty() ||
-                         anyOf(extraction.parameters, [](const auto& one) { return one.isDeduced; });
+  const bool isGeneric =
+      !extraction.templateParameters.empty() ||
+      anyOf(extraction.parameters, [](const auto& one) { return one.isDeduced; });
   if (isGeneric && !hasOneFunction)
     extraction.refuse(RefusalCode::UnlikeCopies, copy.fragment.span().begin,
                       "their types depend on their functions");
@@ -87,8 +91,10 @@ std::string formOf(const Copy& copy) {
   }
   for (const ExtractedParameter& one : extraction.parameters)
     parts.push_back(fmt::format("takes {} {}", copy.numberOf(one.local), int(one.passing)));
-  for (const LocalId id : extraction.results) parts.push_back(fmt::format("yields {}", copy.numberOf(id)));
-  for (const LocalId id : extraction.split) parts.push_back(fmt::format("assigns {}", copy.numberOf(id)));
+  for (const LocalId id : extraction.results)
+    parts.push_back(fmt::format("yields {}", copy.numberOf(id)));
+  for (const LocalId id : extraction.split)
+    parts.push_back(fmt::format("assigns {}", copy.numberOf(id)));
   for (const Span statement : extraction.hoisted)
     parts.push_back(fmt::format("leaves {}", tokensBefore(statement.begin)));
   for (const auto* declarations : {&extraction.copiedIn, &extraction.copiedOut}) {
@@ -104,24 +110,28 @@ std::string literalName(const Literal& literal, const Extraction& extraction) {
   const bool isSnake = anyOf(body.facts.locals, [](const Local& local) {
     return styleOf(local.name) == NameStyle::Snake;
   });
-  const std::string plain = literal.isString()              ? "text"
-                            : literal.type == "bool"        ? "flag"
-                            : literal.type == "char"        ? "character"
+  const std::string plain = literal.isString()                      ? "text"
+                            : literal.type == "bool"                ? "flag"
+                            : literal.type == "char"                ? "character"
                             : literal.role == LiteralRole::Compared ? "limit"
                             : literal.role == LiteralRole::Index    ? "index"
-                            : body.text.tokenBefore(literal.span.begin).text.starts_with('*') ? "factor"
-                                                            : "value";
+                            : body.text.tokenBefore(literal.span.begin).text.starts_with('*')
+                                ? "factor"
+                                : "value";
   auto words = wordsOf(literal.partner);
   std::erase_if(words, [](const std::string& word) { return word.size() == 1; });
   std::vector<std::vector<std::string>> phrases;
-  if (literal.role == LiteralRole::Argument || literal.role == LiteralRole::Assigned) phrases.push_back(words);
-  if (literal.role != LiteralRole::Assigned && literal.role != LiteralRole::Constant) phrases.push_back({plain});
+  if (literal.role == LiteralRole::Argument || literal.role == LiteralRole::Assigned)
+    phrases.push_back(words);
+  if (literal.role != LiteralRole::Assigned && literal.role != LiteralRole::Constant)
+    phrases.push_back({plain});
   words.push_back(plain);
   phrases.push_back(words);
   const auto isFree = [&](const std::string& name) {
     return isIdentifier(name) && name != extraction.options.name &&
            !contains(body.text.tokensIn(extraction.fragment.text), name) &&
-           !anyOf(extraction.literals, [&](const LiteralParameter& one) { return one.name == name; });
+           !anyOf(extraction.literals,
+                  [&](const LiteralParameter& one) { return one.name == name; });
   };
   for (const auto& phrase : phrases) {
     std::string name = inStyle(phrase, isSnake ? NameStyle::Snake : NameStyle::Camel);
@@ -143,7 +153,8 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
     const auto tokenOf = [&](const Extraction& copy) {
       return copy.body().text.tokensIn(copy.fragment.span())[i];
     };
-    if (allOf(copies, [&](const Extraction& copy) { return tokenOf(copy) == tokens[i].text; })) continue;
+    if (allOf(copies, [&](const Extraction& copy) { return tokenOf(copy) == tokens[i].text; }))
+      continue;
     // A variable of the literal's own type could be compared or narrowed otherwise than it is.
     const std::string type = literal->isSize ? "std::size_t" : literal->converted;
     std::vector key{type};
@@ -175,8 +186,8 @@ void alignParameters(std::vector<Extraction>& extractions, const std::vector<Cop
 
 }  // namespace
 
-std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites, std::deque<FunctionBody>& bodies,
-                                  const Evidence& evidence) {
+std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
+                                  std::deque<FunctionBody>& bodies, const Evidence& evidence) {
   std::vector<Fragment> fragments;
   for (const Region& site : sites) {
     const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
@@ -198,7 +209,8 @@ SharedFunction checkClones(const std::vector<Fragment>& fragments, const std::st
                            const Evidence& evidence, const Units& units) {
   std::vector<Copy> copies;
   copies.reserve(fragments.size());
-  for (const Fragment& fragment : fragments) copies.push_back({fragment, namingOf(fragment).variables});
+  for (const Fragment& fragment : fragments)
+    copies.push_back({fragment, namingOf(fragment).variables});
   extractAlike(copies, name, evidence, units);
   const bool hasOneFunction =
       allOf(fragments, [&](const Fragment& one) { return one.body == fragments.front().body; });

@@ -27,8 +27,8 @@ struct SharedFunction {
 
   SharedHome home = SharedHome::AsAlone;
   SymbolId base = 0;
-  std::string scope;   ///< Its namespace, unless it is a member.
-  std::string file;    ///< The header that declares it, or the file that defines a base's member.
+  std::string scope;  ///< Its namespace, unless it is a member.
+  std::string file;   ///< The header that declares it, or the file that defines a base's member.
 
   const Extraction& model() const { return copies.front(); }
 };
@@ -40,8 +40,8 @@ SharedFunction checkClones(const std::vector<Fragment>& fragments, const std::st
 
 /// The statements at the sites, or none if the facts hold other code there. `bodies` keeps their
 /// functions.
-std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites, std::deque<FunctionBody>& bodies,
-                                  const Evidence& evidence);
+std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
+                                  std::deque<FunctionBody>& bodies, const Evidence& evidence);
 
 /// The part of checkClones that finds the function a place, and puts its model first.
 void decideSharedHome(SharedFunction& shared, const Evidence& evidence, const Units& units);

@@ -28,7 +28,8 @@ std::map<Offset, std::vector<LocalId>> variablesIn(Span span, const FunctionBody
       places[local.offset].push_back(id);
   }
   for (const LocalUse& use : body.usesIn(span)) {
-    if (body.local(use.local).kind == LocalKind::Variable && use.offset != body.local(use.local).offset)
+    if (body.local(use.local).kind == LocalKind::Variable &&
+        use.offset != body.local(use.local).offset)
       places[use.offset].push_back(use.local);
   }
   return places;
@@ -44,8 +45,8 @@ bool mayVary(const Literal& literal, const FunctionBody& body) {
     const Local& local = body.local(id);
     if (!local.value.contains(literal.span)) continue;
     const auto needsItFixed = [&](const LocalUse* use) {
-      return use->needsConstant ||
-             anyOf(body.function.lambdas, [&](Span lambda) { return lambda.contains(use->offset); });
+      return use->needsConstant || anyOf(body.function.lambdas,
+                                         [&](Span lambda) { return lambda.contains(use->offset); });
     };
     if (local.traits.isStatic || (local.traits.isConstant && anyOf(body.usesOf(id), needsItFixed)))
       return false;
@@ -75,7 +76,8 @@ CodeShape::CodeShape(const FunctionBody& body, const Evidence& evidence)
     for (const LocalId id : ids) at(offset) += shapeOfType(body.local(id).type);
   }
   for (const Literal& literal : body.facts.literals) {
-    if (mayVary(literal, body)) at(literal.span.begin) = hashOf(literal.type, hashOf(literal.converted));
+    if (mayVary(literal, body))
+      at(literal.span.begin) = hashOf(literal.type, hashOf(literal.converted));
   }
   for (const Use& use : body.function.uses) {
     if (use.subject == Subject::Symbol && (!use.traits.isImplicit || use.traits.inMacroBody) &&

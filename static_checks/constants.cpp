@@ -18,7 +18,8 @@ class ConstantPlacer {
     constant_.before = uses_.front().region().start();
     constant_.scope = first().enclosingNamespace;
     for (const Occurrence& use : uses_)
-      constant_.scope = std::string(commonScope(constant_.scope, use.function().enclosingNamespace));
+      constant_.scope =
+          std::string(commonScope(constant_.scope, use.function().enclosingNamespace));
     if (allHave(&FunctionFacts::symbol) && placeInBlock()) return;
     if (allHave(&FunctionFacts::owner) && placeInClass()) return;
     if (!allHave(&FunctionFacts::file)) placeInHeader();
@@ -29,12 +30,15 @@ class ConstantPlacer {
 
   template <class Value>
   bool allHave(Value FunctionFacts::* field) const {
-    return allOf(uses_, [&](const Occurrence& one) { return one.function().*field == first().*field; });
+    return allOf(uses_,
+                 [&](const Occurrence& one) { return one.function().*field == first().*field; });
   }
 
   /// True if it is used as an object, and not just for its value.
   bool needsStorage() const {
-    return anyOf(uses_, [](const Occurrence& one) { return one.literal->isString() || one.literal->isBound; });
+    return anyOf(uses_, [](const Occurrence& one) {
+      return one.literal->isString() || one.literal->isBound;
+    });
   }
 
   bool placeInBlock() {
@@ -49,11 +53,14 @@ class ConstantPlacer {
     if ((contains(head, "constexpr") || contains(head, "consteval")) &&
         (constant_.isStatic || constant_.standard < 14))
       return false;
-    const auto depthAt = [&](Offset offset) { return conditionalDepthAt(body.directives(), offset); };
+    const auto depthAt = [&](Offset offset) {
+      return conditionalDepthAt(body.directives(), offset);
+    };
     for (auto block = body.facts.blocks.rbegin(); block != body.facts.blocks.rend(); ++block) {
       // A jump must not pass a declaration, and an #if must not hide it.
       if (!block->isBraced || !block->span.contains(all) ||
-          anyOf(block->statements, [](const Statement& one) { return one.kind == StatementKind::Label; }))
+          anyOf(block->statements,
+                [](const Statement& one) { return one.kind == StatementKind::Label; }))
         continue;
       const Statement* statement = nullptr;
       for (const Statement& one : block->statements) {
@@ -70,7 +77,8 @@ class ConstantPlacer {
 
   static bool isGovernedByPragma(const Statement& statement, const FunctionBody& body) {
     return anyOf(body.directives(), [&](const Directive& line) {
-      return line.name() == "pragma" && body.text.tokenAt(line.span().end).offset == statement.span.begin;
+      return line.name() == "pragma" &&
+             body.text.tokenAt(line.span().end).offset == statement.span.begin;
     });
   }
 
@@ -91,21 +99,26 @@ class ConstantPlacer {
     std::vector<std::string> headers;
     for (const Occurrence& use : uses_) headers.push_back(use.function().file);
     const std::size_t ownFiles = headers.size();
-    for (const Occurrence& use : uses_) headers.push_back(evidence_.symbol(use.function().symbol).file);
+    for (const Occurrence& use : uses_)
+      headers.push_back(evidence_.symbol(use.function().symbol).file);
     const std::string* header = findIf(headers, [&](const std::string& one) {
       const CatalogueFile* file = evidence_.catalogue.file(one);
       return isHeader(one) && file != nullptr && file->role == FileRole::Own &&
              evidence_.facts.file(one) != nullptr &&
              (!isInstalled(one) || contains(std::span(headers).first(ownFiles), one)) &&
-             allOf(uses_, [&](const Occurrence& use) { return evidence_.graph.reaches(use.function().file, one); });
+             allOf(uses_, [&](const Occurrence& use) {
+               return evidence_.graph.reaches(use.function().file, one);
+             });
     });
-    const auto* installed = findIf(uses_, [](const Occurrence& use) { return isInstalled(use.function().file); });
+    const auto* installed =
+        findIf(uses_, [](const Occurrence& use) { return isInstalled(use.function().file); });
     constant_.home = header != nullptr ? ConstantHome::Header : ConstantHome::NewHeader;
     constant_.before.file = header != nullptr      ? *header
                             : installed != nullptr ? installed->function().file
                                                    : first().file;
     if (constant_.name.empty()) return;
-    if (auto refusal = whyHeaderCannotTake(constant_.name, header != nullptr ? *header : "", evidence_))
+    if (auto refusal =
+            whyHeaderCannotTake(constant_.name, header != nullptr ? *header : "", evidence_))
       constant_.refusals.push_back(std::move(*refusal));
   }
 
@@ -117,20 +130,23 @@ class ConstantPlacer {
 void findOccurrences(const Smell& smell, NamedConstant& constant, const Evidence& evidence) {
   const Region& first = smell.sites.front();
   const auto known = constantsIn(first.file, evidence);
-  const auto* existing = findIf(known, [&](const KnownConstant& one) { return one.literal == first; });
+  const auto* existing =
+      findIf(known, [&](const KnownConstant& one) { return one.literal == first; });
   if (existing != nullptr && (smell.name.empty() || smell.name == existing->name))
     constant.existing = *existing;
   for (const Region& site : std::span(smell.sites).subspan(existing != nullptr ? 1 : 0)) {
-    const bool isInLast = !constant.bodies.empty() &&
-                          Region{constant.bodies.back().function.file, constant.bodies.back().function.extent}
-                              .contains(site.start());
+    const bool isInLast = !constant.bodies.empty() && Region{constant.bodies.back().function.file,
+                                                             constant.bodies.back().function.extent}
+                                                          .contains(site.start());
     auto body = isInLast ? std::nullopt : bodyAt(site.start(), evidence);
     if (body) constant.bodies.push_back(std::move(*body));
-    const Literal* literal = isInLast || body ? constant.bodies.back().literalAt(site.span.begin) : nullptr;
+    const Literal* literal =
+        isInLast || body ? constant.bodies.back().literalAt(site.span.begin) : nullptr;
     if (literal != nullptr) {
       constant.occurrences.push_back({&constant.bodies.back(), literal});
     } else {
-      constant.refusals.push_back({RefusalCode::Conditional, site.file, evidence.text(site.file).lineOf(site.span.begin),
+      constant.refusals.push_back({RefusalCode::Conditional, site.file,
+                                   evidence.text(site.file).lineOf(site.span.begin),
                                    "not every configuration compiles this literal"});
     }
   }
@@ -145,37 +161,54 @@ std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& 
   const SourceText& text = evidence.text(file);
   const auto directives = directivesOf(text);
   // Another configuration may give it another value.
-  const auto isUnconditional = [&](Offset offset) { return conditionalDepthAt(directives, offset) == 0; };
+  const auto isUnconditional = [&](Offset offset) {
+    return conditionalDepthAt(directives, offset) == 0;
+  };
   for (const VariableFacts& variable : unit->variables) {
     const Symbol& symbol = evidence.symbol(variable.symbol);
     if (variable.file != file || variable.literal.empty() || symbol.traits.isTemplate ||
         symbol.file != file || !isUnconditional(variable.nameOffset))
       continue;
-    constants.push_back({symbol.name, {file, symbol.offset}, {file, variable.literal}, variable.type,
-                         variable.isArray, &symbol, {variable.literal.end, text.size()}});
+    constants.push_back({symbol.name,
+                         {file, symbol.offset},
+                         {file, variable.literal},
+                         variable.type,
+                         variable.isArray,
+                         &symbol,
+                         {variable.literal.end, text.size()}});
   }
   for (const BodyFacts& body : unit->bodies) {
     for (const Literal& literal : body.file == file ? body.literals : std::span<const Literal>()) {
       if (literal.role != LiteralRole::Constant || !isUnconditional(literal.span.begin)) continue;
-      const Local* local = findIf(body.locals, [&](const Local& one) { return one.value == literal.span; });
+      const Local* local =
+          findIf(body.locals, [&](const Local& one) { return one.value == literal.span; });
       if (local != nullptr && !local->type.isVolatile && local->type.isScalar)
-        constants.push_back({local->name, {file, local->offset}, {file, literal.span}, literal.converted,
-                             false, nullptr, {literal.span.end, local->scope.end}});
+        constants.push_back({local->name,
+                             {file, local->offset},
+                             {file, literal.span},
+                             literal.converted,
+                             false,
+                             nullptr,
+                             {literal.span.end, local->scope.end}});
     }
   }
   return constants;
 }
 
-bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence, const Evidence& evidence) {
+bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,
+                 const Evidence& evidence) {
   const Literal& literal = *occurrence.literal;
   const FunctionFacts& function = occurrence.function();
   const std::string& file = constant.declaration.file;
-  const bool isVisible = function.file == file
-                             ? constant.scope.contains(literal.span.begin)
-                             : constant.symbol != nullptr && isHeader(file) && evidence.graph.reaches(function.file, file);
-  // The constant's own conversion may have changed the value, unless the literal's context does the same.
-  if (!isVisible || (constant.type != literal.converted && constant.type != literal.type)) return false;
-  if (constant.symbol == nullptr) return !isInLambda(function, literal.span.begin) && !literal.needsConstant;
+  const bool isVisible = function.file == file ? constant.scope.contains(literal.span.begin)
+                                               : constant.symbol != nullptr && isHeader(file) &&
+                                                     evidence.graph.reaches(function.file, file);
+  // The constant's own conversion may have changed the value, unless the literal's context does the
+  // same.
+  if (!isVisible || (constant.type != literal.converted && constant.type != literal.type))
+    return false;
+  if (constant.symbol == nullptr)
+    return !isInLambda(function, literal.span.begin) && !literal.needsConstant;
   // A class's constant may have no definition to link against.
   const bool mayLackStorage = constant.symbol->parent != 0 && (literal.isBound || constant.isArray);
   return !mayLackStorage && !(literal.isBound && literal.isString() && !constant.isArray) &&
@@ -192,7 +225,8 @@ NamedConstant checkConstant(const Smell& smell, const Evidence& evidence, const 
   }
   for (const FunctionBody& body : constant.bodies) {
     constant.standard = std::min(constant.standard, standardFor(body.function, evidence, units));
-    auto refusal = smell.name.empty() ? std::nullopt : whyNameIsTaken(smell.name, body.function, evidence);
+    auto refusal =
+        smell.name.empty() ? std::nullopt : whyNameIsTaken(smell.name, body.function, evidence);
     if (refusal) constant.refusals.push_back(std::move(*refusal));
   }
   ConstantPlacer(constant, evidence).place();

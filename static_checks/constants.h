@@ -34,7 +34,8 @@ struct KnownConstant {
 std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& evidence);
 
 /// True if the constant's name would mean there just what the literal does.
-bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence, const Evidence& evidence);
+bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,
+                 const Evidence& evidence);
 
 enum class ConstantHome : std::uint8_t { Existing, Block, Class, File, Header, NewHeader };
 
@@ -53,7 +54,8 @@ struct NamedConstant {
   int standard = 17;
 };
 
-/// The first site may be the initialiser of a constant, which then serves unless it has another name.
+/// The first site may be the initialiser of a constant, which then serves unless it has another
+/// name.
 NamedConstant checkConstant(const Smell& smell, const Evidence& evidence, const Units& units);
 
 }  // namespace rehome

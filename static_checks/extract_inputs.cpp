@@ -91,7 +91,8 @@ class InputPlanner {
             id, [](const LocalUse& use) { return use.addressGoesTo != kNoLocal && !use.isUnseen; }))
       return false;
     return extraction_.options.isCautious ||
-           (!extraction_.options.isShared && !isNeededByCaller(id) && body_.declaredBy(local.declaration).size() == 1);
+           (!extraction_.options.isShared && !isNeededByCaller(id) &&
+            body_.declaredBy(local.declaration).size() == 1);
   }
 
   void copyIn(LocalId id, std::set<LocalId>& used) {
@@ -126,16 +127,18 @@ class InputPlanner {
   bool isAliased(LocalId id) const {
     const Local& local = body_.local(id);
     return local.traits.isReference || local.traits.isStatic || local.type.isVolatile ||
-           contains(extraction_.options.aliased, id) || anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+           contains(extraction_.options.aliased, id) ||
+           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
              return use->addressGoesTo != kNoLocal && !body_.isAsserted(use->offset) &&
                     (use->offset < span_.end || comesRound(use->offset, local));
            });
   }
 
   bool isReadLater(LocalId id) const {
-    return contains(extraction_.options.neededAfter, id) || anyOf(body_.usesOf(id), [&](const LocalUse* use) {
-      return use->offset >= span_.end || comesRound(use->offset, body_.local(id));
-    });
+    return contains(extraction_.options.neededAfter, id) ||
+           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+             return use->offset >= span_.end || comesRound(use->offset, body_.local(id));
+           });
   }
 
   bool hasValue(LocalId id) const {

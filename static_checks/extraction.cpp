@@ -165,9 +165,18 @@ void Extraction::refuse(RefusalCode code, Offset offset, std::string subject) {
 }
 
 bool Extraction::staysWithCaller(Offset offset) const {
-  const auto holds = [&](const Jump* jump) { return jump->isLiteral && jump->span.contains(offset); };
+  const auto holds = [&](const Jump* jump) {
+    return jump->isLiteral && jump->span.contains(offset);
+  };
   return anyOf(hoisted, [&](Span statement) { return statement.contains(offset); }) ||
          ((exit == Exit::Flag || exit == Exit::Implied) && anyOf(exits, holds));
+}
+
+std::string describeHome(const Extraction& extraction) {
+  if (extraction.home == Home::FileLocal)
+    return isHeader(extraction.body().function.file) ? "an inline function"
+                                                     : "a file-local function";
+  return extraction.home == Home::Member ? "a private method" : "a private static method";
 }
 
 int standardFor(const FunctionFacts& function, const Evidence& evidence, const Units& units) {

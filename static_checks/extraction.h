@@ -95,6 +95,9 @@ struct Extraction {
   void refuse(RefusalCode code, Offset offset, std::string subject);
 };
 
+/// Such as "a private method".
+std::string describeHome(const Extraction& extraction);
+
 /// Decides what the new function looks like, and lists every obstacle.
 Extraction checkExtraction(const Fragment& selection, const ExtractOptions& options,
                            const Evidence& evidence);

@@ -12,17 +12,6 @@ namespace {
 /// Tests may be edited on request, though they are never suggested.
 bool isEditable(FileRole role) { return role == FileRole::Own || role == FileRole::Test; }
 
-bool isIgnored(std::string_view name, const std::vector<std::string>& patterns) {
-  for (; !name.empty(); name = scopeOf(name)) {
-    for (const std::string& pattern : patterns) {
-      if (endsWithName(name, pattern) ||
-          fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0)
-        return true;
-    }
-  }
-  return false;
-}
-
 bool isSuppressed(const FunctionFacts& definition, const Evidence& evidence) {
   const auto suppresses = [&](const std::string& path, std::uint32_t first, std::uint32_t last) {
     const CatalogueFile* file = evidence.catalogue.file(path);
@@ -45,6 +34,17 @@ bool isSuppressed(const FunctionFacts& definition, const Evidence& evidence) {
 }
 
 }  // namespace
+
+bool isIgnored(std::string_view name, const std::vector<std::string>& patterns) {
+  for (; !name.empty(); name = scopeOf(name)) {
+    for (const std::string& pattern : patterns) {
+      if (endsWithName(name, pattern) ||
+          fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0)
+        return true;
+    }
+  }
+  return false;
+}
 
 std::optional<Refusal> whyImmovable(const Symbol& function, const Evidence& evidence) {
   const auto refusal = [&](RefusalCode code, std::string subject) {

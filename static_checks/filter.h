@@ -10,6 +10,9 @@
 
 namespace rehome {
 
+/// True if one of the glob patterns matches the qualified name, or a scope around it.
+bool isIgnored(std::string_view name, const std::vector<std::string>& patterns);
+
 /// Why the language or the project's bounds tie the function to its place.
 std::optional<Refusal> whyImmovable(const Symbol& function, const Evidence& evidence);
 

@@ -24,14 +24,16 @@ class NarrowingChecker {
   void findUses(const std::vector<std::string>& files) {
     for (const Reference& reference : evidence_.facts.referencesTo(symbol_.id)) {
       if (reference.from->symbol != symbol_.id)
-        uses_.push_back({{reference.from->file, reference.use->name}, reference.use->begin, reference.from});
+        uses_.push_back(
+            {{reference.from->file, reference.use->name}, reference.use->begin, reference.from});
       hasOddUse_ |= reference.use->role == Role::Import || reference.use->role == Role::Capture;
     }
     for (const std::string& file : files) {
       for (const BlindSpot& spot : evidence_.facts.blindSpots(file)) {
         const SourceText& text = evidence_.text(file);
         const Token& token = text.tokenAt(spot.offset);
-        if (token != symbol_.name || isOneOf(text.tokenBefore(spot.offset).text, {".", "->"})) continue;
+        if (token != symbol_.name || isOneOf(text.tokenBefore(spot.offset).text, {".", "->"}))
+          continue;
         const auto* user = findIf(evidence_.facts.functions(), [&](const FunctionFacts* one) {
           return one->file == file && one->body.contains(spot.offset);
         });
@@ -48,7 +50,8 @@ class NarrowingChecker {
     if (uses_.empty() || !isPlainlyDeclared()) return false;
     std::optional<Narrowing> refused;
     const Narrowing blank = narrowing_;
-    for (const auto attempt : {&NarrowingChecker::tryFunction, &NarrowingChecker::tryClass, &NarrowingChecker::tryFile}) {
+    for (const auto attempt : {&NarrowingChecker::tryFunction, &NarrowingChecker::tryClass,
+                               &NarrowingChecker::tryFile}) {
       const bool serves = (this->*attempt)();
       if (serves && narrowing_.refusals.empty()) return true;
       if (serves && !refused) refused = narrowing_;
@@ -62,10 +65,12 @@ class NarrowingChecker {
     if (narrowing_.name == symbol_.name) return;
     for (const VariableUse& use : uses_) {
       const Token& token = evidence_.text(use.name.file).tokenAt(use.name.span.begin);
-      auto refusal = use.user == nullptr || token != symbol_.name
-                         ? Refusal{RefusalCode::InMacro, use.name.file, lineOf(use), std::string(token.text)}
-                         : whyNameIsTaken(narrowing_.name, *use.user, evidence_);
-      if (refusal && !contains(narrowing_.refusals, *refusal)) narrowing_.refusals.push_back(*refusal);
+      auto refusal =
+          use.user == nullptr || token != symbol_.name
+              ? Refusal{RefusalCode::InMacro, use.name.file, lineOf(use), std::string(token.text)}
+              : whyNameIsTaken(narrowing_.name, *use.user, evidence_);
+      if (refusal && !contains(narrowing_.refusals, *refusal))
+        narrowing_.refusals.push_back(*refusal);
     }
   }
 
@@ -83,28 +88,36 @@ class NarrowingChecker {
       const auto sharesIt = [&](const FunctionFacts* other) {
         return other != one && other->file == one->file && one->extent.contains(other->nameOffset);
       };
-      return !one->traits.isFromMacro && !one->traits.hasErrors && text.tokenAt(one->extent.end) == ";" &&
-             !contains(head, "{") && !anyOf(evidence_.facts.functions(), sharesIt) &&
+      return !one->traits.isFromMacro && !one->traits.hasErrors &&
+             text.tokenAt(one->extent.end) == ";" && !contains(head, "{") &&
+             !anyOf(evidence_.facts.functions(), sharesIt) &&
              !anyOf(head, [](const Token& token) { return looksLikeExportMacro(token.text); }) &&
-             (before.inDirective || !looksLikeMacro(before.text) || text.startsLine(one->extent.begin)) &&
+             (before.inDirective || !looksLikeMacro(before.text) ||
+              text.startsLine(one->extent.begin)) &&
              conditionalDepthAt(directivesOf(text), one->nameOffset) == 0;
     });
   }
 
   void refuseIf(const std::optional<std::string>& why) {
-    if (why) narrowing_.refusals.push_back({RefusalCode::Initialisation, definition_.file, definition_.line, *why});
+    if (why)
+      narrowing_.refusals.push_back(
+          {RefusalCode::Initialisation, definition_.file, definition_.line, *why});
   }
 
   /// True if the function cannot see the definition's own names, or may lack its file's macros.
   bool needsWhatIsHidden(const std::string& file, Span span) const {
     const auto isHidden = [&](SymbolId id) {
       const Symbol& needed = evidence_.symbol(id);
-      return needed.id != symbol_.id && needed.kind != SymbolKind::Namespace && needed.file != file &&
-             !canInclude(file, needed, evidence_);
+      return needed.id != symbol_.id && needed.kind != SymbolKind::Namespace &&
+             needed.file != file && !canInclude(file, needed, evidence_);
     };
-    return anyOf(definition_.uses, [&](const Use& use) { return span.contains(use.name.begin) && isHidden(use.symbol); }) ||
-           anyOf(evidence_.facts.file(definition_.file)->macros,
-                 [&](const MacroUse& macro) { return span.contains(macro.span.begin) && isHidden(macro.symbol); });
+    return anyOf(definition_.uses,
+                 [&](const Use& use) {
+                   return span.contains(use.name.begin) && isHidden(use.symbol);
+                 }) ||
+           anyOf(evidence_.facts.file(definition_.file)->macros, [&](const MacroUse& macro) {
+             return span.contains(macro.span.begin) && isHidden(macro.symbol);
+           });
   }
 
   bool tryFunction() {
@@ -115,7 +128,8 @@ class NarrowingChecker {
     if (function == nullptr || hasOddUse_ || !allOf(uses_, isInBody) ||
         evidence_.text(function->file).tokenAt(function->body.begin) != "{" ||
         contains(function->locals, symbol_.name) ||
-        anyOf(function->parameters, [&](const Parameter& one) { return one.name == symbol_.name; }) ||
+        anyOf(function->parameters,
+              [&](const Parameter& one) { return one.name == symbol_.name; }) ||
         anyOf(function->uses, [&](const Use& use) { return isNamesake(use, *function); }) ||
         needsWhatIsHidden(function->file, definition_.extent))
       return false;
@@ -133,10 +147,13 @@ class NarrowingChecker {
   bool tryClass() {
     const SymbolId id = uses_.front().user != nullptr ? uses_.front().user->owner : 0;
     const Symbol& owner = evidence_.symbol(id);
-    const auto isMember = [&](const VariableUse& use) { return use.user != nullptr && use.user->owner == id; };
+    const auto isMember = [&](const VariableUse& use) {
+      return use.user != nullptr && use.user->owner == id;
+    };
     const CatalogueClass* known = evidence_.catalogued(owner);
-    if (hasOddUse_ || known == nullptr || known->file->role != FileRole::Own || owner.traits.isTemplate ||
-        !allOf(uses_, isMember) || evidence_.facts.classFacts(id) == nullptr ||
+    if (hasOddUse_ || known == nullptr || known->file->role != FileRole::Own ||
+        owner.traits.isTemplate || !allOf(uses_, isMember) ||
+        evidence_.facts.classFacts(id) == nullptr ||
         !membersNamed(id, narrowing_.name, evidence_.facts).empty() ||
         needsWhatIsHidden(owner.file, {definition_.extent.begin, definition_.nameOffset}))
       return false;
@@ -146,9 +163,11 @@ class NarrowingChecker {
     narrowing_.scope = NarrowScope::Class;
     narrowing_.owner = id;
     const bool hasInlineVariables = units_.standardOf(owner.file) >= 17;
-    const bool isConstantNumber = narrowing_.isConstant() && symbol_.type.isScalar && narrowing_.variable->runsNoCode;
+    const bool isConstantNumber =
+        narrowing_.isConstant() && symbol_.type.isScalar && narrowing_.variable->runsNoCode;
     const bool isInClassFile = definition_.file == owner.file || isHeader(definition_.file);
-    if (hasInlineVariables && (isInClassFile || isConstantNumber) && !needsWhatIsHidden(owner.file, definition_.extent) &&
+    if (hasInlineVariables && (isInClassFile || isConstantNumber) &&
+        !needsWhatIsHidden(owner.file, definition_.extent) &&
         !whyNotShifted(narrowing_, {owner.file, owner.offset}, evidence_)) {
       narrowing_.isDefinedInClass = true;
       return true;
@@ -172,22 +191,26 @@ class NarrowingChecker {
     const SourceText& text = evidence_.text(definition_.file);
     const auto head = text.tokensIn({definition_.extent.begin, definition_.nameOffset});
     const std::size_t name = text.indexAt(definition_.nameOffset);
-    return (text[name + 1] == "[" && text[name + 2] == "]") || contains(head, "auto") || contains(head, "constexpr");
+    return (text[name + 1] == "[" && text[name + 2] == "]") || contains(head, "auto") ||
+           contains(head, "constexpr");
   }
 
   bool canDefineInPlace(const Symbol& owner) const {
     const SourceText& text = evidence_.text(definition_.file);
     const auto isAnonymous = [&](const NamespaceBlock& block) {
-      return block.extent.contains(definition_.nameOffset) && text[text.indexAt(block.extent.begin) + 1] == "{";
+      return block.extent.contains(definition_.nameOffset) &&
+             text[text.indexAt(block.extent.begin) + 1] == "{";
     };
     return (owner.file != definition_.file || owner.offset < definition_.nameOffset) &&
            isWithinScope(owner.scope, definition_.enclosingNamespace) &&
-           (owner.traits.isInternal || !anyOf(evidence_.facts.file(definition_.file)->namespaces, isAnonymous));
+           (owner.traits.isInternal ||
+            !anyOf(evidence_.facts.file(definition_.file)->namespaces, isAnonymous));
   }
 
   bool allInOneSource() const {
     const std::string& file = uses_.front().name.file;
-    return isCppSource(file) && allOf(uses_, [&](const VariableUse& use) { return use.name.file == file; });
+    return isCppSource(file) &&
+           allOf(uses_, [&](const VariableUse& use) { return use.name.file == file; });
   }
 
   bool tryFile() {
@@ -215,7 +238,8 @@ class NarrowingChecker {
 
 }  // namespace
 
-std::optional<Narrowing> checkNarrowing(const Smell& smell, const Evidence& evidence, const Units& units) {
+std::optional<Narrowing> checkNarrowing(const Smell& smell, const Evidence& evidence,
+                                        const Units& units) {
   const Region& site = smell.sites.front();
   const UnitFacts* unit = evidence.facts.unitOf(site.file);
   if (unit == nullptr) return std::nullopt;

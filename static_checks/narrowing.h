@@ -41,7 +41,8 @@ struct Narrowing {
 
 /// Nothing if the variable defined at the smell's first site is as narrow as its uses allow. The
 /// smell's files must be all that could name it.
-std::optional<Narrowing> checkNarrowing(const Smell& smell, const Evidence& evidence, const Units& units);
+std::optional<Narrowing> checkNarrowing(const Smell& smell, const Evidence& evidence,
+                                        const Units& units);
 
 /// Why the variable must not begin and end its life with a first call of the function.
 std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const FunctionFacts& function,

@@ -14,8 +14,7 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
     return Refusal{RefusalCode::NameInUse, function.file, function.line,
                    fmt::format("`{}` is already {}", name, by)};
   };
-  if (contains(text.tokensIn(function.extent), name))
-    return taken("used in this function");
+  if (contains(text.tokensIn(function.extent), name)) return taken("used in this function");
   if (const CatalogueClass* owner = evidence.catalogued(evidence.symbol(function.owner))) {
     const auto has = [&](const CatalogueClass* one) { return one->member(name) != nullptr; };
     if (has(owner) || anyOf(owner->ancestors(), has) || lastName(owner->name) == name)
@@ -41,9 +40,8 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
   if (isHeader(function.file) && function.owner == 0 && evidence.catalogue.namesakes(name) > 0 &&
       anyOf(evidence.catalogue.functions(), isNamesake))
     return taken("a function in another file");
-  if (anyOf(evidence.facts.file(function.file)->blindSpots, [&](const BlindSpot& spot) {
-        return text.tokenAt(spot.offset) == name;
-      }))
+  if (anyOf(evidence.facts.file(function.file)->blindSpots,
+            [&](const BlindSpot& spot) { return text.tokenAt(spot.offset) == name; }))
     return taken("used in code that the parse does not resolve");
   return std::nullopt;
 }

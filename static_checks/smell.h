@@ -7,7 +7,8 @@
 
 namespace rehome {
 
-/// Where a smell lies. It holds no pointer, so it can be checked again on the facts of other parses.
+/// Where a smell lies. It holds no pointer, so it can be checked again on the facts of other
+/// parses.
 struct Smell {
   std::vector<Region> sites;
   std::vector<std::string> files;  ///< Those whose facts the check needs.

@@ -16,32 +16,39 @@ namespace {
 /// A definition's qualifier is no part of what it says.
 std::vector<Token> codeOf(const FunctionFacts& part, const Evidence& evidence) {
   const SourceText& text = evidence.text(part.file);
-  const auto tokens = text.tokensIn(part.traits.isInClass ? part.extent : Span{part.nameOffset, part.extent.end});
+  const auto tokens =
+      text.tokensIn(part.traits.isInClass ? part.extent : Span{part.nameOffset, part.extent.end});
   return {tokens.begin(), tokens.end()};
 }
 
 /// False for what is bound to its own class, or exists once for each.
 bool couldBeInherited(const TwinMember& member, const Symbol& owner, const Evidence& evidence) {
   const Symbol& symbol = *member.symbol;
-  if ((symbol.kind != SymbolKind::Field && symbol.kind != SymbolKind::Method) || symbol.name == "operator=")
+  if ((symbol.kind != SymbolKind::Field && symbol.kind != SymbolKind::Method) ||
+      symbol.name == "operator=")
     return false;
-  const bool isDefined = symbol.kind == SymbolKind::Field || evidence.facts.definitionOf(symbol.id) != nullptr;
-  return (isDefined || symbol.traits.isVirtual) && allOf(member.parts(), [&](const FunctionFacts* part) {
-    const auto namesItsClass = [&](const Token& token) {
-      return token == owner.name || namesItsPlace(token.text) || token == "typeid" || token.inDirective;
-    };
-    const auto usesThisWhole = [](const Use& use) {
-      return use.subject == Subject::This && use.role != Role::MemberAccess;
-    };
-    const auto describesPlace = [&](const MacroUse& macro) {
-      return macro.describesPlace && part->extent.contains(macro.span.begin) &&
-             !isDiagnosticMacro(evidence.text(part->file).tokenAt(macro.span.begin).text);
-    };
-    return !part->traits.hasLocalStatic && !part->traits.isFromMacro && !part->traits.hasErrors &&
-           !anyOf(codeOf(*part, evidence), namesItsClass) && !anyOf(part->uses, usesThisWhole) &&
-           !anyOf(evidence.facts.file(part->file)->macros, describesPlace) &&
-           conditionalDepthAt(directivesOf(evidence.text(part->file)), part->nameOffset) == 0;
-  });
+  const bool isDefined =
+      symbol.kind == SymbolKind::Field || evidence.facts.definitionOf(symbol.id) != nullptr;
+  return (isDefined || symbol.traits.isVirtual) &&
+         allOf(member.parts(), [&](const FunctionFacts* part) {
+           const auto namesItsClass = [&](const Token& token) {
+             return token == owner.name || namesItsPlace(token.text) || token == "typeid" ||
+                    token.inDirective;
+           };
+           const auto usesThisWhole = [](const Use& use) {
+             return use.subject == Subject::This && use.role != Role::MemberAccess;
+           };
+           const auto describesPlace = [&](const MacroUse& macro) {
+             return macro.describesPlace && part->extent.contains(macro.span.begin) &&
+                    !isDiagnosticMacro(evidence.text(part->file).tokenAt(macro.span.begin).text);
+           };
+           return !part->traits.hasLocalStatic && !part->traits.isFromMacro &&
+                  !part->traits.hasErrors && !anyOf(codeOf(*part, evidence), namesItsClass) &&
+                  !anyOf(part->uses, usesThisWhole) &&
+                  !anyOf(evidence.facts.file(part->file)->macros, describesPlace) &&
+                  conditionalDepthAt(directivesOf(evidence.text(part->file)), part->nameOffset) ==
+                      0;
+         });
 }
 
 /// The same for members whose text is the same, and means the same but for their own classes.
@@ -51,7 +58,8 @@ Hash keyOf(const TwinMember& member, const Evidence& evidence) {
     for (const Token& token : codeOf(*part, evidence)) key = hashOf(token.text, key);
     for (const Use& use : part->uses) {
       const Symbol& used = evidence.symbol(use.symbol);
-      if (used.parent != member.symbol->parent && used.id != member.symbol->parent && used.kind != SymbolKind::Namespace)
+      if (used.parent != member.symbol->parent && used.id != member.symbol->parent &&
+          used.kind != SymbolKind::Namespace)
         key += used.id;
     }
     for (const MacroUse& macro : evidence.facts.file(part->file)->macros)
@@ -81,7 +89,8 @@ class MemberMatcher {
     std::vector<Hash> order;
     for (TwinClass& twin : classes_) {
       for (const TwinMember& member : membersOf(*twin.facts, evidence_)) {
-        for (const FunctionFacts* part : member.parts()) twin.ownTokens += codeOf(*part, evidence_).size();
+        for (const FunctionFacts* part : member.parts())
+          twin.ownTokens += codeOf(*part, evidence_).size();
         if (!couldBeInherited(member, *twin.symbol, evidence_)) continue;
         const Hash key = keyOf(member, evidence_);
         byKey[key].push_back(member);
@@ -105,7 +114,9 @@ class MemberMatcher {
       for (const TwinMember& member : row) shared.insert(member.symbol->id);
     }
     return 0 < std::erase_if(rows_, [&](const std::vector<TwinMember>& row) {
-             return anyOf(row, [&](const TwinMember& member) { return needsUnshared(member, shared); }) ||
+             return anyOf(
+                        row,
+                        [&](const TwinMember& member) { return needsUnshared(member, shared); }) ||
                     !keepsOrder(row);
            });
   }
@@ -116,9 +127,10 @@ class MemberMatcher {
     const auto staysBehind = [&](SymbolId id) {
       const Symbol& other = evidence_.symbol(id);
       const auto& declarations = evidence_.facts.declarationsOf(id);
-      const bool isTied = other.kind == SymbolKind::Field && symbol.kind == SymbolKind::Field &&
-                          (other.offset < symbol.offset ||
-                           (!declarations.empty() && declarations.front()->extent.contains(symbol.offset)));
+      const bool isTied =
+          other.kind == SymbolKind::Field && symbol.kind == SymbolKind::Field &&
+          (other.offset < symbol.offset ||
+           (!declarations.empty() && declarations.front()->extent.contains(symbol.offset)));
       return !shared.contains(id) && (other.name == symbol.name || isTied);
     };
     const auto usesUnshared = [&](const Use& use) {
@@ -127,7 +139,8 @@ class MemberMatcher {
     };
     // What the parse passed over, as in an assertion, may name any member.
     const auto namesUnshared = [&](const Token& token) {
-      return token.isName() && anyOf(evidence_.facts.classFacts(symbol.parent)->members, [&](SymbolId id) {
+      return token.isName() &&
+             anyOf(evidence_.facts.classFacts(symbol.parent)->members, [&](SymbolId id) {
                return !shared.contains(id) && token == evidence_.symbol(id).name;
              });
     };
@@ -143,12 +156,15 @@ class MemberMatcher {
 
   bool keepsOrder(const std::vector<TwinMember>& row) const {
     const auto rankOf = [&](const TwinMember& member) {
-      return std::ranges::count_if(evidence_.facts.classFacts(member.symbol->parent)->members, [&](SymbolId id) {
-        return evidence_.symbol(id).kind == SymbolKind::Field && evidence_.symbol(id).offset < member.symbol->offset;
-      });
+      return std::ranges::count_if(evidence_.facts.classFacts(member.symbol->parent)->members,
+                                   [&](SymbolId id) {
+                                     return evidence_.symbol(id).kind == SymbolKind::Field &&
+                                            evidence_.symbol(id).offset < member.symbol->offset;
+                                   });
     };
     return row.front().symbol->kind != SymbolKind::Field ||
-           allOf(row, [&](const TwinMember& member) { return rankOf(member) == rankOf(row.front()); });
+           allOf(row,
+                 [&](const TwinMember& member) { return rankOf(member) == rankOf(row.front()); });
   }
 
   std::vector<TwinClass>& classes_;
@@ -180,12 +196,16 @@ Access accessInBase(std::size_t index, const CommonBase& base, const Evidence& e
   const auto isNeededBy = [&](const TwinClass& twin) {
     const Symbol& member = *twin.shared[index].symbol;
     const auto moves = [&](const Place& place) {
-      return anyOf(twin.shared, [&](const TwinMember& one) {
-               return anyOf(one.parts(), [&](const FunctionFacts* part) { return Region{part->file, part->extent}.contains(place); });
-             }) ||
+      return anyOf(twin.shared,
+                   [&](const TwinMember& one) {
+                     return anyOf(one.parts(), [&](const FunctionFacts* part) {
+                       return Region{part->file, part->extent}.contains(place);
+                     });
+                   }) ||
              anyOf(twin.constructors, [&](const TwinConstructor& constructor) {
                return anyOf(constructor.initialisers, [&](const MemberInitialiser& one) {
-                 return one.isShared() && Place{constructor.definition->file, one.whole.begin} == place;
+                 return one.isShared() &&
+                        Place{constructor.definition->file, one.whole.begin} == place;
                });
              });
     };
@@ -197,8 +217,9 @@ Access accessInBase(std::size_t index, const CommonBase& base, const Evidence& e
     };
     const CatalogueClass* known = evidence.catalogued(*twin.symbol);
     return !twin.facts->friends.empty() || known == nullptr || anyOf(known->files(), namesIt) ||
-           anyOf(evidence.facts.referencesTo(member.id),
-                 [&](const Reference& one) { return !moves({one.from->file, one.use->name.begin}); });
+           anyOf(evidence.facts.referencesTo(member.id), [&](const Reference& one) {
+             return !moves({one.from->file, one.use->name.begin});
+           });
   };
   const Access access = base.model().shared[index].symbol->access;
   return access == Access::Private && anyOf(base.classes, isNeededBy) ? Access::Protected : access;
@@ -208,7 +229,8 @@ void checkBaseName(CommonBase& base, const Evidence& evidence) {
   const std::string& file = base.model().symbol->file;
   if (isHeader(file) || !base.hasOneFile() || evidence.catalogue.file(file)->mentions(base.name) ||
       !evidence.catalogue.classesNamed(base.name).empty()) {
-    if (auto refusal = whyHeaderCannotTake(base.name, file, evidence)) base.refusals.push_back(*refusal);
+    if (auto refusal = whyHeaderCannotTake(base.name, file, evidence))
+      base.refusals.push_back(*refusal);
   }
 }
 
@@ -228,22 +250,33 @@ std::vector<const MemberInitialiser*> TwinConstructor::arguments() const {
 }
 
 bool CommonBase::hasOneFile() const {
-  return allOf(classes, [&](const TwinClass& twin) { return twin.symbol->file == model().symbol->file; });
+  return allOf(classes,
+               [&](const TwinClass& twin) { return twin.symbol->file == model().symbol->file; });
 }
 
 CommonBase checkCommonBase(const Smell& smell, const Evidence& evidence, const Units& units) {
   CommonBase base{.name = smell.name};
+  const auto refused = [&](const Region& site, std::string why) {
+    return CommonBase{
+        .refusals = {{RefusalCode::ClassShape, site.file,
+                      evidence.text(site.file).lineOf(site.span.begin), std::move(why)}}};
+  };
   for (const Region& site : smell.sites) {
     auto twin = twinAt(site, evidence);
-    if (!twin || (!base.classes.empty() && twin->facts->ancestors != base.model().facts->ancestors)) return {};
-    base.scope = std::string(base.classes.empty() ? twin->symbol->scope : commonScope(base.scope, twin->symbol->scope));
+    if (!twin) return refused(site, "this class is nested, a template or a union");
+    if (!base.classes.empty() && twin->facts->ancestors != base.model().facts->ancestors)
+      return refused(site, "the classes have different bases");
+    base.scope = std::string(base.classes.empty() ? twin->symbol->scope
+                                                  : commonScope(base.scope, twin->symbol->scope));
     base.classes.push_back(std::move(*twin));
   }
   MemberMatcher(base.classes, evidence).match();
-  if (base.model().shared.empty()) return {};
+  if (base.model().shared.empty())
+    return refused(smell.sites.front(), "the members that look alike depend on their own classes");
   checkClassShapes(base, evidence, units);
   for (const TwinMember& member : base.model().shared) {
-    for (const FunctionFacts* part : member.parts()) base.sharedTokens += codeOf(*part, evidence).size();
+    for (const FunctionFacts* part : member.parts())
+      base.sharedTokens += codeOf(*part, evidence).size();
     base.access.push_back(accessInBase(base.access.size(), base, evidence));
   }
   if (!base.name.empty()) checkBaseName(base, evidence);

@@ -22,8 +22,8 @@ struct TwinMember {
 /// An entry of a constructor's list of initialisers.
 struct MemberInitialiser {
   Span whole;
-  Span value;                         ///< Between its brackets.
-  std::size_t member = kUnshared;     ///< Among the shared ones.
+  Span value;                      ///< Between its brackets.
+  std::size_t member = kUnshared;  ///< Among the shared ones.
   bool isBase = false;
 
   static constexpr std::size_t kUnshared = std::size_t(-1);
@@ -33,6 +33,7 @@ struct MemberInitialiser {
 struct TwinConstructor {
   const FunctionFacts* definition = nullptr;
   std::vector<MemberInitialiser> initialisers;
+  bool delegates = false;
 
   /// The shared fields that it gives a value, in the order of their declarations.
   std::vector<const MemberInitialiser*> arguments() const;
@@ -41,15 +42,16 @@ struct TwinConstructor {
 struct TwinClass {
   const Symbol* symbol = nullptr;
   const ClassFacts* facts = nullptr;
-  Span body;   ///< With its braces.
-  Span bases;  ///< After the colon; empty if it has none.
+  Span body;                       ///< With its braces.
+  Span bases;                      ///< After the colon; empty if it has none.
   std::vector<TwinMember> shared;  ///< In the first class's order.
   std::vector<TwinConstructor> constructors;
+  bool hasDefaultedConstructor = false;
   std::size_t ownTokens = 0;  ///< Of its members, shared or not.
 };
 
 struct CommonBase {
-  std::vector<TwinClass> classes;  ///< The first gives its text. None if they share nothing.
+  std::vector<TwinClass> classes;  ///< The first gives its text. None if they can share nothing.
   std::string name;
   std::string scope;
   std::vector<Access> access;  ///< For each shared member.

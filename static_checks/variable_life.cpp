@@ -32,7 +32,8 @@ const VariableFacts* noisyVariableIn(const Region& region, const Narrowing& narr
                                      const Evidence& evidence) {
   return findIf(evidence.facts.unitOf(region.file)->variables, [&](const VariableFacts& other) {
     return other.isDefinition && other.symbol != narrowing.symbol->id &&
-           region.contains({other.file, other.nameOffset}) && !(other.startsQuietly && other.endsQuietly);
+           region.contains({other.file, other.nameOffset}) &&
+           !(other.startsQuietly && other.endsQuietly);
   });
 }
 
@@ -62,7 +63,8 @@ std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const Functio
   const bool handsItOut = user.type.isPointerLike() || user.type.isReference();
   const bool isCalledUnseen = user.kind == SymbolKind::Destructor || user.isOperator();
   if (isCalledUnseen || mayRunAtExit(user.name, evidence) ||
-      (handsItOut && noisyVariableIn({function.file, {0, text.size()}}, narrowing, evidence) != nullptr))
+      (handsItOut &&
+       noisyVariableIn({function.file, {0, text.size()}}, narrowing, evidence) != nullptr))
     return fmt::format("a destructor may need it through {} after it is gone", user.name);
   return std::nullopt;
 }
@@ -73,10 +75,11 @@ std::optional<std::string> whyNotShifted(const Narrowing& narrowing, const Place
   if (auto why = whyTimeMatters(*narrowing.variable)) return why;
   const bool staysInFile = to.file == narrowing.definition->file;
   const Offset from = staysInFile ? narrowing.definition->nameOffset : 0;
-  const VariableFacts* passed =
-      noisyVariableIn({to.file, {std::min(from, to.offset), std::max(from, to.offset)}}, narrowing, evidence);
+  const VariableFacts* passed = noisyVariableIn(
+      {to.file, {std::min(from, to.offset), std::max(from, to.offset)}}, narrowing, evidence);
   if (passed == nullptr) return std::nullopt;
-  return fmt::format("it would change places with {}, which runs code", evidence.symbol(passed->symbol).name);
+  return fmt::format("it would change places with {}, which runs code",
+                     evidence.symbol(passed->symbol).name);
 }
 
 }  // namespace rehome

@@ -101,8 +101,7 @@ std::string_view commonScope(std::string_view a, std::string_view b) {
 NameStyle styleOf(std::string_view identifier) {
   if (!anyOf(identifier, isUpper))
     return wordsOf(identifier).size() > 1 ? NameStyle::Snake : NameStyle::Camel;
-  if (!anyOf(identifier, isLower))
-    return NameStyle::Capitals;
+  if (!anyOf(identifier, isLower)) return NameStyle::Capitals;
   if (identifier[0] == 'k' && isUpper(identifier[1])) return NameStyle::Prefixed;
   return isUpper(identifier[0]) ? NameStyle::Pascal : NameStyle::Camel;
 }

@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 rehome_sources(tests/harness)
-add_library(rehome_harness STATIC ${sources})
+add_library(rehome_harness STATIC ${sources} harness/main.cpp)
 target_link_libraries(rehome_harness
   PUBLIC rehome_support doctest::doctest nlohmann_json::nlohmann_json rapidcheck
   PRIVATE PkgConfig::httplib Threads::Threads)

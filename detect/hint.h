@@ -1,0 +1,71 @@
+// A hint is a smell whose refactoring is already parameterised and checked.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/index.h"
+#include "static_checks/fragment.h"
+#include "static_checks/smell.h"
+
+namespace rehome {
+
+struct Hint {
+  Smell smell;
+  Hash identity = 0;      ///< The same while the code that it concerns is.
+  std::string signature;  ///< Outlives edits of that code; a dismissal holds for it.
+  std::string subject;    ///< The first site's function, or the variable, or the first class.
+  std::string host;
+  double logOdds = 0;  ///< That a maintainer wants the edit.
+  bool isNameNew = true;
+  Refusals obstacles;
+
+  std::string reason;
+  // As in a suggestion, with code in backquotes.
+  std::string action;
+  std::string outcome;
+};
+
+/// A hint needs one site in the wanted files. Its others may lie anywhere in the project.
+struct HintSearch {
+  Index& index;
+  std::vector<const CatalogueFile*> wanted;  ///< In the catalogue's order.
+  std::vector<std::string> ignored;
+  std::vector<std::string> publicHeaders;
+  bool keepsOverlapping = false;  ///< An id is sought, which a better hint must not hide.
+
+  /// The project's own C++, as far as this build compiles it.
+  bool mayEdit(const CatalogueFile& file) const;
+  bool wants(const std::string& file) const;
+  Evidence evidence(const FactBase& facts) const {
+    return {facts, index.catalogue(), index.graph(), index.sources()};
+  }
+  FactBase factsOf(const std::vector<std::string>& files) const {
+    return index.factsOf(index.homesOf(files));
+  }
+  /// Parses the files on all cores, and then shows the facts of one unit at a time.
+  void forEachUnit(const std::vector<std::string>& files,
+                   const std::function<void(const Unit&, const Evidence&)>& visit) const;
+  /// False for a function with errors, or for which the user has asked for silence.
+  bool mayChange(const FunctionBody& body, const Evidence& evidence) const;
+};
+
+/// A kind of hint, with the words by which other tools list it as a rule.
+struct HintDetector {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view description;
+  std::vector<Hint> (*find)(const HintSearch&);
+};
+
+extern const HintDetector kDuplicateCode;
+extern const HintDetector kDuplicateConstant;
+extern const HintDetector kBroadVariable;
+extern const HintDetector kDuplicateClass;
+
+/// "a", "a and b", or "a, b and 3 more", each in backquotes and only once.
+std::string listOfNames(const std::vector<std::string>& names);
+
+}  // namespace rehome

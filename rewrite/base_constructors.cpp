@@ -1,0 +1,123 @@
+#include "rewrite/base_constructors.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "rewrite/declarator.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// The shared fields that a constructor initialises, each with whether it is given a value.
+using FieldValues = std::vector<std::pair<std::size_t, bool>>;
+
+bool hasValue(const MemberInitialiser& initialiser, const SourceText& text) {
+  return !text.tokensIn(initialiser.value).empty();
+}
+
+/// `count` for `count_`, `m_count` and `mCount`.
+std::string parameterNameFor(const std::string& field) {
+  std::vector<std::string> words = wordsOf(field);
+  if (words.size() > 1 && words.front() == "m") words.erase(words.begin());
+  const std::string name =
+      inStyle(words, field == toLower(field) ? NameStyle::Snake : NameStyle::Camel);
+  return isIdentifier(name) && name != field && std::ranges::none_of(field, isDigit)
+             ? name
+             : field + "Value";
+}
+
+}  // namespace
+
+std::vector<Text> baseConstructors(const CommonBase& base, const std::string& file, int standard,
+                                   Draft& draft) {
+  const Evidence& evidence = draft.evidence;
+  std::map<std::size_t, FieldValues> byCount;
+  std::set<std::size_t> moved;
+  const auto add = [&](const FieldValues& fields, const Symbol& twin) {
+    const auto count =
+        std::size_t(std::ranges::count(fields, true, &FieldValues::value_type::second));
+    if (byCount.try_emplace(count, fields).first->second != fields)
+      throw CannotEdit({RefusalCode::ClassShape, twin.file, twin.line,
+                        "the constructors initialise different ones of the shared fields"});
+  };
+  for (const TwinClass& twin : base.classes) {
+    if (twin.constructors.empty() || twin.hasDefaultedConstructor) add({}, *twin.symbol);
+    for (const TwinConstructor& constructor : twin.constructors) {
+      const SourceText& text = evidence.text(constructor.definition->file);
+      FieldValues fields;
+      for (const MemberInitialiser* one : constructor.arguments()) {
+        fields.emplace_back(one->member, hasValue(*one, text));
+        if (contains(text.tokensIn(one->value), "move")) moved.insert(one->member);
+      }
+      if (!fields.empty() || !constructor.delegates) add(fields, *twin.symbol);
+    }
+  }
+  if (byCount.size() == 1 && byCount.begin()->second.empty()) return {};
+
+  const DeclaratorStyle style(evidence.text(base.model().symbol->file));
+  std::vector<Text> lines;
+  for (const auto& [count, fields] : byCount) {
+    std::vector<std::string> parameters;
+    std::vector<std::string> initialisers;
+    for (const auto& [index, isGiven] : fields) {
+      const Symbol& field = *base.model().shared[index].symbol;
+      const std::string name = isGiven ? parameterNameFor(field.name) : "";
+      const bool isAsItIs =
+          field.type.isScalar || field.type.isReference() || moved.contains(index);
+      const std::string& type = field.type.spelling;
+      if (isGiven)
+        parameters.push_back((field.type.isReference() ? style.declare(type, "", name)
+                              : isAsItIs               ? style.declare(withoutConst(type), "", name)
+                                                       : style.declare(withConst(type), "&", name))
+                                 .str());
+      const bool moves = isGiven && moved.contains(index);
+      if (moves) draft.includes.needStandardHeader(file, "utility");
+      initialisers.push_back(
+          fmt::format("{}({})", field.name, moves ? "std::move(" + name + ")" : name));
+    }
+    lines.emplace_back(fmt::format("{}{}({}){}", count == 1 ? "explicit " : "", base.name,
+                                   join(parameters, ", "),
+                                   !fields.empty()  ? " : " + join(initialisers, ", ") + " {}"
+                                   : standard >= 11 ? " = default;"
+                                                    : " {}"));
+  }
+  return lines;
+}
+
+void callBaseConstructor(const TwinConstructor& constructor, const std::string& baseName,
+                         Draft& draft) {
+  const std::string& file = constructor.definition->file;
+  const SourceText& text = draft.evidence.text(file);
+  Rewriter& rewriter = draft.rewriterOf(file);
+  for (const MemberInitialiser& one : constructor.initialisers) {
+    if (!one.isBase) continue;
+    rewriter.replace({one.whole.begin, one.value.begin - 1}, baseName);
+    draft.plan.reshaped.push_back({file, one.whole});
+  }
+  if (constructor.arguments().empty()) return;
+  Text arguments;
+  for (const MemberInitialiser* one : constructor.arguments()) {
+    if (hasValue(*one, text))
+      arguments += (arguments.empty() ? "" : ", ") + rewriter.copy(one->value);
+  }
+  std::vector<Span> items;
+  std::vector<Text> kept{baseName + "(" + arguments + ")"};
+  for (const MemberInitialiser& one : constructor.initialisers) {
+    items.push_back(one.whole);
+    if (!one.isShared()) kept.push_back(rewriter.copy(one.whole));
+  }
+  // What stays takes the first places of the list, with the gaps that the author left there.
+  const Span whole{items.front().begin, items.back().end};
+  Text list = kept.front();
+  for (std::size_t i = 1; i < kept.size(); ++i)
+    list += rewriter.copy({items[i - 1].end, items[i].begin}) + kept[i];
+  rewriter.replace(whole, rewriter.lostComments(whole, list) + list);
+  draft.plan.reshaped.push_back({file, whole});
+}
+
+}  // namespace rehome
