@@ -61,13 +61,11 @@ std::vector<std::string> possibleUsersOf(const GlobalVariable& global,
   const bool isExternal = !global.symbol.traits.isInternal;
   std::vector<std::string> files;
   for (const CatalogueFile* file : mentioning) {
-    // A header may be included where the variable is in sight.
-    const bool seesIt =
-        index.graph().reaches(file->path, global.symbol.file) || file->path == global.name.file ||
-        (isHeader(file->path) &&
-         (isHeader(global.symbol.file) || index.graph().reaches(global.symbol.file, file->path)) &&
-         (!file->outline.isGuarded || file->mentions("define") || isExternal));
-    if (!seesIt && !(isExternal && file->mentions("extern"))) continue;
+    // A header need not include what it names, if its includers do.
+    const auto seesIt = [&](const CatalogueFile* user) {
+      return index.graph().reaches(user->path, global.symbol.file);
+    };
+    if (!isExternal && !anyOf(index.graph().dependantsOf(*file), seesIt)) continue;
     if (isCSource(file->path) || !index.isBuilt(*file) || files.size() == kMostFiles) return {};
     files.push_back(file->path);
   }

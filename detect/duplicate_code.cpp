@@ -11,6 +11,7 @@
 #include "static_checks/code_shape.h"
 #include "support/collections.h"
 #include "support/interruption.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -119,6 +120,22 @@ std::string nameForCopies(const CloneTrial& trial, const Evidence& evidence, con
            anyOf(checkClones(trial.fragments, name, evidence, units).refusals,
                  [](const Refusal& one) { return one.code == RefusalCode::NameInUse; });
   };
+  // Copies that are nearly all of their functions do what those have in common.
+  std::vector<std::string> words =
+      wordsOf(evidence.symbol(trial.fragments.front().body->function.symbol).name);
+  for (const Fragment& one : trial.fragments) {
+    const Symbol& function = evidence.symbol(one.body->function.symbol);
+    const bool isNearlyAll =
+        function.isFunction() && !function.isOperator() &&
+        3 * tokensOf(one) >= 2 * one.body->text.tokensIn(one.body->function.body).size();
+    std::erase_if(words, [&](const std::string& word) {
+      return !isNearlyAll || !contains(wordsOf(function.name), word);
+    });
+  }
+  if (words.size() > 1) tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
+  words.emplace_back("impl");
+  if (words.size() > 1 && (tried.empty() || isTaken(tried.back())))
+    tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
   while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back())))
     tried.push_back(proposeName(trial.shared.model(), tried, evidence));
   return tried.back();
@@ -159,9 +176,10 @@ Hint hintForCopies(const CloneGroup& group, const CloneTrial& trial, const Evide
       counted(statementsOf(model.fragment), "statement"), tokensOf(model.fragment),
       trial.fragments.size(),
       model.literals.empty() ? "" : ", but for " + counted(model.literals.size(), "literal"));
+  const std::size_t parameters = model.parameters.size() + model.literals.size();
   hint.outcome =
-      fmt::format("each becomes a call of {}, with {}", describeSharedHome(trial.shared, evidence),
-                  counted(model.parameters.size() + model.literals.size(), "parameter"));
+      fmt::format("each becomes a call of {}{}", describeSharedHome(trial.shared, evidence),
+                  parameters == 0 ? "" : ", with " + counted(parameters, "parameter"));
   return hint;
 }
 

@@ -26,7 +26,7 @@ Rarity rarityOfNumber(std::string_view text) {
   if (contains(std::initializer_list<double>{0, 1, 2, 0.5}, value)) return Rarity::Trivial;
   const bool isWhole = value == std::floor(value) && value < 1.8e19;
   const auto whole = isWhole ? std::uint64_t(value) : 0;
-  const bool isMask = std::has_single_bit(whole + 1) || value >= 1.8e19;
+  const bool isMask = (isWhole && std::has_single_bit(whole + 1)) || value >= 1.8e19;
   std::string digits = toLower(text);
   const bool isHex = digits.starts_with("0x");
   digits = isHex ? digits.substr(2, digits.find_first_of("ul") - 2)

@@ -160,6 +160,7 @@ class CommonBasePlanner {
         const FunctionFacts& part = *parts[i];
         const SourceText& text = evidence_.text(part.file);
         places.push_back({part.file, part.nameOffset});
+        draft_.plan.inherited.push_back({part.file, part.extent});
         if (&twin != &model_)
           mergeTokens(codeOf(*kept.parts()[i]), codeOf(part), evidence_.sources, draft_.plan);
         if (&part != kept.definition) {

@@ -146,6 +146,8 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
                                         const Place& origin, bool isAfter) const {
   const bool reshaped =
       anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
+  const bool isInherited =
+      anyOf(plan_.inherited, [&](const Region& region) { return region.contains(origin); });
   Span span{place.offset, place.offset + 1};
   const bool relocated = isRelocated(origin);
   Groups groups;
@@ -161,6 +163,7 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
   }
   for (const Meaning& meaning : meaningsIn(unit, place.file, span)) {
     const Referent& referent = unit.referents[meaning.referent];
+    if (isInherited && referent.sort == Sort::Receiver) continue;
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;

@@ -26,11 +26,9 @@ void declareInBlock(const NamedConstant& constant, Draft& draft) {
   const auto& [file, offset] = constant.before;
   const SourceText& text = draft.evidence.text(file);
   const Text declaration = constantDeclaration(constant, constant.isStatic ? "static " : "");
-  draft.plan.edits.push_back(
-      text.startsLine(offset)
-          ? insertBefore(file, text, text.leadingCommentStart(offset),
-                         std::string(text.indentationAt(offset)) + declaration, 0)
-          : Edit{file, {offset, offset}, declaration + " "});
+  draft.plan.edits.push_back(insertBefore(file, text, text.leadingCommentStart(offset),
+                                          std::string(text.indentationAt(offset)) + declaration,
+                                          0));
 }
 
 void declareInClass(const NamedConstant& constant, Draft& draft) {

@@ -15,6 +15,7 @@ Plan& Plan::operator+=(const Plan& other) {
   append(relocated, other.relocated);
   append(wrappers, other.wrappers);
   append(rehomed, other.rehomed);
+  append(inherited, other.inherited);
   append(merged, other.merged);
   append(created, other.created);
   rehomesTypes |= other.rehomesTypes;
@@ -26,8 +27,11 @@ Plan& Plan::operator+=(const Plan& other) {
 void mergeTokens(const Region& kept, const Region& dropped, const Sources& sources, Plan& plan) {
   const auto ours = sources.text(kept.file).tokensIn(kept.span);
   const auto theirs = sources.text(dropped.file).tokensIn(dropped.span);
-  for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i)
-    plan.merged.push_back({{kept.file, ours[i].offset}, {dropped.file, theirs[i].offset}});
+  for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
+    // Literals that differ are handed in.
+    if (ours[i].isName() || ours[i] == theirs[i].text)
+      plan.merged.push_back({{kept.file, ours[i].offset}, {dropped.file, theirs[i].offset}});
+  }
 }
 
 Change changeOf(const Plan& plan, const Sources& sources) {

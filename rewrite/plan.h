@@ -43,6 +43,8 @@ struct Plan {
   std::vector<std::string> wrappers;
   /// Declarations that are copied to another scope or file, with all that is declared in them.
   std::vector<Region> rehomed;
+  /// Text that goes to a base class, which is then the class of its `this`.
+  std::vector<Region> inherited;
   std::vector<Twins> merged;             ///< They must have meant the same.
   std::vector<NewFile> created;          ///< The edits find them empty.
   bool rehomesTypes = false;             ///< Then the instantiations for them have other names too.

@@ -119,6 +119,7 @@ class SharedFunctionPlanner {
                                    ClassBody(base, evidence_).indentation(),
                                    shared_.file == base.file};
     parts_.leaveFor(inClass);
+    draft_.plan.inherited.push_back({origin_.file, model_.fragment.text});
     if (setting.isDefinition) {
       const Place end{base.file, evidence_.facts.classFacts(base.id)->extent.end};
       provideSignature(end);

@@ -67,7 +67,9 @@ class ConstantPlacer {
         if (one.span.begin <= all.begin && depthAt(one.span.begin) == depthAt(block->span.begin))
           statement = &one;
       }
-      if (statement == nullptr || isGovernedByPragma(*statement, body)) continue;
+      if (statement == nullptr || !body.text.startsLine(statement->span.begin) ||
+          isGovernedByPragma(*statement, body))
+        continue;
       constant_.home = ConstantHome::Block;
       constant_.before.offset = statement->span.begin;
       return true;

@@ -29,6 +29,7 @@ class NarrowingChecker {
       hasOddUse_ |= reference.use->role == Role::Import || reference.use->role == Role::Capture;
     }
     for (const std::string& file : files) {
+      isDeclaredUnseen_ |= !symbol_.traits.isInternal && hasStrayDeclaration(file);
       for (const BlindSpot& spot : evidence_.facts.blindSpots(file)) {
         const SourceText& text = evidence_.text(file);
         const Token& token = text.tokenAt(spot.offset);
@@ -47,7 +48,7 @@ class NarrowingChecker {
 
   /// The narrowest scope that is safe; if none is, the narrowest with its obstacle.
   bool chooseScope() {
-    if (uses_.empty() || !isPlainlyDeclared()) return false;
+    if (uses_.empty() || isDeclaredUnseen_ || !isPlainlyDeclared()) return false;
     std::optional<Narrowing> refused;
     const Narrowing blank = narrowing_;
     for (const auto attempt : {&NarrowingChecker::tryFunction, &NarrowingChecker::tryClass,
@@ -77,6 +78,18 @@ class NarrowingChecker {
  private:
   std::uint32_t lineOf(const VariableUse& use) const {
     return evidence_.text(use.name.file).lineOf(use.name.span.begin);
+  }
+
+  /// An `extern` in a block, a macro or an inactive branch, which only the linker would miss.
+  bool hasStrayDeclaration(const std::string& file) const {
+    bool isExtern = false;
+    return anyOf(evidence_.text(file).tokens(), [&](const Token& token) {
+      isExtern = token == "extern" || (isExtern && !isOneOf(token.text, {";", "{", "("}));
+      return isExtern && token == symbol_.name &&
+             !anyOf(evidence_.facts.declarationsOf(symbol_.id), [&](const FunctionFacts* one) {
+               return one->nameOffset == token.offset && one->file == file;
+             });
+    });
   }
 
   /// Alone in its declarations, which every configuration sees and no macro takes part in.
@@ -233,6 +246,7 @@ class NarrowingChecker {
   std::vector<VariableUse>& uses_;
   const Evidence& evidence_;
   const Units& units_;
+  bool isDeclaredUnseen_ = false;
   bool hasOddUse_ = false;  ///< One that needs the variable to be in a namespace.
 };
 

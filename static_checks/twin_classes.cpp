@@ -89,6 +89,7 @@ class MemberMatcher {
     std::vector<Hash> order;
     for (TwinClass& twin : classes_) {
       for (const TwinMember& member : membersOf(*twin.facts, evidence_)) {
+        if (member.symbol->kind == SymbolKind::Constructor) continue;
         for (const FunctionFacts* part : member.parts())
           twin.ownTokens += codeOf(*part, evidence_).size();
         if (!couldBeInherited(member, *twin.symbol, evidence_)) continue;

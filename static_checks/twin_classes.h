@@ -47,7 +47,7 @@ struct TwinClass {
   std::vector<TwinMember> shared;  ///< In the first class's order.
   std::vector<TwinConstructor> constructors;
   bool hasDefaultedConstructor = false;
-  std::size_t ownTokens = 0;  ///< Of its members, shared or not.
+  std::size_t ownTokens = 0;  ///< Of its members but the constructors, shared or not.
 };
 
 struct CommonBase {

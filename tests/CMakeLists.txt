@@ -28,7 +28,8 @@ if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link" AND CMAKE_BUILD_TYPE STREQUAL 
   add_subdirectory(fuzz)
 endif()
 
-foreach(folder move trap route hazard group extract fragment)
+foreach(folder move trap route hazard group extract fragment
+               duplicate-code duplicate-constant broad-variable duplicate-class)
   add_test(NAME cases/${folder}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run -j 1 --rehome $<TARGET_FILE:rehome>
             ${CMAKE_CURRENT_SOURCE_DIR}/cases/${folder})
