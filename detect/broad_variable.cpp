@@ -104,9 +104,8 @@ double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
   double logOdds = isConstant ? 0.7 : 1.7;
   if (leavesHeader || !symbol.traits.isInternal) logOdds += 0.5;
   if (isInstalled(symbol.file)) logOdds -= isConstant ? 2.0 : 1.5;
-  if (isConstant && standsInAList(narrowing, evidence) &&
-      (narrowing.scope != NarrowScope::File || leavesHeader))
-    logOdds -= 1.5;
+  const bool leavesItsPlace = narrowing.scope != NarrowScope::File || narrowing.before;
+  if (leavesItsPlace && standsInAList(narrowing, evidence)) logOdds -= isConstant ? 1.5 : 0.4;
   if (narrowing.scope == NarrowScope::Function &&
       text.lineOf(definition.extent.end) - definition.line > kLongDefinition)
     logOdds -= 1.5;

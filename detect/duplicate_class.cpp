@@ -95,8 +95,9 @@ std::vector<Lookalikes> findLookalikes(const HintSearch& search) {
   }
   std::set<ClassSet> sets;
   for (const auto& [hash, classes] : byMember) {
+    // Namesakes belong to different programs or configurations.
     const auto isNamesake = [&, &all = classes](const CatalogueClass* one) {
-      return one != all.front() && one->name == all.front()->name && one->file == all.front()->file;
+      return one != all.front() && one->name == all.front()->name;
     };
     if (classes.size() > 1 && classes.size() <= kMostClasses && !anyOf(classes, isNamesake))
       sets.insert(classes);

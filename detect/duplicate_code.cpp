@@ -48,11 +48,22 @@ double worthOfSharing(const SharedFunction& shared) {
   const auto isNear = [&](const Extraction& copy) {
     return folderOf(copy.body().function.file) == folderOf(fragment.body->function.file);
   };
-  double logOdds = 1.0 + (1.2 * std::log2(double(tokensOf(fragment)) / 50)) +
-                   (0.7 * std::log2(double(shared.copies.size()) / 2));
-  logOdds = std::min(logOdds, 3.5);
-  logOdds -=
-      (0.7 * std::max(0.0, inputs - 3)) + (0.5 * std::max(0.0, literals - 2)) + (0.5 * leftBehind);
+  const FunctionBody& body = *fragment.body;
+  const auto tokens =
+      double(std::ranges::count_if(body.text.tokensIn(fragment.span()), [&](const Token& token) {
+        return !body.isAsserted(token.offset);
+      }));
+  const auto isIndex = [&](const LiteralParameter& one) {
+    return body.literalAt(one.spans.front().begin)->role == LiteralRole::Index;
+  };
+  double logOdds = std::min(3.5, 0.6 + (1.2 * std::log2((tokens + 1) / 50)) +
+                                     (0.7 * std::log2(double(shared.copies.size()) / 2)));
+  logOdds += inputs < 2 ? 0.2 * (2 - inputs) : inputs < 4 ? 0 : -0.3 - (0.8 * (inputs - 4));
+  logOdds -= (0.5 * std::max(0.0, literals - 2)) + (0.5 * leftBehind);
+  // A few statements without a branch or a loop are seldom a job of their own.
+  if (statementsOf(fragment) == fragment.statements().size() && statementsOf(fragment) < 6)
+    logOdds -= 0.5;
+  if (anyOf(model.literals, isIndex)) logOdds -= 0.6;
   if (statementsOf(fragment) < 3) logOdds -= 1;
   if (model.results.size() > 1) logOdds -= 0.7 * double(model.results.size());
   if (model.exit >= Exit::Flag) logOdds -= model.exit == Exit::Flag ? 0.5 : 1.2;

@@ -30,7 +30,8 @@ bool isMechanical(const LiteralSite& site) {
   return site.rarity <= Rarity::Plain &&
          (role == LiteralRole::Bits || role == LiteralRole::Index || role == LiteralRole::Printed ||
           (site.rarity == Rarity::Common &&
-           (role == LiteralRole::Operand || role == LiteralRole::Other)));
+           (role == LiteralRole::Operand || role == LiteralRole::Other ||
+            site.text.starts_with("0x"))));
 }
 
 template <class Key>
@@ -87,15 +88,35 @@ double worthOfConstant(const SameMeaning& group) {
   double logOdds =
       kByRarity.at(std::size_t(first.rarity)) + std::min(2.0, 1.3 * std::log2(count / 2));
   if (group.existing != nullptr) return logOdds + (group.word.empty() ? 0.3 : 1.0);
-  if (!first.literal.isString()) return logOdds;
+  if (!first.literal.isString()) {
+    // A small number that something equals is one case of several, and a round factor converts
+    // units.
+    const auto isCase = [](const LiteralSite* site) {
+      return site->rarity == Rarity::Common && isOneOf(site->sign, {"==", "!="});
+    };
+    const auto isScale = [](const LiteralSite* site) {
+      return site->rarity == Rarity::Plain && site->literal.role == LiteralRole::Operand;
+    };
+    const auto isHandedOver = [](const LiteralSite* site) {
+      return site->rarity == Rarity::Common && site->literal.role != LiteralRole::Compared;
+    };
+    const bool isPowerOfTen = first.text.starts_with("100") || first.text.starts_with("1e");
+    return logOdds - (anyOf(group.sites, isCase) ? 2 : 0) -
+           (allOf(group.sites, isHandedOver) ? 1.5 : 0) -
+           (allOf(group.sites, isScale) ? (isPowerOfTen ? 1.5 : 0.4) : 0) -
+           (phrasesForConstant(group.sites).empty() ? 1.5 : 0);
+  }
   // Text says what it is, so a name gains only that the copies cannot drift apart.
   const auto isPrinted = [](const LiteralSite* site) {
     return site->literal.role == LiteralRole::Printed;
   };
-  const bool isPiece = first.text[1] == ' ' || first.text[first.text.size() - 2] == ' ' ||
+  const bool namesItsCode =
+      hasSubstring(first.function, first.text.substr(1, first.text.size() - 2));
+  const bool isPiece = first.text[1] == ' ' || std::ranges::count(first.text, '\'') % 2 != 0 ||
+                       first.text[1] == '\'' || first.text[first.text.size() - 2] == ' ' ||
                        hasSubstring(first.text, "\\");
-  return logOdds - 0.6 - (allOf(group.sites, isPrinted) ? 0.8 : 0) - (isPiece ? 1.5 : 0) -
-         (first.rarity == Rarity::Common ? 1.5 : 0);
+  return logOdds - 0.6 - (allOf(group.sites, isPrinted) ? 0.8 : 0) - (isPiece ? 2.5 : 0) -
+         (first.rarity == Rarity::Common || namesItsCode ? 1.5 : 0);
 }
 
 std::string describeConstantHome(const NamedConstant& constant, const Evidence& evidence) {
@@ -233,7 +254,8 @@ class ConstantFinder {
       smell.name = group.existing->name;
       return checkConstant(smell, evidence, units);
     }
-    const auto phrases = phrasesForConstant(group.sites);
+    auto phrases = phrasesForConstant(group.sites);
+    phrases.push_back(wordsOf(std::string(lastName(group.sites.front()->function)) + "_constant"));
     const NameStyle style = styleFor(smell.files);
     for (std::size_t i = 0;; ++i) {
       smell.name = i < phrases.size()

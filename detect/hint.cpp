@@ -10,7 +10,12 @@
 namespace rehome {
 
 bool HintSearch::mayEdit(const CatalogueFile& file) const {
-  return file.role == FileRole::Own && !isCSource(file.path) && index.isBuilt(file) &&
+  // A program such as xmltest.cpp is a test, though no word of its path says so.
+  const bool isTestProgram =
+      hasSubstring(toLower(stemOf(file.path)), "test") &&
+      anyOf(file.outline.functions, [](const FunctionOutline& one) { return one.name == "main"; });
+  return file.role == FileRole::Own && !isTestProgram && !isCSource(file.path) &&
+         index.isBuilt(file) &&
          !anyOf(index.graph().dependantsOf(file),
                 [](const CatalogueFile* user) { return isCSource(user->path); });
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 #include <numbers>
+#include <set>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -34,7 +35,8 @@ Rarity rarityOfNumber(std::string_view text) {
   std::erase_if(digits, [](char c) { return c == '.' || c == '\''; });
   const std::size_t significant = digits.find_last_not_of('0') + 1 - digits.find_first_not_of('0');
   if ((isWhole && value <= 10) || (std::has_single_bit(whole) && whole <= 256) || isMask ||
-      contains(std::initializer_list<double>{100, 0.1, 0.25}, value) || (isHex && significant <= 2))
+      contains(std::initializer_list<double>{100, 0.1, 0.25}, value) ||
+      (isHex && (significant <= 2 || std::set(digits.begin(), digits.end()).size() <= 2)))
     return Rarity::Common;
   if (contains(std::initializer_list<double>{3600, 86400}, value)) return Rarity::Unique;
   if (significant <= 2 || std::has_single_bit(whole) || (isWhole && value < 256))
@@ -53,6 +55,7 @@ Rarity rarityOfText(std::string_view quoted) {
 Words wellKnownName(const LiteralSite& site) {
   const double value = valueOfNumber(site.text);
   if (std::abs(value - std::numbers::pi) < 2e-3) return {"pi"};
+  if (site.text.size() == 4 && site.text.starts_with("06")) return {"file", "mode"};
   if (value == 86400) return {"seconds", "per", "day"};
   if (value == 3600) return {"seconds", "per", "hour"};
   if (value == 1048576) return {"bytes", "per", "mebibyte"};
@@ -84,14 +87,21 @@ Words joined(Words first, const Words& second) {
 
 std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner) {
   constexpr std::size_t kMostWords = 4;
-  Words words = wordsOf(replaceAll(replaceAll(site.text, "\\n", " "), "\\t", " "));
+  // What follows a heading such as "Internal error: " tells the message from others.
+  const std::string text =
+      replaceAll(replaceAll(replaceAll(site.text, "\\n", " "), "\\t", " "), " - ", ": ");
+  const auto clauses = split(text, ": ");
+  Words words = wordsOf(wordsOf(clauses.back()).size() > 1 ? clauses.back() : text);
   std::erase_if(words, [](const std::string& word) {
     return word.size() == 1 || isOneOf(word, {"the", "an", "is", "of", "to", "be", "for", "in",
                                               "http", "https", "www"});
   });
   keepFirst(words, kMostWords);
   const bool isSentence = hasSubstring(trim(site.text.substr(1, site.text.size() - 2)), " ");
-  const std::string noun = isSentence ? "message" : partner.empty() ? "name" : partner.back();
+  const bool isNoun =
+      !partner.empty() &&
+      isOneOf(partner.back(), {"id", "key", "path", "type", "url", "tag", "prefix", "suffix"});
+  const std::string noun = isSentence ? "message" : isNoun ? partner.back() : "name";
   return {joined(words, {noun}), joined(words, {"text"})};
 }
 
@@ -107,10 +117,11 @@ std::vector<std::string> tellingWordsOf(std::string_view identifier) {
   Words words = wordsOf(identifier);
   std::erase_if(words, [](const std::string& word) {
     return word.size() < 3 ||
-           isOneOf(word, {"get",   "set",    "max",     "min",      "num",    "value", "val",
-                          "size",  "count",  "len",     "length",   "result", "res",   "ret",
-                          "tmp",   "temp",   "default", "operator", "the",    "new",   "old",
-                          "str",   "string", "std",     "int",      "data",   "push",  "back",
+           isOneOf(word, {"get",   "set",    "max",     "min",      "num",    "value",  "val",
+                          "size",  "count",  "len",     "length",   "result", "res",    "ret",
+                          "buf",   "argv",   "shift",   "lshift",   "rshift", "sizeof", "offset",
+                          "tmp",   "temp",   "default", "operator", "the",    "new",    "old",
+                          "str",   "string", "std",     "int",      "data",   "push",   "back",
                           "index", "idx",    "pos",     "total",    "sum",    "main"});
   });
   for (std::string& word : words) {
@@ -128,7 +139,9 @@ std::vector<Words> phrasesForConstant(const std::vector<const LiteralSite*>& sit
   const LiteralSite* const* compared = findIf(
       sites, [](const LiteralSite* one) { return one->literal.role == LiteralRole::Compared; });
   const bool isAmount = first.literal.role == LiteralRole::Operand && !purpose.empty();
-  const Words noun = isAmount || partner.empty() ? purpose : partner;
+  const Words noun = isAmount || (partner.empty() && first.literal.role != LiteralRole::Argument)
+                         ? purpose
+                         : partner;
   std::vector<Words> phrases{wellKnownName(first)};
   if (!noun.empty()) {
     const std::string& sign = compared != nullptr ? (*compared)->sign : first.sign;
@@ -148,7 +161,6 @@ std::vector<Words> phrasesForConstant(const std::vector<const LiteralSite*>& sit
     phrases.push_back(joined(purpose, partner));
     phrases.push_back(joined(noun, {"value"}));
   }
-  phrases.push_back(joined(wordsOf(lastName(first.function)), {"constant"}));
   std::erase(phrases, Words());
   return phrases;
 }

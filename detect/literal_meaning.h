@@ -37,7 +37,8 @@ struct LiteralSite {
   std::vector<std::string> words;
 };
 
-/// Names for the constant that would serve the sites, as words, best first.
+/// Names for the constant that would serve the sites, as words, best first; none if the code
+/// gives no clue.
 std::vector<std::vector<std::string>> phrasesForConstant(
     const std::vector<const LiteralSite*>& sites);
 

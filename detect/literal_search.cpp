@@ -52,6 +52,14 @@ bool isEntryOfSwitch(const Literal& literal, const SourceText& text) {
   return text[index - 1] == "case" || (text[index - 1] == "return" && text[index - 2] == ":");
 }
 
+/// A format or a pattern is read where it is used, and a word of C++ is its own best name.
+bool isCodeOrPattern(const Literal& literal, std::string_view quoted) {
+  const std::string_view text = quoted.substr(1, quoted.size() - 2);
+  return text.find_first_of("%|") != std::string_view::npos ||
+         isOneOf(literal.partner, {"pattern", "regex"}) || text.starts_with("std::") ||
+         text.starts_with("__") || text.ends_with("_t") || allOf(split(text, " "), isKeyword);
+}
+
 std::string signBeside(const Literal& literal, const SourceText& text) {
   const auto isSign = [](const Token& token) {
     return isOneOf(token.text, {"<", "<=", ">", ">=", "==", "!=", "*", "*=", "/", "/=", "%",
@@ -73,7 +81,7 @@ void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCens
     if (rarity == Rarity::Trivial || literal.isFormat || literal.mustStay ||
         literal.role == LiteralRole::Element || literal.role == LiteralRole::Constant ||
         isEntryOfSwitch(literal, body.text) ||
-        (literal.isString() && hasSubstring(token.text, "%")) ||
+        (literal.isString() && isCodeOrPattern(literal, token.text)) ||
         file.suppresses(body.text.lineOf(token.offset)))
       continue;
     LiteralSite site{function.file,
@@ -85,7 +93,9 @@ void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCens
                      symbol.file,
                      signBeside(literal, body.text),
                      tellingWordsOf(literal.partner)};
-    if (site.words.empty() || literal.role == LiteralRole::Operand)
+    // That one function takes two numbers does not make them the same.
+    if (literal.role != LiteralRole::Argument &&
+        (site.words.empty() || literal.role == LiteralRole::Operand))
       append(site.words, tellingWordsOf(literal.purpose));
     sortUnique(site.words);
     census.byText[site.text].sites.push_back(std::move(site));
@@ -109,14 +119,19 @@ LiteralCensus takeLiteralCensus(const HintSearch& search) {
       for (const KnownConstant& constant : constantsIn(file, evidence)) {
         const std::string text(evidence.text(file).slice(constant.literal.span));
         census.byText[text].constants.push_back({constant.literal, constant.name});
-        if (constant.symbol != nullptr) census.stylesByFile[file].push_back(styleOf(constant.name));
+        if (constant.symbol != nullptr &&
+            (wordsOf(constant.name).size() > 1 || constant.name != toLower(constant.name)))
+          census.stylesByFile[file].push_back(styleOf(constant.name));
       }
     }
   });
   for (auto& [text, value] : census.byText) {
-    std::ranges::sort(value.sites, {}, [](const LiteralSite& site) {
+    const auto placeOf = [](const LiteralSite& site) {
       return std::tie(site.file, site.literal.span);
-    });
+    };
+    std::ranges::stable_sort(value.sites, {}, placeOf);
+    // A template is read once more for each explicit instantiation.
+    value.sites.erase(std::ranges::unique(value.sites, {}, placeOf).begin(), value.sites.end());
     std::ranges::sort(value.constants, {}, &ConstantSite::literal);
   }
   return census;

@@ -22,7 +22,9 @@ bool namesFixedValue(CXCursor named) {
 
 bool isQuietWith(const Node& node, Effects& effects, bool readsLocals) {
   const CXCursor named = node.referenced();
-  if (node.is(CXCursor_CallExpr)) {
+  // Before C++17, a copy that may be elided names no constructor.
+  const bool isElided = isNull(named) && node.children.size() == 1 && isLibraryValue(node.type());
+  if (node.is(CXCursor_CallExpr) && !isElided) {
     const bool isHarmless = named.kind == CXCursor_Constructor &&
                             (isLibraryValue(node.type()) || isLibraryHandle(node.type()) ||
                              clang_CXXMethod_isDefaulted(named) != 0);

@@ -54,8 +54,8 @@ bool namesTests(std::string_view name) {
 
 bool namesVendoredCode(std::string_view folder) {
   return isOneOf(join(wordsOf(folder), ""),
-                 {"thirdparty", "rdparty", "vendor", "vendored", "extern", "external", "externals",
-                  "deps", "subprojects", "bundled"});
+                 {"thirdparty", "rdparty", "vend", "vendor", "vendored", "extern", "external",
+                  "externals", "deps", "subprojects", "bundled"});
 }
 
 bool namesGeneratedCode(std::string_view name) {

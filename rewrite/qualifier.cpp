@@ -62,10 +62,6 @@ bool isAnonymous(const NamespaceBlock& block, const SourceText& text) {
   return text[text.indexAt(block.extent.begin) + 1] == "{";
 }
 
-std::string namespaceOf(const Symbol& symbol, const FactBase& facts) {
-  return symbol.parent != 0 ? namespaceOf(facts.symbol(symbol.parent), facts) : symbol.scope;
-}
-
 NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass,
                   const Evidence& evidence) {
   const auto namespaceAt = [&](Offset at) {

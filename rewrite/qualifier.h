@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "static_checks/evidence.h"
+#include "static_checks/questions.h"
 
 namespace rehome {
 
@@ -26,9 +26,6 @@ NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClas
 std::string qualifierFor(const Symbol& symbol, const NameScope& scope, const FactBase& facts);
 
 std::string spell(const Symbol& symbol, const NameScope& scope, const FactBase& facts);
-
-/// The namespace in which a symbol, or its outermost class, is declared.
-std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 
 /// The namespace blocks around an offset, outermost first.
 std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,

@@ -46,9 +46,9 @@ class HomeChooser {
   }
 
   std::string namespaceAround(const FunctionFacts& function) const {
-    const Symbol* outermost = &evidence_.symbol(function.symbol);
-    while (outermost->parent != 0) outermost = &evidence_.symbol(outermost->parent);
-    return function.traits.isFriend ? function.enclosingNamespace : outermost->scope;
+    return function.traits.isFriend
+               ? function.enclosingNamespace
+               : namespaceOf(evidence_.symbol(function.symbol), evidence_.facts);
   }
 
   void refuse(std::string why) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "static_checks/new_names.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -89,14 +90,13 @@ void decideHome(Extraction& extraction, const Evidence& evidence) {
   const ClassNeeds needs = classNeedsOf(extraction, evidence);
   const bool hasObject = !symbol.traits.isStatic && !function.traits.isFriend;
   extraction.needsClass = needs.object || needs.scope;
-  Symbol outermost = evidence.symbol(function.owner);
-  while (outermost.parent != 0) outermost = evidence.symbol(outermost.parent);
   if (needs.object && hasObject) {
     extraction.home = Home::Member;
     extraction.isConst = symbol.traits.isConst || !needs.mutableObject;
   } else if (needs.scope || function.traits.isInClass || isHeader(function.file) ||
              evidence.symbol(function.owner).traits.isTemplate ||
-             outermost.scope != function.enclosingNamespace) {
+             namespaceOf(evidence.symbol(function.owner), evidence.facts) !=
+                 function.enclosingNamespace) {
     extraction.home = Home::StaticMember;
   }
   if (extraction.home != Home::FileLocal && function.traits.isFromMacro) {

@@ -175,6 +175,10 @@ bool canForwardDeclare(const Symbol& symbol, const Symbol& user) {
          !symbol.traits.isSystem && (!symbol.traits.isInternal || sharesAnonymousNamespace);
 }
 
+std::string namespaceOf(const Symbol& symbol, const FactBase& facts) {
+  return symbol.parent != 0 ? namespaceOf(facts.symbol(symbol.parent), facts) : symbol.scope;
+}
+
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {
   if (symbol.traits.isSystem || evidence.graph.reaches(file, symbol.file)) return true;
   // A header that gets installed must not need one that does not.

@@ -32,6 +32,9 @@ bool isDiagnosticMacro(std::string_view name);
 /// The names in the type of a field, or in the result of a method.
 std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts);
 
+/// The namespace in which a symbol, or its outermost class, is declared.
+std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
+
 bool isInLambda(const FunctionFacts& function, Offset offset);
 
 /// True if `class Name;` before the class `user` would declare the symbol.

@@ -182,7 +182,7 @@ std::optional<TwinClass> twinAt(const Region& site, const Evidence& evidence) {
   TwinClass twin{&evidence.symbol((*found)->symbol), *found};
   const SourceText& text = evidence.text(site.file);
   const std::size_t close = text.indexAt(twin.facts->extent.end) - 1;
-  if (twin.symbol->parent != 0 || twin.symbol->traits.isTemplate || text[close] != "}" ||
+  if (twin.symbol->traits.isTemplate || text[close] != "}" ||
       text.tokenAt(twin.facts->extent.begin) == "union")
     return std::nullopt;
   twin.body = {text[text.partner(close)].offset, text[close].end()};
@@ -264,11 +264,11 @@ CommonBase checkCommonBase(const Smell& smell, const Evidence& evidence, const U
   };
   for (const Region& site : smell.sites) {
     auto twin = twinAt(site, evidence);
-    if (!twin) return refused(site, "this class is nested, a template or a union");
+    if (!twin) return refused(site, "this class is a template or a union");
     if (!base.classes.empty() && twin->facts->ancestors != base.model().facts->ancestors)
       return refused(site, "the classes have different bases");
-    base.scope = std::string(base.classes.empty() ? twin->symbol->scope
-                                                  : commonScope(base.scope, twin->symbol->scope));
+    const std::string scope = namespaceOf(*twin->symbol, evidence.facts);
+    base.scope = std::string(base.classes.empty() ? scope : commonScope(base.scope, scope));
     base.classes.push_back(std::move(*twin));
   }
   MemberMatcher(base.classes, evidence).match();
