@@ -1,11 +1,10 @@
-// Which occurrences of a literal mean the same, and what their constant is called.
+// A constant for each group of literals: one that there is, or a new one with a free name.
 #include <fmt/core.h>
 
-#include <array>
-#include <cmath>
 #include <optional>
 #include <tuple>
 
+#include "detect/literal_groups.h"
 #include "detect/literal_search.h"
 #include "static_checks/constants.h"
 #include "support/collections.h"
@@ -14,110 +13,6 @@
 
 namespace rehome {
 namespace {
-
-using LiteralSites = std::vector<const LiteralSite*>;
-
-/// Sites with one meaning, and what shows that they have it.
-struct SameMeaning {
-  LiteralSites sites;
-  std::string word;  ///< Empty if the value alone does.
-  const ConstantSite* existing = nullptr;
-};
-
-/// Such a place takes small numbers as they come, whatever they stand for.
-bool isMechanical(const LiteralSite& site) {
-  const LiteralRole role = site.literal.role;
-  return site.rarity <= Rarity::Plain &&
-         (role == LiteralRole::Bits || role == LiteralRole::Index || role == LiteralRole::Printed ||
-          (site.rarity == Rarity::Common &&
-           (role == LiteralRole::Operand || role == LiteralRole::Other ||
-            site.text.starts_with("0x"))));
-}
-
-template <class Key>
-std::vector<LiteralSites> groupedBy(const LiteralSites& sites, Key key) {
-  std::map<std::string, LiteralSites> byKey;
-  for (const LiteralSite* site : sites) byKey[site->literal.type + key(*site)].push_back(site);
-  std::vector<LiteralSites> groups;
-  groups.reserve(byKey.size());
-  for (auto& [name, group] : byKey) groups.push_back(std::move(group));
-  return groups;
-}
-
-/// The word that most sites share makes the first group, and so on with the rest.
-void groupByWords(LiteralSites sites, std::vector<SameMeaning>& groups) {
-  while (true) {
-    std::map<std::string, LiteralSites> byWord;
-    for (const LiteralSite* site : sites) {
-      for (const std::string& word : site->words) byWord[word].push_back(site);
-    }
-    const auto best =
-        std::ranges::max_element(byWord, {}, [](const auto& entry) { return entry.second.size(); });
-    if (best == byWord.end() || best->second.size() < 2) return;
-    groups.push_back({best->second, best->first});
-    std::erase_if(sites,
-                  [&](const LiteralSite* site) { return contains(site->words, best->first); });
-  }
-}
-
-/// The rarer the value, the further apart its sites may lie and the less else they must share.
-void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups) {
-  const Rarity rarity = sites.front()->rarity;
-  const bool isText = sites.front()->literal.isString();
-  for (const LiteralSites& near : groupedBy(sites, [&](const LiteralSite& site) {
-         return rarity == Rarity::Unique || (rarity == Rarity::Distinctive && !isText)
-                    ? std::string(folderOf(site.file))
-                    : std::string(stemOf(site.file));
-       })) {
-    const bool hasOneStem = allOf(near, [&](const LiteralSite* site) {
-      return stemOf(site->file) == stemOf(near.front()->file);
-    });
-    if (near.size() > 1 &&
-        (rarity == Rarity::Unique || (rarity == Rarity::Distinctive && hasOneStem))) {
-      groups.push_back({near});
-    } else {
-      groupByWords(near, groups);
-    }
-  }
-}
-
-double worthOfConstant(const SameMeaning& group) {
-  const LiteralSite& first = *group.sites.front();
-  constexpr std::array kByRarity{0.0, -0.6, 0.5, 0.6, 1.4};
-  const double count = double(group.sites.size()) + (group.existing != nullptr ? 1 : 0);
-  double logOdds =
-      kByRarity.at(std::size_t(first.rarity)) + std::min(2.0, 1.3 * std::log2(count / 2));
-  if (group.existing != nullptr) return logOdds + (group.word.empty() ? 0.3 : 1.0);
-  if (!first.literal.isString()) {
-    // A small number that something equals is one case of several, and a round factor converts
-    // units.
-    const auto isCase = [](const LiteralSite* site) {
-      return site->rarity == Rarity::Common && isOneOf(site->sign, {"==", "!="});
-    };
-    const auto isScale = [](const LiteralSite* site) {
-      return site->rarity == Rarity::Plain && site->literal.role == LiteralRole::Operand;
-    };
-    const auto isHandedOver = [](const LiteralSite* site) {
-      return site->rarity == Rarity::Common && site->literal.role != LiteralRole::Compared;
-    };
-    const bool isPowerOfTen = first.text.starts_with("100") || first.text.starts_with("1e");
-    return logOdds - (anyOf(group.sites, isCase) ? 2 : 0) -
-           (allOf(group.sites, isHandedOver) ? 1.5 : 0) -
-           (allOf(group.sites, isScale) ? (isPowerOfTen ? 1.5 : 0.4) : 0) -
-           (phrasesForConstant(group.sites).empty() ? 1.5 : 0);
-  }
-  // Text says what it is, so a name gains only that the copies cannot drift apart.
-  const auto isPrinted = [](const LiteralSite* site) {
-    return site->literal.role == LiteralRole::Printed;
-  };
-  const bool namesItsCode =
-      hasSubstring(first.function, first.text.substr(1, first.text.size() - 2));
-  const bool isPiece = first.text[1] == ' ' || std::ranges::count(first.text, '\'') % 2 != 0 ||
-                       first.text[1] == '\'' || first.text[first.text.size() - 2] == ' ' ||
-                       hasSubstring(first.text, "\\");
-  return logOdds - 0.6 - (allOf(group.sites, isPrinted) ? 0.8 : 0) - (isPiece ? 2.5 : 0) -
-         (first.rarity == Rarity::Common || namesItsCode ? 1.5 : 0);
-}
 
 std::string describeConstantHome(const NamedConstant& constant, const Evidence& evidence) {
   switch (constant.home) {

@@ -96,7 +96,13 @@ std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner)
     return word.size() == 1 || isOneOf(word, {"the", "an", "is", "of", "to", "be", "for", "in",
                                               "http", "https", "www"});
   });
-  keepFirst(words, kMostWords);
+  const auto leadsOn = [](const std::string& word) {
+    return isOneOf(word, {"by", "than", "with", "not", "does", "cannot", "this", "on", "at", "more",
+                          "must", "non", "and", "or"});
+  };
+  std::size_t count = kMostWords;
+  while (count < words.size() && leadsOn(words[count - 1])) ++count;
+  keepFirst(words, count);
   const bool isSentence = hasSubstring(trim(site.text.substr(1, site.text.size() - 2)), " ");
   const bool isNoun =
       !partner.empty() &&

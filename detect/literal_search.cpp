@@ -78,9 +78,12 @@ void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCens
   for (const Literal& literal : body.facts.literals) {
     const Token& token = body.text.tokenAt(literal.span.begin);
     const Rarity rarity = rarityOf(token);
-    if (rarity == Rarity::Trivial || literal.isFormat || literal.mustStay ||
-        literal.role == LiteralRole::Element || literal.role == LiteralRole::Constant ||
-        isEntryOfSwitch(literal, body.text) ||
+    const auto isNamed = [&](const Local& local) {
+      return local.traits.isConstant && local.value.contains(literal.span);
+    };
+    if (rarity == Rarity::Trivial || anyOf(body.facts.locals, isNamed) || literal.isFormat ||
+        literal.mustStay || literal.role == LiteralRole::Element ||
+        literal.role == LiteralRole::Constant || isEntryOfSwitch(literal, body.text) ||
         (literal.isString() && isCodeOrPattern(literal, token.text)) ||
         file.suppresses(body.text.lineOf(token.offset)))
       continue;

@@ -101,9 +101,10 @@ class NarrowingChecker {
       const auto sharesIt = [&](const FunctionFacts* other) {
         return other != one && other->file == one->file && one->extent.contains(other->nameOffset);
       };
-      return !one->traits.isFromMacro && !one->traits.hasErrors &&
-             text.tokenAt(one->extent.end) == ";" && !contains(head, "{") &&
-             !anyOf(evidence_.facts.functions(), sharesIt) &&
+      return !one->traits.isFromMacro &&
+             macrosAround(one->file, one->nameOffset, evidence_.facts).empty() &&
+             !one->traits.hasErrors && text.tokenAt(one->extent.end) == ";" &&
+             !contains(head, "{") && !anyOf(evidence_.facts.functions(), sharesIt) &&
              !anyOf(head, [](const Token& token) { return looksLikeExportMacro(token.text); }) &&
              (before.inDirective || !looksLikeMacro(before.text) ||
               text.startsLine(one->extent.begin)) &&
@@ -169,6 +170,9 @@ class NarrowingChecker {
         evidence_.facts.classFacts(id) == nullptr ||
         !membersNamed(id, narrowing_.name, evidence_.facts).empty() ||
         needsWhatIsHidden(owner.file, {definition_.extent.begin, definition_.nameOffset}))
+      return false;
+    // A source file's table or object would burden a header with its type.
+    if (!symbol_.type.isScalar && !isHeader(symbol_.file) && owner.file != definition_.file)
       return false;
     // A header's variable that each unit has for itself would become one for all.
     const bool isPerUnit = isHeader(definition_.file) && symbol_.traits.isInternal;
