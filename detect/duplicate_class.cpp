@@ -124,6 +124,8 @@ std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
   // A library's prefix, such as b2.
   const std::string prefix(first.size() > 2 && isDigit(first[1]) ? first.substr(0, 2) : "");
   first.remove_prefix(prefix.size());
+  const std::string suffix = first.ends_with("_t") ? "_t" : "";
+  first.remove_suffix(suffix.size());
   std::vector<std::string> words = wordsOf(first);
   std::erase_if(words, [&](const std::string& word) {
     return !allOf(classes, [&](const CatalogueClass* known) {
@@ -133,12 +135,14 @@ std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
   if (words.empty()) {
     words = wordsOf(first);
     append(words, wordsOf(lastName(classes[1]->name)));
+    std::erase_if(words, [](const std::string& word) { return word.size() == 1; });
   }
   for (const std::string_view last : {"base", "core", "common", "shared"}) {
     std::vector<std::string> phrase = words;
     phrase.emplace_back(last);
     std::string name =
         prefix + inStyle(phrase, first == toLower(first) ? NameStyle::Snake : NameStyle::Pascal);
+    name += suffix;
     if (catalogue.filesMentioning(name).empty()) return name;
   }
   return std::string(lastName(classes.front()->name)) + "CommonBase";

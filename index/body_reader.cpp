@@ -267,9 +267,10 @@ class StatementReader {
                   text_.tokenBefore(jump.span.end - 1).end()};
     if (jump.isFromMacro) jump.value = jump.span;
     const Node* inner = &essenceOf(value);
-    while (isImplicitConstruction(*inner) ||
-           (inner->is(CXCursor_CallExpr) && inner->operand() != nullptr &&
-            spanOf(inner->operand()->cursor) == spanOf(inner->cursor)))
+    while (inner->operand() != nullptr &&
+           (isImplicitConstruction(*inner) ||
+            (inner->is(CXCursor_CallExpr) &&
+             spanOf(inner->operand()->cursor) == spanOf(inner->cursor))))
       inner = &essenceOf(*inner->operand());
     const CXType from = bareTypeOf(inner->type());
     const CXType to = bareTypeOf(value.type());

@@ -91,32 +91,36 @@ std::vector<Text> baseConstructors(const CommonBase& base, const std::string& fi
 
 void callBaseConstructor(const TwinConstructor& constructor, const std::string& baseName,
                          Draft& draft) {
+  const auto& initialisers = constructor.initialisers;
+  if (!anyOf(initialisers,
+             [](const MemberInitialiser& one) { return one.isBase || one.isShared(); }))
+    return;
   const std::string& file = constructor.definition->file;
   const SourceText& text = draft.evidence.text(file);
   Rewriter& rewriter = draft.rewriterOf(file);
-  for (const MemberInitialiser& one : constructor.initialisers) {
-    if (!one.isBase) continue;
-    rewriter.replace({one.whole.begin, one.value.begin - 1}, baseName);
-    draft.plan.reshaped.push_back({file, one.whole});
-  }
-  if (constructor.arguments().empty()) return;
   Text arguments;
   for (const MemberInitialiser* one : constructor.arguments()) {
     if (hasValue(*one, text))
       arguments += (arguments.empty() ? "" : ", ") + rewriter.copy(one->value);
   }
-  std::vector<Span> items;
-  std::vector<Text> kept{baseName + "(" + arguments + ")"};
-  for (const MemberInitialiser& one : constructor.initialisers) {
-    items.push_back(one.whole);
-    if (!one.isShared()) kept.push_back(rewriter.copy(one.whole));
+  std::vector<Text> kept;
+  if (!constructor.arguments().empty()) kept.push_back(baseName + "(" + arguments + ")");
+  for (const MemberInitialiser& one : initialisers) {
+    if (one.isBase)
+      kept.push_back(baseName +
+                     rewriter.copy({text.tokenBefore(one.value.begin - 1).end(), one.whole.end}));
+    if (!one.isBase && !one.isShared()) kept.push_back(rewriter.copy(one.whole));
   }
   // What stays takes the first places of the list, with the gaps that the author left there.
-  const Span whole{items.front().begin, items.back().end};
-  Text list = kept.front();
-  for (std::size_t i = 1; i < kept.size(); ++i)
-    list += rewriter.copy({items[i - 1].end, items[i].begin}) + kept[i];
-  rewriter.replace(whole, rewriter.lostComments(whole, list) + list);
+  Text list;
+  for (std::size_t i = 0; i < kept.size(); ++i)
+    list += (i == 0 ? Text()
+                    : rewriter.copy({initialisers[i - 1].whole.end, initialisers[i].whole.begin})) +
+            kept[i];
+  Span whole{initialisers.front().whole.begin, initialisers.back().whole.end};
+  if (kept.empty()) whole.begin = text[text.indexAt(whole.begin) - 2].end();
+  const Text lost = rewriter.lostComments(whole, list);
+  rewriter.replace(whole, (kept.empty() && !lost.empty() ? " " : "") + lost + list);
   draft.plan.reshaped.push_back({file, whole});
 }
 

@@ -27,6 +27,11 @@ class CommonBasePlanner {
         moved_(model_.symbol->file, text_) {}
 
   void plan() {
+    for (const auto& [index, value] : base_.defaults) {
+      const Offset end = text_.tokenAt(model_.shared[index].symbol->offset).end();
+      moved_.replace({end, end}, " = " + value);
+      if (value == "NULL") draft_.includes.needStandardHeader(placement_.file(), "cstddef");
+    }
     placement_.insert(definition(), draft_);
     for (std::size_t i = 0; i < model_.shared.size(); ++i) mergeMember(i);
     for (const TwinClass& twin : base_.classes) {

@@ -1,6 +1,7 @@
 // What a new base class would disturb: construction, layout, aggregates and linking.
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 #include "static_checks/twin_classes.h"
@@ -26,6 +27,20 @@ class ShapeChecker {
     }
     checkHead();
     checkMentions();
+  }
+
+  /// Once it is known which values the base's fields have by default.
+  void checkInitialisers() {
+    for (const TwinConstructor& constructor : twin_.constructors) {
+      for (const MemberInitialiser& one : constructor.initialisers) {
+        const Place place{constructor.definition->file, one.whole.begin};
+        base_.inheritsConstructors |= one.isBase;
+        if (one.isShared() && !one.becomesDefault && !canBeArgument(one, constructor))
+          refuse(place, "this initialiser could not be handed to a base's constructor");
+        if (one.isBase && !constructor.arguments().empty())
+          refuse(place, "this constructor initialises both its base and shared fields");
+      }
+    }
   }
 
   void refuse(const Place& place, std::string why) {
@@ -115,7 +130,7 @@ class ShapeChecker {
     const auto isImplied = [&](const FunctionFacts* one) {
       const SourceText& text = evidence_.text(one->file);
       const auto tail = text.tokensIn({one->nameOffset, text.tokenAt(one->extent.end).end() + 10});
-      return contains(tail, "default") || contains(tail, "delete");
+      return one->traits.isFromMacro || contains(tail, "default") || contains(tail, "delete");
     };
     if (definition == nullptr || definition->body.empty()) {
       twin_.hasDefaultedConstructor |= symbol.parameterTypes.empty();
@@ -152,15 +167,6 @@ class ShapeChecker {
         sharedFields() > 0 && !hasOnlyValueMacros(constructor))
       refuse({definition->file, definition->nameOffset},
              "a macro or a directive writes part of this constructor");
-    for (const MemberInitialiser& one : constructor.initialisers) {
-      base_.inheritsConstructors |= one.isBase;
-      if (one.isShared() && !canBeArgument(one, constructor))
-        refuse({definition->file, one.whole.begin},
-               "this initialiser could not be handed to a base's constructor");
-      if (one.isBase && !constructor.arguments().empty())
-        refuse({definition->file, one.whole.begin},
-               "this constructor initialises both its base and shared fields");
-    }
     twin_.constructors.push_back(std::move(constructor));
   }
 
@@ -221,12 +227,51 @@ class ShapeChecker {
   bool isAggregate_ = true;
 };
 
+void findDefaultOf(std::size_t index, CommonBase& base, const Evidence& evidence) {
+  const TwinMember& field = base.model().shared[index];
+  const SourceText& own = evidence.text(field.symbol->file);
+  if (!field.symbol->type.isScalar || field.symbol->type.isReference() ||
+      !isOneOf(own[own.indexAt(field.symbol->offset) + 1].text, {";", ","}))
+    return;
+  std::vector<MemberInitialiser*> initialisers;
+  std::set<std::string_view> values;
+  for (TwinClass& twin : base.classes) {
+    if (twin.constructors.empty() || twin.hasDefaultedConstructor) return;
+    for (TwinConstructor& constructor : twin.constructors) {
+      if (constructor.delegates) continue;
+      auto* one = findIf(constructor.initialisers,
+                         [&](const MemberInitialiser& other) { return other.member == index; });
+      const SourceText& text = evidence.text(constructor.definition->file);
+      const auto isLiteral = [](const Token& token) {
+        return token.kind == TokenKind::Number ||
+               isOneOf(token.text, {"-", "true", "false", "nullptr", "NULL"});
+      };
+      if (one == nullptr || !allOf(text.tokensIn(one->value), isLiteral)) return;
+      initialisers.push_back(one);
+      values.insert(trim(text.slice(one->value)));
+    }
+  }
+  if (values.size() != 1 || values.begin()->empty()) return;
+  base.defaults[index] = *values.begin();
+  for (MemberInitialiser* one : initialisers) one->becomesDefault = true;
+}
+
 }  // namespace
 
 void checkClassShapes(CommonBase& base, const Evidence& evidence, const Units& units) {
+  for (TwinClass& twin : base.classes) ShapeChecker(base, twin, evidence).check();
+  const bool isModern = allOf(base.classes, [&](const TwinClass& twin) {
+    return units.standardOf(twin.symbol->file) >= 11;
+  });
+  for (std::size_t i = 0; isModern && i < base.model().shared.size(); ++i) {
+    if (base.model().shared[i].symbol->kind == SymbolKind::Field) findDefaultOf(i, base, evidence);
+  }
   for (TwinClass& twin : base.classes) {
     ShapeChecker checker(base, twin, evidence);
-    checker.check();
+    checker.checkInitialisers();
+    if (base.inheritsConstructors && !isModern)
+      checker.refuse({twin.symbol->file, twin.symbol->offset},
+                     "before C++11, a base cannot pass on the constructors of its own");
     for (std::size_t i = 0; i < twin.shared.size(); ++i) {
       const FunctionFacts* own = twin.shared[i].definition;
       if (own == nullptr) continue;

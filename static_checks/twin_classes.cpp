@@ -244,7 +244,7 @@ std::vector<const FunctionFacts*> TwinMember::parts() const {
 std::vector<const MemberInitialiser*> TwinConstructor::arguments() const {
   std::vector<const MemberInitialiser*> arguments;
   for (const MemberInitialiser& one : initialisers) {
-    if (one.isShared()) arguments.push_back(&one);
+    if (one.isShared() && !one.becomesDefault) arguments.push_back(&one);
   }
   std::ranges::sort(arguments, {}, &MemberInitialiser::member);
   return arguments;
@@ -279,6 +279,14 @@ CommonBase checkCommonBase(const Smell& smell, const Evidence& evidence, const U
     for (const FunctionFacts* part : member.parts())
       base.sharedTokens += codeOf(*part, evidence).size();
     base.access.push_back(accessInBase(base.access.size(), base, evidence));
+  }
+  // The fields of one declaration have one access.
+  const auto& shared = base.model().shared;
+  for (std::size_t i = 0; i < shared.size(); ++i) {
+    for (std::size_t other = 0; other < shared.size(); ++other) {
+      if (shared[other].declaration->extent.begin == shared[i].declaration->extent.begin)
+        base.access[i] = std::min(base.access[i], base.access[other]);
+    }
   }
   if (!base.name.empty()) checkBaseName(base, evidence);
   return base;

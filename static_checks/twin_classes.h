@@ -1,6 +1,7 @@
 // A common base for classes with the same members and bodies.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct MemberInitialiser {
   Span value;                      ///< Between its brackets.
   std::size_t member = kUnshared;  ///< Among the shared ones.
   bool isBase = false;
+  bool becomesDefault = false;
 
   static constexpr std::size_t kUnshared = std::size_t(-1);
   bool isShared() const { return member != kUnshared; }
@@ -35,7 +37,7 @@ struct TwinConstructor {
   std::vector<MemberInitialiser> initialisers;
   bool delegates = false;
 
-  /// The shared fields that it gives a value, in the order of their declarations.
+  /// The shared fields whose values it must hand to the base, in the order of their declarations.
   std::vector<const MemberInitialiser*> arguments() const;
 };
 
@@ -55,6 +57,8 @@ struct CommonBase {
   std::string name;
   std::string scope;
   std::vector<Access> access;  ///< For each shared member.
+  /// By shared field: a literal that every constructor gives it, and the base now declares it with.
+  std::map<std::size_t, std::string> defaults;
   std::size_t sharedTokens = 0;
   bool inheritsConstructors = false;
   Refusals refusals;
