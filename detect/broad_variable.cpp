@@ -24,7 +24,7 @@ bool mayBeNarrowed(const VariableFacts& variable, const HintSearch& search,
                    const Evidence& evidence) {
   const Symbol& symbol = evidence.symbol(variable.symbol);
   const CatalogueFile* declaring = evidence.catalogue.file(symbol.file);
-  const FunctionFacts* definition = evidence.facts.definitionOf(symbol.id);
+
   return variable.isDefinition && !variable.isForOthers && symbol.parent == 0 &&
          !symbol.traits.isTemplate && !symbol.traits.isExported && !symbol.traits.isExternC &&
          declaring != nullptr && search.mayEdit(*declaring) &&
@@ -32,7 +32,7 @@ bool mayBeNarrowed(const VariableFacts& variable, const HintSearch& search,
                 [&](const std::string& glob) { return matchesGlob(symbol.file, glob); }) &&
          !evidence.catalogue.file(variable.file)
               ->suppresses(evidence.text(variable.file).lineOf(variable.nameOffset)) &&
-         (definition == nullptr || !whySuppressed(*definition, evidence, search.ignored));
+         !declaring->suppresses(symbol.line) && !isIgnored(symbol.qualifiedName(), search.ignored);
 }
 
 std::vector<GlobalVariable> globalsIn(const HintSearch& search) {

@@ -29,7 +29,12 @@ void groupByWords(LiteralSites sites, std::vector<SameMeaning>& groups) {
     const auto best =
         std::ranges::max_element(byWord, {}, [](const auto& entry) { return entry.second.size(); });
     if (best == byWord.end() || best->second.size() < 2) return;
-    groups.push_back({best->second, best->first});
+    const auto isLeftOut = [&](const LiteralSite* other) {
+      return !contains(other->words, best->first) &&
+             anyOf(best->second,
+                   [&](const LiteralSite* one) { return one->function == other->function; });
+    };
+    groups.push_back({best->second, best->first, nullptr, anyOf(sites, isLeftOut)});
     std::erase_if(sites,
                   [&](const LiteralSite* site) { return contains(site->words, best->first); });
   }
@@ -105,7 +110,7 @@ double worthOfConstant(const SameMeaning& group) {
   const double logOdds =
       kByRarity.at(std::size_t(first.rarity)) + std::min(2.0, 1.3 * std::log2(count / 2));
   if (group.existing != nullptr) return logOdds + (group.word.empty() ? 0.3 : 1.0);
-  return logOdds -
+  return logOdds - (group.isPartial ? 0.7 : 0) -
          (first.literal.isString() ? doubtAboutText(group.sites) : doubtAboutNumber(group.sites));
 }
 

@@ -12,6 +12,7 @@ struct SameMeaning {
   LiteralSites sites;
   std::string word;  ///< Empty if the value alone does.
   const ConstantSite* existing = nullptr;
+  bool isPartial = false;  ///< One of its functions has the same literal outside the group.
 };
 
 /// True where small numbers are taken as they come, whatever they stand for.

@@ -75,7 +75,12 @@ Words commonestName(const std::vector<const LiteralSite*>& sites, std::string Li
   }
   const auto best =
       std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-  return best != counts.end() ? best->first : Words();
+  if (best == counts.end()) return {};
+  Words common = best->first;
+  std::erase_if(common, [&](const std::string& word) {
+    return !allOf(counts, [&](const auto& other) { return contains(other.first, word); });
+  });
+  return common.empty() ? best->first : common;
 }
 
 Words joined(Words first, const Words& second) {

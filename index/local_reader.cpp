@@ -66,6 +66,11 @@ bool mayChange(const Node& name) {
                                : isScalar(element);
     if (onlyReads && (isLibraryValue(name.type()) || isArrayType(name.type()))) return false;
   }
+  // A parameter that is declared as an array is a pointer.
+  if (user.is(CXCursor_ArraySubscriptExpr) && isArrayType(name.type()) &&
+      name.referenced().kind == CXCursor_ParmDecl &&
+      !isReferenceType(canonicalTypeOf(name.referenced())))
+    return false;
   const Node& call = user.is(CXCursor_MemberRefExpr) ? *user.parent : user;
   if (call.is(CXCursor_CallExpr) && &operand == user.children.front() &&
       isLibraryValue(name.type()) &&

@@ -12,7 +12,7 @@ target_compile_definitions(rehome_harness PUBLIC
   REHOME_SOURCE_DIR="${PROJECT_SOURCE_DIR}" REHOME_BINARY="${PROJECT_BINARY_DIR}/rehome")
 
 # Each folder is one doctest program, which tests the layer of that name.
-foreach(layer support index static_checks retrieval prompts rewrite impact evaluation cli)
+foreach(layer support index static_checks retrieval detect prompts rewrite impact evaluation cli)
   rehome_sources(tests/${layer})
   add_executable(${layer}_tests ${sources})
   add_dependencies(${layer}_tests rehome)

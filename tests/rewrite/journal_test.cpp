@@ -24,12 +24,13 @@ struct Fixture {
   JournalEntry entry{"edit",
                      {{"a.h", "old a", "new a"},
                       {"sub/b.cpp", before["sub/b.cpp"], "new b"},
+                      {"sub/new.h", std::nullopt, "new"},
                       {"c.cpp", "old c", ""}}};
   Journal journal{project.root()};
 
   Files after() const {
     Files files = before;
-    for (const JournalFile& file : entry.files) files[file.path] = file.after;
+    for (const JournalFile& file : entry.files) files[file.path] = file.after.value_or("");
     return files;
   }
 
@@ -81,7 +82,7 @@ TEST_CASE_FIXTURE(Fixture, "a disk that fails at any step changes nothing") {
 }
 
 TEST_CASE_FIXTURE(Fixture, "a file system that takes only part of a write changes nothing") {
-  entry.files[1].after.assign(4096, 'x');
+  entry.files[1].after = std::string(4096, 'x');
   const auto writeLimited = [&](Journal& limited) {
     std::signal(SIGXFSZ, SIG_IGN);
     const rlimit limit{1024, 1024};
@@ -138,7 +139,7 @@ TEST_CASE_FIXTURE(Fixture, "an entry of format 1 is read, and a damaged or newer
       "rehome-undo 1\n4\nedit\n3\na.h\n5\nolder\n5\nold a\n38d6496e2402537b\n";
   writeFile(file, bytes.substr(0, 30));
   CHECK_THROWS_WITH(journal.undo(), doctest::Contains("is damaged"));
-  writeFile(file, "rehome-undo 2\n...");
+  writeFile(file, "rehome-undo 3\n...");
   CHECK_THROWS_WITH(journal.undo(), doctest::Contains("newer rehome"));
   writeFile(file, bytes);
   CHECK(journal.undo()->refusals.empty());

@@ -1,6 +1,7 @@
 // Runs every example in docs/refusals.md.
 #include <doctest/doctest.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "static_checks/refusal.h"
@@ -31,9 +32,11 @@ TEST_CASE("each refusal is documented, and its example gives it") {
                     std::string(file.substr(file.find('\n'))));
     }
     const Files before = project.snapshot();
-    const std::string command = hasSubstring(section, "// rehome ")
-                                    ? std::string(between(section, "// rehome ", "\n"))
-                                    : "move H::f --to T";
+    std::string command = hasSubstring(section, "// rehome ")
+                              ? std::string(between(section, "// rehome ", "\n"))
+                              : "move H::f --to T";
+    if (command.starts_with("suggest"))
+      command = "apply " + project.json(command)["suggestions"].at(0)["id"].get<std::string>();
     const CommandResult result = project.rehome(command + " --yes");
     INFO(std::string(code), ": ", result.err);
     CHECK(result.status == 3);
