@@ -28,6 +28,21 @@ std::optional<Path> findFormatter() {
   return findProgram("clang-format");
 }
 
+/// clang-format also reaches the statement after an edited one, which is not ours to touch.
+bool liesInEditedStatement(std::size_t token, const SourceText& text,
+                           const std::vector<Span>& edited) {
+  const auto endsStatement = [&](std::size_t i) {
+    return isOneOf(text[i].text, {";", "{", "}", ""});
+  };
+  std::size_t first = token;
+  std::size_t last = token;
+  while (!endsStatement(first - 1)) --first;
+  while (!endsStatement(last) && last + 1 < text.tokens().size()) ++last;
+  const Span lines{text.lineStart(text[first].offset),
+                   text.nextLineStart(text[first == token ? token : last].offset)};
+  return anyOf(edited, [&](Span span) { return span.begin < lines.end && lines.begin < span.end; });
+}
+
 /// Takes over what the formatter put between the tokens, unless it changed a token too.
 void adoptSpacing(ChangedFile& file, const std::string& formatted) {
   Text& text = file.after;
@@ -41,12 +56,7 @@ void adoptSpacing(ChangedFile& file, const std::string& formatted) {
   for (std::size_t i = ours.tokens().size(); i-- > 1;) {
     const Span gap{ours[i - 1].end(), ours[i].offset};
     const Span wanted{theirs[i - 1].end(), theirs[i].offset};
-    // clang-format also indents the statement after an edited one, which is not ours to touch.
-    const Span line{ours.lineStart(ours[i].offset), ours.nextLineStart(ours[i].offset)};
-    const bool isEdited = anyOf(
-        file.edited, [&](Span span) { return span.begin < line.end && line.begin < span.end; });
-    if (!isEdited && isOneOf(ours[i - 1].text, {";", "{", "}"})) continue;
-    if (ours.slice(gap) != theirs.slice(wanted))
+    if (ours.slice(gap) != theirs.slice(wanted) && liesInEditedStatement(i, ours, file.edited))
       text.replace(gap, std::string(theirs.slice(wanted)));
   }
 }
