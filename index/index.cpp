@@ -145,6 +145,7 @@ void Index::readBodies() {
   if (std::exchange(options_.readsBodies, true)) return;
   outcomes_.clear();
   held_.clear();
+  bytesHeld_ = 0;
 }
 
 bool Index::isCached(const Unit& unit) { return outcomes_.contains(&unit) || recall(unit); }

@@ -52,78 +52,10 @@ std::string namesOnlyIn(const Referents& these, const Referents& others) {
 
 Comparison::Comparison(const Plan& plan, const Change& change,
                        std::vector<const Meanings*> everyBefore, const Sources& sources)
-    : plan_(plan), everyBefore_(std::move(everyBefore)), sources_(sources) {
-  for (const ChangedFile& file : change) {
-    Offset start = 0;
-    for (const Piece& piece : file.after.pieces()) {
-      segments_[file.path].push_back({{start, start + Offset(piece.text.size())}, &piece});
-      start += Offset(piece.text.size());
-    }
-  }
-}
-
-const Comparison::Segment* Comparison::segmentAt(const std::string& file, Offset offset) const {
-  const auto* segments = lookUp(segments_, file);
-  if (segments == nullptr) return nullptr;
-  const auto segment =
-      std::partition_point(segments->begin(), segments->end(),
-                           [&](const Segment& one) { return one.span.end <= offset; });
-  return segment != segments->end() ? &*segment : nullptr;
-}
-
-std::optional<Place> Comparison::originOfDeclaration(const Referent& referent,
-                                                     const Meanings& after) const {
-  const Segment* segment = segmentAt(after.files[referent.file], referent.offset);
-  if (segment != nullptr && segment->piece->kind == Piece::Kind::Declares)
-    return segment->piece->place;
-  return originOf(after.files[referent.file], referent.offset);
-}
-
-std::optional<Place> Comparison::originOf(const std::string& file, Offset offset) const {
-  if (!segments_.contains(file)) return Place{file, offset};
-  const Segment* segment = segmentAt(file, offset);
-  if (segment == nullptr) return std::nullopt;
-  const Piece& piece = *segment->piece;
-  if (piece.kind == Piece::Kind::Copy)
-    return Place{piece.place.file, piece.place.offset + offset - segment->span.begin};
-  return piece.kind == Piece::Kind::StandsFor && offset == segment->span.begin
-             ? std::optional(piece.place)
-             : std::nullopt;
-}
-
-/// Reports at the nearest old text, since the new text is in no file yet.
-Refusal Comparison::refusalAt(RefusalCode code, const Place& place, std::string subject) const {
-  for (Offset offset = place.offset + 1; offset-- > 0;) {
-    if (const auto origin = originOf(place.file, offset)) {
-      return {code, origin->file,
-              origin->file.empty() ? 0 : sources_.text(origin->file).lineOf(origin->offset),
-              std::move(subject)};
-    }
-  }
-  return {code, place.file, 1, std::move(subject)};
-}
-
-std::optional<std::size_t> Comparison::redeclarationOf(const Place& place) const {
-  const auto* found = findIf(
-      plan_.redeclared, [&](const std::vector<Place>& places) { return contains(places, place); });
-  return found != nullptr ? std::optional<std::size_t>(found - plan_.redeclared.data())
-                          : std::nullopt;
-}
-
-Hash Comparison::keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const {
-  if (referent.sort != Sort::Declaration && referent.sort != Sort::ImplicitCall)
-    return referent.identity + Hash(referent.sort);
-  const std::string& file = unit.files[referent.file];
-  const auto origin = isAfter ? originOfDeclaration(referent, unit) : Place{file, referent.offset};
-  if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt)
-    return *redeclaration;
-  const bool isRenamed = (plan_.rehomesTypes && referent.isInstantiated) ||
-                         (origin && anyOf(plan_.rehomed, [&](const Region& region) {
-                            return region.contains(*origin);
-                          }));
-  if (referent.identity != 0 && !isRenamed) return referent.identity;
-  return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
-}
+    : plan_(plan),
+      everyBefore_(std::move(everyBefore)),
+      sources_(sources),
+      provenance_(plan, change, sources) {}
 
 bool Comparison::isRelocated(const Place& origin) const {
   return anyOf(plan_.relocated, [&](const Region& region) { return region.contains(origin); });
@@ -169,7 +101,8 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
       continue;
     const bool goesByName = relocated && readsAnElement(referent, unit);
     groups[meaning.instantiation]
-          [goesByName ? hashOf(referent.name) : keyOf(referent, unit, isAfter)] = &referent;
+          [goesByName ? hashOf(referent.name) : provenance_.keyOf(referent, unit, isAfter)] =
+              &referent;
   }
   return groups;
 }
@@ -177,7 +110,7 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
 /// A unit that read the place before: the same one if it can be.
 const Meanings* Comparison::readerOf(const Place& origin, const Meanings& preferred) const {
   if (contains(preferred.files, origin.file)) return &preferred;
-  if (!segments_.contains(origin.file) &&
+  if (!provenance_.segments().contains(origin.file) &&
       !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); }))
     return nullptr;
   const auto* found = findIf(
@@ -187,7 +120,7 @@ const Meanings* Comparison::readerOf(const Place& origin, const Meanings& prefer
 
 void Comparison::comparePlace(const Place& place, const Meanings& before, const Meanings& after,
                               Refusals& refusals) const {
-  const auto origin = originOf(place.file, place.offset);
+  const auto origin = provenance_.originOf(place.file, place.offset);
   // A header that the unit only now includes is compared in the units that always did.
   if (!origin || (origin->file == place.file && !contains(before.files, place.file))) return;
   const Meanings* reader = readerOf(*origin, before);
@@ -225,11 +158,11 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
     if (std::equal(expected.begin(), expected.end(), referents.begin(), referents.end(), sameKey))
       continue;
     const std::string_view token = sources_.text(origin->file).tokenAt(origin->offset).text;
-    refusals.push_back(
-        refusalAt(RefusalCode::MeaningChanged, place,
-                  fmt::format("`{}` would stand for {} instead of {}{}", token,
-                              namesOnlyIn(referents, expected), namesOnlyIn(expected, referents),
-                              instantiation != 0 ? " in an instantiation" : "")));
+    refusals.push_back(provenance_.refusalAt(
+        RefusalCode::MeaningChanged, place,
+        fmt::format("`{}` would stand for {} instead of {}{}", token,
+                    namesOnlyIn(referents, expected), namesOnlyIn(expected, referents),
+                    instantiation != 0 ? " in an instantiation" : "")));
     return;
   }
 }
@@ -243,8 +176,9 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
         contains(plan_.wrappers, referent.name.substr(0, referent.name.find("::"))))
       continue;
     const Place place{after.files[meaning.file], meaning.offset};
-    const auto origin =
-        segments_.contains(place.file) ? originOf(place.file, place.offset) : std::nullopt;
+    const auto origin = provenance_.segments().contains(place.file)
+                            ? provenance_.originOf(place.file, place.offset)
+                            : std::nullopt;
     const Meanings* reader = origin ? readerOf(*origin, before) : nullptr;
     if (reader == nullptr) continue;
     const auto around = [&](const Region& region) { return region.contains(*origin); };
@@ -254,20 +188,21 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
       const Span lines{text.lineStart(region.span.begin), text.nextLineStart(region.span.end - 1)};
       return around(region) &&
              anyOf(meaningsIn(*reader, region.file, lines), [&](const Meaning& old) {
-               return keyOf(reader->referents[old.referent], *reader, false) ==
-                      keyOf(referent, after, true);
+               return provenance_.keyOf(reader->referents[old.referent], *reader, false) ==
+                      provenance_.keyOf(referent, after, true);
              });
     };
     if (anyOf(plan_.reshaped, around) && !anyOf(plan_.reshaped, hadIt)) {
-      refusals.push_back(refusalAt(RefusalCode::MeaningChanged, place,
-                                   fmt::format("{} would be called implicitly", referent.name)));
+      refusals.push_back(
+          provenance_.refusalAt(RefusalCode::MeaningChanged, place,
+                                fmt::format("{} would be called implicitly", referent.name)));
     }
   }
 }
 
 void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const {
-  for (const auto& [file, segments] : segments_) {
-    for (const Segment& segment : segments) {
+  for (const auto& [file, segments] : provenance_.segments()) {
+    for (const Provenance::Segment& segment : segments) {
       if (segment.piece->kind != Piece::Kind::Names) continue;
       const auto meanings = meaningsIn(after, file, segment.span);
       const auto isDeclaration = [&](const Meaning& one) {
@@ -276,14 +211,14 @@ void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const 
       const auto isRight = [&](const Meaning& one) {
         const Referent& referent = after.referents[one.referent];
         const auto declared =
-            isDeclaration(one) ? originOfDeclaration(referent, after) : std::nullopt;
+            isDeclaration(one) ? provenance_.originOfDeclaration(referent, after) : std::nullopt;
         return declared == segment.piece->place;
       };
       if (!anyOf(meanings, isDeclaration) || anyOf(meanings, isRight)) continue;
-      refusals.push_back(
-          refusalAt(RefusalCode::MeaningChanged, {file, segment.span.begin},
-                    fmt::format("the new `{}` would stand for {}", segment.piece->text,
-                                after.referents[findIf(meanings, isDeclaration)->referent].name)));
+      refusals.push_back(provenance_.refusalAt(
+          RefusalCode::MeaningChanged, {file, segment.span.begin},
+          fmt::format("the new `{}` would stand for {}", segment.piece->text,
+                      after.referents[findIf(meanings, isDeclaration)->referent].name)));
     }
   }
 }
@@ -293,11 +228,11 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   std::set<Place> places;
   const auto agree = [&](const Meaning& old, const Meaning& now) {
     return old.offset == now.offset && old.instantiation == now.instantiation &&
-           keyOf(before.referents[old.referent], before, false) ==
-               keyOf(after.referents[now.referent], after, true);
+           provenance_.keyOf(before.referents[old.referent], before, false) ==
+               provenance_.keyOf(after.referents[now.referent], after, true);
   };
   for (const std::string& file : after.files) {
-    const auto* segments = lookUp(segments_, file);
+    const auto* segments = lookUp(provenance_.segments(), file);
     const auto old = meaningsIn(before, file, {0, Offset(-1)});
     const auto now = meaningsIn(after, file, {0, Offset(-1)});
     if (segments == nullptr && std::equal(old.begin(), old.end(), now.begin(), now.end(), agree))
@@ -338,7 +273,8 @@ Comparison::Referents Comparison::sharedReferentsAt(const Place& place) const {
     const Referent& referent = (*reader)->referents[meaning.referent];
     if (referent.identity == 0 || referent.sort == Sort::Receiver) continue;
     referents[readsAnElement(referent, **reader) ? hashOf(referent.name)
-                                                 : keyOf(referent, **reader, false)] = &referent;
+                                                 : provenance_.keyOf(referent, **reader, false)] =
+        &referent;
   }
   return referents;
 }
@@ -361,16 +297,16 @@ Refusals Comparison::unlikeTwins() const {
 void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
   // A forwarder means the same as the method that it calls, but links as a function of its own.
   const auto symbolOf = [&](const Referent& referent) {
-    return referent.identity != 0 ? referent.identity : keyOf(referent, after, true);
+    return referent.identity != 0 ? referent.identity : provenance_.keyOf(referent, after, true);
   };
   for (const Referent& referent : after.referents) {
     if (referent.isInline) linkage.inlined.insert(symbolOf(referent));
   }
   for (const Meaning& meaning : after.meanings) {
     const Referent& referent = after.referents[meaning.referent];
-    if (referent.isDefined || !segments_.contains(after.files[meaning.file])) continue;
+    if (referent.isDefined || !provenance_.segments().contains(after.files[meaning.file])) continue;
     const Place place{after.files[meaning.file], meaning.offset};
-    const auto origin = originOf(place.file, place.offset);
+    const auto origin = provenance_.originOf(place.file, place.offset);
     if (origin &&
         !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); }))
       continue;
@@ -383,9 +319,9 @@ void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
         linkage.inlined.insert(key);
     }
     linkage.undefined.try_emplace(
-        key, refusalAt(RefusalCode::NewError, place,
-                       fmt::format("{} is inline, but {} would not see its definition",
-                                   referent.name, place.file)));
+        key, provenance_.refusalAt(RefusalCode::NewError, place,
+                                   fmt::format("{} is inline, but {} would not see its definition",
+                                               referent.name, place.file)));
   }
 }
 
@@ -399,7 +335,7 @@ Refusals Comparison::newErrors(const std::vector<Problem>& before,
       known.erase(old);
     } else {
       refusals.push_back(
-          refusalAt(RefusalCode::NewError, {error.file, error.offset}, error.message));
+          provenance_.refusalAt(RefusalCode::NewError, {error.file, error.offset}, error.message));
     }
   }
   return refusals;

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "rewrite/meanings.h"
-#include "rewrite/plan.h"
+#include "rewrite/provenance.h"
 
 namespace rehome {
 
@@ -31,21 +29,11 @@ class Comparison {
   void addLinkage(const Meanings& after, Linkage& linkage) const;
 
  private:
-  struct Segment {
-    Span span;  ///< In the changed file.
-    const Piece* piece;
-  };
   /// The referents at one place, each under a key that survives the change.
   using Referents = std::map<Hash, const Referent*>;
   /// By instantiation.
   using Groups = std::map<Hash, Referents>;
 
-  const Segment* segmentAt(const std::string& file, Offset offset) const;
-  std::optional<Place> originOf(const std::string& file, Offset offset) const;
-  /// The old declaration that one in the new text is, or takes the place of.
-  std::optional<Place> originOfDeclaration(const Referent& referent, const Meanings& after) const;
-  std::optional<std::size_t> redeclarationOf(const Place& place) const;
-  Hash keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const;
   bool isRelocated(const Place& origin) const;
   static void pool(Groups& old, Groups& now);
   Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,
@@ -56,12 +44,11 @@ class Comparison {
                     Refusals& refusals) const;
   void checkImplicitCalls(const Meanings& before, const Meanings& after, Refusals& refusals) const;
   void checkNewNames(const Meanings& after, Refusals& refusals) const;
-  Refusal refusalAt(RefusalCode code, const Place& place, std::string subject) const;
 
   const Plan& plan_;
   std::vector<const Meanings*> everyBefore_;
   const Sources& sources_;
-  std::map<std::string, std::vector<Segment>> segments_;
+  Provenance provenance_;
 };
 
 }  // namespace rehome

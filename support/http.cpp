@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "support/collections.h"
+#include "support/curl_parts.h"
 #include "support/files.h"
 #include "support/interruption.h"
 #include "support/json_text.h"
@@ -31,30 +32,6 @@ constexpr milliseconds kFirstPause = 500ms;
 constexpr milliseconds kConnectTimeout = 15s;
 constexpr std::size_t kShortestSecret = 6;
 constexpr std::size_t kLongestQuote = 400;
-
-template <class T, auto release>
-using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
-
-class UrlParts {
- public:
-  /// Text that is no URL has only empty parts.
-  explicit UrlParts(const std::string& text) : handle_(curl_url()) {
-    if (!set(CURLUPART_URL, text.c_str())) handle_.reset(curl_url());
-  }
-
-  bool set(CURLUPart part, const char* value) {
-    return curl_url_set(handle_.get(), part, value, 0) == CURLUE_OK;
-  }
-
-  std::string get(CURLUPart part) const {
-    char* value = nullptr;
-    if (curl_url_get(handle_.get(), part, &value, 0) != CURLUE_OK) return "";
-    return Owned<char, &curl_free>(value).get();
-  }
-
- private:
-  Owned<CURLU, &curl_url_cleanup> handle_;
-};
 
 struct Reply {
   CURLcode outcome = CURLE_OK;
@@ -289,39 +266,6 @@ bool mayFollow(const Url& from, const std::string& location) {
 }
 
 }  // namespace
-
-Url::Url(std::string_view text, std::string_view origin) {
-  const UrlParts parts{std::string(trim(text))};
-  if (!isOneOf(parts.get(CURLUPART_SCHEME), {"http", "https"})) {
-    throw Error(fmt::format("{} is not an http or https URL", origin),
-                "Write it like http://localhost:8080/v1.");
-  }
-  text_ = parts.get(CURLUPART_URL);
-}
-
-Url Url::endingIn(std::string_view path) const {
-  UrlParts parts(text_);
-  std::string whole = parts.get(CURLUPART_PATH);
-  while (whole.ends_with('/')) whole.pop_back();
-  std::size_t present = path.size();
-  while (!whole.ends_with(path.substr(0, present))) present = path.rfind('/', present - 1);
-  whole += path.substr(present);
-  parts.set(CURLUPART_PATH, whole.c_str());
-  return {parts.get(CURLUPART_URL), shown()};
-}
-
-std::string Url::shown() const {
-  UrlParts parts(text_);
-  for (const auto part :
-       {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT}) {
-    parts.set(part, nullptr);
-  }
-  return parts.get(CURLUPART_URL);
-}
-
-std::string Url::host() const { return toLower(UrlParts(text_).get(CURLUPART_HOST)); }
-
-bool Url::hasPath() const { return UrlParts(text_).get(CURLUPART_PATH) != "/"; }
 
 ApiKey apiKeyFrom(const std::string& variable) {
   const std::string secret(trim(environmentVariable(variable).value_or("")));
