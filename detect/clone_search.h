@@ -9,7 +9,7 @@
 namespace rehome {
 
 /// The fewest tokens of a copy. A call and a signature would be no shorter than less.
-constexpr std::size_t kFewestCloneTokens = 30;
+constexpr std::size_t kFewestCloneTokens = 25;
 
 struct CloneGroup {
   std::vector<Region> sites;       ///< Of one shape, in the order of files and text.

@@ -50,7 +50,13 @@ std::map<const CatalogueClass*, MemberSizes> sketchClasses(const HintSearch& sea
     const auto tokens = lex(std::string_view(bytes).substr(
         std::min<std::size_t>(body.begin, bytes.size()), body.size()));
     Hash hash = hashOf(function.outline->name);
-    for (const Token& token : tokens) hash = hashOf(token.text, hash);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      const bool mayBeLocal = tokens[i].isName() &&
+                              function.owner->member(tokens[i].text) == nullptr &&
+                              (i == 0 || !isOneOf(tokens[i - 1].text, {".", "->", "::"})) &&
+                              (i + 1 == tokens.size() || !isOneOf(tokens[i + 1].text, {"(", "::"}));
+      hash = hashOf(mayBeLocal ? "" : tokens[i].text, hash + 1);
+    }
     (*sizes)[hash] = tokens.size() + kTokensOfHead;
   }
   return sketches;
@@ -168,7 +174,7 @@ std::optional<Hint> hintForClasses(const Lookalikes& lookalikes, const HintSearc
   const CommonBase base = checkCommonBase(hint.smell, search.evidence(facts), search.index.units());
   std::size_t tokens = lookalikes.sharedTokens;
   double share = lookalikes.share;
-  std::string members = "Members";
+  std::string members = "Several members";
   if (!base.classes.empty()) {
     const auto& shared = base.model().shared;
     const auto methods = std::size_t(std::ranges::count_if(

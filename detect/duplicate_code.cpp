@@ -36,6 +36,24 @@ bool isMereList(const Fragment& fragment, const Evidence& evidence) {
   return statementsOf(fragment) < 2 || (count > 2 && shapes.size() == 1);
 }
 
+/// A loop that yields a value is a job of its own, and a few assignments are seldom one.
+double likenessToAJob(const Extraction& extraction) {
+  const Fragment& fragment = extraction.fragment;
+  const FunctionBody& body = *fragment.body;
+  const auto assigns = [&](const Statement& one) {
+    return one.size == 1 &&
+           (one.kind == StatementKind::Declaration || contains(body.text.tokensIn(one.span), "="));
+  };
+  const bool isFlat = statementsOf(fragment) == fragment.statements().size();
+  if (isFlat && statementsOf(fragment) < 6 && anyOf(fragment.statements(), assigns)) return -0.5;
+  const bool loops =
+      anyOf(body.facts.repeated, [&](Span loop) { return fragment.span().contains(loop); });
+  const bool isWhole =
+      fragment.block == body.facts.blocks.data() && fragment.first == 0 && fragment.endsBlock();
+  const bool yields = extraction.results.size() == 1 || extraction.exit == Exit::Tail;
+  return 0.2 + (loops ? (yields ? 0.5 : 0.1) : 0) + (isWhole ? 0.3 : 0);
+}
+
 /// What the function saves, against what its calls must spell out and how far it must reach.
 double worthOfSharing(const SharedFunction& shared) {
   const Extraction& model = shared.model();
@@ -60,9 +78,7 @@ double worthOfSharing(const SharedFunction& shared) {
                                      (0.7 * std::log2(double(shared.copies.size()) / 2)));
   logOdds += inputs < 2 ? 0.2 * (2 - inputs) : inputs < 4 ? 0 : -0.3 - (0.8 * (inputs - 4));
   logOdds -= (0.5 * std::max(0.0, literals - 2)) + (0.5 * leftBehind);
-  // A few statements without a branch or a loop are seldom a job of their own.
-  if (statementsOf(fragment) == fragment.statements().size() && statementsOf(fragment) < 6)
-    logOdds -= 0.5;
+  logOdds += likenessToAJob(model);
   if (anyOf(model.literals, isIndex)) logOdds -= 0.6;
   if (statementsOf(fragment) < 3) logOdds -= 1;
   if (model.results.size() > 1) logOdds -= 0.7 * double(model.results.size());
@@ -145,7 +161,7 @@ std::string nameForCopies(const CloneTrial& trial, const Evidence& evidence, con
   }
   if (words.size() > 1) tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
   words.emplace_back("impl");
-  if (words.size() > 1 && (tried.empty() || isTaken(tried.back())))
+  if (!tried.empty() && isTaken(tried.back()))
     tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
   while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back())))
     tried.push_back(proposeName(trial.shared.model(), tried, evidence));

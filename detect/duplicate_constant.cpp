@@ -67,18 +67,21 @@ class ConstantFinder {
     std::map<const ConstantSite*, SameMeaning> byConstant;
     LiteralSites rest;
     for (const LiteralSite& site : value.sites) {
+      rest.push_back(&site);
       if (isMechanical(site)) continue;
-      const auto [constant, word] = constantFor(site, value.constants);
-      if (constant == nullptr) {
-        rest.push_back(&site);
-      } else {
+      if (const auto [constant, word] = constantFor(site, value.constants); constant != nullptr)
         byConstant.try_emplace(constant, SameMeaning{{}, word, constant})
             .first->second.sites.push_back(&site);
-      }
     }
     std::vector<SameMeaning> groups;
     groups.reserve(byConstant.size());
-    for (auto& [constant, group] : byConstant) groups.push_back(std::move(group));
+    for (auto& [constant, group] : byConstant) {
+      complete(group, rest);
+      std::erase_if(group.sites, [&, known = constant](const LiteralSite* site) {
+        return !canServe(*known, *site);
+      });
+      if (!group.sites.empty()) groups.push_back(std::move(group));
+    }
     if (!rest.empty()) groupByMeaning(rest, groups);
     return groups;
   }
@@ -193,7 +196,7 @@ class ConstantFinder {
       functions.push_back(site->function);
     }
     const NamedConstant constant = chooseName(group, hint.smell, evidence);
-    if (constant.home == ConstantHome::NewHeader) hint.logOdds -= 1;
+    if (constant.home == ConstantHome::NewHeader) hint.logOdds -= 0.6;
     hint.obstacles = constant.refusals;
     hint.action =
         fmt::format("{} `{}` for `{}` in {}", group.existing != nullptr ? "use" : "declare",

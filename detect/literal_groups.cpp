@@ -24,19 +24,13 @@ void groupByWords(LiteralSites sites, std::vector<SameMeaning>& groups) {
   while (true) {
     std::map<std::string, LiteralSites> byWord;
     for (const LiteralSite* site : sites) {
-      for (const std::string& word : site->words) byWord[word].push_back(site);
+      for (const std::string& word : isMechanical(*site) ? std::vector<std::string>() : site->words)
+        byWord[word].push_back(site);
     }
     const auto best =
         std::ranges::max_element(byWord, {}, [](const auto& entry) { return entry.second.size(); });
     if (best == byWord.end() || best->second.size() < 2) return;
-    const auto isLeftOut = [&](const LiteralSite* other) {
-      return !contains(other->words, best->first) &&
-             anyOf(best->second,
-                   [&](const LiteralSite* one) { return one->function == other->function; });
-    };
-    groups.push_back({best->second, best->first, nullptr, anyOf(sites, isLeftOut)});
-    std::erase_if(sites,
-                  [&](const LiteralSite* site) { return contains(site->words, best->first); });
+    complete(groups.emplace_back(SameMeaning{best->second, best->first}), sites);
   }
 }
 
@@ -46,16 +40,33 @@ double doubtAboutNumber(const LiteralSites& sites) {
   const auto allAre = [&](LiteralRole role) {
     return allOf(sites, [&](const LiteralSite* site) { return site->literal.role == role; });
   };
-  const auto isEqualled = [](const LiteralSite* site) { return isOneOf(site->sign, {"==", "!="}); };
+  const auto isOrdered = [](const LiteralSite* site) {
+    return site->literal.role == LiteralRole::Compared && site->sign.find_first_of("<>") == 0;
+  };
+  const auto sharesPartner = [&](const LiteralSite* site) {
+    return site->literal.partner == sites.front()->literal.partner;
+  };
+  const bool isSmall = text.size() == 1;
   double doubt = phrasesForConstant(sites).empty() ? 1.5 : 0;
   // A small number that is equalled is one case of several, and one that is assigned has a name.
-  if (rarity == Rarity::Common)
-    doubt += anyOf(sites, isEqualled) ? 2 : allAre(LiteralRole::Compared) ? 0 : 1.5;
+  if (rarity == Rarity::Common && !(isSmall ? allOf(sites, isOrdered) : anyOf(sites, isOrdered)))
+    doubt += 2;
   // A round factor converts units, and no name says more about a hash's multiplier than its digits.
-  if (rarity == Rarity::Plain && !allAre(LiteralRole::Compared) && !allAre(LiteralRole::Assigned))
-    doubt += text.starts_with("100") || text.starts_with("1e") ? 2.2
-             : hasSubstring(text, ".")                         ? 0.4
-                                                               : 1;
+  const auto namesIt = [](const LiteralSite* site) {
+    return site->literal.role == LiteralRole::Compared ||
+           site->literal.role == LiteralRole::Assigned;
+  };
+  if (rarity == Rarity::Plain && std::ranges::count_if(sites, namesIt) < 2) {
+    const bool isRound = text.starts_with("100") || text.starts_with("1e");
+    doubt += allAre(LiteralRole::Argument) && allOf(sites, sharesPartner) ? 0.3
+             : isRound                                                    ? 2.2
+             : hasSubstring(text, ".")                                    ? 0.4
+                                                                          : 1;
+  }
+  const bool sharesWord = anyOf(sites.front()->words, [&](const std::string& word) {
+    return allOf(sites, [&](const LiteralSite* site) { return contains(site->words, word); });
+  });
+  if (rarity == Rarity::Distinctive && !hasSubstring(text, ".") && !sharesWord) doubt += 0.5;
   return doubt + (text.starts_with("0x") && allAre(LiteralRole::Operand) ? 2 : 0);
 }
 
@@ -69,10 +80,37 @@ double doubtAboutText(const LiteralSites& sites) {
   const bool isPiece = text.starts_with(' ') || text.starts_with('\'') || text.ends_with(' ') ||
                        std::ranges::count(text, '\'') % 2 != 0 || hasSubstring(text, "\\");
   const bool isMereWord = first.rarity == Rarity::Common || hasSubstring(first.function, text);
+  const auto isState = [&](const LiteralSite* site) {
+    return site->literal.role == LiteralRole::Compared &&
+           site->literal.partner == first.literal.partner && !site->words.empty() &&
+           !contains(site->words, "name");
+  };
+  if (first.rarity == Rarity::Common && allOf(sites, isState)) return 0;
   return 0.6 + (allOf(sites, isPrinted) ? 1.2 : 0) + (isPiece ? 2.5 : 0) + (isMereWord ? 1.8 : 0);
 }
 
 }  // namespace
+
+void complete(SameMeaning& group, LiteralSites& rest) {
+  const auto sharesFunction = [&](const LiteralSite* other) {
+    return anyOf(group.sites, [&](const LiteralSite* one) {
+      return one->function == other->function && one->literal.type == other->literal.type;
+    });
+  };
+  const auto belongs = [&](const LiteralSite* site) {
+    if (contains(group.sites, site)) return true;
+    const bool isNear = anyOf(group.sites, [&](const LiteralSite* one) {
+      return one->owner == site->owner && one->literal.type == site->literal.type;
+    });
+    return (isNear && contains(site->words, group.word) &&
+            site->literal.role != LiteralRole::Bits) ||
+           (site->words.empty() && site->rarity != Rarity::Common && sharesFunction(site));
+  };
+  const auto others = std::ranges::stable_partition(rest, belongs);
+  group.sites.assign(rest.begin(), others.begin());
+  rest.erase(rest.begin(), others.begin());
+  group.isPartial = anyOf(rest, sharesFunction);
+}
 
 bool isMechanical(const LiteralSite& site) {
   const LiteralRole role = site.literal.role;
@@ -87,9 +125,8 @@ void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups)
   const Rarity rarity = sites.front()->rarity;
   const bool isText = sites.front()->literal.isString();
   for (const LiteralSites& near : groupedBy(sites, [&](const LiteralSite& site) {
-         return rarity == Rarity::Unique || (rarity == Rarity::Distinctive && !isText)
-                    ? std::string(folderOf(site.file))
-                    : std::string(stemOf(site.file));
+         return rarity >= Rarity::Plain && !isText ? std::string(folderOf(site.file))
+                                                   : std::string(stemOf(site.file));
        })) {
     const bool hasOneStem = allOf(near, [&](const LiteralSite* site) {
       return stemOf(site->file) == stemOf(near.front()->file);

@@ -18,6 +18,10 @@ struct SameMeaning {
 /// True where small numbers are taken as they come, whatever they stand for.
 bool isMechanical(const LiteralSite& site);
 
+/// Takes the group's sites out of the rest, with those that would be left half changed: near ones
+/// with its word, and in its functions those without any.
+void complete(SameMeaning& group, LiteralSites& rest);
+
 /// Adds the groups among sites of one value. The rarer it is, the further apart they may lie and
 /// the less else they must share.
 void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups);

@@ -56,6 +56,7 @@ Words wellKnownName(const LiteralSite& site) {
   const double value = valueOfNumber(site.text);
   if (std::abs(value - std::numbers::pi) < 2e-3) return {"pi"};
   if (site.text.size() == 4 && site.text.starts_with("06")) return {"file", "mode"};
+  if (std::abs(value - 9.81) < 5e-3) return {"gravity"};
   if (value == 86400) return {"seconds", "per", "day"};
   if (value == 3600) return {"seconds", "per", "hour"};
   if (value == 1048576) return {"bytes", "per", "mebibyte"};
@@ -138,6 +139,7 @@ std::vector<std::string> tellingWordsOf(std::string_view identifier) {
   for (std::string& word : words) {
     if (word.ends_with("ies")) word.replace(word.size() - 3, 3, "y");
     if (word.size() > 3 && word.ends_with('s') && !word.ends_with("ss")) word.pop_back();
+    if (isOneOf(word, {"attempt", "try"})) word = "retry";
   }
   return words;
 }
@@ -157,10 +159,10 @@ std::vector<Words> phrasesForConstant(const std::vector<const LiteralSite*>& sit
   if (!noun.empty()) {
     const std::string& sign = compared != nullptr ? (*compared)->sign : first.sign;
     const bool isBound = contains(noun, "max") || contains(noun, "min");
-    if (compared != nullptr && !isBound)
-      phrases.push_back(sign.starts_with('>')
-                            ? joined({"max"}, noun)
-                            : joined(noun, {sign.starts_with('<') ? "limit" : "value"}));
+    const bool isOrdered =
+        anyOf(sites, [](const LiteralSite* one) { return one->sign.find_first_of("<>") == 0; });
+    if (compared != nullptr && !isBound && isOrdered)
+      phrases.push_back(sign == ">" ? joined({"max"}, noun) : joined(noun, {"limit"}));
     if (first.literal.role == LiteralRole::Operand)
       phrases.push_back(joined(noun, {sign.starts_with('*')   ? "factor"
                                       : sign.starts_with('/') ? "divisor"

@@ -96,6 +96,10 @@ void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCens
                      symbol.file,
                      signBeside(literal, body.text),
                      tellingWordsOf(literal.partner)};
+    // A vague name still links the places that have all of it.
+    if (site.words.empty() && !literal.isString() && literal.role != LiteralRole::Argument &&
+        literal.partner.size() > 3)
+      site.words = {join(wordsOf(literal.partner), " ")};
     // That one function takes two numbers does not make them the same.
     if (literal.role != LiteralRole::Argument &&
         (site.words.empty() || literal.role == LiteralRole::Operand))

@@ -229,6 +229,11 @@ std::vector<std::string> Units::productsOf(const std::string& file) const {
 }
 
 bool Units::areBuiltAlike(const std::string& file, const std::string& other) const {
+  const auto isMain = [](const CatalogueFunction& function) { return function.name == "main"; };
+  // Where the database names no products, only the number of programs tells.
+  if (file != other && productsOf(file).empty() && catalogue_.namesakes("main") > 1 &&
+      std::ranges::count_if(catalogue_.functions(), isMain) > 1)
+    return false;
   return productsOf(file) == productsOf(other) &&
          homeOf(file)->flags.options == homeOf(other)->flags.options;
 }

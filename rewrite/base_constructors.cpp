@@ -38,6 +38,8 @@ std::vector<Text> baseConstructors(const CommonBase& base, const std::string& fi
   const Evidence& evidence = draft.evidence;
   std::map<std::size_t, FieldValues> byCount;
   std::set<std::size_t> moved;
+  std::set<FieldValues> constant;
+  std::set<FieldValues> throwing;
   const auto add = [&](const FieldValues& fields, const Symbol& twin) {
     const auto count =
         std::size_t(std::ranges::count(fields, true, &FieldValues::value_type::second));
@@ -55,6 +57,10 @@ std::vector<Text> baseConstructors(const CommonBase& base, const std::string& fi
         if (contains(text.tokensIn(one->value), "move")) moved.insert(one->member);
       }
       if (!fields.empty() || !constructor.delegates) add(fields, *twin.symbol);
+      const auto head =
+          text.tokensIn({constructor.definition->extent.begin, constructor.definition->body.begin});
+      if (contains(head, "constexpr") || contains(head, "consteval")) constant.insert(fields);
+      if (!contains(head, "noexcept")) throwing.insert(fields);
     }
   }
   if (byCount.size() == 1 && byCount.begin()->second.empty()) return {};
@@ -80,8 +86,10 @@ std::vector<Text> baseConstructors(const CommonBase& base, const std::string& fi
       initialisers.push_back(
           fmt::format("{}({})", field.name, moves ? "std::move(" + name + ")" : name));
     }
-    lines.emplace_back(fmt::format("{}{}({}){}", count == 1 ? "explicit " : "", base.name,
-                                   join(parameters, ", "),
+    lines.emplace_back(fmt::format("{}{}{}({}){}{}",
+                                   !fields.empty() && constant.contains(fields) ? "constexpr " : "",
+                                   count == 1 ? "explicit " : "", base.name, join(parameters, ", "),
+                                   fields.empty() || throwing.contains(fields) ? "" : " noexcept",
                                    !fields.empty()  ? " : " + join(initialisers, ", ") + " {}"
                                    : standard >= 11 ? " = default;"
                                                     : " {}"));

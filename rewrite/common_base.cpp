@@ -1,5 +1,6 @@
 // A base class that takes the members which several classes have alike.
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "rewrite/base_constructors.h"
@@ -95,15 +96,32 @@ class CommonBasePlanner {
            anyOf(model_.shared, [](const TwinMember& one) { return one.symbol->traits.isVirtual; });
   }
 
-  Text memberText(const TwinMember& member) {
-    const FunctionFacts& declaration = *member.declaration;
+  /// The comments that only the other classes have on that member, each on a line.
+  Text otherComments(std::size_t index) {
+    Text comments;
+    for (const TwinClass& twin : base_.classes) {
+      for (const FunctionFacts* part : twin.shared[index].parts()) {
+        const SourceText& text = evidence_.text(part->file);
+        for (const Token& comment : text.commentsIn(layoutOf(part->extent, text).whole())) {
+          if (!keptComments_.insert(oneLine(comment.text)).second || &twin == &model_) continue;
+          Text own = std::string(trim(comment.text));
+          own.reindent(text.indentationAt(comment.offset), shifted(body_.indentation()));
+          comments += own + "\n" + shifted(body_.indentation());
+        }
+      }
+    }
+    return comments;
+  }
+
+  Text memberText(std::size_t index) {
+    const FunctionFacts& declaration = *model_.shared[index].declaration;
     const DeclarationLayout layout = layoutOf(declaration.extent, text_);
     provideNames(declaration, layout.code, placement_.place(), {model_.symbol->id}, draft_);
     requalifyNames(declaration, layout.code, placement_.scope(), evidence_.facts, moved_);
     draft_.plan.rehomed.push_back({declaration.file, layout.code});
     Text text = moved_.render(layout.whole());
     text.reindent(text_.indentationAt(layout.code.begin), shifted(body_.indentation()));
-    return text;
+    return otherComments(index) + text;
   }
 
   Text definition() {
@@ -144,7 +162,7 @@ class CommonBasePlanner {
       if (std::exchange(done, layout.code.end) == layout.code.end) continue;
       followsSpecial = false;
       if (base_.access[i] != Access::Public) addSpecial();
-      add(memberText(model_.shared[i]), base_.access[i],
+      add(memberText(i), base_.access[i],
           followsSpecial || isBlankLine(text_, text_.lineOf(layout.commentBegin) - 1));
     }
     addSpecial();
@@ -199,6 +217,7 @@ class CommonBasePlanner {
   int standard_;
   Placement placement_;
   Rewriter moved_;
+  std::set<std::string> keptComments_;
 };
 
 }  // namespace

@@ -40,11 +40,17 @@ bool readsAnElement(const Referent& referent, const Meanings& unit) {
 }
 
 template <class Referents>
-std::string namesOnlyIn(const Referents& these, const Referents& others) {
+std::string namesOnlyIn(const Referents& these, const Referents& others, bool isFirst) {
   std::set<std::string> names;
   for (const auto& [key, referent] : these) {
     if (!others.contains(key)) names.insert(referent->name);
   }
+  const auto isNamesake = [&](const auto& other) {
+    return !these.contains(other.first) && names.contains(other.second->name);
+  };
+  if (names.size() == 1 && anyOf(others, isNamesake))
+    return (isFirst ? "one " : "another ") +
+           replaceAll(*names.begin(), "a definition", "definition");
   return names.empty() ? "nothing" : join(names, " and ");
 }
 
@@ -161,7 +167,7 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
     refusals.push_back(provenance_.refusalAt(
         RefusalCode::MeaningChanged, place,
         fmt::format("`{}` would stand for {} instead of {}{}", token,
-                    namesOnlyIn(referents, expected), namesOnlyIn(expected, referents),
+                    namesOnlyIn(referents, expected, true), namesOnlyIn(expected, referents, false),
                     instantiation != 0 ? " in an instantiation" : "")));
     return;
   }
@@ -286,10 +292,11 @@ Refusals Comparison::unlikeTwins() const {
     const Referents given = sharedReferentsAt(kept);
     if (std::ranges::equal(std::views::keys(wanted), std::views::keys(given))) continue;
     const SourceText& text = sources_.text(dropped.file);
-    refusals.push_back({RefusalCode::MeaningChanged, dropped.file, text.lineOf(dropped.offset),
-                        fmt::format("`{}` stands for {} here, but for {} in the other copy",
-                                    text.tokenAt(dropped.offset).text, namesOnlyIn(wanted, given),
-                                    namesOnlyIn(given, wanted))});
+    refusals.push_back(
+        {RefusalCode::MeaningChanged, dropped.file, text.lineOf(dropped.offset),
+         fmt::format("`{}` stands for {} here, but for {} in the other copy",
+                     text.tokenAt(dropped.offset).text, namesOnlyIn(wanted, given, true),
+                     namesOnlyIn(given, wanted, false))});
   }
   return refusals;
 }

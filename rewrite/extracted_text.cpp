@@ -111,14 +111,19 @@ Text ExtractedText::ownComments(const std::string& indentation) const {
 
 void ExtractedText::addTo(const Symbol& owner, const Text& member, Access access,
                           Plan& plan) const {
+  const ClassBody body(owner, evidence_);
   Offset notBefore = 0;
   for (const SpelledType* type : types()) {
     for (const SymbolId id : type->named) {
-      if (evidence_.symbol(id).parent == owner.id && evidence_.symbol(id).file == owner.file)
-        notBefore = std::max(notBefore, evidence_.symbol(id).offset + 1);
+      // A nested class may be only declared there.
+      const Symbol& named = evidence_.symbol(id);
+      const auto inClass =
+          evidence_.text(owner.file).tokensIn(evidence_.facts.classFacts(owner.id)->extent);
+      const Token* first = findIf(inClass, [&](const Token& token) { return token == named.name; });
+      if (named.parent == owner.id && first != nullptr)
+        notBefore = std::max(notBefore, first->end());
     }
   }
-  const ClassBody body(owner, evidence_);
   append(plan.edits, body.openUp());
   plan.edits.push_back(body.insert(body.indentation() + member, access, notBefore));
 }

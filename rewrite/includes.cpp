@@ -98,6 +98,8 @@ std::string Includes::spellingOf(const std::string& header, const std::string& f
   for (const auto& [spelling, count] : votes) spellings.push_back(spelling);
   std::stable_sort(spellings.begin(), spellings.end(),
                    [&](const auto& a, const auto& b) { return votes[a] > votes[b]; });
+  if (siblings_.contains(header) && folderOf(header) == folderOf(from))
+    spellings.push_back(fmt::format("\"{}\"", fileNameOf(header)));
   for (const std::string& word : users.front()->flags.searchPaths) {
     const std::string name = relativeIfUnder(wanted, searchFolder(word));
     if (!name.starts_with('/')) spellings.push_back(fmt::format("\"{}\"", name));

@@ -146,7 +146,8 @@ class MeaningReader {
         projectClasses_.insert(nameOf(node.cursor));
       } else if (isFunction(node.cursor)) {
         referentOf(node.cursor);
-        readOverrides(node.cursor);
+        // A destructor overrides that of every base, whichever lies between.
+        if (!node.is(CXCursor_Destructor)) readOverrides(node.cursor);
       } else if (isKind(node.cursor,
                         {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
                          CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr})) {
@@ -207,9 +208,13 @@ class MeaningReader {
     const std::unique_ptr<CXCursor, decltype(&clang_disposeOverriddenCursors)> owner(
         overridden, clang_disposeOverriddenCursors);
     for (const CXCursor base : std::span(overridden, count)) {
-      const Referent& known = result_.referents[referentOf(base)];
-      add(positionOf(method), 0,
-          valueOf(Sort::Override, known.identity + 1, "an override of " + known.name));
+      const Referent known = result_.referents[referentOf(base)];
+      const std::uint32_t index =
+          valueOf(Sort::Override, known.identity + 1, "an override of " + known.name);
+      // Its place tells if the overridden method is declared anew.
+      result_.referents[index].file = known.file;
+      result_.referents[index].offset = known.offset;
+      add(positionOf(method), 0, index);
     }
   }
 

@@ -1,10 +1,13 @@
 // A constant's name in the place of each of its literals.
+#include <fmt/core.h>
+
 #include "rewrite/class_body.h"
 #include "rewrite/declarator.h"
 #include "rewrite/hint_planners.h"
 #include "rewrite/placement.h"
 #include "static_checks/constants.h"
 #include "support/collections.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -85,6 +88,26 @@ Text existingName(const KnownConstant& known, const Occurrence& use, const Evide
   return qualifierFor(*known.symbol, scope, evidence.facts) + name;
 }
 
+/// The same literal may mean the same where no edit reaches it, as in a macro or a field's type.
+void noteLeftovers(const NamedConstant& constant, const Smell& smell, Draft& draft) {
+  constexpr std::size_t kMostNoted = 5;
+  const Occurrence& first = constant.occurrences.front();
+  std::vector<std::string> places;
+  for (const std::string& file : smell.files) {
+    const SourceText& text = draft.evidence.text(file);
+    for (const Token& token : text.tokens()) {
+      if (token == first.body->text.slice(first.literal->span) &&
+          !contains(smell.sites, Region{file, token.span()}))
+        places.push_back(fmt::format("{}:{}", file, text.lineOf(token.offset)));
+    }
+  }
+  if (places.empty()) return;
+  const bool isCut = places.size() > kMostNoted;
+  keepFirst(places, kMostNoted);
+  draft.plan.notes.push_back(fmt::format("the same literal stays at {}{}; see if it means the same",
+                                         join(places, ", "), isCut ? " and elsewhere" : ""));
+}
+
 }  // namespace
 
 Plan planNamedConstant(const Smell& smell, const Evidence& evidence, const Units& units) {
@@ -108,6 +131,7 @@ Plan planNamedConstant(const Smell& smell, const Evidence& evidence, const Units
                          text.tokenBefore(span.begin).end() == span.begin;
     draft.plan.edits.push_back({use.function().file, span, (touches ? " " : "") + name});
   }
+  noteLeftovers(constant, smell, draft);
   return std::move(draft).finish();
 }
 

@@ -211,8 +211,9 @@ class NarrowingPlanner {
     const Span span{narrowing_.scope == NarrowScope::File ? use.name.span.begin : use.begin,
                     use.name.span.end};
     const std::string_view old = rewriter.source().slice(span);
-    if (old != narrowing_.name && old.ends_with(symbol_.name))
-      rewriter.replace(span, Text({narrowing_.name, Piece::Kind::StandsFor, use.name.start()}));
+    if (old == narrowing_.name || !old.ends_with(symbol_.name)) return;
+    rewriter.replace(span, Text({narrowing_.name, Piece::Kind::StandsFor, use.name.start()}));
+    draft_.plan.reshaped.push_back({use.name.file, span});
   }
 
   const Narrowing& narrowing_;

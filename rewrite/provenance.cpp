@@ -63,6 +63,11 @@ std::optional<std::size_t> Provenance::redeclarationOf(const Place& place) const
 }
 
 Hash Provenance::keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const {
+  if (referent.sort == Referent::Sort::Override) {
+    const Referent overridden{
+        .identity = referent.identity, .file = referent.file, .offset = referent.offset};
+    return hashOf("override", keyOf(overridden, unit, isAfter));
+  }
   if (referent.sort != Referent::Sort::Declaration && referent.sort != Referent::Sort::ImplicitCall)
     return referent.identity + Hash(referent.sort);
   const std::string& file = unit.files[referent.file];

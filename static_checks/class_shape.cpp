@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "index/directives.h"
+#include "static_checks/questions.h"
 #include "static_checks/twin_classes.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -26,6 +28,7 @@ class ShapeChecker {
       if (member.kind == SymbolKind::Constructor) readConstructor(member);
     }
     checkHead();
+    checkBody();
     checkMentions();
   }
 
@@ -86,13 +89,35 @@ class ShapeChecker {
       refuse(name, symbol.name + " holds a union");
   }
 
+  void checkBody() {
+    const std::string& file = twin_.symbol->file;
+    for (const Directive& line : directivesOf(text_)) {
+      const Offset at = line.span().begin;
+      const auto holdsIt = [&](const FunctionFacts* one) {
+        return one->body.contains(at) && one->file == file;
+      };
+      if (line.opens() && twin_.body.contains(at) && !anyOf(evidence_.facts.functions(), holdsIt))
+        refuse({file, at}, "another configuration gives it other members");
+    }
+    for (std::size_t i = text_.indexAt(twin_.body.begin); i < text_.indexAt(twin_.body.end); ++i) {
+      if (text_[i] == "::" && text_[i - 1] == text_[i + 1].text && text_[i + 2] == ";")
+        refuse({file, text_[i].offset}, "it inherits the constructors of its base");
+      const bool compares =
+          text_[i] == "operator" && (text_[i + 1] == "==" || text_[i + 1].text.starts_with("<="));
+      if (compares && sharedFields() > 0 &&
+          contains(text_.tokensIn({text_[i].offset, text_.nextLineStart(text_[i].offset)}),
+                   "default"))
+        refuse({file, text_[i].offset}, "this comparison would need one in the base");
+    }
+  }
+
   /// By tokens, as no single parse sees all the users of a class.
   void checkMentions() {
     const std::string& name = twin_.symbol->name;
-    if (sharedFields() == 0) return;
     for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
       if (!evidence_.graph.reaches(file->path, twin_.symbol->file)) continue;
-      if (isCSource(file->path)) refuse({file->path, 0}, "this C file sees " + name);
+      if (isCSource(file->path) && sharedFields() > 0)
+        refuse({file->path, 0}, "this C file sees " + name);
       const SourceText& text = evidence_.text(file->path);
       for (std::size_t i = 0; i < text.tokens().size(); ++i) {
         if (text[i] != name ||
@@ -100,6 +125,11 @@ class ShapeChecker {
           continue;
         std::size_t first = i;
         while (text[first - 1] == "::" && text[first - 2].isName()) first -= 2;
+        const auto isNamed = [&](const TwinMember& one) { return text[i + 2] == one.symbol->name; };
+        if (text[first - 1] == "&" && text[i + 1] == "::" && text[i + 3] != "(" &&
+            anyOf(twin_.shared, isNamed))
+          refuse({file->path, text[i].offset}, "this pointer to a member would have another type");
+        if (sharedFields() == 0) continue;
         if (text[first - 1] == "const") --first;
         if (sharedFields() < fields_ && asksForLayout(text[first - 2].text))
           refuse({file->path, text[i].offset},
@@ -112,7 +142,7 @@ class ShapeChecker {
 
   static bool asksForLayout(std::string_view word) {
     return isOneOf(word, {"offsetof", "sizeof", "reinterpret_cast", "bit_cast"}) ||
-           word.starts_with("is_standard_layout") || word.starts_with("is_pod");
+           hasSubstring(word, "is_standard_layout") || hasSubstring(word, "is_pod");
   }
 
   /// `T{1}`, `T t{1}`, `T t = {1}`, `T t[] = {{1}}` and `vector<T> v{{1}}`.
@@ -191,6 +221,8 @@ class ShapeChecker {
       const Symbol& used = evidence_.symbol(use.symbol);
       return initialiser.value.contains(use.name.begin) && !use.traits.isImplicit &&
              (use.subject == Subject::This || use.isOnThis() ||
+              (used.kind == SymbolKind::Variable && !used.traits.isConst) ||
+              (used.isFunction() && used.effect >= Effect::Reads && !used.traits.isSystem) ||
               (used.isFunction() && used.effect == Effect::Writes &&
                used.qualifiedName() != "std::move"));
     };
@@ -273,6 +305,11 @@ void checkClassShapes(CommonBase& base, const Evidence& evidence, const Units& u
       checker.refuse({twin.symbol->file, twin.symbol->offset},
                      "before C++11, a base cannot pass on the constructors of its own");
     for (std::size_t i = 0; i < twin.shared.size(); ++i) {
+      const FunctionFacts& code = *twin.shared[i].parts().back();
+      const Symbol* state = perUnitStateIn(code, code.extent, evidence.facts);
+      if (state != nullptr &&
+          (isHeader(code.file) || code.file != base.model().shared[i].parts().back()->file))
+        checker.refuse({code.file, code.nameOffset}, "each unit has its own " + state->name);
       const FunctionFacts* own = twin.shared[i].definition;
       if (own == nullptr) continue;
       const std::string& kept = base.model().shared[i].definition->file;

@@ -16,6 +16,10 @@ class HomeChooser {
   void choose() {
     const bool needsClass = anyOf(copies_, [](const Extraction& one) { return one.needsClass; });
     const bool hasOneFile = allHave(&FunctionFacts::file);
+    const Symbol* state =
+        hasOneFile ? nullptr
+                   : perUnitStateIn(first(), shared_.model().fragment.span(), evidence_.facts);
+    if (state != nullptr) return refuse("each of their units has its own `" + state->name + "`");
     const bool hasOneOwner = allHave(&FunctionFacts::owner) && first().owner != 0;
     const bool isMemberAnyway =
         anyOf(copies_, [](const Extraction& one) { return one.home != Home::FileLocal; });
@@ -32,7 +36,7 @@ class HomeChooser {
       copy.home = Home::FileLocal;
     }
     shared_.home = allHave(&FunctionFacts::symbol) ? SharedHome::AsAlone : SharedHome::File;
-    if (!hasOneFile) chooseHeader();
+    if (!hasOneFile || (isHeader(first().file) && shared_.home == SharedHome::File)) chooseHeader();
   }
 
  private:

@@ -156,7 +156,10 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
     if (allOf(copies, [&](const Extraction& copy) { return tokenOf(copy) == tokens[i].text; }))
       continue;
     // A variable of the literal's own type could be compared or narrowed otherwise than it is.
-    const std::string type = literal->isSize ? "std::size_t" : literal->converted;
+    const std::string type = literal->isSize ? "std::size_t"
+                             : literal->type == "char" && literal->converted == "int"
+                                 ? "char"
+                                 : literal->converted;
     std::vector key{type};
     for (const Extraction& copy : copies) key.emplace_back(tokenOf(copy).text);
     const auto [entry, isNew] = known.try_emplace(key, known.size());

@@ -22,7 +22,7 @@ class ConstantPlacer {
           std::string(commonScope(constant_.scope, use.function().enclosingNamespace));
     if (allHave(&FunctionFacts::symbol) && placeInBlock()) return;
     if (allHave(&FunctionFacts::owner) && placeInClass()) return;
-    if (!allHave(&FunctionFacts::file)) placeInHeader();
+    if (!allHave(&FunctionFacts::file) || isHeader(first().file)) placeInHeader();
   }
 
  private:

@@ -56,6 +56,17 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
               [](const std::string& type) { return hasSubstring(type, "source_location"); }))
       extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
                         callee.name + "'s source_location");
+    const auto asksForItsCaller = [&](const FunctionFacts* declaration) {
+      return anyOf(declaration->parameters, [&](const Parameter& one) {
+        return anyOf(evidence.text(declaration->file).tokensIn(one.span), [](const Token& token) {
+          return token.text.starts_with("__builtin") && namesItsPlace(token.text);
+        });
+      });
+    };
+    if (span.contains(use.name.begin) && !isExcused(use.name.begin) &&
+        anyOf(evidence.facts.declarationsOf(callee.id), asksForItsCaller))
+      extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
+                        callee.name + "'s default argument");
   }
 }
 

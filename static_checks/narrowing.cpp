@@ -11,6 +11,11 @@
 namespace rehome {
 namespace {
 
+bool declaresLocally(const FunctionFacts& function, const std::string& name) {
+  return contains(function.locals, name) ||
+         anyOf(function.parameters, [&](const Parameter& one) { return one.name == name; });
+}
+
 class NarrowingChecker {
  public:
   NarrowingChecker(Narrowing& narrowing, const Evidence& evidence, const Units& units)
@@ -104,7 +109,10 @@ class NarrowingChecker {
       return !one->traits.isFromMacro &&
              macrosAround(one->file, one->nameOffset, evidence_.facts).empty() &&
              !one->traits.hasErrors && text.tokenAt(one->extent.end) == ";" &&
-             !contains(head, "{") && !anyOf(evidence_.facts.functions(), sharesIt) &&
+             !contains(head, "{") &&
+             !anyOf(text.tokensIn(one->extent),
+                    [](const Token& token) { return namesItsPlace(token.text); }) &&
+             !anyOf(evidence_.facts.functions(), sharesIt) &&
              !anyOf(head, [](const Token& token) { return looksLikeExportMacro(token.text); }) &&
              (before.inDirective || !looksLikeMacro(before.text) ||
               text.startsLine(one->extent.begin)) &&
@@ -141,9 +149,7 @@ class NarrowingChecker {
     };
     if (function == nullptr || hasOddUse_ || !allOf(uses_, isInBody) ||
         evidence_.text(function->file).tokenAt(function->body.begin) != "{" ||
-        contains(function->locals, symbol_.name) ||
-        anyOf(function->parameters,
-              [&](const Parameter& one) { return one.name == symbol_.name; }) ||
+        declaresLocally(*function, symbol_.name) ||
         anyOf(function->uses, [&](const Use& use) { return isNamesake(use, *function); }) ||
         needsWhatIsHidden(function->file, definition_.extent))
       return false;
@@ -171,6 +177,10 @@ class NarrowingChecker {
         !membersNamed(id, narrowing_.name, evidence_.facts).empty() ||
         needsWhatIsHidden(owner.file, {definition_.extent.begin, definition_.nameOffset}))
       return false;
+    const auto hidesIt = [&](const VariableUse& use) {
+      return declaresLocally(*use.user, narrowing_.name);
+    };
+    if (anyOf(uses_, hidesIt) || (owner.traits.isInternal && isHeader(owner.file))) return false;
     // A source file's table or object would burden a header with its type.
     if (!symbol_.type.isScalar && !isHeader(symbol_.file) && owner.file != definition_.file)
       return false;

@@ -179,6 +179,17 @@ std::string namespaceOf(const Symbol& symbol, const FactBase& facts) {
   return symbol.parent != 0 ? namespaceOf(facts.symbol(symbol.parent), facts) : symbol.scope;
 }
 
+const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const FactBase& facts) {
+  const Use* found = findIf(code.uses, [&](const Use& use) {
+    const Symbol& used = facts.symbol(use.symbol);
+    return span.contains(use.name.begin) && used.traits.isInternal && !used.traits.isStateless &&
+           !used.traits.isSystem &&
+           (used.kind == SymbolKind::Function ||
+            (used.kind == SymbolKind::Variable && !used.traits.isConst));
+  });
+  return found != nullptr ? &facts.symbol(found->symbol) : nullptr;
+}
+
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {
   if (symbol.traits.isSystem || evidence.graph.reaches(file, symbol.file)) return true;
   // A header that gets installed must not need one that does not.

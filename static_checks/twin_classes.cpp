@@ -51,11 +51,29 @@ bool couldBeInherited(const TwinMember& member, const Symbol& owner, const Evide
          });
 }
 
-/// The same for members whose text is the same, and means the same but for their own classes.
+/// The same for members whose text is the same but for local names, and means the same but for
+/// their own classes.
 Hash keyOf(const TwinMember& member, const Evidence& evidence) {
   Hash key = hashOf(member.symbol->name, Hash(member.symbol->access));
   for (const FunctionFacts* part : member.parts()) {
-    for (const Token& token : codeOf(*part, evidence)) key = hashOf(token.text, key);
+    std::vector<std::string> locals;
+    for (const Parameter& parameter : part->parameters) locals.push_back(parameter.name);
+    const SourceText& text = evidence.text(part->file);
+    for (const Token& token : codeOf(*part, evidence)) {
+      const bool isMember = isOneOf(text.tokenBefore(token.offset).text, {".", "->", "::"}) ||
+                            token.offset == part->nameOffset ||
+                            anyOf(part->uses, [&](const Use& use) {
+                              return use.name == token.span() && use.subject == Subject::Symbol &&
+                                     !use.traits.isImplicit;
+                            });
+      if (!isMember && contains(part->locals, token.text) && !contains(locals, token.text))
+        locals.emplace_back(token.text);
+      const auto local = isMember || !macrosAround(part->file, token.offset, evidence.facts).empty()
+                             ? locals.end()
+                             : std::ranges::find(locals, token.text);
+      key = local != locals.end() ? hashOf(std::to_string(local - locals.begin()), key + 1)
+                                  : hashOf(token.text, key);
+    }
     for (const Use& use : part->uses) {
       const Symbol& used = evidence.symbol(use.symbol);
       if (used.parent != member.symbol->parent && used.id != member.symbol->parent &&
@@ -122,6 +140,16 @@ class MemberMatcher {
            });
   }
 
+  /// Nobody can tell when a hidden number with a plain initialiser is made.
+  bool mayGoFirst(const TwinMember& field) const {
+    return field.symbol->type.isScalar && field.symbol->access != Access::Public &&
+           allOf(field.declaration->uses, [&](const Use& use) {
+             const SymbolKind kind = evidence_.symbol(use.symbol).kind;
+             return use.subject == Subject::Symbol &&
+                    (kind == SymbolKind::Enumerator || use.name.begin < field.symbol->offset);
+           });
+  }
+
   /// An overload that stayed would hide the others, and fields are made in their order.
   bool needsUnshared(const TwinMember& member, const std::set<SymbolId>& shared) const {
     const Symbol& symbol = *member.symbol;
@@ -130,7 +158,7 @@ class MemberMatcher {
       const auto& declarations = evidence_.facts.declarationsOf(id);
       const bool isTied =
           other.kind == SymbolKind::Field && symbol.kind == SymbolKind::Field &&
-          (other.offset < symbol.offset ||
+          ((other.offset < symbol.offset && !mayGoFirst(member)) ||
            (!declarations.empty() && declarations.front()->extent.contains(symbol.offset)));
       return !shared.contains(id) && (other.name == symbol.name || isTied);
     };
@@ -163,7 +191,7 @@ class MemberMatcher {
                                             evidence_.symbol(id).offset < member.symbol->offset;
                                    });
     };
-    return row.front().symbol->kind != SymbolKind::Field ||
+    return row.front().symbol->kind != SymbolKind::Field || mayGoFirst(row.front()) ||
            allOf(row,
                  [&](const TwinMember& member) { return rankOf(member) == rankOf(row.front()); });
   }
@@ -273,7 +301,9 @@ CommonBase checkCommonBase(const Smell& smell, const Evidence& evidence, const U
   }
   MemberMatcher(base.classes, evidence).match();
   if (base.model().shared.empty())
-    return refused(smell.sites.front(), "the members that look alike depend on their own classes");
+    return refused(
+        smell.sites.front(),
+        "the members that look alike need others that differ, or fields that cannot go first");
   checkClassShapes(base, evidence, units);
   for (const TwinMember& member : base.model().shared) {
     for (const FunctionFacts* part : member.parts())

@@ -51,7 +51,9 @@ std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const Functio
   const SourceText& text = evidence.text(function.file);
   const auto head = text.tokensIn({function.extent.begin, function.nameOffset});
   if (auto why = whyTimeMatters(*narrowing.variable)) return why;
-  if (user.traits.isTemplate && !narrowing.isConstant())
+  const bool isGeneric =
+      user.traits.isTemplate || evidence.symbol(function.owner).traits.isTemplate;
+  if (isGeneric && !narrowing.isConstant())
     return fmt::format("each instantiation of {} would have its own", user.name);
   if (isHeader(function.file) && !narrowing.isConstant() &&
       narrowing.symbol->traits.isInternal != user.traits.isInternal)
@@ -60,11 +62,11 @@ std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const Functio
     return fmt::format("{} is constexpr, and can have nothing static", user.name);
   if (narrowing.variable->runsNoCode) return std::nullopt;
   // It would be made later, and so destroyed earlier, than what may call the function at the end.
-  const bool handsItOut = user.type.isPointerLike() || user.type.isReference();
+  const FunctionFacts& definition = *narrowing.definition;
   const bool isCalledUnseen = user.kind == SymbolKind::Destructor || user.isOperator();
   if (isCalledUnseen || mayRunAtExit(user.name, evidence) ||
-      (handsItOut &&
-       noisyVariableIn({function.file, {0, text.size()}}, narrowing, evidence) != nullptr))
+      noisyVariableIn({definition.file, {definition.nameOffset, Offset(-1)}}, narrowing,
+                      evidence) != nullptr)
     return fmt::format("a destructor may need it through {} after it is gone", user.name);
   return std::nullopt;
 }

@@ -65,7 +65,8 @@ bool isKeyword(std::string_view word) {
 
 bool namesItsPlace(std::string_view word) {
   return isOneOf(word, {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__",
-                        "__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location"});
+                        "__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location",
+                        "__builtin_FUNCTION", "__builtin_LINE", "__builtin_FILE"});
 }
 
 bool isStandardElementAccess(std::string_view container, std::string_view method) {

@@ -111,6 +111,17 @@ TEST_CASE("a new header has its neighbours' line ends, and never replaces a file
   CHECK(project.read("mean_square.h").ends_with("// mine\r\n"));
 }
 
+TEST_CASE("a definition is not shared between sources that may belong to different programs") {
+  const Project project(
+      Files{{"both.h", "int morning(const int*, int);\nint evening(const int*, int);\n"},
+            {"a.cpp", "#include \"both.h\"\n" + summingFunction("morning")},
+            {"b.cpp", "#include \"both.h\"\n" + summingFunction("evening")},
+            {"main.cpp", "int main() {}\n"}});
+  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code").out, "that both.h declares"));
+  project.write("other_main.cpp", "int main() {}\n");
+  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code").out, "an inline function"));
+}
+
 TEST_CASE("settings and comments silence hints") {
   const Project project(smellyFiles());
   CHECK(hintsOf(project,
