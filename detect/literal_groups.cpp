@@ -61,7 +61,7 @@ double doubtAboutNumber(const LiteralSites& sites) {
     doubt += allAre(LiteralRole::Argument) && allOf(sites, sharesPartner) ? 0.3
              : isRound                                                    ? 2.2
              : hasSubstring(text, ".")                                    ? 0.4
-                                                                          : 1;
+                                                                          : 1.8;
   }
   const bool sharesWord = anyOf(sites.front()->words, [&](const std::string& word) {
     return allOf(sites, [&](const LiteralSite* site) { return contains(site->words, word); });

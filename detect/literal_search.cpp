@@ -96,9 +96,12 @@ void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCens
                      symbol.file,
                      signBeside(literal, body.text),
                      tellingWordsOf(literal.partner)};
-    // A vague name still links the places that have all of it.
-    if (site.words.empty() && !literal.isString() && literal.role != LiteralRole::Argument &&
-        literal.partner.size() > 3)
+    // The vague name of an amount still links the places that have all of it.
+    const bool isAmount = anyOf(wordsOf(literal.partner), [](const std::string& word) {
+      return isOneOf(word, {"size", "count", "length"});
+    });
+    if (site.words.empty() && isAmount &&
+        (literal.role == LiteralRole::Compared || literal.role == LiteralRole::Operand))
       site.words = {join(wordsOf(literal.partner), " ")};
     // That one function takes two numbers does not make them the same.
     if (literal.role != LiteralRole::Argument &&

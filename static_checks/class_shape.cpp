@@ -160,11 +160,13 @@ class ShapeChecker {
     const auto isImplied = [&](const FunctionFacts* one) {
       const SourceText& text = evidence_.text(one->file);
       const auto tail = text.tokensIn({one->nameOffset, text.tokenAt(one->extent.end).end() + 10});
-      return one->traits.isFromMacro || contains(tail, "default") || contains(tail, "delete");
+      return contains(tail, "default") || contains(tail, "delete");
     };
     if (definition == nullptr || definition->body.empty()) {
       twin_.hasDefaultedConstructor |= symbol.parameterTypes.empty();
+      // A macro that declares one is there to forbid copies.
       if (symbol.access != Access::Private &&
+          macrosAround(symbol.file, symbol.offset, evidence_.facts).empty() &&
           !anyOf(evidence_.facts.declarationsOf(symbol.id), isImplied))
         refuse({symbol.file, symbol.offset}, "no parse shows this constructor's definition");
       return;
