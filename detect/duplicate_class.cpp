@@ -171,6 +171,12 @@ std::optional<Hint> hintForClasses(const Lookalikes& lookalikes, const HintSearc
   }
   sortUnique(hint.smell.files);
   const FactBase facts = search.factsOf(hint.smell.files);
+  // One that this build does not compile cannot be shown to be a twin.
+  if (anyOf(lookalikes.classes, [&](const CatalogueClass* known) {
+        return !known->outline->isTemplate &&
+               facts.classAt(known->file->path, known->outline->offset) == 0;
+      }))
+    return std::nullopt;
   const CommonBase base = checkCommonBase(hint.smell, search.evidence(facts), search.index.units());
   std::size_t tokens = lookalikes.sharedTokens;
   double share = lookalikes.share;

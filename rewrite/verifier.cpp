@@ -187,26 +187,29 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
     requests.push_back(
         {.root = index_.root(), .unit = &header, .overlay = &overlay, .errorsOnly = true});
   }
-  std::map<std::string, std::string> emptyIfNew;
-  for (const NewFile& file : plan.created) emptyIfNew[file.path] = "\n";
+  Refusals refusals;
+  const Comparison comparison(plan, change, {}, index_.sources());
+  const auto refuse = [&](const std::string& header, const std::vector<Problem>& errors) {
+    for (Refusal& refusal : comparison.newErrors({}, errors)) {
+      refusal.subject += fmt::format(" (in {} on its own)", header);
+      refusals.push_back(std::move(refusal));
+    }
+  };
   std::vector<ThoroughRequest> failing;
   std::vector<std::vector<Problem>> errors;
   parse("Verifying", requests, [&](std::size_t job, ThoroughParse after) {
     if (after.meanings.errors.empty()) return;
-    failing.push_back({.root = index_.root(),
-                       .unit = requests[job].unit,
-                       .overlay = &emptyIfNew,
-                       .errorsOnly = true});
-    errors.push_back(std::move(after.meanings.errors));
-  });
-  Refusals refusals;
-  const Comparison comparison(plan, change, {}, index_.sources());
-  parse("Reading", failing, [&](std::size_t job, const ThoroughParse& before) {
-    if (!before.meanings.errors.empty()) return;
-    for (Refusal& refusal : comparison.newErrors({}, errors[job])) {
-      refusal.subject += fmt::format(" (in {} on its own)", failing[job].unit->file);
-      refusals.push_back(std::move(refusal));
+    const std::string& header = requests[job].unit->file;
+    if (!anyOf(plan.created, [&](const NewFile& file) { return file.path == header; })) {
+      failing.push_back({.root = index_.root(), .unit = requests[job].unit, .errorsOnly = true});
+      errors.push_back(std::move(after.meanings.errors));
+    } else if (after.meanings.errors.front().file ==
+               header) {  // Else one that it includes is at fault.
+      refuse(header, after.meanings.errors);
     }
+  });
+  parse("Reading", failing, [&](std::size_t job, const ThoroughParse& before) {
+    if (before.meanings.errors.empty()) refuse(failing[job].unit->file, errors[job]);
   });
   return tidied(std::move(refusals));
 }
