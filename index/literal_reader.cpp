@@ -29,7 +29,7 @@ std::string partnerNameOf(const Node& expression) {
                                             CXCursor_CXXStaticCastExpr, CXCursor_CStyleCastExpr});
     return wraps && node.operand() != nullptr ? partnerNameOf(*node.operand()) : "";
   }
-  const std::string name = nameOf(node.cursor);
+  std::string name = nameOf(node.cursor);
   if (!node.is(CXCursor_CallExpr) || node.operand() == nullptr) return name;
   if (name.starts_with("operator")) return partnerNameOf(*node.operand());
   const Node* object =

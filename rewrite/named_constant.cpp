@@ -80,7 +80,7 @@ void declareInNamespace(const NamedConstant& constant, Draft& draft) {
 
 Text existingName(const KnownConstant& known, const Occurrence& use, const Evidence& evidence) {
   const FunctionFacts& function = use.function();
-  const Text name({known.name, Piece::Kind::Names, known.declaration});
+  Text name({known.name, Piece::Kind::Names, known.declaration});
   if (known.symbol == nullptr) return name;
   NameScope scope = scopeAt(function.file, use.literal->span.begin, function.owner, evidence);
   scope.hiding = function.locals;

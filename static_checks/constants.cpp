@@ -99,6 +99,7 @@ class ConstantPlacer {
 
   void placeInHeader() {
     std::vector<std::string> headers;
+    headers.reserve(2 * uses_.size());
     for (const Occurrence& use : uses_) headers.push_back(use.function().file);
     const std::size_t ownFiles = headers.size();
     for (const Occurrence& use : uses_)

@@ -57,6 +57,7 @@ Hash keyOf(const TwinMember& member, const Evidence& evidence) {
   Hash key = hashOf(member.symbol->name, Hash(member.symbol->access));
   for (const FunctionFacts* part : member.parts()) {
     std::vector<std::string> locals;
+    locals.reserve(part->parameters.size());
     for (const Parameter& parameter : part->parameters) locals.push_back(parameter.name);
     const SourceText& text = evidence.text(part->file);
     for (const Token& token : codeOf(*part, evidence)) {
