@@ -178,6 +178,7 @@ struct VariableFacts {
   bool isForOthers = false;    ///< It has C linkage or an attribute.
   bool startsQuietly = false;  ///< Its initialisation reads and changes nothing.
   bool endsQuietly = false;    ///< Its destructor does nothing but free its memory.
+  bool outlivesAll = false;    ///< It has no destructor to run.
   bool runsNoCode = false;     ///< Neither to start nor to end, so its time does not matter.
 };
 

@@ -20,11 +20,44 @@ bool namesFixedValue(CXCursor named) {
   return kind == CXEval_Int || (kind == CXEval_Float && !isLocal(named));
 }
 
-bool isQuietWith(const Node& node, Effects& effects, bool readsLocals) {
+enum class Leeway : std::uint8_t { None, ReadsLocals, BuildsValues };
+
+bool isQuietWith(const Node& node, Effects& effects, Leeway leeway);
+
+/// It only stores its arguments and constants, in numbers, pointers and library values.
+bool isPlainConstructor(CXCursor constructor, Effects& effects) {
+  const auto isQuietPart = [&](CXCursor part) {
+    const Tree tree(part);
+    return allOf(tree.root().children, [&](const Node* child) {
+      if (child->is(CXCursor_CompoundStmt)) return child->children.empty();
+      const Node& value = essenceOf(*child);
+      return (value.is(CXCursor_DeclRefExpr) && value.referenced().kind == CXCursor_ParmDecl &&
+              isScalar(canonicalTypeOf(value.referenced()))) ||
+             isQuietWith(*child, effects, Leeway::None);
+    });
+  };
+  const auto isPlainMember = [&](CXCursor member) {
+    const CXType type = canonicalTypeOf(member);
+    if (member.kind == CXCursor_FieldDecl)
+      return (clang_isPODType(type) != 0 || isLibraryValue(type)) && isQuietPart(member);
+    return member.kind != CXCursor_CXXBaseSpecifier;
+  };
+  const CXCursor definition = clang_getCursorDefinition(constructor);
+  const auto members = childrenOf(clang_getCursorSemanticParent(constructor));
+  return !members.empty() && allOf(members, isPlainMember) &&
+         (clang_CXXMethod_isDefaulted(constructor) != 0 ||
+          (!isNull(definition) && isQuietPart(definition)));
+}
+
+bool isQuietWith(const Node& node, Effects& effects, Leeway leeway) {
+  const bool readsLocals = leeway == Leeway::ReadsLocals;
   const CXCursor named = node.referenced();
   // Before C++17, a copy that may be elided names no constructor.
   const bool isElided = isNull(named) && node.children.size() == 1 && isLibraryValue(node.type());
-  if (node.is(CXCursor_CallExpr) && !isElided) {
+  const bool buildsValue = leeway == Leeway::BuildsValues && named.kind == CXCursor_Constructor &&
+                           node.is(CXCursor_CallExpr) && !isInSystemHeader(named) &&
+                           endsQuietly(node.type(), effects) && isPlainConstructor(named, effects);
+  if (node.is(CXCursor_CallExpr) && !isElided && !buildsValue) {
     const bool isHarmless = named.kind == CXCursor_Constructor &&
                             (isLibraryValue(node.type()) || isLibraryHandle(node.type()) ||
                              clang_CXXMethod_isDefaulted(named) != 0);
@@ -45,17 +78,23 @@ bool isQuietWith(const Node& node, Effects& effects, bool readsLocals) {
     if (!namesFixedValue(named)) return false;
   }
   return allOf(node.children,
-               [&](const Node* child) { return isQuietWith(*child, effects, readsLocals); });
+               [&](const Node* child) { return isQuietWith(*child, effects, leeway); });
 }
 
 }  // namespace
 
 bool hasKnownInteger(CXCursor variable) { return kindOfValue(variable) == CXEval_Int; }
 
-bool isQuiet(const Node& node, Effects& effects) { return isQuietWith(node, effects, false); }
+bool isQuiet(const Node& node, Effects& effects) {
+  return isQuietWith(node, effects, Leeway::None);
+}
+
+bool isQuietButForValues(const Node& node, Effects& effects) {
+  return isQuietWith(node, effects, Leeway::BuildsValues);
+}
 
 bool isQuietButForLocals(const Node& node, Effects& effects) {
-  return isQuietWith(node, effects, true);
+  return isQuietWith(node, effects, Leeway::ReadsLocals);
 }
 
 bool needsConstant(const Node& expression, const SourceText& text) {

@@ -12,6 +12,9 @@ bool isQuiet(const Node& node, Effects& effects);
 /// The same, but that it may read the numbers in local variables.
 bool isQuietButForLocals(const Node& node, Effects& effects);
 
+/// The same as isQuiet, but that it may call constructors which only store what they are given.
+bool isQuietButForValues(const Node& node, Effects& effects);
+
 /// True in an array's bound, a template's argument, a case label and the like.
 bool needsConstant(const Node& expression, const SourceText& text);
 

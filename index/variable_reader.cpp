@@ -38,11 +38,14 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
       contains(text.tokensIn({spanOf(declaration).begin, name.offset}), "constexpr");
   const bool isPrimitive = isLibraryPrimitive(type) && countOf(CXCursor_DeclRefExpr) == 0 &&
                            countOf(CXCursor_CXXNewExpr) == 0;
-  variable.startsQuietly = isConstexpr || isPrimitive || isQuiet(tree.root(), effects);
+  variable.startsQuietly = isConstexpr || isPrimitive || isQuietButForValues(tree.root(), effects);
   variable.endsQuietly = isConstexpr || isPrimitive || endsQuietly(type, effects);
   variable.runsNoCode =
       isConstexpr || isPrimitive ||
-      (variable.startsQuietly && (clang_isPODType(type) != 0 || isLibraryHandle(type)));
+      (isQuiet(tree.root(), effects) && (clang_isPODType(type) != 0 || isLibraryHandle(type)));
+
+  variable.outlivesAll = variable.runsNoCode || (type.kind == CXType_Record &&
+                                                 isPlainData(clang_getTypeDeclaration(type)));
 
   const CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
   auto tokens = text.tokensIn(isNull(value) ? Span() : spanOf(value));

@@ -60,7 +60,7 @@ std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const Functio
     return "the units would have another number of copies";
   if (contains(head, "constexpr") || contains(head, "consteval"))
     return fmt::format("{} is constexpr, and can have nothing static", user.name);
-  if (narrowing.variable->runsNoCode) return std::nullopt;
+  if (narrowing.variable->outlivesAll) return std::nullopt;
   // It would be made later, and so destroyed earlier, than what may call the function at the end.
   const FunctionFacts& definition = *narrowing.definition;
   const bool isCalledUnseen = user.kind == SymbolKind::Destructor || user.isOperator();
