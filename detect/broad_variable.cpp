@@ -96,6 +96,7 @@ bool standsInAList(const Narrowing& narrowing, const Evidence& evidence) {
 /// State gains from being hidden. A constant harms nobody, and is often kept with its like.
 double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
   constexpr std::uint32_t kLongDefinition = 8;
+  constexpr std::uint32_t kNearLines = 20;
   const Symbol& symbol = *narrowing.symbol;
   const FunctionFacts& definition = *narrowing.definition;
   const SourceText& text = evidence.text(definition.file);
@@ -109,6 +110,10 @@ double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
   if (narrowing.scope == NarrowScope::Function &&
       text.lineOf(definition.extent.end) - definition.line > kLongDefinition)
     logOdds -= 1.5;
+  // A file's constants at its top are there to be seen.
+  if (isConstant && narrowing.scope == NarrowScope::Function && !leavesHeader &&
+      narrowing.function->line > definition.line + kNearLines)
+    logOdds -= 0.5;
   if (narrowing.scope == NarrowScope::Class && !isHeader(symbol.file) &&
       isHeader(evidence.symbol(narrowing.owner).file))
     logOdds -= 1.2;
