@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Fixture, "a write that is killed at any step is rolled back by
     journal.recover();
     REQUIRE(project.snapshot() == before);
   }
-  CHECK(step == 8);
+  CHECK(step == 10);
   CHECK(project.snapshot() == after());
 }
 
