@@ -104,7 +104,11 @@ double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
   const bool isConstant = symbol.traits.isConst || narrowing.variable->type == kStringType;
   double logOdds = isConstant ? 0.7 : 1.7;
   if (leavesHeader || !symbol.traits.isInternal) logOdds += 0.5;
-  if (isInstalled(symbol.file)) logOdds -= isConstant ? 2.0 : 1.5;
+  const bool isApi =
+      isInstalled(symbol.file) ||
+      (isHeader(symbol.file) &&
+       anyOf(evidence.catalogue.file(symbol.file)->outline.identifiers, looksLikeExportMacro));
+  if (isApi) logOdds -= isConstant ? 2.0 : 1.5;
   const bool leavesItsPlace = narrowing.scope != NarrowScope::File || narrowing.before;
   if (leavesItsPlace && standsInAList(narrowing, evidence)) logOdds -= isConstant ? 1.5 : 0.4;
   if (narrowing.scope == NarrowScope::Function &&
