@@ -114,7 +114,7 @@ class Parser {
 
   void addQuestions() {
     CLI::App& suggest = *app_.add_subcommand(
-        "suggest", "List the methods that belong in another class, or should be split");
+        "suggest", "List the methods that belong in another class, or other kinds of suggestion");
     suggest
         .add_option("scope", arguments_.operands,
                     "Files, folders or classes (default: the whole project)")

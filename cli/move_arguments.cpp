@@ -114,7 +114,8 @@ CLI::Option* addNameOption(CLI::App& command, std::string& name, const std::stri
 }
 
 void addMoveOptions(CLI::App& command, MoveOptions& move) {
-  addNameOption(command, move.name, "A new name for the method")->type_name("NEW");
+  addNameOption(command, move.name, "A name for the moved method, or for what the edit declares")
+      ->type_name("NEW");
   command.add_option("--route", "How the method reaches its new class")
       ->type_name("parameter|field|holder|caller|static")
       ->expected(1)
