@@ -124,15 +124,23 @@ bool isMechanical(const LiteralSite& site) {
 void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups) {
   const Rarity rarity = sites.front()->rarity;
   const bool isText = sites.front()->literal.isString();
-  for (const LiteralSites& near : groupedBy(sites, [&](const LiteralSite& site) {
-         return rarity >= Rarity::Plain && !isText ? std::string(folderOf(site.file))
-                                                   : std::string(stemOf(site.file));
-       })) {
+  // A header counts as lying beside its source.
+  std::map<std::string_view, std::string_view> folders;
+  for (const LiteralSite* site : sites) {
+    if (!isHeader(site->file)) folders.try_emplace(stemOf(site->file), folderOf(site->file));
+  }
+  const auto neighbourhoodOf = [&](const LiteralSite& site) {
+    if (rarity < Rarity::Plain || isText) return std::string(stemOf(site.file));
+    const auto* beside = isHeader(site.file) ? lookUp(folders, stemOf(site.file)) : nullptr;
+    return std::string(beside != nullptr ? *beside : folderOf(site.file));
+  };
+  const bool isFraction = !isText && hasSubstring(sites.front()->text, ".");
+  for (const LiteralSites& near : groupedBy(sites, neighbourhoodOf)) {
     const bool hasOneStem = allOf(near, [&](const LiteralSite* site) {
       return stemOf(site->file) == stemOf(near.front()->file);
     });
-    if (near.size() > 1 &&
-        (rarity == Rarity::Unique || (rarity == Rarity::Distinctive && hasOneStem))) {
+    if (near.size() > 1 && (rarity == Rarity::Unique ||
+                            (rarity == Rarity::Distinctive && (hasOneStem || isFraction)))) {
       groups.push_back({near});
     } else {
       groupByWords(near, groups);

@@ -94,8 +94,9 @@ class UnitReader {
 
   void readInclusion(CXCursor directive) {
     CXFile included = clang_getIncludedFile(directive);
-    if (!options_.withInclusions || included == nullptr) return;
     const Position where = positionOf(directive);
+    // What -include brings stands in no file.
+    if (!options_.withInclusions || included == nullptr || where.file == nullptr) return;
     const std::string_view line =
         unit_.bytesOf(where.file).substr(where.offset, spanOf(directive).size());
     const std::string name = nameOf(directive);

@@ -122,6 +122,15 @@ TEST_CASE("a definition is not shared between sources that may belong to differe
   CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code").out, "an inline function"));
 }
 
+TEST_CASE("an edit is verified in units whose flags force an include") {
+  const Project project(smellyFiles());
+  project.write("forced.h", "#pragma once\n");
+  project.write("compile_flags.txt", "-std=c++17\n-include\nforced.h\n");
+  project.mustRun("rehome apply --yes " +
+                  hintsOf(project, "--kind broad-variable").at(0)["id"].get<std::string>());
+  CHECK(project.read("ids.cpp").starts_with("int nextId() {"));
+}
+
 TEST_CASE("settings and comments silence hints") {
   const Project project(smellyFiles());
   CHECK(hintsOf(project,
