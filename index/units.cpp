@@ -224,6 +224,7 @@ int Units::standardOf(const std::string& file) const {
 std::vector<std::string> Units::productsOf(const std::string& file) const {
   std::vector<std::string> products;
   for (const Unit* variant : including(homeOf(file)->file)) append(products, variant->products);
+  std::erase(products, "");
   sortUnique(products);
   return products;
 }
