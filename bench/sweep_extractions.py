@@ -9,23 +9,16 @@ sweep.py does after each move. Afterwards all are undone.
 """
 
 import argparse
-import json
-import os
 import random
 import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from stacking import apply, option_parser, record, start_sweep, suggestions_in
 from sweep import PROJECTS, call, configure, failure_of_build, fingerprint
 
 EXTRACTIONS = {"tinyxml2": 90, "box2d": 85, "ninja-build": 15, "yaml-cpp": 15}
-
-
-def suggestions_in(root: Path, rehome: str, flags: list[str]) -> list[Any]:
-    listed = call([rehome, "suggest", "--kind", "extract-method", "--format", "json", *flags], root)
-    listed.check_returncode()
-    return sorted(json.loads(listed.stdout)["suggestions"], key=lambda one: str(one["id"]))
 
 
 def overlap(first: Any, second: Any) -> bool:
@@ -41,7 +34,7 @@ def draw(root: Path, rehome: str, count: int, rng: random.Random) -> list[Any]:
     for flags in ([], ["--all"]):
         if len(drawn) == count:
             break
-        pool = suggestions_in(root, rehome, flags)
+        pool = suggestions_in(root, rehome, "extract-method", flags)
         rng.shuffle(pool)
         for one in pool:
             if len(drawn) < count and not any(overlap(one, other) for other in drawn):
@@ -50,16 +43,9 @@ def draw(root: Path, rehome: str, count: int, rng: random.Random) -> list[Any]:
 
 
 def try_extraction(options: argparse.Namespace, name: str, suggestion: Any) -> str:
-    command = [options.rehome, "apply", suggestion["id"], "--yes", "--format", "json"]
-    result = call(command, options.corpus / name)
-    outcome = {0: "applied", 3: "refused"}.get(result.returncode, "error")
-    report: Any = json.loads(result.stdout) if outcome != "error" else {"refusals": [], "diff": ""}
-    log = report["diff"] + result.stderr
-    log += "".join(f"{one['file']}:{one['line']}: {one['message']}\n" for one in report["refusals"])
-    (options.out / f"{name}-{suggestion['id']}.{outcome}").write_text(log)
-    codes = sorted({one["code"] for one in report["refusals"]})
-    print(outcome, name, suggestion["id"], suggestion["method"], *codes, flush=True)
-    return outcome
+    result = apply(options.corpus / name, options.rehome, suggestion)
+    label = [name, suggestion["id"], suggestion["method"]]
+    return record(result, options.out / "-".join(label[:2]), label)
 
 
 def sweep(options: argparse.Namespace, name: str) -> Counter[str]:
@@ -84,20 +70,10 @@ def sweep(options: argparse.Namespace, name: str) -> Counter[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--out", type=Path, required=True, help="for each diff or refusal")
-    parser.add_argument("--rehome", type=os.path.abspath, default="build/rehome")
+    parser = option_parser(__doc__)
     parser.add_argument("--projects", nargs="+", choices=EXTRACTIONS, default=list(EXTRACTIONS))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of edits")
-    parser.add_argument("-j", "--jobs", default=str(os.cpu_count()), help="for rehome and ninja")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--no-build", action="store_true", help="only see what is applied")
-    options = parser.parse_args()
-    os.environ["REHOME_JOBS"] = options.jobs
-    options.out.mkdir(parents=True, exist_ok=True)
+    options = start_sweep(parser)
     total = sum((sweep(options, name) for name in options.projects), Counter[str]())
     print(f"in all: {dict(total)}")
     return int(total["error"] + total["broken projects"] > 0)

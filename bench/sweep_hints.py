@@ -10,14 +10,12 @@ undone.
 """
 
 import argparse
-import json
-import os
 import random
 import sys
 from collections import Counter, defaultdict
-from pathlib import Path
 from typing import Any
 
+from stacking import apply, option_parser, record, start_sweep, suggestions_in
 from sweep import PROJECTS, Project, call, configure, failure_of_build, fingerprint
 
 KINDS = ["duplicate-class", "broad-variable", "duplicate-constant", "duplicate-code"]
@@ -32,27 +30,14 @@ LARGE_PROJECTS = {
 Counts = dict[str, Counter[str]]
 
 
-def smells_in(root: Path, rehome: str, kind: str) -> list[Any]:
-    listed = call([rehome, "suggest", "--kind", kind, "--all", "--format", "json"], root)
-    listed.check_returncode()
-    return sorted(json.loads(listed.stdout)["suggestions"], key=lambda one: str(one["id"]))
-
-
 def try_hint(options: argparse.Namespace, name: str, hint: Any) -> str:
     if hint["apply"] != "automatic":
         return "by hand"
-    command = [options.rehome, "apply", hint["id"], "--yes", "--format", "json"]
-    result = call(command, options.corpus / name)
+    result = apply(options.corpus / name, options.rehome, hint)
     if "no suggestion has the id" in result.stderr + result.stdout:
         return "gone"
-    outcome = {0: "applied", 3: "refused"}.get(result.returncode, "error")
-    report: Any = json.loads(result.stdout) if outcome != "error" else {"refusals": [], "diff": ""}
-    log = report["diff"] + result.stderr
-    log += "".join(f"{one['file']}:{one['line']}: {one['message']}\n" for one in report["refusals"])
-    (options.out / f"{name}-{hint['kind']}-{hint['id']}.{outcome}").write_text(log)
-    codes = sorted({one["code"] for one in report["refusals"]})
-    print(outcome, name, hint["kind"], hint["id"], hint["name"], *codes, flush=True)
-    return outcome
+    label = [name, hint["kind"], hint["id"], hint["name"]]
+    return record(result, options.out / "-".join(label[:3]), label)
 
 
 def sweep(options: argparse.Namespace, name: str, counts: Counts) -> bool:
@@ -63,7 +48,7 @@ def sweep(options: argparse.Namespace, name: str, counts: Counts) -> bool:
         configure(root, project, options.jobs)
     before, applied = fingerprint(root), 0
     for kind in options.kinds:
-        smells = smells_in(root, options.rehome, kind)
+        smells = suggestions_in(root, options.rehome, kind, ["--all"])
         random.Random(options.seed).shuffle(smells)
         for hint in smells[: options.most]:
             outcome = try_hint(options, name, hint)
@@ -81,21 +66,11 @@ def sweep(options: argparse.Namespace, name: str, counts: Counts) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--out", type=Path, required=True, help="for each diff or refusal")
-    parser.add_argument("--rehome", type=os.path.abspath, default="build/rehome")
+    parser = option_parser(__doc__)
     parser.add_argument("--projects", nargs="+", default=list(PROJECTS))
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--most", type=int, default=40, help="smells of one kind in one project")
-    parser.add_argument("-j", "--jobs", default=str(os.cpu_count()), help="for rehome and ninja")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--no-build", action="store_true", help="only see what is applied")
-    options = parser.parse_args()
-    os.environ["REHOME_JOBS"] = options.jobs
-    options.out.mkdir(parents=True, exist_ok=True)
+    options = start_sweep(parser)
     counts: Counts = defaultdict(Counter)
     are_whole = [sweep(options, name, counts) for name in options.projects]
     for kind, outcomes in counts.items():

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "pipeline/hint_review.h"
 #include "support/collections.h"
 #include "support/interruption.h"
@@ -81,14 +79,21 @@ Suggestion suggestionForHint(const Hint& hint, std::string_view kind, const Sour
   return suggestion;
 }
 
+/// A planner counts on facts of all the smell's files. Throws CannotEdit.
+Plan planOn(HintPlanner planner, const Smell& smell, const Evidence& evidence, const Units& units) {
+  for (const std::string& file : smell.files) {
+    if (evidence.facts.file(file) == nullptr) throw smellIsGone(smell, evidence);
+  }
+  return planner(smell, evidence, units);
+}
+
 /// Plans the edit on the index's facts, only to learn what stands in its way.
 Refusals obstaclesTo(const Smell& smell, HintPlanner planner, const HintSearch& search) {
   throwIfInterrupted();
   const FactBase facts = search.factsOf(smell.files);
-  if (!allOf(smell.files, [&](const std::string& file) { return facts.file(file) != nullptr; }))
-    return smellIsGone(smell, search.evidence(facts)).refusals;
   try {
-    changeOf(planner(smell, search.evidence(facts), search.index.units()), search.index.sources());
+    changeOf(planOn(planner, smell, search.evidence(facts), search.index.units()),
+             search.index.sources());
     return {};
   } catch (const CannotEdit& failure) {
     return failure.refusals;
@@ -155,11 +160,8 @@ ProposedEdit proposeHint(Suggestion suggestion, HintPlanner planner, const MoveO
   std::vector<Place> decisive;
   decisive.reserve(smell.sites.size());
   for (const Region& site : smell.sites) decisive.push_back(site.start());
-  edit.refusals =
-      allOf(smell.files, [&](const std::string& file) { return facts.file(file) != nullptr; })
-          ? tryPlan([&] { return planner(smell, evidence, index.units()); }, decisive, session,
-                    edit)
-          : smellIsGone(smell, evidence).refusals;
+  edit.refusals = tryPlan([&] { return planOn(planner, smell, evidence, index.units()); }, decisive,
+                          session, edit);
   return edit;
 }
 
