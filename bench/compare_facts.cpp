@@ -5,8 +5,8 @@
 
 #include <set>
 
+#include "index/clang/parsing.h"
 #include "index/index.h"
-#include "index/parsing.h"
 #include "support/archive.h"
 #include "support/text.h"
 

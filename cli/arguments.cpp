@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "pipeline/kinds.h"
+#include "pipeline/kinds/kinds.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"

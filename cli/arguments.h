@@ -4,13 +4,13 @@
 #include <variant>
 #include <vector>
 
-#include "cli/command_guide.h"
+#include "cli/commands/evaluation_arguments.h"
+#include "cli/commands/impact_arguments.h"
+#include "cli/commands/move_arguments.h"
+#include "cli/commands/shard_arguments.h"
 #include "cli/console.h"
-#include "cli/evaluation_arguments.h"
-#include "cli/impact_arguments.h"
-#include "cli/move_arguments.h"
+#include "cli/guide/command_guide.h"
 #include "cli/options.h"
-#include "cli/shard_arguments.h"
 
 namespace rehome {
 

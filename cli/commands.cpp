@@ -4,16 +4,16 @@
 
 #include <csignal>
 
-#include "cli/chat.h"
-#include "cli/check_commands.h"
-#include "cli/edit_commands.h"
-#include "cli/evaluation_commands.h"
-#include "cli/impact_commands.h"
-#include "cli/json_output.h"
-#include "cli/report.h"
-#include "cli/text_output.h"
-#include "cli/wording.h"
-#include "rewrite/journal.h"
+#include "cli/chat/chat.h"
+#include "cli/commands/check_commands.h"
+#include "cli/commands/edit_commands.h"
+#include "cli/commands/evaluation_commands.h"
+#include "cli/commands/impact_commands.h"
+#include "cli/formats/json_output.h"
+#include "cli/formats/report.h"
+#include "cli/formats/text_output.h"
+#include "cli/formats/wording.h"
+#include "rewrite/journal/journal.h"
 #include "support/collections.h"
 #include "support/text.h"
 

@@ -18,16 +18,20 @@ target_precompile_headers(rehome_precompiled PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
   <unordered_map> <unordered_set> <vector> <fmt/core.h>)
 
-# Sets `sources` to the .cpp files of a folder, or to one unit that includes them all. CMake's own
-# unity files hold absolute paths, which no compiler cache could share between two checkouts.
+# Sets `sources` to the .cpp files in and below a folder, or to one unit that includes them all.
+# CMake's own unity files hold absolute paths, which no compiler cache could share between two
+# checkouts.
 function(rehome_sources folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  set(base ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${base} ${base}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "^main\\.cpp$")
   if(REHOME_UNITY)
-    list(TRANSFORM sources REPLACE "^.*/([^/]+)$" "#include \"${folder}/\\1\"\n")
+    list(TRANSFORM sources REPLACE "^(.+)$" "#include \"${folder}/\\1\"\n")
     list(JOIN sources "" includes)
     set(sources ${PROJECT_BINARY_DIR}/${folder}/unity.cpp)
     file(CONFIGURE OUTPUT ${sources} CONTENT "${includes}")
+  else()
+    list(TRANSFORM sources PREPEND ${base}/)
   endif()
   set(sources ${sources} PARENT_SCOPE)
 endfunction()

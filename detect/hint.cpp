@@ -4,7 +4,7 @@
 
 #include "static_checks/filter.h"
 #include "support/collections.h"
-#include "support/interruption.h"
+#include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {

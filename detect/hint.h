@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "index/index.h"
-#include "static_checks/fragment.h"
+#include "static_checks/extract/fragment.h"
 #include "static_checks/smell.h"
 
 namespace rehome {

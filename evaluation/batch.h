@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "index/shard_files.h"
-#include "support/workers.h"
+#include "index/cache/shard_files.h"
+#include "support/os/workers.h"
 
 namespace rehome {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "detect/model.h"
+#include "detect/move/model.h"
 #include "prompts/advisor.h"
 
 namespace rehome {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "index/outline.h"
+#include "index/catalogue/outline.h"
 
 namespace rehome {
 

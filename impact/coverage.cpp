@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "impact/workload.h"
-#include "index/project_files.h"
+#include "index/project/project_files.h"
 #include "support/collections.h"
 #include "support/diff.h"
-#include "support/subprocess.h"
+#include "support/os/subprocess.h"
 #include "support/text.h"
 
 namespace rehome {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/reporter.h"
 
 namespace rehome {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/reporter.h"
 
 namespace rehome {

@@ -9,7 +9,7 @@
 
 #include "support/collections.h"
 #include "support/hash.h"
-#include "support/interruption.h"
+#include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {

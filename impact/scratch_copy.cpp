@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "impact/workload.h"
-#include "index/project_files.h"
+#include "index/project/project_files.h"
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/git_checkout.h"
-#include "support/subprocess.h"
+#include "support/git/git_checkout.h"
+#include "support/os/subprocess.h"
 #include "support/text.h"
 
 namespace rehome {

@@ -9,7 +9,7 @@
 #include <array>
 
 #include "support/error.h"
-#include "support/process_group.h"
+#include "support/os/process_group.h"
 #include "support/text.h"
 
 namespace rehome {

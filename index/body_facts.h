@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "index/syntax/lexer.h"
 #include "support/hash.h"
-#include "support/lexer.h"
 
 namespace rehome {
 

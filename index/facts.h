@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "index/body_facts.h"
-#include "index/outline.h"
+#include "index/catalogue/outline.h"
+#include "index/syntax/lexer.h"
 #include "support/hash.h"
-#include "support/lexer.h"
 
 namespace rehome {
 

@@ -5,11 +5,11 @@
 #include <set>
 #include <utility>
 
-#include "index/batch_parser.h"
-#include "index/catalogue_reader.h"
+#include "index/catalogue/catalogue_reader.h"
+#include "index/clang/batch_parser.h"
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/state_folder.h"
+#include "support/os/state_folder.h"
 #include "support/text.h"
 
 namespace rehome {

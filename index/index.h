@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "index/catalogue.h"
-#include "index/compile_database.h"
+#include "index/cache/fact_cache.h"
+#include "index/catalogue/catalogue.h"
 #include "index/fact_base.h"
-#include "index/fact_cache.h"
-#include "index/include_graph.h"
 #include "index/index_options.h"
+#include "index/project/compile_database.h"
+#include "index/project/include_graph.h"
 
 namespace rehome {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "index/sources.h"
-#include "support/workers.h"
+#include "support/os/workers.h"
 
 namespace rehome {
 

@@ -6,9 +6,9 @@
 #include <set>
 #include <string>
 
-#include "support/files.h"
+#include "index/syntax/source_text.h"
 #include "support/hash.h"
-#include "support/source_text.h"
+#include "support/os/files.h"
 
 namespace rehome {
 

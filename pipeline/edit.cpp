@@ -4,11 +4,11 @@
 
 #include <utility>
 
-#include "rewrite/formatting.h"
-#include "rewrite/journal.h"
+#include "rewrite/edit/formatting.h"
+#include "rewrite/journal/journal.h"
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/subprocess.h"
+#include "support/os/subprocess.h"
 
 namespace rehome {
 

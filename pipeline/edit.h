@@ -8,7 +8,7 @@
 
 #include "pipeline/session.h"
 #include "rewrite/plan.h"
-#include "rewrite/verifier.h"
+#include "rewrite/verify/verifier.h"
 
 namespace rehome {
 

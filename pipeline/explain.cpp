@@ -6,7 +6,7 @@
 
 #include "pipeline/feedback.h"
 #include "pipeline/hosts.h"
-#include "pipeline/labels.h"
+#include "pipeline/kinds/move/labels.h"
 #include "pipeline/suggest.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"

@@ -7,7 +7,7 @@
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/names.h"
-#include "support/state_folder.h"
+#include "support/os/state_folder.h"
 #include "support/text.h"
 
 namespace rehome {

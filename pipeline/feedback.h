@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "pipeline/suggestion.h"
-#include "support/files.h"
+#include "support/os/files.h"
 
 namespace rehome {
 

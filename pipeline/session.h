@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "detect/move_method.h"
+#include "detect/move/move.h"
 #include "pipeline/settings.h"
 
 namespace rehome {

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "detect/extract_method.h"
-#include "detect/model.h"
+#include "detect/extract/extract.h"
+#include "detect/move/model.h"
 #include "index/index.h"
 #include "prompts/advisor.h"
-#include "retrieval/embedders.h"
+#include "retrieval/embedders/embedders.h"
 
 namespace rehome {
 

@@ -1,7 +1,7 @@
 #include "pipeline/signature.h"
 
+#include "index/syntax/source_text.h"
 #include "support/collections.h"
-#include "support/source_text.h"
 #include "support/text.h"
 
 namespace rehome {

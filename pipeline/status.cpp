@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "index/parsing.h"
+#include "index/clang/parsing.h"
 #include "pipeline/hosts.h"
 #include "support/collections.h"
 #include "support/error.h"

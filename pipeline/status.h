@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "index/shard_files.h"
+#include "index/cache/shard_files.h"
 #include "pipeline/session.h"
 
 namespace rehome {

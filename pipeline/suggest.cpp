@@ -6,10 +6,10 @@
 #include <set>
 
 #include "pipeline/feedback.h"
-#include "pipeline/labels.h"
-#include "pipeline/ranking.h"
+#include "pipeline/kinds/move/labels.h"
+#include "pipeline/kinds/move/ranking.h"
 #include "support/collections.h"
-#include "support/interruption.h"
+#include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {

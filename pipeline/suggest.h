@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/kinds/move/pull.h"
 #include "pipeline/lookup.h"
-#include "pipeline/pull.h"
 #include "pipeline/session.h"
 #include "pipeline/suggestion.h"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "static_checks/move/routes.h"
 #include "static_checks/refusal.h"
-#include "static_checks/routes.h"
 #include "static_checks/smell.h"
 
 namespace rehome {

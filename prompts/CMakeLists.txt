@@ -1,7 +1,7 @@
 rehome_layer(prompts USES retrieval LIBRARIES nlohmann_json::nlohmann_json)
 
-# Each NAME.prompt becomes NAME.prompt.inc, which holds its text as one string literal.
-file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.prompt)
+# Each texts/NAME.prompt becomes texts/NAME.prompt.inc, which holds its text as one string literal.
+file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} texts/*.prompt)
 foreach(name IN LISTS texts)
   file(READ ${name} text)
   file(CONFIGURE OUTPUT ${name}.inc CONTENT [[R"prompt(@text@)prompt"]] @ONLY)

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "index/store.h"
+#include "index/cache/store.h"
 #include "support/reporter.h"
 
 namespace rehome {

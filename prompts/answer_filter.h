@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "prompts/llm_client.h"
+#include "prompts/clients/llm_client.h"
 
 namespace rehome {
 

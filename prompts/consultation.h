@@ -5,7 +5,7 @@
 #include <string>
 #include <variant>
 
-#include "prompts/llm_client.h"
+#include "prompts/clients/llm_client.h"
 #include "prompts/reply.h"
 
 namespace rehome {

@@ -4,11 +4,11 @@
 
 #include <cctype>
 
-#include "retrieval/tokens.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/names.h"
 #include "support/text.h"
+#include "support/token_budget.h"
 
 namespace rehome {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 using Outcome = Completion::Outcome;
 
 constexpr std::string_view kChatInstructions =
-#include "chat.prompt.inc"
+#include "texts/chat.prompt.inc"
     ;
 
 constexpr Sampling kSampling{.replyTokens = 1024, .temperature = 0.2};

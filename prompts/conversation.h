@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "prompts/answer_filter.h"
-#include "prompts/llm_client.h"
+#include "prompts/clients/llm_client.h"
 
 namespace rehome {
 

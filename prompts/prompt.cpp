@@ -4,33 +4,33 @@
 
 #include <map>
 
-#include "retrieval/tokens.h"
 #include "support/hash.h"
 #include "support/text.h"
+#include "support/token_budget.h"
 
 namespace rehome {
 namespace {
 
 constexpr std::string_view kInstructions =
-#include "instructions.prompt.inc"
+#include "texts/instructions.prompt.inc"
     ;
 constexpr std::string_view kCritique =
-#include "critique.prompt.inc"
+#include "texts/critique.prompt.inc"
     ;
 constexpr std::string_view kChoice =
-#include "choice.prompt.inc"
+#include "texts/choice.prompt.inc"
     ;
 constexpr std::string_view kExtraction =
-#include "extraction.prompt.inc"
+#include "texts/extraction.prompt.inc"
     ;
 constexpr std::string_view kHints =
-#include "hints.prompt.inc"
+#include "texts/hints.prompt.inc"
     ;
 constexpr std::string_view kBare =
-#include "bare.prompt.inc"
+#include "texts/bare.prompt.inc"
     ;
 constexpr std::string_view kReminder =
-#include "reminder.prompt.inc"
+#include "texts/reminder.prompt.inc"
     ;
 
 // With less source than this, a candidate could be judged only by its name.

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "index/include_graph.h"
+#include "index/project/include_graph.h"
 
 namespace rehome {
 

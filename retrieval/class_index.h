@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "index/catalogue.h"
-#include "index/store.h"
+#include "index/cache/store.h"
+#include "index/catalogue/catalogue.h"
 #include "retrieval/vector_index.h"
 
 namespace rehome {

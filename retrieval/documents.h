@@ -3,8 +3,8 @@
 
 #include <unordered_map>
 
-#include "index/catalogue.h"
-#include "retrieval/embedder.h"
+#include "index/catalogue/catalogue.h"
+#include "retrieval/embedders/embedder.h"
 
 namespace rehome {
 

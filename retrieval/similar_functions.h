@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "index/catalogue.h"
+#include "index/catalogue/catalogue.h"
 
 namespace rehome {
 

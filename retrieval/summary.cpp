@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "retrieval/tokens.h"
 #include "support/collections.h"
 #include "support/text.h"
+#include "support/token_budget.h"
 
 namespace rehome {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "index/catalogue.h"
+#include "index/catalogue/catalogue.h"
 
 namespace rehome {
 

@@ -6,7 +6,7 @@
 
 #include "retrieval/class_index.h"
 #include "static_checks/evidence.h"
-#include "static_checks/routes.h"
+#include "static_checks/move/routes.h"
 
 namespace rehome {
 

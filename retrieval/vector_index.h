@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "retrieval/embedder.h"
-#include "support/files.h"
+#include "retrieval/embedders/embedder.h"
+#include "support/os/files.h"
 
 namespace rehome {
 

@@ -1,1 +1,1 @@
-rehome_layer(rewrite USES static_checks LIBRARIES libclang)
+rehome_layer(rewrite USES static_checks)

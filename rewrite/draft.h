@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "rewrite/includes.h"
-#include "rewrite/removals.h"
+#include "rewrite/edit/includes.h"
+#include "rewrite/edit/removals.h"
 #include "rewrite/rewriter.h"
 
 namespace rehome {

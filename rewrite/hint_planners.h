@@ -2,7 +2,7 @@
 // CannotEdit with what stands in the way. Only facts of thorough parses give the right includes.
 #pragma once
 
-#include "index/units.h"
+#include "index/project/units.h"
 #include "rewrite/plan.h"
 #include "static_checks/evidence.h"
 #include "static_checks/smell.h"

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "index/syntax/source_text.h"
 #include "support/place.h"
-#include "support/source_text.h"
 
 namespace rehome {
 

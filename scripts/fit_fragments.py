@@ -2,7 +2,7 @@
 """Fits the weights that rank fragments for Extract Method, and prints fragment_weights.inc.
 
     rehome eval --seeded 1000 --kind extract-method --signals cases.jsonl PROJECT...
-    scripts/fit_fragments.py cases.jsonl > detect/fragment_weights.inc
+    scripts/fit_fragments.py cases.jsonl > detect/extract/weights.inc
 
 The score is a weighted sum of the signals and of one layer of rectified units, fitted as a softmax
 over each function's candidates. Recall goes to stderr, with each project ranked by weights that
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
-UNITS = 32  # As kFragmentUnits in detect/extract_method.cpp.
+UNITS = 32  # As kFragmentUnits in detect/extract/extract.cpp.
 EPOCHS = 16
 BATCH = 32
 RATE = 0.004

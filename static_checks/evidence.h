@@ -1,8 +1,8 @@
 #pragma once
 
-#include "index/catalogue.h"
+#include "index/catalogue/catalogue.h"
 #include "index/fact_base.h"
-#include "index/include_graph.h"
+#include "index/project/include_graph.h"
 #include "index/sources.h"
 
 namespace rehome {

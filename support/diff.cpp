@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "support/collections.h"
-#include "support/git_handle.h"
+#include "support/git/git_handle.h"
 #include "support/text.h"
 
 namespace rehome {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/files.h"
+#include "support/os/files.h"
 
 namespace rehome {
 

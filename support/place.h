@@ -1,11 +1,24 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <string>
 
-#include "support/lexer.h"
-
 namespace rehome {
+
+/// A position in a file, in bytes.
+using Offset = std::uint32_t;
+
+struct Span {
+  Offset begin = 0;
+  Offset end = 0;
+
+  Offset size() const { return end - begin; }
+  bool empty() const { return end <= begin; }
+  bool contains(Offset offset) const { return begin <= offset && offset < end; }
+  bool contains(Span inner) const { return begin <= inner.begin && inner.end <= end; }
+  auto operator<=>(const Span&) const = default;
+};
 
 struct Place {
   std::string file;

@@ -29,7 +29,7 @@ if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link" AND CMAKE_BUILD_TYPE STREQUAL 
 endif()
 
 foreach(folder move trap route hazard group extract fragment
-               duplicate-code duplicate-constant broad-variable duplicate-class)
+               duplicate_code duplicate_constant broad_variable duplicate_class)
   add_test(NAME cases/${folder}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run -j 1 --rehome $<TARGET_FILE:rehome>
             ${CMAKE_CURRENT_SOURCE_DIR}/cases/${folder})

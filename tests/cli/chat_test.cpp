@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/chat_request.h"
+#include "cli/chat/request.h"
 #include "support/text.h"
 #include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"

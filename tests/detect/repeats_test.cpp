@@ -1,4 +1,4 @@
-#include "detect/repeats.h"
+#include "detect/duplicate_code/repeats.h"
 
 #include <doctest/doctest.h>
 

@@ -1,9 +1,9 @@
-#include "evaluation/baselines.h"
+#include "evaluation/baselines/baselines.h"
 
 #include <doctest/doctest.h>
 
-#include "evaluation/jmove.h"
-#include "pipeline/ranking.h"
+#include "evaluation/baselines/jmove.h"
+#include "pipeline/kinds/move/ranking.h"
 #include "tests/harness/project.h"
 #include "tests/harness/scoped_variable.h"
 

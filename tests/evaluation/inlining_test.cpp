@@ -1,4 +1,4 @@
-#include "evaluation/inlining.h"
+#include "evaluation/studies/inlining.h"
 
 #include <doctest/doctest.h>
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "evaluation/arrival.h"
+#include "evaluation/mining/arrival.h"
 #include "support/text.h"
 #include "tests/harness/project.h"
 

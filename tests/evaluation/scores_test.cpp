@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "evaluation/oracle.h"
-#include "evaluation/scorecard.h"
+#include "evaluation/mining/oracle.h"
+#include "evaluation/report/scorecard.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -1,4 +1,4 @@
-#include "evaluation/seeding.h"
+#include "evaluation/studies/seeding.h"
 
 #include <doctest/doctest.h>
 

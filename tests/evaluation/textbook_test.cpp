@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "detect/model.h"
-#include "evaluation/weights.h"
+#include "detect/move/model.h"
+#include "evaluation/report/weights.h"
 #include "support/text.h"
 #include "tests/harness/project.h"
 

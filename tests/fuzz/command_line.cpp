@@ -1,5 +1,5 @@
 // What people and build systems type: shell words, compiler flags, signatures and globs.
-#include "index/compile_flags.h"
+#include "index/project/compile_flags.h"
 #include "pipeline/signature.h"
 #include "support/shard.h"
 #include "support/text.h"

@@ -2,8 +2,8 @@
 #include <stdexcept>
 
 #include "prompts/reply.h"
-#include "retrieval/safetensors.h"
-#include "retrieval/wordpiece.h"
+#include "retrieval/embedders/safetensors.h"
+#include "retrieval/embedders/wordpiece.h"
 #include "tests/fuzz/fuzz.h"
 
 void rehome::fuzz(std::string_view input) {

@@ -1,5 +1,5 @@
 // The lexer, directives, NOLINT comments and the outliner, and what is built on an outline.
-#include "index/include_graph.h"
+#include "index/project/include_graph.h"
 #include "retrieval/class_graph.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,6 +1,6 @@
 // What --merge reads from another machine. The input is a list of changes to valid facts.
+#include "index/cache/fact_cache.h"
 #include "index/fact_base.h"
-#include "index/fact_cache.h"
 #include "support/archive.h"
 #include "tests/fuzz/fuzz.h"
 

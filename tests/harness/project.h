@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "support/files.h"
-#include "support/subprocess.h"
+#include "support/os/files.h"
+#include "support/os/subprocess.h"
 
 namespace rehome {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "support/files.h"
+#include "support/os/files.h"
 
 namespace rehome {
 

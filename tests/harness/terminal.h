@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/files.h"
+#include "support/os/files.h"
 
 namespace rehome {
 

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "index/compile_database.h"
+#include "index/project/compile_database.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "tests/harness/project.h"

@@ -1,4 +1,4 @@
-#include "index/outline.h"
+#include "index/catalogue/outline.h"
 
 #include <doctest/doctest.h>
 

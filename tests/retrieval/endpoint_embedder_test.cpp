@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "retrieval/openai_server.h"
-#include "retrieval/pretrained.h"
+#include "retrieval/embedders/pretrained.h"
+#include "support/net/openai_server.h"
 #include "support/text.h"
 #include "tests/harness/mock_server.h"
 #include "tests/harness/scoped_variable.h"

@@ -5,11 +5,11 @@
 #include "index/index.h"
 #include "retrieval/class_index.h"
 #include "retrieval/documents.h"
-#include "retrieval/embedders.h"
+#include "retrieval/embedders/embedders.h"
 #include "retrieval/summary.h"
-#include "retrieval/tokens.h"
 #include "support/collections.h"
 #include "support/text.h"
+#include "support/token_budget.h"
 #include "tests/harness/project.h"
 
 namespace rehome {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-#include "retrieval/pretrained.h"
-#include "retrieval/static_model.h"
+#include "retrieval/embedders/pretrained.h"
+#include "retrieval/embedders/static_model.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "tests/harness/mock_server.h"

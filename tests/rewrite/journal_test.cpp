@@ -1,4 +1,4 @@
-#include "rewrite/journal.h"
+#include "rewrite/journal/journal.h"
 
 #include <doctest/doctest.h>
 #include <sys/resource.h>
@@ -6,8 +6,8 @@
 #include <csignal>
 
 #include "support/error.h"
-#include "support/state_folder.h"
-#include "support/workers.h"
+#include "support/os/state_folder.h"
+#include "support/os/workers.h"
 #include "tests/harness/project.h"
 #include "tests/harness/scoped_variable.h"
 

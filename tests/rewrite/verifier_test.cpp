@@ -1,5 +1,5 @@
 // Edits that compile, made by hand, so that no planner's care can hide a gap in verification.
-#include "rewrite/verifier.h"
+#include "rewrite/verify/verifier.h"
 
 #include <doctest/doctest.h>
 

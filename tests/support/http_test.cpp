@@ -1,4 +1,4 @@
-#include "support/http.h"
+#include "support/net/http.h"
 
 #include <doctest/doctest.h>
 

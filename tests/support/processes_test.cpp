@@ -3,9 +3,9 @@
 
 #include <csignal>
 
-#include "support/subprocess.h"
+#include "support/os/subprocess.h"
+#include "support/os/workers.h"
 #include "support/text.h"
-#include "support/workers.h"
 #include "tests/harness/scoped_variable.h"
 
 namespace rehome {

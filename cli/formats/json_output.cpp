@@ -1,0 +1,133 @@
+#include "cli/formats/json_output.h"
+
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/formats/metrics_output.h"
+
+namespace rehome {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+double rounded(double value) { return std::round(value * 1000) / 1000; }
+
+Json toJson(const Refusals& refusals) {
+  Json list = Json::array();
+  for (const Refusal& refusal : refusals) {
+    list.push_back({{"code", refusal.name()},
+                    {"file", refusal.file},
+                    {"line", refusal.line},
+                    {"message", refusal.cause()},
+                    {"remedy", refusal.remedy()}});
+  }
+  return list;
+}
+
+Json toJson(const Suggestion& suggestion) {
+  Json targets = Json::array();
+  for (const SuggestedTarget& target : suggestion.targets) {
+    targets.push_back({{"class", target.name},
+                       {"route", nameOf(target.route)},
+                       {"score", rounded(target.score)},
+                       {"via", target.via},
+                       {"file", target.file},
+                       {"line", target.line}});
+  }
+  Json object{{"id", suggestion.id},
+              {"kind", suggestion.kind},
+              {"method", suggestion.method},
+              {"host", suggestion.host},
+              {"file", suggestion.file},
+              {"line", suggestion.line},
+              {"confidence", rounded(suggestion.confidence)},
+              {"reason", suggestion.reason},
+              {"apply", nameOf(suggestion.apply)},
+              {"obstacles", toJson(suggestion.obstacles)},
+              {"targets", targets}};
+  if (!suggestion.with.empty()) object["with"] = suggestion.with;
+  if (!suggestion.isMove()) object["name"] = suggestion.name;
+  for (const auto& [file, lines] : suggestion.locations)
+    object["locations"].push_back(
+        {{"file", file}, {"line", lines.first}, {"end_line", lines.last}});
+  if (!suggestion.modelReason.empty()) object["model_reason"] = suggestion.modelReason;
+  if (suggestion.trend)
+    object["change"] = suggestion.trend == Trend::Worsened ? "worsened" : "introduced";
+  if (suggestion.rating) object["rating"] = *suggestion.rating;
+  return object;
+}
+
+Json toJson(const LlmUsage& usage) {
+  return {{"used", usage.answers > 0},
+          {"discarded",
+           {{"H1", usage.unknownClasses},
+            {"H2", usage.infeasibleTargets},
+            {"H3", usage.invalidMethods}}},
+          {"requests", usage.requests},
+          {"cached", usage.cachedReplies},
+          {"tokens", {{"prompt", usage.promptTokens}, {"reply", usage.replyTokens}}}};
+}
+
+}  // namespace
+
+std::string jsonDocument(const Json& content, const Warnings& warnings) {
+  Json whole{{"schema", 1}};
+  whole.update(content);
+  whole["warnings"] = warnings;
+  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string renderJson(const SuggestResult& result, const Warnings& warnings) {
+  Json suggestions = Json::array();
+  for (const Suggestion& suggestion : result.suggestions) suggestions.push_back(toJson(suggestion));
+  return jsonDocument(
+      {{"suggestions", suggestions}, {"llm", toJson(result.llm.value_or(LlmUsage()))}}, warnings);
+}
+
+std::string renderJson(const Explanation& explanation, const Warnings& warnings) {
+  Json content = toJson(explanation.suggestion);
+  content["suggested"] = !explanation.whyNotSuggested;
+  if (explanation.whyNotSuggested) content["because"] = *explanation.whyNotSuggested;
+  content["signals"] = Json::array();
+  for (const Contribution& contribution : explanation.contributions) {
+    content["signals"].push_back(
+        {{"signal", contribution.signal}, {"log_odds", rounded(contribution.logOdds)}});
+  }
+  return jsonDocument(content, warnings);
+}
+
+std::string renderJson(const IndexSummary& summary, const Warnings& warnings) {
+  return jsonDocument({{"files", summary.files},
+                       {"classes", summary.classes},
+                       {"units", summary.units},
+                       {"parsed", summary.parsed},
+                       {"merged", summary.merged},
+                       {"output", summary.output.empty() ? Json() : Json(summary.output)}},
+                      warnings);
+}
+
+std::string renderJson(const std::vector<Checkup>& checkups, const Warnings& warnings) {
+  constexpr std::array kVerdicts{"ok", "warning", "error"};
+  Json checks = Json::array();
+  for (const Checkup& checkup : checkups) {
+    checks.push_back({{"topic", checkup.topic},
+                      {"status", kVerdicts.at(std::size_t(checkup.verdict))},
+                      {"finding", checkup.finding}});
+  }
+  return jsonDocument({{"checks", checks}}, warnings);
+}
+
+std::string renderJson(const EditReport& report, const Warnings& warnings) {
+  return jsonDocument({{"written", report.written},
+                       {"files", report.files},
+                       {"diff", report.diff},
+                       {"notes", report.notes},
+                       {"assumptions", report.assumptions},
+                       {"unverified", report.isUnverified},
+                       {"metrics", toJson(report.metrics)},
+                       {"refusals", toJson(report.refusals)}},
+                      warnings);
+}
+
+}  // namespace rehome

@@ -1,0 +1,28 @@
+// The results of `suggest` and `check`, in each of their formats.
+#pragma once
+
+#include <string>
+
+#include "cli/console.h"
+#include "cli/formats/json_output.h"
+#include "pipeline/suggest.h"
+
+namespace rehome {
+
+struct SuggestionReport {
+  const SuggestResult& result;
+  const Sources& sources;
+  Warnings warnings;
+  bool isOfChange = false;  ///< Then the formats that people read are empty if all is well.
+  bool isComplete = true;
+
+  /// As review tools want it: from the top of the work tree, which may lie above the root.
+  std::string trackedPath(const std::string& file) const;
+};
+
+std::string render(const SuggestionReport& report, Format format, const Painter& paint);
+
+std::string renderSarif(const SuggestionReport& report);
+std::string renderHtml(const SuggestionReport& report);
+
+}  // namespace rehome

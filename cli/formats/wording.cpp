@@ -1,0 +1,133 @@
+#include "cli/formats/wording.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <utility>
+
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+std::string describeRoute(const SuggestedTarget& target) {
+  const std::string_view name = lastName(target.name);
+  switch (target.route) {
+    case RouteKind::Parameter: return fmt::format("the parameter `{}` becomes `this`", target.via);
+    case RouteKind::Field: return fmt::format("the field `{}` becomes `this`", target.via);
+    case RouteKind::Expression: return fmt::format("`{}` becomes `this`", target.via);
+    case RouteKind::Holder:
+      return fmt::format("it reaches its old class through {}::{}", name, target.via);
+    case RouteKind::Caller: return fmt::format("it becomes a private method of {}", name);
+    case RouteKind::Static: return fmt::format("it becomes a static method of {}", name);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string describeLabel(const Suggestion& suggestion) {
+  const std::string route =
+      suggestion.isMove() ? describeRoute(suggestion.targets.front()) : suggestion.outcome;
+  switch (suggestion.apply) {
+    case Applicability::Automatic: return fmt::format("Automatic: {}.", route);
+    case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", route);
+    case Applicability::Manual: return "By hand, because of what follows.";
+    case Applicability::Unchecked: return fmt::format("Its callers are not parsed yet; {}.", route);
+  }
+  return "";
+}
+
+std::string_view describe(Trend trend) {
+  return trend == Trend::Worsened ? "This change makes it worse." : "This change introduces it.";
+}
+
+std::string commandFor(const Suggestion& suggestion, const std::string& place) {
+  // For any other kind, apply lists every obstacle with its remedy.
+  if (!suggestion.canBeApplied())
+    return suggestion.isMove() ? "rehome explain " + shellQuoted(place)
+                               : fmt::format("rehome apply {} --diff", suggestion.id);
+  return fmt::format("rehome apply {}{}", suggestion.id,
+                     suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
+}
+
+std::string commandFor(const Suggestion& suggestion) {
+  return commandFor(suggestion, fmt::format("{}:{}", suggestion.file, suggestion.line));
+}
+
+std::string actionOf(const Suggestion& suggestion) {
+  return titleOf(suggestion).replace(0, 1, toLower(titleOf(suggestion).substr(0, 1)));
+}
+
+std::string titleOf(const Suggestion& suggestion,
+                    const std::function<std::string(std::string_view)>& asCode) {
+  const auto code = [&](std::string_view name) {
+    return asCode ? asCode(name) : std::string(name);
+  };
+  if (suggestion.isMove())
+    return fmt::format("Move {} to {}", code(suggestion.method),
+                       code(suggestion.targets.front().name));
+  std::string title;
+  bool isCode = true;
+  for (const std::string_view part : split(suggestion.action, "`"))
+    title += (isCode = !isCode) ? code(part) : std::string(part);
+  title[0] = char(std::toupper(static_cast<unsigned char>(title[0])));
+  return title;
+}
+
+std::string listOfPlaces(const Suggestion& suggestion,
+                         const std::function<std::string(const std::string&)>& spell) {
+  std::vector<std::string> places;
+  std::string_view last;
+  for (const auto& [file, lines] : suggestion.locations) {
+    const std::string numbers = lines.first == lines.last
+                                    ? std::to_string(lines.first)
+                                    : fmt::format("{}-{}", lines.first, lines.last);
+    if (std::exchange(last, file) != file) {
+      places.push_back(fmt::format("{}:{}", spell(file), numbers));
+    } else if (places.back() != numbers && !places.back().ends_with(":" + numbers)) {
+      places.push_back(numbers);
+    }
+  }
+  return join(places, ", ");
+}
+
+std::string paragraphOn(const Suggestion& suggestion) {
+  std::string text = suggestion.reason + " " + describeLabel(suggestion);
+  if (!suggestion.with.empty()) text += fmt::format(" With it: {}.", join(suggestion.with, ", "));
+  if (suggestion.locations.size() > 1)
+    text += fmt::format(" Places: {}.", listOfPlaces(suggestion, std::identity()));
+  if (suggestion.trend) text = fmt::format("{} {}", describe(*suggestion.trend), text);
+  if (!suggestion.obstacles.empty()) {
+    const Refusal& obstacle = suggestion.obstacles.front();
+    text += fmt::format(" {}:{}: {}.", obstacle.file, obstacle.line, obstacle.cause());
+  }
+  if (!suggestion.modelReason.empty())
+    text += fmt::format(" A language model says: \"{}\"", suggestion.modelReason);
+  return oneLine(text);
+}
+
+bool seeksOnlyMoves(const SuggestResult& result) {
+  return result.kinds.empty() || result.kinds == SuggestRequest().kinds;
+}
+
+std::string summaryOf(const SuggestResult& result) {
+  return fmt::format(
+      "{} among {} and {}{}.",
+      result.suggestions.empty()
+          ? (seeksOnlyMoves(result) ? "Nothing looks misplaced" : "Nothing to suggest")
+          : counted(result.suggestions.size(), "suggestion"),
+      counted(result.functions, "function"), counted(result.classes, "class"),
+      result.dismissed == 0 ? "" : fmt::format(", leaving out {} dismissed", result.dismissed));
+}
+
+std::string changeSummaryOf(const SuggestResult& result) {
+  return result.suggestions.empty()
+             ? (seeksOnlyMoves(result) ? "Nothing in this change looks misplaced."
+                                       : "rehome has nothing to suggest for this change.")
+             : fmt::format("rehome has {} for this change.",
+                           counted(result.suggestions.size(), "suggestion"));
+}
+
+}  // namespace rehome

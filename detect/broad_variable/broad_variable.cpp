@@ -1,0 +1,210 @@
+// Variables at namespace scope that only one function, class or source file uses.
+#include <fmt/core.h>
+
+#include <array>
+#include <map>
+#include <unordered_map>
+
+#include "detect/hint.h"
+#include "static_checks/broad_variable/broad_variable.h"
+#include "static_checks/filter.h"
+#include "support/collections.h"
+#include "support/os/interruption.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+struct GlobalVariable {
+  Symbol symbol;
+  Region name;  ///< In its definition.
+};
+
+bool mayBeNarrowed(const VariableFacts& variable, const HintSearch& search,
+                   const Evidence& evidence) {
+  const Symbol& symbol = evidence.symbol(variable.symbol);
+  const CatalogueFile* declaring = evidence.catalogue.file(symbol.file);
+
+  return variable.isDefinition && !variable.isForOthers && symbol.parent == 0 &&
+         !symbol.traits.isTemplate && !symbol.traits.isExported && !symbol.traits.isExternC &&
+         declaring != nullptr && search.mayEdit(*declaring) &&
+         !anyOf(search.publicHeaders,
+                [&](const std::string& glob) { return matchesGlob(symbol.file, glob); }) &&
+         !evidence.catalogue.file(variable.file)
+              ->suppresses(evidence.text(variable.file).lineOf(variable.nameOffset)) &&
+         !declaring->suppresses(symbol.line) && !isIgnored(symbol.qualifiedName(), search.ignored);
+}
+
+std::vector<GlobalVariable> globalsIn(const HintSearch& search) {
+  std::vector<std::string> files;
+  files.reserve(search.wanted.size());
+  for (const CatalogueFile* file : search.wanted) files.push_back(file->path);
+  std::vector<GlobalVariable> globals;
+  search.forEachUnit(files, [&](const Unit& unit, const Evidence& evidence) {
+    for (const VariableFacts& variable : evidence.facts.units().front()->variables) {
+      if (search.wants(variable.file) && search.index.units().homeOf(variable.file) == &unit &&
+          mayBeNarrowed(variable, search, evidence))
+        globals.push_back(
+            {evidence.symbol(variable.symbol),
+             {variable.file, evidence.text(variable.file).tokenAt(variable.nameOffset).span()}});
+    }
+  });
+  return globals;
+}
+
+/// All the files that could name the variable; none if they are many, or one is beyond a parse.
+std::vector<std::string> possibleUsersOf(const GlobalVariable& global,
+                                         const std::vector<const CatalogueFile*>& mentioning,
+                                         const HintSearch& search) {
+  constexpr std::size_t kMostFiles = 5;
+  const Index& index = search.index;
+  const bool isExternal = !global.symbol.traits.isInternal;
+  std::vector<std::string> files;
+  for (const CatalogueFile* file : mentioning) {
+    // A header need not include what it names, if its includers do.
+    const auto seesIt = [&](const CatalogueFile* user) {
+      return index.graph().reaches(user->path, global.symbol.file);
+    };
+    if (!isExternal && !anyOf(index.graph().dependantsOf(*file), seesIt)) continue;
+    if (isCSource(file->path) || !index.isBuilt(*file) || files.size() == kMostFiles) return {};
+    files.push_back(file->path);
+  }
+  const auto mentionsIt = [&](const std::string& file) {
+    return index.sources().lineMentioning(file, global.symbol.name) != 0;
+  };
+  const bool isFarReaching = isExternal || isHeader(global.symbol.file);
+  return isFarReaching && anyOf(index.catalogue().skipped(), mentionsIt)
+             ? std::vector<std::string>()
+             : files;
+}
+
+/// True if the declaration before or after it is a variable's too, with no blank line between.
+bool standsInAList(const Narrowing& narrowing, const Evidence& evidence) {
+  const FunctionFacts& own =
+      narrowing.declarations.empty() ? *narrowing.definition : *narrowing.declarations.front();
+  const SourceText& text = evidence.text(own.file);
+  return anyOf(evidence.facts.unitOf(own.file)->variables, [&](const VariableFacts& other) {
+    const Span between{std::min(own.nameOffset, other.nameOffset),
+                       std::max(own.nameOffset, other.nameOffset)};
+    const auto tokens = text.tokensIn(between);
+    return other.file == own.file && std::ranges::count(tokens, ";", &Token::text) == 1 &&
+           !contains(tokens, "namespace") && evidence.symbol(other.symbol).parent == 0 &&
+           evidence.symbol(other.symbol).traits.isConst == narrowing.symbol->traits.isConst;
+  });
+}
+
+/// State gains from being hidden. A constant harms nobody, and is often kept with its like.
+double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
+  constexpr std::uint32_t kLongDefinition = 8;
+  constexpr std::uint32_t kNearLines = 20;
+  const Symbol& symbol = *narrowing.symbol;
+  const FunctionFacts& definition = *narrowing.definition;
+  const SourceText& text = evidence.text(definition.file);
+  const bool leavesHeader = isHeader(symbol.file) && !isHeader(narrowing.uses.front().name.file);
+  const bool isConstant = symbol.traits.isConst || narrowing.variable->type == kStringType;
+  double logOdds = isConstant ? 0.7 : 1.7;
+  if (leavesHeader || !symbol.traits.isInternal) logOdds += 0.5;
+  const bool isApi =
+      isInstalled(symbol.file) ||
+      (isHeader(symbol.file) &&
+       anyOf(evidence.catalogue.file(symbol.file)->outline.identifiers, looksLikeExportMacro));
+  if (isApi) logOdds -= isConstant ? 2.0 : 1.5;
+  const bool leavesItsPlace = narrowing.scope != NarrowScope::File || narrowing.before;
+  if (leavesItsPlace && standsInAList(narrowing, evidence)) logOdds -= isConstant ? 1.5 : 0.4;
+  if (narrowing.scope == NarrowScope::Function &&
+      text.lineOf(definition.extent.end) - definition.line > kLongDefinition)
+    logOdds -= 1.5;
+  // A file's constants at its top are there to be seen.
+  if (isConstant && narrowing.scope == NarrowScope::Function && !leavesHeader &&
+      narrowing.function->line > definition.line + kNearLines)
+    logOdds -= 0.5;
+  if (narrowing.scope == NarrowScope::Class && !isHeader(symbol.file) &&
+      isHeader(evidence.symbol(narrowing.owner).file))
+    logOdds -= 1.2;
+  return logOdds;
+}
+
+Hint hintForVariable(const Narrowing& narrowing, Smell smell, const Evidence& evidence) {
+  const Symbol& symbol = *narrowing.symbol;
+  const std::string home = narrowing.scope == NarrowScope::Function
+                               ? evidence.symbol(narrowing.function->symbol).qualifiedName()
+                           : narrowing.scope == NarrowScope::Class
+                               ? evidence.symbol(narrowing.owner).qualifiedName()
+                               : narrowing.uses.front().name.file;
+  constexpr std::array kOutcomes{"it becomes a static variable of that function",
+                                 "it becomes a private static member",
+                                 "it gets internal linkage in that file"};
+  smell.sites.push_back(narrowing.uses.front().name);
+  smell.name = symbol.name;
+  return {
+      .smell = std::move(smell),
+      .identity = hashOf(symbol.qualifiedName() + narrowing.definition->file + home),
+      .signature = symbol.qualifiedName() + (symbol.traits.isInternal ? " in " + symbol.file : ""),
+      .subject = symbol.qualifiedName(),
+      .host = symbol.scope,
+      .logOdds = worthOfNarrowing(narrowing, evidence),
+      .isNameNew = false,
+      .obstacles = narrowing.refusals,
+      .reason = fmt::format("{} can reach it, but its {} in {}.",
+                            isHeader(symbol.file)      ? "Whatever includes " + symbol.file
+                            : symbol.traits.isInternal ? "The rest of its file"
+                                                       : "The whole program",
+                            narrowing.uses.size() == 1
+                                ? "one use lies"
+                                : counted(narrowing.uses.size(), "use") + " all lie",
+                            home),
+      .action = fmt::format("narrow `{}` to `{}`", symbol.qualifiedName(), home),
+      .outcome = kOutcomes.at(std::size_t(narrowing.scope))};
+}
+
+std::vector<Hint> findBroadVariables(const HintSearch& search) {
+  const std::vector<GlobalVariable> globals = globalsIn(search);
+  const Catalogue& catalogue = search.index.catalogue();
+  std::unordered_map<std::string_view, std::vector<const CatalogueFile*>> mentioning;
+  for (const GlobalVariable& global : globals) mentioning[global.symbol.name];
+  for (const CatalogueFile& file : catalogue.files()) {
+    for (const std::string& identifier : file.outline.identifiers) {
+      if (auto* files = lookUp(mentioning, std::string_view(identifier))) files->push_back(&file);
+    }
+  }
+  std::map<std::vector<std::string>, std::vector<const GlobalVariable*>> byFiles;
+  std::vector<std::string> allFiles;
+  for (const GlobalVariable& global : globals) {
+    auto files = possibleUsersOf(global, mentioning[global.symbol.name], search);
+    if (files.empty()) continue;
+    // The class that would take it is declared in a header that need not name it.
+    for (const CatalogueFunction* user : catalogue.functionsMentioning(global.symbol.name)) {
+      if (user->owner != nullptr && contains(files, user->file->path))
+        files.push_back(user->owner->file->path);
+    }
+    sortUnique(files);
+    append(allFiles, files);
+    byFiles[files].push_back(&global);
+  }
+  search.index.load(search.index.homesOf(allFiles));
+  std::vector<Hint> hints;
+  for (const auto& [files, variables] : byFiles) {
+    throwIfInterrupted();
+    const FactBase facts = search.factsOf(files);
+    const Evidence evidence = search.evidence(facts);
+    if (!allOf(files, [&](const std::string& file) {
+          return facts.unitOf(file) != nullptr && facts.unitOf(file)->errors.empty();
+        }))
+      continue;
+    for (const GlobalVariable* global : variables) {
+      const Smell smell{{global->name}, files};
+      if (const auto narrowing = checkNarrowing(smell, evidence, search.index.units()))
+        hints.push_back(hintForVariable(*narrowing, smell, evidence));
+    }
+  }
+  return hints;
+}
+
+}  // namespace
+
+const HintDetector kBroadVariable{
+    "broad-variable", "A variable is visible further than it is used",
+    "Only one function, class or source file uses a variable at namespace scope.",
+    findBroadVariables};
+
+}  // namespace rehome

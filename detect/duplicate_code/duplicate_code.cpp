@@ -1,0 +1,289 @@
+// Which repeated statements are worth one function, and how much of them.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "detect/duplicate_code/clone_search.h"
+#include "detect/extract/function_names.h"
+#include "static_checks/duplicate_code/code_shape.h"
+#include "static_checks/duplicate_code/duplicate_code.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/os/interruption.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+std::size_t tokensOf(const Fragment& fragment) {
+  return fragment.body->text.tokensIn(fragment.span()).size();
+}
+
+std::size_t statementsOf(const Fragment& fragment) {
+  std::size_t count = 0;
+  for (const Statement& statement : fragment.statements()) count += statement.size;
+  return count;
+}
+
+/// One statement, or a list of like ones, is data rather than a job.
+bool isMereList(const Fragment& fragment, const Evidence& evidence) {
+  const CodeShape shape(*fragment.body, evidence);
+  std::set<Hash> shapes;
+  for (const Statement& statement : fragment.statements()) shapes.insert(shape.of(statement.span));
+  const std::size_t count = fragment.statements().size();
+  return statementsOf(fragment) < 2 || (count > 2 && shapes.size() == 1);
+}
+
+/// A loop that yields a value is a job of its own, and a few assignments are seldom one.
+double likenessToAJob(const Extraction& extraction) {
+  const Fragment& fragment = extraction.fragment;
+  const FunctionBody& body = *fragment.body;
+  const auto assigns = [&](const Statement& one) {
+    return one.size == 1 &&
+           (one.kind == StatementKind::Declaration || contains(body.text.tokensIn(one.span), "="));
+  };
+  const bool isFlat = statementsOf(fragment) == fragment.statements().size();
+  if (isFlat && statementsOf(fragment) < 6 && anyOf(fragment.statements(), assigns)) return -0.5;
+  const bool loops =
+      anyOf(body.facts.repeated, [&](Span loop) { return fragment.span().contains(loop); });
+  const bool isWhole =
+      fragment.block == body.facts.blocks.data() && fragment.first == 0 && fragment.endsBlock();
+  const bool yields = extraction.results.size() == 1 || extraction.exit == Exit::Tail;
+  return 0.2 + (loops ? (yields ? 0.5 : 0.1) : 0) + (isWhole ? 0.3 : 0);
+}
+
+/// What the function saves, against what its calls must spell out and how far it must reach.
+double worthOfSharing(const SharedFunction& shared) {
+  const Extraction& model = shared.model();
+  const Fragment& fragment = model.fragment;
+  const auto literals = double(model.literals.size());
+  const double inputs = double(model.parameters.size()) + literals;
+  const auto leftBehind =
+      double(model.hoisted.size() + model.split.size() + model.copiedOut.size());
+  const auto declares = [](const Statement& one) { return one.kind == StatementKind::Declaration; };
+  const auto isNear = [&](const Extraction& copy) {
+    return folderOf(copy.body().function.file) == folderOf(fragment.body->function.file);
+  };
+  const FunctionBody& body = *fragment.body;
+  const auto tokens =
+      double(std::ranges::count_if(body.text.tokensIn(fragment.span()), [&](const Token& token) {
+        return !body.isAsserted(token.offset);
+      }));
+  const auto isIndex = [&](const LiteralParameter& one) {
+    return body.literalAt(one.spans.front().begin)->role == LiteralRole::Index;
+  };
+  double logOdds = std::min(3.5, 0.6 + (1.2 * std::log2((tokens + 1) / 50)) +
+                                     (0.7 * std::log2(double(shared.copies.size()) / 2)));
+  logOdds += inputs < 2 ? 0.2 * (2 - inputs) : inputs < 4 ? 0 : -0.3 - (0.8 * (inputs - 4));
+  logOdds -= (0.5 * std::max(0.0, literals - 2)) + (0.5 * leftBehind);
+  logOdds += likenessToAJob(model);
+  if (anyOf(model.literals, isIndex)) logOdds -= 0.6;
+  if (statementsOf(fragment) < 3) logOdds -= 1;
+  if (model.results.size() > 1) logOdds -= 0.7 * double(model.results.size());
+  if (model.exit >= Exit::Flag) logOdds -= model.exit == Exit::Flag ? 0.5 : 1.2;
+  if (allOf(fragment.statements(), declares)) logOdds -= 1;
+  if (shared.home == SharedHome::NewHeader) logOdds -= 0.5;
+  if (!allOf(shared.copies, isNear)) logOdds -= 0.8;
+  return logOdds;
+}
+
+/// The most of them that name their variables alike.
+std::vector<Fragment> namedAlike(const std::vector<Fragment>& fragments) {
+  std::map<Hash, std::vector<Fragment>> byPattern;
+  for (const Fragment& fragment : fragments)
+    byPattern[namingOf(fragment).pattern].push_back(fragment);
+  return std::ranges::max_element(byPattern, {},
+                                  [](const auto& entry) { return entry.second.size(); })
+      ->second;
+}
+
+struct CloneTrial {
+  std::vector<Fragment> fragments;
+  SharedFunction shared;
+  double logOdds = 0;
+};
+
+/// A few statements at either end may be what makes the copies differ, or the function clumsy.
+std::optional<CloneTrial> bestPartOf(const std::vector<Fragment>& whole, const Evidence& evidence,
+                                     const Units& units) {
+  constexpr std::size_t kMostTrimmed = 3;
+  constexpr double kClearlyBetter = 0.3;
+  std::optional<CloneTrial> best;
+  const std::size_t length = whole.front().statements().size();
+  for (std::size_t trimmed = 0; trimmed <= kMostTrimmed && trimmed < length; ++trimmed) {
+    for (std::size_t front = 0; front <= trimmed; ++front) {
+      CloneTrial trial;
+      for (const Fragment& one : whole)
+        trial.fragments.push_back(one.narrowed(one.first + front, one.last + front - trimmed));
+      trial.fragments = namedAlike(trial.fragments);
+      if (trial.fragments.size() < 2 || tokensOf(trial.fragments.front()) < kFewestCloneTokens)
+        continue;
+      trial.shared = checkClones(trial.fragments, "", evidence, units);
+      trial.logOdds = worthOfSharing(trial.shared);
+      const bool works = trial.shared.refusals.empty();
+      if (works && tokensOf(trial.shared.model().fragment) < kFewestCloneTokens) continue;
+      if (!best || (works && (!best->shared.refusals.empty() ||
+                              trial.logOdds > best->logOdds + kClearlyBetter)))
+        best = std::move(trial);
+    }
+  }
+  if (!best || isMereList(best->fragments.front(), evidence)) return std::nullopt;
+  std::erase_if(best->fragments, [&](const Fragment& fragment) {
+    return !anyOf(best->shared.copies, [&](const Extraction& copy) {
+      return copy.fragment.body == fragment.body && fragment.span().contains(copy.fragment.span());
+    });
+  });
+  return best;
+}
+
+std::string nameForCopies(const CloneTrial& trial, const Evidence& evidence, const Units& units) {
+  constexpr std::size_t kMostTries = 8;
+  std::vector<std::string> tried;
+  const auto isTaken = [&](const std::string& name) {
+    return anyOf(trial.fragments,
+                 [&](const Fragment& one) { return !isFreeName(name, one, evidence); }) ||
+           anyOf(checkClones(trial.fragments, name, evidence, units).refusals,
+                 [](const Refusal& one) { return one.code == RefusalCode::NameInUse; });
+  };
+  // Copies that are nearly all of their functions do what those have in common.
+  std::vector<std::string> words =
+      wordsOf(evidence.symbol(trial.fragments.front().body->function.symbol).name);
+  for (const Fragment& one : trial.fragments) {
+    const Symbol& function = evidence.symbol(one.body->function.symbol);
+    const bool isNearlyAll =
+        function.isFunction() && !function.isOperator() &&
+        3 * tokensOf(one) >= 2 * one.body->text.tokensIn(one.body->function.body).size();
+    std::erase_if(words, [&](const std::string& word) {
+      return !isNearlyAll || !contains(wordsOf(function.name), word);
+    });
+  }
+  if (words.size() > 1) tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
+  words.emplace_back("impl");
+  if (!tried.empty() && isTaken(tried.back()))
+    tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
+  while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back())))
+    tried.push_back(proposeName(trial.shared.model(), tried, evidence));
+  return tried.back();
+}
+
+std::string describeSharedHome(const SharedFunction& shared, const Evidence& evidence) {
+  switch (shared.home) {
+    case SharedHome::BaseClass: return "a protected method of " + evidence.symbol(shared.base).name;
+    case SharedHome::Declared: return "a function that " + shared.file + " declares";
+    case SharedHome::NewHeader: return "an inline function in a new header";
+    default: return describeHome(shared.model());
+  }
+}
+
+Hint hintForCopies(const CloneGroup& group, const CloneTrial& trial, const Evidence& evidence,
+                   const Units& units) {
+  const Fragment& first = trial.fragments.front();
+  const Extraction& model = trial.shared.model();
+  const Symbol& function = evidence.symbol(first.body->function.symbol);
+  Hint hint{.smell = {.files = group.files, .name = nameForCopies(trial, evidence, units)},
+            .identity = CodeShape(*first.body, evidence).of(first.span()),
+            .subject = function.qualifiedName(),
+            .host = function.scope,
+            .logOdds = trial.logOdds,
+            .obstacles = trial.shared.refusals};
+  std::vector<std::string> functions;
+  for (const Fragment& fragment : trial.fragments) {
+    hint.smell.sites.push_back({fragment.body->function.file, fragment.span()});
+    functions.push_back(evidence.symbol(fragment.body->function.symbol).qualifiedName());
+    hint.identity = hashOf(fragment.body->function.file + functions.back(), hint.identity);
+  }
+  hint.action = fmt::format("share `{}` among {} copies in {}", hint.smell.name, functions.size(),
+                            listOfNames(functions));
+  sortUnique(functions);
+  hint.signature = join(functions, " & ");
+  hint.reason = fmt::format(
+      "The same {} ({} tokens) stand {} times{}.",
+      counted(statementsOf(model.fragment), "statement"), tokensOf(model.fragment),
+      trial.fragments.size(),
+      model.literals.empty() ? "" : ", but for " + counted(model.literals.size(), "literal"));
+  const std::size_t parameters = model.parameters.size() + model.literals.size();
+  hint.outcome =
+      fmt::format("each becomes a call of {}{}", describeSharedHome(trial.shared, evidence),
+                  parameters == 0 ? "" : ", with " + counted(parameters, "parameter"));
+  return hint;
+}
+
+/// The text that larger hints have taken.
+class TakenText {
+ public:
+  /// True if what is left of the sites is no longer a repetition.
+  bool covers(const std::vector<Region>& sites) const {
+    return std::ranges::count_if(sites, [&](const Region& site) {
+             const auto* spans = lookUp(spans_, site.file);
+             return spans == nullptr || !anyOf(*spans, [&](Span span) {
+                      return span.begin < site.span.end && site.span.begin < span.end;
+                    });
+           }) < 2;
+  }
+
+  void take(const std::vector<Region>& sites) {
+    for (const Region& site : sites) spans_[site.file].push_back(site.span);
+  }
+
+ private:
+  std::map<std::string, std::vector<Span>> spans_;
+};
+
+/// Of overlapping hints the largest stays, but one that cannot be applied hides none that can.
+std::vector<Hint> largestOf(std::vector<std::pair<std::size_t, Hint>> sized,
+                            bool keepsOverlapping) {
+  std::ranges::stable_sort(sized, std::greater(), [](const auto& one) {
+    return std::tuple(one.second.obstacles.empty(), one.second.logOdds > 0, one.first,
+                      one.second.smell.sites.size());
+  });
+  TakenText taken;
+  std::vector<Hint> hints;
+  for (auto& [tokens, hint] : sized) {
+    if (!keepsOverlapping && taken.covers(hint.smell.sites)) continue;
+    taken.take(hint.smell.sites);
+    hints.push_back(std::move(hint));
+  }
+  return hints;
+}
+
+std::vector<Hint> findDuplicateCode(const HintSearch& search) {
+  std::map<std::vector<std::string>, std::vector<CloneGroup>> byFiles;
+  std::vector<std::string> allFiles;
+  for (CloneGroup& group : findCloneGroups(search)) {
+    append(allFiles, group.files);
+    byFiles[group.files].push_back(std::move(group));
+  }
+  search.index.load(search.index.homesOf(allFiles));
+  const Units& units = search.index.units();
+  std::vector<std::pair<std::size_t, Hint>> sized;
+  for (auto& [files, groups] : byFiles) {
+    throwIfInterrupted();
+    const FactBase facts = search.factsOf(files);
+    const Evidence evidence = search.evidence(facts);
+    std::deque<FunctionBody> bodies;
+    TakenText taken;
+    std::ranges::stable_sort(groups, std::greater(), &CloneGroup::tokens);
+    for (const CloneGroup& group : groups) {
+      if (taken.covers(group.sites)) continue;
+      const auto whole = fragmentsAt(group.sites, bodies, evidence);
+      const auto trial = whole.size() < 2 ? std::nullopt : bestPartOf(whole, evidence, units);
+      if (!trial) continue;
+      sized.emplace_back(tokensOf(trial->fragments.front()),
+                         hintForCopies(group, *trial, evidence, units));
+      if (trial->shared.refusals.empty() && trial->logOdds > 0)
+        taken.take(sized.back().second.smell.sites);
+    }
+  }
+  return largestOf(std::move(sized), search.keepsOverlapping);
+}
+
+}  // namespace
+
+const HintDetector kDuplicateCode{
+    "duplicate-code", "Repeated statements should be one function",
+    "Two or more runs of statements are equal but for their local names and their literals.",
+    findDuplicateCode};
+
+}  // namespace rehome

@@ -1,0 +1,169 @@
+#include "detect/extract/extract.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "static_checks/filter.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+constexpr std::size_t kFragmentUnits = 32;
+/// The first column counts as it is, and each other one only above zero.
+using FragmentWeightRow = std::array<float, 1 + kFragmentUnits>;
+/// A row for each signal, then the columns' biases, and their weights in the score.
+constexpr auto kFragmentWeights = std::to_array<FragmentWeightRow>({
+#include "detect/extract/weights.inc"
+});
+static_assert(kFragmentWeights.size() == kFragmentSignalCount + 2);
+
+// A check reads the whole function, so a very long one must not be checked for each of its runs.
+constexpr std::size_t kMostChecks = 200;
+// Seeded code has no layout to fit these on.
+constexpr double kAtParagraphEdge = 0.8;
+constexpr double kUnderComment = 0.5;
+
+double fittedScoreOf(const FragmentSignals& signals) {
+  FragmentWeightRow sums = kFragmentWeights[kFragmentSignalCount];
+  for (std::size_t row = 0; row < signals.size(); ++row) {
+    if (signals[row] == 0) continue;
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] += signals[row] * kFragmentWeights[row][i];
+  }
+  for (float& sum : std::span(sums).subspan(1)) sum = std::max(sum, 0.0F);
+  return std::inner_product(sums.begin(), sums.end(), kFragmentWeights.back().begin(), 0.0);
+}
+
+bool hasGapBetween(Offset end, Offset begin, const SourceText& text) {
+  return text.lineOf(begin) > text.lineOf(end - 1) + 1;
+}
+
+/// True if the new function would be just these statements, with a signature that people write.
+bool isTidy(const Extraction& extraction, const MeasuredRun& run) {
+  const auto isOdd = [](const ExtractedParameter& one) { return one.isDeduced; };
+  return extraction.refusals.empty() && extraction.fragment.first == run.first &&
+         extraction.fragment.last == run.last && !anyOf(extraction.parameters, isOdd);
+}
+
+}  // namespace
+
+double scoreOf(const MeasuredRun& run, const FunctionBody& body) {
+  const auto& all = run.block->statements;
+  const Span span = run.span();
+  const bool splitsBefore = run.first > 0 && all[run.first - 1].kind != StatementKind::Label &&
+                            !hasGapBetween(all[run.first - 1].span.end, span.begin, body.text);
+  const bool splitsAfter = run.last + 1 < all.size() &&
+                           all[run.last + 1].kind != StatementKind::Jump &&
+                           !hasGapBetween(span.end, all[run.last + 1].span.begin, body.text);
+  const bool hasLayout = body.text.lineOf(span.begin) != body.text.lineOf(span.end);
+  const bool isHeaded =
+      hasLayout && body.text.leadingCommentStart(span.begin) < body.text.lineStart(span.begin);
+  return fittedScoreOf(run.signals) -
+         (hasLayout ? kAtParagraphEdge * (int(splitsBefore) + int(splitsAfter)) : 0) +
+         (isHeaded ? kUnderComment : 0);
+}
+
+std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunScore& score,
+                                            std::size_t count, const FragmentLimits& limits,
+                                            int standard, const Evidence& evidence) {
+  const std::vector<MeasuredRun> runs = measureRuns(body, limits.statements, evidence);
+  std::vector<std::pair<double, const MeasuredRun*>> scored;
+  for (const MeasuredRun& run : runs) {
+    if (run.distance() >= limits.distance) scored.emplace_back(score(run), &run);
+  }
+  std::ranges::stable_sort(scored, std::greater(), [](const auto& one) { return one.first; });
+  keepFirst(scored, std::max(kMostChecks, count));
+  std::vector<ExtractCandidate> candidates;
+  for (const auto& [value, run] : scored) {
+    if (candidates.size() == count) break;
+    Extraction extraction = checkExtraction(fragmentOf(body, *run->block, run->first, run->last),
+                                            {.standard = standard}, evidence);
+    if (isTidy(extraction, *run)) candidates.push_back({*run, std::move(extraction), value});
+  }
+  return candidates;
+}
+
+double worthOf(const ExtractCandidate& candidate) {
+  constexpr double kFairScore = -1.8;   // Most long functions have a run that scores more.
+  constexpr double kLongFunction = 25;  // Statements.
+  constexpr double kSolidFragment = 6;
+  constexpr double kMostlyEverything = 0.7;
+  constexpr std::size_t kFewParameters = 4;
+  const Extraction& extraction = candidate.extraction;
+  const double whole = sizeOf(extraction.body().facts);
+  const std::size_t surplus =
+      std::max(extraction.parameters.size(), kFewParameters) - kFewParameters;
+  const std::size_t awkward = extraction.split.size() + extraction.hoisted.size() +
+                              std::size_t(extraction.exit >= Exit::Optional) +
+                              std::size_t(extraction.results.size() > 1);
+  return (0.5 * (candidate.score - kFairScore)) +
+         std::min(1.0, 2.5 * std::log(whole / kLongFunction)) +
+         std::min(0.0, 2 * std::log(candidate.run.size / kSolidFragment)) -
+         (candidate.run.size > kMostlyEverything * whole ? 2 : 0) - (0.7 * double(surplus)) -
+         double(awkward);
+}
+
+std::string reasonFor(const ExtractCandidate& candidate) {
+  const Extraction& extraction = candidate.extraction;
+  const FunctionBody& body = extraction.body();
+  const Span span = extraction.fragment.span();
+  const auto isOwn = [&](LocalId id) {
+    return body.local(id).kind == LocalKind::Variable && span.contains(body.local(id).offset) &&
+           allOf(body.usesOf(id), [&](const LocalUse* use) { return span.contains(use->offset); });
+  };
+  std::size_t own = 0;
+  for (LocalId id = 0; id < body.facts.locals.size(); ++id) own += std::size_t(isOwn(id));
+  return fmt::format(
+      "These {} of its {} take {}{}, and depend on other things than the rest (distance {:.2f}).",
+      candidate.run.size, counted(sizeOf(body.facts), "statement"),
+      extraction.parameters.empty() ? "no variable"
+                                    : counted(extraction.parameters.size(), "variable"),
+      own == 0 ? "" : fmt::format(", keep {} to themselves", own), candidate.run.distance());
+}
+
+std::optional<Envy> envyOf(const Extraction& extraction, const Evidence& evidence) {
+  constexpr std::size_t kFewestMembers = 3;
+  const FunctionBody& body = extraction.body();
+  std::map<SymbolId, std::set<SymbolId>> members;
+  std::set<SymbolId> hostMembers;
+  for (const Use& use : body.function.uses) {
+    const Symbol& symbol = evidence.symbol(use.symbol);
+    if (!extraction.fragment.text.contains(use.name.begin)) continue;
+    if (use.subject == Subject::This || use.isOnThis()) hostMembers.insert(use.symbol);
+    if (use.receiver == Receiver::Object && !symbol.traits.isSystem && !use.traits.isImplicit)
+      members[use.objectClass].insert(use.symbol);
+  }
+  const auto most =
+      std::ranges::max_element(members, {}, [](const auto& entry) { return entry.second.size(); });
+  if (most == members.end() || most->second.size() < kFewestMembers ||
+      most->first == body.function.owner)
+    return std::nullopt;
+  std::size_t others = 0;
+  for (const auto& [owner, used] : members) others += owner != most->first ? used.size() : 0;
+  const CatalogueClass* target = evidence.catalogued(evidence.symbol(most->first));
+  // A bare struct is meant to be filled in and read by others.
+  if (target == nullptr || target->functions.empty() || target->outline->isTemplate ||
+      whyNoTarget(*target, evidence.graph) || 2 * others >= most->second.size() ||
+      hostMembers.size() > 1)
+    return std::nullopt;
+  if (!hostMembers.empty()) {
+    const Symbol& field = evidence.symbol(*hostMembers.begin());
+    if (field.kind != SymbolKind::Field || field.type.classId != most->first) return std::nullopt;
+    return Envy{target, field.name, most->second.size(), true};
+  }
+  std::vector<std::string> holders;
+  for (const ExtractedParameter& parameter : extraction.parameters) {
+    const Local& local = body.local(parameter.local);
+    if (local.type.named == std::vector{most->first}) holders.push_back(local.name);
+  }
+  return holders.size() == 1 ? std::optional(Envy{target, holders.front(), most->second.size()})
+                             : std::nullopt;
+}
+
+}  // namespace rehome

@@ -1,0 +1,173 @@
+#include "detect/move/move.h"
+
+#include <fmt/core.h>
+
+#include "retrieval/documents.h"
+#include "retrieval/related_classes.h"
+#include "static_checks/filter.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+constexpr std::size_t kNearestClasses = 8;
+constexpr std::size_t kNearestToHost = 6;
+constexpr std::size_t kNearestFunctions = 5;
+constexpr std::size_t kClassesInText = 8;
+
+using ClassDocuments = std::map<const CatalogueClass*, ClassDocument>;
+
+/// What a free function leaves behind is the rest of its file.
+Document surroundingsOf(const CatalogueFunction& function,
+                        const std::vector<const FunctionFacts*>& neighbours,
+                        const Catalogue& catalogue, ClassDocuments& known) {
+  if (const CatalogueClass* owner = function.owner)
+    return known.try_emplace(owner, *owner).first->second.without(function);
+  Document document;
+  for (const FunctionFacts* neighbour : neighbours) {
+    const CatalogueFunction* other = catalogue.functionAt(neighbour->file, neighbour->nameOffset);
+    if (other != nullptr && other != &function) append(document, documentOf(*other));
+  }
+  return document;
+}
+
+std::string listed(std::vector<std::string> names) {
+  constexpr std::size_t kShown = 4;
+  const bool cut = names.size() > kShown;
+  keepFirst(names, kShown);
+  return fmt::format("({}{})", join(names, ", "), cut ? ", ..." : "");
+}
+
+}  // namespace
+
+std::vector<Candidate> MoveMethodDetector::rank(const std::vector<const FunctionFacts*>& methods,
+                                                const std::vector<const FunctionFacts*>& neighbours,
+                                                const Evidence& evidence,
+                                                const CatalogueClass* alsoTarget) {
+  if (methods.empty()) return {};
+  const HostProfile host(neighbours, evidence);
+  std::vector<MethodProfile> profiles;
+  std::vector<Document> documents;
+  ClassDocuments classDocuments;
+  for (const FunctionFacts* definition : methods) {
+    const MethodProfile& method =
+        profiles.emplace_back(profileOf(*definition, host, graph_, functions_, evidence));
+    const CatalogueFunction* function = method.function;
+    documents.push_back(function != nullptr ? documentOf(*function)
+                                            : Document{{method.symbol->name}});
+    documents.push_back(function != nullptr ? surroundingsOf(*function, neighbours,
+                                                             evidence.catalogue, classDocuments)
+                                            : Document{});
+  }
+  const std::vector<Vector> vectors = embedder_.embed(documents);
+
+  const CatalogueClass* owner = profiles.front().host;
+  Classes related = relativesOf(owner, *evidence.catalogue.file(methods.front()->file),
+                                evidence.catalogue, graph_);
+  related.push_back(alsoTarget);
+  const Classes nearHost = owner != nullptr ? classes_.nearest(*owner, kNearestToHost) : Classes();
+  // So that a confidence is the same whichever of the host's methods a question is about.
+  const auto rivals =
+      std::count_if(neighbours.begin(), neighbours.end(),
+                    [&](const FunctionFacts* one) { return !whyFiltered(*one, evidence, {}); });
+
+  std::vector<Candidate> candidates;
+  for (std::size_t i = 0; i < profiles.size(); ++i) {
+    const MethodProfile& method = profiles[i];
+    Candidate candidate{.method = method.symbol,
+                        .definition = method.definition,
+                        .host = method.host,
+                        .callers = method.callers.total,
+                        .embedding = vectors[2 * i],
+                        .hostSimilarity = cosine(vectors[2 * i], vectors[(2 * i) + 1])};
+    const SignalReader reader(method, host, std::max<std::size_t>(rivals, 1), graph_, evidence);
+    for (const Target& target : retrieve(method, candidate.embedding, related, nearHost, evidence))
+      candidate.targets.push_back(score(target, method, candidate, reader, evidence.catalogue));
+    if (candidate.targets.empty()) continue;
+    std::sort(candidate.targets.begin(), candidate.targets.end(),
+              [](const ScoredTarget& a, const ScoredTarget& b) {
+                return std::pair(-a.logOdds, a.target.known) <
+                       std::pair(-b.logOdds, b.target.known);
+              });
+    candidate.logOdds = candidate.targets.front().logOdds;
+    candidates.push_back(std::move(candidate));
+  }
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const Candidate& a, const Candidate& b) { return a.logOdds > b.logOdds; });
+  return candidates;
+}
+
+std::vector<Target> MoveMethodDetector::retrieve(const MethodProfile& method,
+                                                 const Vector& embedding, Classes related,
+                                                 Classes nearest, const Evidence& evidence) const {
+  if (method.function != nullptr)
+    append(related, highest(classesInText(*method.function, graph_), kClassesInText));
+  std::map<const CatalogueClass*, double> cosines;
+  for (const auto& [known, resemblance] : method.resemblances) cosines[known] = resemblance.cosine;
+  append(related, highest(cosines, kNearestFunctions));
+  append(nearest, classes_.nearest(embedding, kNearestClasses));
+  return targetsOf(*method.definition, method.callers, related, nearest, evidence);
+}
+
+ScoredTarget MoveMethodDetector::score(const Target& target, const MethodProfile& method,
+                                       const Candidate& candidate, const SignalReader& reader,
+                                       const Catalogue& catalogue) {
+  const CatalogueClass& known = *target.known;
+  const auto [profile, isNew] = profiles_.try_emplace(&known);
+  if (isNew) profile->second = profileOf(known, catalogue);
+  ScoredTarget scored{.target = target,
+                      .signals = reader.read(target, profile->second),
+                      .targetMembers = valueAt(method.usage.foreign, &known).names(),
+                      .hostMembers = method.usage.own.names(target.route.field),
+                      .callers = valueAt(method.callers.byClass, &known),
+                      .resemblance = valueAt(method.resemblances, &known)};
+  scored.signals.set(Signal::Similarity, classes_.similarity(candidate.embedding, known));
+  scored.signals.set(Signal::HostSimilarity, candidate.hostSimilarity);
+  if (method.host != nullptr)
+    scored.signals.set(Signal::HostLikeTarget, classes_.similarity(*method.host, known));
+  scored.logOdds = model_.logOdds(scored.signals);
+  return scored;
+}
+
+std::string reasonFor(const Candidate& candidate, const ScoredTarget& target) {
+  constexpr double kNotableSimilarity = 0.1;
+  constexpr double kNotableResemblance = 0.3;
+  const std::string_view name = lastName(target.target.known->name);
+  const std::string_view home =
+      candidate.host != nullptr ? lastName(candidate.host->name) : "its file";
+  const auto& theirs = target.targetMembers;
+  const auto& ours = target.hostMembers;
+  std::string reason =
+      theirs.empty()
+          ? fmt::format("Uses no member of {}", name)
+          : fmt::format("Uses {} of {} {}", counted(theirs.size(), "member"), name, listed(theirs));
+  if (!ours.empty()) {
+    reason += fmt::format(" and {} of {} {}", ours.size(), home, listed(ours));
+  } else if (candidate.host != nullptr) {
+    reason += fmt::format(
+        " and none of {}{}", home,
+        target.target.route.kind == RouteKind::Field ? " but " + target.target.route.via : "");
+  }
+  reason += '.';
+  if (target.callers > 0) {
+    reason +=
+        target.callers == candidate.callers
+            ? fmt::format(" Only {} calls it.", name)
+            : fmt::format(" {} has {} of its {} callers.", name, target.callers, candidate.callers);
+  }
+  if (target.signals[Signal::SoleDependency] > 0 && target.signals[Signal::TargetHoldsHost] > 0)
+    reason += fmt::format(" It alone makes {} depend on {}, which holds it.", home, name);
+  if (target.resemblance.cosine >
+          std::max<double>(kNotableResemblance, target.signals[Signal::NearestSibling]) &&
+      !isOneOf(target.resemblance.function->outline->name, {"operator", name}))
+    reason +=
+        fmt::format(" It resembles {}::{}.", name, target.resemblance.function->outline->name);
+  if (target.signals[Signal::Similarity] - candidate.hostSimilarity > kNotableSimilarity) {
+    reason += fmt::format(" It shares more words with {} than with the rest of {}.", name, home);
+  }
+  return reason;
+}
+
+}  // namespace rehome

@@ -1,0 +1,99 @@
+#include "detect/move/usage.h"
+
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+// To work on an object that it made or fetched itself is weaker evidence than on one it is given.
+constexpr double kLocalWeight = 0.5;
+constexpr double kStaticWeight = 0.5;
+// Operators are how a value type is meant to be used.
+constexpr double kOperatorWeight = 0.2;
+constexpr SymbolId kWholeObject = 1;
+
+/// A table of pointers to methods uses none of them.
+bool isMemberUse(const Use& use, const Symbol& used) {
+  if (used.kind == SymbolKind::Method)
+    return use.traits.isCalled || use.traits.isImplicit || use.traits.isOverloaded;
+  return used.parent != 0 && (used.kind == SymbolKind::Field || used.kind == SymbolKind::Variable);
+}
+
+double weightOf(const Use& use, const Symbol& member) {
+  if (member.isOperator()) return kOperatorWeight;
+  if (!member.isInstanceMember()) return kStaticWeight;
+  return use.origin == Origin::Parameter || use.origin == Origin::Host ? 1 : kLocalWeight;
+}
+
+}  // namespace
+
+void MemberUsage::add(SymbolId id, const std::string& name, double weight) {
+  Member* known =
+      findIf(members, [&](const Member& one) { return one.id == id || one.name == name; });
+  if (known == nullptr) return members.push_back({id, name, weight});
+  known->weight = std::max(known->weight, weight);
+}
+
+double MemberUsage::weight(SymbolId except) const {
+  double sum = 0;
+  for (const Member& member : members) sum += member.id != except ? member.weight : 0;
+  return sum;
+}
+
+std::vector<std::string> MemberUsage::names(SymbolId except) const {
+  std::vector<std::string> found;
+  for (const Member& member : members) {
+    if (member.id != except) found.push_back(member.name);
+  }
+  return found;
+}
+
+Usage throughSiblings(const Usage& usage, const Usages& siblings, const FactBase& facts) {
+  Usage reached;
+  std::vector<const Usage*> open{&usage};
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    for (const auto& [known, used] : open[i]->foreign) {
+      for (const MemberUsage::Member& member : used.members)
+        reached.foreign[known].add(member.id, member.name, member.weight);
+    }
+    for (const MemberUsage::Member& member : open[i]->own.members) {
+      const Usage* sibling = lookUp(siblings, facts.definitionOf(member.id));
+      if (sibling == nullptr) {
+        reached.own.add(member.id, member.name, member.weight);
+      } else if (!contains(open, sibling)) {
+        open.push_back(sibling);
+      }
+    }
+  }
+  return reached;
+}
+
+Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {
+  const Symbol& method = evidence.symbol(definition.symbol);
+  Usage usage;
+  for (const Use& use : definition.uses) {
+    if (use.subject == Subject::This && use.role != Role::MemberAccess)
+      usage.own.add(kWholeObject, "this", 1);
+    const Symbol& used = evidence.symbol(use.symbol);
+    if (used.id == 0 || used.id == method.id || (used.traits.isSystem && !use.isOnThis())) continue;
+    const SymbolId owner = used.kind == SymbolKind::Class ? used.id
+                           : use.objectClass != 0         ? use.objectClass
+                                                          : used.parent;
+    const bool isOwn = evidence.facts.isSameOrDerived(method.parent, owner);
+    const CatalogueClass* known = isOwn ? nullptr : cataloguedClass(owner, evidence);
+    if (known != nullptr && !contains(usage.dependencies, known))
+      usage.dependencies.push_back(known);
+    if (isMemberUse(use, used)) {
+      const SymbolId id = used.returnsField != 0 ? used.returnsField : used.id;
+      if (isOwn) usage.own.add(id, used.name, used.isInstanceMember() ? 1 : kStaticWeight);
+      if (known != nullptr) usage.foreign[known].add(id, used.name, weightOf(use, used));
+    } else if (used.traits.isInternal && used.file == definition.file &&
+               (used.kind == SymbolKind::Function || used.kind == SymbolKind::Variable)) {
+      usage.own.add(used.id, used.name,
+                    kStaticWeight);  // Helpers of its file tie it to its place too.
+    }
+  }
+  return usage;
+}
+
+}  // namespace rehome

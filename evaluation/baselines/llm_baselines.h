@@ -1,0 +1,18 @@
+// The baselines that ask a language model.
+#pragma once
+
+#include "evaluation/baselines/listing.h"
+#include "pipeline/kinds/move/ranking.h"
+
+namespace rehome {
+
+/// MM-assist's two questions, without our evidence. `shortlist` is sorted. Only `subject` gets the
+/// second question, since no other method's targets are measured.
+Listing askAsMmAssist(Listing shortlist, const FunctionFacts* subject, Session& session);
+
+/// Shows the model the host's source and nothing else, and counts what it makes up in `usage`.
+/// Throws if the model cannot be reached at all.
+Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Session& session,
+                     LlmUsage& usage);
+
+}  // namespace rehome

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/cache/store.h"
+#include "index/facts.h"
+#include "index/index_options.h"
+#include "index/project/units.h"
+
+namespace rehome {
+
+/// What came of parsing one unit. It holds no path of the root, so it is true of a copy elsewhere.
+struct ParseRecord {
+  /// The flags, the files to describe and to include, and the versions of rehome and libclang.
+  Hash inputs = 0;
+  std::vector<Dependency> dependencies;
+  std::string firstError;  ///< With its place.
+  std::string facts;       ///< Encoded; empty after a failure.
+  std::string failure;
+  Hash limits = 0;  ///< Those that a failed parse went past.
+};
+
+/// Keeps the records of a project's units in a store, and finds those that still hold.
+class FactCache {
+ public:
+  FactCache(const IndexOptions& options, const Catalogue& catalogue, const IncludeGraph& graph,
+            const Units& units, const Sources& sources)
+      : options_(options), catalogue_(catalogue), graph_(graph), units_(units), sources_(sources) {}
+
+  std::optional<ParseRecord> find(const Unit& unit, Store& store) const;
+  /// The record that it replaces is kept too: a check needs both sides of a change, and people
+  /// switch between two branches.
+  void keep(const Unit& unit, const ParseRecord& record, Store& store) const;
+
+  ParseRecord recordOf(const Unit& unit, UnitFacts facts) const;
+  /// It lasts until a limit changes, or one of the files that the unit may have read.
+  ParseRecord recordOfFailure(const Unit& unit, const std::string& failure) const;
+
+ private:
+  std::string slotOf(const Unit& unit) const;
+  Hash inputsOf(const Unit& unit) const;
+  Hash limits() const;
+
+  const IndexOptions& options_;
+  const Catalogue& catalogue_;
+  const IncludeGraph& graph_;
+  const Units& units_;
+  const Sources& sources_;
+};
+
+/// Nothing unless the bytes are facts that can be followed safely, wherever they came from.
+std::optional<UnitFacts> decodeFacts(std::string_view bytes);
+
+}  // namespace rehome

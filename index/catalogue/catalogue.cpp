@@ -1,0 +1,226 @@
+#include "index/catalogue/catalogue.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// Entries lie in the order of their files, so only that file's are searched.
+template <class Entry>
+const Entry* entryAt(const std::vector<Entry>& entries, std::string_view path, Offset offset) {
+  auto entry = std::partition_point(entries.begin(), entries.end(),
+                                    [&](const Entry& known) { return known.file->path < path; });
+  for (; entry != entries.end() && entry->file->path == path; ++entry) {
+    if (entry->outline->offset == offset) return &*entry;
+  }
+  return nullptr;
+}
+
+std::size_t sharedScopes(std::string_view a, std::string_view b) {
+  while (!isWithinScope(b, a)) a = scopeOf(a);
+  return a.size();
+}
+
+}  // namespace
+
+bool CatalogueFile::mentions(std::string_view identifier) const {
+  return std::binary_search(outline.identifiers.begin(), outline.identifiers.end(), identifier);
+}
+
+bool CatalogueFile::suppresses(std::uint32_t line) const {
+  return anyOf(outline.suppressed,
+               [&](LineRange range) { return range.first <= line && line <= range.last; });
+}
+
+const MemberOutline* CatalogueClass::member(std::string_view memberName) const {
+  return findIf(outline->members,
+                [&](const MemberOutline& known) { return known.name == memberName; });
+}
+
+std::vector<const CatalogueClass*> CatalogueClass::ancestors() const {
+  std::vector<const CatalogueClass*> found = bases;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const CatalogueClass* base : found[i]->bases) {
+      if (base != this && !contains(found, base)) found.push_back(base);
+    }
+  }
+  return found;
+}
+
+bool CatalogueClass::derivesFrom(const CatalogueClass& base) const {
+  return contains(ancestors(), &base);
+}
+
+std::vector<std::string> CatalogueClass::files() const {
+  std::vector<std::string> paths{file->path};
+  for (const CatalogueFunction* function : functions) {
+    if (!contains(paths, function->file->path)) paths.push_back(function->file->path);
+  }
+  return paths;
+}
+
+Catalogue::Catalogue(std::vector<CatalogueFile> files, std::vector<std::string> skipped)
+    : files_(std::move(files)), skipped_(std::move(skipped)) {
+  for (const CatalogueFile& file : files_) {
+    for (const auto& macro : file.outline.namespaceMacros)
+      namespaceMacros_.emplace(macro.name, macro.scope);
+  }
+  for (const CatalogueFile& file : files_) {
+    for (const ClassOutline& outline : file.outline.classes) {
+      classes_.push_back(
+          {&file, &outline, qualify(expandMacros(scopeOf(outline.name)), lastName(outline.name))});
+    }
+  }
+  for (const CatalogueClass& known : classes_) {
+    classesByLastName_[lastName(known.name)].push_back(&known);
+    std::set<std::string_view> names;
+    for (const MemberOutline& member : known.outline->members) names.insert(member.name);
+    for (const std::string_view name : names) ++namesakes_[name];
+  }
+  for (CatalogueClass& derived : classes_) {
+    for (const std::string& name : derived.outline->bases) {
+      const CatalogueClass* base = nearestClass(name, derived.name, *derived.file);
+      if (base != nullptr && base != &derived) derived.bases.push_back(base);
+    }
+  }
+  for (const CatalogueFile& file : files_) addFunctionsOf(file);
+  linkFunctions();
+}
+
+void Catalogue::addFunctionsOf(const CatalogueFile& file) {
+  std::map<std::string_view, std::string> scopes;
+  for (const FunctionOutline& outline : file.outline.functions) {
+    const auto [scope, isNew] = scopes.try_emplace(outline.scope);
+    if (isNew) scope->second = expandMacros(outline.scope);
+    const CatalogueClass* owner = ownerOf(scope->second, outline.name, file);
+    functions_.push_back({&file, &outline, owner,
+                          qualify(owner != nullptr ? owner->name : scope->second, outline.name)});
+  }
+}
+
+void Catalogue::linkFunctions() {
+  const CatalogueFile* file = nullptr;
+  // A file's functions mention the same few identifiers, so each is looked up once.
+  std::vector<std::vector<const CatalogueFunction*>*> lists;
+  for (const CatalogueFunction& function : functions_) {
+    if (function.owner == nullptr) {
+      ++namesakes_[function.outline->name];
+    } else {
+      classes_[function.owner - classes_.data()].functions.push_back(&function);
+    }
+    if (std::exchange(file, function.file) != function.file)
+      lists.assign(file->outline.identifiers.size(), nullptr);
+    for (const Mention& mention : function.outline->mentions) {
+      auto*& list = lists[mention.identifier];
+      if (list == nullptr) list = &mentions_[file->outline.identifiers[mention.identifier]];
+      list->push_back(&function);
+    }
+  }
+}
+
+Hash Catalogue::fingerprint() const {
+  Hash hash = 0;
+  for (const CatalogueFile& file : files_)
+    hash = hashOf(file.path, hash + file.content + Hash(file.role));
+  return hash;
+}
+
+std::string Catalogue::expandMacros(std::string_view name) const {
+  std::string expanded;
+  for (const std::string_view part : split(name, "::")) {
+    if (const std::string* scope = lookUp(namespaceMacros_, part)) {
+      for (const std::string_view inner : split(*scope, "::")) {
+        const std::string* alias = lookUp(namespaceMacros_, inner);
+        expanded = qualify(expanded, alias != nullptr ? *alias : inner);
+      }
+    } else if (!looksLikeMacro(part) || !hasSubstring(part, "BEGIN")) {
+      expanded = qualify(expanded, part);
+    }
+  }
+  return expanded;
+}
+
+/// Of several classes that could be meant, the one nearest in scope, then in the file tree.
+const CatalogueClass* Catalogue::nearestClass(std::string_view written, std::string_view scope,
+                                              const CatalogueFile& from) const {
+  const auto* candidates = lookUp(classesByLastName_, lastName(written));
+  if (candidates == nullptr) return nullptr;
+  const auto nearness = [&](const CatalogueClass* known) {
+    return std::tuple(sharedScopes(scopeOf(known->name), scope), known->file == &from,
+                      !isCppSource(known->file->path),
+                      stemOf(known->file->path) == stemOf(from.path),
+                      sharedFolders(known->file->path, from.path));
+  };
+  const CatalogueClass* nearest = nullptr;
+  for (const CatalogueClass* known : *candidates) {
+    if (!endsWithName(known->name, written)) continue;
+    if (nearest == nullptr || nearness(known) > nearness(nearest)) nearest = known;
+  }
+  return nearest;
+}
+
+const CatalogueClass* Catalogue::ownerOf(const std::string& scope, std::string_view name,
+                                         const CatalogueFile& from) const {
+  if (scope.empty()) return nullptr;
+  if (const CatalogueClass* exact = nearestClass("::" + scope, scope, from)) return exact;
+  // After a using-directive only part of the scope is written. But the scope may also be a
+  // namespace.
+  const CatalogueClass* found = nearestClass(scope, scope, from);
+  if (found == nullptr) found = nearestClass(lastName(scope), scope, from);
+  return found != nullptr && found->member(name) != nullptr ? found : nullptr;
+}
+
+const CatalogueFile* Catalogue::file(std::string_view path) const {
+  const auto found = std::partition_point(
+      files_.begin(), files_.end(), [&](const CatalogueFile& known) { return known.path < path; });
+  return found != files_.end() && found->path == path ? &*found : nullptr;
+}
+
+const CatalogueClass* Catalogue::classAt(std::string_view path, Offset offset) const {
+  return entryAt(classes_, path, offset);
+}
+
+const CatalogueFunction* Catalogue::functionAt(std::string_view path, Offset offset) const {
+  return entryAt(functions_, path, offset);
+}
+
+std::vector<const CatalogueClass*> Catalogue::classesNamed(std::string_view written) const {
+  std::vector<const CatalogueClass*> exact;
+  std::vector<const CatalogueClass*> partial;
+  if (const auto* candidates = lookUp(classesByLastName_, lastName(written))) {
+    for (const CatalogueClass* known : *candidates) {
+      if (endsWithName(known->name, written))
+        (known->name == written ? exact : partial).push_back(known);
+    }
+  }
+  return exact.empty() ? partial : exact;
+}
+
+std::vector<const CatalogueFile*> Catalogue::filesMentioning(std::string_view identifier) const {
+  std::vector<const CatalogueFile*> found;
+  for (const CatalogueFile& known : files_) {
+    if (known.mentions(identifier)) found.push_back(&known);
+  }
+  return found;
+}
+
+const std::vector<const CatalogueFunction*>& Catalogue::functionsMentioning(
+    std::string_view identifier) const {
+  static const std::vector<const CatalogueFunction*> none;
+  const auto* found = lookUp(mentions_, identifier);
+  return found != nullptr ? *found : none;
+}
+
+std::size_t Catalogue::namesakes(std::string_view identifier) const {
+  const std::size_t* count = lookUp(namesakes_, identifier);
+  return count != nullptr ? *count : 0;
+}
+
+}  // namespace rehome

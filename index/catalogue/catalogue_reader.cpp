@@ -1,0 +1,88 @@
+#include "index/catalogue/catalogue_reader.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "index/facts.h"
+#include "support/archive.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+struct StoredOutline {
+  Hash inputs = 0;
+  FileOutline outline;
+};
+
+/// Why a file cannot be analysed; empty if it can.
+std::string_view defectOf(const std::optional<std::string>& bytes) {
+  if (!bytes) return "it cannot be read. Check its permissions";
+  if (bytes->size() > kLargestFile) return "it is larger than 16 MiB. Exclude it";
+  if (isUtf16(*bytes)) return "it is UTF-16, which Clang does not read. Save it as UTF-8";
+  return "";
+}
+
+/// Each path, and whether only the compilation database leads to it, as into a build folder.
+std::map<std::string, bool> pathsOf(const IndexOptions& options, const CompileDatabase& database,
+                                    const Reporter& reporter) {
+  std::map<std::string, bool> paths;
+  for (std::string& path : listSourceFiles(options.root, reporter))
+    paths.emplace(std::move(path), false);
+  for (const auto& [path, text] : options.overlay.texts) paths.emplace(path, false);
+  for (const Unit& unit : database.units) {
+    if (!unit.file.starts_with('/')) paths.emplace(unit.file, isCppSource(unit.file) || unit.isC);
+  }
+  for (const std::string& path : options.overlay.absent) paths.erase(path);
+  return paths;
+}
+
+}  // namespace
+
+Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& database,
+                        Sources& sources, Store& store, const Reporter& reporter) {
+  std::vector<CatalogueFile> files;
+  std::vector<std::string> skipped;
+  std::vector<std::pair<std::string, std::string>> fresh;
+  FileRoles roles(options.root, options.excluded);
+  for (const auto& [path, isGenerated] : pathsOf(options, database, reporter)) {
+    CatalogueFile file{path, roles.of(path)};
+    if (isGenerated && file.role != FileRole::Excluded) file.role = FileRole::Generated;
+    const auto skip = [&](std::string_view defect) {
+      if (file.role != FileRole::Excluded)
+        reporter.warn(fmt::format("skipped {}: {}.", file.path, defect));
+      skipped.push_back(file.path);
+    };
+    auto bytes = sources.read(path, kLargestFile + 1);
+    if (const std::string_view defect = defectOf(bytes); !defect.empty()) {
+      skip(defect);
+      continue;
+    }
+    file.size = bytes->size();
+    file.content = hashOf(*bytes);
+    sources.remember(path, file.content);
+    const std::string slot = options.revisionCache ? toHex(file.content) : path;
+    auto stored = decode<StoredOutline>(store.load(Store::Table::Outlines, slot).value_or(""));
+    if (!stored || stored->inputs != file.content + kFactsVersion) {
+      stored = {file.content + kFactsVersion, outlineOf(SourceText(std::move(*bytes)))};
+      fresh.emplace_back(slot, encode(*stored));
+    }
+    file.outline = std::move(stored->outline);
+    if (file.outline.nestsTooDeep) {
+      skip(fmt::format("its brackets nest more than {} deep. Exclude it", kDeepestBrackets));
+      continue;
+    }
+    if (file.role == FileRole::Own && file.outline.saysGenerated) file.role = FileRole::Generated;
+    files.push_back(std::move(file));
+  }
+  if (!fresh.empty()) {
+    const Store::Batch batch(store);
+    for (const auto& [slot, bytes] : fresh) store.save(Store::Table::Outlines, slot, bytes);
+  }
+  reporter.detail(
+      fmt::format("catalogued {}, {} of them anew", counted(files.size(), "file"), fresh.size()));
+  return Catalogue(std::move(files), std::move(skipped));
+}
+
+}  // namespace rehome

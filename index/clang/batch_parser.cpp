@@ -1,0 +1,136 @@
+#include "index/clang/batch_parser.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "support/archive.h"
+#include "support/collections.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+// Each takes tens of megabytes on the disk until its users are parsed.
+constexpr std::size_t kSetsForACore = 3;
+
+std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files) {
+  std::vector<std::string> paths;
+  paths.reserve(files.size());
+  for (const CatalogueFile* file : files) paths.push_back(file->path);
+  return paths;
+}
+
+std::unique_ptr<TemporaryFolder> tryScratchFolder() {
+  try {
+    return std::make_unique<TemporaryFolder>();
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+BatchParser::BatchParser(const Project& project, const Path& cacheFolder, const Reporter& reporter)
+    : project_(project),
+      reporter_(reporter),
+      precompiled_(project.units, project.catalogue, project.graph, project.options, cacheFolder) {}
+
+void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
+  const IndexOptions& options = project_.options;
+  precompiled_.prepare(units, reporter_);
+  std::set<const Unit*> finished;
+  const Done counting = [&](const Unit& unit, const ParseRecord& record) {
+    done(unit, record);
+    finished.insert(&unit);
+    reporter_.progress("Parsing", finished.size(), units.size());
+  };
+  reporter_.progress("Parsing", 0, units.size());
+
+  // Only a parse without errors shows that sharing did no harm, and guessed flags seldom give one.
+  if (!project_.flagsAreGuessed && options.overlay.texts.empty()) {
+    const auto sets = findCommonHeaders(units, project_.catalogue, project_.graph);
+    const std::size_t atOnce = kSetsForACore * options.workers.processes;
+    for (std::size_t first = 0; first < sets.size(); first += atOnce)
+      parseSharing(std::span(sets).subspan(first, std::min(atOnce, sets.size() - first)), counting);
+  }
+  std::vector<Job> jobs;
+  for (const Unit* unit : units) {
+    if (!finished.contains(unit)) jobs.push_back({unit, precompiled_.fileFor(*unit)});
+  }
+  run(std::move(jobs), counting);
+}
+
+void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& done) {
+  const auto scratch = tryScratchFolder();
+  if (!scratch) return;
+  std::vector<SharedHeaders> shared(sets.size());
+  std::vector<Job> jobs;
+  const auto build = [&](std::size_t i) {
+    const Unit& model = *sets[i].users.front();
+    return encode(precompileShared(project_.options.root, model, pathsOf(sets[i].entries),
+                                   precompiled_.fileFor(model),
+                                   scratch->path() / fmt::format("{}.pch", i)));
+  };
+  const auto built = [&](std::size_t i, const JobResult& result) {
+    auto headers = decode<SharedHeaders>(result.bytes);
+    reporter_.detail(fmt::format("{} {} for {}{}", headers ? "precompiled" : "to precompile",
+                                 join(pathsOf(sets[i].entries), ", "),
+                                 counted(sets[i].users.size(), "unit"),
+                                 headers ? "" : " " + result.failure));
+    if (!headers) return;
+    shared[i] = std::move(*headers);
+    for (const Dependency& header : shared[i].dependencies) {
+      if (const CatalogueFile* file = project_.catalogue.file(header.path))
+        append(shared[i].identifiers, file->outline.identifiers);
+    }
+    sortUnique(shared[i].identifiers);
+    for (const Unit* unit : sets[i].users)
+      jobs.push_back({unit, precompiled_.fileFor(*unit), &shared[i]});
+  };
+  runInWorkers(sets.size(), project_.options.workers, build, built);
+  run(std::move(jobs), done);
+}
+
+void BatchParser::run(std::vector<Job> jobs, const Done& done) {
+  // The largest first, so that no core is left alone with one at the end.
+  std::ranges::stable_sort(jobs, std::greater(), [&](const Job& job) {
+    return project_.catalogue.file(job.unit->file)->size;
+  });
+  const IndexOptions& options = project_.options;
+  const auto parse = [&](std::size_t i) {
+    const Unit& unit = *jobs[i].unit;
+    UnitFacts facts = parseForFacts(
+        {options.root, &unit, project_.units.filesOf(unit), jobs[i].precompiled, jobs[i].shared,
+         project_.flagsAreGuessed || !unit.isListed, options.overlay.texts, options.readsBodies});
+    if (jobs[i].precompiled) append(facts.dependencies, precompiled_.dependenciesFor(unit));
+    return encode(project_.cache.recordOf(unit, std::move(facts)));
+  };
+  std::vector<Job> again;
+  runInWorkers(jobs.size(), options.workers, parse, [&](std::size_t i, const JobResult& result) {
+    const Job& job = jobs[i];
+    if (const auto record = decode<ParseRecord>(result.bytes)) {
+      done(*job.unit, *record);
+    } else if (result.exceeded == Exceeded::Nothing && (job.precompiled || job.shared != nullptr)) {
+      again.push_back({job.unit});  // The shortcut may be to blame.
+    } else {
+      done(*job.unit, recordOfFailure(*job.unit, result));
+    }
+  });
+  if (!again.empty()) run(std::move(again), done);
+}
+
+ParseRecord BatchParser::recordOfFailure(const Unit& unit, const JobResult& result) const {
+  const WorkerLimits& limits = project_.options.workers;
+  if (result.exceeded == Exceeded::Nothing)
+    return {.failure = result.failure + ". Check its flags"};
+  const std::string failure =
+      result.exceeded == Exceeded::Time
+          ? fmt::format("{}. Raise --parse-timeout from {:g} s", result.failure,
+                        std::chrono::duration<double>(limits.timeout).count())
+          : fmt::format("{}. Raise --parse-memory from {} MiB", result.failure, limits.mebibytes);
+  return project_.cache.recordOfFailure(unit, failure);
+}
+
+}  // namespace rehome

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "index/body_facts.h"
+#include "index/clang/pointer_flow.h"
+#include "index/clang/symbol_table.h"
+#include "index/clang/type_speller.h"
+
+namespace rehome::clang {
+
+/// The types that the local variables of templates have in this unit's instantiations.
+class InstantiatedTypes {
+ public:
+  explicit InstantiatedTypes(TranslationUnit& unit) : unit_(unit) {}
+
+  const std::vector<CXType>& of(CXCursor variable);
+
+ private:
+  TranslationUnit& unit_;
+  bool isRead_ = false;
+  std::map<std::pair<CXFile, Offset>, std::vector<CXType>> types_;
+};
+
+/// What the readers of one unit's bodies share.
+struct BodyContext {
+  TranslationUnit& unit;
+  SymbolTable& symbols;
+  InstantiatedTypes instantiated{unit};
+  PointerFlow flow;
+};
+
+/// Nothing for a declaration without statements. `macros` are the file's, in the order of the text.
+std::optional<BodyFacts> readBody(CXCursor declaration, std::span<const MacroUse> macros,
+                                  BodyContext& context);
+
+/// Fills in `locals` and `uses`, for which the blocks must be known.
+void readLocals(const Tree& tree, TypeSpeller& speller, BodyContext& context, BodyFacts& body);
+
+/// `macros` are the file's.
+std::vector<Literal> readLiterals(const Tree& tree, const SourceText& text,
+                                  std::span<const MacroUse> macros);
+
+VariableFacts readVariable(CXCursor declaration, BodyContext& context);
+
+/// A type as literals and variables record it.
+std::string builtInNameOf(CXType type);
+
+}  // namespace rehome::clang

@@ -1,0 +1,192 @@
+#include "index/clang/call_reader.h"
+
+#include "support/collections.h"
+
+namespace rehome::clang {
+namespace {
+
+Form formOf(const Node& node) {
+  switch (node.cursor.kind) {
+    case CXCursor_CXXThisExpr: return Form::This;
+    case CXCursor_UnaryOperator:
+      if (node.isUnary(CXUnaryOperator_Deref)) return Form::Dereference;
+      if (node.isUnary(CXUnaryOperator_AddrOf)) return Form::AddressOf;
+      return node.isUnary(CXUnaryOperator_PostInc) || node.isUnary(CXUnaryOperator_PostDec)
+                 ? Form::Postfix
+                 : Form::Unary;
+    case CXCursor_CStyleCastExpr: return Form::Unary;
+    case CXCursor_CallExpr: {
+      const std::string callee = nameOf(node.cursor);
+      const bool isOperator =
+          callee.starts_with("operator") && node.children.size() >= 2 &&
+          withoutImplicit(*node.children[0]).referenced().kind != node.referenced().kind;
+      if (!isOperator || isOneOf(callee, {"operator()", "operator[]", "operator->"}))
+        return Form::Postfix;
+      if (node.children.size() > 2) return Form::Loose;
+      return callee == "operator*" ? Form::Dereference : Form::Unary;
+    }
+    case CXCursor_DeclRefExpr:
+    case CXCursor_MemberRefExpr:
+    case CXCursor_ParenExpr:
+    case CXCursor_ArraySubscriptExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXDynamicCastExpr:
+    case CXCursor_CXXConstCastExpr:
+    case CXCursor_CXXReinterpretCastExpr: return Form::Postfix;
+    default: return Form::Loose;
+  }
+}
+
+bool isTemporary(const Node& value) {
+  if (value.type().kind != CXType_Record) return false;
+  if (value.is(CXCursor_CXXFunctionalCastExpr)) return true;
+  return value.is(CXCursor_CallExpr) &&
+         clang_getCanonicalType(clang_getCursorResultType(value.referenced())).kind !=
+             CXType_LValueReference;
+}
+
+bool isNonNull(const Node& pointer) {
+  return pointer.is(CXCursor_CXXThisExpr) || pointer.is(CXCursor_CXXNewExpr) ||
+         pointer.isUnary(CXUnaryOperator_AddrOf) || pointer.type().kind == CXType_ConstantArray;
+}
+
+CXType bare(CXType type) {
+  return clang_getUnqualifiedType(clang_getCanonicalType(clang_getNonReferenceType(type)));
+}
+
+/// Skips the copy that initialises a by-value parameter.
+const Node& writtenValueOf(const Node& argument) {
+  const Node& value = withoutImplicit(argument);
+  const bool copies = isImplicitConstruction(value) && &essenceOf(value) != &value;
+  return copies ? writtenValueOf(*value.children[0]) : value;
+}
+
+Conversion conversionOf(const Node& value, const Token& first) {
+  if (first == "{") {
+    // Braces around an object of the class bind a reference to it, where T{object} would copy.
+    const bool wrapsObject =
+        value.children.size() == 1 &&
+        clang_equalTypes(bare(essenceOf(*value.children[0]).type()), bare(value.type())) != 0;
+    return wrapsObject ? Conversion::Other : Conversion::Braced;
+  }
+  if (isImplicitConstruction(value)) {
+    const CXType taken = clang_getArgType(clang_getCursorType(value.referenced()), 0);
+    const Node& given = withoutImplicit(*value.children[0]);
+    const bool decays =
+        given.is(CXCursor_StringLiteral) &&
+        clang_getPointeeType(bare(taken)).kind == clang_getArrayElementType(given.type()).kind;
+    const bool exact = decays || clang_equalTypes(bare(taken), bare(given.type())) != 0;
+    return exact ? Conversion::ExactConstructor : Conversion::Constructor;
+  }
+  const bool converted =
+      value.is(CXCursor_CallExpr) && value.referenced().kind == CXCursor_ConversionFunction;
+  return converted ? Conversion::Other : Conversion::None;
+}
+
+Operand readOperand(const Node& node, Span span, const SourceText& text, SymbolTable& symbols) {
+  const Node& value = writtenValueOf(node);
+  Operand operand{.span = span,
+                  .form = formOf(value),
+                  .conversion = conversionOf(value, text.tokenAt(span.begin)),
+                  .effect = symbols.effects().ofExpression(node),
+                  .isNonNull = isNonNull(essenceOf(value)),
+                  .isTemporary = isTemporary(essenceOf(value)),
+                  .classId = symbols.classOf(value.type().kind == CXType_ConstantArray
+                                                 ? clang_getArrayElementType(value.type())
+                                                 : value.type())};
+  operand.writesLocals = operand.effect == Effect::Writes && Effects::writesLocals(node);
+  if (operand.form == Form::Dereference || operand.form == Form::AddressOf) {
+    const Form inner = formOf(withoutImplicit(*value.children.back()));
+    operand.innerIsPostfix = inner == Form::Postfix || inner == Form::This;
+    // The operator may come from a macro.
+    if (!isOneOf(text.tokenAt(span.begin).text, {"*", "&"})) operand.form = Form::Loose;
+  }
+  return operand;
+}
+
+bool isBalanced(std::span<const Token> tokens) {
+  int depth = 0;
+  for (const Token& token : tokens) {
+    depth += int(isOneOf(token.text, {"(", "[", "{"})) - int(isOneOf(token.text, {")", "]", "}"}));
+    if (depth < 0 || token.inDirective) return false;
+  }
+  return depth == 0 && !tokens.empty();
+}
+
+bool readReceiver(const Node& name, const Use& use, const SourceText& text, SymbolTable& symbols,
+                  Call& call) {
+  const Node* object = name.is(CXCursor_MemberRefExpr) ? name.operand() : nullptr;
+  if (object == nullptr) return true;
+  std::size_t dot = text.indexAt(use.name.begin) - 1;
+  while (text[dot].isName() || isOneOf(text[dot].text, {"::", "template"})) --dot;
+  if (!isOneOf(text[dot].text, {".", "->"})) return false;
+  call.isArrow = text[dot] == "->";
+  call.whole.begin = spanOf(object->cursor).begin;
+  const Span span{call.whole.begin, text[dot - 1].end()};
+  call.receiver = readOperand(*object, span, text, symbols);
+  return !span.empty() && isBalanced(text.tokensIn(span));
+}
+
+/// Splits at the last comma before each argument's start, as a comma may also be a template's.
+bool readArguments(const Node& node, std::size_t open, const SourceText& text, SymbolTable& symbols,
+                   Call& call) {
+  const std::size_t close = text.partner(open);
+  std::vector<std::size_t> separators;
+  for (std::size_t i = open + 1; i < close; ++i) {
+    if (text[i].inDirective) return false;
+    if (isOneOf(text[i].text, {"(", "[", "{"})) i = text.partner(i);
+    if (text[i] == ",") separators.push_back(i);
+  }
+  std::vector<const Node*> written;
+  for (const Node* child : std::span(node.children).subspan(1)) {
+    if (!spanOf(child->cursor).empty() || positionOf(child->cursor).inMacroBody)
+      written.push_back(child);
+  }
+  std::size_t before = open;
+  for (std::size_t i = 0; i < written.size(); ++i) {
+    std::size_t after = i + 1 < written.size() ? before : close;
+    for (const std::size_t comma : separators) {
+      if (after != close && text[comma].offset < spanOf(written[i + 1]->cursor).begin)
+        after = comma;
+    }
+    if (after <= before + 1 || written[i]->is(CXCursor_PackExpansionExpr)) return false;
+    const Span span{text[before + 1].offset, text[after - 1].end()};
+    call.arguments.push_back(readOperand(*written[i], span, text, symbols));
+    before = after;
+  }
+  return true;
+}
+
+}  // namespace
+
+const Node* callOf(const Node& name) {
+  const Node& callee = outermostOf(name);
+  const Node* call = callee.parent;
+  return call != nullptr && call->is(CXCursor_CallExpr) && call->children[0] == &callee &&
+                 call->referenced().kind != CXCursor_Constructor
+             ? call
+             : nullptr;
+}
+
+Call readCall(const Node& name, const Use& use, const SourceText& text, SymbolTable& symbols) {
+  Call call{.whole = {use.begin, use.name.end}};
+  std::size_t open = text.indexAt(use.name.end);
+  if (text[open] == "<") open = text.partner(open) + 1;
+  call.isIrregular =
+      use.traits.inMacroBody || text[open] != "(" || text.partner(open) == SourceText::kNone;
+  if (call.isIrregular) return call;
+  call.open = text[open].offset;
+  call.whole.end = text[text.partner(open)].end();
+  call.isIrregular = !readReceiver(name, use, text, symbols, call) ||
+                     !readArguments(*callOf(name), open, text, symbols, call);
+  for (auto i = int(call.arguments.size()); i < clang_Cursor_getNumArguments(name.referenced());
+       ++i) {
+    const Tree parameter(clang_Cursor_getArgument(name.referenced(), i));
+    call.effectOfDefaults =
+        std::max(call.effectOfDefaults, symbols.effects().ofExpression(parameter.root()));
+  }
+  return call;
+}
+
+}  // namespace rehome::clang

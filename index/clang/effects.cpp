@@ -1,0 +1,153 @@
+#include "index/clang/effects.h"
+
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome::clang {
+namespace {
+
+bool isPureLibraryCall(CXCursor function) {
+  static const auto pure = split(
+      "operator* operator-> operator== operator!= operator< operator> operator<= operator>= "
+      "operator+ operator- get at front back top begin end rbegin rend find data value move "
+      "forward "
+      "min max clamp abs fabs fabsf sqrt sqrtf sin sinf cos cosf tan atan2 atan2f pow floor ceil "
+      "round lround strlen strcmp strncmp strchr memcmp isspace isdigit isalpha isalnum tolower "
+      "toupper to_string make_pair size empty addressof",
+      " ");
+  const std::string name = nameOf(function);
+  const std::string owner = nameOf(clang_getCursorSemanticParent(function));
+  if (name == "operator()" || hasSubstring(owner, "stream") || hasSubstring(owner, "atomic"))
+    return false;
+  if (name == "operator[]") return !hasSubstring(owner, "map");
+  if (function.kind == CXCursor_Constructor) {
+    return isOneOf(owner, {"basic_string", "basic_string_view", "allocator", "vector", "pair",
+                           "shared_ptr", "optional"}) &&
+           clang_CXXConstructor_isMoveConstructor(function) == 0;
+  }
+  return clang_CXXMethod_isConst(function) != 0 || contains(pure, name);
+}
+
+bool isAutomatic(CXCursor variable) {
+  return isKind(variable, {CXCursor_VarDecl, CXCursor_ParmDecl}) &&
+         clang_Cursor_hasVarDeclGlobalStorage(variable) != 1 &&
+         canonicalTypeOf(variable).kind != CXType_LValueReference;
+}
+
+/// True for `x` and `x.a.b` where x is a local value.
+bool isPartOfLocal(const Node* place) {
+  while (place != nullptr && essenceOf(*place).is(CXCursor_MemberRefExpr)) {
+    place = essenceOf(*place).operand();
+    if (place != nullptr && place->type().kind == CXType_Pointer) return false;
+  }
+  return place != nullptr && essenceOf(*place).is(CXCursor_DeclRefExpr) &&
+         isAutomatic(essenceOf(*place).referenced());
+}
+
+template <class Visit>
+void forEachNode(const Node& root, Visit visit) {
+  for (std::vector<const Node*> pending{&root}; !pending.empty();) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    visit(*node);
+    append(pending, node->children);
+  }
+}
+
+}  // namespace
+
+Effect Effects::ofFunction(CXCursor function) {
+  constexpr int kDeepest = 12;
+  if (!isFunction(function)) return Effect::Writes;
+  if (isInSystemHeader(function))
+    return isPureLibraryCall(function) ? Effect::Reads : Effect::Writes;
+  if (clang_CXXMethod_isDefaulted(function) != 0) {
+    const bool changesOperand =
+        function.kind == CXCursor_CXXMethod && clang_CXXMethod_isConst(function) == 0;
+    return changesOperand ? Effect::Writes : Effect::Reads;
+  }
+  const CXCursor definition = clang_getCursorDefinition(function);
+  if (isNull(definition) || clang_CXXMethod_isVirtual(function) != 0 || depth_ > kDeepest)
+    return Effect::Writes;
+  if (const Effect* known = lookUp(known_, definition)) return *known;
+  known_[definition] = Effect::Writes;  // What a recursive call counts as.
+  ++depth_;
+  Effect effect = Effect::Reads;
+  const Tree tree(definition);
+  for (const Node& node : tree.nodes()) {
+    effect = std::max(effect, ofNode(node, true));
+    if (effect == Effect::Writes) break;
+  }
+  --depth_;
+  return known_[definition] = effect;
+}
+
+Effect Effects::ofDestroying(CXType type) {
+  const CXCursor owner = classOfObject(type);
+  if (isNull(owner) || isInSystemHeader(owner)) return Effect::None;
+  if (const Effect* known = lookUp(known_, owner)) return *known;
+  Effect effect = known_[owner] = Effect::None;
+  for (const CXCursor member : childrenOf(patternOf(owner))) {
+    if (member.kind == CXCursor_Destructor) effect = std::max(effect, ofFunction(member));
+    if (isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier}))
+      effect = std::max(effect, ofDestroying(clang_getCursorType(member)));
+  }
+  return known_[owner] = effect;
+}
+
+Effect Effects::ofExpression(const Node& expression) {
+  Effect effect = Effect::None;
+  forEachNode(expression, [&](const Node& node) {
+    if (effect != Effect::Writes) effect = std::max(effect, ofNode(node, false));
+  });
+  return effect;
+}
+
+Effect Effects::ofNode(const Node& node, bool localsArePrivate) {
+  if (assigns(node))
+    return localsArePrivate && isPartOfLocal(node.operand()) ? Effect::None : Effect::Writes;
+  switch (node.cursor.kind) {
+    case CXCursor_CallExpr: {
+      if (node.calls("operator=") && localsArePrivate && isPartOfLocal(node.operand()))
+        return Effect::Reads;
+      const CXCursor callee = node.referenced();
+      const CXType made =
+          callee.kind == CXCursor_Constructor ? node.type() : clang_getCursorResultType(callee);
+      return std::max(ofFunction(callee), ofDestroying(made));
+    }
+    case CXCursor_InitListExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+    case CXCursor_VarDecl: return ofDestroying(node.type());
+    case CXCursor_CXXNewExpr:
+    case CXCursor_CXXDeleteExpr:
+    case CXCursor_CXXThrowExpr:
+    case CXCursor_GCCAsmStmt: return Effect::Writes;
+    case CXCursor_DeclRefExpr:
+    case CXCursor_MemberRefExpr:
+    case CXCursor_ArraySubscriptExpr:
+    case CXCursor_UnaryOperator: break;
+    default: return Effect::None;
+  }
+  // To name an object reads nothing; to take a scalar's value does.
+  if (!isScalar(node.type())) return Effect::None;
+  if (node.is(CXCursor_UnaryOperator))
+    return node.isUnary(CXUnaryOperator_Deref) ? Effect::Reads : Effect::None;
+  if (!node.is(CXCursor_DeclRefExpr)) return Effect::Reads;
+  const CXCursor variable = node.referenced();
+  if (variable.kind == CXCursor_EnumConstantDecl ||
+      clang_isConstQualifiedType(canonicalTypeOf(variable)) != 0) {
+    return Effect::None;
+  }
+  return isAutomatic(variable) ? Effect::ReadsLocals : Effect::Reads;
+}
+
+bool Effects::writesLocals(const Node& expression) {
+  bool writes = false;
+  forEachNode(expression, [&](const Node& node) {
+    writes |= node.calls("operator()") ||
+              (node.is(CXCursor_DeclRefExpr) && isAutomatic(node.referenced()) && mayMutate(node));
+  });
+  return writes;
+}
+
+}  // namespace rehome::clang

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "index/clang/cursor_tree.h"
+
+namespace rehome::clang {
+
+/// Judges what code can do, from the bodies that the unit sees.
+class Effects {
+ public:
+  /// What a call does, apart from its arguments.
+  Effect ofFunction(CXCursor function);
+  Effect ofExpression(const Node& expression);
+  /// True if evaluating it could change a local variable of the enclosing function.
+  static bool writesLocals(const Node& expression);
+
+  /// What the node itself does, without its operands.
+  Effect ofNode(const Node& node, bool localsArePrivate);
+  /// What the end of an object's life does.
+  Effect ofDestroying(CXType type);
+
+ private:
+  CursorMap<Effect> known_;
+  int depth_ = 0;
+};
+
+}  // namespace rehome::clang

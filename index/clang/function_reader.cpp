@@ -1,0 +1,266 @@
+#include "index/clang/function_reader.h"
+
+#include "index/clang/call_reader.h"
+#include "index/clang/shape.h"
+#include "support/collections.h"
+
+namespace rehome::clang {
+namespace {
+
+bool isReference(const Node& node) {
+  return isKind(node.cursor,
+                {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_MemberRef, CXCursor_TypeRef,
+                 CXCursor_TemplateRef, CXCursor_NamespaceRef, CXCursor_VariableRef});
+}
+
+/// In a local class, `this` is another object.
+bool isInLocalClass(const Node& node) {
+  for (const Node* outer = node.parent; outer != nullptr; outer = outer->parent) {
+    if (isClass(outer->cursor)) return true;
+  }
+  return false;
+}
+
+bool isFoundByArguments(const Node& call, CXCursor callee) {
+  const std::string home = scopeName(clang_getCursorSemanticParent(callee));
+  return anyOf(std::span(call.children).subspan(1), [&](const Node* argument) {
+    CXType type = withoutImplicit(*argument).type();
+    if (type.kind == CXType_Pointer) type = clang_getPointeeType(type);
+    CXCursor scope = clang_getTypeDeclaration(type);
+    if (isNull(scope)) return false;
+    while (isClass(scope) || scope.kind == CXCursor_EnumDecl)
+      scope = clang_getCursorSemanticParent(scope);
+    return scopeName(scope) == home;
+  });
+}
+
+class FunctionReader {
+ public:
+  FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
+                 std::vector<Offset>& resolved)
+      : tree_(declaration),
+        name_(positionOf(declaration)),
+        text_(unit.textOf(name_.file)),
+        symbols_(symbols),
+        resolved_(resolved) {
+    facts_.file = unit.pathOf(name_.file);
+  }
+
+  FunctionFacts read() && {
+    readHead(tree_.root().cursor);
+    for (const Node& node : tree_.nodes()) visit(node);
+    for (Use& use : facts_.uses) use.traits.isConditional |= use.name.begin >= firstExit_;
+    sortUnique(facts_.locals);
+    return std::move(facts_);
+  }
+
+ private:
+  void readHead(CXCursor declaration) {
+    const CXCursor parent = clang_getCursorSemanticParent(declaration);
+    facts_.symbol = symbols_.idOf(declaration);
+    facts_.owner = isClass(parent) ? symbols_.idOf(parent) : 0;
+    facts_.extent = spanOf(declaration);
+    facts_.nameOffset = name_.offset;
+    facts_.line = name_.line;
+    facts_.traits.isFromMacro = name_.inMacroBody;
+    if (!isFunction(declaration)) return;
+    facts_.traits.isInline = clang_Cursor_isFunctionInlined(declaration) != 0;
+    facts_.traits.isVariadic = clang_isFunctionTypeVariadic(clang_getCursorType(declaration)) != 0;
+    facts_.traits.isSpecialisation = !isNull(clang_getSpecializedCursorTemplate(declaration));
+    for (const Node* child : tree_.root().children) {
+      if (child->is(CXCursor_ParmDecl)) readParameter(*child);
+    }
+    // One that is defaulted in its class gets a body only in the units that use it.
+    const bool isDefaulted =
+        clang_CXXMethod_isDefaulted(declaration) != 0 && facts_.traits.isInline;
+    if (const Node* body = tree_.body(); body != nullptr && !isDefaulted) {
+      facts_.traits.isDefinition = true;
+      facts_.body = spanOf(body->cursor);
+      facts_.shape = shapeOf(*body);
+    }
+  }
+
+  void readParameter(const Node& node) {
+    const Span span = spanOf(node.cursor);
+    parameters_.push_back(node.cursor);
+    facts_.parameters.push_back({nameOf(node.cursor), span,
+                                 symbols_.describe(clang_getCursorType(node.cursor)),
+                                 contains(text_.tokensIn(span), "=")});
+  }
+
+  void visit(const Node& node) {
+    const CXCursorKind kind = node.cursor.kind;
+    if (node.parent != nullptr && node.parent->is(CXCursor_CompoundStmt)) ++facts_.statements;
+    if (kind != CXCursor_CallExpr && symbols_.effects().ofNode(node, true) == Effect::Writes) {
+      facts_.traits.writesMemory = true;
+      facts_.traits.hasIndirectCall |=
+          symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node);
+    }
+    if (isReference(node)) {
+      readReference(node, node.referenced());
+    } else if (kind == CXCursor_OverloadedDeclRef) {
+      readOverloads(node);
+    } else if (kind == CXCursor_CXXThisExpr) {
+      readThis(node);
+    } else if (kind == CXCursor_CallExpr) {
+      const CXCursor callee = node.referenced();
+      if (callee.kind == CXCursor_Constructor) readReference(node, callee);
+      facts_.traits.hasIndirectCall |=
+          !isFunction(callee) || (node.calls("operator()") && !isLocal(callee));
+    } else if (kind == CXCursor_LambdaExpr) {
+      facts_.lambdas.push_back(spanOf(node.cursor));
+    } else if (clang_isDeclaration(kind) != 0 || kind == CXCursor_LabelStmt ||
+               kind == CXCursor_LabelRef) {
+      readDeclaration(node);
+    } else if (isKind(node.cursor,
+                      {CXCursor_ReturnStmt, CXCursor_CXXThrowExpr, CXCursor_GotoStmt})) {
+      firstExit_ = std::min(firstExit_, spanOf(node.cursor).end);
+    }
+  }
+
+  void readDeclaration(const Node& node) {
+    if (node.is(CXCursor_UsingDeclaration)) return;
+    resolved_.push_back(positionOf(node.cursor).offset);
+    if (node.parent == nullptr || (node.is(CXCursor_ParmDecl) && node.parent == &tree_.root()))
+      return;
+    facts_.locals.push_back(nameOf(node.cursor));
+    facts_.traits.hasLocalStatic |=
+        node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(node.cursor) == 1;
+  }
+
+  /// A use at the node's name, with what the text says about it.
+  Use useAt(const Node& node, std::string_view name) const {
+    const Position where = positionOf(node.cursor);
+    const Token& token = text_.tokenAt(where.offset);
+    Use use{.name = token.span(), .begin = token.offset};
+    use.traits.inMacroBody = where.inMacroBody || clang_File_isEqual(where.file, name_.file) == 0;
+    use.traits.isImplicit = token != name || node.is(CXCursor_CallExpr);
+    use.traits.isConditional = isConditional(node);
+    return use;
+  }
+
+  void add(const Use& use) {
+    if (!use.traits.inMacroBody && !use.traits.isImplicit) resolved_.push_back(use.name.begin);
+    facts_.uses.push_back(use);
+  }
+
+  void readThis(const Node& node) {
+    Use use = useAt(node, "this");
+    if (isInLocalClass(node) || (use.traits.isImplicit && !use.traits.inMacroBody)) return;
+    use.subject = Subject::This;
+    readConsumption(node, use);
+    add(use);
+  }
+
+  void readOverloads(const Node& node) {
+    const unsigned count = clang_getNumOverloadedDecls(node.cursor);
+    for (unsigned i = 0; i < count; ++i) {
+      const CXCursor declaration = clang_getOverloadedDecl(node.cursor, i);
+      Use use = useAt(node, nameOf(declaration));
+      use.symbol = symbols_.idOf(declaration);
+      use.role = node.parent->is(CXCursor_UsingDeclaration) ? Role::Import : Role::Other;
+      use.outer = spanOf(node.parent->cursor);
+      use.traits.isOverloaded = use.role != Role::Import || count > 1;
+      if (node.parent->is(CXCursor_MemberRefExpr)) readReceiver(*node.parent, use);
+      if (use.symbol != 0) add(use);
+    }
+  }
+
+  void readReference(const Node& node, CXCursor declaration) {
+    if (clang_isDeclaration(declaration.kind) == 0) return;
+    Use use = useAt(node, nameOf(declaration));
+    use.symbol = symbols_.idOf(declaration);
+    const auto* parameter =
+        findIf(parameters_, [&](CXCursor known) { return CursorEqual()(known, declaration); });
+    if (parameter != nullptr) {
+      use.subject = Subject::Parameter;
+      use.parameter = std::uint16_t(parameter - parameters_.data());
+    } else if (use.symbol == 0) {
+      return resolved_.push_back(use.name.begin);
+    }
+    if (node.is(CXCursor_VariableRef)) use.role = Role::Capture;
+    if (node.is(CXCursor_MemberRef)) use.traits.mutates = true;
+    if (node.is(CXCursor_DeclRefExpr) || node.is(CXCursor_MemberRefExpr))
+      return readExpression(node, declaration, use);
+    add(use);
+  }
+
+  void readExpression(const Node& node, CXCursor declaration, Use& use) {
+    if (node.is(CXCursor_MemberRefExpr)) readReceiver(node, use);
+    if (use.receiver != Receiver::Object && !use.traits.isImplicit) {
+      use.begin = std::min(use.begin, spanOf(node.cursor).begin);
+    }
+    if (!isFunction(declaration)) {
+      readConsumption(node, use);
+    } else if (const Node* call = callOf(node); call != nullptr && !use.traits.isImplicit) {
+      if (call->children.size() == 1) readConsumption(*call, use);
+      use.traits.isCalled = true;
+      use.traits.foundByArguments =
+          declaration.kind == CXCursor_FunctionDecl && isFoundByArguments(*call, declaration);
+      if (!isInSystemHeader(declaration) && clang_CXXMethod_isVirtual(declaration) == 0) {
+        facts_.calls.push_back(readCall(node, use, text_, symbols_));
+        facts_.calls.back().use = std::uint32_t(facts_.uses.size());
+      }
+    }
+    add(use);
+  }
+
+  void readConsumption(const Node& node, Use& use) const {
+    const Consumption consumption = consumptionOf(node);
+    use.role = consumption.role;
+    use.outer = spanOf(consumption.outer->cursor);
+    use.traits.mutates = use.subject != Subject::This && mayMutate(node);
+    const Node& user = *outermostOf(node).parent;
+    use.traits.escapes = use.traits.mutates && !assigns(user) && !user.calls("operator=") &&
+                         !user.is(CXCursor_MemberRefExpr);
+    use.traits.mutatesPointee = consumption.mutatesPointee;
+    use.traits.isValueRead = consumption.isValueRead;
+  }
+
+  void readReceiver(const Node& member, Use& use) {
+    if (isOnThis(member) && !isInLocalClass(member)) {
+      // A member of an unnamed union has a `this` that is not in the text.
+      const bool written =
+          member.operand() != nullptr && spanOf(member.operand()->cursor).begin < use.name.begin;
+      use.receiver = written ? Receiver::ExplicitThis : Receiver::ImplicitThis;
+      use.objectClass = facts_.owner;
+      use.origin = Origin::Host;
+    } else if (const Node* object = member.operand()) {
+      use.receiver = Receiver::Object;
+      use.objectClass = symbols_.classOf(essenceOf(*object).type());
+      use.origin = originOf(*object);
+    }
+  }
+
+  Origin originOf(const Node& object) const {
+    const Node* node = &essenceOf(object);
+    while (!isOnThis(*node) && !node->is(CXCursor_DeclRefExpr)) {
+      const Node* inner = node->calls("operator*") ? node->children.back() : node->operand();
+      if (inner == nullptr) return Origin::Other;
+      node = &essenceOf(*inner);
+    }
+    if (isOnThis(*node)) return Origin::Host;
+    const CXCursor variable = node->referenced();
+    if (anyOf(parameters_, [&](CXCursor known) { return CursorEqual()(known, variable); }))
+      return Origin::Parameter;
+    return isLocal(variable) ? Origin::Local : Origin::Other;
+  }
+
+  Tree tree_;
+  Position name_;
+  const SourceText& text_;
+  SymbolTable& symbols_;
+  std::vector<Offset>& resolved_;
+  std::vector<CXCursor> parameters_;
+  Offset firstExit_ = Offset(-1);
+  FunctionFacts facts_;
+};
+
+}  // namespace
+
+FunctionFacts readFunction(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
+                           std::vector<Offset>& resolved) {
+  return FunctionReader(declaration, unit, symbols, resolved).read();
+}
+
+}  // namespace rehome::clang

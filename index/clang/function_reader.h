@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "index/clang/symbol_table.h"
+
+namespace rehome::clang {
+
+/// Describes a function, or another declaration that holds code. Adds to `resolved` the offset of
+/// every name that it could account for.
+FunctionFacts readFunction(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
+                           std::vector<Offset>& resolved);
+
+}  // namespace rehome::clang

@@ -1,0 +1,317 @@
+// What a function declares, and what each use of such a name does with it.
+#include <set>
+
+#include "index/clang/body_reader.h"
+#include "index/clang/constancy.h"
+#include "index/clang/type_nature.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome::clang {
+namespace {
+
+std::optional<LocalKind> localKindOf(CXCursor declaration) {
+  switch (declaration.kind) {
+    case CXCursor_VarDecl:
+    case CXCursor_ParmDecl:
+    case CXCursor_UnexposedDecl: return LocalKind::Variable;  // The last is a structured binding.
+    case CXCursor_TypedefDecl:
+    case CXCursor_TypeAliasDecl:
+    case CXCursor_NamespaceAlias:
+    case CXCursor_UsingDeclaration: return LocalKind::Alias;
+    case CXCursor_UsingDirective: return LocalKind::UsingDirective;
+    case CXCursor_TemplateTypeParameter:
+    case CXCursor_NonTypeTemplateParameter:
+    case CXCursor_TemplateTemplateParameter: return LocalKind::TemplateParameter;
+    case CXCursor_EnumDecl:
+    case CXCursor_EnumConstantDecl: return LocalKind::Type;
+    default: return isClass(declaration) ? std::optional(LocalKind::Type) : std::nullopt;
+  }
+}
+
+/// False for a reference to an object that exists anyway.
+bool bindsTemporary(const Node& initialiser) {
+  const Node* node = &initialiser;
+  while (node->is(CXCursor_UnexposedExpr) || node->is(CXCursor_ParenExpr)) {
+    if (node->operand() == nullptr) return true;
+    const CXType before = bareTypeOf(node->operand()->type());
+    if (isScalar(before) && clang_equalTypes(before, bareTypeOf(node->type())) == 0) return true;
+    node = node->operand();
+  }
+  switch (node->cursor.kind) {
+    case CXCursor_DeclRefExpr: return node->referenced().kind == CXCursor_EnumConstantDecl;
+    case CXCursor_ArraySubscriptExpr: return false;
+    case CXCursor_UnaryOperator: return !node->isUnary(CXUnaryOperator_Deref);
+    case CXCursor_MemberRefExpr:
+      return node->operand() != nullptr && node->operand()->type().kind != CXType_Pointer &&
+             bindsTemporary(*node->operand());
+    case CXCursor_CallExpr:
+      return !isReferenceType(
+          clang_getCanonicalType(clang_getCursorResultType(node->referenced())));
+    case CXCursor_ConditionalOperator:
+      return bindsTemporary(*node->children[1]) || bindsTemporary(*node->children[2]);
+    default: return true;
+  }
+}
+
+/// mayMutate, but for the cases in which the tree does not show that a value is only read.
+bool mayChange(const Node& name) {
+  const Node& operand = outermostOf(name);
+  const Node& user = *operand.parent;
+  if (user.is(CXCursor_CXXForRangeStmt) && &operand != user.children.back()) {
+    const CXType element = user.children.front()->type();
+    const bool onlyReads = isReferenceType(element)
+                               ? clang_isConstQualifiedType(clang_getPointeeType(element)) != 0
+                               : isScalar(element);
+    if (onlyReads && (isLibraryValue(name.type()) || isArrayType(name.type()))) return false;
+  }
+  // A parameter that is declared as an array is a pointer.
+  if (user.is(CXCursor_ArraySubscriptExpr) && isArrayType(name.type()) &&
+      name.referenced().kind == CXCursor_ParmDecl &&
+      !isReferenceType(canonicalTypeOf(name.referenced())))
+    return false;
+  const Node& call = user.is(CXCursor_MemberRefExpr) ? *user.parent : user;
+  if (call.is(CXCursor_CallExpr) && &operand == user.children.front() &&
+      isLibraryValue(name.type()) &&
+      isStandardElementAccess(nameOf(clang_getTypeDeclaration(name.type())), nameOf(call.cursor)))
+    return mayChange(call);
+  if (user.is(CXCursor_InitListExpr) && isScalar(name.type()) && copiesItsInitialisers(user.type()))
+    return false;
+  // A template's operators have no conversions yet.
+  const bool isRightSide = &operand != user.children.front();
+  if (isScalar(name.type()) && isDependentType(user.type())) {
+    if (user.is(CXCursor_ArraySubscriptExpr) || assigns(user)) return !isRightSide;
+    if (user.is(CXCursor_BinaryOperator))
+      return clang_getCursorBinaryOperatorKind(user.cursor) == CXBinaryOperator_Shr;
+  }
+  return !user.is(CXCursor_LambdaExpr) && mayMutate(name);
+}
+
+class LocalReader {
+ public:
+  LocalReader(const Tree& tree, TypeSpeller& speller, BodyContext& context, BodyFacts& body)
+      : tree_(tree),
+        text_(context.unit.textOf(positionOf(tree.root().cursor).file)),
+        extent_(spanOf(tree.root().cursor)),
+        speller_(speller),
+        context_(context),
+        body_(body) {}
+
+  void read() {
+    for (const Node& node : tree_.nodes()) {
+      if (node.parent != nullptr && clang_isDeclaration(node.cursor.kind) != 0) declare(node);
+    }
+    for (const Node& node : tree_.nodes()) {
+      if (node.parent != nullptr && clang_isStatement(node.cursor.kind) == 0) readUse(node);
+    }
+    readUnseenUses();
+    std::ranges::stable_sort(body_.uses, {}, &LocalUse::offset);
+    for (Jump& jump : body_.jumps) {
+      const auto use =
+          std::ranges::lower_bound(body_.uses, jump.value.begin, {}, &LocalUse::offset);
+      if (use != body_.uses.end() && text_.slice(jump.value) == body_.locals[use->local].name)
+        jump.returned = use->local;
+    }
+  }
+
+ private:
+  /// A lambda's init-capture is declared nowhere in the tree, so it is added when it is first used.
+  LocalId idOf(CXCursor declaration) {
+    if (const LocalId* known = lookUp(ids_, declaration)) return *known;
+    const auto kind = localKindOf(declaration);
+    const Position where = positionOf(declaration);
+    const bool isTemplates = kind == LocalKind::TemplateParameter;
+    const bool isImport = kind == LocalKind::Alias || kind == LocalKind::UsingDirective;
+    if (!kind || !extent_.contains(where.offset) || (!isLocal(declaration) && !isImport) ||
+        (isTemplates && !isFunction(clang_getCursorSemanticParent(declaration))))
+      return kNoLocal;
+    // Another file may declare an alias at an offset that the function has too.
+    if (clang_File_isEqual(where.file, positionOf(tree_.root().cursor).file) == 0) return kNoLocal;
+    Local local{*kind, nameOf(declaration), where.offset, {}, {where.offset, extent_.end}};
+    local.traits.isFromMacro = where.inMacroBody;
+    local.traits.isPack = text_.tokenBefore(where.offset) == "...";
+    if (isTemplates)
+      local.declaration = {spanOf(declaration).begin, text_.tokenAt(where.offset).end()};
+    if (kind == LocalKind::Variable) {
+      const CXType type = clang_getCursorType(declaration);
+      const CXType canonical = clang_getCanonicalType(type);
+      local.type = speller_.describe(type, declaration);
+      local.traits.isBinding = declaration.kind == CXCursor_UnexposedDecl;
+      local.traits.isReference =
+          isReferenceType(canonical) || (local.traits.isBinding && !local.name.starts_with('['));
+      local.traits.isRvalueReference = canonical.kind == CXType_RValueReference;
+      local.traits.isStatic = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
+      const auto head = text_.tokensIn({spanOf(declaration).begin, where.offset});
+      if (contains(head, "unsigned") && !contains(head, "int"))
+        local.type.text = replaceAll(local.type.text, "unsigned int", "unsigned");
+    }
+    body_.locals.push_back(std::move(local));
+    return ids_[declaration] = LocalId(body_.locals.size() - 1);
+  }
+
+  void declare(const Node& node) {
+    seen_.insert(positionOf(node.cursor).offset);
+    const LocalId id = idOf(node.cursor);
+    if (id == kNoLocal) return;
+    Local& local = body_.locals[id];
+    const Node* statement = node.parent;
+    while (statement->parent != nullptr &&
+           isKind(statement->cursor, {CXCursor_UnexposedDecl, CXCursor_EnumDecl}))
+      statement = statement->parent;
+    const Node* scope = statement;
+    while (isKind(scope->cursor,
+                  {CXCursor_DeclStmt, CXCursor_CaseStmt, CXCursor_DefaultStmt, CXCursor_LabelStmt}))
+      scope = scope->parent;
+    local.scope.end = spanOf(scope->cursor).end;
+    if (statement->is(CXCursor_DeclStmt) && scope->is(CXCursor_CompoundStmt))
+      local.declaration = spanOf(statement->cursor);
+    if (local.kind == LocalKind::Variable && !node.is(CXCursor_ParmDecl)) readVariable(node, local);
+  }
+
+  void readVariable(const Node& node, Local& local) {
+    const Span span = spanOf(node.cursor);
+    const auto head = text_.tokensIn(
+        {local.declaration.empty() ? span.begin : local.declaration.begin, local.offset});
+    std::size_t next = text_.indexAt(local.offset) + 1;
+    while (text_[next] == "[") next = text_.partner(next) + 1;
+    const CXCursor initial = clang_Cursor_getVarDeclInitializer(node.cursor);
+    if (text_[next].offset < span.end && isOneOf(text_[next].text, {"=", "(", "{"})) {
+      local.initialiser = text_[next] == "="   ? Initialiser::Equals
+                          : text_[next] == "(" ? Initialiser::Parentheses
+                                               : Initialiser::Braces;
+      local.value = {text_[text_[next] == "=" ? next + 1 : next].offset, span.end};
+    }
+    const Node* value = isNull(initial) || node.children.empty() ? nullptr : node.children.back();
+    Effects& effects = context_.symbols.effects();
+    LocalTraits& traits = local.traits;
+    traits.isAuto = contains(head, "auto");
+    traits.isConstexpr = contains(head, "constexpr");
+    traits.isConstant =
+        traits.isConstexpr || (local.type.isConst && local.type.isScalar && !traits.isReference &&
+                               hasKnownInteger(node.cursor) && isQuiet(node, effects));
+    traits.isIndeterminate = isNull(initial) && !traits.isStatic && !traits.isBinding &&
+                             !node.parent->is(CXCursor_CXXCatchStmt);
+    traits.startsQuietly = traits.isConstant || (isQuiet(node, effects) && !traits.isBinding &&
+                                                 !local.type.isVariableLength);
+    traits.startsFromLocals = local.type.isArray && !local.type.isDependent && !traits.isStatic &&
+                              isQuietButForLocals(node, effects);
+    traits.keepsTemporary =
+        hasSubstring(take(clang_getTypeSpelling(node.type())), "initializer_list<") ||
+        (isReferenceType(node.type()) && value != nullptr && bindsTemporary(*value));
+    if (value != nullptr && withoutImplicit(*value).is(CXCursor_CallExpr) && !traits.isReference &&
+        withoutImplicit(*value).referenced().kind == CXCursor_Constructor &&
+        context_.flow.keepsThis(withoutImplicit(*value).referenced()))
+      body_.uses.push_back({ids_.at(node.cursor), local.offset, kAnywhere});
+    if (!local.type.isDependent) return;
+    const auto& types = context_.instantiated.of(node.cursor);
+    // A variable that is never named exists for its destructor.
+    local.type.endsQuietly &=
+        local.type.isScalar ||
+        (!types.empty() && allOf(types, [&](CXType type) { return endsQuietly(type, effects); }));
+    local.type.isPlainData =
+        local.type.isScalar || (!types.empty() && allOf(types, [](CXType type) {
+          return isDependentType(type) || isScalar(type);
+        }));
+    traits.startsQuietly &=
+        local.type.endsQuietly && (local.type.isPlainData || local.type.isLibraryValue);
+    traits.isIndeterminate &= local.type.isPlainData;
+  }
+
+  void readUse(const Node& node) {
+    if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_VariableRef, CXCursor_TypeRef,
+                              CXCursor_TemplateRef, CXCursor_NamespaceRef, CXCursor_MemberRefExpr,
+                              CXCursor_MemberRef, CXCursor_OverloadedDeclRef}))
+      return;
+    LocalUse use{idOf(node.referenced()), positionOf(node.cursor).offset};
+    seen_.insert(use.offset);
+    if (use.local == kNoLocal) return;
+    if (node.is(CXCursor_DeclRefExpr) && body_.locals[use.local].kind == LocalKind::Variable)
+      readVariableUse(node, use);
+    body_.uses.push_back(use);
+  }
+
+  void readVariableUse(const Node& node, LocalUse& use) {
+    const Node& user = *outermostOf(node).parent;
+    const std::size_t token = text_.indexAt(use.offset);
+    use.mutates = mayChange(node);
+    use.isConstHere = clang_isConstQualifiedType(node.type()) != 0;
+    use.isOverwritten = text_[token + 1] == "=" && (assigns(user) || user.calls("operator=")) &&
+                        node.parent == &user;
+    use.asksType = text_[token - 2] == "decltype" && text_[token + 1] == ")";
+    use.needsConstant = needsConstant(node, text_);
+    use.addressGoesTo = idOf(context_.flow.ofAddress(node));
+    if (canHoldPointer(node.type())) use.valueGoesTo = idOf(context_.flow.ofValue(node));
+    for (const Node* outer = node.parent; outer != nullptr; outer = outer->parent) {
+      if (!outer->is(CXCursor_LambdaExpr) ||
+          spanOf(outer->cursor).contains(body_.locals[use.local].offset))
+        continue;
+      const LocalId holder = idOf(context_.flow.ofValue(*outer));
+      const auto add = [&](LocalId& known) {
+        if (holder != kNoLocal) known = known == kNoLocal || known == holder ? holder : kAnywhere;
+      };
+      if (capturesByReference(*outer, body_.locals[use.local].name)) add(use.addressGoesTo);
+      if (canHoldPointer(node.type())) add(use.valueGoesTo);
+    }
+  }
+
+  bool capturesByReference(const Node& lambda, std::string_view name) const {
+    const std::size_t open = text_.indexAt(spanOf(lambda.cursor).begin);
+    if (text_[open] != "[") return true;  // A macro writes it.
+    for (std::size_t i = open + 1; i < text_.partner(open); ++i) {
+      if (text_[i] == name) return text_[i - 1] == "&";
+    }
+    return text_[open + 1] == "&" && !text_[open + 2].isName();
+  }
+
+  LocalId idOf(const Destination& destination) {
+    if (destination.kind == Destination::Kind::Nowhere) return kNoLocal;
+    const LocalId id =
+        destination.kind == Destination::Kind::Variable ? idOf(destination.variable) : kNoLocal;
+    return id == kNoLocal ? kAnywhere : id;
+  }
+
+  /// In what #if or a macro leaves out, and in the few places that libclang does not visit.
+  void readUnseenUses() {
+    std::multimap<std::string_view, LocalId> byName;
+    for (LocalId id = 0; id < body_.locals.size(); ++id) byName.emplace(body_.locals[id].name, id);
+    for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
+      if (!token.isName() || seen_.contains(token.offset) ||
+          isOneOf(text_.tokenBefore(token.offset).text, {".", "->", "::"}))
+        continue;
+      LocalId innermost = kNoLocal;
+      for (auto [entry, end] = byName.equal_range(token.text); entry != end; ++entry) {
+        const Local& local = body_.locals[entry->second];
+        if (local.scope.contains(token.offset) && local.offset != token.offset)
+          innermost = entry->second;
+      }
+      if (innermost == kNoLocal) continue;
+      const bool mayLend = !body_.locals[innermost].type.isScalar ||
+                           text_.tokenBefore(token.offset) == "&" ||
+                           text_[text_.indexAt(token.offset) - 3] == "&";
+      body_.uses.push_back({.local = innermost,
+                            .offset = token.offset,
+                            .addressGoesTo = mayLend ? kAnywhere : kNoLocal,
+                            .valueGoesTo = kAnywhere,
+                            .mutates = true,
+                            .isUnseen = true});
+    }
+  }
+
+  const Tree& tree_;
+  const SourceText& text_;
+  Span extent_;
+  TypeSpeller& speller_;
+  BodyContext& context_;
+  BodyFacts& body_;
+  CursorMap<LocalId> ids_;
+  std::set<Offset> seen_;
+};
+
+}  // namespace
+
+void readLocals(const Tree& tree, TypeSpeller& speller, BodyContext& context, BodyFacts& body) {
+  LocalReader(tree, speller, context, body).read();
+}
+
+}  // namespace rehome::clang

@@ -1,0 +1,305 @@
+#include "index/clang/meanings.h"
+
+#include <bit>
+#include <set>
+#include <tuple>
+
+#include "index/clang/clang.h"
+#include "index/clang/cursor_tree.h"
+#include "index/clang/macros.h"
+#include "index/clang/parsing.h"
+#include "index/clang/unit_reader.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+using namespace clang;
+using Sort = Referent::Sort;
+
+/// True for a USR that an edit elsewhere can change: it holds an offset, or a second function.
+bool isUnstable(std::string_view usr) {
+  if (usr.find("@F@") != usr.rfind("@F@")) return true;
+  for (std::size_t at = usr.find('@'); at != std::string_view::npos && at + 1 < usr.size();
+       at = usr.find('@', at + 1)) {
+    if (usr[at + 1] >= '0' && usr[at + 1] <= '9') return true;
+  }
+  return usr.empty();
+}
+
+/// Each unit has its own copy of an internal constant, and macros may give each another value.
+Hash constantValueOf(CXCursor variable) {
+  if (variable.kind != CXCursor_VarDecl || !isScalar(canonicalTypeOf(variable))) return 0;
+  const std::unique_ptr<void, decltype(&clang_EvalResult_dispose)> value(
+      clang_Cursor_Evaluate(variable), clang_EvalResult_dispose);
+  if (!value) return 0;
+  const CXEvalResultKind kind = clang_EvalResult_getKind(value.get());
+  if (kind == CXEval_Int) return Hash(clang_EvalResult_getAsLongLong(value.get()));
+  if (kind == CXEval_Float) return std::bit_cast<Hash>(clang_EvalResult_getAsDouble(value.get()));
+  return kind == CXEval_StrLiteral ? hashOf(clang_EvalResult_getAsStr(value.get())) : 0;
+}
+
+/// The cursor visitor and the indexer each miss some contexts, so both are read.
+class MeaningReader {
+ public:
+  explicit MeaningReader(TranslationUnit& unit) : unit_(unit), macros_(unit) {}
+
+  Meanings read() && {
+    for (CXFile file : unit_.files()) indexOf(file);
+    for (const CXCursor cursor : unit_.topLevel()) {
+      if (cursor.kind == CXCursor_MacroDefinition) macros_.define(cursor);
+      if (isInSystemHeader(cursor)) continue;
+      if (cursor.kind == CXCursor_MacroExpansion) readMacro(cursor);
+      if (clang_isDeclaration(cursor.kind) != 0) visit(cursor);
+    }
+    runIndexer();
+    while (!libraryCalls_.empty()) {
+      const CXCursor function = libraryCalls_.back();
+      libraryCalls_.pop_back();
+      visitLibraryBody(function);
+    }
+    const auto key = [](const Meaning& one) {
+      return std::tie(one.file, one.offset, one.instantiation, one.referent);
+    };
+    auto& meanings = result_.meanings;
+    std::sort(meanings.begin(), meanings.end(),
+              [&](const Meaning& a, const Meaning& b) { return key(a) < key(b); });
+    meanings.erase(
+        std::unique(meanings.begin(), meanings.end(),
+                    [&](const Meaning& a, const Meaning& b) { return key(a) == key(b); }),
+        meanings.end());
+    sortUnique(result_.instantiations);
+    return std::move(result_);
+  }
+
+ private:
+  std::uint32_t indexOf(CXFile file) {
+    const auto [entry, isNew] = files_.try_emplace(file, result_.files.size());
+    if (isNew) result_.files.push_back(unit_.pathOf(file));
+    return entry->second;
+  }
+
+  void add(const Position& where, Hash instantiation, std::uint32_t referent) {
+    if (where.file != nullptr)
+      result_.meanings.push_back({indexOf(where.file), where.offset, instantiation, referent});
+  }
+
+  std::uint32_t valueOf(Sort sort, Hash identity, const std::string& name) {
+    const auto [entry, isNew] = values_.try_emplace({sort, identity}, result_.referents.size());
+    if (isNew) result_.referents.push_back({.sort = sort, .identity = identity, .name = name});
+    return entry->second;
+  }
+
+  std::uint32_t referentOf(CXCursor declaration) {
+    const auto [entry, isNew] = referents_.try_emplace(declaration, result_.referents.size());
+    if (!isNew) return entry->second;
+    const Position where = positionOf(clang_getCanonicalCursor(patternOf(declaration)));
+    const std::string usr = usrOf(declaration);
+    const bool internal =
+        clang_getCursorLinkage(declaration) == CXLinkage_Internal && !isInSystemHeader(declaration);
+    const bool implicit = kindOf(declaration) == CXCursor_Constructor ||
+                          kindOf(declaration) == CXCursor_ConversionFunction;
+    const CXCursor parent = clang_getCursorSemanticParent(declaration);
+    const bool local = isLocal(declaration);
+    const std::string scope =
+        clang_isDeclaration(parent.kind) != 0 && !local ? nameOf(parent) + "::" : "";
+    result_.referents.push_back(
+        {implicit ? Sort::ImplicitCall : Sort::Declaration,
+         local || isUnstable(usr)
+             ? 0
+             : hashOf(usr, internal ? hashOf(unit_.pathOf(where.file), constantValueOf(declaration))
+                                    : 0),
+         indexOf(where.file), where.offset, scope + take(clang_getCursorDisplayName(declaration))});
+    result_.referents.back().isInstantiated = !CursorEqual()(patternOf(declaration), declaration) ||
+                                              !isNull(clang_getSpecializedCursorTemplate(parent));
+    if (isFunction(declaration) && isInSystemHeader(declaration)) follow(declaration);
+    if (isFunction(declaration) && !isInSystemHeader(declaration)) {
+      const CXCursor pattern = patternOf(declaration);
+      const CXCursor body = clang_getCursorDefinition(pattern);
+      result_.referents.back().isDefined =
+          !isNull(body) || clang_CXXMethod_isDefaulted(pattern) != 0;
+      result_.referents.back().isInline =
+          !isNull(body) &&
+          (clang_Cursor_isFunctionInlined(body) != 0 || !CursorEqual()(pattern, declaration));
+    }
+    return entry->second;
+  }
+
+  void readMacro(CXCursor expansion) {
+    const Position where = positionOf(expansion);
+    // Whether a guard is defined at its #ifndef depends on the order of includes, and means
+    // nothing.
+    if (unit_.textOf(where.file).tokenAt(where.offset).inDirective) return;
+    add(where, 0,
+        valueOf(Sort::Value, macros_.summarise(expansion).definition + 1,
+                "a definition of " + nameOf(expansion)));
+  }
+
+  void visit(CXCursor root) {
+    const Tree tree(root);
+    for (const Node& node : tree.nodes()) {
+      if (isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_TypeRef,
+                               CXCursor_TemplateRef})) {
+        readReference(node);
+      } else if (isClass(node.cursor)) {
+        projectClasses_.insert(nameOf(node.cursor));
+      } else if (isFunction(node.cursor)) {
+        referentOf(node.cursor);
+        // A destructor overrides that of every base, whichever lies between.
+        if (!node.is(CXCursor_Destructor)) readOverrides(node.cursor);
+      } else if (isKind(node.cursor,
+                        {CXCursor_IntegerLiteral, CXCursor_FloatingLiteral, CXCursor_StringLiteral,
+                         CXCursor_CharacterLiteral, CXCursor_CXXBoolLiteralExpr})) {
+        // One from a macro's body is covered by the macro's definition.
+        const Position where = positionOf(node.cursor);
+        if (where.inMacroBody || where.file == nullptr) continue;
+        const std::string text(unit_.textOf(where.file).tokenAt(where.offset).text);
+        add(where, 0, valueOf(Sort::Value, hashOf(text), text));
+      }
+    }
+  }
+
+  void follow(CXCursor libraryFunction) {
+    if (followed_.try_emplace(libraryFunction).second) libraryCalls_.push_back(libraryFunction);
+  }
+
+  /// The indexer reports no reference in a system header. So the calls are followed by hand, into
+  /// those of a library's templates that are instantiated for a class of the project.
+  void visitLibraryBody(CXCursor function) {
+    const std::string usr = usrOf(function);
+    const auto namesOurClass = [&](std::string_view part) {
+      return projectClasses_.contains(part.substr(0, part.find_first_of("@#>")));
+    };
+    const CXCursor definition = clang_getCursorDefinition(function);
+    if (isNull(definition) || !anyOf(split(usr, "@S@"), namesOurClass)) return;
+    const Hash instantiation = instantiationOf(definition);
+    const Tree tree(definition);
+    for (const Node& node : tree.nodes()) {
+      if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_CallExpr}))
+        continue;
+      const CXCursor used = node.referenced();
+      if (!isFunction(used)) continue;
+      if (isInSystemHeader(used)) {
+        follow(used);
+      } else if (instantiation != 0) {
+        add(positionOf(node.cursor), instantiation, referentOf(used));
+      }
+    }
+  }
+
+  void readReference(const Node& node) {
+    const CXCursor declaration = node.referenced();
+    if (clang_isDeclaration(declaration.kind) == 0) return;
+    const Position where = positionOf(node.cursor);
+    add(where, 0, referentOf(declaration));
+    if (!node.is(CXCursor_MemberRefExpr) || node.operand() != nullptr) return;
+    const Node* owner = node.parent;
+    while (owner->parent != nullptr && !isFunction(owner->cursor) && !owner->is(CXCursor_FieldDecl))
+      owner = owner->parent;
+    const std::string name = nameOf(clang_getCursorSemanticParent(owner->cursor));
+    add(where, 0, valueOf(Sort::Receiver, hashOf(name.substr(0, name.find(' '))), "this " + name));
+  }
+
+  void readOverrides(CXCursor method) {
+    CXCursor* overridden = nullptr;
+    unsigned count = 0;
+    clang_getOverriddenCursors(method, &overridden, &count);
+    const std::unique_ptr<CXCursor, decltype(&clang_disposeOverriddenCursors)> owner(
+        overridden, clang_disposeOverriddenCursors);
+    for (const CXCursor base : std::span(overridden, count)) {
+      const Referent known = result_.referents[referentOf(base)];
+      const std::uint32_t index =
+          valueOf(Sort::Override, known.identity + 1, "an override of " + known.name);
+      // Its place tells if the overridden method is declared anew.
+      result_.referents[index].file = known.file;
+      result_.referents[index].offset = known.offset;
+      add(positionOf(method), 0, index);
+    }
+  }
+
+  Hash instantiationOf(CXCursor container) {
+    if (clang_isDeclaration(container.kind) == 0) return 0;
+    if (const Hash* known = lookUp(instantiations_, container)) return *known;
+    Hash instantiation = 0;
+    if (isNull(clang_getSpecializedCursorTemplate(container))) {
+      instantiation = instantiationOf(clang_getCursorSemanticParent(container));
+    } else {
+      const std::string usr = usrOf(container);
+      // Whether a body is instantiated depends on its callers, which may move to another unit.
+      instantiation = isUnstable(usr) ? kUnnamedInstantiation
+                                      : hashOf(usr, clang_isCursorDefinition(container));
+      result_.instantiations.push_back(instantiation);
+    }
+    return instantiations_[container] = instantiation;
+  }
+
+  void readIndexed(const CXIdxEntityRefInfo& reference) {
+    if (reference.referencedEntity == nullptr) return;
+    const Hash instantiation =
+        reference.container != nullptr ? instantiationOf(reference.container->cursor) : 0;
+    const CXSourceLocation location = clang_indexLoc_getCXSourceLocation(reference.loc);
+    if (clang_Location_isInSystemHeader(location) == 0)
+      add(positionOf(location), instantiation, referentOf(reference.referencedEntity->cursor));
+  }
+
+  void runIndexer() {
+    IndexerCallbacks callbacks{};
+    callbacks.indexEntityReference = [](CXClientData self, const CXIdxEntityRefInfo* reference) {
+      static_cast<MeaningReader*>(self)->readIndexed(*reference);
+    };
+    const std::unique_ptr<void, decltype(&clang_IndexAction_dispose)> action(
+        clang_IndexAction_create(unit_.index()), clang_IndexAction_dispose);
+    constexpr unsigned kOptions =
+        CXIndexOpt_IndexFunctionLocalSymbols | CXIndexOpt_IndexImplicitTemplateInstantiations;
+    if (clang_indexTranslationUnit(action.get(), this, &callbacks, sizeof callbacks, kOptions,
+                                   unit_.get()) != 0) {
+      throw std::runtime_error("libclang could not index the unit");
+    }
+  }
+
+  TranslationUnit& unit_;
+  Macros macros_;
+  Meanings result_;
+  std::map<CXFile, std::uint32_t> files_;
+  std::map<std::pair<Sort, Hash>, std::uint32_t> values_;
+  CursorMap<std::uint32_t> referents_;
+  CursorMap<Hash> instantiations_;
+  std::set<std::string, std::less<>> projectClasses_;
+  CursorMap<bool> followed_;
+  std::vector<CXCursor> libraryCalls_;
+};
+
+}  // namespace
+
+ThoroughParse parseThoroughly(const ThoroughRequest& request) {
+  std::vector<std::string> arguments = argumentsFor(*request.unit);
+  // -Wno-everything in its place would also hide errors, such as a `return` without its value.
+  std::erase(arguments, "-w");
+  append(arguments, std::vector{"-Wunused-variable", "-Wunused-but-set-variable",
+                                "-Wunused-parameter", "-Wunused-private-field"});
+  TranslationUnit unit(
+      {request.root, request.unit->file, arguments,
+       request.overlay != nullptr ? *request.overlay : std::map<std::string, std::string>()});
+  ThoroughParse parse;
+  std::vector<Problem> errors = unit.errors();
+  if (!request.errorsOnly && errors.size() <= request.toleratedErrors)
+    parse.meanings = MeaningReader(unit).read();
+  parse.meanings.errors = std::move(errors);
+  parse.meanings.unusedNames = unit.warnings();
+  std::erase_if(parse.meanings.unusedNames, [](const Problem& one) {
+    return !one.message.starts_with("unused ") && !one.message.ends_with(" not used");
+  });
+  if (!request.describedFiles.empty()) {
+    parse.facts = readUnit(
+        unit, {[&](const std::string& path) { return contains(request.describedFiles, path); },
+               true,
+               {},
+               request.filesWithBodies});
+    parse.facts.file = request.unit->file;
+  }
+  unit.leaveToTheSystem();
+  return parse;
+}
+
+}  // namespace rehome

@@ -1,0 +1,72 @@
+// What every name in a unit refers to, in a form that can be compared across an edit.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "index/facts.h"
+#include "index/project/compile_database.h"
+
+namespace rehome {
+
+struct Referent {
+  enum class Sort : std::uint8_t {
+    Declaration,
+    ImplicitCall,  ///< A constructor or a conversion, whose place in an expression is arbitrary.
+    Receiver,      ///< The class of an implicit `this`.
+    Override,
+    Value,  ///< A literal or a macro's definition.
+  };
+
+  Sort sort = Sort::Declaration;
+  Hash identity = 0;  ///< 0 where only its place identifies it, as with a local variable.
+  std::uint32_t file = 0;
+  Offset offset = 0;
+  std::string name;
+  bool isDefined = true;  ///< False for a function whose body this unit does not see.
+  bool isInline = false;  ///< Only units that see its body can link against it.
+  bool isInstantiated = false;
+};
+
+/// Stands for all instantiations whose names hold an offset, which any edit may shift.
+constexpr Hash kUnnamedInstantiation = 1;
+
+struct Meaning {
+  std::uint32_t file = 0;
+  Offset offset = 0;
+  Hash instantiation = 0;  ///< 0 outside templates.
+  std::uint32_t referent = 0;
+};
+
+struct Meanings {
+  std::vector<std::string> files;
+  std::vector<Referent> referents;
+  /// All in the project's files; in system headers, those that refer to the project.
+  std::vector<Meaning> meanings;
+  std::vector<Hash> instantiations;  ///< Sorted.
+  std::vector<Problem> errors;
+  std::vector<Problem> unusedNames;
+};
+
+struct ThoroughParse {
+  Meanings meanings;
+  UnitFacts facts;
+};
+
+struct ThoroughRequest {
+  Path root;
+  const Unit* unit = nullptr;
+  const std::map<std::string, std::string>* overlay = nullptr;  ///< Texts that stand in for files.
+  std::vector<std::string> describedFiles;                      ///< Those to give facts for.
+  std::vector<std::string> filesWithBodies;  ///< Of those, the ones to read statement by statement.
+  bool errorsOnly = false;
+  /// With more errors than this the verdict is plain, and the broken tree is not worth the risk.
+  std::size_t toleratedErrors = std::size_t(-1);
+};
+
+/// With all bodies and instantiations, and no precompiled header. It belongs in a worker process.
+ThoroughParse parseThoroughly(const ThoroughRequest& request);
+
+}  // namespace rehome

@@ -1,0 +1,209 @@
+#include "index/clang/parsing.h"
+
+#include <fmt/core.h>
+
+#include "index/clang/clang.h"
+#include "index/clang/macros.h"
+#include "index/clang/unit_reader.h"
+#include "index/project/project_files.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Records where a missing header would be found, so that its arrival makes the facts stale.
+void addAbsentHeaders(const FactsRequest& request, UnitFacts& facts) {
+  for (const Problem& error : facts.errors) {
+    if (error.missingHeader.empty()) continue;
+    std::vector<Path> folders{(request.root / error.file).parent_path(), "/usr/include"};
+    for (const std::string& word : request.unit->flags.searchPaths)
+      folders.push_back(searchFolder(word));
+    for (const Path& folder : folders) {
+      const Path place = (folder / error.missingHeader).lexically_normal();
+      if (!isFile(place)) facts.dependencies.push_back({relativeIfUnder(place, request.root), 0});
+    }
+  }
+}
+
+using Parse = std::unique_ptr<clang::TranslationUnit>;
+
+/// Null if libclang rejects the header.
+Parse parseOnTopOf(const Path& header, const FactsRequest& request, bool showsPrecompiled = false) {
+  Words arguments = argumentsFor(*request.unit);
+  append(arguments, Words{"-include-pch", header});
+  try {
+    return std::make_unique<clang::TranslationUnit>(
+        clang::ParseRequest{request.root, request.unit->file, arguments, request.overlay,
+                            clang::Purpose::Reading, showsPrecompiled});
+  } catch (const std::runtime_error&) {
+    return nullptr;
+  }
+}
+
+bool holds(const SharedHeaders& shared, const std::string& file) {
+  return anyOf(shared.dependencies, [&](const Dependency& one) { return one.path == file; });
+}
+
+/// True if the unit did include each entry, and before that defined no macro that they mention.
+bool wouldReadTheSame(const SharedHeaders& shared, clang::TranslationUnit& unit) {
+  const std::vector<CXFile> ownFiles = unit.files();
+  std::vector<Words> awaited = shared.entries;
+  for (const CXCursor cursor : unit.topLevel()) {
+    if (!clang::isKind(cursor, {CXCursor_InclusionDirective, CXCursor_MacroDefinition}) ||
+        !contains(ownFiles, clang::positionOf(cursor).file) || clang::isInSystemHeader(cursor))
+      continue;
+    if (cursor.kind == CXCursor_InclusionDirective) {
+      const std::string& included = unit.pathOf(clang_getIncludedFile(cursor));
+      std::erase_if(awaited, [&](const Words& files) { return contains(files, included); });
+    } else if (std::ranges::binary_search(shared.identifiers, clang::nameOf(cursor))) {
+      return false;
+    }
+    if (awaited.empty()) return true;
+  }
+  return false;
+}
+
+/// The files to describe that lie among the shared headers.
+std::vector<Path> describedIn(const SharedHeaders& shared, const FactsRequest& request) {
+  std::vector<Path> files;
+  for (const std::string& file : request.files) {
+    if (holds(shared, file)) files.push_back(request.root / file);
+  }
+  return files;
+}
+
+Parse parseSharing(const FactsRequest& request) {
+  const SharedHeaders& shared = *request.shared;
+  Parse unit = parseOnTopOf(shared.file, request, !describedIn(shared, request).empty());
+  const bool harmless = unit && unit->errors().empty() && wouldReadTheSame(shared, *unit);
+  return harmless ? std::move(unit) : nullptr;
+}
+
+Parse parsePrecompiled(const FactsRequest& request) {
+  Parse unit = parseOnTopOf(*request.precompiled, request);
+  if (!unit) {
+    std::error_code ignored;  // It is stale, and the next run builds it again.
+    std::filesystem::remove(*request.precompiled, ignored);
+    return nullptr;
+  }
+  // Headers that the file never asked for can clash with its names.
+  const auto errors = unit->errors();
+  const bool explained = request.flagsAreGuessed || anyOf(errors, [](const Problem& error) {
+                           return !error.missingHeader.empty();
+                         });
+  return errors.empty() || explained ? std::move(unit) : nullptr;
+}
+
+clang::ParseRequest requestToPrecompile(const Path& root, const Unit& model,
+                                        const std::string& text, const Path& output) {
+  const Path source = Path(output).replace_extension(".h");
+  if (tryReadFile(source) != text) writeFileAtomically(source, text);
+  Words arguments = argumentsFor({source, model.flags});
+  arguments.emplace_back("-fpch-instantiate-templates");
+  return {.root = root, .file = source, .arguments = arguments};
+}
+
+/// Gives the headers that went into it.
+std::vector<Dependency> save(clang::TranslationUnit& unit, const clang::ParseRequest& request,
+                             const Path& output) {
+  std::vector<Dependency> headers = clang::dependenciesOf(unit);
+  std::erase_if(headers, [&](const Dependency& file) {
+    return file.path == relativeIfUnder(request.file, request.root);
+  });
+  if (!unit.save(output)) throw std::runtime_error("cannot write " + output.string());
+  unit.leaveToTheSystem();
+  return headers;
+}
+
+}  // namespace
+
+std::string libclangVersion() { return clang::take(clang_getClangVersion()); }
+
+Words argumentsFor(const Unit& unit) {
+  const bool header = isHeader(unit.file) && !unit.isC;
+  Words arguments{unit.isC ? "-xc"
+                  : header ? "-xc++-header"
+                           : "-xc++",
+                  "-w", "-ferror-limit=0", "-fno-spell-checking",
+                  // Clang rejects these by default, where GCC only warns.
+                  "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+                  "-Wno-enum-constexpr-conversion"};
+  append(arguments, unit.flags.options);
+  append(arguments, unit.flags.searchPaths);
+  return arguments;
+}
+
+UnitFacts parseForFacts(const FactsRequest& request) {
+  Parse unit = request.shared != nullptr ? parseSharing(request) : nullptr;
+  const SharedHeaders none;
+  const SharedHeaders& shared = unit ? *request.shared : none;
+  if (!unit && request.precompiled) unit = parsePrecompiled(request);
+  if (!unit) {
+    unit = std::make_unique<clang::TranslationUnit>(clang::ParseRequest{
+        request.root, request.unit->file, argumentsFor(*request.unit), request.overlay});
+  }
+  UnitFacts facts = clang::readUnit(
+      *unit,
+      {.wants = [&](const std::string& path) { return contains(request.files, path); },
+       .precompiledMacros = shared.macros,
+       .withBodies = std::span(request.files).first(request.readsBodies ? request.files.size() : 0),
+       .precompiledFiles = describedIn(shared, request)});
+  unit->leaveToTheSystem();
+  facts.file = request.unit->file;
+  append(facts.dependencies, shared.dependencies);
+  addAbsentHeaders(request, facts);
+  return facts;
+}
+
+std::optional<std::vector<Dependency>> precompile(const Path& root, const Unit& model,
+                                                  const Words& headers, const Path& output) {
+  std::string text;
+  for (const std::string& name : headers)
+    text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
+  clang::ParseRequest request = requestToPrecompile(root, model, text, output);
+  request.purpose = clang::Purpose::PrecompilingWithoutBodies;
+  clang::TranslationUnit unit(request);
+  if (!unit.errors().empty()) return std::nullopt;
+  return save(unit, request, output);
+}
+
+SharedHeaders precompileShared(const Path& root, const Unit& model, const Words& entries,
+                               const std::optional<Path>& outside, const Path& output) {
+  std::string text;
+  for (const std::string& entry : entries)
+    text += fmt::format("#include \"{}\"\n", (root / entry).string());
+  clang::ParseRequest request = requestToPrecompile(root, model, text, output);
+  request.purpose = clang::Purpose::Precompiling;
+  if (outside) append(request.arguments, Words{"-include-pch", *outside});
+  clang::TranslationUnit unit(request);
+  if (const auto errors = unit.errors(); !errors.empty())
+    throw std::runtime_error(errors.front().message);
+  clang::Macros macros(unit);
+  std::multimap<std::string, std::string> includers;
+  for (const CXCursor cursor : unit.topLevel()) {
+    if (cursor.kind == CXCursor_MacroDefinition) macros.define(cursor);
+    if (cursor.kind == CXCursor_InclusionDirective)
+      includers.emplace(unit.pathOf(clang_getIncludedFile(cursor)),
+                        unit.pathOf(clang::positionOf(cursor).file));
+  }
+  SharedHeaders shared{.file = output, .macros = macros.remarkable()};
+  for (const std::string& entry : entries) {
+    Words& files = shared.entries.emplace_back(Words{entry});
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      for (auto [edge, end] = includers.equal_range(files[i]); edge != end; ++edge) {
+        if (!contains(files, edge->second)) files.push_back(edge->second);
+      }
+    }
+  }
+  shared.dependencies = save(unit, request, output);
+  return shared;
+}
+
+std::vector<Problem> probe(const std::string& text) {
+  const std::string file = "/rehome-probe.cpp";
+  return clang::TranslationUnit({"/", file, argumentsFor({file}), {{file, text}}}).errors();
+}
+
+}  // namespace rehome

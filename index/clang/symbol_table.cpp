@@ -1,0 +1,275 @@
+#include "index/clang/symbol_table.h"
+
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome::clang {
+namespace {
+
+SymbolKind symbolKindOf(CXCursor declaration) {
+  if (isClass(declaration)) return SymbolKind::Class;
+  switch (kindOf(declaration)) {
+    case CXCursor_Namespace:
+    case CXCursor_NamespaceAlias: return SymbolKind::Namespace;
+    case CXCursor_EnumDecl: return SymbolKind::Enum;
+    case CXCursor_EnumConstantDecl: return SymbolKind::Enumerator;
+    case CXCursor_TypedefDecl:
+    case CXCursor_TypeAliasDecl:
+    case CXCursor_TypeAliasTemplateDecl: return SymbolKind::Alias;
+    case CXCursor_FieldDecl: return SymbolKind::Field;
+    case CXCursor_VarDecl: return SymbolKind::Variable;
+    case CXCursor_FunctionDecl: return SymbolKind::Function;
+    case CXCursor_CXXMethod:
+    case CXCursor_ConversionFunction: return SymbolKind::Method;
+    case CXCursor_Constructor: return SymbolKind::Constructor;
+    case CXCursor_Destructor: return SymbolKind::Destructor;
+    case CXCursor_MacroDefinition: return SymbolKind::Macro;
+    default: return SymbolKind::Other;
+  }
+}
+
+/// A scope whose members are found in the one around it.
+bool isTransparent(CXCursor scope) {
+  if (scope.kind == CXCursor_EnumDecl) return clang_EnumDecl_isScoped(scope) == 0;
+  if (scope.kind == CXCursor_Namespace)
+    return nameOf(scope).empty() || clang_Cursor_isInlineNamespace(scope) != 0;
+  return clang_Cursor_isAnonymousRecordDecl(scope) != 0 ||
+         isKind(scope, {CXCursor_LinkageSpec, CXCursor_UnexposedDecl});
+}
+
+/// The declaration, or the unscoped enum or unnamed union through which it is a member.
+CXCursor asMember(CXCursor declaration) {
+  for (CXCursor scope = clang_getCursorSemanticParent(declaration);
+       scope.kind != CXCursor_Namespace && isTransparent(scope);
+       scope = clang_getCursorSemanticParent(scope)) {
+    declaration = scope;
+  }
+  return declaration;
+}
+
+bool isInAnonymousNamespace(CXCursor declaration) {
+  for (CXCursor scope = declaration; clang_isDeclaration(scope.kind) != 0;
+       scope = clang_getCursorSemanticParent(scope)) {
+    if (scope.kind == CXCursor_Namespace && nameOf(scope).empty()) return true;
+  }
+  return false;
+}
+
+bool isInternal(CXCursor declaration) {
+  return clang_getCursorLinkage(declaration) == CXLinkage_Internal ||
+         isInAnonymousNamespace(declaration);
+}
+
+bool touchesNoState(CXCursor function) {
+  const CXCursor definition = clang_getCursorDefinition(function);
+  return !isNull(definition) && !anyOf(Tree(definition).nodes(), [](const Node& node) {
+    if (!node.is(CXCursor_DeclRefExpr)) return false;
+    const CXCursor used = node.referenced();
+    // libclang would read an unresolved overload set as if it were a declaration.
+    if (clang_isDeclaration(used.kind) == 0) return false;
+    return isFunction(used) ? isInternal(used) && !isInSystemHeader(used)
+                            : clang_Cursor_hasVarDeclGlobalStorage(used) == 1;
+  });
+}
+
+bool isConstant(CXCursor variable) {
+  const CXCursor definition = clang_getCursorDefinition(variable);
+  const Tree tree(isNull(definition) ? variable : definition);
+  return tree.root().operand() != nullptr && !anyOf(tree.nodes(), [](const Node& node) {
+           return node.is(CXCursor_CallExpr) ||
+                  (node.is(CXCursor_DeclRefExpr) && node.referenced().kind == CXCursor_VarDecl &&
+                   clang_isConstQualifiedType(node.type()) == 0);
+         });
+}
+
+CXType heldType(CXType type, Holding& holding) {
+  type = clang_getCanonicalType(type);
+  switch (type.kind) {
+    case CXType_LValueReference: holding = Holding::Reference; break;
+    case CXType_RValueReference: holding = Holding::RvalueReference; break;
+    case CXType_Pointer: holding = Holding::Pointer; break;
+    default:
+      holding = isSmartPointer(type) ? Holding::SmartPointer : Holding::Value;
+      return holding == Holding::Value
+                 ? type
+                 : clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
+  }
+  return clang_getPointeeType(type);
+}
+
+}  // namespace
+
+bool isPlainData(CXCursor owner) {
+  if (clang_isPODType(canonicalTypeOf(owner)) != 0) return true;
+  return !isInSystemHeader(owner) && allOf(childrenOf(patternOf(owner)), [](CXCursor member) {
+    const bool special = member.kind == CXCursor_Destructor ||
+                         clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                         clang_CXXConstructor_isMoveConstructor(member) != 0;
+    if (clang_CXXMethod_isVirtual(member) != 0 ||
+        (special && clang_CXXMethod_isDefaulted(member) == 0))
+      return false;
+    if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) return true;
+    const CXCursor part = classOfObject(clang_getCursorType(member));
+    return isNull(part) ? canonicalTypeOf(member).kind != CXType_Unexposed : isPlainData(part);
+  });
+}
+
+std::string scopeName(CXCursor scope) {
+  if (clang_isDeclaration(scope.kind) == 0) return "";
+  std::string outer = scopeName(clang_getCursorSemanticParent(scope));
+  return isTransparent(scope) ? outer : qualify(outer, nameOf(scope));
+}
+
+std::vector<std::string> parameterTypesOf(CXCursor function) {
+  const CXType type = canonicalTypeOf(function);
+  std::vector<std::string> types(std::max(0, clang_getNumArgTypes(type)));
+  for (unsigned i = 0; i < types.size(); ++i)
+    types[i] = take(clang_getTypeSpelling(clang_getArgType(type, i)));
+  return types;
+}
+
+SymbolId SymbolTable::idOf(CXCursor declaration) {
+  const bool isMacro = declaration.kind == CXCursor_MacroDefinition;
+  if (!isMacro && clang_isDeclaration(declaration.kind) == 0) return 0;
+  if (const SymbolId* known = lookUp(ids_, declaration)) return *known;
+  if (!isMacro && isLocal(declaration)) return ids_[declaration] = 0;
+
+  CXCursor first = isMacro ? declaration : clang_getCanonicalCursor(patternOf(declaration));
+  if (const CXCursor definition = clang_getCursorDefinition(first);
+      (isClass(first) || first.kind == CXCursor_EnumDecl) && !isNull(definition)) {
+    first = definition;
+  }
+  const Position where = positionOf(first);
+  Symbol symbol{.kind = symbolKindOf(first),
+                .name = nameOf(first),
+                .file = unit_.pathOf(where.file),
+                .offset = where.offset,
+                .line = where.line};
+  // USRs collide between overloads and between programs, so a member goes by its one declaration.
+  const bool byPlace =
+      isMacro || (!isClass(first) && isClass(clang_getCursorSemanticParent(first)));
+  symbol.id = byPlace ? hashOf(symbol.name, hashOf(symbol.file, where.offset))
+                      : hashOf(usrOf(first), isInternal(first) ? hashOf(symbol.file) : 0);
+  ids_[declaration] = symbol.id;
+  const auto [entry, isNew] = symbols_.try_emplace(symbol.id, std::move(symbol));
+  if (isNew) fill(entry->second, first);
+  return entry->first;
+}
+
+void SymbolTable::fill(Symbol& symbol, CXCursor declaration) {
+  if (symbol.kind == SymbolKind::Macro) {
+    symbol.traits.isSystem = isInSystemHeader(declaration);
+    return;
+  }
+  const CXCursor member = asMember(declaration);
+  const CXCursor parent = clang_getCursorSemanticParent(member);
+  symbol.scope = scopeName(clang_getCursorSemanticParent(declaration));
+  if (isClass(parent)) {
+    symbol.parent = idOf(parent);
+    const CX_CXXAccessSpecifier access = clang_getCXXAccessSpecifier(member);
+    if (access == CX_CXXPrivate) symbol.access = Access::Private;
+    if (access == CX_CXXProtected) symbol.access = Access::Protected;
+  }
+  symbol.traits = traitsOf(declaration, symbol);
+  if (isFunction(declaration)) symbol.effect = effects_.ofFunction(declaration);
+  if (symbol.traits.isSystem) return;
+  if (isFunction(declaration)) {
+    symbol.type = describe(clang_getCursorResultType(declaration));
+    symbol.parameterTypes = parameterTypesOf(declaration);
+    if (symbol.isInstanceMember() && symbol.parameterTypes.empty())
+      symbol.returnsField = fieldReturnedBy(declaration);
+  } else if (symbol.kind == SymbolKind::Alias) {
+    symbol.type = describe(clang_getTypedefDeclUnderlyingType(declaration));
+  } else if (symbol.kind == SymbolKind::Field || symbol.kind == SymbolKind::Variable) {
+    symbol.type = describe(clang_getCursorType(declaration));
+  }
+}
+
+SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
+  const Symbol* parent = lookUp(symbols_, symbol.parent);
+  const CXType type = canonicalTypeOf(declaration);
+  SymbolTraits traits{.isTemplate = kindOf(declaration) != declaration.kind ||
+                                    (parent != nullptr && parent->traits.isTemplate),
+                      .isInternal = isInternal(declaration),
+                      .isSystem = isInSystemHeader(declaration) || symbol.file.empty()};
+  if (isFunction(declaration)) {
+    traits.isStatic = clang_CXXMethod_isStatic(declaration) != 0;
+    traits.isConst = clang_CXXMethod_isConst(declaration) != 0;
+    traits.isVirtual = clang_CXXMethod_isVirtual(declaration) != 0;
+    traits.isExplicit = clang_CXXMethod_isExplicit(declaration) != 0;
+    traits.hasRefQualifier = clang_Type_getCXXRefQualifier(type) != CXRefQualifier_None;
+    traits.needsRvalue = clang_Type_getCXXRefQualifier(type) == CXRefQualifier_RValue;
+    traits.isStateless =
+        symbol.isFunction() && traits.isInternal && !traits.isSystem && touchesNoState(declaration);
+    // A function with C linkage has no signature in its USR.
+    traits.isExternC =
+        symbol.kind == SymbolKind::Function && !hasSubstring(usrOf(declaration), "#");
+  } else if (isClass(declaration)) {
+    traits.isComplete = clang_isCursorDefinition(declaration) != 0;
+    traits.isStruct = kindOf(declaration) == CXCursor_StructDecl;
+    traits.isPlainData = traits.isComplete && isPlainData(declaration);
+  } else {
+    traits.isStatic = symbol.kind == SymbolKind::Variable && parent != nullptr;
+    traits.isConst = clang_isConstQualifiedType(type) != 0;
+    traits.isStateless = symbol.kind == SymbolKind::Variable && traits.isConst &&
+                         !traits.isSystem && isConstant(declaration);
+  }
+  if (!traits.isSystem && symbol.access != Access::Private &&
+      (isFunction(declaration) || traits.isComplete)) {
+    traits.isExported = (parent != nullptr && parent->traits.isExported) || isExported(declaration);
+  }
+  return traits;
+}
+
+bool SymbolTable::isExported(CXCursor declaration) {
+  const auto children = childrenOf(declaration);
+  if (anyOf(children, [](CXCursor child) {
+        return isKind(child, {CXCursor_VisibilityAttr, CXCursor_DLLExport});
+      })) {
+    return clang_getCursorVisibility(declaration) == CXVisibility_Default;
+  }
+  // In a static build the export macro is empty, but the API is just as public.
+  const Position name = positionOf(declaration);
+  const std::string_view before = unit_.bytesOf(name.file).substr(0, name.offset);
+  const std::size_t head =
+      std::min<std::size_t>(spanOf(declaration).begin, before.find_last_of("\r\n") + 1);
+  return anyOf(lex(before.substr(head)),
+               [](const Token& token) { return looksLikeExportMacro(token.text); });
+}
+
+SymbolId SymbolTable::fieldReturnedBy(CXCursor method) {
+  constexpr Offset kLongestGetter = 400;
+  const CXCursor definition = clang_getCursorDefinition(method);
+  if (isNull(definition) || spanOf(definition).size() > kLongestGetter) return 0;
+  const Tree tree(definition);
+  const Node* body = tree.body();
+  if (body == nullptr || body->children.size() != 1) return 0;
+  const Node& statement = *body->children[0];
+  if (!statement.is(CXCursor_ReturnStmt) || statement.operand() == nullptr) return 0;
+  const Node& value = essenceOf(*statement.operand());
+  return isOnThis(value) && value.referenced().kind == CXCursor_FieldDecl ? idOf(value.referenced())
+                                                                          : 0;
+}
+
+SymbolId SymbolTable::classOf(CXType type) {
+  Holding holding{};
+  const CXCursor declaration = clang_getTypeDeclaration(heldType(type, holding));
+  return isClass(declaration) ? idOf(declaration) : 0;
+}
+
+TypeFacts SymbolTable::describe(CXType type) {
+  TypeFacts facts{.spelling = take(clang_getTypeSpelling(type)), .classId = classOf(type)};
+  facts.isConst = clang_isConstQualifiedType(heldType(type, facts.holding)) != 0;
+  facts.isScalar = isScalar(clang_getCanonicalType(type));
+  return facts;
+}
+
+std::vector<Symbol> SymbolTable::sorted() && {
+  std::vector<Symbol> symbols;
+  symbols.reserve(symbols_.size());
+  for (auto& [id, symbol] : symbols_) symbols.push_back(std::move(symbol));
+  return symbols;
+}
+
+}  // namespace rehome::clang

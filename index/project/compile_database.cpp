@@ -1,0 +1,227 @@
+#include "index/project/compile_database.h"
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "index/project/project_files.h"
+#include "index/syntax/directives.h"
+#include "support/collections.h"
+#include "support/error.h"
+#include "support/json_text.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kCommandsName = "compile_commands.json";
+constexpr const char* kFlagsName = "compile_flags.txt";
+constexpr const char* kRegenerate =
+    "Generate it again, for example with cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON or bear.";
+
+std::vector<Path> foldersIn(const Path& folder) {
+  std::vector<Path> folders = entriesOf(folder);
+  std::erase_if(folders, std::not_fn(isFolder));
+  return folders;
+}
+
+std::optional<Path> findDatabase(const Path& root) {
+  std::vector<Path> places{root, root / "build"};
+  for (const Path& folder : foldersIn(root)) {
+    const std::string name = toLower(folder.filename().native());
+    if (!hasSubstring(name, "build") && !isOneOf(name, {"out", "debug", "release"})) continue;
+    places.push_back(folder);
+    append(places, foldersIn(folder));
+  }
+  append(places, foldersIn(root / "out/build"));
+  for (const Path& place : places) {
+    if (isFile(place / kCommandsName)) return place / kCommandsName;
+  }
+  return isFile(root / kFlagsName) ? std::optional(root / kFlagsName) : std::nullopt;
+}
+
+Path givenDatabase(const Path& given) {
+  for (const Path& file : {given, given / kCommandsName, given / kFlagsName}) {
+    if (isFile(file)) return file;
+  }
+  throw Error(fmt::format("no {} in {}", kCommandsName, given.string()),
+              "Give -p the build folder, configured with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON.");
+}
+
+/// The sources that a generated unity file includes; nothing for an ordinary file.
+std::vector<Path> unityParts(const Path& file) {
+  constexpr std::uintmax_t kLargestUnityFile = 1 << 16;
+  std::error_code failure;
+  if (!hasSubstring(toLower(file.native()), "unity") ||
+      fs::file_size(file, failure) > kLargestUnityFile) {
+    return {};
+  }
+  const SourceText text(tryReadFile(file).value_or(""));
+  std::vector<Path> parts;
+  for (const IncludeOutline& include : includesOf(directivesOf(text))) {
+    const Path part = realPath(file.parent_path() / include.name);
+    if (!isFile(part) || isHeader(include.name)) return {};
+    parts.push_back(part);
+  }
+  const bool onlyIncludes =
+      allOf(text.tokens(), [](const Token& token) { return token.inDirective; });
+  return onlyIncludes ? parts : std::vector<Path>();
+}
+
+/// CMake and Meson put each product's objects in a folder named after it.
+std::string productOf(const std::string& output) {
+  for (const std::string_view mark : {".dir/", ".p/"}) {
+    if (hasSubstring(output, mark)) return output.substr(0, output.find(mark));
+  }
+  return "";
+}
+
+/// Flags that were pasted from a web page may be parted by no-break spaces.
+std::string withPlainSpaces(std::string_view flags) { return replaceAll(flags, "\u00A0-", " -"); }
+
+std::vector<std::string> commandWords(const nlohmann::json& entry) {
+  if (entry.contains("arguments")) return entry.at("arguments").get<std::vector<std::string>>();
+  const auto command = withPlainSpaces(entry.at("command").get<std::string>());
+  // On Windows a backslash separates folders and escapes nothing but a quote.
+  const bool windows = hasSubstring(toLower(command.substr(0, command.find(" -"))), "cl.exe");
+  return shellWords(windows ? replaceAll(replaceAll(command, "\\", "/"), "/\"", "\\\"") : command);
+}
+
+class CommandsReader {
+ public:
+  CommandsReader(const Path& root, const Path& file) : root_(root), file_(file) {}
+
+  std::vector<Unit> read(const Reporter& reporter) {
+    nlohmann::json entries;
+    std::size_t number = 0;
+    try {
+      entries = nlohmann::json::parse(validUtf8(readJsonFile(file_)));
+      if (!entries.is_array())
+        throw Error(file_.string() + " is not a list of commands", kRegenerate);
+      for (const nlohmann::json& entry : entries) {
+        ++number;
+        add(entry);
+      }
+    } catch (const nlohmann::json::exception& failure) {
+      const std::string_view what = failure.what();
+      throw Error(fmt::format("{}: {}{}", file_.string(),
+                              number > 0 ? fmt::format("entry {}: ", number) : "",
+                              what.substr(what.find(' ') + 1)),
+                  kRegenerate);
+    }
+    if (!missing_.empty()) {
+      reporter.warn(fmt::format(
+          "{} lists {} that cannot be found, such as {}. If the project has "
+          "moved or changed, generate it again.",
+          relativeIfUnder(file_, root_), counted(missing_.size(), "file"), missing_.front()));
+    }
+    return std::move(units_);
+  }
+
+ private:
+  void add(const nlohmann::json& entry) {
+    const Path directory = file_.parent_path() / entry.value("directory", ".");
+    const Path file = realPath(directory / entry.at("file").get<std::string>());
+    const std::vector<std::string> words = commandWords(entry);
+    if (words.empty()) {
+      throw Error(fmt::format("{}: the command for {} is empty", file_.string(),
+                              relativeIfUnder(file, root_)),
+                  kRegenerate);
+    }
+    const CompileFlags flags = readCommandLine(words, directory);
+    const bool compilesC = isCSource(file.native()) || flags.language == "c";
+    if (file.filename().native().starts_with("cmake_pch.") ||
+        !(compilesC || isCppSource(file.native()) || flags.language == "c++")) {
+      return;
+    }
+    if (!isFile(file)) return missing_.push_back(relativeIfUnder(file, root_));
+    auto parts = unityParts(file);
+    if (parts.empty()) parts.push_back(file);
+    for (const Path& part : parts) {
+      addUnit({relativeIfUnder(part, root_),
+               flags,
+               {productOf(entry.value("output", flags.output))},
+               compilesC && flags.language != "c++"});
+    }
+  }
+
+  void addUnit(Unit unit) {
+    unit.flags.output.clear();
+    std::vector<std::size_t>& variants = variants_[unit.file];
+    for (const std::size_t known : variants) {
+      if (units_[known].flags != unit.flags) continue;
+      append(units_[known].products, unit.products);
+      return sortUnique(units_[known].products);
+    }
+    variants.push_back(units_.size());
+    units_.push_back(std::move(unit));
+  }
+
+  const Path& root_;
+  const Path& file_;
+  std::vector<Unit> units_;
+  std::map<std::string, std::vector<std::size_t>> variants_;
+  std::vector<std::string> missing_;
+};
+
+CompileFlags readFlagsFile(const Path& file) {
+  std::vector<std::string> words;
+  const std::string text = replaceAll(withPlainSpaces(readTextFile(file)), "\r", "\n");
+  for (const std::string_view line : split(text, "\n")) {
+    // One word a line is the format, but people also write "-I include" or several flags on one.
+    const std::string_view word = trim(line);
+    if (word.starts_with('#')) continue;
+    const bool several =
+        hasSubstring(word, " -") || isOneOf(word.substr(0, word.find(' ')),
+                                            {"-I", "-D", "-x", "-isystem", "-iquote", "-include"});
+    if (several) {
+      append(words, shellWords(word));
+    } else if (!word.empty()) {
+      words.emplace_back(word);
+    }
+  }
+  return readCommandLine(words, file.parent_path());
+}
+
+}  // namespace
+
+CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>& given,
+                                    const Reporter& reporter) {
+  const auto found = given ? givenDatabase(*given) : findDatabase(root);
+  if (!found) return {};
+  const Path file = realPath(found->parent_path() / ".") / found->filename();
+  if (file.extension() == ".txt") {
+    return {CompileDatabase::Origin::FlagsFile, file, {}, readFlagsFile(file)};
+  }
+  auto units = CommandsReader(root, file).read(reporter);
+  if (!anyOf(units, [](const Unit& unit) { return !unit.isC && !unit.file.starts_with('/'); })) {
+    reporter.warn(fmt::format("{} has no command for a C++ file under {}",
+                              relativeIfUnder(file, root), root.string()));
+    return {};
+  }
+  return {CompileDatabase::Origin::Commands, file, std::move(units)};
+}
+
+void addDatabase(CompileDatabase& database, CompileDatabase other) {
+  if (database.units.empty() || other.units.empty()) {
+    throw Error(
+        fmt::format("with several -p, each must lead to a {} for this project", kCommandsName),
+        kRegenerate);
+  }
+  std::multimap<std::string, std::size_t> variants;
+  for (std::size_t i = 0; i < database.units.size(); ++i)
+    variants.emplace(database.units[i].file, i);
+  for (Unit& unit : other.units) {
+    const auto [first, last] = variants.equal_range(unit.file);
+    const auto isSame = [&](const auto& known) {
+      return database.units[known.second].flags == unit.flags;
+    };
+    if (std::none_of(first, last, isSame)) database.units.push_back(std::move(unit));
+  }
+}
+
+}  // namespace rehome

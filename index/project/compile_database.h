@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/project/compile_flags.h"
+#include "support/os/files.h"
+#include "support/reporter.h"
+
+namespace rehome {
+
+/// A translation unit: one file under one set of flags.
+struct Unit {
+  std::string file;  ///< Relative to the root if it lies under it.
+  CompileFlags flags;
+  /// The libraries or programs that it is built into, where the database tells.
+  std::vector<std::string> products;
+  bool isC = false;
+  /// False for a file that only borrows flags, such as a header that no listed file includes.
+  bool isListed = true;
+};
+
+struct CompileDatabase {
+  enum class Origin : std::uint8_t { Commands, FlagsFile, Guessed };
+
+  Origin origin = Origin::Guessed;
+  Path file;
+  std::vector<Unit> units;   ///< From compile_commands.json, without repeats.
+  CompileFlags commonFlags;  ///< From compile_flags.txt.
+};
+
+/// Looks in `given` (a folder or a file), else in the root and its build folders. Throws Error.
+CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>& given,
+                                    const Reporter& reporter);
+
+/// Adds another configuration's commands. Throws Error unless both are lists of commands.
+void addDatabase(CompileDatabase& database, CompileDatabase other);
+
+}  // namespace rehome

@@ -1,0 +1,164 @@
+#include "index/project/project_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string_view extensionOf(std::string_view path) {
+  const auto dot = path.rfind('.');
+  return dot == std::string_view::npos ? "" : path.substr(dot + 1);
+}
+
+bool existsAt(const Path& path) {
+  std::error_code failure;
+  return fs::exists(path, failure);
+}
+
+void walk(const Path& root, const Path& folder, const Reporter& reporter,
+          std::vector<std::string>& found) {
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    const std::string name = entry->path().filename();
+    std::error_code ignored;
+    // A link's target is listed under its real name, if it belongs to the project.
+    if (name.starts_with('.') || entry->is_symlink(ignored)) continue;
+    if (entry->is_directory(ignored)) {
+      if (!isBuildFolder(entry->path())) walk(root, entry->path(), reporter, found);
+    } else if (isCppSource(name) || isCSource(name) || isHeader(name)) {
+      found.push_back(relativeIfUnder(entry->path(), root));
+    }
+  }
+  if (failure) reporter.warn(fmt::format("skipped {}: {}", folder.string(), failure.message()));
+}
+
+bool namesTests(std::string_view name) {
+  const auto words = wordsOf(name);
+  const auto isTestWord = [](std::string_view word) {
+    return isOneOf(word, {"test", "tests", "testing", "unittest", "unittests", "perftest",
+                          "testutil", "testbed", "testsuite", "gtest", "mock", "mocks", "bench",
+                          "benchmark", "benchmarks", "fuzz", "fuzzer", "fuzzers", "tst"});
+  };
+  return !words.empty() && (isTestWord(words.front()) || isTestWord(words.back()));
+}
+
+bool namesVendoredCode(std::string_view folder) {
+  return isOneOf(join(wordsOf(folder), ""),
+                 {"thirdparty", "rdparty", "vend", "vendor", "vendored", "extern", "external",
+                  "externals", "deps", "subprojects", "bundled"});
+}
+
+bool namesGeneratedCode(std::string_view name) {
+  return hasSubstring(name, ".pb.") || hasSubstring(name, ".tab.") || hasSubstring(name, ".yy.") ||
+         hasSubstring(name, "generated.") || name.starts_with("moc_") || name.starts_with("qrc_");
+}
+
+}  // namespace
+
+std::string_view describe(FileRole role) {
+  switch (role) {
+    case FileRole::Own: return "the project's own code";
+    case FileRole::Test: return "test code";
+    case FileRole::Generated: return "generated code";
+    case FileRole::Vendored: return "vendored code";
+    case FileRole::Excluded: return "excluded by the settings";
+  }
+  return "";
+}
+
+bool isCppSource(std::string_view path) {
+  return extensionOf(path) == "C" ||
+         isOneOf(toLower(extensionOf(path)), {"cpp", "cc", "cxx", "c++"});
+}
+
+bool isCSource(std::string_view path) { return extensionOf(path) == "c"; }
+
+bool isHeader(std::string_view path) {
+  return isOneOf(toLower(extensionOf(path)),
+                 {"h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "txx", "inc", "def"});
+}
+
+bool isInstalled(std::string_view path) {
+  return path.starts_with("include/") || hasSubstring(path, "/include/");
+}
+
+bool isBuildFolder(const Path& folder) {
+  if (isOneOf(folder.filename().native(), {"CMakeFiles", "node_modules"})) return true;
+  // A build inside the sources leaves the same marks, but beside a CMakeLists.txt.
+  return !isFile(folder / "CMakeLists.txt") &&
+         (isFile(folder / "CMakeCache.txt") || isFile(folder / "CACHEDIR.TAG") ||
+          isFolder(folder / "meson-private"));
+}
+
+Path findRoot(const Path& start) {
+  for (Path folder = start;; folder = folder.parent_path()) {
+    if (existsAt(folder / ".rehome.toml") || existsAt(folder / ".git")) return folder;
+    if (folder == folder.parent_path()) return start;
+  }
+}
+
+Path findRootFor(const Path& path) {
+  Path usual = findRoot(realPath("."));
+  const Path start = isFolder(path) ? realPath(path) : realPath(path).parent_path();
+  const bool outside = relativeIfUnder(start, usual).starts_with('/');
+  for (Path folder = start; folder != usual && folder != folder.parent_path();
+       folder = folder.parent_path()) {
+    if (existsAt(folder / ".rehome.toml")) return folder;
+    if (outside && anyOf(std::array{".git", "compile_commands.json", "build/compile_commands.json",
+                                    "compile_flags.txt"},
+                         [&](const char* mark) { return existsAt(folder / mark); })) {
+      return folder;
+    }
+  }
+  return outside ? start : usual;
+}
+
+std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter) {
+  std::vector<std::string> found;
+  walk(root, root, reporter, found);
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded) {
+  if (anyOf(excluded, [&](const std::string& glob) { return matchesGlob(path, glob); })) {
+    return FileRole::Excluded;
+  }
+  bool inTests = false;
+  for (const std::string_view part : split(folderOf(path), "/")) {
+    if (namesVendoredCode(part)) return FileRole::Vendored;
+    inTests |= namesTests(part);
+  }
+  if (namesGeneratedCode(fileNameOf(path))) return FileRole::Generated;
+  return inTests || namesTests(stemOf(path)) ? FileRole::Test : FileRole::Own;
+}
+
+FileRole FileRoles::of(const std::string& path) {
+  const FileRole role = roleOfName(path, excluded_);
+  return role != FileRole::Excluded && isInAnotherRepository(folderOf(path)) ? FileRole::Vendored
+                                                                             : role;
+}
+
+bool FileRoles::isInAnotherRepository(std::string_view folder) {
+  if (folder.empty()) return false;
+  if (const bool* known = lookUp(folders_, folder)) return *known;
+  const bool found = isInAnotherRepository(folderOf(folder)) || existsAt(root_ / folder / ".git");
+  return folders_[std::string(folder)] = found;
+}
+
+std::size_t sharedFolders(std::string_view a, std::string_view b) {
+  const auto differs = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first;
+  return std::count(a.begin(), differs, '/');
+}
+
+}  // namespace rehome

@@ -1,0 +1,61 @@
+// Which files belong to a project, and in what capacity.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/os/files.h"
+#include "support/reporter.h"
+
+namespace rehome {
+
+constexpr std::size_t kLargestFile = std::size_t{16} << 20;
+
+enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
+
+/// "a test", "generated code" and so on.
+std::string_view describe(FileRole role);
+
+bool isCppSource(std::string_view path);
+bool isCSource(std::string_view path);
+bool isHeader(std::string_view path);
+/// By its folder, a header that a library installs.
+bool isInstalled(std::string_view path);
+bool isBuildFolder(const Path& folder);
+
+/// The nearest folder upward with .rehome.toml or .git, else the folder itself.
+Path findRoot(const Path& start);
+
+/// The root for a question about this file or folder, asked from the working folder. It is another
+/// than the working folder's if the path lies outside that one, or in a project nested in it.
+Path findRootFor(const Path& path);
+
+/// The C and C++ files under the root, relative and sorted, outside hidden and build folders.
+std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter);
+
+/// The role that the words of a file's path give it.
+FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded);
+
+/// The same, but that another repository's files are vendored.
+class FileRoles {
+ public:
+  FileRoles(Path root, std::vector<std::string> excluded)
+      : root_(std::move(root)), excluded_(std::move(excluded)) {}
+
+  FileRole of(const std::string& path);
+
+ private:
+  bool isInAnotherRepository(std::string_view folder);
+
+  Path root_;
+  std::vector<std::string> excluded_;
+  std::map<std::string, bool, std::less<>> folders_;
+};
+
+/// The number of leading folders that two paths share.
+std::size_t sharedFolders(std::string_view a, std::string_view b);
+
+}  // namespace rehome

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "index/catalogue/outline.h"
+#include "index/syntax/source_text.h"
+
+namespace rehome {
+
+/// One preprocessor line.
+struct Directive {
+  std::span<const Token> tokens;  ///< From the # on.
+  /// The number of #if groups around it, the include guard aside.
+  int depth = 0;
+  bool isGuard = false;  ///< The guard's #ifndef, #define or #endif.
+
+  std::string_view word(std::size_t index) const {
+    return index < tokens.size() ? tokens[index].text : "";
+  }
+  std::string_view name() const { return word(1); }
+  Span span() const { return {tokens.front().offset, tokens.back().end()}; }
+  bool opens() const { return name().starts_with("if"); }
+  bool continues() const { return name().starts_with("el"); }
+  bool closes() const { return name() == "endif"; }
+};
+
+std::vector<Directive> directivesOf(const SourceText& text);
+
+/// The number of #if groups around an offset, the include guard aside.
+int conditionalDepthAt(const std::vector<Directive>& directives, Offset offset);
+
+/// The tokens outside directives, with braces that balance: `#if 0` is left out, and so are the
+/// later branches of a group whose branches each open or close a brace.
+std::vector<Token> balancedCode(const SourceText& text, const std::vector<Directive>& directives);
+
+std::vector<IncludeOutline> includesOf(const std::vector<Directive>& directives);
+std::vector<NamespaceMacro> namespaceMacrosOf(const std::vector<Directive>& directives);
+
+}  // namespace rehome

@@ -1,0 +1,116 @@
+#include "pipeline/check/change_set.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "index/project/project_files.h"
+#include "support/collections.h"
+#include "support/error.h"
+#include "support/git/git_checkout.h"
+
+namespace rehome {
+namespace {
+
+/// The paths start at the project's root.
+using BlobsByPath = std::map<std::string, std::string>;
+using PathSet = std::set<std::string>;
+
+std::string blobAt(const BlobsByPath& listing, const std::string& path) {
+  const std::string* blob = lookUp(listing, path);
+  return blob != nullptr ? *blob : "";
+}
+
+PathSet differences(const BlobsByPath& a, const BlobsByPath& b) {
+  PathSet paths;
+  for (const BlobsByPath* side : {&a, &b}) {
+    for (const auto& [path, blob] : *side) {
+      if (blobAt(a, path) != blobAt(b, path)) paths.insert(path);
+    }
+  }
+  return paths;
+}
+
+/// The part of a work tree that is the project's C++ code.
+class TrackedSources {
+ public:
+  TrackedSources(const Path& top, Path root) : top_(top), root_(std::move(root)), checkout_(top) {
+    for (const auto& [path, blob] : checkout_.stagedFiles()) {
+      if (const auto own = projectPath(path)) staged_[*own] = blob;
+    }
+    for (const std::string& path : checkout_.unstagedFiles()) {
+      if (const auto own = projectPath(path)) unstaged_.insert(*own);
+    }
+  }
+
+  ChangeSet read(const ChangeRequest& request) const {
+    ChangeSet change;
+    if (request.staged) change.result = overlayOf(staged_, unstaged_);
+    const auto commits = request.since.empty() ? checkout_.parents()
+                                               : std::vector{checkout_.forkPoint(request.since)};
+    for (const std::string& commit : commits)
+      change.bases.push_back(baseOf(listingOf(commit), request.staged));
+    if (commits.empty()) change.bases.push_back(baseOf({}, request.staged));
+    return change;
+  }
+
+ private:
+  std::optional<std::string> projectPath(const std::string& tracked) const {
+    if (!isCppSource(tracked) && !isHeader(tracked)) return std::nullopt;
+    std::string path = relativeIfUnder(top_ / tracked, root_);
+    // The catalogue passes over hidden files and folders too.
+    const bool isHidden = path.starts_with('.') || path.find("/.") != std::string::npos;
+    return path.starts_with('/') || isHidden ? std::nullopt : std::optional(std::move(path));
+  }
+
+  BlobsByPath listingOf(const std::string& commit) const {
+    BlobsByPath listing;
+    for (const TreeFile& file : checkout_.repository().files(commit)) {
+      if (const auto own = projectPath(file.path)) listing[*own] = file.blob;
+    }
+    return listing;
+  }
+
+  Overlay overlayOf(const BlobsByPath& listing, const PathSet& paths) const {
+    Overlay overlay;
+    for (const std::string& path : paths) {
+      if (const std::string* blob = lookUp(listing, path)) {
+        overlay.texts[path] = checkout_.repository().blob(*blob);
+      } else {
+        overlay.absent.insert(path);
+      }
+    }
+    return overlay;
+  }
+
+  ChangeBase baseOf(const BlobsByPath& base, bool onlyStaged) const {
+    const PathSet staged = differences(base, staged_);
+    PathSet all = staged;
+    all.insert(unstaged_.begin(), unstaged_.end());
+    const PathSet& changed = onlyStaged ? staged : all;
+    return {overlayOf(base, all), {changed.begin(), changed.end()}};
+  }
+
+  Path top_;
+  Path root_;
+  Checkout checkout_;
+  BlobsByPath staged_;
+  PathSet unstaged_;
+};
+
+}  // namespace
+
+Path requireWorkTree(const Path& root) {
+  if (const auto top = workTreeAround(root)) return *top;
+  throw Error(fmt::format("{} is not in a git work tree", root.string()),
+              "Run this in a clone. Outside one, rehome check takes the files to examine.");
+}
+
+ChangeSet readChangeSet(const Path& root, const ChangeRequest& request) {
+  if (request.paths.empty() || workTreeAround(root))
+    return TrackedSources(requireWorkTree(root), root).read(request);
+  const auto files = listSourceFiles(root, {});
+  return {.bases = {{.overlay = {.absent = {files.begin(), files.end()}}, .changed = files}}};
+}
+
+}  // namespace rehome

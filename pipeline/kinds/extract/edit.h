@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/edit.h"
+#include "pipeline/suggestion.h"
+#include "static_checks/move/move.h"
+
+namespace rehome {
+
+/// `written` is FILE:FIRST-LAST, or FILE:LINE. Throws Error.
+FileLines findLines(Session& session, const std::string& written);
+
+/// Checks and plans an extraction. It verifies just enough to know which plan to show.
+ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
+                               const std::string& name);
+
+/// Extracts the lines, and moves the new function to the target. Both steps are fully verified.
+ProposedEdit proposeExtractionAndMove(Session& session, const FileLines& selection,
+                                      const std::string& name, const SuggestedTarget& target,
+                                      MoveOptions options);
+
+}  // namespace rehome

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pipeline/edit.h"
+#include "pipeline/kinds/move/request.h"
+
+namespace rehome {
+
+/// Checks and plans a move. It verifies just enough to know which plan to show. A refused one has a
+/// change only if the options ask for a best effort.
+ProposedEdit proposeMove(const MoveRequest& request, Session& session);
+
+}  // namespace rehome

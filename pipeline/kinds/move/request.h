@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/lookup.h"
+#include "static_checks/move/move_options.h"
+
+namespace rehome {
+
+struct MoveRequest {
+  std::vector<FoundMethod> methods;  ///< At least one.
+  const CatalogueClass* target = nullptr;
+  MoveOptions options;
+};
+
+/// From what the user typed. A name without a signature stands for all of its overloads. Throws
+/// Error.
+MoveRequest requestMove(const std::vector<std::string>& methods, const std::string& target,
+                        MoveOptions options, Session& session);
+
+/// For one method that is found already. Throws Error.
+MoveRequest requestSingle(const FoundMethod& method, const CatalogueClass& target,
+                          MoveOptions options, Session& session);
+
+/// What a suggestion stands for: the method and, if they can move too, those that belong with it.
+MoveRequest requestSuggested(const FoundMethod& method, const CatalogueClass& target,
+                             MoveOptions options, Session& session);
+
+}  // namespace rehome

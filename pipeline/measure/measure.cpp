@@ -1,0 +1,154 @@
+#include "pipeline/measure/measure.h"
+
+#include <fmt/core.h>
+
+#include "impact/coverage.h"
+#include "impact/scratch_copy.h"
+#include "pipeline/measure/combinations.h"
+#include "pipeline/measure/metrics_report.h"
+#include "support/collections.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// Fills a folder with one version of the project.
+using Version = std::function<void(const Path& copy)>;
+
+/// Compares versions with one baseline, which it builds once.
+class Laboratory {
+ public:
+  Laboratory(const Version& baseline, const MeasureRequest& request, const Reporter& reporter)
+      : request_(request), reporter_(reporter) {
+    baseline(before_);
+  }
+
+  Measurement measure(const Version& version, const std::string& name) {
+    // The paths are equally long, as even that can shift a program's speed.
+    const Path after = fresh("b", version);
+    if (!std::exchange(isBuilt_, true)) buildIn(before_, request_.build, "the version before");
+    buildIn(after, request_.build, name);
+    if (!request_.coverageBuild.empty()) checkCoverage(version, name);
+    Measurement measurement = conduct(request_.experiment, before_, after, reporter_);
+    if (hasCoverageNotes(after)) {
+      reporter_.warn(
+          "the build counts coverage, which distorts the figures. Give that command to "
+          "--coverage, and an ordinary one to --build.");
+      if (request_.coverageBuild.empty()) reportCoverage(before_, after, reporter_);
+    }
+    return measurement;
+  }
+
+ private:
+  Path fresh(const char* name, const Version& version) const {
+    Path folder = scratch_.path() / name;
+    std::filesystem::remove_all(folder);
+    version(folder);
+    return folder;
+  }
+
+  void buildIn(const Path& folder, const std::string& command, const std::string& name) const {
+    reporter_.detail("building " + name);
+    reporter_.progress("Building " + name, 0, 1);
+    build(command, folder, name);
+    reporter_.progress("Building " + name, 1, 1);
+  }
+
+  void checkCoverage(const Version& version, const std::string& name) const {
+    const Path folder = fresh("c", version);
+    buildIn(folder, request_.coverageBuild, name + " for coverage");
+    if (!hasCoverageNotes(folder)) {
+      throw Error(fmt::format("the build `{}` left no .gcno file", request_.coverageBuild),
+                  "Give --coverage a command that compiles and links with --coverage.");
+    }
+    for (const std::string& command : request_.experiment.commands())
+      runWorkload({command, folder, "the coverage build"}, 1, nullptr);
+    reportCoverage(before_, folder, reporter_);
+  }
+
+  const MeasureRequest& request_;
+  const Reporter& reporter_;
+  TemporaryFolder scratch_;
+  Path before_ = scratch_.path() / "a";
+  bool isBuilt_ = false;
+};
+
+Version asItIs(const Path& root) {
+  return [root](const Path& copy) { copyProject(root, copy); };
+}
+
+Version withChange(const Change& change, const Path& root) {
+  return [&change, root](const Path& copy) {
+    copyProject(root, copy);
+    for (const ChangedFile& file : change) writeScratchFile(copy / file.path, file.after.str());
+  };
+}
+
+MeasureResult measureCombinations(const std::vector<std::string>& ids,
+                                  const std::vector<ProposedEdit>& edits,
+                                  const MeasureRequest& request, Session& session) {
+  const Path& root = session.index().root();
+  Laboratory laboratory(asItIs(root), request, session.reporter());
+  MeasureResult result{.maintainability = projectSize(session).maintainability()};
+  for (const Combination& combination : rankCombinations(edits, session)) {
+    Variant variant{.maintainability = combination.maintainability};
+    for (const std::size_t part : combination.parts) variant.ids.push_back(ids[part]);
+    variant.name = join(variant.ids, " + ");
+    if (result.variants.size() < request.best) {
+      const ProposedEdit edit = combine(combination, edits, session);
+      if (!edit.refusals.empty()) {
+        session.reporter().warn(fmt::format("left out {}, as together they do not verify: {}",
+                                            variant.name, edit.refusals.front().cause()));
+        continue;
+      }
+      variant.measurement = laboratory.measure(withChange(edit.change, root), variant.name);
+    }
+    result.variants.push_back(std::move(variant));
+  }
+  if (!result.variants.empty()) return result;
+  throw Error(fmt::format("no two of {} can be applied together", join(ids, ", ")),
+              "Measure them one at a time.");
+}
+
+}  // namespace
+
+MeasureResult measurePatch(const Path& patch, const MeasureRequest& request, const Path& root,
+                           const Reporter& reporter) {
+  const auto patched = [&](const Path& copy) {
+    copyProject(root, copy);
+    applyPatch(patch, root, copy);
+  };
+  Variant variant{patch.filename()};
+  variant.measurement = Laboratory(asItIs(root), request, reporter).measure(patched, variant.name);
+  return {{std::move(variant)}};
+}
+
+MeasureResult measureRevisions(const std::string& before, const std::string& after,
+                               const MeasureRequest& request, const Path& root,
+                               const Reporter& reporter) {
+  const auto at = [&](const std::string& revision) {
+    return [&](const Path& copy) { copyRevision(root, revision, copy); };
+  };
+  Variant variant{fmt::format("{} against {}", after, before)};
+  variant.measurement = Laboratory(at(before), request, reporter).measure(at(after), after);
+  return {{std::move(variant)}};
+}
+
+MeasureResult measureSuggestions(const std::vector<std::string>& ids,
+                                 std::vector<ProposedEdit> edits, const MeasureRequest& request,
+                                 Session& session) {
+  for (const ProposedEdit& edit : edits) {
+    if (!edit.refusals.empty()) return {.refusals = edit.refusals};
+  }
+  if (edits.size() > 1) return measureCombinations(ids, edits, request, session);
+  ProposedEdit& edit = edits.front();
+  if (Refusals refusals = verify(edit); !refusals.empty()) return {.refusals = std::move(refusals)};
+  const Path& root = session.index().root();
+  Variant variant{edit.description, ids};
+  variant.measurement = Laboratory(asItIs(root), request, session.reporter())
+                            .measure(withChange(edit.change, root), "the version after");
+  return {{std::move(variant)}};
+}
+
+}  // namespace rehome

@@ -1,0 +1,106 @@
+#include "pipeline/measure/metrics_report.h"
+
+#include <cmath>
+#include <tuple>
+
+#include "pipeline/hosts.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+bool isMeasured(const CatalogueFile& file) {
+  return file.role == FileRole::Own && !isCSource(file.path);
+}
+
+/// The classes, and the free functions, that have code in the files that count.
+std::vector<GroupMetrics> groupsIn(const Catalogue& catalogue, const MetricsReader& reader,
+                                   const std::function<bool(const CatalogueFile&)>& counts) {
+  std::vector<GroupMetrics> groups;
+  for (const CatalogueClass& known : catalogue.classes()) {
+    const auto isIn = [&](const CatalogueFunction* function) { return counts(*function->file); };
+    if (counts(*known.file) || anyOf(known.functions, isIn)) groups.push_back(reader.of(known));
+  }
+  for (const CatalogueFile& file : catalogue.files()) {
+    if (counts(file)) groups.push_back(reader.ofFreeFunctions(file));
+  }
+  return groups;
+}
+
+bool hasNoCode(const GroupMetrics& group) { return !group.isClass && group.functions.empty(); }
+
+auto figuresOf(const Metrics& one) {
+  return std::tuple(one.size.functions, one.size.lines, one.size.complexity,
+                    std::lround(one.size.volume), std::lround(one.cohesion.value_or(-1) * 1e6),
+                    one.coupling);
+}
+
+}  // namespace
+
+MetricsReport reportMetrics(Session& session, const std::vector<std::string>& scope) {
+  const Catalogue& catalogue = session.catalogue();
+  const MetricsReader reader(catalogue, session.index().graph(), session.index().sources());
+  const std::vector<Host> hosts = selectHosts(session, scope);
+  MetricsReport report{.groups = groupsIn(catalogue, reader, isMeasured)};
+  report.project = totalOf(report.groups);
+  if (!scope.empty()) report.groups.clear();
+  for (const Host& host : scope.empty() ? std::span<const Host>() : hosts) {
+    report.groups.push_back(host.owner != nullptr ? reader.of(*host.owner)
+                                                  : reader.ofFreeFunctions(*host.file));
+  }
+  std::erase_if(report.groups, hasNoCode);
+  std::ranges::stable_sort(report.groups, {}, [](const GroupMetrics& group) {
+    const CodeSize& size = group.whole.size;
+    return std::pair(size.functions == 0, size.functions == 0 ? 0 : size.maintainability());
+  });
+  return report;
+}
+
+std::vector<MetricsChange> metricsOf(const Change& change, Session& session) {
+  const Index& index = session.index();
+  Overlay overlay;
+  for (const ChangedFile& file : change) overlay.texts[file.path] = file.after.str();
+  const auto isChanged = [&](const CatalogueFile& file) {
+    return overlay.texts.contains(file.path);
+  };
+  const Sources texts(index.root(), overlay);
+  std::vector<CatalogueFile> files = index.catalogue().files();
+  for (const ChangedFile& file : change) {
+    if (file.isNew()) files.push_back({file.path});
+  }
+  std::ranges::sort(files, {}, &CatalogueFile::path);
+  for (CatalogueFile& file : files) {
+    if (isChanged(file)) file.outline = outlineOf(texts.text(file.path));
+  }
+  const Catalogue catalogue(std::move(files));
+
+  // The graph only breaks ties between classes of one name, so the old one serves for both.
+  const auto before =
+      groupsIn(index.catalogue(), {index.catalogue(), index.graph(), index.sources()}, isChanged);
+  std::vector<MetricsChange> changes;
+  for (const GroupMetrics& after :
+       groupsIn(catalogue, {catalogue, index.graph(), texts}, isChanged)) {
+    const GroupMetrics* old = findIf(before, [&](const GroupMetrics& one) {
+      return one.whole.name == after.whole.name && one.whole.file == after.whole.file;
+    });
+    if (old != nullptr && figuresOf(old->whole) == figuresOf(after.whole)) continue;
+    changes.push_back(
+        {old != nullptr ? std::optional(old->whole) : std::nullopt, after.whole, after.isClass});
+  }
+  // Those that gain or lose a function come before their callers.
+  std::ranges::stable_partition(changes, [](const MetricsChange& one) {
+    return !one.before || one.before->size.functions != one.after.size.functions;
+  });
+  return changes;
+}
+
+CodeSize projectSize(Session& session) {
+  CodeSize size;
+  for (const CatalogueFunction& function : session.catalogue().functions()) {
+    if (isMeasured(*function.file))
+      size += sizeOf(*function.outline, session.index().sources().text(function.file->path));
+  }
+  return size;
+}
+
+}  // namespace rehome

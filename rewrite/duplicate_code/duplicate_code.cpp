@@ -1,0 +1,172 @@
+// One function in the place of several copies of some statements.
+#include "static_checks/duplicate_code/duplicate_code.h"
+#include "rewrite/edit/class_body.h"
+#include "rewrite/edit/placement.h"
+#include "rewrite/edit/transplant.h"
+#include "rewrite/extract/extract.h"
+#include "rewrite/extract/extracted_text.h"
+#include "rewrite/hint_planners.h"
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+class SharedFunctionPlanner {
+ public:
+  SharedFunctionPlanner(const SharedFunction& shared, Draft& draft)
+      : shared_(shared),
+        model_(shared.model()),
+        origin_(model_.body().function),
+        evidence_(draft.evidence),
+        draft_(draft),
+        parts_(model_, model_, evidence_) {}
+
+  void plan() {
+    for (const Extraction& copy : shared_.copies) {
+      const std::string& file = copy.body().function.file;
+      const ExtractedText parts(copy, model_, evidence_);
+      parts.replaceFragment(draft_.plan);
+      if (parts.evaluation() != parts_.evaluation())
+        throw CannotEdit(copy.fragment.refusal(RefusalCode::UnlikeCopies,
+                                               copy.fragment.span().begin,
+                                               "only some of their functions are constexpr"));
+      if (&copy != &model_)
+        mergeTokens({origin_.file, model_.fragment.span()}, {file, copy.fragment.span()},
+                    evidence_.sources, draft_.plan);
+      files_.push_back(file);
+    }
+    switch (shared_.home) {
+      case SharedHome::AsAlone: return addExtractedFunction(model_, draft_);
+      case SharedHome::BaseClass: return addToBase();
+      case SharedHome::File: return addToFile();
+      case SharedHome::Declared: return addWithDeclaration();
+      case SharedHome::NewHeader:
+        return define(Placement::inNewHeader(model_.options.name, origin_.file, shared_.scope,
+                                             files_, draft_),
+                      "inline ");
+    }
+  }
+
+ private:
+  ExtractedText::Setting settingAt(const Placement& placement) const {
+    return {.file = placement.file(),
+            .resultScope = placement.scope(),
+            .scope = placement.scope(),
+            .specifiers = parts_.evaluation(),
+            .indentation = placement.indentation()};
+  }
+
+  void provideSignature(const Place& to) {
+    for (const SpelledType* type : parts_.types()) {
+      for (const SymbolId id : type->named) provideSymbol(id, to, origin_.file, draft_);
+    }
+    for (const std::string& header : parts_.standardHeaders())
+      draft_.includes.needStandardHeader(to.file, header);
+  }
+
+  void provideStatements(const Place& to, const std::vector<SymbolId>& atHand) {
+    provideNames(origin_, model_.fragment.span(), to, atHand, draft_);
+    for (const SharedDeclaration& one : model_.copiedIn)
+      provideNames(origin_, one.statement, to, atHand, draft_);
+  }
+
+  void define(const Placement& placement, const std::string& linkage) {
+    ExtractedText::Setting setting = settingAt(placement);
+    if (linkage != "inline " || (setting.specifiers.empty() && !parts_.isTemplate()))
+      setting.specifiers.insert(0, linkage);
+    parts_.leaveFor(placement.scope());
+    provideSignature(placement.place());
+    provideStatements(placement.place(), {});
+    placement.insert(setting.indentation + parts_.definition(setting, draft_.plan), draft_);
+  }
+
+  void addToFile() {
+    Placement::Wish wish{shared_.scope};
+    if (isHeader(origin_.file)) {
+      wish.needsScope = true;
+      wish.isExternal =
+          anyOf(files_, [&](const std::string& file) { return file != origin_.file; });
+      return define(Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_),
+                    "inline ");
+    }
+    wish.lastUse = shared_.copies.back().fragment.span().begin;
+    const Placement placement =
+        Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_);
+    define(placement, placement.isAnonymous() ? "" : "static ");
+  }
+
+  void addWithDeclaration() {
+    const Placement::Wish wish{.scope = shared_.scope, .needsScope = true, .isExternal = true};
+    const Placement header =
+        Placement::below({shared_.file, evidence_.symbol(origin_.symbol).offset}, wish, evidence_);
+    ExtractedText::Setting setting = settingAt(header);
+    setting.isDefinition = false;
+    provideSignature(header.place());
+    header.insert(setting.indentation + parts_.signature(setting, ";"), draft_);
+    define(Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_), "");
+  }
+
+  void addToBase() {
+    const Symbol& base = evidence_.symbol(shared_.base);
+    const NameScope inClass = scopeAt(base.file, base.offset, base.id, evidence_);
+    const std::string storage = model_.home == Home::StaticMember ? "static " : "";
+    ExtractedText::Setting setting{base.file,
+                                   inClass,
+                                   inClass,
+                                   storage + parts_.evaluation(),
+                                   "",
+                                   ClassBody(base, evidence_).indentation(),
+                                   shared_.file == base.file};
+    parts_.leaveFor(inClass);
+    draft_.plan.inherited.push_back({origin_.file, model_.fragment.text});
+    if (setting.isDefinition) {
+      const Place end{base.file, evidence_.facts.classFacts(base.id)->extent.end};
+      provideSignature(end);
+      provideStatements(end, {base.id});
+      return parts_.addTo(base, parts_.definition(setting, draft_.plan), Access::Protected,
+                          draft_.plan);
+    }
+    parts_.addTo(base, parts_.signature(setting, ";"), Access::Protected, draft_.plan);
+    parts_.provideTypes(base, draft_.includes);
+    for (const std::string& header : parts_.standardHeaders())
+      draft_.includes.needStandardHeader(base.file, header);
+
+    Offset last = 0;
+    for (const CatalogueFunction* method : evidence_.catalogued(base)->functions) {
+      if (method->file->path == shared_.file) last = std::max(last, method->outline->offset);
+    }
+    const Placement placement = Placement::below(
+        {shared_.file, last}, {.scope = namespaceOf(base, evidence_.facts), .isExternal = true},
+        evidence_);
+    setting = settingAt(placement);
+    setting.scope = scopeAt(shared_.file, last, base.id, evidence_);
+    setting.qualifier = spell(base, placement.scope(), evidence_.facts) + "::";
+    provideSignature(placement.place());
+    provideStatements(placement.place(), {base.id});
+    placement.insert(setting.indentation + parts_.definition(setting, draft_.plan), draft_);
+  }
+
+  const SharedFunction& shared_;
+  const Extraction& model_;
+  const FunctionFacts& origin_;
+  const Evidence& evidence_;
+  Draft& draft_;
+  ExtractedText parts_;
+  std::vector<std::string> files_;
+};
+
+}  // namespace
+
+Plan planSharedFunction(const Smell& smell, const Evidence& evidence, const Units& units) {
+  std::deque<FunctionBody> bodies;
+  const std::vector<Fragment> fragments = fragmentsAt(smell.sites, bodies, evidence);
+  if (fragments.empty()) throw smellIsGone(smell, evidence);
+  const SharedFunction shared = checkClones(fragments, smell.name, evidence, units);
+  throwIfAny(shared.refusals);
+  Draft draft(evidence, units);
+  SharedFunctionPlanner(shared, draft).plan();
+  return std::move(draft).finish();
+}
+
+}  // namespace rehome

@@ -1,0 +1,61 @@
+// Where members go in a class's body, for every refactoring that adds or removes one.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "rewrite/edit/layout.h"
+#include "static_checks/evidence.h"
+
+namespace rehome {
+
+class ClassBody {
+ public:
+  /// Throws CannotEdit if the facts do not hold the class's definition.
+  ClassBody(const Symbol& owner, const Evidence& evidence);
+
+  /// The indentation of its members.
+  const std::string& indentation() const { return indentation_; }
+  /// Such as " public:", indented as its labels are.
+  std::string label(Access access) const;
+  /// The whole definition with its comment; for a nested class, that of the outermost.
+  DeclarationLayout outermostLayout() const;
+
+  /// In order of preference: after the last method of a section with that access, at the end of
+  /// such a section, or in a new one. `member` is indented already. It goes after `notBefore`.
+  /// `choose` is given the number of such methods, if another than the last is wanted.
+  Edit insert(const Text& member, Access access, Offset notBefore = 0,
+              const std::function<std::size_t(std::size_t)>& choose = nullptr) const;
+  /// At the top of the first section with that access, where constants stand; else as `insert`.
+  Edit insertFirst(const Text& member, Access access) const;
+  /// After the last field, so that the others keep their order in a list of initialisers.
+  Edit insertField(const Text& field, Access access) const;
+  /// For a class on one line: starts its members on a line of their own.
+  std::vector<Edit> openUp() const;
+  /// With the label of a section that would be left empty.
+  Edit remove(Span member, bool keepLabel = false) const;
+  /// Puts labels around the members, so that nothing changes its place.
+  std::vector<Edit> makePublic(const std::vector<const Symbol*>& members) const;
+
+ private:
+  struct Section {
+    Access access;
+    Span label;  ///< Empty for the one that the brace opens.
+    Span content;
+    bool isPlain = true;  ///< Qt's signals and slots take no ordinary member.
+  };
+
+  void findSections(std::size_t open);
+  Edit insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const;
+  const Section& sectionAt(Offset offset) const;
+  Span extentOf(const Symbol& member) const;
+
+  const Symbol& owner_;
+  const Evidence& evidence_;
+  const SourceText& text_;
+  std::vector<Section> sections_;
+  std::string indentation_;
+};
+
+}  // namespace rehome

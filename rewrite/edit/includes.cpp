@@ -1,0 +1,249 @@
+#include "rewrite/edit/includes.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "rewrite/edit/class_body.h"
+#include "rewrite/edit/include_position.h"
+#include "rewrite/edit/qualifier.h"
+#include "static_checks/questions.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+
+Includes::Includes(const Evidence& evidence, const Units& units)
+    : evidence_(evidence), units_(units) {
+  for (const SharedFacts& unit : evidence.facts.units()) {
+    for (const Inclusion& inclusion : unit->inclusions)
+      inclusions_[inclusion.from].try_emplace(inclusion.to, inclusion);
+  }
+}
+
+std::set<std::string> Includes::closureOf(const std::string& file) const {
+  std::set<std::string> closure{file};
+  for (std::vector pending{file}; !pending.empty();) {
+    const auto* included = lookUp(inclusions_, pending.back());
+    pending.pop_back();
+    if (included == nullptr) continue;
+    for (const auto& [path, inclusion] : *included) {
+      if (closure.insert(path).second) pending.push_back(path);
+    }
+  }
+  return closure;
+}
+
+void Includes::add(const Inclusion& inclusion) {
+  inclusions_[inclusion.from].try_emplace(inclusion.to, inclusion);
+  added_.push_back(inclusion);
+}
+
+/// A library declares things in private headers. Of the public ones that the project includes and
+/// that lead there, the best has the symbol's name, stands in the origin, or is the smallest.
+const Inclusion* Includes::systemHeaderFor(const Symbol& symbol, const std::string& origin) const {
+  const Inclusion* best = nullptr;
+  std::tuple<bool, bool, std::size_t> lowestCost;
+  const std::string privateName = Path(symbol.file).stem();
+  for (const std::string& file : closureOf(origin)) {
+    const auto* included = lookUp(inclusions_, file);
+    if (included == nullptr || file.starts_with('/')) continue;
+    for (const auto& [path, inclusion] : *included) {
+      if (!inclusion.isSystem) continue;
+      const auto closure = closureOf(path);
+      const std::string name = Path(path).stem();
+      const std::tuple cost(name != symbol.name && !hasSubstring(privateName, name), file != origin,
+                            closure.size());
+      if (closure.contains(symbol.file) && (best == nullptr || cost < lowestCost))
+        std::tie(best, lowestCost) = std::tuple(&inclusion, cost);
+    }
+  }
+  return best;
+}
+
+/// As the project spells it elsewhere if that works here; else from a search path; else relative.
+std::string Includes::spellingOf(const std::string& header, const std::string& from) const {
+  const Path root = evidence_.sources.root();
+  const Path wanted = root / header;
+  const Path folder = (root / from).parent_path();
+  const std::string& known = siblings_.contains(from) ? siblings_.at(from) : from;
+  auto users = units_.including(known);
+  if (users.empty()) users.push_back(units_.homeOf(known));
+  const auto exists = [&](const Path& path) { return isFile(path) || realPath(path) == wanted; };
+  const auto works = [&](const std::string& spelling) {
+    const std::string name = spelling.substr(1, spelling.size() - 2);
+    if (spelling[0] == '"' && exists(folder / name)) return realPath(folder / name) == wanted;
+    return allOf(users, [&](const Unit* unit) {
+      const auto* first = findIf(unit->flags.searchPaths, [&](const std::string& word) {
+        return exists(searchFolder(word) / name);
+      });
+      return first != nullptr && realPath(searchFolder(*first) / name) == wanted;
+    });
+  };
+  std::map<std::string, std::size_t> votes;
+  for (const CatalogueFile& model : evidence_.catalogue.files()) {
+    // A new header is spelled as its neighbours are.
+    if (siblings_.contains(header) ? folderOf(model.path) != folderOf(header)
+                                   : model.path != header)
+      continue;
+    for (const IncludeGraph::Edge& edge : evidence_.graph.includersOf(model)) {
+      const std::string name = Path(edge.include->name).replace_filename(wanted.filename());
+      votes[edge.include->isAngled ? fmt::format("<{}>", name) : fmt::format("\"{}\"", name)] +=
+          1 + (100 * sharedFolders(edge.from->path, from));
+    }
+  }
+  std::vector<std::string> spellings;
+  spellings.reserve(votes.size());
+  for (const auto& [spelling, count] : votes) spellings.push_back(spelling);
+  std::stable_sort(spellings.begin(), spellings.end(),
+                   [&](const auto& a, const auto& b) { return votes[a] > votes[b]; });
+  if (siblings_.contains(header) && folderOf(header) == folderOf(from))
+    spellings.push_back(fmt::format("\"{}\"", fileNameOf(header)));
+  for (const std::string& word : users.front()->flags.searchPaths) {
+    const std::string name = relativeIfUnder(wanted, searchFolder(word));
+    if (!name.starts_with('/')) spellings.push_back(fmt::format("\"{}\"", name));
+  }
+  const std::string* found = findIf(spellings, works);
+  return found != nullptr ? *found
+                          : fmt::format("\"{}\"", wanted.lexically_relative(folder).string());
+}
+
+void Includes::need(const std::string& file, const Symbol& symbol, const std::string& origin) {
+  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace ||
+      closureOf(file).contains(symbol.file))
+    return;
+  if (symbol.file.starts_with('/') || symbol.traits.isSystem) {
+    if (const Inclusion* header = systemHeaderFor(symbol, origin))
+      add({file, header->to, header->spelling, 0, true});
+  } else if (!isCppSource(symbol.file)) {
+    needHeader(file, symbol.file);
+  }
+}
+
+void Includes::needHeader(const std::string& file, const std::string& header) {
+  if (!closureOf(file).contains(header) && !closureOf(header).contains(file))
+    add({file, header, spellingOf(header, file)});
+}
+
+std::vector<std::string> Includes::includersOf(const std::string& header) const {
+  std::vector<std::string> files;
+  for (const Inclusion& inclusion : added_) {
+    if (inclusion.to == header) files.push_back(inclusion.from);
+  }
+  return files;
+}
+
+void Includes::needStandardHeader(const std::string& file, const std::string& name) {
+  if (!anyOf(closureOf(file), [&](const std::string& path) {
+        return path.starts_with('/') && Path(path).filename() == name;
+      })) {
+    add({file, "/" + name, fmt::format("<{}>", name), 0, true});
+  }
+}
+
+void Includes::needDeclaration(const Symbol& user, const Symbol& symbol,
+                               const std::string& origin) {
+  if (!canForwardDeclare(symbol, user)) return need(user.file, symbol, origin);
+  const auto isSame = [&](const ForwardDeclaration& known) {
+    return known.user->id == user.id && known.symbol->id == symbol.id;
+  };
+  if (!evidence_.facts.isInside(user.id, symbol.id) && !anyOf(forwardDeclarations_, isSame))
+    forwardDeclarations_.push_back({&user, &symbol});
+}
+
+bool Includes::isDeclared(const ForwardDeclaration& wanted) const {
+  const Symbol& user = *wanted.user;
+  const Symbol& symbol = *wanted.symbol;
+  return anyOf(closureOf(user.file), [&](const std::string& file) {
+    const Offset limit = file == user.file ? user.offset : Offset(-1);
+    // A header that includes this one back may come too late.
+    if (file == symbol.file && symbol.offset < limit)
+      return file == user.file || !closureOf(file).contains(user.file);
+    const CatalogueFile* known = evidence_.catalogue.file(file);
+    if (known == nullptr || !known->mentions(symbol.name)) return false;
+    const SourceText& text = evidence_.text(file);
+    for (std::size_t i = 1; i < text.tokens().size() && text[i].offset < limit; ++i) {
+      if (text[i] != symbol.name || text[i + 1] != ";" ||
+          !isOneOf(text[i - 1].text, {"class", "struct"}) || text[i - 2] == "friend")
+        continue;
+      if (evidence_.facts.file(file) == nullptr ||
+          scopeAt(file, text[i].offset, 0, evidence_).enclosingNamespace == symbol.scope)
+        return true;
+    }
+    return false;
+  });
+}
+
+std::vector<Edit> Includes::declare(const Symbol& user,
+                                    const std::vector<const Symbol*>& symbols) const {
+  const SourceText& text = evidence_.text(user.file);
+  const Offset classStart = ClassBody(user, evidence_).outermostLayout().commentBegin;
+  const auto blocks = blocksAround(user.file, classStart, evidence_.facts);
+  // By the namespace's name, and by whether it is an anonymous one inside that.
+  std::map<std::pair<std::string, bool>, std::vector<std::string>> byNamespace;
+  for (const Symbol* symbol : symbols) {
+    byNamespace[{symbol->scope, symbol->traits.isInternal}].push_back(
+        fmt::format("{} {};", symbol->traits.isStruct ? "struct" : "class", symbol->name));
+  }
+  std::vector<Edit> edits;
+  for (const auto& [home, declarations] : byNamespace) {
+    const std::string& scope = home.first;
+    const bool isInternal = home.second;
+    // Before the outermost block that is foreign to the symbol, or else before the class.
+    const auto* foreign = findIf(blocks, [&](const NamespaceBlock& block) {
+      return !isWithinScope(scope, block.name) || (!isInternal && isAnonymous(block, text));
+    });
+    Offset start = foreign != nullptr ? foreign->extent.begin : classStart;
+    if (foreign != nullptr && text.tokenAt(start) != "namespace")
+      start = blocks.front().extent.begin;
+    const std::string around = scopeAt(user.file, start, 0, evidence_).enclosingNamespace;
+    const std::string indentation(text.indentationAt(start));
+    std::string lines = indentation;
+    lines += join(declarations, "\n" + indentation);
+    for (std::string_view rest = scope; rest != around && !rest.empty(); rest = scopeOf(rest)) {
+      lines = fmt::format("{0}namespace {1} {{\n{2}\n{0}}}", indentation, lastName(rest), lines);
+    }
+    std::size_t neighbour = text.indexAt(start) - 1;
+    const auto endsDeclaration = [&](std::size_t i) {
+      return text[i] == ";" && isOneOf(text[i - 2].text, {"class", "struct"}) &&
+             text.startsLine(text[i - 2].offset) &&
+             text.indentationAt(text[i].offset) == indentation && text[i - 3] != ">" &&
+             !text[i + 1].inDirective &&
+             scopeAt(user.file, text[i].offset, 0, evidence_).enclosingNamespace == scope;
+    };
+    while (neighbour < text.tokens().size() && !endsDeclaration(neighbour)) --neighbour;
+    if (neighbour < text.tokens().size() && scope == around && !isInternal) {
+      edits.push_back(insertAfter(user.file, text, text[neighbour].end(), lines, 0));
+    } else {
+      start = text.lineStart(text.leadingCommentStart(start));
+      edits.push_back({user.file, {start, start}, lines + "\n\n"});
+    }
+  }
+  return edits;
+}
+
+std::vector<Edit> Includes::edits() const {
+  std::map<std::string, std::vector<Inclusion>> byFile;
+  for (const Inclusion& inclusion : added_) {
+    // Another new include, here or in a header that this file includes, may bring it along.
+    const bool covered = anyOf(added_, [&](const Inclusion& other) {
+      const bool reached = other.from == inclusion.from
+                               ? !other.isSystem && !inclusion.isSystem
+                               : closureOf(inclusion.from).contains(other.from);
+      return &other != &inclusion && reached && closureOf(other.to).contains(inclusion.to);
+    });
+    if (!covered) byFile[inclusion.from].push_back(inclusion);
+  }
+  std::vector<Edit> edits;
+  for (const auto& [file, inclusions] : byFile)
+    append(edits, insertIncludes(file, evidence_.text(file), inclusions));
+  std::map<const Symbol*, std::vector<const Symbol*>> byUser;
+  for (const ForwardDeclaration& wanted : forwardDeclarations_) {
+    if (!isDeclared(wanted)) byUser[wanted.user].push_back(wanted.symbol);
+  }
+  for (const auto& [user, symbols] : byUser) append(edits, declare(*user, symbols));
+  return edits;
+}
+
+}  // namespace rehome

@@ -1,0 +1,147 @@
+#include "rewrite/edit/placement.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "index/syntax/directives.h"
+#include "rewrite/edit/header_frame.h"
+#include "rewrite/edit/layout.h"
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+/// The declaration at namespace scope that holds the place, with its comments.
+Span outermostAround(const Place& place, const Evidence& evidence) {
+  const SourceText& text = evidence.text(place.file);
+  std::optional<Span> found;
+  const auto consider = [&](const DeclarationLayout& layout) {
+    if (!found || layout.whole().contains(*found)) found = layout.whole();
+  };
+  for (const ClassFacts* one : evidence.facts.classes()) {
+    if (one->extent.contains(place.offset) && evidence.symbol(one->symbol).file == place.file)
+      consider(layoutOf(one->extent, text));
+  }
+  for (const FunctionFacts* one : evidence.facts.functions()) {
+    if (!one->traits.isInClass && Region{one->file, one->extent}.contains(place))
+      consider(outerLayoutOf(*one, *evidence.facts.file(place.file), text));
+  }
+  if (found) return *found;
+  for (const Directive& line : directivesOf(text)) {
+    if (line.span().contains(place.offset))
+      return {text.leadingCommentStart(line.span().begin), line.span().end};
+  }
+  throw CannotEdit(place.file, text.lineOf(place.offset),
+                   "it is not clear where the declaration around this begins");
+}
+
+/// The span, or the outermost #if group around it whose branch ends before the last use.
+Span outsideConditions(Span span, Offset lastUse, const SourceText& text) {
+  struct Group {
+    Offset begin = 0;
+    bool cutsOff = false;
+  };
+  const Span inner = span;
+  std::vector<Group> open;
+  for (const Directive& line : directivesOf(text)) {
+    const Offset at = line.span().begin;
+    if (line.isGuard) continue;
+    if (line.opens()) open.push_back({at});
+    if (open.empty() || (!line.continues() && !line.closes())) continue;
+    open.back().cutsOff |= open.back().begin < inner.begin && inner.begin < at && at < lastUse;
+    if (!line.closes()) continue;
+    if (open.back().cutsOff)
+      span = {text.leadingCommentStart(open.back().begin), text.nextLineStart(at) - 1};
+    open.pop_back();
+  }
+  return span;
+}
+
+}  // namespace
+
+Placement::Placement(const Place& place, Side side, const Wish& wish, const Evidence& evidence)
+    : place_(place), side_(side) {
+  const SourceText& text = evidence.text(place.file);
+  Span neighbour = outermostAround(place, evidence);
+  for (Span last; neighbour != last;) {
+    last = neighbour;
+    neighbour = outsideConditions(neighbour, wish.lastUse, text);
+    const auto blocks = blocksAround(place.file, neighbour.begin, evidence.facts);
+    const auto* foreign = findIf(blocks, [&](const NamespaceBlock& block) {
+      return !isWithinScope(wish.scope, block.name) ||
+             (wish.isExternal && rehome::isAnonymous(block, text));
+    });
+    if (foreign == nullptr) continue;
+    // Of `namespace a::b {`, only the outer block starts at the keyword.
+    while (foreign != blocks.data() && text.tokenAt(foreign->extent.begin) != "namespace")
+      --foreign;
+    neighbour = layoutOf(foreign->extent, text).whole();
+  }
+  place_.offset = side == Side::Above ? neighbour.begin : neighbour.end;
+  scope_ = scopeAt(place.file, neighbour.begin, 0, evidence);
+  indentation_ = text.indentationAt(neighbour.begin);
+  isAnonymous_ =
+      anyOf(blocksAround(place.file, neighbour.begin, evidence.facts),
+            [&](const NamespaceBlock& block) { return rehome::isAnonymous(block, text); });
+  if (wish.needsScope) open(wish.scope, place.file, evidence);
+}
+
+Placement Placement::above(const Place& place, const Wish& wish, const Evidence& evidence) {
+  return {place, Side::Above, wish, evidence};
+}
+
+Placement Placement::below(const Place& place, const Wish& wish, const Evidence& evidence) {
+  return {place, Side::Below, wish, evidence};
+}
+
+Placement Placement::inNewHeader(const std::string& name, const std::string& sibling,
+                                 const std::string& scope, const std::vector<std::string>& users,
+                                 Draft& draft) {
+  const HeaderFrame frame = frameFor(name, sibling, draft.evidence);
+  draft.plan.created.push_back({frame.path, sibling});
+  draft.plan.edits.insert(draft.plan.edits.begin(), {frame.path, {}, frame.opening});
+  draft.plan.notes.push_back(frame.path + " is new; add it wherever the build lists headers");
+  draft.includes.expect(draft.plan.created.back());
+  for (const std::string& user : users) draft.includes.needHeader(user, frame.path);
+  Placement placement;
+  placement.place_ = {frame.path, 0};
+  placement.open(scope, sibling, draft.evidence);
+  placement.closing_ += frame.closing;
+  return placement;
+}
+
+void Placement::open(const std::string& scope, const std::string& model, const Evidence& evidence) {
+  const SourceText& text = evidence.text(model);
+  const std::string_view gap = side_ == Side::NewFile ? "\n" : "";
+  for (std::string_view rest = scope; rest != scope_.enclosingNamespace && !rest.empty();
+       rest = scopeOf(rest)) {
+    std::string_view word = lastName(rest);
+    // A macro may name the namespace, so that users can choose another name.
+    for (const NamespaceBlock& block : evidence.facts.file(model)->namespaces) {
+      const std::size_t first = text.indexAt(block.extent.begin);
+      if (block.name == rest && text[first] == "namespace" && text[first + 2] == "{" &&
+          text[first + 1].isName())
+        word = text[first + 1].text;
+    }
+    const bool isInnermost = opening_.empty();
+    opening_.insert(
+        0, fmt::format("{}namespace {} {{\n{}", indentation_, word, isInnermost ? gap : ""));
+    closing_ +=
+        fmt::format("{}\n{}}}  // namespace {}", isInnermost ? gap : "", indentation_, word);
+  }
+  scope_.enclosingNamespace = scope;
+}
+
+void Placement::insert(const Text& lines, Draft& draft) const {
+  const SourceText& text = draft.evidence.text(file());
+  const Text whole = opening_ + lines + closing_;
+  draft.removals.keepAround(place_);
+  draft.plan.edits.push_back(
+      side_ == Side::Above   ? insertBefore(file(), text, place_.offset, whole, 1)
+      : side_ == Side::Below ? insertAfter(file(), text, place_.offset, whole, 1)
+                             : Edit{file(), {}, whole + "\n"});
+}
+
+}  // namespace rehome

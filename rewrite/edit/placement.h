@@ -1,0 +1,58 @@
+// Where a new declaration goes at namespace scope, in an old file or in a new header.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rewrite/draft.h"
+#include "rewrite/edit/qualifier.h"
+
+namespace rehome {
+
+class Placement {
+ public:
+  /// What the declaration asks of its place.
+  struct Wish {
+    std::string scope;         ///< No namespace foreign to this one may be around it.
+    bool needsScope = false;   ///< It must be in that very namespace, which is then opened for it.
+    bool isExternal = false;   ///< No anonymous namespace may be around it.
+    Offset lastUse = kBeyond;  ///< No #if may end between it and this.
+  };
+  static constexpr Offset kBeyond = Offset(-1);
+
+  /// Above the outermost declaration that holds the place. These three throw CannotEdit.
+  static Placement above(const Place& place, const Wish& wish, const Evidence& evidence);
+  static Placement below(const Place& place, const Wish& wish, const Evidence& evidence);
+  /// In a header that is named after the declaration, and looks like the sibling's own. The
+  /// `users` include it.
+  static Placement inNewHeader(const std::string& name, const std::string& sibling,
+                               const std::string& scope, const std::vector<std::string>& users,
+                               Draft& draft);
+
+  const std::string& file() const { return place_.file; }
+  const Place& place() const { return place_; }
+  const NameScope& scope() const { return scope_; }
+  const std::string& indentation() const { return indentation_; }
+  bool isAnonymous() const { return isAnonymous_; }
+
+  /// The lines are indented already, and lack their last line end.
+  void insert(const Text& lines, Draft& draft) const;
+
+ private:
+  enum class Side : std::uint8_t { Above, Below, NewFile };
+
+  Placement() = default;
+  Placement(const Place& place, Side side, const Wish& wish, const Evidence& evidence);
+  /// Opens the namespaces from the present one to `scope`, as the model file spells them.
+  void open(const std::string& scope, const std::string& model, const Evidence& evidence);
+
+  Place place_;
+  Side side_ = Side::NewFile;
+  NameScope scope_;
+  std::string indentation_;
+  bool isAnonymous_ = false;
+  std::string opening_;
+  std::string closing_;
+};
+
+}  // namespace rehome

@@ -1,0 +1,105 @@
+#include "rewrite/edit/qualifier.h"
+
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+bool hasMember(SymbolId owner, const std::string& name, const FactBase& facts) {
+  const ClassFacts* known = facts.classFacts(owner);
+  const auto isNamed = [&](SymbolId id) {
+    return facts.symbol(id).name == name && facts.symbol(id).kind != SymbolKind::Constructor;
+  };
+  return known != nullptr && (anyOf(known->members, isNamed) ||
+                              anyOf(known->inherited, [&](const InheritedMember& member) {
+                                return member.name == name;
+                              }));
+}
+
+/// True if lookup would meet another thing of that name before it reaches the namespace `home`.
+bool isHidden(const std::string& name, std::string_view home, const NameScope& scope,
+              const FactBase& facts) {
+  for (SymbolId owner = scope.enclosingClass; owner != 0; owner = facts.symbol(owner).parent) {
+    if (hasMember(owner, name, facts)) return true;
+  }
+  const bool encloses = isWithinScope(scope.enclosingNamespace, home);
+  return contains(scope.hiding, name) || anyOf(facts.units(), [&](const SharedFacts& unit) {
+           return anyOf(unit->symbols, [&](const Symbol& other) {
+             return other.name == name && other.parent == 0 && other.kind != SymbolKind::Macro &&
+                    other.scope != home && isWithinScope(scope.enclosingNamespace, other.scope) &&
+                    (!encloses || isWithinScope(other.scope, home));
+           });
+         });
+}
+
+std::string qualifierInNamespace(const Symbol& symbol, const NameScope& scope,
+                                 const FactBase& facts) {
+  if (scope.isCautious) return symbol.scope.empty() ? "::" : "::" + symbol.scope + "::";
+  const bool visible = isWithinScope(scope.enclosingNamespace, symbol.scope) ||
+                       contains(scope.usings, symbol.scope) ||
+                       contains(scope.usings, symbol.qualifiedName());
+  if (visible && !isHidden(symbol.name, symbol.scope, scope, facts)) return "";
+  if (symbol.scope.empty()) return "::";
+  const Symbol outer{.name = std::string(lastName(symbol.scope)),
+                     .scope = std::string(scopeOf(symbol.scope))};
+  return qualifierInNamespace(outer, scope, facts) + outer.name + "::";
+}
+
+}  // namespace
+
+std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,
+                                         const FactBase& facts) {
+  std::vector<NamespaceBlock> blocks;
+  if (const FileFacts* known = facts.file(file)) blocks = known->namespaces;
+  std::erase_if(blocks, [&](const NamespaceBlock& block) {
+    return offset <= block.extent.begin || offset >= block.extent.end;
+  });
+  return blocks;
+}
+
+bool isAnonymous(const NamespaceBlock& block, const SourceText& text) {
+  return text[text.indexAt(block.extent.begin) + 1] == "{";
+}
+
+NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass,
+                  const Evidence& evidence) {
+  const auto namespaceAt = [&](Offset at) {
+    const auto blocks = blocksAround(file, at, evidence.facts);
+    return blocks.empty() ? std::string() : blocks.back().name;
+  };
+  NameScope scope{enclosingClass, enclosingClass != 0
+                                      ? namespaceOf(evidence.symbol(enclosingClass), evidence.facts)
+                                      : namespaceAt(offset)};
+  if (const FileFacts* known = evidence.facts.file(file)) {
+    for (const UsingDirective& directive : known->usings) {
+      if (directive.span.begin < offset &&
+          isWithinScope(scope.enclosingNamespace, namespaceAt(directive.span.begin))) {
+        scope.usings.push_back(directive.name);
+      }
+    }
+  }
+  return scope;
+}
+
+std::string qualifierFor(const Symbol& symbol, const NameScope& scope, const FactBase& facts) {
+  const bool shadowed = contains(scope.hiding, symbol.name);
+  for (SymbolId owner = scope.enclosingClass; owner != 0 && !shadowed;
+       owner = facts.symbol(owner).parent) {
+    if (owner == symbol.id || owner == symbol.parent) return "";
+    const ClassFacts* known = facts.classFacts(owner);
+    const bool redeclares = known != nullptr && anyOf(known->members, [&](SymbolId id) {
+                              return facts.symbol(id).name == symbol.name;
+                            });
+    if (!redeclares && facts.isSameOrDerived(owner, symbol.parent)) return "";
+    if (hasMember(owner, symbol.name, facts)) break;
+  }
+  if (symbol.parent != 0) return spell(facts.symbol(symbol.parent), scope, facts) + "::";
+  return qualifierInNamespace(symbol, scope, facts);
+}
+
+std::string spell(const Symbol& symbol, const NameScope& scope, const FactBase& facts) {
+  return qualifierFor(symbol, scope, facts) + symbol.name;
+}
+
+}  // namespace rehome

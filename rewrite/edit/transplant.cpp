@@ -1,0 +1,74 @@
+#include "rewrite/edit/transplant.h"
+
+#include <fmt/core.h>
+
+#include "static_checks/questions.h"
+#include "support/collections.h"
+
+namespace rehome {
+
+bool isLookedUp(const Use& use, const SourceText& text, const FactBase& facts) {
+  const std::size_t index = text.indexAt(use.name.begin);
+  const SymbolKind kind = facts.symbol(use.symbol).kind;
+  // After a signature, an arrow brings the return type and no member.
+  const bool isMember = text[index - 1] == "->" &&
+                        (text[index - 2].isName() || isOneOf(text[index - 2].text, {"this", "]"}));
+  return !isMember && !isOneOf(text[index - 1].text, {"::", ".", "~"}) &&
+         kind != SymbolKind::Constructor && kind != SymbolKind::Field;
+}
+
+void requalifyNames(const FunctionFacts& code, Span span, const NameScope& scope,
+                    const FactBase& facts, Rewriter& rewriter) {
+  for (const Use& use : code.uses) {
+    const Symbol& symbol = facts.symbol(use.symbol);
+    if (!span.contains(use.name) || use.subject != Subject::Symbol || symbol.parent != 0 ||
+        use.receiver != Receiver::None || use.traits.isImplicit || use.traits.inMacroBody ||
+        use.traits.foundByArguments || symbol.isOperator() || symbol.id == code.symbol ||
+        !isLookedUp(use, rewriter.source(), facts))
+      continue;
+    const std::string qualifier = qualifierFor(symbol, scope, facts);
+    if (!qualifier.empty()) rewriter.replace(use.name, qualifier + rewriter.copy(use.name));
+  }
+}
+
+void provideSymbol(SymbolId id, const Place& to, const std::string& origin, Draft& draft) {
+  const Evidence& evidence = draft.evidence;
+  const Symbol& symbol = evidence.symbol(id);
+  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace) return;
+  const auto comesBack = [&](const std::string& user) {
+    return evidence.graph.reaches(symbol.file, user);
+  };
+  const bool isNew = evidence.catalogue.file(to.file) == nullptr;
+  const bool isReachable =
+      symbol.file == to.file
+          ? symbol.offset < to.offset
+          : canInclude(to.file, symbol, evidence) &&
+                !(isNew && anyOf(draft.includes.includersOf(to.file), comesBack));
+  if (!isReachable)
+    throw CannotEdit(
+        {RefusalCode::NoSharedPlace, symbol.file, symbol.line,
+         fmt::format("it needs `{}`, which {} would not see in time", symbol.name, to.file)});
+  draft.includes.need(to.file, symbol, origin);
+}
+
+void provideNames(const FunctionFacts& code, Span span, const Place& to,
+                  const std::vector<SymbolId>& travelling, Draft& draft) {
+  const auto provide = [&](SymbolId id) {
+    if (!contains(travelling, id) && !contains(travelling, draft.evidence.symbol(id).parent))
+      provideSymbol(id, to, code.file, draft);
+  };
+  for (const Use& use : code.uses) {
+    if (!span.contains(use.name.begin) || use.subject != Subject::Symbol) continue;
+    const Symbol& used = draft.evidence.symbol(use.symbol);
+    // The headers of its operands bring a library's operator.
+    if (use.traits.isImplicit && used.traits.isSystem) continue;
+    provide(used.id);
+    if (!use.isOnThis()) provide(use.objectClass);
+    if (used.isFunction() && used.type.holding == Holding::Value) provide(used.type.classId);
+  }
+  for (const MacroUse& macro : draft.evidence.facts.file(code.file)->macros) {
+    if (span.contains(macro.span)) provide(macro.symbol);
+  }
+}
+
+}  // namespace rehome

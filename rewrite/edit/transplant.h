@@ -1,0 +1,24 @@
+// What code needs in order to mean the same in another scope or file.
+#pragma once
+
+#include "rewrite/draft.h"
+#include "rewrite/edit/qualifier.h"
+
+namespace rehome {
+
+/// True for a name that stands without a qualifier or an object, and is looked up from its scope.
+bool isLookedUp(const Use& use, const SourceText& text, const FactBase& facts);
+
+/// Qualifies the names in the span that `scope` would not find. Members stay as they are.
+void requalifyNames(const FunctionFacts& code, Span span, const NameScope& scope,
+                    const FactBase& facts, Rewriter& rewriter);
+
+/// Makes the symbol visible at a place. `origin` is a file that sees it. Throws CannotEdit if it
+/// is declared later, or where no include can reach it.
+void provideSymbol(SymbolId id, const Place& to, const std::string& origin, Draft& draft);
+
+/// The same for all that the span uses, but for what is `travelling` along.
+void provideNames(const FunctionFacts& code, Span span, const Place& to,
+                  const std::vector<SymbolId>& travelling, Draft& draft);
+
+}  // namespace rehome

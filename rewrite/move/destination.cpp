@@ -1,0 +1,295 @@
+#include "rewrite/move/destination.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "index/syntax/directives.h"
+#include "rewrite/edit/class_body.h"
+#include "rewrite/edit/qualifier.h"
+#include "rewrite/move/needs.h"
+#include "static_checks/questions.h"
+#include "support/collections.h"
+#include "support/names.h"
+
+namespace rehome {
+namespace {
+
+using Kind = Destination::Kind;
+
+bool changesCode(const Directive& line) {
+  return line.name() == "pragma" &&
+         (isOneOf(line.word(2), {"pack", "STDC", "float_control", "optimize"}) ||
+          isOneOf(line.word(3), {"optimize", "target", "fp", "attribute"}));
+}
+
+class DestinationChooser {
+ public:
+  DestinationChooser(const Move& move, const std::vector<const Companion*>& travelling,
+                     const Evidence& evidence, const Units& units)
+      : move_(move),
+        travelling_(travelling),
+        definition_(*move.definition),
+        target_(*move.target),
+        evidence_(evidence),
+        units_(units) {}
+
+  Destination choose(bool mayLeave) const {
+    if (!move_.group->file.empty()) return chosenByUser(move_.group->file);
+    std::string obstacle = "it would not mean the same beside the target's other definitions";
+    if (!mayLeave) return stay(obstacle);
+    const bool isInline = definition_.traits.isInline || move_.method->traits.isTemplate;
+    std::optional<Destination> withTarget;
+    if (isInline ? !isCppSource(definition_.file) || isCppSource(target_.file)
+                 : isCppSource(target_.file)) {
+      withTarget = move_.declaration == move_.definition
+                       ? Destination{Kind::InClass, target_.file, targetLayout().code.end}
+                       : afterClass(target_);
+      obstacle = obstacleAt(*withTarget);
+      if (!obstacle.empty()) withTarget.reset();
+    } else {
+      obstacle = target_.name + " has no source file";
+    }
+    // An inline body stays inline, unless the target's header would need more includes for it.
+    if (isInline && withTarget && !needsIncludesIn(target_.file)) return *withTarget;
+    if (const auto beside = mustBeVisible() ? std::nullopt : besideOtherDefinitions("")) {
+      obstacle = obstacleToLinking(beside->file);
+      if (obstacle.empty()) obstacle = obstacleAt(*beside);
+      if (obstacle.empty()) return *beside;
+    }
+    return withTarget ? *withTarget : stay(obstacle);
+  }
+
+ private:
+  DeclarationLayout targetLayout() const { return ClassBody(target_, evidence_).outermostLayout(); }
+
+  /// Templates, constexpr functions and deduced return types need their bodies where they are
+  /// called.
+  bool mustBeVisible() const {
+    const auto head = evidence_.text(definition_.file)
+                          .tokensIn({definition_.extent.begin, definition_.body.begin});
+    const bool deduced = contains(head, "auto") && !contains(head, "->");
+    return move_.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
+           contains(head, "consteval");
+  }
+
+  Destination after(const std::string& file, const DeclarationLayout& anchor) const {
+    const SourceText& text = evidence_.text(file);
+    const bool twoBlankLines = isBlankLine(text, text.lineOf(anchor.commentBegin) - 1) &&
+                               isBlankLine(text, text.lineOf(anchor.commentBegin) - 2);
+    return {Kind::After, file, anchor.commentEnd,
+            std::string(text.indentationAt(anchor.code.begin)), twoBlankLines ? 2U : 1U};
+  }
+
+  Destination afterClass(const Symbol& owner) const {
+    return after(owner.file, ClassBody(owner, evidence_).outermostLayout());
+  }
+
+  Destination chosenByUser(const std::string& file) const {
+    const auto refuse = [&](const std::string& cause) {
+      return CannotEdit({RefusalCode::Destination, definition_.file, definition_.line,
+                         fmt::format("{}, because {}", file, cause)});
+    };
+    Destination destination;
+    if (file == target_.file) {
+      destination = move_.declaration == move_.definition
+                        ? Destination{Kind::InClass, file, targetLayout().code.end}
+                        : afterClass(target_);
+    } else if (const auto beside = besideOtherDefinitions(file)) {
+      destination = *beside;
+    } else if (file == definition_.file) {
+      return stay("");
+    } else {
+      destination = atEndOf(file);
+    }
+    if (isCppSource(file) && !isCppSource(definition_.file) && mustBeVisible())
+      throw refuse("its callers have to see it");
+    if (isCppSource(file) && !units_.homeOf(file)->isListed && file != definition_.file)
+      throw refuse("the build does not compile that file");
+    if (!canInclude(file, target_, evidence_))
+      throw refuse("that file cannot include " + target_.file);
+    if (const std::string obstacle = obstacleAt(destination); !obstacle.empty())
+      throw refuse(obstacle);
+    if (const std::string doubt = isCppSource(file) ? obstacleToLinking(file) : ""; !doubt.empty())
+      destination.assumption =
+          fmt::format("{} links and behaves the same, though {}", move_.name, doubt);
+    return destination;
+  }
+
+  /// After the last declaration that the target's namespace can see, and before a header's guard
+  /// ends.
+  Destination atEndOf(const std::string& file) const {
+    const SourceText& text = evidence_.text(file);
+    std::size_t last = text.tokens().size() - 1;
+    while (last < text.tokens().size() && text[last].inDirective && isHeader(file)) --last;
+    if (last >= text.tokens().size()) last = text.tokens().size() - 1;
+    Offset end = text.tokens().empty() ? text.size() : text[last].end();
+    for (const NamespaceBlock& block : blocksAround(file, end - 1, evidence_.facts)) {
+      const bool isNamed = text[text.indexAt(block.extent.begin) + 1] != "{";
+      if (isNamed && isWithinScope(namespaceOf(target_, evidence_.facts), block.name))
+        end = text[last - 1].end();
+    }
+    return {Kind::After, file, end};
+  }
+
+  /// After the last unconditional definition in `wanted`, or in the source file that has the most.
+  std::optional<Destination> besideOtherDefinitions(const std::string& wanted) const {
+    std::map<std::string, std::vector<const FunctionFacts*>> byFile;
+    for (const FunctionFacts* function : evidence_.facts.functions()) {
+      if (function->owner != target_.id || !function->traits.isDefinition ||
+          function->traits.isInClass || function->traits.isFromMacro ||
+          !isCppSource(function->file) || evidence_.catalogue.file(function->file) == nullptr) {
+        continue;
+      }
+      const Unit* home = units_.homeOf(function->file);
+      const FileRole role = evidence_.catalogue.file(function->file)->role;
+      if (wanted.empty() ? home->isListed && role == evidence_.catalogue.file(target_.file)->role
+                         : function->file == wanted)
+        byFile[function->file].push_back(function);
+    }
+    const auto weight = [&](const auto& entry) {
+      return std::pair(Path(entry.first).stem() == Path(target_.file).stem(), entry.second.size());
+    };
+    const auto fullest =
+        std::max_element(byFile.begin(), byFile.end(),
+                         [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
+    if (fullest == byFile.end()) return std::nullopt;
+    const SourceText& text = evidence_.text(fullest->first);
+    const auto directives = directivesOf(text);
+    std::vector<Span> anchors;
+    for (const FunctionFacts* function : fullest->second) {
+      if (conditionalDepthAt(directives, function->extent.end) == 0)
+        anchors.push_back(function->extent);
+    }
+    if (anchors.empty()) return std::nullopt;
+    sortUnique(anchors);
+    return after(fullest->first,
+                 layoutOf(anchors[move_.placeAmong(anchors.size(), "definition")], text));
+  }
+
+  std::string obstacleToLinking(const std::string& file) const {
+    if (file == definition_.file) return "";
+    const Unit& from = *units_.homeOf(definition_.file);
+    const Unit& to = *units_.homeOf(file);
+    const bool hidesSymbols = !isCppSource(definition_.file) &&
+                              contains(to.flags.options, "-fvisibility=hidden") &&
+                              !target_.traits.isExported;
+    if (units_.productsOf(definition_.file) != units_.productsOf(file) || hidesSymbols)
+      return file + " is built into another program or library";
+    return from.flags.options != to.flags.options ? file + " is compiled with other flags" : "";
+  }
+
+  /// What the moved definition will refer to.
+  std::vector<const Symbol*> needs() const {
+    std::vector<SymbolId> ids;
+    for (const Use* use : survivingUses(move_, definition_, evidence_))
+      append(ids, std::vector{use->symbol, use->objectClass});
+    if (move_.passesHost() || move_.holder != 0) ids.push_back(move_.host->id);
+    std::vector<Span> spans{definition_.extent};
+    for (const Companion* companion : travelling_) {
+      spans.push_back(companion->extent);
+      for (const FunctionFacts* code : companion->code(evidence_.facts)) {
+        for (const Use& use : code->uses) ids.push_back(use.symbol);
+      }
+    }
+    for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
+      if (anyOf(spans, [&](Span span) { return span.contains(macro.span); }))
+        ids.push_back(macro.symbol);
+    }
+    std::vector<const Symbol*> symbols;
+    for (const SymbolId id : ids) {
+      if (id != 0 && !evidence_.symbol(id).traits.isSystem)
+        symbols.push_back(&evidence_.symbol(id));
+    }
+    return symbols;
+  }
+
+  bool needsIncludesIn(const std::string& file) const {
+    return anyOf(needs(), [&](const Symbol* used) {
+      return used->kind != SymbolKind::Namespace && !evidence_.graph.reaches(file, used->file);
+    });
+  }
+
+  std::string obstacleAt(const Destination& destination) const {
+    const SourceText& text = evidence_.text(definition_.file);
+    if (!definition_.traits.isInClass &&
+        conditionalDepthAt(directivesOf(text), definition_.nameOffset) > 0)
+      return "it lies under an #if";
+    for (const std::string& file : {definition_.file, destination.file}) {
+      if (anyOf(directivesOf(evidence_.text(file)), changesCode))
+        return "a #pragma in " + file + " changes how code is compiled";
+    }
+    for (const Symbol* used : needs()) {
+      if (!isAvailable(*used, destination))
+        return fmt::format("{} is not available in {}", used->name, destination.file);
+    }
+    return "";
+  }
+
+  bool isAvailable(const Symbol& used, const Destination& destination) const {
+    if (evidence_.facts.isInside(used.id, target_.id)) return true;
+    if (anyOf(travelling_, [&](const Companion* one) { return one->holds(used); })) {
+      // A namesake there could take over its uses, or lose its own.
+      return isCppSource(destination.file) &&
+             (used.parent != 0 || !evidence_.catalogue.file(destination.file)->mentions(used.name));
+    }
+    if (used.kind == SymbolKind::Namespace)
+      return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
+    if (used.file == destination.file) return used.offset < destination.offset;
+    if (destination.file != definition_.file) {
+      const FunctionFacts* body = evidence_.facts.definitionOf(used.id);
+      const bool definedLocally = body != nullptr && isCppSource(body->file) &&
+                                  body->file != destination.file &&
+                                  (body->traits.isInline || used.traits.isTemplate);
+      // Each unit has its own copy of what has internal linkage, and of the state in it.
+      const bool hasState = used.traits.isInternal && !used.traits.isStateless &&
+                            (used.kind == SymbolKind::Variable || used.isFunction());
+      if (definedLocally || (hasState && isCppSource(definition_.file))) return false;
+    }
+    return canInclude(destination.file, used, evidence_);
+  }
+
+  bool isAlias(const Symbol& name) const {
+    return evidence_.text(name.file).tokenAt(name.offset + Offset(name.name.size())) == "=";
+  }
+
+  /// As near to where it is as the language allows: after both classes, in the target's namespace.
+  Destination stay(std::string reason) const {
+    const std::string& file = definition_.file;
+    if (move_.disguise) throw CannotEdit(file, definition_.line, "its place would give it away");
+    const SourceText& text = evidence_.text(file);
+    Destination destination{Kind::InPlace, file, definition_.extent.begin,
+                            std::string(text.indentationAt(definition_.extent.begin))};
+    if (definition_.traits.isInClass) destination = afterClass(evidence_.symbol(definition_.owner));
+    if (target_.file == file && target_.offset > destination.offset)
+      destination = afterClass(target_);
+    const std::string home = namespaceOf(target_, evidence_.facts);
+    for (const NamespaceBlock& block : blocksAround(file, destination.offset, evidence_.facts)) {
+      const bool anonymous = text[text.indexAt(block.extent.begin) + 1] == "{";
+      if (isWithinScope(home, block.name) && (!anonymous || target_.traits.isInternal)) continue;
+      const auto comments =
+          text.commentsIn({block.extent.end, text.nextLineStart(block.extent.end - 1)});
+      destination = {Kind::After, file, comments.empty() ? block.extent.end : comments.back().end(),
+                     std::string(text.indentationAt(block.extent.end - 1))};
+      break;
+    }
+    if (file != target_.file) destination.whyItStays = std::move(reason);
+    return destination;
+  }
+
+  const Move& move_;
+  const std::vector<const Companion*>& travelling_;
+  const FunctionFacts& definition_;
+  const Symbol& target_;
+  const Evidence& evidence_;
+  const Units& units_;
+};
+
+}  // namespace
+
+Destination chooseDestination(const Move& move, const std::vector<const Companion*>& travelling,
+                              const Evidence& evidence, const Units& units, bool mayLeave) {
+  return DestinationChooser(move, travelling, evidence, units).choose(mayLeave);
+}
+
+}  // namespace rehome

@@ -1,0 +1,15 @@
+// Moves data members into the target.
+//
+//   Car::Car(int rate) : rate_(rate), trips_(0) {}
+// becomes, with `int rate_{};` and `int trips_ = 0;` in Engine,
+//   Car::Car(int rate) { engine_.setRate(rate); }
+#pragma once
+
+#include "rewrite/draft.h"
+#include "static_checks/move/move_group.h"
+
+namespace rehome {
+
+void planFields(const MoveGroup& group, Draft& draft);
+
+}  // namespace rehome

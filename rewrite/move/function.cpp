@@ -1,0 +1,207 @@
+#include "rewrite/move/function.h"
+
+#include <deque>
+
+#include "rewrite/move/calls.h"
+#include "static_checks/move/move_group.h"
+#include "static_checks/questions.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+class FunctionPrinter {
+ public:
+  FunctionPrinter(const Move& move, const FunctionFacts& part, const PrintRequest& request,
+                  const Evidence& evidence)
+      : move_(move),
+        part_(part),
+        request_(request),
+        evidence_(evidence),
+        text_(evidence.text(part.file)),
+        layout_(layoutOf(part, text_)),
+        rewriter_(part.file, text_) {}
+
+  Text print(Plan& plan) {
+    for (const Move& other : move_.group->moves) {
+      const Move& callee = *move_.fellow(other.method->id);
+      const CallWriter& calls =
+          calls_.emplace_back(callee, part_, request_.scopes.rest, evidence_, &move_);
+      for (const CallSite& site : callee.sites) {
+        if (site.reference.from->symbol == move_.method->id &&
+            site.reference.from->file == part_.file)
+          calls.rewrite(site, rewriter_, plan);
+      }
+    }
+    rewriteSpecifiers();
+    rewriteNames(move_, part_, layout_, request_.scopes, evidence_, rewriter_, plan);
+    plan.reshaped.push_back({part_.file, layout_.code});
+
+    Text text = head();
+    if (request_.printing == Printing::Declaration && part_.traits.isDefinition) {
+      text += ";";
+    } else {
+      const Offset end = part_.traits.isDefinition ? part_.body.end : layout_.code.end;
+      text += rewriter_.render({layout_.headEnd, end});
+    }
+    if (request_.withComments)
+      text = rewriter_.copy({layout_.commentBegin, layout_.code.begin}) + text;
+    // The comment after a body belongs to the body.
+    if (request_.printing != Printing::Declaration || !part_.traits.isDefinition) {
+      text += rewriter_.copy({layout_.code.end, layout_.commentEnd});
+    }
+    text.reindent(text_.indentationAt(layout_.code.begin), request_.indentation);
+    return request_.indentation + text;
+  }
+
+ private:
+  bool isOutside() const { return request_.printing == Printing::DefinitionOutside; }
+  /// True for a definition that was its own declaration, and now gets a separate one.
+  bool isSplit() const { return isOutside() && move_.declaration == move_.definition; }
+
+  void removeToken(std::size_t first, std::size_t last) {
+    rewriter_.replace({text_[first].offset, text_[last + 1].offset}, Text());
+  }
+
+  void rewriteSpecifiers() {
+    const bool staysInline = isOutside() && request_.isInHeader;
+    for (std::size_t i = text_.indexAt(layout_.code.begin); text_[i].offset < layout_.qualifier;
+         ++i) {
+      const Token& token = text_[i];
+      const bool exports = looksLikeExportMacro(token.text);
+      const bool declarationOnly = token == "[" || exports;
+      if (token == "template") {
+        if (isSplit()) removeDefaults(i + 1, text_.partner(i + 1));
+        i = text_.partner(i + 1);
+      } else if (isOneOf(token.text, {"static", "extern", "friend"}) ||
+                 (token == "inline" && !staysInline) ||
+                 (exports && move_.target->traits.isExported) || (declarationOnly && isSplit())) {
+        const std::size_t last = token == "[" ? text_.partner(i) : i;
+        removeToken(i, last);
+        i = last;
+      }
+    }
+  }
+
+  /// Removes `= value` from each item of a bracketed list.
+  void removeDefaults(std::size_t open, std::size_t close) {
+    for (std::size_t i = open + 1; i < close; ++i) {
+      if (text_[i] != "=") continue;
+      const std::size_t first = i;
+      for (; i < close && text_[i] != ","; ++i) {
+        if (isOneOf(text_[i].text, {"(", "<", "{"}) && text_.partner(i) < close)
+          i = text_.partner(i);
+      }
+      rewriter_.replace({text_[first - 1].end(), text_[i - 1].end()}, Text());
+    }
+  }
+
+  std::string newSpecifiers() const {
+    if (!isOutside()) return move_.isStatic ? "static " : "";
+    const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});
+    const bool implied = anyOf(head, [](const Token& token) {
+      return isOneOf(token.text, {"inline", "constexpr", "consteval", "template"});
+    });
+    return request_.isInHeader && !implied ? "inline " : "";
+  }
+
+  Text parameters() {
+    std::vector<Text> added;
+    const NameScope& scope = request_.scopes.rest;
+    if (move_.passesHost()) {
+      const std::string type =
+          (move_.hostIsConst ? "const " : "") + spell(*move_.host, scope, evidence_.facts);
+      added.emplace_back(
+          declareReference(type, move_.hostParameter, evidence_.text(move_.definition->file)));
+    }
+    for (const HiddenMember* passed : move_.passedValues()) {
+      added.emplace_back(declareLike(evidence_.symbol(passed->member), passed->name, false, scope,
+                                     evidence_.text(move_.definition->file), evidence_));
+    }
+    const std::vector<Span>& spans = layout_.parameters;
+    for (const Span span : spans) {
+      const auto tokens = text_.tokensIn(span);
+      const Token* equals = findIf(tokens, [](const Token& token) { return token == "="; });
+      if (equals != nullptr && isSplit()) rewriter_.replace({equals[-1].end(), span.end}, Text());
+    }
+    const Text list = rewriter_.renderList(layout_.inside, spans, move_.droppedParameter(), added,
+                                           move_.hostPosition);
+    return rewriter_.lostComments(layout_.inside, list) + list;
+  }
+
+  Text head() {
+    const std::string qualifier =
+        isOutside() ? spell(*move_.target, request_.scopes.result, evidence_.facts) + "::" : "";
+    Text text = rewriter_.render({layout_.code.begin, layout_.specifiers}) + newSpecifiers() +
+                rewriter_.render({layout_.specifiers, layout_.qualifier});
+    // In a class, a return type on a line of its own looks out of place.
+    if (!isOutside() && !part_.traits.isInClass && text.str().ends_with('\n'))
+      text = text.slice({0, Offset(trim(text.str()).size())}) + " ";
+    text += qualifier.substr(qualifier.starts_with("::") ? 2 : 0) +
+            Text({move_.name, Piece::Kind::StandsFor, {part_.file, layout_.name.begin}}) +
+            rewriter_.copy({layout_.name.end, layout_.inside.begin});
+    Text list = parameters();
+    const std::string indentation(text_.indentationAt(layout_.code.begin));
+    realign(
+        list,
+        lastLineWidth(text_.slice({text_.lineStart(layout_.inside.begin), layout_.inside.begin})),
+        lastLineWidth(indentation + text.str()));
+    text += list + ")";
+    if (move_.isConst) text += " const";
+    if (move_.route.kind == RouteKind::Parameter && move_.route.tail.empty() &&
+        move_.route.type.holding == Holding::RvalueReference)
+      text += " &&";
+    std::size_t last = text_.indexAt(layout_.inside.end);
+    while (isOneOf(text_[last + 1].text, {"const", "&"})) ++last;
+    return text + rewriter_.render({text_[last].end(), layout_.headEnd});
+  }
+
+  const Move& move_;
+  const FunctionFacts& part_;
+  const PrintRequest& request_;
+  const Evidence& evidence_;
+  const SourceText& text_;
+  FunctionLayout layout_;
+  Rewriter rewriter_;
+  std::deque<CallWriter> calls_;
+};
+
+}  // namespace
+
+Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest& request,
+                const Evidence& evidence, Plan& plan) {
+  return FunctionPrinter(move, part, request, evidence).print(plan);
+}
+
+std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
+                        const NameScope& scope, const SourceText& style, const Evidence& evidence) {
+  // libclang spells the type as it was written, so each name in it may need another qualifier here.
+  const auto uses = usesInTypeOf(field, evidence.facts);
+  const SourceText written(field.type.spelling);
+  Text type = field.type.spelling;
+  for (std::size_t i = written.tokens().size(); i-- > 0;) {
+    const auto* use = findIf(
+        uses, [&](const Use* one) { return written[i] == evidence.symbol(one->symbol).name; });
+    if (use == nullptr || written[i - 1] == "::") continue;
+    type.replace({written[i].offset, written[i].offset},
+                 qualifierFor(evidence.symbol((*use)->symbol), scope, evidence.facts));
+  }
+  std::string spelling = type.str();
+  if (field.isFunction() && field.type.isReference() && !field.type.isConst)
+    spelling.insert(0, "const ");
+  if (field.type.isReference())
+    return declareReference(std::string(trim(spelling.substr(0, spelling.rfind('&')))), name,
+                            style);
+  const bool bindsLeft = declareReference("", "", style).ends_with(' ');
+  if (bindsLeft) spelling = replaceAll(spelling, " *", "*");
+  if (isMutable || !field.type.isScalar)
+    return declareReference(isMutable || field.traits.isConst ? spelling : "const " + spelling,
+                            name, style);
+  if (field.traits.isConst && !field.isFunction())
+    spelling = field.type.holding == Holding::Pointer ? spelling.substr(0, spelling.rfind('*') + 1)
+                                                      : replaceAll(spelling, "const ", "");
+  return spelling + (spelling.ends_with('*') && !bindsLeft ? "" : " ") + name;
+}
+
+}  // namespace rehome

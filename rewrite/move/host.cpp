@@ -1,0 +1,186 @@
+#include "rewrite/move/host.h"
+
+#include <fmt/core.h>
+
+#include "rewrite/edit/class_body.h"
+#include "rewrite/move/calls.h"
+#include "rewrite/move/function.h"
+#include "rewrite/move/needs.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+using Reach = HiddenMember::Reach;
+
+/// Gives a name to each parameter that lacks one.
+std::vector<std::string> nameParameters(const FunctionFacts& definition,
+                                        const FunctionLayout& layout, const SourceText& text,
+                                        Plan& plan) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : definition.parameters) {
+    const Span span = layout.parameters[names.size()];
+    names.push_back(parameter.name.empty() ? fmt::format("argument{}", names.size() + 1)
+                                           : parameter.name);
+    if (!parameter.name.empty()) continue;
+    const auto comments = text.commentsIn({span.begin, text.tokenAt(span.end).offset});
+    const std::string_view commented =
+        comments.size() == 1 ? trim(comments[0].text.substr(2, comments[0].text.size() - 4)) : "";
+    if (isIdentifier(commented) && comments[0].text.starts_with("/*")) {
+      names.back() = commented;
+      plan.edits.push_back({definition.file, comments[0].span(), names.back()});
+      continue;
+    }
+    const auto tokens = text.tokensIn(span);
+    const Token* equals = findIf(tokens, [](const Token& token) { return token == "="; });
+    const Offset end = equals != nullptr ? equals[-1].end() : span.end;
+    plan.edits.push_back({definition.file, {end, end}, " " + names.back()});
+  }
+  return names;
+}
+
+std::string passOn(const Parameter& parameter, const std::string& name, bool isTemplate,
+                   const FactBase& facts) {
+  const TypeFacts& type = parameter.type;
+  const bool isPack = type.spelling.ends_with("...");
+  if (isTemplate && (type.spelling.ends_with("&&") || type.spelling.ends_with("&&..."))) {
+    return fmt::format("std::forward<decltype({0})>({0}){1}", name, isPack ? "..." : "");
+  }
+  const bool owns = (type.holding == Holding::Value || type.holding == Holding::SmartPointer) &&
+                    !type.isScalar && !type.spelling.starts_with("const ") &&
+                    !facts.symbol(type.classId).traits.isPlainData;
+  const std::string value =
+      owns || type.holding == Holding::RvalueReference ? fmt::format("std::move({})", name) : name;
+  return isPack ? value + "..." : value;
+}
+
+/// `<A, B>` if some template parameter cannot be deduced from the arguments; else nothing.
+std::string templateArguments(const FunctionFacts& definition, const FunctionLayout& layout,
+                              const SourceText& text) {
+  const std::size_t first = text.indexAt(layout.code.begin);
+  if (text[first] != "template") return "";
+  std::vector<std::string> names;
+  bool deducible = true;
+  const std::size_t close = text.partner(first + 1);
+  for (std::size_t i = first + 2; i < close; ++i) {
+    if (!contains(definition.locals, text[i].text) || !isOneOf(text[i + 1].text, {",", "=", ">"}) ||
+        text[i - 1] == "<")
+      continue;
+    names.push_back(fmt::format("{}{}", text[i].text, text[i - 1] == "..." ? "..." : ""));
+    deducible &= contains(text.tokensIn(layout.inside), text[i].text);
+  }
+  return deducible ? "" : fmt::format("<{}>", join(names, ", "));
+}
+
+std::string accessorFor(const HiddenMember& hidden, const Move& move, const Evidence& evidence) {
+  const Symbol& field = evidence.symbol(hidden.member);
+  const SourceText& style = evidence.text(field.file);
+  const bool isMutable = hidden.isMutated && !field.type.isReference();
+  const std::string head =
+      hasSubstring(field.type.spelling, "[") || hasSubstring(field.type.spelling, "(")
+          ? declareReference(isMutable ? "auto" : "const auto", hidden.name, style)
+          : declareLike(field, hidden.name, isMutable,
+                        scopeAt(field.file, field.offset, field.parent, evidence), style, evidence);
+  // Only a mutable field can be changed through a const host.
+  return fmt::format("{}(){} {{ return {}; }}", head,
+                     !isMutable || move.method->traits.isConst ? " const" : "", field.name);
+}
+
+}  // namespace
+
+Plan planForwarder(const Move& move, const Evidence& evidence, Includes& includes) {
+  const FunctionFacts& definition = *move.definition;
+  const SourceText& text = evidence.text(definition.file);
+  const FunctionLayout layout = layoutOf(definition, text);
+  Plan plan{.notes = {fmt::format("{} stays as a forwarder, because {}.",
+                                  move.method->qualifiedName(), move.forwarderReason)}};
+  const auto names = nameParameters(definition, layout, text, plan);
+
+  FunctionFacts forwarder{.owner = definition.owner, .parameters = definition.parameters};
+  if (spellsOutThis(definition)) forwarder.uses = definition.uses;
+  const CallWriter calls(
+      move, forwarder, scopeAt(definition.file, definition.nameOffset, definition.owner, evidence),
+      evidence);
+  std::vector<Text> arguments = calls.addedArguments(thisExpression(), move.forwarderSite);
+  Expression target;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Parameter& parameter = definition.parameters[i];
+    const std::string passed =
+        passOn(parameter, names[i], move.method->traits.isTemplate, evidence.facts);
+    if (move.route.kind == RouteKind::Parameter && i == move.route.parameter) {
+      target = {parameter.type.holding == Holding::RvalueReference ? passed : names[i],
+                Form::Postfix, true, parameter.type.isPointerLike()};
+    }
+    if (i != move.droppedParameter()) arguments.emplace_back(passed);
+  }
+  Text call =
+      calls.prefix(thisExpression(), target, move.forwarderSite) +
+      Text(
+          {move.name, Piece::Kind::Names, {move.declaration->file, move.declaration->nameOffset}}) +
+      templateArguments(definition, layout, text) + "(";
+  const std::string padding =
+      !arguments.empty() && text.slice(layout.inside).starts_with(' ') ? " " : "";
+  call += padding;
+  for (const Text& argument : arguments)
+    call += (&argument == arguments.data() ? "" : ", ") + argument;
+  call = (move.method->type.spelling == "void" ? "" : "return ") + call + padding + ");";
+  if (hasSubstring(call.str(), "std::")) includes.needStandardHeader(definition.file, "utility");
+  provideForCall(move, definition.file, evidence, includes);
+
+  const std::string indentation(text.indentationAt(layout.code.begin));
+  const bool oneLine = text.lineOf(definition.body.begin) == text.lineOf(definition.body.end - 1);
+  const Token& firstStatement = text[text.indexAt(definition.body.begin) + 1];
+  const std::string inner = text.startsLine(firstStatement.offset) && !firstStatement.inDirective
+                                ? std::string(text.indentationAt(firstStatement.offset))
+                                : indentation + indentStepOf(text);
+  plan.edits.push_back(
+      {definition.file, definition.body,
+       oneLine ? "{ " + call + " }" : "{\n" + inner + call + "\n" + indentation + "}"});
+  return plan;
+}
+
+Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes) {
+  const auto reaches = [&](Reach reach) {
+    return anyOf(move.hiddenMembers, [&](const HiddenMember& one) { return one.reach == reach; });
+  };
+  if (!reaches(Reach::NewAccessor) && !reaches(Reach::MadePublic) && !reaches(Reach::Friendship))
+    return {};
+  const Symbol& host = *move.host;
+  const ClassBody body(host, evidence);
+  Plan plan;
+  std::vector<const Symbol*> opened;
+  std::vector<std::string> accessors;
+  Offset typesDeclared = 0;
+  for (const HiddenMember& hidden : move.hiddenMembers) {
+    const Symbol& member = evidence.symbol(hidden.member);
+    if (hidden.reach == Reach::MadePublic) opened.push_back(&member);
+    if (hidden.reach != Reach::NewAccessor) continue;
+    accessors.push_back(accessorFor(hidden, move, evidence));
+    for (const Use& use : evidence.facts.declarationsOf(member.id).front()->uses) {
+      if (evidence.symbol(use.symbol).parent == host.id)
+        typesDeclared = std::max(typesDeclared, evidence.symbol(use.symbol).offset);
+    }
+  }
+  plan.edits = body.makePublic(opened);
+  if (!accessors.empty()) {
+    plan.edits.push_back(
+        body.insert(body.indentation() + join(accessors, "\n" + body.indentation()), Access::Public,
+                    typesDeclared));
+  }
+  if (reaches(Reach::Friendship)) {
+    const Symbol& target = *move.target;
+    std::string name =
+        spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);
+    // Unqualified, a friend declaration declares the class in the host's own namespace.
+    const bool declaresIt = target.parent == 0 && target.scope == namespaceOf(host, evidence.facts);
+    if (!declaresIt) includes.needDeclaration(host, target, move.definition->file);
+    const std::string line = fmt::format("{}friend {} {};", body.indentation(),
+                                         target.traits.isStruct ? "struct" : "class", name);
+    plan.edits.push_back(body.insert(line, Access::Private));
+  }
+  return plan;
+}
+
+}  // namespace rehome

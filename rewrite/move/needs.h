@@ -1,0 +1,30 @@
+// What moved text needs to see in its new place.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rewrite/edit/includes.h"
+#include "static_checks/move/move.h"
+
+namespace rehome {
+
+/// The uses that the new text still has: not the old qualifier, nor what became `this` or a
+/// parameter. `code` is a declaration of the method, or of something that comes along.
+std::vector<const Use*> survivingUses(const Move& move, const FunctionFacts& code,
+                                      const Evidence& evidence);
+
+struct NewPlace {
+  std::string file;
+  bool isInClass = false;  ///< In the target's body, where a forward declaration may do.
+};
+
+/// Makes visible there what a span of the old text names.
+void provide(const Move& move, const FunctionFacts& code, Span span, const NewPlace& place,
+             const Evidence& evidence, Includes& includes);
+
+/// Makes visible in a caller's file the target, and each class on the way to it.
+void provideForCall(const Move& move, const std::string& file, const Evidence& evidence,
+                    Includes& includes);
+
+}  // namespace rehome

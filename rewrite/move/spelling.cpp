@@ -1,0 +1,60 @@
+#include "rewrite/move/spelling.h"
+
+#include "support/collections.h"
+
+namespace rehome {
+
+bool spellsOutThis(const FunctionFacts& function) {
+  const auto has = [&](Receiver receiver) {
+    return anyOf(function.uses, [&](const Use& use) { return use.receiver == receiver; });
+  };
+  return has(Receiver::ExplicitThis) && !has(Receiver::ImplicitThis);
+}
+
+bool MovedSpelling::isShadowed(std::string_view name) const {
+  const auto& parameters = part_.parameters;
+  return contains(part_.locals, name) || name == move_.hostParameter ||
+         anyOf(move_.passedValues(),
+               [&](const HiddenMember* passed) { return passed->name == name; }) ||
+         anyOf(parameters, [&](const Parameter& one) {
+           return one.name == name &&
+                  std::size_t(&one - parameters.data()) != move_.droppedParameter();
+         });
+}
+
+Text MovedSpelling::ownName(const Symbol& own, Equivalent::Ground ground) const {
+  const bool needsThis = own.isInstanceMember() && (isShadowed(own.name) || spellsOutThis(part_));
+  // The user names a set of overloads, and not one of them.
+  const bool isExact = ground != Equivalent::Ground::Asserted || !own.isFunction();
+  return (needsThis ? "this->" : "") +
+         (isExact ? Text({own.name, Piece::Kind::Names, {own.file, own.offset}}) : Text(own.name));
+}
+
+Expression MovedSpelling::host() const {
+  if (move_.holder == 0) return {move_.hostParameter};
+  const Symbol& holder = facts_.symbol(move_.holder);
+  return {ownName(holder, Equivalent::Ground::Asserted) + (holder.isFunction() ? "()" : ""),
+          Form::Postfix, true, holder.type.isPointerLike()};
+}
+
+Text MovedSpelling::hostAccess() const {
+  const Expression object = host();
+  return object.text + (object.isPointer ? "->" : ".");
+}
+
+Text MovedSpelling::hostMember(const Symbol& member) const {
+  using Reach = HiddenMember::Reach;
+  const Use use{.symbol = member.id, .receiver = Receiver::ImplicitThis};
+  if (const Equivalent* equivalent = move_.equivalentOf(use);
+      equivalent != nullptr && equivalent->own != 0) {
+    const Symbol& own = facts_.symbol(equivalent->own);
+    return ownName(own, equivalent->ground) + (own.isFunction() ? "()" : "");
+  }
+  const HiddenMember* hidden = move_.hidden(member.id);
+  if (hidden != nullptr && hidden->reach == Reach::Passed) return hidden->name;
+  if (hidden != nullptr && hidden->reach <= Reach::NewAccessor)
+    return hostAccess() + hidden->name + "()";
+  return hostAccess() + member.name + (member.isFunction() ? "()" : "");
+}
+
+}  // namespace rehome

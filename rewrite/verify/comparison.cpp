@@ -1,0 +1,351 @@
+#include "rewrite/verify/comparison.h"
+
+#include <fmt/core.h>
+
+#include <ranges>
+#include <set>
+#include <tuple>
+
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+using Sort = Referent::Sort;
+
+bool hasInstantiation(const Meanings& unit, Hash instantiation) {
+  return instantiation == 0 ||
+         std::binary_search(unit.instantiations.begin(), unit.instantiations.end(), instantiation);
+}
+
+std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& file, Span span) {
+  const auto index =
+      std::uint32_t(std::find(unit.files.begin(), unit.files.end(), file) - unit.files.begin());
+  const auto from = [&](Offset offset) {
+    return std::partition_point(unit.meanings.begin(), unit.meanings.end(),
+                                [&](const Meaning& one) {
+                                  return std::tie(one.file, one.offset) < std::tie(index, offset);
+                                });
+  };
+  return {from(span.begin), from(span.end)};
+}
+
+/// The const and the mutable overload of these give the same element.
+bool readsAnElement(const Referent& referent, const Meanings& unit) {
+  const std::string_view name = std::string_view(referent.name).substr(0, referent.name.find('('));
+  return unit.files[referent.file].starts_with('/') &&
+         isStandardElementAccess(scopeOf(name), lastName(name));
+}
+
+template <class Referents>
+std::string namesOnlyIn(const Referents& these, const Referents& others, bool isFirst) {
+  std::set<std::string> names;
+  for (const auto& [key, referent] : these) {
+    if (!others.contains(key)) names.insert(referent->name);
+  }
+  const auto isNamesake = [&](const auto& other) {
+    return !these.contains(other.first) && names.contains(other.second->name);
+  };
+  if (names.size() == 1 && anyOf(others, isNamesake))
+    return (isFirst ? "one " : "another ") +
+           replaceAll(*names.begin(), "a definition", "definition");
+  return names.empty() ? "nothing" : join(names, " and ");
+}
+
+}  // namespace
+
+Comparison::Comparison(const Plan& plan, const Change& change,
+                       std::vector<const Meanings*> everyBefore, const Sources& sources)
+    : plan_(plan),
+      everyBefore_(std::move(everyBefore)),
+      sources_(sources),
+      provenance_(plan, change, sources) {}
+
+bool Comparison::isRelocated(const Place& origin) const {
+  return anyOf(plan_.relocated, [&](const Region& region) { return region.contains(origin); });
+}
+
+/// Text that goes to another function must mean the same in all instantiations taken together.
+void Comparison::pool(Groups& old, Groups& now) {
+  const bool wasTemplate = old.upper_bound(0) != old.end();
+  // If it becomes a template, its pattern lists every overload and only an instantiation decides.
+  const bool becomesTemplate = !wasTemplate && now.upper_bound(0) != now.end();
+  if (becomesTemplate) now[0] = old[0];
+  for (Groups* groups : {&old, &now}) {
+    Referents all;
+    for (auto& [instantiation, referents] : *groups) all.merge(referents);
+    *groups = {{0, std::move(all)}};
+  }
+}
+
+Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place,
+                                        const Place& origin, bool isAfter) const {
+  const bool reshaped =
+      anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
+  const bool isInherited =
+      anyOf(plan_.inherited, [&](const Region& region) { return region.contains(origin); });
+  Span span{place.offset, place.offset + 1};
+  const bool relocated = isRelocated(origin);
+  Groups groups;
+  if (relocated) {
+    // Outside templates `f(x)` has its operator() at the parenthesis, and in one at the name.
+    const SourceText& text = sources_.text(origin.file);
+    const Token& token = text.tokenAt(origin.offset);
+    if (token == "(" && text.tokenBefore(origin.offset).isName() &&
+        text.tokenBefore(origin.offset).end() == origin.offset)
+      return groups;
+    if (token.isName() && text.bytes().substr(token.end()).starts_with('('))
+      span.end += Offset(token.text.size());
+  }
+  for (const Meaning& meaning : meaningsIn(unit, place.file, span)) {
+    const Referent& referent = unit.referents[meaning.referent];
+    if (isInherited && referent.sort == Sort::Receiver) continue;
+    if (reshaped && (referent.sort == Sort::ImplicitCall ||
+                     (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
+      continue;
+    const bool goesByName = relocated && readsAnElement(referent, unit);
+    groups[meaning.instantiation]
+          [goesByName ? hashOf(referent.name) : provenance_.keyOf(referent, unit, isAfter)] =
+              &referent;
+  }
+  return groups;
+}
+
+/// A unit that read the place before: the same one if it can be.
+const Meanings* Comparison::readerOf(const Place& origin, const Meanings& preferred) const {
+  if (contains(preferred.files, origin.file)) return &preferred;
+  if (!provenance_.segments().contains(origin.file) &&
+      !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); }))
+    return nullptr;
+  const auto* found = findIf(
+      everyBefore_, [&](const Meanings* unit) { return contains(unit->files, origin.file); });
+  return found != nullptr ? *found : nullptr;
+}
+
+void Comparison::comparePlace(const Place& place, const Meanings& before, const Meanings& after,
+                              Refusals& refusals) const {
+  const auto origin = provenance_.originOf(place.file, place.offset);
+  // A header that the unit only now includes is compared in the units that always did.
+  if (!origin || (origin->file == place.file && !contains(before.files, place.file))) return;
+  const Meanings* reader = readerOf(*origin, before);
+  if (reader == nullptr) return;
+  Groups old = groupsAt(*reader, *origin, *origin, false);
+  Groups now = groupsAt(after, place, *origin, true);
+  if (isRelocated(*origin)) pool(old, now);
+  for (const auto& [instantiation, referents] : old) now[instantiation];
+  for (auto& [instantiation, referents] : now) {
+    if (!hasInstantiation(after, instantiation)) continue;
+    // A forwarder's instantiations keep their names, but no longer hold the text that moved.
+    const auto holdsOrigin = [&](const Region& region) { return region.contains(*origin); };
+    if (instantiation != 0 && referents.empty() && anyOf(plan_.reshaped, holdsOrigin)) continue;
+    // An operator in a template lists every candidate, also those of a newly included library.
+    std::erase_if(referents, [&, isPattern = instantiation == 0](const auto& entry) {
+      const std::string& file = after.files[entry.second->file];
+      return isPattern && entry.second->name.starts_with("std::operator") &&
+             file.starts_with('/') && !contains(reader->files, file);
+    });
+    Referents expected = old[instantiation];
+    // The unnamed ones are pooled, so some of them may come and go with the moved text.
+    if (instantiation == kUnnamedInstantiation &&
+        (expected.empty() || referents.empty() || origin->file.starts_with('/')))
+      continue;
+    if (!hasInstantiation(*reader, instantiation)) {
+      // A new instantiation has no past, but it must not be the first to reach what was moved.
+      const auto wasKnown = [&](Hash key) {
+        return anyOf(old, [&](const auto& group) { return group.second.contains(key); });
+      };
+      std::erase_if(referents, [&](const auto& entry) {
+        return entry.first >= plan_.redeclared.size() || wasKnown(entry.first);
+      });
+    }
+    const auto sameKey = [](const auto& a, const auto& b) { return a.first == b.first; };
+    if (std::equal(expected.begin(), expected.end(), referents.begin(), referents.end(), sameKey))
+      continue;
+    const std::string_view token = sources_.text(origin->file).tokenAt(origin->offset).text;
+    refusals.push_back(provenance_.refusalAt(
+        RefusalCode::MeaningChanged, place,
+        fmt::format("`{}` would stand for {} instead of {}{}", token,
+                    namesOnlyIn(referents, expected, true), namesOnlyIn(expected, referents, false),
+                    instantiation != 0 ? " in an instantiation" : "")));
+    return;
+  }
+}
+
+/// In rearranged text, each conversion must be one that the same text had before.
+void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& after,
+                                    Refusals& refusals) const {
+  for (const Meaning& meaning : after.meanings) {
+    const Referent& referent = after.referents[meaning.referent];
+    if (referent.sort != Sort::ImplicitCall || meaning.instantiation != 0 ||
+        contains(plan_.wrappers, referent.name.substr(0, referent.name.find("::"))))
+      continue;
+    const Place place{after.files[meaning.file], meaning.offset};
+    const auto origin = provenance_.segments().contains(place.file)
+                            ? provenance_.originOf(place.file, place.offset)
+                            : std::nullopt;
+    const Meanings* reader = origin ? readerOf(*origin, before) : nullptr;
+    if (reader == nullptr) continue;
+    const auto around = [&](const Region& region) { return region.contains(*origin); };
+    const auto hadIt = [&](const Region& region) {
+      // The whole lines, as a variable's constructor is recorded at its name.
+      const SourceText& text = sources_.text(region.file);
+      const Span lines{text.lineStart(region.span.begin), text.nextLineStart(region.span.end - 1)};
+      return around(region) &&
+             anyOf(meaningsIn(*reader, region.file, lines), [&](const Meaning& old) {
+               return provenance_.keyOf(reader->referents[old.referent], *reader, false) ==
+                      provenance_.keyOf(referent, after, true);
+             });
+    };
+    if (anyOf(plan_.reshaped, around) && !anyOf(plan_.reshaped, hadIt)) {
+      refusals.push_back(
+          provenance_.refusalAt(RefusalCode::MeaningChanged, place,
+                                fmt::format("{} would be called implicitly", referent.name)));
+    }
+  }
+}
+
+void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const {
+  for (const auto& [file, segments] : provenance_.segments()) {
+    for (const Provenance::Segment& segment : segments) {
+      if (segment.piece->kind != Piece::Kind::Names) continue;
+      const auto meanings = meaningsIn(after, file, segment.span);
+      const auto isDeclaration = [&](const Meaning& one) {
+        return after.referents[one.referent].sort == Sort::Declaration;
+      };
+      const auto isRight = [&](const Meaning& one) {
+        const Referent& referent = after.referents[one.referent];
+        const auto declared =
+            isDeclaration(one) ? provenance_.originOfDeclaration(referent, after) : std::nullopt;
+        return declared == segment.piece->place;
+      };
+      if (!anyOf(meanings, isDeclaration) || anyOf(meanings, isRight)) continue;
+      refusals.push_back(provenance_.refusalAt(
+          RefusalCode::MeaningChanged, {file, segment.span.begin},
+          fmt::format("the new `{}` would stand for {}", segment.piece->text,
+                      after.referents[findIf(meanings, isDeclaration)->referent].name)));
+    }
+  }
+}
+
+Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& after) const {
+  // Every place of the new text that means something, or whose origin did.
+  std::set<Place> places;
+  const auto agree = [&](const Meaning& old, const Meaning& now) {
+    return old.offset == now.offset && old.instantiation == now.instantiation &&
+           provenance_.keyOf(before.referents[old.referent], before, false) ==
+               provenance_.keyOf(after.referents[now.referent], after, true);
+  };
+  for (const std::string& file : after.files) {
+    const auto* segments = lookUp(provenance_.segments(), file);
+    const auto old = meaningsIn(before, file, {0, Offset(-1)});
+    const auto now = meaningsIn(after, file, {0, Offset(-1)});
+    if (segments == nullptr && std::equal(old.begin(), old.end(), now.begin(), now.end(), agree))
+      continue;
+    for (const Meaning& meaning : now) places.insert({file, meaning.offset});
+    if (segments == nullptr) {
+      for (const Meaning& meaning : old) places.insert({file, meaning.offset});
+      continue;
+    }
+    for (const auto& [span, piece] : *segments) {
+      const Meanings* reader =
+          piece->kind == Piece::Kind::Fresh ? nullptr : readerOf(piece->place, before);
+      if (reader == nullptr || piece->kind == Piece::Kind::Names ||
+          piece->kind == Piece::Kind::Declares)
+        continue;
+      const Offset length = piece->kind == Piece::Kind::Copy ? span.size() : 1;
+      for (const Meaning& meaning : meaningsIn(
+               *reader, piece->place.file, {piece->place.offset, piece->place.offset + length})) {
+        places.insert({file, span.begin + meaning.offset - piece->place.offset});
+      }
+    }
+  }
+  Refusals refusals;
+  for (const Place& place : places) comparePlace(place, before, after, refusals);
+  checkImplicitCalls(before, after, refusals);
+  checkNewNames(after, refusals);
+  return refusals;
+}
+
+/// All but what a function declares for itself, and the class of its `this`.
+Comparison::Referents Comparison::sharedReferentsAt(const Place& place) const {
+  Referents referents;
+  const auto* reader =
+      findIf(everyBefore_, [&](const Meanings* unit) { return contains(unit->files, place.file); });
+  if (reader == nullptr) return referents;
+  for (const Meaning& meaning :
+       meaningsIn(**reader, place.file, {place.offset, place.offset + 1})) {
+    const Referent& referent = (*reader)->referents[meaning.referent];
+    if (referent.identity == 0 || referent.sort == Sort::Receiver) continue;
+    referents[readsAnElement(referent, **reader) ? hashOf(referent.name)
+                                                 : provenance_.keyOf(referent, **reader, false)] =
+        &referent;
+  }
+  return referents;
+}
+
+Refusals Comparison::unlikeTwins() const {
+  Refusals refusals;
+  for (const auto& [kept, dropped] : plan_.merged) {
+    const Referents wanted = sharedReferentsAt(dropped);
+    const Referents given = sharedReferentsAt(kept);
+    if (std::ranges::equal(std::views::keys(wanted), std::views::keys(given))) continue;
+    const SourceText& text = sources_.text(dropped.file);
+    refusals.push_back(
+        {RefusalCode::MeaningChanged, dropped.file, text.lineOf(dropped.offset),
+         fmt::format("`{}` stands for {} here, but for {} in the other copy",
+                     text.tokenAt(dropped.offset).text, namesOnlyIn(wanted, given, true),
+                     namesOnlyIn(given, wanted, false))});
+  }
+  return refusals;
+}
+
+void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
+  // A forwarder means the same as the method that it calls, but links as a function of its own.
+  const auto symbolOf = [&](const Referent& referent) {
+    return referent.identity != 0 ? referent.identity : provenance_.keyOf(referent, after, true);
+  };
+  for (const Referent& referent : after.referents) {
+    if (referent.isInline) linkage.inlined.insert(symbolOf(referent));
+  }
+  for (const Meaning& meaning : after.meanings) {
+    const Referent& referent = after.referents[meaning.referent];
+    if (referent.isDefined || !provenance_.segments().contains(after.files[meaning.file])) continue;
+    const Place place{after.files[meaning.file], meaning.offset};
+    const auto origin = provenance_.originOf(place.file, place.offset);
+    if (origin &&
+        !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); }))
+      continue;
+    const Hash key = symbolOf(referent);
+    for (const Meanings* before : everyBefore_) {
+      const auto wasInline = [&](const Referent& old) {
+        return old.isInline && old.identity != 0 && old.identity == key;
+      };
+      if (!linkage.undefined.contains(key) && anyOf(before->referents, wasInline))
+        linkage.inlined.insert(key);
+    }
+    linkage.undefined.try_emplace(
+        key, provenance_.refusalAt(RefusalCode::NewError, place,
+                                   fmt::format("{} is inline, but {} would not see its definition",
+                                               referent.name, place.file)));
+  }
+}
+
+Refusals Comparison::newErrors(const std::vector<Problem>& before,
+                               const std::vector<Problem>& after) const {
+  std::multiset<std::string> known;
+  for (const Problem& error : before) known.insert(error.message);
+  Refusals refusals;
+  for (const Problem& error : after) {
+    if (const auto old = known.find(error.message); old != known.end()) {
+      known.erase(old);
+    } else {
+      refusals.push_back(
+          provenance_.refusalAt(RefusalCode::NewError, {error.file, error.offset}, error.message));
+    }
+  }
+  return refusals;
+}
+
+}  // namespace rehome

@@ -1,0 +1,54 @@
+// Compares what a unit means before and after a change.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "rewrite/verify/provenance.h"
+
+namespace rehome {
+
+class Comparison {
+ public:
+  /// `everyBefore` must cover the text that the change copies from one file into another.
+  Comparison(const Plan& plan, const Change& change, std::vector<const Meanings*> everyBefore,
+             const Sources& sources);
+
+  Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
+  Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
+  /// Where the text that a plan drops meant something else than the text that it keeps.
+  Refusals unlikeTwins() const;
+
+  /// What a unit tells about linking, which no single parse can judge.
+  struct Linkage {
+    std::set<Hash> inlined;             ///< Functions that have no symbol to link against.
+    std::map<Hash, Refusal> undefined;  ///< Functions that edited text calls without seeing a body.
+  };
+  void addLinkage(const Meanings& after, Linkage& linkage) const;
+
+ private:
+  /// The referents at one place, each under a key that survives the change.
+  using Referents = std::map<Hash, const Referent*>;
+  /// By instantiation.
+  using Groups = std::map<Hash, Referents>;
+
+  bool isRelocated(const Place& origin) const;
+  static void pool(Groups& old, Groups& now);
+  Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,
+                  bool isAfter) const;
+  Referents sharedReferentsAt(const Place& place) const;
+  const Meanings* readerOf(const Place& origin, const Meanings& preferred) const;
+  void comparePlace(const Place& place, const Meanings& before, const Meanings& after,
+                    Refusals& refusals) const;
+  void checkImplicitCalls(const Meanings& before, const Meanings& after, Refusals& refusals) const;
+  void checkNewNames(const Meanings& after, Refusals& refusals) const;
+
+  const Plan& plan_;
+  std::vector<const Meanings*> everyBefore_;
+  const Sources& sources_;
+  Provenance provenance_;
+};
+
+}  // namespace rehome

@@ -1,0 +1,85 @@
+#include "rewrite/verify/provenance.h"
+
+#include "support/collections.h"
+
+namespace rehome {
+
+Provenance::Provenance(const Plan& plan, const Change& change, const Sources& sources)
+    : plan_(plan), sources_(sources) {
+  for (const ChangedFile& file : change) {
+    Offset start = 0;
+    for (const Piece& piece : file.after.pieces()) {
+      segments_[file.path].push_back({{start, start + Offset(piece.text.size())}, &piece});
+      start += Offset(piece.text.size());
+    }
+  }
+}
+
+const Provenance::Segment* Provenance::segmentAt(const std::string& file, Offset offset) const {
+  const auto* segments = lookUp(segments_, file);
+  if (segments == nullptr) return nullptr;
+  const auto segment =
+      std::partition_point(segments->begin(), segments->end(),
+                           [&](const Segment& one) { return one.span.end <= offset; });
+  return segment != segments->end() ? &*segment : nullptr;
+}
+
+std::optional<Place> Provenance::originOfDeclaration(const Referent& referent,
+                                                     const Meanings& after) const {
+  const Segment* segment = segmentAt(after.files[referent.file], referent.offset);
+  if (segment != nullptr && segment->piece->kind == Piece::Kind::Declares)
+    return segment->piece->place;
+  return originOf(after.files[referent.file], referent.offset);
+}
+
+std::optional<Place> Provenance::originOf(const std::string& file, Offset offset) const {
+  if (!segments_.contains(file)) return Place{file, offset};
+  const Segment* segment = segmentAt(file, offset);
+  if (segment == nullptr) return std::nullopt;
+  const Piece& piece = *segment->piece;
+  if (piece.kind == Piece::Kind::Copy)
+    return Place{piece.place.file, piece.place.offset + offset - segment->span.begin};
+  return piece.kind == Piece::Kind::StandsFor && offset == segment->span.begin
+             ? std::optional(piece.place)
+             : std::nullopt;
+}
+
+Refusal Provenance::refusalAt(RefusalCode code, const Place& place, std::string subject) const {
+  for (Offset offset = place.offset + 1; offset-- > 0;) {
+    if (const auto origin = originOf(place.file, offset)) {
+      return {code, origin->file,
+              origin->file.empty() ? 0 : sources_.text(origin->file).lineOf(origin->offset),
+              std::move(subject)};
+    }
+  }
+  return {code, place.file, 1, std::move(subject)};
+}
+
+std::optional<std::size_t> Provenance::redeclarationOf(const Place& place) const {
+  const auto* found = findIf(
+      plan_.redeclared, [&](const std::vector<Place>& places) { return contains(places, place); });
+  return found != nullptr ? std::optional<std::size_t>(found - plan_.redeclared.data())
+                          : std::nullopt;
+}
+
+Hash Provenance::keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const {
+  if (referent.sort == Referent::Sort::Override) {
+    const Referent overridden{
+        .identity = referent.identity, .file = referent.file, .offset = referent.offset};
+    return hashOf("override", keyOf(overridden, unit, isAfter));
+  }
+  if (referent.sort != Referent::Sort::Declaration && referent.sort != Referent::Sort::ImplicitCall)
+    return referent.identity + Hash(referent.sort);
+  const std::string& file = unit.files[referent.file];
+  const auto origin = isAfter ? originOfDeclaration(referent, unit) : Place{file, referent.offset};
+  if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt)
+    return *redeclaration;
+  const bool isRenamed = (plan_.rehomesTypes && referent.isInstantiated) ||
+                         (origin && anyOf(plan_.rehomed, [&](const Region& region) {
+                            return region.contains(*origin);
+                          }));
+  if (referent.identity != 0 && !isRenamed) return referent.identity;
+  return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
+}
+
+}  // namespace rehome

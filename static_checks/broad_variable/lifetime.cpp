@@ -1,0 +1,87 @@
+// Whether anybody could tell that a variable is made and destroyed at another time.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "static_checks/broad_variable/broad_variable.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+/// By names alone, so it errs towards yes.
+bool mayRunAtExit(const std::string& name, const Evidence& evidence) {
+  constexpr std::size_t kMostCallers = 100;
+  std::set<std::string_view> seen{name};
+  for (std::vector<std::string_view> pending{name}; !pending.empty();) {
+    const std::string_view callee = pending.back();
+    pending.pop_back();
+    for (const CatalogueFunction* caller : evidence.catalogue.functionsMentioning(callee)) {
+      const SourceText& text = evidence.text(caller->file->path);
+      if (text.tokenBefore(caller->outline->offset) == "~" || caller->outline->name == "operator" ||
+          contains(text.tokensIn(caller->outline->body), "atexit") || seen.size() > kMostCallers)
+        return true;
+      if (seen.insert(caller->outline->name).second) pending.push_back(caller->outline->name);
+    }
+  }
+  return false;
+}
+
+/// A variable of the same file that runs code, which could reach this one.
+const VariableFacts* noisyVariableIn(const Region& region, const Narrowing& narrowing,
+                                     const Evidence& evidence) {
+  return findIf(evidence.facts.unitOf(region.file)->variables, [&](const VariableFacts& other) {
+    return other.isDefinition && other.symbol != narrowing.symbol->id &&
+           region.contains({other.file, other.nameOffset}) &&
+           !(other.startsQuietly && other.endsQuietly);
+  });
+}
+
+std::optional<std::string> whyTimeMatters(const VariableFacts& variable) {
+  if (!variable.startsQuietly) return "its initialisation reads or changes other things";
+  if (!variable.endsQuietly) return "its destructor has effects";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const FunctionFacts& function,
+                                       const Evidence& evidence) {
+  const Symbol& user = evidence.symbol(function.symbol);
+  const SourceText& text = evidence.text(function.file);
+  const auto head = text.tokensIn({function.extent.begin, function.nameOffset});
+  if (auto why = whyTimeMatters(*narrowing.variable)) return why;
+  const bool isGeneric =
+      user.traits.isTemplate || evidence.symbol(function.owner).traits.isTemplate;
+  if (isGeneric && !narrowing.isConstant())
+    return fmt::format("each instantiation of {} would have its own", user.name);
+  if (isHeader(function.file) && !narrowing.isConstant() &&
+      narrowing.symbol->traits.isInternal != user.traits.isInternal)
+    return "the units would have another number of copies";
+  if (contains(head, "constexpr") || contains(head, "consteval"))
+    return fmt::format("{} is constexpr, and can have nothing static", user.name);
+  if (narrowing.variable->outlivesAll) return std::nullopt;
+  // It would be made later, and so destroyed earlier, than what may call the function at the end.
+  const FunctionFacts& definition = *narrowing.definition;
+  const bool isCalledUnseen = user.kind == SymbolKind::Destructor || user.isOperator();
+  if (isCalledUnseen || mayRunAtExit(user.name, evidence) ||
+      noisyVariableIn({definition.file, {definition.nameOffset, Offset(-1)}}, narrowing,
+                      evidence) != nullptr)
+    return fmt::format("a destructor may need it through {} after it is gone", user.name);
+  return std::nullopt;
+}
+
+std::optional<std::string> whyNotShifted(const Narrowing& narrowing, const Place& to,
+                                         const Evidence& evidence) {
+  if (narrowing.variable->runsNoCode) return std::nullopt;
+  if (auto why = whyTimeMatters(*narrowing.variable)) return why;
+  const bool staysInFile = to.file == narrowing.definition->file;
+  const Offset from = staysInFile ? narrowing.definition->nameOffset : 0;
+  const VariableFacts* passed = noisyVariableIn(
+      {to.file, {std::min(from, to.offset), std::max(from, to.offset)}}, narrowing, evidence);
+  if (passed == nullptr) return std::nullopt;
+  return fmt::format("it would change places with {}, which runs code",
+                     evidence.symbol(passed->symbol).name);
+}
+
+}  // namespace rehome

@@ -1,0 +1,246 @@
+#include "static_checks/duplicate_code/duplicate_code.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "static_checks/duplicate_code/code_shape.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+struct Copy {
+  Fragment fragment;
+  std::vector<LocalId> variables;
+  Extraction extraction;
+
+  std::size_t numberOf(LocalId id) const {
+    return std::ranges::find(variables, id) - variables.begin();
+  }
+};
+
+/// Checks each copy twice: the second time with all that the first showed any of them to need.
+void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evidence& evidence,
+                  const Units& units) {
+  ExtractOptions options{.name = name, .standard = 99, .isShared = true};
+  for (const Copy& copy : copies)
+    options.standard =
+        std::min(options.standard, standardFor(copy.fragment.body->function, evidence, units));
+  std::vector<std::size_t> neededAfter;
+  std::vector<std::size_t> aliased;
+  for (const Copy& copy : copies) {
+    const Extraction alone = checkExtraction(copy.fragment, options, evidence);
+    for (std::size_t number = 0; number < copy.variables.size(); ++number) {
+      const LocalId id = copy.variables[number];
+      const Local& local = alone.body().local(id);
+      const auto* parameter =
+          findIf(alone.parameters, [&](const auto& one) { return one.local == id; });
+      const bool isLent = parameter != nullptr && parameter->passing >= Passing::ConstReference;
+      const bool isOwn = copy.fragment.span().contains(local.offset);
+      if (contains(alone.results, id) || alone.updated == id || (isOwn && isLent))
+        neededAfter.push_back(number);
+      if (isLent && !isOwn && local.type.isCheap) aliased.push_back(number);
+    }
+  }
+  for (Copy& copy : copies) {
+    ExtractOptions own = options;
+    for (const std::size_t number : neededAfter) own.neededAfter.push_back(copy.variables[number]);
+    for (const std::size_t number : aliased) own.aliased.push_back(copy.variables[number]);
+    copy.extraction = checkExtraction(copy.fragment, own, evidence);
+  }
+}
+
+void refuseWhatCannotBeShared(Copy& copy, bool hasOneFunction) {
+  Extraction& extraction = copy.extraction;
+  for (const LocalId id : copy.variables) {
+    const Local& local = extraction.body().local(id);
+    if (local.traits.isStatic && !local.traits.isConstant &&
+        copy.fragment.span().contains(local.offset) &&
+        !(local.type.isConst && local.traits.startsQuietly))
+      extraction.refuse(RefusalCode::UnlikeCopies, local.offset,
+                        fmt::format("each has its own static `{}`", local.name));
+  }
+  const bool isGeneric =
+      !extraction.templateParameters.empty() ||
+      anyOf(extraction.parameters, [](const auto& one) { return one.isDeduced; });
+  if (isGeneric && !hasOneFunction)
+    extraction.refuse(RefusalCode::UnlikeCopies, copy.fragment.span().begin,
+                      "their types depend on their functions");
+}
+
+/// Everything about an extraction that shows in the new function.
+std::string formOf(const Copy& copy) {
+  const Extraction& extraction = copy.extraction;
+  const FunctionBody& body = extraction.body();
+  const auto tokensBefore = [&](Offset offset) {
+    return body.text.tokensIn({copy.fragment.span().begin, offset}).size();
+  };
+  std::vector<std::string> parts{
+      fmt::format("run {} {}", tokensBefore(extraction.fragment.span().begin),
+                  tokensBefore(extraction.fragment.span().end)),
+      fmt::format("exit {} {}", int(extraction.exit), extraction.movingReturns.size()),
+      fmt::format("updates {}", copy.numberOf(extraction.updated))};
+  if (extraction.exit == Exit::Tail || extraction.exit >= Exit::Optional) {
+    const Frame& frame = extraction.fragment.frame();
+    parts.push_back(fmt::format("gives {} {} {}", frame.result.text, frame.returnsReference,
+                                frame.returnsRvalueReference));
+    for (const Hash named : frame.result.named) parts.push_back(toHex(named));
+  }
+  for (const ExtractedParameter& one : extraction.parameters)
+    parts.push_back(fmt::format("takes {} {}", copy.numberOf(one.local), int(one.passing)));
+  for (const LocalId id : extraction.results)
+    parts.push_back(fmt::format("yields {}", copy.numberOf(id)));
+  for (const LocalId id : extraction.split)
+    parts.push_back(fmt::format("assigns {}", copy.numberOf(id)));
+  for (const Span statement : extraction.hoisted)
+    parts.push_back(fmt::format("leaves {}", tokensBefore(statement.begin)));
+  for (const auto* declarations : {&extraction.copiedIn, &extraction.copiedOut}) {
+    for (const SharedDeclaration& one : *declarations)
+      parts.push_back(fmt::format("copies {}", oneLine(body.text.slice(one.statement))));
+  }
+  std::ranges::sort(parts);
+  return join(parts, "\n");
+}
+
+std::string literalName(const Literal& literal, const Extraction& extraction) {
+  const FunctionBody& body = extraction.body();
+  const bool isSnake = anyOf(body.facts.locals, [](const Local& local) {
+    return styleOf(local.name) == NameStyle::Snake;
+  });
+  const std::string plain = literal.isString()                      ? "text"
+                            : literal.type == "bool"                ? "flag"
+                            : literal.type == "char"                ? "character"
+                            : literal.role == LiteralRole::Compared ? "limit"
+                            : literal.role == LiteralRole::Index    ? "index"
+                            : body.text.tokenBefore(literal.span.begin).text.starts_with('*')
+                                ? "factor"
+                                : "value";
+  auto words = wordsOf(literal.partner);
+  std::erase_if(words, [](const std::string& word) { return word.size() == 1; });
+  std::vector<std::vector<std::string>> phrases;
+  if (literal.role == LiteralRole::Argument || literal.role == LiteralRole::Assigned)
+    phrases.push_back(words);
+  if (literal.role != LiteralRole::Assigned && literal.role != LiteralRole::Constant)
+    phrases.push_back({plain});
+  words.push_back(plain);
+  phrases.push_back(words);
+  const auto isFree = [&](const std::string& name) {
+    return isIdentifier(name) && name != extraction.options.name &&
+           !contains(body.text.tokensIn(extraction.fragment.text), name) &&
+           !anyOf(extraction.literals,
+                  [&](const LiteralParameter& one) { return one.name == name; });
+  };
+  for (const auto& phrase : phrases) {
+    std::string name = inStyle(phrase, isSnake ? NameStyle::Snake : NameStyle::Camel);
+    if (isFree(name)) return name;
+  }
+  int number = 2;
+  while (!isFree(plain + std::to_string(number))) ++number;
+  return plain + std::to_string(number);
+}
+
+/// Literals that differ alike in all copies become one parameter.
+void addLiteralParameters(std::vector<Extraction>& copies) {
+  const Extraction& model = copies.front();
+  const auto tokens = model.body().text.tokensIn(model.fragment.span());
+  std::map<std::vector<std::string>, std::size_t> known;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const Literal* literal = model.body().literalAt(tokens[i].offset);
+    if (literal == nullptr || model.staysWithCaller(tokens[i].offset)) continue;
+    const auto tokenOf = [&](const Extraction& copy) {
+      return copy.body().text.tokensIn(copy.fragment.span())[i];
+    };
+    if (allOf(copies, [&](const Extraction& copy) { return tokenOf(copy) == tokens[i].text; }))
+      continue;
+    // A variable of the literal's own type could be compared or narrowed otherwise than it is.
+    const std::string type = literal->isSize ? "std::size_t"
+                             : literal->type == "char" && literal->converted == "int"
+                                 ? "char"
+                                 : literal->converted;
+    std::vector key{type};
+    for (const Extraction& copy : copies) key.emplace_back(tokenOf(copy).text);
+    const auto [entry, isNew] = known.try_emplace(key, known.size());
+    const std::string name = literalName(*literal, model);
+    for (Extraction& copy : copies) {
+      if (isNew) copy.literals.push_back({name, type});
+      copy.literals[entry->second].spans.push_back(tokenOf(copy).span());
+    }
+  }
+}
+
+/// The first's parameters keep their order, and the others' follow it.
+void alignParameters(std::vector<Extraction>& extractions, const std::vector<Copy>& copies) {
+  const auto copyOf = [&](const Extraction& extraction) -> const Copy& {
+    return *findIf(copies, [&](const Copy& one) {
+      return one.fragment.body == extraction.fragment.body &&
+             one.extraction.fragment.span() == extraction.fragment.span();
+    });
+  };
+  const Extraction& model = extractions.front();
+  for (Extraction& other : std::span(extractions).subspan(1)) {
+    other.parameters = model.parameters;
+    for (ExtractedParameter& parameter : other.parameters)
+      parameter.local = copyOf(other).variables.at(copyOf(model).numberOf(parameter.local));
+  }
+}
+
+}  // namespace
+
+std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
+                                  std::deque<FunctionBody>& bodies, const Evidence& evidence) {
+  std::vector<Fragment> fragments;
+  for (const Region& site : sites) {
+    const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
+      return Region{one.function.file, one.function.extent}.contains(site.start());
+    });
+    if (body == nullptr) {
+      auto found = bodyAt(site.start(), evidence);
+      if (!found) return {};
+      body = &bodies.emplace_back(std::move(*found));
+    }
+    const auto fragment = fragmentFilling(site.span, *body);
+    if (!fragment) return {};
+    fragments.push_back(*fragment);
+  }
+  return fragments;
+}
+
+SharedFunction checkClones(const std::vector<Fragment>& fragments, const std::string& name,
+                           const Evidence& evidence, const Units& units) {
+  std::vector<Copy> copies;
+  copies.reserve(fragments.size());
+  for (const Fragment& fragment : fragments)
+    copies.push_back({fragment, namingOf(fragment).variables});
+  extractAlike(copies, name, evidence, units);
+  const bool hasOneFunction =
+      allOf(fragments, [&](const Fragment& one) { return one.body == fragments.front().body; });
+  std::map<std::string, std::vector<Fragment>> byForm;
+  SharedFunction shared;
+  for (Copy& copy : copies) {
+    refuseWhatCannotBeShared(copy, hasOneFunction);
+    if (copy.extraction.refusals.empty()) byForm[formOf(copy)].push_back(copy.fragment);
+    append(shared.refusals, copy.extraction.refusals);
+    shared.copies.push_back(copy.extraction);
+  }
+  const auto commonest =
+      std::ranges::max_element(byForm, {}, [](const auto& entry) { return entry.second.size(); });
+  const std::size_t alike = commonest != byForm.end() ? commonest->second.size() : 0;
+  const bool nameIsTaken =
+      anyOf(shared.refusals, [](const Refusal& one) { return one.code == RefusalCode::NameInUse; });
+  if (alike >= 2 && alike < copies.size() && !nameIsTaken)
+    return checkClones(commonest->second, name, evidence, units);
+  if (shared.refusals.empty() && alike < copies.size())
+    shared.refusals.push_back(fragments.back().refusal(
+        RefusalCode::UnlikeCopies, fragments.back().span().begin,
+        "they take, give back or leave their functions in different ways"));
+  if (!shared.refusals.empty()) return shared;
+  decideSharedHome(shared, evidence, units);
+  alignParameters(shared.copies, copies);
+  addLiteralParameters(shared.copies);
+  return shared;
+}
+
+}  // namespace rehome

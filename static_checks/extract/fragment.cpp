@@ -1,0 +1,209 @@
+#include "static_checks/extract/fragment.h"
+
+#include <fmt/core.h>
+
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// With the comments that follow on its last line.
+Offset endWithComments(const Statement& statement, const SourceText& text) {
+  const Offset end = statement.span.end;
+  const Offset limit = std::min(text.nextLineStart(end - 1), text.tokenAt(end).offset);
+  const auto comments = text.commentsIn({end, std::max(end, limit)});
+  return comments.empty() ? end : comments.back().end();
+}
+
+/// The first and last of the block's statements that lie in the span, if they hold all of `code`.
+std::optional<Fragment> runCovering(Span code, const FunctionBody& body, const Block& block) {
+  const auto& all = block.statements;
+  const auto* first =
+      findIf(all, [&](const Statement& one) { return one.span.begin == code.begin; });
+  const auto* last = findIf(all, [&](const Statement& one) { return one.span.end == code.end; });
+  if (first == nullptr || last == nullptr) return std::nullopt;
+  return Fragment{&body, &block, std::size_t(first - all.data()), std::size_t(last - all.data())};
+}
+
+std::string whyNoRun(Span code, const FunctionBody& body) {
+  const Block* innermost = nullptr;
+  for (const Block& block : body.facts.blocks) {
+    if (block.span.contains(code) && block.span != code) innermost = &block;
+  }
+  if (innermost == nullptr) return "they are not all inside one function's body";
+  Span whole = code;
+  for (const Statement& statement : innermost->statements) {
+    if (statement.span.contains(code.begin)) whole.begin = statement.span.begin;
+    if (statement.span.contains(code.end - 1)) whole.end = statement.span.end;
+  }
+  if (whole == code) return "they hold a brace or an attribute of the code around them";
+  return fmt::format("they cut through a statement; the nearest whole ones are on lines {}-{}",
+                     body.text.lineOf(whole.begin), body.text.lineOf(whole.end - 1));
+}
+
+}  // namespace
+
+FunctionBody::FunctionBody(const FunctionFacts& function, const BodyFacts& facts,
+                           const Evidence& evidence)
+    : function(function),
+      facts(facts),
+      text(evidence.text(function.file)),
+      usesByLocal_(facts.locals.size()) {
+  for (const LocalUse& use : facts.uses) usesByLocal_[use.local].push_back(&use);
+  if (anyOf(text.tokensIn(function.extent), [](const Token& token) { return token.inDirective; })) {
+    directives_ = directivesOf(text);
+    std::erase_if(directives_, [&](const Directive& line) {
+      return !function.extent.contains(line.span().begin);
+    });
+  }
+  for (const MacroUse& macro : evidence.facts.file(function.file)->macros) {
+    if (!function.extent.contains(macro.span.begin)) continue;
+    macros_.push_back(&macro);
+    const std::string name = toLower(text.tokenAt(macro.span.begin).text);
+    if (hasSubstring(name, "assert") || name.starts_with("dcheck"))
+      assertions_.push_back(macro.span);
+  }
+}
+
+std::span<const LocalUse> FunctionBody::usesIn(Span span) const {
+  return {std::ranges::lower_bound(facts.uses, span.begin, {}, &LocalUse::offset),
+          std::ranges::lower_bound(facts.uses, span.end, {}, &LocalUse::offset)};
+}
+
+bool FunctionBody::isAsserted(Offset offset) const {
+  return anyOf(assertions_, [&](Span span) { return span.contains(offset); });
+}
+
+const Literal* FunctionBody::literalAt(Offset offset) const {
+  const auto found = std::ranges::lower_bound(facts.literals, Span{offset, 0}, {}, &Literal::span);
+  return found != facts.literals.end() && found->span.begin == offset ? &*found : nullptr;
+}
+
+std::vector<LocalId> FunctionBody::declaredBy(Span statement) const {
+  std::vector<LocalId> declared;
+  for (LocalId id = 0; id < facts.locals.size(); ++id) {
+    if (local(id).declaration == statement) declared.push_back(id);
+  }
+  return declared;
+}
+
+std::vector<FunctionBody> bodiesIn(const Evidence& evidence) {
+  std::vector<FunctionBody> bodies;
+  for (const SharedFacts& unit : evidence.facts.units()) {
+    std::map<std::pair<std::string_view, Offset>, const FunctionFacts*> functions;
+    for (const FunctionFacts& function : unit->functions)
+      functions[{function.file, function.nameOffset}] = &function;
+    for (const BodyFacts& facts : unit->bodies)
+      bodies.emplace_back(*functions.at({facts.file, facts.nameOffset}), facts, evidence);
+  }
+  return bodies;
+}
+
+std::optional<FunctionBody> bodyAt(const Place& place, const Evidence& evidence) {
+  const UnitFacts* unit = evidence.facts.unitOf(place.file);
+  if (unit == nullptr) return std::nullopt;
+  const FunctionFacts* function = findIf(unit->functions, [&](const FunctionFacts& one) {
+    return one.extent.contains(place.offset) && one.file == place.file;
+  });
+  const BodyFacts* facts = findIf(unit->bodies, [&](const BodyFacts& one) {
+    return function != nullptr && one.nameOffset == function->nameOffset && one.file == place.file;
+  });
+  if (facts == nullptr) return std::nullopt;
+  return FunctionBody(*function, *facts, evidence);
+}
+
+bool Fragment::fallsThrough() const {
+  const auto run = statements();
+  const auto last = std::find_if(run.rbegin(), run.rend(), [](const Statement& one) {
+    return one.kind != StatementKind::Empty;
+  });
+  return last == run.rend() || last->fallsThrough;
+}
+
+LineRange Fragment::lines() const {
+  return {body->text.lineOf(text.begin), body->text.lineOf(text.end - 1)};
+}
+
+std::vector<const Jump*> Fragment::exits() const {
+  std::vector<const Jump*> exits;
+  for (const Jump& jump : body->facts.jumps) {
+    if (jump.kind != JumpKind::Case && jump.kind != JumpKind::Goto &&
+        span().contains(jump.span.begin) && !span().contains(jump.target))
+      exits.push_back(&jump);
+  }
+  return exits;
+}
+
+Fragment Fragment::narrowed(std::size_t newFirst, std::size_t newLast) const {
+  Fragment narrow = fragmentOf(*body, *block, newFirst, newLast);
+  if (newFirst == first) narrow.text.begin = text.begin;
+  if (newLast == last) narrow.text.end = text.end;
+  return narrow;
+}
+
+Refusal Fragment::refusal(RefusalCode code, Offset offset, std::string subject) const {
+  return {code, body->function.file, body->text.lineOf(offset), std::move(subject)};
+}
+
+Fragment fragmentOf(const FunctionBody& body, const Block& block, std::size_t first,
+                    std::size_t last) {
+  const SourceText& text = body.text;
+  const Offset begin = block.statements[first].span.begin;
+  const bool hasOwnLine = text.startsLine(begin);
+  return {&body,
+          &block,
+          first,
+          last,
+          {hasOwnLine ? text.leadingCommentStart(begin) : begin,
+           endWithComments(block.statements[last], text)}};
+}
+
+std::optional<Fragment> fragmentFilling(Span code, const FunctionBody& body) {
+  for (const Block& block : body.facts.blocks) {
+    if (const auto run = runCovering(code, body, block))
+      return fragmentOf(body, block, run->first, run->last);
+  }
+  return std::nullopt;
+}
+
+std::variant<Fragment, Refusal> fragmentAt(const std::string& file, LineRange lines,
+                                           const std::vector<FunctionBody>& bodies,
+                                           const Evidence& evidence) {
+  const SourceText& text = evidence.text(file);
+  const auto refusal = [&](std::string why) {
+    return Refusal{RefusalCode::Selection, file, lines.first, std::move(why)};
+  };
+  const auto startOf = [&](std::uint32_t line) {
+    return Offset(text.line(line).data() - text.bytes().data());
+  };
+  const Span whole{startOf(lines.first), text.nextLineStart(startOf(lines.last))};
+  const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
+    return one.function.file == file && one.function.extent.begin < whole.end &&
+           whole.begin < one.function.extent.end;
+  });
+  if (body == nullptr) return refusal("the build compiles no function's body there");
+
+  Span code{whole.end, whole.begin};
+  Span written = code;
+  const auto cover = [](Span& span, const Token& token) {
+    span = {std::min(span.begin, token.offset), std::max(span.end, token.end())};
+  };
+  for (const Token& token : text.tokensIn(whole)) {
+    cover(written, token);
+    if (!token.inDirective &&
+        !anyOf(body->facts.inactive, [&](Span span) { return span.contains(token.offset); }))
+      cover(code, token);
+  }
+  for (const Token& comment : text.commentsIn(whole)) cover(written, comment);
+  if (code.empty()) return refusal("they hold no statement that the build compiles");
+  for (const Block& block : body->facts.blocks) {
+    auto run = runCovering(code, *body, block);
+    if (!run) continue;
+    run->text = written;
+    return *run;
+  }
+  return refusal(whyNoRun(code, *body));
+}
+
+}  // namespace rehome

@@ -1,0 +1,88 @@
+// A run of statements in a function, and the questions that checks and detectors ask about it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "index/body_facts.h"
+#include "index/syntax/directives.h"
+#include "static_checks/evidence.h"
+#include "static_checks/refusal.h"
+#include "support/place.h"
+
+namespace rehome {
+
+/// One function's facts of both sorts, with its text.
+class FunctionBody {
+ public:
+  FunctionBody(const FunctionFacts& function, const BodyFacts& facts, const Evidence& evidence);
+
+  const FunctionFacts& function;
+  const BodyFacts& facts;
+  const SourceText& text;
+
+  const Local& local(LocalId id) const { return facts.locals[id]; }
+  const std::vector<const LocalUse*>& usesOf(LocalId id) const { return usesByLocal_[id]; }
+  std::span<const LocalUse> usesIn(Span span) const;
+  /// Those of the function alone.
+  const std::vector<Directive>& directives() const { return directives_; }
+  const std::vector<const MacroUse*>& macros() const { return macros_; }
+  /// True inside the arguments of assert and its like.
+  bool isAsserted(Offset offset) const;
+  /// Null unless one begins there.
+  const Literal* literalAt(Offset offset) const;
+  /// The locals that one statement declares.
+  std::vector<LocalId> declaredBy(Span statement) const;
+
+ private:
+  std::vector<std::vector<const LocalUse*>> usesByLocal_;
+  std::vector<Directive> directives_;
+  std::vector<const MacroUse*> macros_;
+  std::vector<Span> assertions_;
+};
+
+/// Every function of the facts whose statements were read.
+std::vector<FunctionBody> bodiesIn(const Evidence& evidence);
+
+/// The one function that holds the place, if its statements were read.
+std::optional<FunctionBody> bodyAt(const Place& place, const Evidence& evidence);
+
+struct Fragment {
+  const FunctionBody* body = nullptr;
+  const Block* block = nullptr;
+  std::size_t first = 0;
+  std::size_t last = 0;  ///< Inclusive.
+  Span text;             ///< With the comments and directives that go along.
+
+  std::span<const Statement> statements() const {
+    return std::span(block->statements).subspan(first, last + 1 - first);
+  }
+  Span span() const { return {statements().front().span.begin, statements().back().span.end}; }
+  const Frame& frame() const { return body->facts.frames[block->frame]; }
+  bool endsBlock() const { return last + 1 == block->statements.size(); }
+  bool isInLambda() const { return frame().body.begin != body->function.body.begin; }
+  bool fallsThrough() const;
+  LineRange lines() const;
+  /// The jumps that leave it, but for goto.
+  std::vector<const Jump*> exits() const;
+  /// The same fragment from or to another of its statements.
+  Fragment narrowed(std::size_t newFirst, std::size_t newLast) const;
+  Refusal refusal(RefusalCode code, Offset offset, std::string subject) const;
+};
+
+/// These statements, with the comment above the first and the one after the last.
+Fragment fragmentOf(const FunctionBody& body, const Block& block, std::size_t first,
+                    std::size_t last);
+
+/// The statements that fill the span exactly.
+std::optional<Fragment> fragmentFilling(Span code, const FunctionBody& body);
+
+/// The statements that fill these lines, or why the lines are not such a run.
+std::variant<Fragment, Refusal> fragmentAt(const std::string& file, LineRange lines,
+                                           const std::vector<FunctionBody>& bodies,
+                                           const Evidence& evidence);
+
+}  // namespace rehome

@@ -1,0 +1,254 @@
+// What in a fragment's text ties it to its function, and how its jumps can get out of another.
+#include <fmt/core.h>
+
+#include "static_checks/extract/extract.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+bool belongsToItsFrame(std::string_view word) {
+  return isOneOf(word, {"alloca", "__builtin_alloca", "va_start", "setjmp", "sigsetjmp", "vfork",
+                        "__builtin_frame_address", "__builtin_return_address", "__label__"});
+}
+
+/// What such a macro prints is seen only when the program is wrong anyway. A log is behaviour.
+bool reportsOnlyFailure(std::string_view macro) {
+  static const auto marks =
+      split("assert check expect require verify ensure fatal abort panic unreachable", " ");
+  return anyOf(marks, [&](std::string_view mark) { return hasSubstring(toLower(macro), mark); });
+}
+
+void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
+  const FunctionBody& body = extraction.body();
+  const Span span = extraction.fragment.text;
+  const auto isExcused = [&](Offset offset) {
+    return anyOf(body.macros(), [&](const MacroUse* macro) {
+      return macro->span.contains(offset) &&
+             reportsOnlyFailure(body.text.tokenAt(macro->span.begin).text);
+    });
+  };
+  const auto isInOwnLambda = [&](Offset offset) {
+    return anyOf(body.function.lambdas,
+                 [&](Span lambda) { return span.contains(lambda) && lambda.contains(offset); });
+  };
+  for (const Token& token : body.text.tokensIn(span)) {
+    const std::string word(token.text);
+    if (isOneOf(word, {"co_await", "co_yield", "co_return"}) && !isInOwnLambda(token.offset))
+      extraction.refuse(RefusalCode::Coroutine, token.offset, word);
+    if (belongsToItsFrame(word))
+      extraction.refuse(RefusalCode::Lifetime, token.offset,
+                        word + " belongs to the function that calls it");
+    if ((namesItsPlace(word) || word == "source_location") && !isExcused(token.offset))
+      extraction.refuse(RefusalCode::DescribesItself, token.offset, word);
+  }
+  for (const MacroUse* macro : body.macros()) {
+    if (macro->describesPlace && span.contains(macro->span.begin) && !isExcused(macro->span.begin))
+      extraction.refuse(RefusalCode::DescribesItself, macro->span.begin,
+                        std::string(body.text.tokenAt(macro->span.begin).text));
+  }
+  for (const Use& use : body.function.uses) {
+    const Symbol& callee = evidence.symbol(use.symbol);
+    if (span.contains(use.name.begin) && !isExcused(use.name.begin) &&
+        anyOf(callee.parameterTypes,
+              [](const std::string& type) { return hasSubstring(type, "source_location"); }))
+      extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
+                        callee.name + "'s source_location");
+    const auto asksForItsCaller = [&](const FunctionFacts* declaration) {
+      return anyOf(declaration->parameters, [&](const Parameter& one) {
+        return anyOf(evidence.text(declaration->file).tokensIn(one.span), [](const Token& token) {
+          return token.text.starts_with("__builtin") && namesItsPlace(token.text);
+        });
+      });
+    };
+    if (span.contains(use.name.begin) && !isExcused(use.name.begin) &&
+        anyOf(evidence.facts.declarationsOf(callee.id), asksForItsCaller))
+      extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
+                        callee.name + "'s default argument");
+  }
+}
+
+/// By the look of the tokens, since nothing has parsed them.
+std::vector<const Token*> namesDeclaredIn(Span inactive, const SourceText& text) {
+  std::vector<const Token*> names;
+  for (std::size_t i = text.indexAt(inactive.begin);
+       text[i].offset < inactive.end && i < text.tokens().size(); ++i) {
+    const Token& before = text[i - 1];
+    const bool followsType =
+        (before.kind == TokenKind::Word &&
+         !isOneOf(before.text, {"return", "else", "new", "delete", "throw", "goto", "do"})) ||
+        (before == ">" && text[i - 2] != ">") ||
+        (isOneOf(before.text, {"*", "&"}) && text[i - 2].kind == TokenKind::Word &&
+         text[i + 1] == "=");
+    if (text[i].isName() && !text[i].inDirective && !before.inDirective && followsType &&
+        isOneOf(text[i + 1].text, {"=", ";", "(", "{", "[", ","}))
+      names.push_back(&text[i]);
+  }
+  return names;
+}
+
+void checkInactiveCode(Extraction& extraction) {
+  const FunctionBody& body = extraction.body();
+  const Span span = extraction.fragment.text;
+  for (const Span inactive : body.facts.inactive) {
+    const bool isInside = span.contains(inactive.begin);
+    for (const Token& token : body.text.tokensIn(isInside ? inactive : Span())) {
+      if (isOneOf(token.text, {"return", "break", "continue", "goto", "case", "default"}))
+        extraction.refuse(RefusalCode::Conditional, token.offset,
+                          fmt::format("another configuration has a `{}` here", token.text));
+    }
+    for (const Token* name : namesDeclaredIn(inactive, body.text)) {
+      const bool isTopLevel = !anyOf(extraction.fragment.statements(), [&](const Statement& one) {
+        return one.span.contains(name->offset);
+      });
+      const bool matters =
+          isInside ? isTopLevel && !extraction.fragment.endsBlock()
+                   : name->offset < span.begin && contains(body.text.tokensIn(span), name->text);
+      if (matters)
+        extraction.refuse(RefusalCode::Conditional, name->offset,
+                          fmt::format("another configuration declares `{}`", name->text));
+    }
+  }
+}
+
+void checkDirectives(Extraction& extraction) {
+  const FunctionBody& body = extraction.body();
+  const Span span = extraction.fragment.text;
+  std::vector<const Directive*> open;
+  const auto refuse = [&](const Directive& line, std::string_view what) {
+    extraction.refuse(RefusalCode::Conditional, line.span().begin,
+                      fmt::format("this #{} {}", line.name(), what));
+  };
+  for (const Directive& line : body.directives()) {
+    const bool isInside = span.contains(line.span().begin);
+    if (line.span().begin >= span.end) break;
+    if ((line.closes() || line.continues()) && isInside &&
+        (open.empty() || !span.contains(open.back()->span().begin)))
+      return refuse(line, "belongs to an #if outside the lines");
+    if (line.opens()) open.push_back(&line);
+    if (line.closes() && !open.empty()) open.pop_back();
+    if (isInside && isOneOf(line.name(), {"define", "undef", "include"}))
+      refuse(line, "would take effect elsewhere");
+    const bool precedes =
+        body.text.tokenAt(line.span().end).offset == extraction.fragment.span().begin;
+    if (line.name() == "pragma" && line.word(2) != "GCC" &&
+        (line.word(2) == "omp" || (precedes && !isInside)))
+      refuse(line, "governs the statements");
+  }
+  if (!open.empty())
+    refuse(*open.back(), span.contains(open.back()->span().begin)
+                             ? "ends outside the lines"
+                             : "decides whether the lines are compiled");
+  checkInactiveCode(extraction);
+}
+
+void checkJumpsAcross(Extraction& extraction) {
+  const Span span = extraction.fragment.span();
+  for (const Jump& jump : extraction.body().facts.jumps) {
+    if (span.contains(jump.span.begin) == span.contains(jump.target)) continue;
+    if (jump.kind == JumpKind::Goto)
+      extraction.refuse(RefusalCode::Jump, jump.span.begin,
+                        "this goto and its label would be in two functions");
+    if (jump.kind == JumpKind::Case)
+      extraction.refuse(RefusalCode::Jump, jump.span.begin,
+                        "this label and its switch would be in two functions");
+  }
+}
+
+bool isSameJump(const Jump& a, const Jump& b, const SourceText& text) {
+  return a.kind == b.kind && a.target == b.target && !a.isFromMacro &&
+         (a.value.empty() || a.isLiteral) && text.slice(a.value) == text.slice(b.value);
+}
+
+/// True if to run off the fragment's end comes to the same as the jump.
+bool leadsTheSameWay(const Fragment& fragment, const Jump& jump) {
+  if (!fragment.fallsThrough()) return true;
+  if (fragment.endsBlock()) return jump.kind == JumpKind::Continue && fragment.block->isLoopBody;
+  const Offset next = fragment.block->statements[fragment.last + 1].span.begin;
+  return jump.value.empty() && anyOf(fragment.body->facts.jumps, [&](const Jump& other) {
+           return other.span.begin == next && isSameJump(other, jump, fragment.body->text);
+         });
+}
+
+Exit exitFor(const Extraction& extraction) {
+  const Fragment& fragment = extraction.fragment;
+  const auto& exits = extraction.exits;
+  const SpelledType& result = fragment.frame().result;
+  const bool onlyReturns =
+      allOf(exits, [](const Jump* jump) { return jump->kind == JumpKind::Return; });
+  const bool isMain = fragment.body->text.tokenAt(fragment.body->function.nameOffset) == "main" &&
+                      !fragment.isInLambda();
+  const bool endsFrame =
+      fragment.endsBlock() && fragment.block->span == fragment.frame().body && !isMain;
+  if (exits.empty()) return fragment.fallsThrough() || result.isVoid() ? Exit::None : Exit::Tail;
+  if (onlyReturns && (endsFrame || !fragment.fallsThrough()))
+    return result.isVoid() ? Exit::Implied : Exit::Tail;
+  if (allOf(exits, [&](const Jump* jump) {
+        return isSameJump(*jump, *exits.front(), fragment.body->text);
+      }))
+    return leadsTheSameWay(fragment, *exits.front()) ? Exit::Implied : Exit::Flag;
+  if (onlyReturns && fragment.frame().returnsReference && !fragment.frame().returnsRvalueReference)
+    return Exit::Pointer;
+  const bool survivesAMove = (result.isPlainData && !result.mayKeepItsAddress) ||
+                             result.isLibraryValue || result.isMovable;
+  if (!onlyReturns || result.isVoid() || fragment.frame().returnsReference || !survivesAMove)
+    return Exit::None;
+  if (extraction.options.standard >= 17 && !(extraction.options.isCautious && result.isScalar) &&
+      !hasSubstring(result.text, "optional<"))
+    return Exit::Optional;
+  return result.isCheap || result.isLibraryValue || result.isPlainData ? Exit::ResultParameter
+                                                                       : Exit::None;
+}
+
+}  // namespace
+
+void checkFragmentText(Extraction& extraction, const Evidence& evidence) {
+  const FunctionFacts& function = extraction.body().function;
+  if (function.traits.hasErrors) {
+    for (const Problem& error : evidence.facts.unitOf(function.file)->errors) {
+      if (error.file == function.file && function.extent.contains(error.offset))
+        return extraction.refuse(RefusalCode::ParseErrors, error.offset, error.message);
+    }
+  }
+  checkJumpsAcross(extraction);
+  checkDirectives(extraction);
+  checkFrameBoundWords(extraction, evidence);
+}
+
+void decideExit(Extraction& extraction) {
+  const Fragment& fragment = extraction.fragment;
+  extraction.exits = fragment.exits();
+  extraction.exit = exitFor(extraction);
+  const bool namesResult = extraction.exit == Exit::Tail || extraction.exit >= Exit::Optional;
+  if (namesResult && fragment.frame().result.text.empty() &&
+      (extraction.exit != Exit::Tail || extraction.options.standard < 14))
+    extraction.refuse(RefusalCode::LocalDeclaration, fragment.text.begin,
+                      "the type of the function's result");
+  for (const Jump* jump : extraction.exits) {
+    const std::string word(fragment.body->text.tokenAt(jump->span.begin).text);
+    const bool staysAsItIs = extraction.exit == Exit::Tail ||
+                             (extraction.exit == Exit::Implied && jump->kind == JumpKind::Return);
+    if (jump->isFromMacro && !staysAsItIs) {
+      extraction.refuse(RefusalCode::Jump, jump->span.begin,
+                        fmt::format("the macro {} hides a jump out of the lines", word));
+    } else if (extraction.exit == Exit::None) {
+      extraction.refuse(
+          RefusalCode::Jump, jump->span.begin,
+          fmt::format("this {} leaves the lines in a way that one result cannot report", word));
+    }
+    if (jump->returned == kNoLocal || fragment.frame().returnsReference) continue;
+    const Local& local = fragment.body->local(jump->returned);
+    const bool isOwn = !local.traits.isStatic &&
+                       (fragment.frame().body.contains(local.offset) || local.declaration.empty());
+    const bool moved = (!local.traits.isReference ||
+                        (local.traits.isRvalueReference && extraction.options.standard >= 20)) &&
+                       isOwn && !local.type.isConst && !local.type.isPlainData;
+    if (moved &&
+        (!fragment.span().contains(local.offset) || extraction.exit == Exit::ResultParameter))
+      extraction.movingReturns.push_back(jump);
+  }
+}
+
+}  // namespace rehome

@@ -1,0 +1,202 @@
+#include <fmt/core.h>
+
+#include "index/syntax/directives.h"
+#include "static_checks/move/checks.h"
+#include "static_checks/questions.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+class BodyCheck {
+ public:
+  BodyCheck(Move& move, const FunctionFacts& part, const Evidence& evidence)
+      : move_(move), part_(part), evidence_(evidence), text_(evidence.text(part.file)) {}
+
+  void run() {
+    checkDirectives();
+    checkSelfDescription();
+    checkBlindSpots();
+    for (const Use& use : part_.uses) checkUse(use);
+    for (const Span lambda : part_.lambdas) checkLambda(lambda);
+  }
+
+ private:
+  void refuse(RefusalCode code, Offset offset, std::string subject) {
+    move_.refuse(code, part_.file, text_.lineOf(offset), std::move(subject));
+  }
+
+  bool isRewritten(const Use& use) const {
+    return move_.receiverAt(use) != nullptr || move_.equivalentOf(use) != nullptr ||
+           use.isOnThis() || use.subject == Subject::This;
+  }
+
+  void checkDirectives() {
+    const auto directives = directivesOf(text_);
+    const int depth = conditionalDepthAt(directives, part_.extent.begin);
+    for (const Directive& line : directives) {
+      if (!part_.extent.contains(line.span().begin)) continue;
+      const bool conditional = line.opens() || line.continues() || line.closes();
+      const bool escapes = line.depth < depth || (line.continues() && line.depth == depth);
+      if (!part_.body.contains(line.span()) || (conditional ? escapes : line.name() != "pragma")) {
+        refuse(RefusalCode::Directive, line.span().begin, fmt::format("#{}", line.name()));
+      }
+    }
+    if (conditionalDepthAt(directives, part_.extent.end) != depth)
+      refuse(RefusalCode::Directive, part_.extent.end, "#if");
+    // The declaration would come out from under its condition, unless its whole class is under it
+    // too.
+    const Symbol& target = *move_.target;
+    const int hostDepth =
+        move_.host->file == part_.file ? conditionalDepthAt(directives, move_.host->offset) : 0;
+    const int targetDepth =
+        target.file == part_.file ? conditionalDepthAt(directives, target.offset) : 0;
+    if (&part_ == move_.declaration && depth > std::max(hostDepth, targetDepth)) {
+      refuse(RefusalCode::Directive, part_.nameOffset, "an #if that the target is not under");
+    }
+  }
+
+  void checkSelfDescription() {
+    const auto isExcused = [&](Offset offset) {
+      return anyOf(macrosAround(part_.file, offset, evidence_.facts),
+                   [&](const MacroUse* macro) {
+                     return isDiagnosticMacro(text_.tokenAt(macro->span.begin).text);
+                   }) ||
+             anyOf(part_.uses, [&](const Use& use) {
+               const std::size_t open = text_.indexAt(use.name.end);
+               return use.traits.isCalled && isDiagnosticMacro(text_.slice(use.name)) &&
+                      use.name.end < offset && offset < text_[text_.partner(open)].offset;
+             });
+    };
+    for (const Token& token : text_.tokensIn(part_.extent)) {
+      if (namesItsPlace(token.text) && !isExcused(token.offset))
+        refuse(RefusalCode::DescribesItself, token.offset, std::string(token.text));
+    }
+    for (const Use& use : part_.uses) {
+      const Symbol& callee = evidence_.symbol(use.symbol);
+      const bool asksForPlace = anyOf(callee.parameterTypes, [](const std::string& type) {
+        return hasSubstring(type, "source_location");
+      });
+      if (asksForPlace && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
+        refuse(RefusalCode::DescribesItself, use.name.begin, callee.name + "'s source_location");
+      }
+    }
+    for (const MacroUse& macro : evidence_.facts.file(part_.file)->macros) {
+      if (macro.describesPlace && part_.extent.contains(macro.span) &&
+          !isExcused(macro.span.begin)) {
+        refuse(RefusalCode::DescribesItself, macro.span.begin,
+               std::string(text_.tokenAt(macro.span.begin).text));
+      }
+    }
+  }
+
+  void checkUse(const Use& use) {
+    if (!isRewritten(use) || move_.isDropped(use.name.begin)) return;
+    const auto macros = macrosAround(part_.file, use.name.begin, evidence_.facts);
+    if (use.traits.inMacroBody) {
+      return refuse(
+          RefusalCode::InMacro, use.name.begin,
+          std::string(
+              text_.tokenAt(macros.empty() ? use.name.begin : macros.back()->span.begin).text));
+    }
+    for (const MacroUse* macro : macros) {
+      const std::string name(text_.tokenAt(macro->span.begin).text);
+      if (macro->stringifies && !isDiagnosticMacro(name))
+        refuse(RefusalCode::InMacro, use.name.begin, name);
+    }
+  }
+
+  std::string_view rootName() const {
+    const std::string_view via = move_.route.via;
+    return via.substr(0, via.size() - std::min(via.size(), move_.route.tail.size()));
+  }
+
+  bool isMemberOf(const Symbol& owner, std::string_view name) const {
+    const ClassFacts* facts = evidence_.facts.classFacts(owner.id);
+    return facts != nullptr && name != owner.name &&
+           (anyOf(facts->members, [&](SymbolId id) { return evidence_.symbol(id).name == name; }) ||
+            anyOf(facts->inherited,
+                  [&](const InheritedMember& member) { return member.name == name; }));
+  }
+
+  /// An unresolved name may stay as it is, unless the move gives it another meaning or none.
+  void checkBlindSpots() {
+    for (const BlindSpot& spot : evidence_.facts.blindSpots(part_.file)) {
+      if (!part_.extent.contains(spot.offset) || move_.isDropped(spot.offset)) continue;
+      const std::string_view name = text_.tokenAt(spot.offset).text;
+      const Token& before = text_.tokenBefore(spot.offset);
+      const bool onThis = before == "->" && text_.tokenBefore(before.offset) == "this";
+      if (!onThis && isOneOf(before.text, {".", "->", "::"})) continue;
+      const bool isLocal =
+          contains(part_.locals, name) ||
+          anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
+      const bool changes =
+          (move_.route.hasReceiver() && name == rootName()) || onThis ||
+          (!isLocal && (isMemberOf(*move_.host, name) || isMemberOf(*move_.target, name)));
+      const bool leavesNamespace = !isWithinScope(move_.target->scope, part_.enclosingNamespace);
+      const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal && leavesNamespace &&
+                              !looksLikeMacro(name);
+      if (changes || uncompiled) refuse(RefusalCode::UnseenName, spot.offset, std::string(name));
+    }
+    for (const Token& token : text_.tokensIn(part_.body)) {
+      const auto isThere = [&](const Use& use) { return use.name.begin == token.offset; };
+      if (token == "this" && !anyOf(part_.uses, isThere) && !isInCaptureList(token.offset)) {
+        refuse(RefusalCode::UnseenName, token.offset, "this");
+      }
+    }
+  }
+
+  Span captureList(Span lambda) const {
+    return {lambda.begin, text_[text_.partner(text_.indexAt(lambda.begin))].end()};
+  }
+
+  bool isInCaptureList(Offset offset) const {
+    return isOneOf(text_.tokenBefore(offset).text, {"[", ","}) &&
+           anyOf(part_.lambdas, [&](Span lambda) { return captureList(lambda).contains(offset); });
+  }
+
+  void checkLambda(Span lambda) {
+    const bool usesReceiver = anyOf(part_.uses, [&](const Use& use) {
+      return lambda.contains(use.name) && use.subject == Subject::Parameter &&
+             move_.route.isReceiver(use, evidence_.facts);
+    });
+    if (!usesReceiver || move_.route.type.isPointerLike() || !move_.route.tail.empty()) return;
+    const auto captures = text_.tokensIn(captureList(lambda));
+    const Token* named =
+        findIf(captures, [&](const Token& token) { return token == move_.route.via; });
+    const bool copies =
+        named != nullptr ? named[-1] != "&" : captures.size() > 1 && captures[1] == "=";
+    if (copies) refuse(RefusalCode::Capture, lambda.begin, move_.route.via);
+  }
+
+  Move& move_;
+  const FunctionFacts& part_;
+  const Evidence& evidence_;
+  const SourceText& text_;
+};
+
+/// A static function in a header exists once in each unit, and so does what it keeps.
+void checkPerFileState(Move& move, const Evidence& evidence) {
+  const FunctionFacts& definition = *move.definition;
+  if (!move.method->traits.isInternal || isCppSource(definition.file)) return;
+  if (definition.traits.hasLocalStatic)
+    move.refuse(RefusalCode::PerFileState, definition.file, definition.line,
+                "copy of the local statics");
+  for (const Use& use : definition.uses) {
+    const Symbol& used = evidence.symbol(use.symbol);
+    if (used.kind == SymbolKind::Variable && used.traits.isInternal && !used.traits.isConst) {
+      move.refuse(RefusalCode::PerFileState, used.file, used.line, used.name);
+    }
+  }
+}
+
+}  // namespace
+
+void checkBody(Move& move, const Evidence& evidence) {
+  for (const FunctionFacts* part : move.parts()) BodyCheck(move, *part, evidence).run();
+  checkPerFileState(move, evidence);
+}
+
+}  // namespace rehome

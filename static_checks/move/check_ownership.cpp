@@ -1,0 +1,213 @@
+#include <fmt/core.h>
+
+#include "static_checks/move/companions.h"
+#include "static_checks/move/moved_fields.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+bool copiesOrMoves(const Symbol& member, const Symbol& owner) {
+  const bool isSpecial = member.kind == SymbolKind::Constructor || member.name == "operator=";
+  return isSpecial && member.parameterTypes.size() == 1 &&
+         anyOf(lex(member.parameterTypes[0]), [&](const Token& token) {
+           return token == owner.name &&
+                  isOneOf(trim(member.parameterTypes[0].substr(token.end())), {"", "&", "&&"});
+         });
+}
+
+/// "default" or "delete", if the function is declared so.
+std::string_view givenBodyOf(SymbolId function, const Evidence& evidence) {
+  for (const FunctionFacts* part : evidence.facts.declarationsOf(function)) {
+    const SourceText& text = evidence.text(part->file);
+    std::size_t last = text.indexAt(part->nameOffset);
+    while (last < text.tokens().size() && !isOneOf(text[last + 1].text, {";", "{"})) ++last;
+    if (text[last - 1] == "=" && isOneOf(text[last].text, {"default", "delete"}))
+      return text[last].text;
+  }
+  return "";
+}
+
+class OwnershipCheck {
+ public:
+  OwnershipCheck(Move& move, const Symbol& way, const Evidence& evidence)
+      : move_(move),
+        host_(*move.host),
+        target_(*move.target),
+        way_(way),
+        evidence_(evidence),
+        facts_(evidence.facts) {}
+
+  void run() {
+    if (facts_.classFacts(host_.id) == nullptr || facts_.classFacts(target_.id) == nullptr)
+      return refuse(way_, "a macro writes one of the classes");
+    if (way_.type.holding != Holding::Value) checkAllocation();
+    checkUsesOfWay();
+    checkCopying(host_);
+    if (way_.type.holding == Holding::Value) checkCopying(target_);
+    checkLayout();
+  }
+
+ private:
+  void refuse(const std::string& file, std::uint32_t line, const std::string& cause) {
+    move_.refuse(RefusalCode::FieldStays, file, line,
+                 fmt::format("no field can move into {}, because {}", way_.qualifiedName(), cause));
+  }
+
+  void refuse(const Symbol& place, const std::string& cause) {
+    refuse(place.file, place.line, cause);
+  }
+
+  void refuse(const std::string& file, Span span, const std::string& cause) {
+    refuse(file, evidence_.text(file).lineOf(span.begin), cause);
+  }
+
+  bool allocates(const std::string& file, Span span) const {
+    const auto tokens = evidence_.text(file).tokensIn(span);
+    return (contains(tokens, "new") || contains(tokens, "make_unique")) && !contains(tokens, "?") &&
+           !contains(tokens, "nothrow");
+  }
+
+  void checkAllocation() {
+    const bool isUnique = way_.type.holding == Holding::SmartPointer &&
+                          hasSubstring(way_.type.spelling, "unique_ptr");
+    const auto references = facts_.referencesTo(way_.id);
+    const bool isDeleted =
+        way_.type.holding == Holding::Pointer && anyOf(references, [&](const Reference& one) {
+          return facts_.symbol(one.from->symbol).kind == SymbolKind::Destructor &&
+                 evidence_.text(one.from->file).tokenBefore(one.use->begin) == "delete";
+        });
+    const auto& declarations = facts_.declarationsOf(way_.id);
+    const bool hasDefault =
+        !declarations.empty() && allocates(way_.file, declarations.front()->extent);
+    const auto makesItsOwn = [&](const FunctionFacts* constructor) {
+      for (const Reference& reference : references) {
+        const auto initialiser =
+            reference.from == constructor ? initialiserAt(reference, evidence_) : std::nullopt;
+        if (initialiser) return allocates(constructor->file, initialiser->arguments);
+      }
+      return hasDefault;
+    };
+    const auto constructors = constructorsOf(host_, evidence_);
+    if ((!isUnique && !isDeleted) || (constructors.empty() && !hasDefault) ||
+        !allOf(constructors, makesItsOwn))
+      return refuse(way_,
+                    fmt::format("a {} may share its {}, or have none", host_.name, target_.name));
+    const auto& members = facts_.classFacts(host_.id)->members;
+    const bool hasDestructor = anyOf(
+        members, [&](SymbolId id) { return facts_.symbol(id).kind == SymbolKind::Destructor; });
+    const bool declaresMove = anyOf(members, [&](SymbolId id) {
+      return copiesOrMoves(facts_.symbol(id), host_) && givenBodyOf(id, evidence_) == "default";
+    });
+    if (isUnique && (!hasDestructor || declaresMove))
+      move_.assume(fmt::format("no {} is used after it has been moved from", host_.name));
+  }
+
+  void checkUsesOfWay() {
+    bool isCopiedOut = false;
+    for (const Reference& reference : facts_.referencesTo(way_.id)) {
+      const Use& use = *reference.use;
+      const bool ends = facts_.symbol(reference.from->symbol).kind == SymbolKind::Destructor;
+      const bool assigns = evidence_.text(reference.from->file).tokenAt(use.name.end) == "=";
+      if (initialiserAt(reference, evidence_) || ends || use.role == Role::NullTest ||
+          (use.role == Role::MemberAccess && !assigns))
+        continue;
+      isCopiedOut = true;
+      if (use.traits.mutates || use.traits.mutatesPointee)
+        refuse(reference.from->file, use.name, "it may be replaced as a whole here");
+    }
+    if (const auto unseen = unseenUseOf(way_, way_.name, {}, evidence_))
+      refuse(unseen->file, unseen->span, "this may be a use that no parse resolves");
+    for (const FunctionFacts* code : facts_.functions()) {
+      const auto takesTarget = [&](const Parameter& one) { return one.type.classId == target_.id; };
+      if (isCopiedOut && code->owner == host_.id &&
+          facts_.symbol(code->symbol).kind == SymbolKind::Constructor &&
+          anyOf(code->parameters, takesTarget))
+        refuse(code->file, code->line, "it may start as a copy of another host's");
+      for (const Use& use : code->uses) {
+        if (code->owner != target_.id || use.subject != Subject::This ||
+            use.role == Role::MemberAccess)
+          continue;
+        const SourceText& text = evidence_.text(code->file);
+        if (use.traits.mutatesPointee && text.tokenBefore(use.outer.begin) != "return")
+          refuse(code->file, use.name, "it may be replaced as a whole here");
+      }
+    }
+  }
+
+  /// Code that lists the fields by hand, or takes them all, would be out of step.
+  void checkCopying(const Symbol& owner) {
+    for (const SymbolId id : facts_.classFacts(owner.id)->members) {
+      const Symbol& member = facts_.symbol(id);
+      const std::string_view given = member.isFunction() || member.kind == SymbolKind::Constructor
+                                         ? givenBodyOf(id, evidence_)
+                                         : "";
+      if (copiesOrMoves(member, owner) && given.empty())
+        refuse(member, owner.name + " copies its fields by hand");
+      if (isOneOf(member.name, {"operator==", "operator<=>"}) && given == "default")
+        refuse(member, owner.name + " compares all of its fields");
+    }
+  }
+
+  void checkLayout() {
+    const bool isAggregate = allOf(facts_.classFacts(host_.id)->members, [&](SymbolId id) {
+      const Symbol& member = facts_.symbol(id);
+      return member.kind != SymbolKind::Constructor &&
+             (member.kind != SymbolKind::Field || member.access == Access::Public);
+    });
+    if (isAggregate)
+      refuse(host_, host_.name + " is an aggregate, whose fields are set by their order");
+    for (const Symbol* owner : {&host_, &target_}) {
+      for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(owner->name)) {
+        const SourceText& text = evidence_.text(file->path);
+        for (std::size_t i = 0; i < text.tokens().size(); ++i) {
+          if (!isOneOf(text[i].text, {"sizeof", "offsetof"}) || text[i + 1] != "(") continue;
+          const auto inside = text.tokensIn({text[i].offset, text[text.partner(i + 1)].offset});
+          if (contains(inside, owner->name) || contains(inside, way_.name) ||
+              (contains(inside, "this") && isOwnFile(*owner, *file)))
+            refuse(file->path, text[i].span(), "this depends on the layout of " + owner->name);
+        }
+      }
+    }
+  }
+
+  bool isOwnFile(const Symbol& owner, const CatalogueFile& file) const {
+    const CatalogueClass* known = evidence_.catalogued(owner);
+    return known == nullptr || contains(known->files(), file.path);
+  }
+
+  Move& move_;
+  const Symbol& host_;
+  const Symbol& target_;
+  const Symbol& way_;
+  const Evidence& evidence_;
+  const FactBase& facts_;
+};
+
+}  // namespace
+
+std::vector<const FunctionFacts*> constructorsOf(const Symbol& owner, const Evidence& evidence) {
+  std::vector<const FunctionFacts*> constructors;
+  for (const SymbolId id : evidence.facts.classFacts(owner.id)->members) {
+    const Symbol& member = evidence.symbol(id);
+    const auto& declarations = evidence.facts.declarationsOf(id);
+    if (member.kind != SymbolKind::Constructor || copiesOrMoves(member, owner) ||
+        declarations.empty() || givenBodyOf(id, evidence) == "delete")
+      continue;
+    const FunctionFacts* body = evidence.facts.definitionOf(id);
+    const bool delegates = body != nullptr && anyOf(body->uses, [&](const Use& use) {
+                             return use.symbol == owner.id && use.name.begin > body->nameOffset &&
+                                    use.name.end < body->body.begin &&
+                                    evidence.text(body->file).tokenBefore(use.name.begin) == ":";
+                           });
+    if (!delegates) constructors.push_back(body != nullptr ? body : declarations.front());
+  }
+  return constructors;
+}
+
+void checkOwnership(Move& move, const Symbol& way, const Evidence& evidence) {
+  OwnershipCheck(move, way, evidence).run();
+}
+
+}  // namespace rehome

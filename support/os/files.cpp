@@ -1,0 +1,260 @@
+#include "support/os/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <fnmatch.h>
+#include <iconv.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error cannotWrite(const Path& path, std::string_view cause) {
+  return {fmt::format("cannot write {}: {}", path.string(), cause),
+          "Check the folder's permissions and the free disk space."};
+}
+
+Descriptor createWith(const Path& path, std::string_view bytes) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+  if (!file.isOpen()) throw cannotWrite(path, std::strerror(errno));
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) throw cannotWrite(path, std::strerror(errno));
+    bytes.remove_prefix(written);
+  }
+  return file;
+}
+
+std::string fromUtf16(std::string bytes, const Path& path) {
+  std::string text(bytes.size() * 2, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t inLeft = bytes.size();
+  std::size_t outLeft = text.size();
+  iconv_t converter = iconv_open("UTF-8", bytes[0] == '\0'   ? "UTF-16BE"
+                                          : bytes[1] == '\0' ? "UTF-16LE"
+                                                             : "UTF-16");
+  iconv(converter, &in, &inLeft, &out, &outLeft);
+  iconv_close(converter);
+  if (inLeft != 0) throw Error(path.string() + " is not valid UTF-16", "Save it as UTF-8.");
+  text.resize(text.size() - outLeft);
+  return text;
+}
+
+/// True if the pattern's parts match the path's leading parts.
+bool matchesParts(std::span<const std::string_view> path,
+                  std::span<const std::string_view> pattern) {
+  if (pattern.empty()) return true;
+  if (path.empty()) return false;
+  if (pattern[0] == "**") {
+    return matchesParts(path, pattern.subspan(1)) || matchesParts(path.subspan(1), pattern);
+  }
+  return fnmatch(std::string(pattern[0]).c_str(), std::string(path[0]).c_str(), 0) == 0 &&
+         matchesParts(path.subspan(1), pattern.subspan(1));
+}
+
+// A scratch folder is locked while it is in use, and gets its content only once it is locked.
+constexpr std::string_view kScratchContent = "rehome-files";
+
+/// Not open unless the folder is this user's, and nobody holds its lock.
+Descriptor lockedFolder(const Path& path) {
+  Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status = {};
+  const bool locked = fstat(folder.get(), &status) == 0 && status.st_uid == getuid() &&
+                      flock(folder.get(), LOCK_EX | LOCK_NB) == 0;
+  return locked ? std::move(folder) : Descriptor();
+}
+
+void removeAbandonedScratch(const Path& parent) {
+  for (const Path& folder : entriesOf(parent)) {
+    if (!fileNameOf(folder.native()).starts_with(kScratchPrefix) ||
+        !isFolder(folder / kScratchContent))
+      continue;
+    std::error_code ignored;
+    if (const Descriptor lock = lockedFolder(folder); lock.isOpen())
+      fs::remove_all(folder, ignored);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> tryReadFile(const Path& path, std::size_t most) {
+  // O_NONBLOCK keeps a named pipe from hanging the open.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status = {};
+  if (!file.isOpen() || fstat(file.get(), &status) != 0) return std::nullopt;
+  if (!S_ISREG(status.st_mode)) {
+    errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    return std::nullopt;
+  }
+  std::string bytes(std::min<std::size_t>(status.st_size, most), '\0');
+  std::size_t filled = 0;
+  while (filled < bytes.size()) {
+    const ssize_t got = read(file.get(), bytes.data() + filled, bytes.size() - filled);
+    if (got < 0) return std::nullopt;
+    if (got == 0) break;
+    filled += got;
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+std::string readFile(const Path& path) {
+  if (auto bytes = tryReadFile(path)) return std::move(*bytes);
+  throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)),
+              "Check the path and its permissions.");
+}
+
+bool isUtf16(std::string_view bytes) {
+  const auto alternates = [&](std::size_t zero) {
+    return bytes.size() >= 4 && bytes[zero] == '\0' && bytes[zero + 2] == '\0' &&
+           bytes[1 - zero] != '\0';
+  };
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || alternates(0) ||
+         alternates(1);
+}
+
+std::string readTextFile(const Path& path, std::size_t mebibytes) {
+  std::error_code reportedByTheRead;
+  if (isFile(path) && fs::file_size(path, reportedByTheRead) > mebibytes << 20U) {
+    throw Error(fmt::format("{} is larger than {} MiB", path.string(), mebibytes),
+                "Check that it is the right file.");
+  }
+  std::string bytes = readFile(path);
+  if (isUtf16(bytes)) return fromUtf16(std::move(bytes), path);
+  return std::string(withoutByteOrderMark(bytes));
+}
+
+void writeScratchFile(const Path& path, std::string_view bytes) {
+  std::error_code reportedByTheWrite;
+  fs::create_directories(path.parent_path(), reportedByTheWrite);
+  createWith(path, bytes);
+}
+
+void writeFile(const Path& path, std::string_view bytes) {
+  const Descriptor file = createWith(path, bytes);
+  if (fsync(file.get()) != 0 && errno != EINVAL) throw cannotWrite(path, std::strerror(errno));
+}
+
+void writeFileAtomically(const Path& path, std::string_view bytes) {
+  std::error_code failure;
+  fs::create_directories(path.parent_path(), failure);
+  const Path staged = fmt::format("{}.{}.tmp", path.string(), getpid());
+  try {
+    writeFile(staged, bytes);
+    fs::rename(staged, path, failure);
+    if (failure) throw cannotWrite(path, failure.message());
+  } catch (const Error&) {
+    fs::remove(staged, failure);
+    throw;
+  }
+}
+
+Path realPath(const Path& path) {
+  std::error_code failure;
+  const Path absolute = fs::absolute(path, failure);
+  Path real = fs::weakly_canonical(absolute, failure);
+  if (failure) real = absolute.lexically_normal();
+  return real.has_filename() ? real : real.parent_path();
+}
+
+std::string relativeIfUnder(const Path& path, const Path& root) {
+  const std::string prefix = (root / "").string();
+  if (path == root) return "";
+  return path.native().starts_with(prefix) ? path.native().substr(prefix.size()) : path.native();
+}
+
+bool isFile(const Path& path) {
+  std::error_code failure;
+  return fs::is_regular_file(path, failure);
+}
+
+bool isFolder(const Path& path) {
+  std::error_code failure;
+  return fs::is_directory(path, failure);
+}
+
+std::vector<Path> entriesOf(const Path& folder) {
+  std::vector<Path> entries;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    entries.push_back(entry->path());
+  }
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+std::string_view folderOf(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view stemOf(std::string_view path) {
+  const std::string_view name = fileNameOf(path);
+  return name.substr(0, name.rfind('.'));
+}
+
+bool matchesGlob(std::string_view path, std::string_view pattern) {
+  if (pattern.ends_with('/')) pattern.remove_suffix(1);
+  auto parts = split(pattern, "/");
+  if (parts.size() == 1) parts.insert(parts.begin(), "**");
+  if (parts.front().empty() || parts.front() == ".") parts.erase(parts.begin());
+  return matchesParts(split(path, "/"), parts);
+}
+
+std::optional<std::string> environmentVariable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+std::optional<Path> userFolder(const std::string& variable, std::string_view underHome) {
+  if (const auto base = environmentVariable(variable)) return Path(*base) / "rehome";
+  if (const auto home = environmentVariable("HOME")) return Path(*home) / underHome / "rehome";
+  return std::nullopt;
+}
+
+Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  std::swap(number_, other.number_);
+  return *this;
+}
+
+Descriptor::~Descriptor() {
+  if (isOpen()) close(number_);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  const Path parent = environmentVariable("TMPDIR").value_or("/tmp");
+  removeAbandonedScratch(parent);
+  std::string name = parent / fmt::format("{}XXXXXX", kScratchPrefix);
+  if (mkdtemp(name.data()) == nullptr) throw cannotWrite(name, std::strerror(errno));
+  lock_ = lockedFolder(name);
+  path_ = realPath(name) / kScratchContent;
+  if (mkdir(path_.c_str(), ACCESSPERMS) != 0) throw cannotWrite(path_, std::strerror(errno));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_.parent_path(), ignored);
+}
+
+}  // namespace rehome
