@@ -16,6 +16,8 @@ struct Hint {
   Smell smell;
   Hash identity = 0;      ///< The same while the code that it concerns is.
   std::string signature;  ///< Outlives edits of that code; a dismissal holds for it.
+  /// A less exact signature that stored dismissals and ratings may hold; empty if there is none.
+  std::string formerSignature;
   std::string subject;    ///< The first site's function, or the variable, or the first class.
   std::string host;
   double logOdds = 0;  ///< That a maintainer wants the edit.
@@ -60,10 +62,6 @@ struct HintDetector {
   std::vector<Hint> (*find)(const HintSearch&);
 };
 
-extern const HintDetector kDuplicateCode;
-extern const HintDetector kDuplicateConstant;
-extern const HintDetector kBroadVariable;
-extern const HintDetector kDuplicateClass;
 
 /// "a", "a and b", or "a, b and 3 more", each in backquotes and only once.
 std::string listOfNames(const std::vector<std::string>& names);

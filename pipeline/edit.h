@@ -20,7 +20,7 @@ struct ProposedEdit {
   Refusals refusals;  ///< If there are any, there is nothing to show.
   std::unique_ptr<Verifier> verifier;
   std::vector<const Unit*> unverified;
-  Observations observations;
+  VerificationState observations;
 };
 
 /// Puts the planner's result into the edit, and verifies it only where the text at the `decisive`

@@ -14,16 +14,6 @@ namespace rehome {
 
 constexpr std::string_view kMoveMethod = "move-method";
 
-enum class Applicability : std::uint8_t {
-  Automatic,
-  NeedsWidening,
-  Manual,     ///< Worth doing, with the obstacles named.
-  Unchecked,  ///< Its callers are not parsed yet.
-};
-
-std::string_view nameOf(Applicability applicability);
-Applicability applicabilityOf(const Refusals& obstacles);
-
 /// What a change does to a misplacement, from the least news to the most.
 enum class Trend : std::uint8_t { Steady, Worsened, Introduced };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -181,6 +182,19 @@ std::string Refusal::cause() const { return replaceAll(wordingOf(code).cause, "{
 std::string Refusal::remedy() const {
   const std::string general(wordingOf(code).remedy);
   return advice.empty() ? general : advice + " Otherwise: " + general;
+}
+
+std::string_view nameOf(Applicability applicability) {
+  constexpr std::array<std::string_view, 4> kNames{"automatic", "needs-widening", "manual",
+                                                   "unchecked"};
+  return kNames.at(std::size_t(applicability));
+}
+
+Applicability applicabilityOf(const Refusals& obstacles) {
+  if (obstacles.empty()) return Applicability::Automatic;
+  const bool widens =
+      allOf(obstacles, [](const Refusal& one) { return one.severity() == Severity::Widening; });
+  return widens ? Applicability::NeedsWidening : Applicability::Manual;
 }
 
 }  // namespace rehome

@@ -96,4 +96,15 @@ struct Refusal {
 
 using Refusals = std::vector<Refusal>;
 
+/// How near an edit is to being made, the nearest first.
+enum class Applicability : std::uint8_t {
+  Automatic,
+  NeedsWidening,
+  Manual,     ///< Worth doing, with the obstacles named.
+  Unchecked,  ///< Its callers are not parsed yet.
+};
+
+std::string_view nameOf(Applicability applicability);
+Applicability applicabilityOf(const Refusals& obstacles);
+
 }  // namespace rehome

@@ -1,4 +1,6 @@
 // Variables at namespace scope that only one function, class or source file uses.
+#include "detect/broad_variable/broad_variable.h"
+
 #include <fmt/core.h>
 
 #include <array>

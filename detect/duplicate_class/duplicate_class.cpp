@@ -1,4 +1,6 @@
 // Classes with the same members and bodies.
+#include "detect/duplicate_class/duplicate_class.h"
+
 #include <fmt/core.h>
 
 #include <cmath>

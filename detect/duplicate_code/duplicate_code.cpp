@@ -1,4 +1,6 @@
 // Which repeated statements are worth one function, and how much of them.
+#include "detect/duplicate_code/duplicate_code.h"
+
 #include <fmt/core.h>
 
 #include <cmath>

@@ -1,4 +1,6 @@
 // A constant for each group of literals: one that there is, or a new one with a free name.
+#include "detect/duplicate_constant/duplicate_constant.h"
+
 #include <fmt/core.h>
 
 #include <optional>
@@ -188,6 +190,12 @@ class ConstantFinder {
               .host = std::string(scopeOf(first.function)),
               .logOdds = worthOfConstant(group),
               .isNameNew = group.existing == nullptr};
+    // A dismissal ignores spaces and ends at a '#', and a long text is cut. A hash keeps apart the
+    // literals that would then look alike.
+    if (text != first.text || first.text.find_first_of(" \t\r\n#") != std::string::npos) {
+      hint.formerSignature = hint.signature;
+      hint.signature += fmt::format(" [{:.8}]", toHex(hashOf(first.text)));
+    }
     if (group.existing != nullptr) hint.smell.sites.push_back(group.existing->literal);
     std::vector<std::string> functions;
     for (const LiteralSite* site : group.sites) {

@@ -2,7 +2,7 @@
 
 #include "detect/hint.h"
 #include "pipeline/kinds/kinds.h"
-#include "rewrite/hint_planners.h"
+#include "rewrite/hint_planner.h"
 
 namespace rehome {
 

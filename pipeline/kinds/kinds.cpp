@@ -9,6 +9,14 @@
 #include "pipeline/kinds/hints.h"
 #include "pipeline/kinds/move/edit.h"
 #include "support/archive.h"
+#include "rewrite/duplicate_code/duplicate_code.h"
+#include "detect/duplicate_code/duplicate_code.h"
+#include "rewrite/duplicate_constant/duplicate_constant.h"
+#include "detect/duplicate_constant/duplicate_constant.h"
+#include "rewrite/broad_variable/broad_variable.h"
+#include "detect/broad_variable/broad_variable.h"
+#include "rewrite/duplicate_class/duplicate_class.h"
+#include "detect/duplicate_class/duplicate_class.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -57,10 +65,10 @@ std::span<const SuggestionKind> suggestionKinds() {
   static const std::array kinds{
       kMoveMethodKind,
       kExtractMethodKind,
-      hintKind(kDuplicateCode, planSharedFunction),
-      hintKind(kDuplicateConstant, planNamedConstant),
-      hintKind(kBroadVariable, planNarrowing),
-      hintKind(kDuplicateClass, planCommonBase),
+      hintKind(kDuplicateCode, planDuplicateCode),
+      hintKind(kDuplicateConstant, planDuplicateConstant),
+      hintKind(kBroadVariable, planBroadVariable),
+      hintKind(kDuplicateClass, planDuplicateClass),
   };
   return kinds;
 }

@@ -1,9 +1,11 @@
 // A variable's definition in the function, class or source file that alone uses it.
+#include "rewrite/broad_variable/broad_variable.h"
+
 #include "static_checks/broad_variable/broad_variable.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/transplant.h"
-#include "rewrite/hint_planners.h"
+#include "rewrite/hint_planner.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -227,7 +229,7 @@ class NarrowingPlanner {
 
 }  // namespace
 
-Plan planNarrowing(const Smell& smell, const Evidence& evidence, const Units& units) {
+Plan planBroadVariable(const Smell& smell, const Evidence& evidence, const Units& units) {
   const auto narrowing = checkNarrowing(smell, evidence, units);
   if (!narrowing) throw smellIsGone(smell, evidence);
   throwIfAny(narrowing->refusals);

@@ -1,4 +1,6 @@
 // A base class that takes the members which several classes have alike.
+#include "rewrite/duplicate_class/duplicate_class.h"
+
 #include <optional>
 #include <set>
 #include <utility>
@@ -7,7 +9,7 @@
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/transplant.h"
-#include "rewrite/hint_planners.h"
+#include "rewrite/hint_planner.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -222,7 +224,7 @@ class CommonBasePlanner {
 
 }  // namespace
 
-Plan planCommonBase(const Smell& smell, const Evidence& evidence, const Units& units) {
+Plan planDuplicateClass(const Smell& smell, const Evidence& evidence, const Units& units) {
   const CommonBase base = checkCommonBase(smell, evidence, units);
   throwIfAny(base.refusals);
   Draft draft(evidence, units);

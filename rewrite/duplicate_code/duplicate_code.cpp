@@ -1,11 +1,13 @@
 // One function in the place of several copies of some statements.
+#include "rewrite/duplicate_code/duplicate_code.h"
+
 #include "static_checks/duplicate_code/duplicate_code.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/transplant.h"
 #include "rewrite/extract/extract.h"
 #include "rewrite/extract/extracted_text.h"
-#include "rewrite/hint_planners.h"
+#include "rewrite/hint_planner.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -158,7 +160,7 @@ class SharedFunctionPlanner {
 
 }  // namespace
 
-Plan planSharedFunction(const Smell& smell, const Evidence& evidence, const Units& units) {
+Plan planDuplicateCode(const Smell& smell, const Evidence& evidence, const Units& units) {
   std::deque<FunctionBody> bodies;
   const std::vector<Fragment> fragments = fragmentsAt(smell.sites, bodies, evidence);
   if (fragments.empty()) throw smellIsGone(smell, evidence);

@@ -1,10 +1,12 @@
 // A constant's name in the place of each of its literals.
+#include "rewrite/duplicate_constant/duplicate_constant.h"
+
 #include <fmt/core.h>
 
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/declarator.h"
 #include "rewrite/edit/placement.h"
-#include "rewrite/hint_planners.h"
+#include "rewrite/hint_planner.h"
 #include "static_checks/duplicate_constant/duplicate_constant.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -110,7 +112,7 @@ void noteLeftovers(const NamedConstant& constant, const Smell& smell, Draft& dra
 
 }  // namespace
 
-Plan planNamedConstant(const Smell& smell, const Evidence& evidence, const Units& units) {
+Plan planDuplicateConstant(const Smell& smell, const Evidence& evidence, const Units& units) {
   const NamedConstant constant = checkConstant(smell, evidence, units);
   throwIfAny(constant.refusals);
   Draft draft(evidence, units);

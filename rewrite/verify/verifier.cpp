@@ -127,7 +127,7 @@ std::vector<const Unit*> Verifier::affectedBy(const Change& change) const {
 }
 
 Refusals Verifier::verify(const Plan& plan, const Change& change,
-                          const std::vector<const Unit*>& units, Observations& observations) {
+                          const std::vector<const Unit*>& units, VerificationState& state) {
   std::vector<ThoroughRequest> unread;
   std::vector<ThoroughRequest> changed;
   for (const Unit* unit : units) {
@@ -152,7 +152,7 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
     append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
-    comparison.addLinkage(after.meanings, observations.linkage);
+    comparison.addLinkage(after.meanings, state.linkage);
     for (const Refusal& unused :
          comparison.newErrors(before.unusedNames, after.meanings.unusedNames)) {
       // One that was unused already may only have come from another file.
@@ -161,7 +161,7 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
       };
       if (anyOf(before_, [&](const auto& unit) { return anyOf(unit.second.unusedNames, isSame); }))
         continue;
-      observations.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
+      state.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
                                                unused.line, unused.subject));
     }
     if (index_.flagsAreGuessed() && !before.errors.empty()) {
@@ -169,8 +169,8 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
                           before.errors[0].message});
     }
   });
-  for (const auto& [function, refusal] : observations.linkage.undefined) {
-    if (observations.linkage.inlined.contains(function)) refusals.push_back(refusal);
+  for (const auto& [function, refusal] : state.linkage.undefined) {
+    if (state.linkage.inlined.contains(function)) refusals.push_back(refusal);
   }
   return tidied(std::move(refusals));
 }

@@ -12,7 +12,7 @@
 namespace rehome {
 
 /// What the units of one change have shown so far.
-struct Observations {
+struct VerificationState {
   Comparison::Linkage linkage;
   std::set<std::string> warnings;  ///< Names that the change leaves unused.
 };
@@ -31,9 +31,9 @@ class Verifier {
   std::vector<const Unit*> affectedBy(const Change& change) const;
 
   /// Requires no new error and no changed meaning in these units. One change may be verified in
-  /// several calls, which then share their `observations`.
+  /// several calls, which then share their `state`.
   Refusals verify(const Plan& plan, const Change& change, const std::vector<const Unit*>& units,
-                  Observations& observations);
+                  VerificationState& state);
   /// Requires that each changed header which compiled alone still does. Its verdict counts only
   /// together with that of `verify` on all affected units.
   Refusals verifyHeaders(const Plan& plan, const Change& change);

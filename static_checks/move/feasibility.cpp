@@ -89,7 +89,7 @@ class GroupCheck {
         break;
       group = settleAll(starts, options_, evidence_);
       for (const Move& move : group.moves) {
-        if (move.isHelper && (gravityOf(move.refusals) > 1 || belongsToHost(move)) &&
+        if (move.isHelper && (applicabilityOf(move.refusals) == Applicability::Manual || belongsToHost(move)) &&
             !contains(barred_, move.method->id))
           barred_.push_back(move.method->id);
       }
@@ -161,7 +161,7 @@ MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
   MoveGroup group = GroupCheck(asked, options, evidence).run();
   if (group.refusals().empty() || !group.isRefined()) return group;
   const MoveGroup plain = GroupCheck(asked, options.plainest(), evidence).run();
-  return gravityOf(plain.refusals()) < gravityOf(group.refusals()) ? plain : group;
+  return applicabilityOf(plain.refusals()) < applicabilityOf(group.refusals()) ? plain : group;
 }
 
 }  // namespace rehome

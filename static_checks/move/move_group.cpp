@@ -27,6 +27,30 @@ std::vector<const FunctionFacts*> Companion::code(const FactBase& facts) const {
   return inside;
 }
 
+MoveGroup MoveGroup::refusedFor(const Refusal& refusal) {
+  MoveGroup group{.moves = {Move()}};
+  group.refuse(refusal);
+  return group;
+}
+
+void MoveGroup::refuse(const Refusal& refusal) {
+  moves.front().refuse(refusal.code, refusal.file, refusal.line, refusal.subject);
+}
+
+const Route& MoveGroup::route() const { return moves.front().route; }
+
+std::vector<Place> MoveGroup::bodies() const {
+  std::vector<Place> places;
+  places.reserve(moves.size());
+  for (const Move& move : moves)
+    places.push_back({move.definition->file, move.definition->body.begin});
+  return places;
+}
+
+bool MoveGroup::hasRoutes() const {
+  return allOf(moves, [](const Move& move) { return move.isSettled; });
+}
+
 Refusals MoveGroup::refusals() const { return distinctIn(moves, &Move::refusals); }
 
 std::vector<std::string> MoveGroup::assumptions() const {

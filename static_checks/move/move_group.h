@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "static_checks/move/move.h"
+#include "support/place.h"
 
 namespace rehome {
 
@@ -48,6 +49,16 @@ struct MoveGroup {
   std::vector<MovedField> fields;
   std::string file;  ///< Where the user wants the definitions.
 
+  /// A group that was stopped before any method could be checked.
+  static MoveGroup refusedFor(const Refusal& refusal);
+  void refuse(const Refusal& refusal);
+
+  /// The route of the first method that was asked for.
+  const Route& route() const;
+  /// Where the moved bodies begin.
+  std::vector<Place> bodies() const;
+  /// True if each method has a route, so that even a refused move can get a best-effort patch.
+  bool hasRoutes() const;
   Refusals refusals() const;
   std::vector<std::string> assumptions() const;
   std::vector<FlagOffer> offers() const;

@@ -177,20 +177,13 @@ Move checkRoute(Move move, const Route& route, const MoveOptions& options,
 
 }  // namespace
 
-int gravityOf(const Refusals& refusals) {
-  if (refusals.empty()) return 0;
-  return allOf(refusals, [](const Refusal& one) { return one.severity() == Severity::Widening; })
-             ? 1
-             : 2;
-}
-
 Move settleRoute(const Move& start, const MoveOptions& options, const Evidence& evidence) {
   Move move = start;
   std::optional<Move> best;
   for (const Route& route : routesOf(move, options, evidence)) {
     Move tried = checkRoute(move, route, options, evidence);
     if (tried.refusals.empty()) return tried;
-    if (!best || gravityOf(tried.refusals) < gravityOf(best->refusals)) best = std::move(tried);
+    if (!best || applicabilityOf(tried.refusals) < applicabilityOf(best->refusals)) best = std::move(tried);
   }
   if (best) return *best;
   if (!move.refusals.empty()) return move;

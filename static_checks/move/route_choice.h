@@ -7,7 +7,4 @@ namespace rehome {
 /// Tries the routes in order. Gives the first without an obstacle, else the one with the least.
 Move settleRoute(const Move& start, const MoveOptions& options, const Evidence& evidence);
 
-/// How far refusals are from a move: none, only some that --widen overcomes, or others.
-int gravityOf(const Refusals& refusals);
-
 }  // namespace rehome

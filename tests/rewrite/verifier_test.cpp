@@ -20,8 +20,8 @@ std::string verdictOn(const std::string& header, const std::string& anchor,
   const Plan plan{{{"a.h", {at, at}, inserted}}};
   const Change change = changeOf(plan, index.sources());
   Verifier verifier(index);
-  Observations observations;
-  Refusals refusals = verifier.verify(plan, change, verifier.affectedBy(change), observations);
+  VerificationState state;
+  Refusals refusals = verifier.verify(plan, change, verifier.affectedBy(change), state);
   if (refusals.empty()) refusals = verifier.verifyHeaders(plan, change);
   return refusals.empty() ? "" : refusals.front().cause();
 }

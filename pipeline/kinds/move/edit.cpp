@@ -27,16 +27,12 @@ FactBase readThoroughly(const MoveRequest& request, Verifier& verifier, const In
 /// the most telling reasons.
 Refusals tryStrategies(const MoveGroup& group, const Evidence& evidence, Session& session,
                        ProposedEdit& edit) {
-  std::vector<Place> bodies;
-  bodies.reserve(group.moves.size());
-  for (const Move& move : group.moves)
-    bodies.push_back({move.definition->file, move.definition->body.begin});
   Refusals reasons;
   for (const Strategy strategy : {Strategy::Neat, Strategy::StayInFile, Strategy::Cautious}) {
     if (strategy == Strategy::StayInFile && !group.file.empty()) continue;
     Refusals refusals =
         tryPlan([&] { return planMoves(group, strategy, evidence, session.index().units()); },
-                bodies, session, edit);
+                group.bodies(), session, edit);
     if (refusals.empty()) return {};
     for (const Refusal& refusal : refusals) {
       session.reporter().detail(fmt::format("plan {} fails at {}:{}: {}", int(strategy) + 1,
@@ -49,7 +45,7 @@ Refusals tryStrategies(const MoveGroup& group, const Evidence& evidence, Session
 
 void draftDespiteRefusals(const MoveGroup& group, const Evidence& evidence, Session& session,
                           ProposedEdit& edit) {
-  if (!allOf(group.moves, [](const Move& move) { return move.isSettled; })) return;
+  if (!group.hasRoutes()) return;
   const Index& index = session.index();
   try {
     edit.plan = planMoves(group, Strategy::Neat, evidence, index.units());

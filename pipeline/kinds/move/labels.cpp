@@ -72,10 +72,8 @@ std::vector<const Unit*> unitsConcerned(const MoveRequest& request, const Index&
 MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session& session) {
   const CatalogueClass& target = *request.target;
   const auto unparsed = [&](const std::string& name) {
-    Move move;
-    move.refuse(RefusalCode::ParseErrors, target.file->path, target.outline->line,
-                "these flags do not compile " + name);
-    return MoveGroup{{move}};
+    return MoveGroup::refusedFor({RefusalCode::ParseErrors, target.file->path, target.outline->line,
+                "these flags do not compile " + name});
   };
   const SymbolId targetId = facts.classAt(target.file->path, target.outline->offset);
   if (targetId == 0) return unparsed(target.name);
@@ -91,7 +89,7 @@ MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session&
   for (const SharedFacts& unit : facts.units()) {
     if (!session.index().flagsAreGuessed() || unit->errors.empty()) continue;
     const Problem& error = unit->errors.front();
-    group.moves.front().refuse(RefusalCode::ParseErrors, error.file, error.line, error.message);
+    group.refuse({RefusalCode::ParseErrors, error.file, error.line, error.message});
     break;
   }
   return group;
@@ -108,8 +106,8 @@ void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueCl
     suggestion.with.push_back(peer.symbol.qualifiedName());
   append(suggestion.with, group.takenAlong());
   if (suggestion.obstacles.empty() && !suggestion.targets.empty()) {
-    suggestion.targets.front().route = group.moves.front().route.kind;
-    suggestion.targets.front().via = group.moves.front().route.via;
+    suggestion.targets.front().route = group.route().kind;
+    suggestion.targets.front().via = group.route().via;
   }
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "pipeline/kinds/move/labels.h"
-#include "static_checks/move/peers.h"
+#include "static_checks/move/related_methods.h"
 #include "static_checks/move/route_choice.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -33,9 +33,9 @@ bool namesFieldOf(const CatalogueClass* host, const std::string& written) {
          endsWithName(qualify(host->name, member->name), written);
 }
 
-int gravityOfRequest(const MoveRequest& request, Session& session) {
+Applicability applicabilityOfRequest(const MoveRequest& request, Session& session) {
   const FactBase facts = session.index().factsOf(unitsConcerned(request, session.index()));
-  return gravityOf(checkMoves(request, facts, session).refusals());
+  return applicabilityOf(checkMoves(request, facts, session).refusals());
 }
 
 }  // namespace
@@ -82,14 +82,14 @@ MoveRequest requestSuggested(const FoundMethod& method, const CatalogueClass& ta
   const SymbolId targetId = facts.classAt(target.file->path, target.outline->offset);
   MoveRequest group = single;
   for (const SymbolId peer :
-       peersOf(method.symbol.id, targetId, session.settings().ignored, session.evidence(facts)))
+       relatedMethodsOf(method.symbol.id, targetId, session.settings().ignored, session.evidence(facts)))
     group.methods.push_back({facts.symbol(peer), method.host, facts.definitionOf(peer)->file});
   if (group.methods.size() == 1 ||
       unitsConcerned(group, index).size() > units.size() + kMostUnitsForPeers)
     return single;
   // The user's flags must not change which methods a suggestion stands for.
-  const int gravity = gravityOfRequest({group.methods, &target}, session);
-  return gravity == 0 || gravity < gravityOfRequest({single.methods, &target}, session) ? group
+  const Applicability together = applicabilityOfRequest({group.methods, &target}, session);
+  return together == Applicability::Automatic || together < applicabilityOfRequest({single.methods, &target}, session) ? group
                                                                                         : single;
 }
 

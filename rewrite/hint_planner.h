@@ -11,11 +11,6 @@ namespace rehome {
 
 using HintPlanner = Plan (*)(const Smell&, const Evidence&, const Units&);
 
-Plan planSharedFunction(const Smell& smell, const Evidence& evidence, const Units& units);
-Plan planNamedConstant(const Smell& smell, const Evidence& evidence, const Units& units);
-Plan planNarrowing(const Smell& smell, const Evidence& evidence, const Units& units);
-Plan planCommonBase(const Smell& smell, const Evidence& evidence, const Units& units);
-
 /// For a smell that the index showed, and these facts do not.
 inline CannotEdit smellIsGone(const Smell& smell, const Evidence& evidence) {
   const Region& site = smell.sites.front();

@@ -1,4 +1,4 @@
-#include "static_checks/move/peers.h"
+#include "static_checks/move/related_methods.h"
 
 #include "static_checks/filter.h"
 #include "static_checks/move/equivalents.h"
@@ -53,7 +53,7 @@ bool isDrawnTo(SymbolId target, const FunctionFacts& body, const std::vector<Sym
 
 }  // namespace
 
-std::vector<SymbolId> peersOf(SymbolId method, SymbolId target,
+std::vector<SymbolId> relatedMethodsOf(SymbolId method, SymbolId target,
                               const std::vector<std::string>& ignored, const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
   const ClassFacts* host = facts.classFacts(facts.symbol(method).parent);
