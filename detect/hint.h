@@ -18,7 +18,7 @@ struct Hint {
   std::string signature;  ///< Outlives edits of that code; a dismissal holds for it.
   /// A less exact signature that stored dismissals and ratings may hold; empty if there is none.
   std::string formerSignature;
-  std::string subject;    ///< The first site's function, or the variable, or the first class.
+  std::string subject;  ///< The first site's function, or the variable, or the first class.
   std::string host;
   double logOdds = 0;  ///< That a maintainer wants the edit.
   bool isNameNew = true;
@@ -61,7 +61,6 @@ struct HintDetector {
   std::string_view description;
   std::vector<Hint> (*find)(const HintSearch&);
 };
-
 
 /// "a", "a and b", or "a, b and 3 more", each in backquotes and only once.
 std::string listOfNames(const std::vector<std::string>& names);

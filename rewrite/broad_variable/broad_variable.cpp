@@ -1,11 +1,11 @@
 // A variable's definition in the function, class or source file that alone uses it.
 #include "rewrite/broad_variable/broad_variable.h"
 
-#include "static_checks/broad_variable/broad_variable.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/transplant.h"
 #include "rewrite/hint_planner.h"
+#include "static_checks/broad_variable/broad_variable.h"
 #include "support/collections.h"
 #include "support/text.h"
 

@@ -1,13 +1,13 @@
 // One function in the place of several copies of some statements.
 #include "rewrite/duplicate_code/duplicate_code.h"
 
-#include "static_checks/duplicate_code/duplicate_code.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/transplant.h"
 #include "rewrite/extract/extract.h"
 #include "rewrite/extract/extracted_text.h"
 #include "rewrite/hint_planner.h"
+#include "static_checks/duplicate_code/duplicate_code.h"
 #include "support/collections.h"
 #include "support/names.h"
 

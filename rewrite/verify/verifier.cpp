@@ -162,7 +162,7 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
       if (anyOf(before_, [&](const auto& unit) { return anyOf(unit.second.unusedNames, isSame); }))
         continue;
       state.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
-                                               unused.line, unused.subject));
+                                        unused.line, unused.subject));
     }
     if (index_.flagsAreGuessed() && !before.errors.empty()) {
       refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line,

@@ -89,7 +89,8 @@ class GroupCheck {
         break;
       group = settleAll(starts, options_, evidence_);
       for (const Move& move : group.moves) {
-        if (move.isHelper && (applicabilityOf(move.refusals) == Applicability::Manual || belongsToHost(move)) &&
+        if (move.isHelper &&
+            (applicabilityOf(move.refusals) == Applicability::Manual || belongsToHost(move)) &&
             !contains(barred_, move.method->id))
           barred_.push_back(move.method->id);
       }

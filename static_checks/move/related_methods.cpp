@@ -54,7 +54,8 @@ bool isDrawnTo(SymbolId target, const FunctionFacts& body, const std::vector<Sym
 }  // namespace
 
 std::vector<SymbolId> relatedMethodsOf(SymbolId method, SymbolId target,
-                              const std::vector<std::string>& ignored, const Evidence& evidence) {
+                                       const std::vector<std::string>& ignored,
+                                       const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
   const ClassFacts* host = facts.classFacts(facts.symbol(method).parent);
   if (host == nullptr || facts.definitionOf(method) == nullptr) return {};

@@ -11,6 +11,7 @@ namespace rehome {
 /// and are tied to it by their name, by a call or by a private helper. `ignored` is as for the
 /// filter.
 std::vector<SymbolId> relatedMethodsOf(SymbolId method, SymbolId target,
-                              const std::vector<std::string>& ignored, const Evidence& evidence);
+                                       const std::vector<std::string>& ignored,
+                                       const Evidence& evidence);
 
 }  // namespace rehome

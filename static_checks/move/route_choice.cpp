@@ -183,7 +183,8 @@ Move settleRoute(const Move& start, const MoveOptions& options, const Evidence& 
   for (const Route& route : routesOf(move, options, evidence)) {
     Move tried = checkRoute(move, route, options, evidence);
     if (tried.refusals.empty()) return tried;
-    if (!best || applicabilityOf(tried.refusals) < applicabilityOf(best->refusals)) best = std::move(tried);
+    if (!best || applicabilityOf(tried.refusals) < applicabilityOf(best->refusals))
+      best = std::move(tried);
   }
   if (best) return *best;
   if (!move.refusals.empty()) return move;

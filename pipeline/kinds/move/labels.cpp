@@ -73,7 +73,7 @@ MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session&
   const CatalogueClass& target = *request.target;
   const auto unparsed = [&](const std::string& name) {
     return MoveGroup::refusedFor({RefusalCode::ParseErrors, target.file->path, target.outline->line,
-                "these flags do not compile " + name});
+                                  "these flags do not compile " + name});
   };
   const SymbolId targetId = facts.classAt(target.file->path, target.outline->offset);
   if (targetId == 0) return unparsed(target.name);

@@ -81,16 +81,18 @@ MoveRequest requestSuggested(const FoundMethod& method, const CatalogueClass& ta
   const FactBase facts = index.factsOf(units);
   const SymbolId targetId = facts.classAt(target.file->path, target.outline->offset);
   MoveRequest group = single;
-  for (const SymbolId peer :
-       relatedMethodsOf(method.symbol.id, targetId, session.settings().ignored, session.evidence(facts)))
+  for (const SymbolId peer : relatedMethodsOf(method.symbol.id, targetId,
+                                              session.settings().ignored, session.evidence(facts)))
     group.methods.push_back({facts.symbol(peer), method.host, facts.definitionOf(peer)->file});
   if (group.methods.size() == 1 ||
       unitsConcerned(group, index).size() > units.size() + kMostUnitsForPeers)
     return single;
   // The user's flags must not change which methods a suggestion stands for.
   const Applicability together = applicabilityOfRequest({group.methods, &target}, session);
-  return together == Applicability::Automatic || together < applicabilityOfRequest({single.methods, &target}, session) ? group
-                                                                                        : single;
+  return together == Applicability::Automatic ||
+                 together < applicabilityOfRequest({single.methods, &target}, session)
+             ? group
+             : single;
 }
 
 }  // namespace rehome
