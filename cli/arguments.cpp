@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "pipeline/kinds/kinds.h"
+#include "cli/commands.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -13,7 +13,6 @@ namespace rehome {
 namespace {
 
 constexpr const char* kCommonGroup = "Common options";
-constexpr const char* kMethodHelp = "ns::Class::name, 'ns::Class::name(int, T&)' or FILE:LINE";
 
 OptionGuide guideTo(const CLI::Option& option) {
   const auto first = [](const auto& names) { return names.empty() ? "" : names.front(); };
@@ -26,15 +25,6 @@ OptionGuide guideTo(const CLI::Option& option) {
           .repeats = option.get_expected_max() > 1};
 }
 
-/// `choices` are written a|b.
-void restrictToChoices(CLI::Option* option, const std::string& choices) {
-  option->type_name(choices)->required()->expected(1)->each([choices](const std::string& word) {
-    if (!contains(split(choices, "|"), word))
-      throw CLI::ValidationError(
-          fmt::format("'{}' is not one of: {}", word, replaceAll(choices, "|", ", ")));
-  });
-}
-
 class Parser {
  public:
   Parser() : app_("Finds C++ methods that live in the wrong class, and moves them.", "rehome") {
@@ -45,18 +35,15 @@ class Parser {
         "Examples:\n"
         "  rehome suggest                   What is misplaced in this project?\n"
         "  rehome explain Order::shipping   Why, or why not?\n"
-        "  rehome apply 3f9a1c              Show the diff, and ask\n"
+        "  rehome apply 3f9a1c41d07bdd      Show the diff, and ask\n"
         "\nEach command has its own --help.");
-    addQuestions();
-    addEdits();
-    addFrontEnds();
-    addImpactCommands(app_, arguments_.operands, arguments_.impact);
-    addMoveOptions(*app_.get_subcommand("measure"), arguments_.move);
-    addEvaluationCommands(app_, arguments_.operands, arguments_.evaluation);
-    addKindOption(*app_.get_subcommand("eval"));
-    for (const char* name : {"index", "mine", "eval"})
-      addShardOptions(*app_.get_subcommand(name), arguments_.shards);
-    for (CLI::App* command : app_.get_subcommands({})) addCommonOptions(*command);
+    for (const Subcommand& command : commands()) {
+      CLI::App& added =
+          *app_.add_subcommand(std::string(command.name), std::string(command.summary));
+      if (command.addFlags != nullptr) command.addFlags(added, arguments_);
+      addCommonOptions(added);
+      added.footer(std::string(command.examples));
+    }
   }
 
   ProgramGuide describe() const {
@@ -94,7 +81,9 @@ class Parser {
     if (app_.get_subcommands().empty())
       throw Error("no command was given", std::string(trim(app_.help())));
     const CLI::App& command = *app_.get_subcommands().front();
-    arguments_.command = command.get_name();
+    const auto table = commands();
+    arguments_.command =
+        findIf(table, [&](const Subcommand& one) { return one.name == command.get_name(); });
     for (const Option& option : options())
       arguments_.flags[std::string(option.key)] =
           command.get_option(fmt::format("--{}", option.key))->results();
@@ -110,149 +99,6 @@ class Parser {
     throw Error(fmt::format("'{}' is no rehome command", word),
                 near.empty() ? "The commands are: " + join(names, ", ")
                              : fmt::format("Did you mean {}?", near.front()));
-  }
-
-  void addQuestions() {
-    CLI::App& suggest = *app_.add_subcommand(
-        "suggest", "List the methods that belong in another class, or other kinds of suggestion");
-    suggest
-        .add_option("scope", arguments_.operands,
-                    "Files, folders or classes (default: the whole project)")
-        ->type_name("PATH|CLASS");
-    addKindOption(suggest);
-    suggest.add_flag("--all", arguments_.all, "Drop the confidence threshold");
-    suggest.footer(
-        "Examples:\n  rehome suggest\n  rehome suggest src/net shop::Order --all\n"
-        "  rehome suggest src/order.cpp --kind extract-method\n"
-        "  rehome suggest src --kind duplicate-code,duplicate-constant\n"
-        "  rehome suggest -p out/debug --format json\n  rehome suggest --llm ollama:qwen3:4b");
-
-    CLI::App& explain = *app_.add_subcommand(
-        "explain", "Give the evidence for a method, or why it is not suggested or cannot move");
-    explain.add_option("method", arguments_.operands, kMethodHelp)
-        ->type_name("METHOD")
-        ->required()
-        ->expected(1);
-    explain.add_option("--to", arguments_.target, "The class to consider (default: the best one)")
-        ->type_name("CLASS");
-    explain.footer(
-        "Examples:\n  rehome explain shop::Order::shippingCost\n  rehome explain src/order.cpp:41 "
-        "--to Address");
-
-    app_.add_subcommand("index", "Parse the whole project ahead of time")
-        ->footer(
-            "Examples:\n  rehome index -j 8\n  parallel rehome index -j 1 --shard {}/4 ::: 1 2 3 "
-            "4\n"
-            "  rehome index --merge index-*-of-4.shard");
-    app_.add_subcommand("doctor", "Show what was found: compiler, database, embedder and model")
-        ->footer("Example:\n  rehome doctor --llm ollama:qwen3:4b");
-  }
-
-  void addEdits() {
-    CLI::App& move =
-        *app_.add_subcommand("move", "Move methods to another class, and rewrite their callers");
-    move.add_option("method", arguments_.operands, kMethodHelp)->type_name("METHOD")->required();
-    move.add_option("--to", arguments_.target, "The class that takes it")
-        ->type_name("CLASS")
-        ->required();
-    addMoveOptions(move, arguments_.move);
-    addEditOptions(move);
-    addBestEffortOption(move, arguments_.move);
-    move.footer(
-        "Examples:\n  rehome move shop::Order::shippingCost --to shop::Address\n"
-        "  rehome move 'Teller::convert(int, const Quote&)' --to Quote --diff > move.patch\n"
-        "  rehome move Car::refuel Car::range --to Tank --with-field litres_\n"
-        "  rehome move src/order.cpp:41 --to Address --yes --test 'ninja -C build test'");
-
-    CLI::App& extract =
-        *app_.add_subcommand("extract", "Make a run of statements a function of its own");
-    extract.add_option("lines", arguments_.operands, "The statements' first and last line")
-        ->type_name("FILE:FIRST-LAST")
-        ->required()
-        ->expected(1);
-    addNameOption(extract, arguments_.move.name, "The new function's name")
-        ->type_name("NAME")
-        ->required();
-    addEditOptions(extract);
-    extract.footer(
-        "Examples:\n  rehome extract src/order.cpp:20-27 --name addTax\n"
-        "  rehome extract src/order.cpp:20-27 --name addTax --diff > extract.patch");
-
-    CLI::App& apply = *app_.add_subcommand("apply", "Carry out a suggestion");
-    apply.add_option("id", arguments_.operands, "The id that suggest printed")
-        ->type_name("ID")
-        ->required()
-        ->expected(1);
-    addMoveOptions(apply, arguments_.move);
-    addEditOptions(apply);
-    addBestEffortOption(apply, arguments_.move);
-    apply.footer("Example:\n  rehome apply 3f9a1c --widen accessor");
-
-    app_.add_subcommand("undo", "Take back the last edit")->footer("Example:\n  rehome undo");
-  }
-
-  void addFrontEnds() {
-    CLI::App& chat = *app_.add_subcommand("chat", "Talk about the project, and try out moves");
-    chat.add_option("scope", arguments_.operands, "Begin with the suggestions for these")
-        ->type_name("PATH|CLASS");
-    addKindOption(chat);
-    addTestOption(chat);
-    chat.footer("Examples:\n  rehome chat\n  rehome chat src/net --llm ollama:qwen3:4b");
-
-    CLI::App& check = *app_.add_subcommand("check", "Report only what a change misplaces");
-    CLI::Option* files = check
-                             .add_option("files", arguments_.operands,
-                                         "Only the changes in these (default: all since HEAD)")
-                             ->type_name("FILE");
-    CLI::Option* staged =
-        check.add_flag("--staged", arguments_.staged, "What the next commit would hold")
-            ->excludes(files);
-    check.add_option("--since", arguments_.since, "All since HEAD's history left this revision's")
-        ->type_name("REV")
-        ->excludes(staged)
-        ->each([](const std::string& revision) {
-          if (revision.empty()) throw CLI::ValidationError("the revision is empty");
-        });
-    addKindOption(check);
-    check.add_flag("--strict", arguments_.strict, "Exit with status 1 if there is a finding");
-    check.footer(
-        "Examples:\n  rehome check --staged\n  rehome check --since origin/main --format github");
-
-    CLI::App& hook = *app_.add_subcommand("hook", "Check each commit, from git's pre-commit hook");
-    restrictToChoices(
-        hook.add_option("action", arguments_.operands, "Other options are passed on to the check"),
-        "install|uninstall");
-    addKindOption(hook);
-    hook.add_flag("--strict", arguments_.strict, "Stop a commit that has a finding");
-    hook.footer("Examples:\n  rehome hook install\n  rehome hook install --strict -p out/debug");
-
-    CLI::App& generate =
-        *app_.add_subcommand("generate", "Print the man page, or a shell's completions");
-    restrictToChoices(generate.add_option("what", arguments_.operands, "The man page, or a shell"),
-                      "man|bash|zsh|fish");
-    generate.footer("Example:\n  rehome generate man | man -l -");
-  }
-
-  void addKindOption(CLI::App& command) {
-    command.add_option("--kind")
-        ->description(join(kindsIn("all"), ", ") + " or all (default: move-method)")
-        ->type_name("KIND,...")
-        ->expected(1)
-        ->each([this](const std::string& list) { arguments_.kinds = kindsIn(list); });
-  }
-
-  void addTestOption(CLI::App& command) {
-    command
-        .add_option("--test", arguments_.testCommand,
-                    "Run this after an edit, and roll back if it fails")
-        ->type_name("CMD");
-  }
-
-  void addEditOptions(CLI::App& command) {
-    addTestOption(command);
-    CLI::Option* diff =
-        command.add_flag("--diff", arguments_.diffOnly, "Print a patch, and write nothing");
-    command.add_flag("-y,--yes", arguments_.yes, "Write without asking")->excludes(diff);
   }
 
   void addCommonOptions(CLI::App& command) {

@@ -1,26 +1,59 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "cli/commands/evaluation_arguments.h"
-#include "cli/commands/impact_arguments.h"
-#include "cli/commands/move_arguments.h"
-#include "cli/commands/shard_arguments.h"
 #include "cli/console.h"
 #include "cli/guide/command_guide.h"
 #include "cli/options.h"
+#include "index/cache/shard_files.h"
+#include "pipeline/measure/measure.h"
+#include "pipeline/suggestion.h"
+#include "static_checks/move/move_options.h"
 
 namespace rehome {
 
+struct Subcommand;
+
+/// The flags of `mine` and `eval`.
+struct EvaluationArguments {
+  std::string cache;
+  std::string range = "HEAD";
+  std::string since;
+  std::string until;
+  std::string name;
+  std::string repos;
+  std::size_t seeded = 0;
+  std::uint64_t seed = 1;
+  std::size_t runs = 1;
+  std::string split;
+  std::string weights;
+  std::string signals;
+  bool replay = false;
+  std::string hints;
+  std::size_t mostUnits = 0;
+};
+
+/// The flags of `metrics` and `measure`.
+struct ImpactArguments {
+  bool withMethods = false;
+  std::string patch;
+  std::vector<std::string> between;
+  MeasureRequest request;
+  std::optional<double> failAbove;
+};
+
 struct Arguments {
-  std::string command;
+  const Subcommand* command = nullptr;
   std::vector<std::string> operands;
   FlagValues flags;
   Verbosity verbosity = Verbosity::Normal;
   bool all = false;
-  std::vector<std::string> kinds{"move-method"};
+  std::vector<std::string> kinds{std::string(kDefaultKind)};
   std::string target;
   MoveOptions move;
   bool diffOnly = false;

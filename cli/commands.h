@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstdint>
+#include <span>
 
-#include "cli/arguments.h"
+#include "cli/command.h"
 
 namespace rehome {
 
-enum class ExitStatus : std::uint8_t { Done = 0, Findings = 1, Failed = 2, Refused = 3 };
+/// In the order of --help.
+std::span<const Subcommand> commands();
 
 /// All of the program: reads the arguments, runs the command and reports any error.
 ExitStatus runCommandLine(int count, const char* const* words);

@@ -2,64 +2,143 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
 #include <utility>
 
 #include "rewrite/edit/formatting.h"
-#include "rewrite/journal/journal.h"
 #include "support/collections.h"
-#include "support/error.h"
-#include "support/os/subprocess.h"
 
 namespace rehome {
+namespace {
 
-Refusals tryPlan(const std::function<Plan()>& planner, const std::vector<Place>& decisive,
-                 Session& session, ProposedEdit& edit) {
-  const Index& index = session.index();
+Change followedBy(Change first, const Change& second) {
+  for (const ChangedFile& later : second) {
+    ChangedFile* same =
+        findIf(first, [&](const ChangedFile& one) { return one.path == later.path; });
+    if (same == nullptr) {
+      first.push_back(later);
+    } else if (same->after.str() == later.before) {
+      same->after = later.after;
+    } else {
+      throw std::logic_error("an edit's second step was not planned on the result of its first");
+    }
+  }
+  std::erase_if(first, [](const ChangedFile& file) { return file.before == file.after.str(); });
+  return first;
+}
+
+}  // namespace
+
+ProposedEdit::ProposedEdit(std::string description, Session& session)
+    : description_(std::move(description)),
+      session_(&session),
+      verifier_(std::make_unique<Verifier>(session.index())) {}
+
+std::variant<VerifiedEdit, Refusals> ProposedEdit::verify() {
+  verifyRemainingUnits();
+  if (isRefused()) return refusals_;
+  return VerifiedEdit(description_, change_, state_.warnings);
+}
+
+Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {
+  if (isRefused()) return refusals_;
+  std::vector<const Unit*> wanted = unverified_;
+  std::erase_if(wanted, [&](const Unit* unit) { return !contains(units, unit); });
+  VerificationState state = state_;
+  return verifier_->verify(plan_, change_, wanted, state);
+}
+
+/// The list is cleared only afterwards, so that an interruption cannot pass for a success.
+void ProposedEdit::verifyRemainingUnits() {
+  if (isRefused() || unverified_.empty()) return;
+  refuse(verifier_->verify(plan_, change_, unverified_, state_));
+  unverified_.clear();
+}
+
+FactBase ProposedEdit::read(const std::vector<const Unit*>& units,
+                            const std::vector<std::string>& files,
+                            const std::vector<std::string>& filesWithBodies) {
+  return verifier_->read(units, files, filesWithBodies);
+}
+
+void ProposedEdit::refuse(const Refusals& refusals) {
+  const Refusals known = refusals_;
+  for (const Refusal& refusal : refusals) {
+    if (!contains(known, refusal)) refusals_.push_back(refusal);
+  }
+}
+
+void ProposedEdit::choosePlan(const std::vector<PlanAttempt>& attempts) {
+  Refusals reasons;
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    Refusals refusals = tryPlan(attempts[i]);
+    if (refusals.empty()) return;
+    for (const Refusal& refusal : refusals) {
+      session_->reporter().detail(fmt::format("plan {} fails at {}:{}: {}", i + 1, refusal.file,
+                                              refusal.line, refusal.cause()));
+    }
+    if (reasons.empty() || !attempts[i].isLastResort) reasons = std::move(refusals);
+  }
+  refuse(reasons);
+}
+
+Refusals ProposedEdit::tryPlan(const PlanAttempt& attempt) {
+  std::vector<Place> decisive;
   try {
-    edit.plan = planner();
-    edit.change = changeOf(edit.plan, index.sources());
+    PlanAttempt::Draft draft = attempt.draft();
+    decisive = std::move(draft.decisive);
+    adopt(std::move(draft.plan));
   } catch (const CannotEdit& failure) {
     return failure.refusals;
   }
-  formatEditedLines(edit.change, index.root(), session.reporter());
   std::vector<std::string> files;
   for (const Place& place : decisive) {
     files.push_back(place.file);
-    for (const ChangedFile& file : edit.change) {
+    for (const ChangedFile& file : change_) {
       if (file.after.holdsCopyOf(place)) files.push_back(file.path);
     }
   }
-  const auto first = index.homesOf(files);
-  edit.unverified = edit.verifier->affectedBy(edit.change);
-  std::erase_if(edit.unverified, [&](const Unit* unit) { return contains(first, unit); });
-  edit.observations = {};
-  const Refusals refusals = edit.verifier->verify(edit.plan, edit.change, first, edit.observations);
-  return refusals.empty() ? edit.verifier->verifyHeaders(edit.plan, edit.change) : refusals;
+  const auto first = session_->index().homesOf(files);
+  unverified_ = verifier_->affectedBy(change_);
+  state_ = {};
+  Refusals refusals = verifier_->verify(plan_, change_, first, state_);
+  if (refusals.empty()) refusals = verifier_->verifyHeaders(plan_, change_);
+  std::erase_if(unverified_, [&](const Unit* unit) { return contains(first, unit); });
+  return refusals;
 }
 
-Refusals verify(ProposedEdit& edit) {
-  return edit.verifier->verify(edit.plan, edit.change, std::exchange(edit.unverified, {}),
-                               edit.observations);
+/// Throws CannotEdit.
+void ProposedEdit::adopt(Plan plan) {
+  const Index& index = session_->index();
+  Change change = changeOf(plan, index.sources());
+  formatEditedLines(change, index.root(), session_->reporter());
+  plan_ = std::move(plan);
+  change_ = std::move(change);
 }
 
-Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session& session) {
-  JournalEntry entry{edit.description};
-  for (const ChangedFile& file : edit.change)
-    entry.files.push_back({file.path, file.isNew() ? Content() : file.before, file.after.str()});
-  Journal journal(session.index().root());
-  Refusals refusals = journal.write(entry);
-  if (!refusals.empty() || testCommand.empty()) return refusals;
-
-  const CommandResult result = run({.words = inShell(testCommand), .showOutput = true});
-  if (result.succeeded()) return {};
-  const std::string outcome = fmt::format("`{}` failed with status {}", testCommand, result.status);
-  const auto undone = journal.undo();
-  if (undone && !undone->refusals.empty()) {
-    throw Error(fmt::format("the command {} and changed {}, so the edit was not rolled back",
-                            outcome, undone->refusals.front().file),
-                "Take back the command's changes, then run rehome undo.");
+void ProposedEdit::draftDespiteRefusals(const std::function<Plan()>& planner) {
+  if (!isRefused()) throw std::logic_error("only a refused edit may have an unverified change");
+  change_.clear();
+  try {
+    adopt(planner());
+  } catch (const CannotEdit& failure) {
+    refuse(failure.refusals);
   }
-  return {{RefusalCode::TestFailed, "", 0, outcome}};
+}
+
+void ProposedEdit::followWith(ProposedEdit next, const std::string& file, std::uint32_t line) {
+  verifyRemainingUnits();
+  next.verifyRemainingUnits();
+  for (Refusal& refusal : next.refusals_) {
+    if (!anyOf(change_, [&](const ChangedFile& one) { return one.path == refusal.file; })) continue;
+    refusal.file = file;
+    refusal.line = line;
+  }
+  refuse(next.refusals_);
+  change_ = followedBy(std::move(change_), next.change_);
+  append(plan_.notes, next.plan_.notes);
+  append(plan_.assumptions, next.plan_.assumptions);
+  state_ = std::move(next.state_);
 }
 
 }  // namespace rehome

@@ -1,9 +1,16 @@
-// From a plan to the disk, the same way for every refactoring.
+// The operations `plan` and `verify`, the same for every refactoring.
+//
+//   ProposedEdit --verify--> VerifiedEdit --apply--> the disk
+//
+// Nothing but `verify` can make a VerifiedEdit, and `apply` takes nothing else.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "pipeline/session.h"
@@ -12,26 +19,84 @@
 
 namespace rehome {
 
-/// An edit that can be shown, but is not yet fully verified.
-struct ProposedEdit {
-  std::string description;
-  Plan plan;
-  Change change;
-  Refusals refusals;  ///< If there are any, there is nothing to show.
-  std::unique_ptr<Verifier> verifier;
-  std::vector<const Unit*> unverified;
-  VerificationState observations;
+/// One way to make an edit.
+struct PlanAttempt {
+  struct Draft {
+    Plan plan;
+    /// Verifying the units where the text at these places leaves and arrives is enough to choose
+    /// among plans.
+    std::vector<Place> decisive;
+  };
+
+  std::function<Draft()> draft;  ///< Throws CannotEdit.
+  /// If all attempts fail, the user gets the reasons of the last one that is no last resort.
+  bool isLastResort = false;
 };
 
-/// Puts the planner's result into the edit, and verifies it only where the text at the `decisive`
-/// places leaves and arrives. That is enough to choose among plans; `verify` does the rest.
-Refusals tryPlan(const std::function<Plan()>& planner, const std::vector<Place>& decisive,
-                 Session& session, ProposedEdit& edit);
+class VerifiedEdit {
+ public:
+  const std::string& description() const { return description_; }
+  const Change& change() const { return change_; }
+  /// Such as a name that the edit leaves unused.
+  const std::set<std::string>& warnings() const { return warnings_; }
 
-/// Verifies the units that are left.
-Refusals verify(ProposedEdit& edit);
+ private:
+  friend class ProposedEdit;
+  VerifiedEdit(std::string description, Change change, std::set<std::string> warnings)
+      : description_(std::move(description)),
+        change_(std::move(change)),
+        warnings_(std::move(warnings)) {}
 
-/// Writes a verified edit. If `testCommand` is given and then fails, the edit is rolled back.
-Refusals write(const ProposedEdit& edit, const std::string& testCommand, Session& session);
+  std::string description_;
+  Change change_;
+  std::set<std::string> warnings_;
+};
+
+/// An edit that can be shown while it is verified. It borrows from its session. Once it is refused,
+/// it stays so.
+class ProposedEdit {
+ public:
+  ProposedEdit(std::string description, Session& session);
+
+  const std::string& description() const { return description_; }
+  const Refusals& refusals() const { return refusals_; }
+  bool isRefused() const { return !refusals_.empty(); }
+  /// Of a refused edit these two are a best effort, and may be empty.
+  const Plan& plan() const { return plan_; }
+  const Change& change() const { return change_; }
+
+  /// Checks every unit that sees the change.
+  std::variant<VerifiedEdit, Refusals> verify();
+  /// For measurements that write nothing: checks only these units.
+  Refusals verifyOnly(const std::vector<const Unit*>& units);
+
+  // The rest is for the kinds, which fill in an edit.
+
+  /// Facts from thorough parses, which verification then reuses. See Verifier::read.
+  FactBase read(const std::vector<const Unit*>& units, const std::vector<std::string>& files,
+                const std::vector<std::string>& filesWithBodies = {});
+  void refuse(const Refusals& refusals);
+  /// Takes the first plan that holds, or refuses.
+  void choosePlan(const std::vector<PlanAttempt>& attempts);
+  /// Gives a refused edit a change, for a person to finish.
+  void draftDespiteRefusals(const std::function<Plan()>& planner);
+  /// Adds a second step, which was planned on the result of this one, and verifies both. Its
+  /// refusals in text that only the first step wrote are reported at `line` of `file`.
+  void followWith(ProposedEdit next, const std::string& file, std::uint32_t line);
+
+ private:
+  Refusals tryPlan(const PlanAttempt& attempt);
+  void adopt(Plan plan);
+  void verifyRemainingUnits();
+
+  std::string description_;
+  Session* session_;
+  std::unique_ptr<Verifier> verifier_;
+  Plan plan_;
+  Change change_;
+  Refusals refusals_;
+  std::vector<const Unit*> unverified_;
+  VerificationState state_;
+};
 
 }  // namespace rehome

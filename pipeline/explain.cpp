@@ -7,7 +7,7 @@
 #include "pipeline/feedback.h"
 #include "pipeline/hosts.h"
 #include "pipeline/kinds/move/labels.h"
-#include "pipeline/suggest.h"
+#include "pipeline/kinds/move/suggestions.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 
@@ -56,7 +56,8 @@ Explanation explain(Session& session, const std::string& method, const std::stri
   const Evidence evidence = session.evidence(facts);
   const FunctionFacts* definition = facts.definitionOf(found.symbol.id);
 
-  Explanation explanation{{.method = found.symbol.qualifiedName(),
+  Explanation explanation{{.kind = std::string(kMoveMethod),
+                           .method = found.symbol.qualifiedName(),
                            .host = found.symbol.scope,
                            .file = definition != nullptr ? definition->file : found.symbol.file,
                            .line = definition != nullptr ? definition->line : found.symbol.line}};
@@ -64,9 +65,12 @@ Explanation explain(Session& session, const std::string& method, const std::stri
     return whyFiltered(*one, evidence, session.settings().ignored);
   };
   const auto immovable = whyImmovable(found.symbol, evidence);
-  explanation.whyNotSuggested = immovable               ? immovable->cause()
-                                : definition == nullptr ? "no definition of it is parsed"
-                                                        : filtered(definition);
+  if (immovable) {
+    explanation.whyNotSuggested = immovable->cause();
+  } else {
+    explanation.whyNotSuggested =
+        definition == nullptr ? "no definition of it is parsed" : filtered(definition);
+  }
 
   std::vector<Candidate> ranked;
   if (!explanation.whyNotSuggested) {
@@ -86,7 +90,7 @@ Explanation explain(Session& session, const std::string& method, const std::stri
     if (named != nullptr) candidate.targets = {*scored};
     candidate.logOdds = scored->logOdds;
     explanation = {
-        suggestionOf(candidate),
+        suggestionOfMove(candidate, evidence),
         whyOutranked(candidate, ranked, own->targets.front().target.known, session.settings()),
         contributionsOf(scored->signals, session.settings().model)};
     named = scored->target.known;
@@ -97,12 +101,14 @@ Explanation explain(Session& session, const std::string& method, const std::stri
               ? "that class is its own, a base or derived class, or not the project's own code"
               : "no other class could take it";
     }
-    if (named != nullptr)
+    if (named != nullptr) {
       explanation.suggestion.targets = {{named->name, named->file->path, named->outline->line}};
+      phraseMove(explanation.suggestion);
+    }
   }
   if (Feedback(session.index().root()).isDismissed(signatureOf(found.symbol)))
     explanation.whyNotSuggested = "it was dismissed (see /dismissed in rehome chat)";
-  if (named != nullptr) settle(explanation.suggestion, found, *named, session);
+  if (named != nullptr) labelMove(explanation.suggestion, found, *named, session);
   session.index().reportErrors();
   return explanation;
 }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "pipeline/suggestion_id.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/names.h"
@@ -92,11 +93,6 @@ class Ledger {
 
 Ledger ratingsIn(const Path& folder) { return {folder / "ratings", "ratings"}; }
 
-std::string moveIn(const Suggestion& suggestion) {
-  return fmt::format("{} -> {}", suggestion.dismissalKey(),
-                     suggestion.isMove() ? suggestion.targets.front().name : suggestion.id);
-}
-
 }  // namespace
 
 std::string Dismissal::name() const {
@@ -108,6 +104,16 @@ std::string Dismissal::name() const {
 bool Dismissal::covers(std::string_view signature) const {
   const std::string written = unspaced(method);
   return written == unspaced(signature) || written == signature.substr(0, signature.find('('));
+}
+
+bool Dismissal::covers(const FeedbackKeys& keys) const {
+  return covers(keys.dismissal) || (!keys.formerDismissal.empty() && covers(keys.formerDismissal));
+}
+
+FeedbackKeys feedbackKeysOf(std::string_view kind, std::string_view signature,
+                            std::string_view id) {
+  return {.dismissal = fmt::format("{}:{}", kind, signature),
+          .rating = fmt::format("{}:{} -> {}", kind, signature, shortIdOf(id))};
 }
 
 Path Feedback::fileFor(Audience audience) const {
@@ -143,10 +149,10 @@ void Feedback::restore(const Dismissal& dismissal) const {
   ledger.save();
 }
 
-std::optional<int> Feedback::ratingOf(const Suggestion& suggestion) const {
+std::optional<int> Feedback::ratingOf(const FeedbackKeys& keys) const {
   const Ledger ledger = ratingsIn(stateFolder(root_, kStatePurpose));
   for (const Ledger::Entry& entry : ledger.entries()) {
-    if (unspaced(entry.key) != unspaced(moveIn(suggestion))) continue;
+    if (unspaced(entry.key) != unspaced(keys.rating)) continue;
     for (int rating = 1; rating <= kBestRating; ++rating) {
       if (entry.note == std::to_string(rating)) return rating;
     }
@@ -154,9 +160,9 @@ std::optional<int> Feedback::ratingOf(const Suggestion& suggestion) const {
   return std::nullopt;
 }
 
-void Feedback::rate(const Suggestion& suggestion, int rating) const {
+void Feedback::rate(const FeedbackKeys& keys, int rating) const {
   Ledger ledger = ratingsIn(makeStateFolder(root_, kStatePurpose));
-  ledger.set(moveIn(suggestion), std::to_string(rating));
+  ledger.set(keys.rating, std::to_string(rating));
   ledger.save();
 }
 

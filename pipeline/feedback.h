@@ -27,7 +27,11 @@ struct Dismissal {
   /// The qualified name, without the kind that may stand before it.
   std::string name() const;
   bool covers(std::string_view signature) const;
+  bool covers(const FeedbackKeys& keys) const;
 };
+
+/// For any kind but moves, whose keys name neither the kind nor the id.
+FeedbackKeys feedbackKeysOf(std::string_view kind, std::string_view signature, std::string_view id);
 
 constexpr int kBestRating = 5;
 
@@ -42,9 +46,9 @@ class Feedback {
   void restore(const Dismissal& dismissal) const;
   Path fileFor(Audience audience) const;
 
-  std::optional<int> ratingOf(const Suggestion& suggestion) const;
+  std::optional<int> ratingOf(const FeedbackKeys& keys) const;
   /// From 1 to kBestRating.
-  void rate(const Suggestion& suggestion, int rating) const;
+  void rate(const FeedbackKeys& keys, int rating) const;
 
  private:
   Path root_;

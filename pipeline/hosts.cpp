@@ -42,7 +42,7 @@ class HostSelector {
 
   void addClass(const CatalogueClass& known) { add({&known, known.file}).isNamed = true; }
 
-  Selection finish() && {
+  SearchScope finish() && {
     std::vector<Host> hosts;
     hosts.reserve(hosts_.size());
     for (auto& [key, host] : hosts_) hosts.push_back(std::move(host));
@@ -97,7 +97,7 @@ bool liesUnder(std::string_view file, std::string_view path) {
   return path.empty() || file == path || (file.starts_with(path) && file[path.size()] == '/');
 }
 
-Selection selectScope(Session& session, const std::vector<std::string>& arguments) {
+SearchScope selectScope(Session& session, const std::vector<std::string>& arguments) {
   HostSelector selector(session);
   if (arguments.empty()) selector.addPath(projectPath(session.index().root(), session));
   for (const std::string& argument : arguments) {
@@ -120,10 +120,16 @@ Selection selectScope(Session& session, const std::vector<std::string>& argument
   return std::move(selector).finish();
 }
 
-std::vector<Host> everyHost(Session& session) {
+SearchScope scopeOfPaths(Session& session, const std::vector<std::string>& paths) {
   HostSelector selector(session);
-  selector.addPath("");
-  return std::move(selector).finish().hosts;
+  for (const std::string& path : paths) selector.addPath(path);
+  return std::move(selector).finish();
+}
+
+Host hostOf(const CatalogueFunction& function) {
+  return {.owner = function.owner,
+          .file = function.owner != nullptr ? function.owner->file : function.file,
+          .paths = {function.file->path}};
 }
 
 std::vector<const Unit*> unitsOf(const Host& host, const Index& index) {

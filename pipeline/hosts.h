@@ -20,20 +20,23 @@ struct Host {
 /// The empty path is the whole project.
 bool liesUnder(std::string_view file, std::string_view path);
 
-struct Selection {
+struct SearchScope {
   std::vector<Host> hosts;
   std::vector<std::string> paths;  ///< They may hold files without any function.
 };
 
 /// What paths and class names select; with none, the whole project. Throws Error.
-Selection selectScope(Session& session, const std::vector<std::string>& arguments);
+SearchScope selectScope(Session& session, const std::vector<std::string>& arguments);
 
 inline std::vector<Host> selectHosts(Session& session, const std::vector<std::string>& arguments) {
   return selectScope(session, arguments).hosts;
 }
 
-/// Those of the whole project, which may have none.
-std::vector<Host> everyHost(Session& session);
+/// For paths from the root, which need hold no code. The empty path is the whole project.
+SearchScope scopeOfPaths(Session& session, const std::vector<std::string>& paths);
+
+/// The function's class or file, of which only the functions in its own file count.
+Host hostOf(const CatalogueFunction& function);
 
 /// The units whose facts rank a host's methods. They depend on the host alone. A source that the
 /// build leaves out counts only if it is one of the host's paths.

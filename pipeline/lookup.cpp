@@ -155,6 +155,17 @@ std::string signatureOf(const Symbol& function) {
                      function.traits.isConst ? " const" : "");
 }
 
+std::size_t earlierWithSameSignature(const FunctionFacts& definition, const FactBase& facts) {
+  const Symbol& symbol = facts.symbol(definition.symbol);
+  return std::size_t(std::ranges::count_if(facts.functions(), [&](const FunctionFacts* other) {
+    if (!other->traits.isDefinition || other->owner != definition.owner ||
+        other->nameOffset >= definition.nameOffset || other->file != definition.file)
+      return false;
+    const Symbol& namesake = facts.symbol(other->symbol);
+    return namesake.name == symbol.name && signatureOf(namesake) == signatureOf(symbol);
+  }));
+}
+
 Error unknownFile(const std::string& written, const Catalogue& catalogue) {
   std::vector<std::string> paths;
   for (const CatalogueFile& file : catalogue.files())

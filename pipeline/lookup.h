@@ -34,5 +34,7 @@ const CatalogueClass& findTarget(Session& session, const std::string& written,
 
 /// The name with its parameter types, as findMethod accepts it.
 std::string signatureOf(const Symbol& function);
+/// How many definitions above it in its file have its signature too, as `f() &` and `f() &&` do.
+std::size_t earlierWithSameSignature(const FunctionFacts& definition, const FactBase& facts);
 
 }  // namespace rehome

@@ -1,23 +1,26 @@
 #include "pipeline/signature.h"
 
+#include "index/syntax/lists.h"
 #include "index/syntax/source_text.h"
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-/// The type's tokens without scopes and const, and with the count of consts at the end if wanted.
+/// A form in which two spellings of a type can be compared: `const shop::Order& order` gives
+/// "Order & ", and with `withConst` a mark for each const as well.
 std::string essenceOf(std::string_view type, std::string_view parameterName, bool withConst) {
   const std::vector<Token> tokens = lex(type);
   std::string essence;
   std::string consts;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const bool last = i + 1 == tokens.size();
+    const bool isItsName = i > 0 && i + 1 == tokens.size() && tokens[i] == parameterName;
     if (tokens[i] == "const") {
       consts += '!';
-    } else if (!isOneOf(tokens[i].text, {"::", "struct", "class"}) &&
-               (last ? i == 0 || tokens[i] != parameterName : tokens[i + 1] != "::")) {
+    } else if (!isOneOf(tokens[i].text, {"::", "struct", "class"}) && !isItsName &&
+               !isScopeAt(tokens, i)) {
       essence.append(tokens[i].text).append(" ");
     }
   }
@@ -48,13 +51,9 @@ WrittenSignature readSignature(const std::string& written) {
   if (open == SourceText::kNone || text[open - 1] == "operator")
     return {std::string(trim(written))};
   std::vector<std::string> parameters;
-  for (std::size_t i = open + 1, first = i; i <= close; ++i) {
-    if (isOneOf(text[i].text, {"(", "<", "["}) && text.partner(i) != SourceText::kNone) {
-      i = text.partner(i);
-    } else if (text[i] == "," || i == close) {
-      if (i > first) parameters.emplace_back(text.slice({text[first].offset, text[i].offset}));
-      first = i + 1;
-    }
+  const TokenView tokens(text);
+  for (const TokenRange item : itemsIn(tokens, tokens.inside(open), ListOf::Declarations)) {
+    if (!item.empty()) parameters.emplace_back(text.slice(tokens.spanOf(item)));
   }
   if (parameters == std::vector<std::string>{"void"}) parameters.clear();
   return {std::string(trim(written.substr(0, text[open].offset))), parameters, isConst};

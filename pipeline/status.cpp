@@ -28,7 +28,7 @@ std::vector<const Unit*> indexedUnits(Session& session) {
     });
     if (wanted && !unit.isC) units.push_back(&unit);
   }
-  for (const Host& host : everyHost(session)) append(units, unitsOf(host, index));
+  for (const Host& host : scopeOfPaths(session, {""}).hosts) append(units, unitsOf(host, index));
   sortUnique(units);
   std::ranges::sort(units, std::greater(), [&](const Unit* unit) {
     return std::tie(index.catalogue().file(unit->file)->size, unit->file);
@@ -102,8 +102,8 @@ std::string examineModel(const LlmSettings& settings) {
   const auto offer = [](const char* name, const char* text) {
     return Offer{name, "", [=](std::size_t) { return std::string(text); }};
   };
-  if (!advisor.critique({offer("Lamp", "class Lamp { bool on; };"),
-                         {offer("toggle", "void toggle() { on = !on; }")}})) {
+  if (!advisor.rankMethods({offer("Lamp", "class Lamp { bool on; };"),
+                            {offer("toggle", "void toggle() { on = !on; }")}})) {
     throw Error(failure, "");
   }
   return advisor.description() + " answers";

@@ -1,13 +1,14 @@
+// The operation `suggest`. Every kind takes the same path: it finds its candidates, a Selector
+// chooses among them, and `suggest` rates, remembers and orders what is left.
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "pipeline/kinds/move/pull.h"
-#include "pipeline/lookup.h"
+#include "pipeline/search.h"
 #include "pipeline/session.h"
 #include "pipeline/suggestion.h"
 
@@ -16,7 +17,7 @@ namespace rehome {
 struct SuggestRequest {
   std::vector<std::string> scope;  ///< Paths and classes; empty for the whole project.
   bool all = false;                ///< No confidence threshold.
-  std::vector<std::string> kinds{std::string(kMoveMethod)};
+  std::vector<std::string> kinds{std::string(kDefaultKind)};
 };
 
 struct SuggestResult {
@@ -29,23 +30,10 @@ struct SuggestResult {
   std::vector<std::string> kinds;  ///< Those that were looked for.
 };
 
+/// Throws Error.
 SuggestResult suggest(Session& session, const SuggestRequest& request);
-
-/// The moves for these hosts. A candidate that is not `wanted` takes no place from another.
-SuggestResult suggestAmong(const std::vector<Host>& hosts, Session& session, bool all,
-                           const std::function<bool(const Candidate&)>& wanted);
-
-/// The candidate as users see it, not yet labelled.
-Suggestion suggestionOf(const Candidate& candidate);
-
-struct SuggestedMove {
-  FoundMethod method;
-  const CatalogueClass* target = nullptr;
-};
-
-/// The move that a suggestion's id stands for. Throws Error if there is none any more.
-SuggestedMove findSuggestion(Session& session, const std::string& id);
-
-Error noSuchSuggestion(const std::string& id);
+/// The same for a scope that is resolved already.
+SuggestResult suggest(Session& session, const Search& search,
+                      const std::vector<std::string>& kinds);
 
 }  // namespace rehome

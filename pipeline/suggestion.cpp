@@ -1,8 +1,5 @@
 #include "pipeline/suggestion.h"
 
-#include <array>
-
-#include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {

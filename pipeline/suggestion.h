@@ -1,3 +1,5 @@
+// What every kind of suggestion looks like to a front end. It holds no pointer, so it outlives the
+// session that found it.
 #pragma once
 
 #include <cstdint>
@@ -6,15 +8,17 @@
 #include <string_view>
 #include <vector>
 
+#include "index/facts.h"
 #include "static_checks/move/routes.h"
 #include "static_checks/refusal.h"
 #include "static_checks/smell.h"
 
 namespace rehome {
 
-constexpr std::string_view kMoveMethod = "move-method";
+/// The kind that is sought unless the user names others.
+constexpr std::string_view kDefaultKind = "move-method";
 
-/// What a change does to a misplacement, from the least news to the most.
+/// What a change does to a finding, from the least news to the most.
 enum class Trend : std::uint8_t { Steady, Worsened, Introduced };
 
 struct SuggestedTarget {
@@ -31,37 +35,55 @@ struct FileLines {
   LineRange lines;
 };
 
+/// The names under which the user's dismissals and ratings are stored.
+struct FeedbackKeys {
+  std::string dismissal;  ///< Such as "extract-method:shop::Order::total() const".
+  /// A less exact key that stored dismissals may hold; empty if there is none.
+  std::string formerDismissal;
+  std::string rating;
+};
+
+/// The method that moves, and its classes by the places of their names.
+struct MoveSubject {
+  Symbol method;
+  std::optional<Place> host;  ///< Nothing for a free function.
+  Place target;
+};
+
 struct Suggestion {
   std::string id;
-  std::string kind{kMoveMethod};
+  std::string kind;
   std::string method;
   std::string host;
+  std::string signature;  ///< Of the function; for a hint, of all that it concerns.
   std::string file;
   std::uint32_t line = 0;
+  std::uint32_t lastLine = 0;        ///< Of the definition, or of the first location.
+  std::vector<FileLines> locations;  ///< Empty where it concerns a whole function.
+
+  // Code in the two phrases stands in backquotes.
+  std::string action;   ///< Such as "extract `addTax` from `Order::total`".
+  std::string outcome;  ///< Such as "lines 20-27 become a private method".
+  std::string name;     ///< Proposed for what the edit declares, if it declares something new.
+  std::vector<SuggestedTarget> targets;  ///< Best first; `apply` speaks of the first.
+  std::vector<std::string> with;         ///< The other members that the same edit moves.
+
   double confidence = 0;
   std::string reason;
   std::string modelReason;  ///< A language model's prose, to be labelled as such.
   Applicability apply = Applicability::Unchecked;
   Refusals obstacles;
-  std::vector<SuggestedTarget> targets;  ///< Best first; `apply` speaks of the first.
-  std::string signature;
-  std::uint32_t lastLine = 0;     ///< Of the definition, or of the first location.
-  std::optional<Trend> trend;     ///< Only from a check.
-  std::optional<int> rating;      ///< The user's.
-  std::vector<std::string> with;  ///< The other members that the same edit moves.
+  bool isListedLast = false;   ///< After all others, whatever its confidence.
+  std::optional<Trend> trend;  ///< Only from a check.
+  FeedbackKeys keys;
+  std::optional<int> rating;  ///< The user's.
 
-  // For every kind but move-method. Code in the two phrases stands in backquotes.
-  std::string name;  ///< Proposed for what the edit declares.
-  std::vector<FileLines> locations;
-  std::string action;   ///< Such as "extract `addTax` from `Order::total`".
-  std::string outcome;  ///< Such as "lines 20-27 become a private method".
-  Smell smell;          ///< Only of a hint.
+  // What its kind plans the edit from, beyond the above.
+  std::optional<MoveSubject> move;
+  Smell smell;
 
   /// Also in the two phrases.
   void rename(const std::string& newName);
-  bool isMove() const { return kind == kMoveMethod; }
-  /// A dismissal holds for one function and one kind.
-  std::string dismissalKey() const { return isMove() ? signature : kind + ":" + signature; }
 
   bool canBeApplied() const {
     return apply == Applicability::Automatic || apply == Applicability::NeedsWidening;

@@ -110,21 +110,21 @@ Advisor::Advisor(const LlmSettings& settings, KnownNames names, Store& store,
 
 Advisor::~Advisor() = default;
 
-std::optional<Opinion> Advisor::critique(const CritiqueQuestion& question) {
+std::optional<Opinion> Advisor::rankMethods(const MethodQuestion& question) {
   return session_->ask({.host = &question.host, .offers = question.methods});
 }
 
-std::optional<Opinion> Advisor::choose(const ChoiceQuestion& question) {
+std::optional<Opinion> Advisor::rankTargets(const TargetQuestion& question) {
   return session_->ask(
       {.host = &question.host, .method = &question.method, .offers = question.targets});
 }
 
-std::optional<Opinion> Advisor::review(const ExtractionQuestion& question) {
+std::optional<Opinion> Advisor::rankFragments(const FragmentQuestion& question) {
   return session_->ask(
       {.host = &question.function, .offers = question.fragments, .asksForNames = true});
 }
 
-std::optional<Opinion> Advisor::judge(const HintQuestion& question) {
+std::optional<Opinion> Advisor::rankHints(const HintQuestion& question) {
   return session_->ask({.host = &question.file,
                         .offers = question.hints,
                         .asksForNames = true,

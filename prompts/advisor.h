@@ -32,30 +32,31 @@ struct Offer {
   std::function<std::string(std::size_t tokens)> describe;
 };
 
-struct CritiqueQuestion {
+/// Which of the host's methods belong elsewhere?
+struct MethodQuestion {
   Offer host;
   std::vector<Offer> methods;
 };
 
-struct ChoiceQuestion {
+/// Which class should take the method?
+struct TargetQuestion {
   Offer host;
   Offer method;
   std::vector<Offer> targets;
 };
 
-struct ExtractionQuestion {
+/// Which statements should be a function of their own, and under which name?
+struct FragmentQuestion {
   Offer function;
   std::vector<Offer> fragments;
 };
 
+/// Which of these edits are worth making, and under which names?
 struct HintQuestion {
   Offer file;
   std::vector<Offer> hints;
 };
 
-// What a pick among fragments or hints adds to the log-odds, and how long its name may be.
-constexpr double kShiftIfChosen = 1.0;
-constexpr double kShiftIfNotChosen = -2.0;
 constexpr std::size_t kLongestProposedName = 48;
 
 struct Pick {
@@ -95,10 +96,10 @@ class Advisor {
   ~Advisor();
 
   /// Nothing, after a warning, if the model failed or its whole answer was discarded.
-  std::optional<Opinion> critique(const CritiqueQuestion& question);
-  std::optional<Opinion> choose(const ChoiceQuestion& question);
-  std::optional<Opinion> review(const ExtractionQuestion& question);
-  std::optional<Opinion> judge(const HintQuestion& question);
+  std::optional<Opinion> rankMethods(const MethodQuestion& question);
+  std::optional<Opinion> rankTargets(const TargetQuestion& question);
+  std::optional<Opinion> rankFragments(const FragmentQuestion& question);
+  std::optional<Opinion> rankHints(const HintQuestion& question);
 
   const LlmUsage& usage() const;
   /// The provider, the model and the endpoint, without any key.

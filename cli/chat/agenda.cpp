@@ -6,7 +6,7 @@
 
 #include "cli/formats/wording.h"
 #include "pipeline/explain.h"
-#include "pipeline/kinds/kinds.h"
+#include "pipeline/recall.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -27,17 +27,18 @@ std::optional<std::size_t> numberIn(std::string_view what) {
 }
 
 bool isId(const std::string& what, const Catalogue& catalogue) {
-  constexpr std::size_t kDigits = 6;
-  return what.size() == kDigits &&
-         what.find_first_not_of("0123456789abcdef") == std::string::npos &&
-         catalogue.namesakes(what) == 0;
+  return looksLikeId(what) && catalogue.namesakes(what) == 0;
 }
 
-SuggestedMove stillValid(const Suggestion& suggestion, Session& session) {
+/// As the code is now, but with the scores of the list.
+Suggestion stillValid(const Suggestion& listed, Session& session) {
   try {
-    return findSuggestion(session, suggestion.id);
+    Suggestion current = recall(session, SoughtId(listed.id));
+    current.confidence = listed.confidence;
+    current.modelReason = listed.modelReason;
+    return current;
   } catch (const Error&) {
-    throw Error(fmt::format("{} has moved or changed since that list", suggestion.method),
+    throw Error(fmt::format("{} has moved or changed since that list", listed.method),
                 "/suggest makes a new one.");
   }
 }
@@ -50,17 +51,17 @@ void Agenda::setList(std::vector<Suggestion> suggestions) {
   other_.reset();
 }
 
+std::optional<Suggestion> Agenda::current(const std::string& what, Session& session) const {
+  if (const Suggestion* known = listed(what)) return stillValid(*known, session);
+  if (isId(what, session.catalogue())) return recall(session, SoughtId(what));
+  return std::nullopt;
+}
+
 std::optional<Suggestion> Agenda::otherThanMove(const std::string& what, Session& session) {
   const Suggestion* known = listed(what);
-  if (known != nullptr ? known->isMove() : !isId(what, session.catalogue()))
-    return other_ = std::nullopt;
-  Suggestion current = currentSuggestion(session, known != nullptr ? known->id : what);
-  if (current.isMove()) return other_ = std::nullopt;
-  if (known != nullptr) {
-    current.confidence = known->confidence;
-    current.modelReason = known->modelReason;
-  }
-  return other_ = std::move(current);
+  other_ = known != nullptr && known->move ? std::nullopt : current(what, session);
+  if (other_ && other_->move) other_.reset();
+  return other_;
 }
 
 const Suggestion* Agenda::listed(const std::string& what) const {
@@ -75,23 +76,21 @@ const Suggestion* Agenda::listed(const std::string& what) const {
   if (!list_ || list_->empty()) return nullptr;
   if (isPronoun(what) && !focus_) return &list_->front();
   return findIf(*list_, [&](const Suggestion& one) {
-    return isPronoun(what) ? one.isMove() && one.signature == focus_->signature : one.id == what;
+    return isPronoun(what) ? one.move && one.signature == focus_->signature : one.id == what;
   });
 }
 
 SuggestedMove Agenda::focusOn(const std::string& what, Session& session) {
-  const Suggestion* suggestion = listed(what);
-  if (suggestion != nullptr && !suggestion->isMove())
+  const auto suggestion = current(what, session);
+  if (suggestion && !suggestion->move)
     throw Error(fmt::format("'{}' is no move", titleOf(*suggestion)),
                 "Name a method, or type /apply.");
   other_.reset();
-  if (isPronoun(what) && !focus_ && suggestion == nullptr)
+  if (isPronoun(what) && !focus_ && !suggestion)
     throw Error("it is not clear which method is meant", "Name one, or start with /suggest.");
-  SuggestedMove move =
-      suggestion != nullptr ? stillValid(*suggestion, session)
-      : isId(what, session.catalogue())
-          ? findSuggestion(session, what)
-          : SuggestedMove{findMethod(session, isPronoun(what) ? focus_->spelling : what)};
+  const std::string& spelling = isPronoun(what) && focus_ ? focus_->spelling : what;
+  SuggestedMove move = suggestion ? moveOf(*suggestion, session.catalogue())
+                                  : SuggestedMove{findMethod(session, spelling)};
   if (isPronoun(what) && focus_) return move;
   focus_ = {move.method.symbol.qualifiedName(), spellingOf(move.method, session.index().root()),
             move.target != nullptr ? move.target->name : "", signatureOf(move.method.symbol)};

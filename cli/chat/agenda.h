@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/suggest.h"
+#include "pipeline/kinds/move/suggestions.h"
 
 namespace rehome {
 
@@ -27,7 +27,8 @@ class Agenda {
   /// number.
   const Suggestion* listed(const std::string& what) const;
 
-  /// The suggestion of another kind that `what` stands for, as the code is now. It becomes "it".
+  /// The suggestion that `what` stands for, which becomes "it". Nothing for a move, because the
+  /// chat speaks of a move as a method, whose target the user may change.
   std::optional<Suggestion> otherThanMove(const std::string& what, Session& session);
 
   /// For a language model.
@@ -42,6 +43,8 @@ class Agenda {
     std::string signature;
   };
 
+  /// The suggestion that a number, an id or "it" stands for, as the code is now.
+  std::optional<Suggestion> current(const std::string& what, Session& session) const;
   /// It has a target only if `what` stands for a suggestion.
   SuggestedMove focusOn(const std::string& what, Session& session);
 

@@ -5,7 +5,8 @@
 #include "cli/chat/completion.h"
 #include "cli/chat/line_reader.h"
 #include "cli/chat/model.h"
-#include "cli/commands/edit_commands.h"
+#include "cli/commands/move_flags.h"
+#include "cli/edit_dialogue.h"
 #include "cli/formats/text_output.h"
 #include "cli/formats/wording.h"
 #include "pipeline/feedback.h"
@@ -13,6 +14,7 @@
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/live_session.h"
+#include "pipeline/suggest.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/os/interruption.h"
@@ -212,10 +214,13 @@ class Chat {
       throw Error("one method moves at a time", "Write: /move WHAT to CLASS");
     arguments.diffOnly |= request.verb == ChatVerb::Diff;
     arguments.yes &= !arguments.diffOnly;
-    if (const auto other =
-            hasTarget ? std::nullopt : agenda_.otherThanMove(arguments.operands.front(), session()))
-      return offer(kindNamed(other->kind).propose(*other, arguments.move, session()), arguments,
+    if (const auto other = hasTarget
+                               ? std::nullopt
+                               : agenda_.otherThanMove(arguments.operands.front(), session())) {
+      checkMoveFlags(arguments.move, {&*other, 1}, console_);
+      return offer(planSuggestion(*other, arguments.move, session()), arguments,
                    "Done: " + actionOf(*other) + ".");
+    }
     const SuggestedMove move =
         agenda_.resolve(arguments.operands.front(), arguments.target, session());
     const auto requestOf = hasTarget ? requestSingle : requestSuggested;
@@ -243,7 +248,7 @@ class Chat {
   }
 
   void undo() {
-    if (runUndo(root_, Format::Text, console_) != ExitStatus::Done) return;
+    if (undoAndReport(root_, Format::Text, console_) != ExitStatus::Done) return;
     model_.note("The last edit was undone.");
     live_.close();
   }
@@ -255,7 +260,7 @@ class Chat {
     const Symbol method = other ? Symbol() : agenda_.resolveMethod(words.front(), session()).symbol;
     const std::string subject =
         other ? fmt::format("{} for {}", other->kind, other->method) : method.qualifiedName();
-    const Dismissal dismissal{other ? other->dismissalKey() : signatureOf(method),
+    const Dismissal dismissal{other ? other->keys.dismissal : signatureOf(method),
                               join(std::span(words).subspan(1), " "),
                               shares ? Audience::Shared : Audience::Personal};
     const Feedback feedback(root_);
@@ -283,12 +288,13 @@ class Chat {
     const auto other = agenda_.otherThanMove(what, session());
     // By name first, since the method may no longer exist.
     const auto isNamed = [&](const Dismissal& one) {
-      return endsWithName(one.name(), what) || (other && one.covers(other->dismissalKey()));
+      return endsWithName(one.name(), what) || (other && one.covers(other->keys));
     };
-    const std::string signature = anyOf(dismissals, isNamed) ? ""
-                                  : other
-                                      ? other->dismissalKey()
-                                      : signatureOf(agenda_.resolveMethod(what, session()).symbol);
+    std::string signature;
+    if (!anyOf(dismissals, isNamed)) {
+      signature = other ? other->keys.dismissal
+                        : signatureOf(agenda_.resolveMethod(what, session()).symbol);
+    }
     std::erase_if(dismissals,
                   [&](const auto& one) { return !isNamed(one) && !one.covers(signature); });
     if (dismissals.empty())
@@ -310,7 +316,7 @@ class Chat {
           "a rating needs a suggestion of the list, and a grade",
           fmt::format("Write it like /rate 2 4. 1 is useless, and {} is just right.", kBestRating));
     }
-    Feedback(root_).rate(*suggestion, rating);
+    Feedback(root_).rate(suggestion->keys, rating);
     say(fmt::format("Rated {} of {}: {}.", rating, kBestRating, titleOf(*suggestion)));
   }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <CLI/CLI.hpp>
+
+#include "cli/commands/shared_flags.h"
 #include "cli/formats/report.h"
 #include "cli/formats/wording.h"
 #include "pipeline/check/check.h"
@@ -44,7 +47,11 @@ CheckOutcome examineChange(const Arguments& arguments, const Configuration& conf
     const bool found = !result.found.suggestions.empty();
     // A warning on every commit would teach people not to read the one that matters.
     const bool warns = found || !result.isComplete || arguments.verbosity == Verbosity::Verbose;
-    return {.output = render({result.found, sources, warnings, true, result.isComplete},
+    return {.output = render({.result = result.found,
+                              .sources = sources,
+                              .warnings = warnings,
+                              .isOfChange = true,
+                              .isComplete = result.isComplete},
                              configuration.format, console.outPainter()),
             .warnings = warns ? warnings : Warnings(),
             .hasFindings = found,
@@ -68,7 +75,12 @@ JobResult examineWithin(std::chrono::milliseconds budget, const Arguments& argum
 ExitStatus letThrough(std::string_view cause, std::string_view remedy, Format format,
                       const Path& root, Console& console) {
   console.warn(oneLine(fmt::format("rehome did not check this change: {}. {}", cause, remedy)));
-  console.print(render({{}, Sources(root), console.warnings(), true, false}, format, {}));
+  console.print(render({.result = {},
+                        .sources = Sources(root),
+                        .warnings = console.warnings(),
+                        .isOfChange = true,
+                        .isComplete = false},
+                       format, {}));
   return ExitStatus::Done;
 }
 
@@ -131,27 +143,87 @@ std::string describe(const HookOutcome& outcome, bool strict) {
   return "";
 }
 
-}  // namespace
+void addCheckFlags(CLI::App& command, Arguments& arguments) {
+  CLI::Option* files = command
+                           .add_option("files", arguments.operands,
+                                       "Only the changes in these (default: all since HEAD)")
+                           ->type_name("FILE");
+  CLI::Option* staged =
+      command.add_flag("--staged", arguments.staged, "What the next commit would hold")
+          ->excludes(files);
+  command.add_option("--since", arguments.since, "All since HEAD's history left this revision's")
+      ->type_name("REV")
+      ->excludes(staged)
+      ->each([](const std::string& revision) {
+        if (revision.empty()) throw CLI::ValidationError("the revision is empty");
+      });
+  addKindFlag(command, arguments);
+  command.add_flag("--strict", arguments.strict, "Exit with status 1 if there is a finding");
+}
 
-ExitStatus runCheck(const Arguments& arguments, const Path& root, Console& console) {
-  if (!arguments.staged) return checkWith(configure(root, arguments.flags), arguments, console);
+ExitStatus runCheck(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  const Path root = call.root();
+  const auto prepareAndCheck = [&] {
+    Configuration configuration = configure(root, arguments.flags);
+    call.recover();
+    return checkWith(std::move(configuration), arguments, call.console());
+  };
+  if (!arguments.staged) return prepareAndCheck();
   // Wrong usage is still an error. Whatever else goes wrong must not cost the user a commit.
   const Format format = configureByFlags(arguments.flags).format;
   requireWorkTree(root);
   try {
-    return checkWith(configure(root, arguments.flags), arguments, console);
+    return prepareAndCheck();
   } catch (const Error& error) {
-    return letThrough(error.what(), error.remedy(), format, root, console);
+    return letThrough(error.what(), error.remedy(), format, root, call.console());
   }
 }
 
-ExitStatus runHook(const Arguments& arguments, const Path& root, Console& console) {
+void addHookFlags(CLI::App& command, Arguments& arguments) {
+  restrictToChoices(
+      command.add_option("action", arguments.operands, "Other options are passed on to the check"),
+      "install|uninstall");
+  addKindFlag(command, arguments);
+  command.add_flag("--strict", arguments.strict, "Stop a commit that has a finding");
+}
+
+ExitStatus runHook(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  const Path root = findRootFor(".");
   configureByFlags(arguments.flags);
+  call.recover();
   const HookOutcome outcome = arguments.operands.front() == "install"
                                   ? installHook(root, optionsToPassOn(arguments, root))
                                   : uninstallHook(root);
-  console.print(printable(describe(outcome, arguments.strict)) + '\n');
+  call.console().print(printable(describe(outcome, arguments.strict)) + '\n');
   return ExitStatus::Done;
+}
+
+}  // namespace
+
+Subcommand checkCommand() {
+  return {
+      .name = "check",
+      .summary = "Report only what a change misplaces",
+      .examples =
+          "Examples:\n  rehome check --staged\n  rehome check --since origin/main --format github",
+      .addFlags = addCheckFlags,
+      .run = runCheck,
+      .formats = reportFormats(),
+      // Not even a fault in the settings may stop a commit.
+      .preparesItself = true};
+}
+
+Subcommand hookCommand() {
+  return {
+      .name = "hook",
+      .summary = "Check each commit, from git's pre-commit hook",
+      .examples = "Examples:\n  rehome hook install\n  rehome hook install --strict -p out/debug",
+      .addFlags = addHookFlags,
+      .run = runHook,
+      // It reads no settings file, so that a broken one cannot keep the hook installed.
+      .preparesItself = true};
 }
 
 }  // namespace rehome

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/command.h"
 
 namespace rehome {
 
-/// Reads the settings itself, because not even a fault in them may stop a commit.
-ExitStatus runCheck(const Arguments& arguments, const Path& root, Console& console);
-
-ExitStatus runHook(const Arguments& arguments, const Path& root, Console& console);
+Subcommand checkCommand();
+Subcommand hookCommand();
 
 }  // namespace rehome

@@ -1,30 +1,12 @@
 #pragma once
 
-#include <functional>
-#include <string>
-
-#include "cli/commands.h"
-#include "cli/formats/json_output.h"
-#include "pipeline/edit.h"
+#include "cli/command.h"
 
 namespace rehome {
 
-/// How an edit speaks with the user, which differs between the command line and the chat.
-struct EditDialogue {
-  std::function<bool(const std::string& question)> confirm;
-  std::string undoCommand;
-};
-
-/// Shows the edit, verifies it, asks, writes it, and prints what came of that.
-EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,
-                    Format format, Session& session, Console& console);
-
-/// move and apply.
-ExitStatus runEdit(const Arguments& arguments, Format format, Session& session, Console& console);
-
-ExitStatus reportRefusals(const Refusals& refusals, Format format, const Sources& sources,
-                          Console& console);
-
-ExitStatus runUndo(const Path& root, Format format, Console& console);
+Subcommand moveCommand();
+Subcommand extractCommand();
+Subcommand applyCommand();
+Subcommand undoCommand();
 
 }  // namespace rehome

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/command.h"
 
 namespace rehome {
 
-ExitStatus runMine(const Arguments& arguments, const Configuration& configuration,
-                   Console& console);
-ExitStatus runEval(const Arguments& arguments, const Configuration& configuration,
-                   Console& console);
+Subcommand mineCommand();
+Subcommand evalCommand();
 
 }  // namespace rehome

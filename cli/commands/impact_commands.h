@@ -1,12 +1,10 @@
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/command.h"
 
 namespace rehome {
 
-ExitStatus runMetrics(const Arguments& arguments, const Configuration& configuration,
-                      Console& console);
-ExitStatus runMeasure(const Arguments& arguments, const Configuration& configuration,
-                      Console& console);
+Subcommand metricsCommand();
+Subcommand measureCommand();
 
 }  // namespace rehome

@@ -47,7 +47,7 @@ Json toJson(const Suggestion& suggestion) {
               {"obstacles", toJson(suggestion.obstacles)},
               {"targets", targets}};
   if (!suggestion.with.empty()) object["with"] = suggestion.with;
-  if (!suggestion.isMove()) object["name"] = suggestion.name;
+  if (!suggestion.locations.empty()) object["name"] = suggestion.name;
   for (const auto& [file, lines] : suggestion.locations)
     object["locations"].push_back(
         {{"file", file}, {"line", lines.first}, {"end_line", lines.last}});

@@ -25,10 +25,11 @@ std::string renderAnnotations(const SuggestionReport& report) {
     // The log shows only the message, so it repeats the title.
     const std::string message = fmt::format("{}. {}\nNext: {}", titleOf(suggestion),
                                             paragraphOn(suggestion), commandFor(suggestion));
-    text += fmt::format("::notice file={},line={}{},title={}::{}\n",
-                        annotationProperty(report.trackedPath(suggestion.file)), suggestion.line,
-                        suggestion.isMove() ? "" : fmt::format(",endLine={}", suggestion.lastLine),
-                        annotationProperty(titleOf(suggestion)), annotationText(message));
+    text += fmt::format(
+        "::notice file={},line={}{},title={}::{}\n",
+        annotationProperty(report.trackedPath(suggestion.file)), suggestion.line,
+        suggestion.locations.empty() ? "" : fmt::format(",endLine={}", suggestion.lastLine),
+        annotationProperty(titleOf(suggestion)), annotationText(message));
   }
   return text;
 }
@@ -64,6 +65,11 @@ std::string renderMarkdown(const SuggestionReport& report) {
 std::string SuggestionReport::trackedPath(const std::string& file) const {
   const Path& root = sources.root();
   return relativeIfUnder(root / file, workTreeAround(root).value_or(root));
+}
+
+std::vector<Format> reportFormats() {
+  return {Format::Text,   Format::Json,     Format::Sarif,
+          Format::Github, Format::Markdown, Format::Html};
 }
 
 std::string render(const SuggestionReport& report, Format format, const Painter& paint) {

@@ -20,6 +20,8 @@ struct SuggestionReport {
   std::string trackedPath(const std::string& file) const;
 };
 
+/// Those that `render` can write.
+std::vector<Format> reportFormats();
 std::string render(const SuggestionReport& report, Format format, const Painter& paint);
 
 std::string renderSarif(const SuggestionReport& report);

@@ -75,7 +75,7 @@ std::vector<HostSection> sectionsOf(const SuggestResult& result) {
   for (const ClassPull& pull : result.pulls) {
     HostSection section{&pull};
     for (const Suggestion& suggestion : result.suggestions) {
-      if (suggestion.isMove() && anyOf(pull.methods, [&](const MethodPull& method) {
+      if (suggestion.move && anyOf(pull.methods, [&](const MethodPull& method) {
             return method.signature == suggestion.signature && method.file == suggestion.file;
           })) {
         section.suggestions.push_back(&suggestion);
@@ -112,10 +112,12 @@ std::string renderHtml(const SuggestionReport& report) {
     for (const Suggestion* suggestion : section.suggestions)
       body += entryFor(*suggestion, report.sources);
   }
-  for (const SuggestionKind& kind : suggestionKinds().subspan(1)) {
+  for (const SuggestionKind& kind : suggestionKinds()) {
     std::string entries;
     for (const Suggestion& suggestion : result.suggestions) {
-      if (suggestion.kind == kind.name) entries += entryFor(suggestion, report.sources);
+      // Moves stand above, beside the pictures of their classes.
+      if (suggestion.kind == kind.name && !suggestion.move)
+        entries += entryFor(suggestion, report.sources);
     }
     if (!entries.empty()) body += fmt::format("<h2>{}</h2>\n{}", escapeHtml(kind.summary), entries);
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cctype>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "cli/formats/report.h"
@@ -56,9 +57,11 @@ Json ruleFor(const SuggestionKind& kind) {
           {"properties", {{"tags", Json::array({"maintainability"})}}}};
 }
 
-Json resultFor(const Suggestion& suggestion, const SuggestionReport& report) {
+/// `occurrence` counts the results so far that have the same short id, this one included.
+Json resultFor(const Suggestion& suggestion, int occurrence, const SuggestionReport& report) {
   Json place = location(report, suggestion.file, suggestion.line);
-  if (!suggestion.isMove()) place["physicalLocation"]["region"]["endLine"] = suggestion.lastLine;
+  if (!suggestion.locations.empty())
+    place["physicalLocation"]["region"]["endLine"] = suggestion.lastLine;
   Json related = Json::array();
   const auto relate = [&](const std::string& file, std::uint32_t line, std::string_view text) {
     related.push_back(location(report, file, line));
@@ -68,24 +71,27 @@ Json resultFor(const Suggestion& suggestion, const SuggestionReport& report) {
     relate(suggestion.targets[0].file, suggestion.targets[0].line, suggestion.targets[0].name);
   for (std::size_t i = 1; i < suggestion.locations.size(); ++i)
     relate(suggestion.locations[i].file, suggestion.locations[i].lines.first, "Also here");
-  return {{"ruleId", suggestion.kind},
-          {"level", "note"},
-          {"message", message(fmt::format("{}. {} Next: {}", titleOf(suggestion),
-                                          paragraphOn(suggestion), commandFor(suggestion)))},
-          {"locations", Json::array({place})},
-          {"relatedLocations", related},
-          // An id outlives edits of the line, and so should an alert.
-          {"partialFingerprints", {{"primaryLocationLineHash", suggestion.id + ":1"}}},
-          {"rank", int(suggestion.confidence * 100)},
-          {"properties", {{"id", suggestion.id}, {"apply", nameOf(suggestion.apply)}}}};
+  return {
+      {"ruleId", suggestion.kind},
+      {"level", "note"},
+      {"message", message(fmt::format("{}. {} Next: {}", titleOf(suggestion),
+                                      paragraphOn(suggestion), commandFor(suggestion)))},
+      {"locations", Json::array({place})},
+      {"relatedLocations", related},
+      // The short id outlives edits of the line, and so should an alert.
+      {"partialFingerprints",
+       {{"primaryLocationLineHash", fmt::format("{}:{}", shortIdOf(suggestion.id), occurrence)}}},
+      {"rank", int(suggestion.confidence * 100)},
+      {"properties", {{"id", suggestion.id}, {"apply", nameOf(suggestion.apply)}}}};
 }
 
 }  // namespace
 
 std::string renderSarif(const SuggestionReport& report) {
   Json results = Json::array();
+  std::map<std::string, int> occurrences;
   for (const Suggestion& suggestion : report.result.suggestions)
-    results.push_back(resultFor(suggestion, report));
+    results.push_back(resultFor(suggestion, ++occurrences[shortIdOf(suggestion.id)], report));
   Json notifications = Json::array();
   for (const std::string& warning : report.warnings)
     notifications.push_back({{"level", "warning"}, {"message", message(warning)}});

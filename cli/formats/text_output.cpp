@@ -77,9 +77,7 @@ std::string TextOutput::heading(const Suggestion& suggestion, std::string_view v
   std::string text =
       fmt::format("{} {}", paint_(Style::Bold, place(suggestion.file, suggestion.line) + ":"),
                   paint_(Style::Cyan, verdict));
-  text +=
-      paint_(Style::Bold, suggestion.isMove() && suggestion.targets.empty() ? suggestion.method
-                                                                            : actionOf(suggestion));
+  text += paint_(Style::Bold, suggestion.action.empty() ? suggestion.method : actionOf(suggestion));
   if (!suggestion.id.empty())
     text += paint_(Style::Dim, fmt::format(" [{:.2f}]", suggestion.confidence));
   return text + '\n' + quote(suggestion.file, suggestion.line);
@@ -97,7 +95,7 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
                                          [&](const std::string& file) { return place(file, 0); }));
   if (!suggestion.modelReason.empty())
     text += field("model:", fmt::format("\"{}\"", suggestion.modelReason));
-  if (suggestion.isMove() && suggestion.targets.empty()) return text;
+  if (suggestion.action.empty()) return text;
   for (const SuggestedTarget& rival :
        std::span(suggestion.targets).subspan(suggestion.targets.empty() ? 0 : 1)) {
     if (rival.score >= kCloseRival * suggestion.targets.front().score)

@@ -9,32 +9,15 @@
 #include "support/text.h"
 
 namespace rehome {
-namespace {
-
-std::string describeRoute(const SuggestedTarget& target) {
-  const std::string_view name = lastName(target.name);
-  switch (target.route) {
-    case RouteKind::Parameter: return fmt::format("the parameter `{}` becomes `this`", target.via);
-    case RouteKind::Field: return fmt::format("the field `{}` becomes `this`", target.via);
-    case RouteKind::Expression: return fmt::format("`{}` becomes `this`", target.via);
-    case RouteKind::Holder:
-      return fmt::format("it reaches its old class through {}::{}", name, target.via);
-    case RouteKind::Caller: return fmt::format("it becomes a private method of {}", name);
-    case RouteKind::Static: return fmt::format("it becomes a static method of {}", name);
-  }
-  return "";
-}
-
-}  // namespace
 
 std::string describeLabel(const Suggestion& suggestion) {
-  const std::string route =
-      suggestion.isMove() ? describeRoute(suggestion.targets.front()) : suggestion.outcome;
+  const std::string& outcome = suggestion.outcome;
   switch (suggestion.apply) {
-    case Applicability::Automatic: return fmt::format("Automatic: {}.", route);
-    case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", route);
+    case Applicability::Automatic: return fmt::format("Automatic: {}.", outcome);
+    case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", outcome);
     case Applicability::Manual: return "By hand, because of what follows.";
-    case Applicability::Unchecked: return fmt::format("Its callers are not parsed yet; {}.", route);
+    case Applicability::Unchecked:
+      return fmt::format("Its callers are not parsed yet; {}.", outcome);
   }
   return "";
 }
@@ -44,10 +27,10 @@ std::string_view describe(Trend trend) {
 }
 
 std::string commandFor(const Suggestion& suggestion, const std::string& place) {
-  // For any other kind, apply lists every obstacle with its remedy.
+  // Both list every obstacle with its remedy, but explain knows only moves.
   if (!suggestion.canBeApplied())
-    return suggestion.isMove() ? "rehome explain " + shellQuoted(place)
-                               : fmt::format("rehome apply {} --diff", suggestion.id);
+    return suggestion.move ? "rehome explain " + shellQuoted(place)
+                           : fmt::format("rehome apply {} --diff", suggestion.id);
   return fmt::format("rehome apply {}{}", suggestion.id,
                      suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
 }
@@ -65,9 +48,6 @@ std::string titleOf(const Suggestion& suggestion,
   const auto code = [&](std::string_view name) {
     return asCode ? asCode(name) : std::string(name);
   };
-  if (suggestion.isMove())
-    return fmt::format("Move {} to {}", code(suggestion.method),
-                       code(suggestion.targets.front().name));
   std::string title;
   bool isCode = true;
   for (const std::string_view part : split(suggestion.action, "`"))

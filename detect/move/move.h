@@ -29,7 +29,6 @@ struct Candidate {
   std::size_t callers = 0;
   std::vector<ScoredTarget> targets;  ///< Best first.
   double logOdds = 0;                 ///< That of its best target, until a model gives its opinion.
-  std::string modelReason;
   Vector embedding;
   double hostSimilarity = 0;  ///< To its class or file, without it.
 };

@@ -39,18 +39,18 @@ Listing askAsMmAssist(Listing shortlist, const FunctionFacts* subject, Session& 
     offer.evidence.clear();
     return offer;
   };
-  CritiqueQuestion critique{hostOffer(*shortlist.front().candidate)};
+  MethodQuestion critique{hostOffer(*shortlist.front().candidate)};
   for (const ListedMethod& method : shortlist) critique.methods.push_back(plainOffer(method));
   numberNamesakes(critique.methods);
-  promote(shortlist, session.advisor()->critique(critique));
+  promote(shortlist, session.advisor()->rankMethods(critique));
 
   for (ListedMethod& method : shortlist) {
     if (method.candidate->definition != subject || method.targets.size() < 2) continue;
-    ChoiceQuestion choice{critique.host, plainOffer(method)};
+    TargetQuestion choice{critique.host, plainOffer(method)};
     for (const ListedTarget& target : method.targets)
       choice.targets.push_back(classOffer(*target.known, "", {}));
     numberNamesakes(choice.targets);
-    promote(method.targets, session.advisor()->choose(choice));
+    promote(method.targets, session.advisor()->rankTargets(choice));
   }
   return shortlist;
 }

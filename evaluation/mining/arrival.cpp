@@ -3,6 +3,8 @@
 #include <set>
 
 #include "index/catalogue/outline.h"
+#include "index/syntax/lists.h"
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -10,17 +12,19 @@
 namespace rehome {
 namespace {
 
-std::string typeOfParameter(std::span<const Token> tokens) {
+/// Without scopes, the name or a default: `const shop::Order& order = {}` gives "const Order &".
+std::string typeOfParameter(TokenView tokens) {
   std::vector<std::string_view> words;
   bool isConst = false;
   bool isIndirect = false;
   for (std::size_t i = 0; i < tokens.size() && tokens[i] != "="; ++i) {
-    const bool qualifies = tokens[i] == "::" || (i + 1 < tokens.size() && tokens[i + 1] == "::");
+    const bool qualifies = tokens[i] == "::" || isScopeAt(tokens, i);
     const bool isNoise =
         isOneOf(tokens[i].text, {"const", "struct", "class", "enum", "typename", "register"});
     isConst |= tokens[i] == "const" && !isIndirect;
     isIndirect |= isOneOf(tokens[i].text, {"*", "&", "&&"});
-    const bool isItsName = !words.empty() && tokens[i].isName() && tokens[i - 1] != "::" &&
+    const bool isItsName = !words.empty() && tokens[i].isName() &&
+                           !writtenNameAt(tokens, i).isQualified() &&
                            (i + 1 == tokens.size() || isOneOf(tokens[i + 1].text, {"=", "["}));
     if (!qualifies && !isNoise && !isItsName) words.push_back(tokens[i].text);
   }
@@ -28,15 +32,10 @@ std::string typeOfParameter(std::span<const Token> tokens) {
 }
 
 std::vector<std::string> parametersAfter(std::size_t name, const SourceText& text) {
-  const std::size_t close = text.partner(name + 1);
+  const TokenView tokens(text);
   std::vector<std::string> types;
-  for (std::size_t i = name + 2, first = i; i <= close && close != SourceText::kNone; ++i) {
-    if (isOneOf(text[i].text, {"(", "<", "{"}) && text.partner(i) < close) {
-      i = text.partner(i);
-    } else if ((text[i] == "," || i == close) && i > first) {
-      types.push_back(typeOfParameter(std::span(text.tokens()).subspan(first, i - first)));
-      first = i + 1;
-    }
+  for (const TokenRange item : itemsIn(tokens, tokens.inside(name + 1), ListOf::Declarations)) {
+    if (!item.empty()) types.push_back(typeOfParameter(tokens.in(item)));
   }
   std::erase(types, "void");
   return types;

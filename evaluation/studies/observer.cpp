@@ -201,7 +201,12 @@ void Observer::askModel(const Host& host, const HostRanking& ranking, const Evid
       observation.answers.push_back(std::move(answer));
     };
     ask(kOurRanker, [&](std::string_view ranker) {
-      const auto selected = select(ranking.candidates, host, true, session_);
+      const Search unlimited{.all = true};
+      Selector selector(unlimited, {}, session_);
+      std::vector<Candidate> candidates = ranking.candidates;
+      std::vector<Candidate> selected;
+      for (const Finding& finding : selectMoves(candidates, host, selector, session_))
+        selected.emplace_back(candidates[finding.index]).logOdds = finding.logOdds;
       return answers.judge(ranker, listingOf(selected));
     });
     ask(kMmAssistWithLlm, [&](std::string_view ranker) {

@@ -164,8 +164,7 @@ class Replayer {
     if (refusals_.empty()) {
       const auto units = unitsConcerned(attempt.request, index_);
       ProposedEdit edit = proposeMove(attempt.request, session_);
-      std::erase_if(edit.unverified, [&](const Unit* unit) { return !contains(units, unit); });
-      refusals_ = edit.refusals.empty() ? verify(edit) : edit.refusals;
+      refusals_ = edit.verifyOnly(units);
       if (refusals_.empty()) noteEdit(edit, attempt);
     }
     if (!refusals_.empty()) noteRefusals(attempt);
@@ -174,8 +173,8 @@ class Replayer {
 
   void noteEdit(const ProposedEdit& edit, const Attempt& attempt) {
     std::vector<WrittenFile> files;
-    files.reserve(edit.change.size());
-    for (const ChangedFile& file : edit.change) files.push_back({file.path, file.after.str()});
+    files.reserve(edit.change().size());
+    for (const ChangedFile& file : edit.change()) files.push_back({file.path, file.after.str()});
     std::vector<std::string> with = result_.with;
     for (const FoundMethod& other : std::span(attempt.request.methods).subspan(1))
       with.push_back(other.symbol.qualifiedName());
@@ -183,9 +182,9 @@ class Replayer {
     result_ = {.outcome = Replayed::Applied,
                .flags = attempt.flags,
                .with = with,
-               .restsOnWord = !edit.plan.assumptions.empty(),
+               .restsOnWord = !edit.plan().assumptions.empty(),
                .ours = arrivalOf(move_, oldFile, files),
-               .diff = diffOf(edit.change)};
+               .diff = diffOf(edit.change())};
   }
 
   /// The fewest obstacles that any attempt met are the ones that remain.

@@ -90,14 +90,13 @@ std::optional<Seed> plant(const SeedSite& site, Session& session) {
   const auto units = unitsConcerned(requestFor(site), session.index());
   ProposedEdit edit = proposeMove(requestFor(site), session);
   // The copy is never built, so units that only include a changed header are not worth a parse.
-  std::erase_if(edit.unverified, [&](const Unit* unit) { return !contains(units, unit); });
-  if (!edit.refusals.empty() || !verify(edit).empty()) return std::nullopt;
+  if (!edit.verifyOnly(units).empty()) return std::nullopt;
   Seed seed{{.method = qualify(site.wrongHome->name, site.method.symbol.name),
              .target = site.method.host->name,
              .targetFile = site.method.host->file->path,
              .kind = "instance",
              .route = std::string(nameOf(site.route))}};
-  for (const ChangedFile& file : edit.change) seed.files.push_back({file.path, file.after.str()});
+  for (const ChangedFile& file : edit.change()) seed.files.push_back({file.path, file.after.str()});
   return seed;
 }
 

@@ -28,19 +28,19 @@ FunctionChanges::FunctionChanges(const std::vector<std::string>& files, const So
   std::erase_if(fresh_, [&](const Definition& one) { return earlier.contains(one.tokens); });
 }
 
-std::set<DefinitionPlace> FunctionChanges::edited() const {
-  std::set<DefinitionPlace> places;
+std::set<Place> FunctionChanges::edited() const {
+  std::set<Place> places;
   for (const Definition& definition : fresh_) places.insert(definition.place);
   return places;
 }
 
-std::optional<DefinitionPlace> FunctionChanges::formerly(const DefinitionPlace& place) const {
+std::optional<Place> FunctionChanges::formerly(const Place& place) const {
   const Definition* now = findIf(fresh_, [&](const Definition& one) { return one.place == place; });
   if (now == nullptr) return std::nullopt;
   const auto keepsItsName = [&](const Definition& earlier) {
     return anyOf(fresh_, [&](const Definition& one) { return one.name == earlier.name; });
   };
-  std::optional<DefinitionPlace> former;
+  std::optional<Place> former;
   std::pair best(false, kRenamedLikeness);
   for (const Definition& earlier : gone_) {
     const std::pair match(earlier.name == now->name, likeness(earlier, *now));

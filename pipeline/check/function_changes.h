@@ -1,23 +1,17 @@
 // Which functions a change touches, and what each was before. It reads tokens and parses nothing.
 #pragma once
 
-#include <compare>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "index/sources.h"
+#include "support/place.h"
 
 namespace rehome {
 
-struct DefinitionPlace {
-  std::string file;
-  Offset offset = 0;  ///< Of the name.
-
-  auto operator<=>(const DefinitionPlace&) const = default;
-};
-
+/// A definition is known by the place of its name.
 class FunctionChanges {
  public:
   FunctionChanges(const std::vector<std::string>& files, const Sources& before,
@@ -25,13 +19,13 @@ class FunctionChanges {
 
   /// The definitions that are new or edited. Comments, layout and a move to another file are no
   /// edits.
-  std::set<DefinitionPlace> edited() const;
+  std::set<Place> edited() const;
   /// The earlier version of an edited definition, even under another name or in another class.
-  std::optional<DefinitionPlace> formerly(const DefinitionPlace& place) const;
+  std::optional<Place> formerly(const Place& place) const;
 
  private:
   struct Definition {
-    DefinitionPlace place;
+    Place place;
     std::string name;  ///< With its scope.
     Hash tokens = 0;
     Hash skeleton = 0;                     ///< Of its tokens with all names alike.

@@ -1,14 +1,20 @@
 #include "pipeline/kinds/hints.h"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
 
-#include "pipeline/model/hint_review.h"
+#include "pipeline/check/earlier_version.h"
+#include "pipeline/model/hint_questions.h"
 #include "support/collections.h"
 #include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
+
+constexpr std::size_t kHintsOffered = 6;
 
 bool liesInClass(const Region& site, const CatalogueClass& known) {
   return site.contains({known.file->path, known.outline->offset}) ||
@@ -19,7 +25,7 @@ bool liesInClass(const Region& site, const CatalogueClass& known) {
          });
 }
 
-bool isInScope(const Hint& hint, const Selection& scope) {
+bool isInScope(const Hint& hint, const SearchScope& scope) {
   return anyOf(hint.smell.sites, [&](const Region& site) {
     return anyOf(scope.paths,
                  [&](const std::string& path) { return liesUnder(site.file, path); }) ||
@@ -32,42 +38,65 @@ bool isInScope(const Hint& hint, const Selection& scope) {
   });
 }
 
-HintSearch hintSearchFor(const Search& search, Session& session) {
-  HintSearch hints{session.index(),
-                   {},
-                   session.settings().ignored,
-                   session.settings().publicHeaders,
-                   !search.id.empty()};
-  std::vector<std::string> paths = search.scope.paths;
-  for (const Host& host : search.scope.hosts) {
+HintSearch hintSearchFor(const SearchScope& scope, Session& session) {
+  session.index().readBodies();
+  HintSearch search{.index = session.index(),
+                    .ignored = session.settings().ignored,
+                    .publicHeaders = session.settings().publicHeaders};
+  std::vector<std::string> paths = scope.paths;
+  for (const Host& host : scope.hosts) {
     if (host.isNamed) append(paths, host.owner->files());
   }
   for (const CatalogueFile& file : session.catalogue().files()) {
     if (anyOf(paths, [&](const std::string& path) { return liesUnder(file.path, path); }) &&
-        hints.mayEdit(file))
-      hints.wanted.push_back(&file);
+        search.mayEdit(file))
+      search.wanted.push_back(&file);
   }
-  return hints;
+  return search;
 }
 
-std::string idOf(const Hint& hint, std::string_view kind) {
-  constexpr std::size_t kDigits = 6;
-  return toHex(hashOf(kind, hint.identity)).substr(0, kDigits);
+/// One for each hint.
+std::vector<std::string> idsOf(const std::vector<Hint>& hints, std::string_view kind,
+                               const HintSearch& search) {
+  std::map<Hash, std::size_t> seen;
+  std::vector<std::string> ids;
+  for (const Hint& hint : hints) {
+    const Region* editable = findIf(hint.smell.sites, [&](const Region& site) {
+      const CatalogueFile* file = search.index.catalogue().file(site.file);
+      return file != nullptr && search.mayEdit(*file);
+    });
+    ids.push_back(makeId({.kind = kind,
+                          .file = (editable != nullptr ? *editable : hint.smell.sites.front()).file,
+                          .digest = hashOf(kind, hint.identity),
+                          .ordinal = seen[hint.identity]++}));
+  }
+  return ids;
 }
 
-Suggestion suggestionForHint(const Hint& hint, std::string_view kind, const Sources& sources) {
-  Suggestion suggestion{.id = idOf(hint, kind),
+/// A rating names the id too, so the former signature is exact enough for it.
+FeedbackKeys keysOfHint(const Hint& hint, std::string_view kind, const std::string& id) {
+  FeedbackKeys keys = feedbackKeysOf(kind, hint.signature, id);
+  if (hint.formerSignature.empty()) return keys;
+  const FeedbackKeys former = feedbackKeysOf(kind, hint.formerSignature, id);
+  return {
+      .dismissal = keys.dismissal, .formerDismissal = former.dismissal, .rating = former.rating};
+}
+
+Suggestion suggestionOfHint(const Hint& hint, std::string_view kind, const std::string& id,
+                            const Sources& sources) {
+  Suggestion suggestion{.id = id,
                         .kind = std::string(kind),
                         .method = hint.subject,
                         .host = hint.host,
+                        .signature = hint.signature,
+                        .action = hint.action,
+                        .outcome = hint.outcome,
+                        .name = hint.smell.name,
                         .confidence = probabilityOf(hint.logOdds),
                         .reason = hint.reason,
                         .apply = applicabilityOf(hint.obstacles),
                         .obstacles = hint.obstacles,
-                        .signature = hint.signature,
-                        .name = hint.smell.name,
-                        .action = hint.action,
-                        .outcome = hint.outcome,
+                        .keys = keysOfHint(hint, kind, id),
                         .smell = hint.smell};
   for (const auto& [file, span] : hint.smell.sites) {
     const SourceText& text = sources.text(file);
@@ -76,6 +105,7 @@ Suggestion suggestionForHint(const Hint& hint, std::string_view kind, const Sour
   suggestion.file = suggestion.locations.front().file;
   suggestion.line = suggestion.locations.front().lines.first;
   suggestion.lastLine = suggestion.locations.front().lines.last;
+  suggestion.isListedLast = !suggestion.canBeApplied();
   return suggestion;
 }
 
@@ -100,87 +130,164 @@ Refusals obstaclesTo(const Smell& smell, HintPlanner planner, const HintSearch& 
   }
 }
 
-SuggestResult findHints(const HintDetector& detector, HintPlanner planner, const Search& search,
-                        Session& session) {
-  Index& index = session.index();
-  index.readBodies();
-  const HintSearch hintSearch = hintSearchFor(search, session);
-  std::vector<Hint> hints = detector.find(hintSearch);
-  const bool asks = session.advisor() != nullptr && search.id.empty();
-  const auto passes = [&](const Hint& hint, double share) {
-    return search.all || (hint.obstacles.empty() &&
-                          probabilityOf(hint.logOdds) >= session.settings().threshold * share);
-  };
-  std::erase_if(hints, [&](const Hint& hint) {
-    return search.id.empty() ? !passes(hint, asks ? 0.5 : 1) || !isInScope(hint, search.scope)
-                             : idOf(hint, detector.name) != search.id;
-  });
-  // In this order, neighbours need the same facts.
-  std::ranges::stable_sort(
-      hints, {}, [](const Hint& hint) { return std::tie(hint.smell.files, hint.smell.sites); });
-  for (Hint& hint : hints) {
-    if (hint.obstacles.empty()) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
-  }
-  const std::vector<HintReview> reviews =
-      asks ? reviewHints(hints, session) : std::vector<HintReview>(hints.size());
+/// The hints that a scope had before a change. Each version is searched once, if at all.
+class FormerHints {
+ public:
+  FormerHints(const HintDetector& detector, const SearchScope& scope)
+      : detector_(detector), scope_{.paths = scope.paths} {}
 
-  SuggestResult result;
-  for (std::size_t i = 0; i < hints.size(); ++i) {
-    Hint& hint = hints[i];
-    hint.logOdds += reviews[i].shift;
-    if (!passes(hint, 1)) continue;
-    Suggestion& suggestion =
-        result.suggestions.emplace_back(suggestionForHint(hint, detector.name, index.sources()));
-    suggestion.modelReason = reviews[i].reason;
-    hint.smell.name = reviews[i].name;
-    if (!hint.smell.name.empty() && obstaclesTo(hint.smell, planner, hintSearch).empty())
-      suggestion.rename(hint.smell.name);
+  std::vector<Standing> like(const Hint& now, EarlierVersion& version) {
+    if (!hints_.contains(&version))
+      hints_[&version] = detector_.find(hintSearchFor(scope_, version.session()));
+    std::vector<Standing> alike;
+    for (const Hint& old : hints_[&version]) {
+      if (old.obstacles.empty() && (old.identity == now.identity || old.signature == now.signature))
+        alike.push_back({old.logOdds, std::ssize(old.smell.sites)});
+    }
+    return alike;
   }
-  std::ranges::stable_sort(result.suggestions, std::greater(), [](const Suggestion& one) {
-    return std::pair(one.canBeApplied(), one.confidence);
+
+ private:
+  const HintDetector& detector_;
+  SearchScope scope_;
+  std::map<const EarlierVersion*, std::vector<Hint>> hints_;
+};
+
+/// A model is asked about a few hints of one file at a time, and about none that is blocked.
+std::vector<Finding> selectHints(const std::vector<Finding>& findings,
+                                 const std::vector<Hint>& hints, FormerHints& former,
+                                 Selector& selector, Session& session) {
+  std::map<std::pair<bool, std::string>, std::vector<Rivals>> batches;
+  for (const Finding& finding : findings) {
+    auto& ofFile = batches[{finding.isBlocked, hints[finding.index].smell.sites.front().file}];
+    if (ofFile.empty() || ofFile.back().findings.size() == kHintsOffered) ofFile.emplace_back();
+    ofFile.back().findings.push_back(finding);
+  }
+  std::vector<Finding> chosen;
+  for (auto& [key, ofFile] : batches) {
+    for (Rivals& rivals : ofFile) {
+      rivals.formerly = [&](const Finding& finding, EarlierVersion& version) {
+        return former.like(hints[finding.index], version);
+      };
+      if (!rivals.findings.front().isBlocked) {
+        rivals.ask = [&](auto offered) { return askWhichHints(offered, hints, session); };
+        rivals.mostOffered = kHintsOffered;
+      }
+      append(chosen, selector.choose(std::move(rivals)));
+    }
+  }
+  return chosen;
+}
+
+/// In this order, neighbours need the same facts.
+void sortByFiles(std::vector<Finding>& findings, const std::vector<Hint>& hints) {
+  std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
+    const Smell& smell = hints[finding.index].smell;
+    return std::tie(smell.files, smell.sites);
   });
+}
+
+KindResult findHints(const HintDetector& detector, HintPlanner planner, const Search& search,
+                     Selector& selector, Session& session) {
+  const HintSearch hintSearch = hintSearchFor(search.scope, session);
+  std::vector<Hint> hints = detector.find(hintSearch);
+  const std::vector<std::string> ids = idsOf(hints, detector.name, hintSearch);
+  std::vector<Finding> findings;
+  for (std::size_t i = 0; i < hints.size(); ++i) {
+    const Hint& hint = hints[i];
+    const Finding finding{.index = i,
+                          .keys = keysOfHint(hint, detector.name, ids[i]),
+                          .logOdds = hint.logOdds,
+                          .extent = std::ssize(hint.smell.sites),
+                          .isBlocked = !hint.obstacles.empty()};
+    if (selector.hasChance(finding) && isInScope(hint, search.scope) &&
+        anyOf(hint.smell.sites, search.wantsSite))
+      findings.push_back(finding);
+  }
+  sortByFiles(findings, hints);
+  for (Finding& finding : findings) {
+    Hint& hint = hints[finding.index];
+    if (!finding.isBlocked) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
+    finding.isBlocked = !hint.obstacles.empty();
+  }
+  FormerHints former(detector, search.scope);
+  findings = selectHints(findings, hints, former, selector, session);
+  sortByFiles(findings, hints);
+
+  KindResult result;
+  for (const Finding& finding : findings) {
+    const Hint& hint = hints[finding.index];
+    Suggestion& suggestion = result.suggestions.emplace_back(
+        suggestionOfHint(hint, detector.name, ids[finding.index], session.index().sources()));
+    finding.annotate(suggestion);
+    Smell renamed = hint.smell;
+    renamed.name = nameForHint(finding.pick, hint);
+    if (!renamed.name.empty() && obstaclesTo(renamed, planner, hintSearch).empty())
+      suggestion.rename(renamed.name);
+  }
   for (const CatalogueFile* file : hintSearch.wanted) {
     result.functions += file->outline.functions.size();
     result.classes += file->outline.classes.size();
   }
-  index.reportErrors();
   return result;
 }
 
-ProposedEdit proposeHint(Suggestion suggestion, HintPlanner planner, const MoveOptions& options,
-                         Session& session) {
+std::vector<Suggestion> findHintsById(const HintDetector& detector, HintPlanner planner,
+                                      const IdSearch& search, Session& session) {
+  HintSearch hintSearch = hintSearchFor(search.scope, session);
+  hintSearch.keepsOverlapping = true;
+  std::vector<Hint> hints = detector.find(hintSearch);
+  const std::vector<std::string> ids = idsOf(hints, detector.name, hintSearch);
+  std::vector<Suggestion> found;
+  for (std::size_t i = 0; i < hints.size(); ++i) {
+    if (!search.id.matches(ids[i])) continue;
+    Hint& hint = hints[i];
+    if (hint.obstacles.empty()) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
+    found.push_back(suggestionOfHint(hint, detector.name, ids[i], session.index().sources()));
+  }
+  return found;
+}
+
+ProposedEdit planHint(Suggestion suggestion, HintPlanner planner, const MoveOptions& options,
+                      Session& session) {
   const Index& index = session.index();
   if (!options.name.empty()) suggestion.rename(options.name);
   Smell& smell = suggestion.smell;
   smell.name = suggestion.name;
-  ProposedEdit edit{.description = replaceAll(suggestion.action, "`", ""),
-                    .verifier = std::make_unique<Verifier>(index)};
-  const FactBase facts = edit.verifier->read(index.homesOf(smell.files), smell.files, smell.files);
-  const Evidence evidence = session.evidence(facts);
-  std::vector<Place> decisive;
-  decisive.reserve(smell.sites.size());
-  for (const Region& site : smell.sites) decisive.push_back(site.start());
-  edit.refusals = tryPlan([&] { return planOn(planner, smell, evidence, index.units()); }, decisive,
-                          session, edit);
+  ProposedEdit edit(replaceAll(suggestion.action, "`", ""), session);
+  const FactBase facts = edit.read(index.homesOf(smell.files), smell.files, smell.files);
+  const auto draft = [&] {
+    PlanAttempt::Draft result{planOn(planner, smell, session.evidence(facts), index.units())};
+    for (const Region& site : smell.sites) result.decisive.push_back(site.start());
+    return result;
+  };
+  edit.choosePlan({{draft}});
   return edit;
 }
 
 }  // namespace
 
 SuggestionKind hintKind(const HintDetector& detector, HintPlanner planner) {
-  return {detector.name,
-          detector.summary,
-          detector.description,
+  return {
+      .name = detector.name,
+      .summary = detector.summary,
+      .description = detector.description,
+      .help =
           "rehome apply makes the edit after checking it with the compiler, and --name chooses "
-          "another name. To keep the code as it is, write // NOLINT(rehome) on its line or on its "
-          "function's signature.",
-          [&detector, planner](const Search& search, Session& session) {
-            return findHints(detector, planner, search, session);
+          "another name. To keep the code as it is, write // NOLINT(rehome) on its line or on "
+          "its function's signature.",
+      .readsStatements = true,
+      .find =
+          [&detector, planner](const Search& search, Selector& selector, Session& session) {
+            return findHints(detector, planner, search, selector, session);
           },
-          [planner](const Suggestion& suggestion, const MoveOptions& options, Session& session) {
-            return proposeHint(suggestion, planner, options, session);
+      .findById =
+          [&detector, planner](const IdSearch& search, Session& session) {
+            return findHintsById(detector, planner, search, session);
           },
-          /*spansFunctions=*/true};
+      .plan = [planner](
+                  const Suggestion& suggestion, const MoveOptions& options,
+                  Session& session) { return planHint(suggestion, planner, options, session); }};
 }
 
 }  // namespace rehome

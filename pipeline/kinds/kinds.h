@@ -1,6 +1,7 @@
 // The kinds of suggestion. A new one takes a detector, a planner, and a line in kinds.cpp.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <span>
 #include <string>
@@ -8,19 +9,25 @@
 #include <vector>
 
 #include "pipeline/edit.h"
-#include "pipeline/suggest.h"
-#include "static_checks/move/move.h"
+#include "pipeline/kinds/move/pull.h"
+#include "pipeline/search.h"
+#include "pipeline/selector.h"
+#include "pipeline/suggestion_id.h"
+#include "static_checks/move/move_options.h"
 
 namespace rehome {
 
-struct Search {
-  Selection scope;
-  bool all = false;  ///< No confidence threshold.
-  /// If set, only this suggestion is wanted, whatever the limits and without a model's opinion.
-  std::string id;
-  std::string method;  ///< With an id: the qualified name of its function, if that is known.
-  /// If set, only these functions are looked at.
-  std::function<bool(const FunctionFacts&)> wants;
+struct KindResult {
+  std::vector<Suggestion> suggestions;
+  std::size_t classes = 0;  ///< How much code was looked at.
+  std::size_t functions = 0;
+  std::vector<ClassPull> pulls;
+};
+
+struct IdSearch {
+  const SoughtId& id;
+  SearchScope scope;
+  std::string method;  ///< The qualified name of the suggestion's function, if that is known.
 };
 
 struct SuggestionKind {
@@ -30,29 +37,25 @@ struct SuggestionKind {
   std::string_view description;
   std::string_view help;
 
-  std::function<SuggestResult(const Search&, Session&)> find;
-  /// For a suggestion that `find` has just given, or the move that has the id.
-  std::function<ProposedEdit(const Suggestion&, const MoveOptions&, Session&)> propose;
-  bool spansFunctions = false;  ///< Then `find` takes no `wants`.
+  bool readsStatements = false;  ///< It needs more of a function than the names that it uses.
+  /// Finds candidates, and gives those that the selector chooses.
+  std::function<KindResult(const Search&, Selector&, Session&)> find;
+  /// Those that have the id, however weak they are. It asks no model.
+  std::function<std::vector<Suggestion>(const IdSearch&, Session&)> findById;
+  /// For a suggestion of the code as it is now.
+  std::function<ProposedEdit(const Suggestion&, const MoveOptions&, Session&)> plan;
 };
 
 std::span<const SuggestionKind> suggestionKinds();
+/// Throws Error.
 const SuggestionKind& kindNamed(std::string_view name);
-
 /// The names in a list such as "extract-method,move-method" or "all". Throws Error.
 std::vector<std::string> kindsIn(std::string_view list);
 
-/// Its suggestions but for the dismissed ones, remembered for `currentSuggestion`.
-SuggestResult findKind(const std::string& name, const Search& search, Session& session);
-
-/// Adds one kind's findings to the others', best first.
-void merge(SuggestResult& all, const SuggestResult& more);
-
-/// The suggestion with that id, as the code is now. Of a move it gives only the kind and the id.
-/// Throws Error if there is none any more.
-Suggestion currentSuggestion(Session& session, const std::string& id);
-
 /// Checks and plans a suggestion of any kind.
-ProposedEdit proposeSuggestion(Session& session, const std::string& id, const MoveOptions& options);
+inline ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
+                                   Session& session) {
+  return kindNamed(suggestion.kind).plan(suggestion, options, session);
+}
 
 }  // namespace rehome

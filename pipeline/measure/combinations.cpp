@@ -10,7 +10,7 @@ namespace {
 Plan planOf(const std::vector<std::size_t>& parts, const std::vector<ProposedEdit>& edits) {
   Plan whole;
   for (const std::size_t part : parts) {
-    Plan next = edits[part].plan;
+    Plan next = edits[part].plan();
     // Two edits may both need one #include or forward declaration.
     std::erase_if(next.edits, [&](const Edit& edit) {
       return edit.span.empty() && anyOf(whole.edits, [&](const Edit& known) {
@@ -54,9 +54,9 @@ std::vector<Combination> rankCombinations(const std::vector<ProposedEdit>& edits
   const CodeSize before = projectSize(session);
   std::vector<Combination> combinations;
   const auto add = [&](const std::vector<std::size_t>& parts) {
-    const Plan& last = edits[parts.back()].plan;
+    const Plan& last = edits[parts.back()].plan();
     const auto clashes = [&](std::size_t part) {
-      return disturbs(edits[part].plan, last) || disturbs(last, edits[part].plan);
+      return disturbs(edits[part].plan(), last) || disturbs(last, edits[part].plan());
     };
     if (anyOf(std::span(parts).first(parts.size() - 1), clashes)) return false;
     const auto size = sizeAfter(planOf(parts, edits), before, session);
@@ -74,16 +74,16 @@ std::vector<Combination> rankCombinations(const std::vector<ProposedEdit>& edits
   return combinations;
 }
 
-ProposedEdit combine(const Combination& combination, const std::vector<ProposedEdit>& edits,
-                     Session& session) {
-  Plan plan = planOf(combination.parts, edits);
+std::variant<VerifiedEdit, Refusals> combine(const Combination& combination,
+                                             const std::vector<ProposedEdit>& edits,
+                                             Session& session) {
+  const Plan plan = planOf(combination.parts, edits);
   std::vector<Place> everyFile;
   everyFile.reserve(plan.edits.size());
   for (const Edit& edit : plan.edits) everyFile.push_back({edit.file, edit.span.begin});
-  ProposedEdit whole{.verifier = std::make_unique<Verifier>(session.index())};
-  whole.refusals = tryPlan([&] { return plan; }, everyFile, session, whole);
-  if (whole.refusals.empty()) whole.refusals = verify(whole);
-  return whole;
+  ProposedEdit whole("several suggestions", session);
+  whole.choosePlan({{[&] { return PlanAttempt::Draft{plan, everyFile}; }}});
+  return whole.verify();
 }
 
 }  // namespace rehome

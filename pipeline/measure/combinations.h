@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "pipeline/edit.h"
@@ -16,8 +17,8 @@ struct Combination {
 /// The pairs and triples whose edits do not overlap, the most maintainable first.
 std::vector<Combination> rankCombinations(const std::vector<ProposedEdit>& edits, Session& session);
 
-/// Fully verified, or with its refusals.
-ProposedEdit combine(const Combination& combination, const std::vector<ProposedEdit>& edits,
-                     Session& session);
+std::variant<VerifiedEdit, Refusals> combine(const Combination& combination,
+                                             const std::vector<ProposedEdit>& edits,
+                                             Session& session);
 
 }  // namespace rehome

@@ -78,10 +78,11 @@ Version asItIs(const Path& root) {
   return [root](const Path& copy) { copyProject(root, copy); };
 }
 
-Version withChange(const Change& change, const Path& root) {
-  return [&change, root](const Path& copy) {
+Version withEdit(const VerifiedEdit& edit, const Path& root) {
+  return [&edit, root](const Path& copy) {
     copyProject(root, copy);
-    for (const ChangedFile& file : change) writeScratchFile(copy / file.path, file.after.str());
+    for (const ChangedFile& file : edit.change())
+      writeScratchFile(copy / file.path, file.after.str());
   };
 }
 
@@ -96,13 +97,14 @@ MeasureResult measureCombinations(const std::vector<std::string>& ids,
     for (const std::size_t part : combination.parts) variant.ids.push_back(ids[part]);
     variant.name = join(variant.ids, " + ");
     if (result.variants.size() < request.best) {
-      const ProposedEdit edit = combine(combination, edits, session);
-      if (!edit.refusals.empty()) {
+      const auto edit = combine(combination, edits, session);
+      if (const auto* refusals = std::get_if<Refusals>(&edit)) {
         session.reporter().warn(fmt::format("left out {}, as together they do not verify: {}",
-                                            variant.name, edit.refusals.front().cause()));
+                                            variant.name, refusals->front().cause()));
         continue;
       }
-      variant.measurement = laboratory.measure(withChange(edit.change, root), variant.name);
+      variant.measurement =
+          laboratory.measure(withEdit(std::get<VerifiedEdit>(edit), root), variant.name);
     }
     result.variants.push_back(std::move(variant));
   }
@@ -139,15 +141,16 @@ MeasureResult measureSuggestions(const std::vector<std::string>& ids,
                                  std::vector<ProposedEdit> edits, const MeasureRequest& request,
                                  Session& session) {
   for (const ProposedEdit& edit : edits) {
-    if (!edit.refusals.empty()) return {.refusals = edit.refusals};
+    if (edit.isRefused()) return {.refusals = edit.refusals()};
   }
   if (edits.size() > 1) return measureCombinations(ids, edits, request, session);
-  ProposedEdit& edit = edits.front();
-  if (Refusals refusals = verify(edit); !refusals.empty()) return {.refusals = std::move(refusals)};
+  const auto verdict = edits.front().verify();
+  if (const auto* refusals = std::get_if<Refusals>(&verdict)) return {.refusals = *refusals};
+  const auto& edit = std::get<VerifiedEdit>(verdict);
   const Path& root = session.index().root();
-  Variant variant{edit.description, ids};
+  Variant variant{edit.description(), ids};
   variant.measurement = Laboratory(asItIs(root), request, session.reporter())
-                            .measure(withChange(edit.change, root), "the version after");
+                            .measure(withEdit(edit, root), "the version after");
   return {{std::move(variant)}};
 }
 

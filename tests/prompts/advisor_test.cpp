@@ -21,11 +21,11 @@ TEST_CASE_FIXTURE(Shop, "picks come back in the model's order, and tokens are co
   const MockServer server({picking({"addLine", "total", "Order::addLine()"}), picking({})});
   Advisor model = advisor(settingsFor(server));
   CHECK(server.requests().empty());
-  const auto opinion = model.critique(critique);
+  const auto opinion = model.rankMethods(critique);
   CHECK(summary(opinion) == "2 0");
   CHECK(firstReason(opinion) == "It fits.");
-  CHECK(summary(model.choose(choice)) == "none");
-  CHECK(summary(model.critique({.host = critique.host})) == "none");
+  CHECK(summary(model.rankTargets(choice)) == "none");
+  CHECK(summary(model.rankMethods({.host = critique.host})) == "none");
 
   CHECK(server.requests().at(0).isCritique());
   CHECK_FALSE(server.requests().at(1).isCritique());
@@ -40,8 +40,8 @@ TEST_CASE_FIXTURE(Shop, "inventions are discarded and counted") {
   const MockServer server({picking({"Warehouse", "Courier", "shop::Invoice", "Address"}),
                            picking({"launch", "label", "None"})});
   Advisor model = advisor(settingsFor(server));
-  CHECK(summary(model.choose(choice)) == "1");
-  CHECK(summary(model.critique(critique)) == "1");
+  CHECK(summary(model.rankTargets(choice)) == "1");
+  CHECK(summary(model.rankMethods(critique)) == "1");
   CHECK(model.usage().unknownClasses == 2);
   CHECK(model.usage().infeasibleTargets == 1);
   CHECK(model.usage().invalidMethods == 1);
@@ -50,8 +50,8 @@ TEST_CASE_FIXTURE(Shop, "inventions are discarded and counted") {
 TEST_CASE_FIXTURE(Shop, "an answer that is all invention is no opinion, and is never quoted") {
   const MockServer server({picking({"Warehouse"})});
   Advisor model = advisor(settingsFor(server));
-  CHECK(summary(model.choose(choice)) == "no opinion");
-  CHECK(summary(model.critique(critique)) == "no opinion");
+  CHECK(summary(model.rankTargets(choice)) == "no opinion");
+  CHECK(summary(model.rankMethods(critique)) == "no opinion");
   CHECK(model.usage().answers == 0);
   REQUIRE(warnings.size() == 1);
   CHECK(hasSubstring(warnings[0], "not offered"));
@@ -60,22 +60,22 @@ TEST_CASE_FIXTURE(Shop, "an answer that is all invention is no opinion, and is n
 
 TEST_CASE_FIXTURE(Shop, "a reason that names a discarded invention is dropped") {
   const MockServer server({chatReply(selecting({{"Address", "Depot needs it."}, {"Depot", ""}}))});
-  CHECK(firstReason(advisor(settingsFor(server)).choose(choice)).empty());
+  CHECK(firstReason(advisor(settingsFor(server)).rankTargets(choice)).empty());
 }
 
 TEST_CASE_FIXTURE(Shop, "replies are cached by model and question, and are checked anew") {
   const MockServer server({picking({"Address", "Warehouse"})});
-  advisor(settingsFor(server)).choose(choice);
+  advisor(settingsFor(server)).rankTargets(choice);
   Advisor again = advisor(settingsFor(server));
-  CHECK(summary(again.choose(choice)) == "1");
+  CHECK(summary(again.rankTargets(choice)) == "1");
   CHECK(server.requests().size() == 1);
   CHECK(again.usage().cachedReplies == 1);
   CHECK(again.usage().unknownClasses == 1);
   CHECK(again.usage().promptTokens == 0);
 
-  advisor(settingsFor(server, "openai:other")).choose(choice);
+  advisor(settingsFor(server, "openai:other")).rankTargets(choice);
   choice.method = offerOf("label", "// edited");
-  again.choose(choice);
+  again.rankTargets(choice);
   CHECK(server.requests().size() == 3);
 }
 
@@ -84,12 +84,12 @@ TEST_CASE_FIXTURE(Shop, "samples see shuffled questions and vote") {
                            picking({"label", "total"}), picking({"label", "total"})});
   LlmSettings settings = settingsFor(server);
   settings.samples = 5;
-  CHECK(summary(advisor(settings).critique(critique)) == "1 0");
+  CHECK(summary(advisor(settings).rankMethods(critique)) == "1 0");
   std::set<std::vector<std::string>> orders;
   for (const MockRequest& request : server.requests()) orders.insert(request.offeredNames());
   CHECK(orders.size() > 1);
 
-  CHECK(summary(advisor(settings).critique(critique)) == "1 0");
+  CHECK(summary(advisor(settings).rankMethods(critique)) == "1 0");
   CHECK(server.requests().size() == 5);
 }
 
@@ -98,7 +98,7 @@ TEST_CASE("only a majority says none") {
     const MockServer server(replies);
     Shop fresh;
     return summary(fresh.advisor({.spec = "openai:tiny", .url = server.url(), .samples = 3})
-                       .critique(fresh.critique));
+                       .rankMethods(fresh.critique));
   };
   CHECK(outcomeOf({picking({}), picking({"label"}), picking({})}) == "none");
   CHECK(outcomeOf({picking({}), picking({"label"}), picking({"total"})}) == "no opinion");
@@ -108,7 +108,7 @@ TEST_CASE("only a majority says none") {
 TEST_CASE_FIXTURE(Shop, "throttling is waited out") {
   const MockServer server(
       {errorReply(429, "slow"), errorReply(503, "loading"), picking({"label"})});
-  CHECK(summary(advisor(settingsFor(server)).critique(critique)) == "1");
+  CHECK(summary(advisor(settingsFor(server)).rankMethods(critique)) == "1");
   CHECK(warnings.empty());
 }
 
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Shop, "a stalled server is given up on") {
   LlmSettings settings = settingsFor(server);
   settings.timeout = std::chrono::seconds(1);
   Advisor model = advisor(settings);
-  for (int i = 0; i < 20; ++i) CHECK(summary(model.critique(critique)) == "no opinion");
+  for (int i = 0; i < 20; ++i) CHECK(summary(model.rankMethods(critique)) == "no opinion");
   CHECK(model.usage().requests == 3);
   REQUIRE(warnings.size() == 2);
   CHECK(hasSubstring(warnings[1], "--llm-timeout"));
@@ -127,9 +127,9 @@ TEST_CASE_FIXTURE(Shop, "a stalled server is given up on") {
 TEST_CASE_FIXTURE(Shop, "after a permanent failure only the cache answers") {
   const MockServer server({picking({"Address"}), errorReply(404, "no such model")});
   Advisor model = advisor(settingsFor(server));
-  model.choose(choice);
-  for (int i = 0; i < 5; ++i) CHECK(summary(model.critique(critique)) == "no opinion");
-  CHECK(summary(model.choose(choice)) == "1");
+  model.rankTargets(choice);
+  for (int i = 0; i < 5; ++i) CHECK(summary(model.rankMethods(critique)) == "no opinion");
+  CHECK(summary(model.rankTargets(choice)) == "1");
   CHECK(server.requests().size() == 2);
   REQUIRE(warnings.size() == 1);
   CHECK(hasSubstring(warnings[0], "404: no such model"));
@@ -145,17 +145,17 @@ TEST_CASE_FIXTURE(Shop, "garbage is no opinion, and is not cached") {
         chatReply(selecting({{"label", ""}}), "content_filter")}) {
     const MockServer server({garbage});
     warnings.clear();
-    CHECK(summary(advisor(settingsFor(server)).critique(critique)) == "no opinion");
+    CHECK(summary(advisor(settingsFor(server)).rankMethods(critique)) == "no opinion");
     CHECK(warnings.size() == 1);
     const std::size_t asked = server.requests().size();
-    advisor(settingsFor(server)).critique(critique);
+    advisor(settingsFor(server)).rankMethods(critique);
     CHECK(server.requests().size() == 2 * asked);
   }
 }
 
 TEST_CASE_FIXTURE(Shop, "a malformed reply earns one reminder") {
   const MockServer server({chatReply("Sure!"), picking({"label"})});
-  CHECK(summary(advisor(settingsFor(server)).critique(critique)) == "1");
+  CHECK(summary(advisor(settingsFor(server)).rankMethods(critique)) == "1");
   CHECK(hasSubstring(server.requests().at(1).body, "JSON object alone"));
 }
 
@@ -163,8 +163,8 @@ TEST_CASE_FIXTURE(Shop, "a reply that is cut off gets more room once") {
   const MockReply cutOff = chatReply(R"({"reasoning": "Well)", "length");
   const MockServer server({cutOff, picking({"label"}), cutOff});
   Advisor model = advisor(settingsFor(server));
-  CHECK(summary(model.critique(critique)) == "1");
-  CHECK(summary(model.choose(choice)) == "no opinion");
+  CHECK(summary(model.rankMethods(critique)) == "1");
+  CHECK(summary(model.rankTargets(choice)) == "no opinion");
   const auto requests = server.requests();
   REQUIRE(requests.size() == 3);
   CHECK(std::stoi(requests[1].at("/max_tokens")) > std::stoi(requests[0].at("/max_tokens")));
@@ -182,16 +182,16 @@ TEST_CASE_FIXTURE(Shop, "a prompt shrinks until the context holds it") {
   Advisor model = advisor(settingsFor(server));
 
   SUBCASE("and later prompts start small") {
-    CHECK(summary(model.critique(critique)) == "1");
+    CHECK(summary(model.rankMethods(critique)) == "1");
     const std::size_t asked = server.requests().size();
     CHECK(asked > 1);
-    CHECK(summary(model.choose(choice)) == "1");
-    CHECK(summary(advisor(settingsFor(server)).choose(choice)) == "1");
+    CHECK(summary(model.rankTargets(choice)) == "1");
+    CHECK(summary(advisor(settingsFor(server)).rankTargets(choice)) == "1");
     CHECK(server.requests().size() == asked + 1);
   }
   SUBCASE("or nothing is left") {
     context = 100;
-    CHECK(summary(model.critique(critique)) == "no opinion");
+    CHECK(summary(model.rankMethods(critique)) == "no opinion");
     CHECK(hasSubstring(warnings.at(0), "too long for its context"));
   }
 }
@@ -201,8 +201,8 @@ TEST_CASE_FIXTURE(Shop, "an offer that did not fit in the prompt cannot be picke
   const MockServer server({picking({"extra49", "label"})});
   LlmSettings settings = settingsFor(server);
   settings.promptTokens = 1000;
-  CHECK(summary(advisor(settings).critique(critique)) == "1");
-  CHECK(summary(advisor(settings).critique(critique)) == "1");
+  CHECK(summary(advisor(settings).rankMethods(critique)) == "1");
+  CHECK(summary(advisor(settings).rankMethods(critique)) == "1");
 }
 
 TEST_CASE_FIXTURE(Shop, "a key reaches no warning, reason, cache or other server") {
@@ -216,8 +216,8 @@ TEST_CASE_FIXTURE(Shop, "a key reaches no warning, reason, cache or other server
   {
     Store onDisk(folder.path() / "cache.db", reporter);
     Advisor model(settingsFor(server), shopNames(), onDisk, reporter);
-    CHECK(firstReason(model.critique(critique)) == "echo [hidden]");
-    CHECK(summary(model.choose(choice)) == "no opinion");
+    CHECK(firstReason(model.rankMethods(critique)) == "echo [hidden]");
+    CHECK(summary(model.rankTargets(choice)) == "no opinion");
   }
   const std::string cache = readFile(folder.path() / "cache.db");
   CHECK(hasSubstring(cache, "echo [hidden]"));

@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(Shop, "OpenAI: the request") {
   const ScopedVariable base("OPENAI_BASE_URL", server.url() + "/v1");
   const ScopedVariable key("OPENAI_API_KEY", "sk-openai");
   Advisor model = advisor({.spec = "openai:tiny:1b"});
-  model.critique(critique);
+  model.rankMethods(critique);
   CHECK(model.description() == "openai:tiny:1b at " + server.url() + "/v1/chat/completions");
 
   const MockRequest request = server.requests().at(0);
@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(Shop, "OpenAI: a named server needs no key") {
   const MockServer server({chatReply(selecting({}))});
   const ScopedVariable key("OPENAI_API_KEY", {});
   const ScopedVariable llamaKey("LLAMA_API_KEY", {});
-  CHECK(summary(advisor(settingsFor(server)).critique(critique)) == "none");
+  CHECK(summary(advisor(settingsFor(server)).rankMethods(critique)) == "none");
   CHECK_FALSE(server.requests().at(0).headers.contains("authorization"));
 }
 
@@ -49,8 +49,8 @@ TEST_CASE_FIXTURE(Shop, "OpenAI: options that the server rejects are given up fo
     return chatReply(selecting({}));
   });
   Advisor model = advisor(settingsFor(server));
-  CHECK(summary(model.critique(critique)) == "none");
-  CHECK(summary(model.choose(choice)) == "none");
+  CHECK(summary(model.rankMethods(critique)) == "none");
+  CHECK(summary(model.rankTargets(choice)) == "none");
   const auto requests = server.requests();
   REQUIRE(requests.size() == 6);
   CHECK(hasSubstring(requests[2].body, "maxLength"));
@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Shop, "OpenAI: an answer to a prompt that Ollama has truncated
               quotedAnswer() + "}}]}"};
   const MockServer server({truncated, chatReply(selecting({{"total", ""}}))});
   critique.host = offerOf("shop::Order", join(std::vector<std::string>(9000, "int x;"), "\n"));
-  CHECK(summary(advisor(settingsFor(server)).critique(critique)) == "0");
+  CHECK(summary(advisor(settingsFor(server)).rankMethods(critique)) == "0");
 }
 
 TEST_CASE_FIXTURE(Shop, "Anthropic") {
@@ -78,9 +78,9 @@ TEST_CASE_FIXTURE(Shop, "Anthropic") {
   const ScopedVariable base("ANTHROPIC_BASE_URL", server.url());
   const ScopedVariable key("ANTHROPIC_API_KEY", "sk-anthropic");
   Advisor model = advisor({.spec = "anthropic:small"});
-  CHECK(summary(model.critique(critique)) == "1");
+  CHECK(summary(model.rankMethods(critique)) == "1");
   CHECK(model.usage().replyTokens == 7);
-  CHECK(summary(model.choose(choice)) == "no opinion");
+  CHECK(summary(model.rankTargets(choice)) == "no opinion");
   CHECK(hasSubstring(warnings.at(0), "refused"));
 
   const auto requests = server.requests();
@@ -113,7 +113,7 @@ TEST_CASE_FIXTURE(Shop, "Ollama") {
   const ScopedVariable key("OPENAI_API_KEY", "sk-openai");
   critique.host = offerOf("shop::Order", join(std::vector<std::string>(9000, "int x;"), "\n"));
   Advisor model = advisor({.spec = "ollama:tiny"});
-  CHECK(summary(model.critique(critique)) == "1");
+  CHECK(summary(model.rankMethods(critique)) == "1");
   CHECK(model.usage().promptTokens == 70);
 
   const MockRequest request = server.requests().at(0);
@@ -140,7 +140,7 @@ TEST_CASE_FIXTURE(Shop, "Ollama: OLLAMA_HOST may be partial") {
 TEST_CASE_FIXTURE(Shop, "command: the prompt goes in and the reply comes out") {
   Advisor model = advisor({.spec = "command:grep -q 'move out of shop::Order' && echo " +
                                    shellQuoted(selecting({{"label", ""}}))});
-  CHECK(summary(model.critique(critique)) == "1");
+  CHECK(summary(model.rankMethods(critique)) == "1");
   CHECK(model.usage().promptTokens > 100);
 }
 
@@ -148,7 +148,7 @@ TEST_CASE_FIXTURE(Shop, "command: failures") {
   const auto warningFrom = [&](const std::string& command) {
     warnings.clear();
     Advisor model = advisor({.spec = "command:" + command, .timeout = std::chrono::seconds(1)});
-    CHECK(summary(model.critique(critique)) == "no opinion");
+    CHECK(summary(model.rankMethods(critique)) == "no opinion");
     return warnings.at(0);
   };
   CHECK(hasSubstring(warningFrom("sleep 60"), "timed out"));

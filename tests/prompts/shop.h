@@ -46,9 +46,9 @@ inline std::string firstReason(const std::optional<Opinion>& opinion) {
 struct Shop {
   Advisor advisor(const LlmSettings& settings) { return {settings, shopNames(), store, reporter}; }
 
-  CritiqueQuestion critique{offerOf("shop::Order"),
-                            {offerOf("total"), offerOf("label"), offerOf("addLine")}};
-  ChoiceQuestion choice{offerOf("shop::Order"),
+  MethodQuestion critique{offerOf("shop::Order"),
+                          {offerOf("total"), offerOf("label"), offerOf("addLine")}};
+  TargetQuestion choice{offerOf("shop::Order"),
                         offerOf("label"),
                         {offerOf("shop::Customer"), offerOf("shop::Address")}};
   Store store;

@@ -11,7 +11,7 @@
 namespace rehome {
 namespace {
 
-Prompt promptFor(const CritiqueQuestion& critique, std::size_t tokens = 7000) {
+Prompt promptFor(const MethodQuestion& critique, std::size_t tokens = 7000) {
   return writePrompt({.host = &critique.host, .offers = critique.methods}, tokens, 0)
       .value_or(Prompt());
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/kinds/move/edit.h"
 #include "pipeline/lookup.h"
 #include "rewrite/extract/extract.h"
 #include "support/collections.h"
@@ -35,6 +36,50 @@ std::optional<Refusal> whyNotEditable(const FileLines& selection, const Index& i
   return std::nullopt;
 }
 
+void planLines(const FileLines& selection, const std::string& name, Session& session,
+               ProposedEdit& edit) {
+  const Index& index = session.index();
+  const std::string& file = selection.file;
+  if (const auto refusal = whyNotEditable(selection, index)) return edit.refuse({*refusal});
+  const FactBase facts =
+      edit.read({index.units().homeOf(file)}, filesToDescribe(file, index.catalogue()), {file});
+  const Evidence evidence = session.evidence(facts);
+  const std::vector<FunctionBody> bodies = bodiesIn(evidence);
+  const auto found = fragmentAt(file, selection.lines, bodies, evidence);
+  if (const auto* refusal = std::get_if<Refusal>(&found)) return edit.refuse({*refusal});
+  const auto& fragment = std::get<Fragment>(found);
+  const int standard = standardFor(fragment.body->function, evidence, index.units());
+  const Extraction neat = checkExtraction(fragment, {name, standard}, evidence);
+  if (!neat.refusals.empty()) return edit.refuse(neat.refusals);
+
+  const auto draftOf = [&](const Extraction& extraction) {
+    throwIfAny(extraction.refusals);
+    return PlanAttempt::Draft{planExtraction(extraction, evidence, index.units()),
+                              {{file, fragment.text.begin}}};
+  };
+  const auto cautious = [&] {
+    return checkExtraction(fragment, {.name = name, .standard = standard, .isCautious = true},
+                           evidence);
+  };
+  edit.choosePlan({{.draft = [&] { return draftOf(neat); }},
+                   {.draft = [&] { return draftOf(cautious()); }, .isLastResort = true}});
+}
+
+FoundMethod extractedFunction(const std::string& file, const std::string& name, Session& session) {
+  const CatalogueFile& known = *session.catalogue().file(file);
+  const auto* function =
+      findIf(known.outline.functions, [&](const FunctionOutline& one) { return one.name == name; });
+  return findMethod(session, function == nullptr
+                                 ? name
+                                 : fmt::format("{}:{}", (session.index().root() / file).string(),
+                                               function->line));
+}
+
+std::string describeExtraction(const FileLines& selection, const std::string& name) {
+  return fmt::format("extract {} from {}:{}-{}", name, selection.file, selection.lines.first,
+                     selection.lines.last);
+}
+
 }  // namespace
 
 FileLines findLines(Session& session, const std::string& written) {
@@ -59,38 +104,33 @@ FileLines findLines(Session& session, const std::string& written) {
 
 ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
                                const std::string& name) {
-  const Index& index = session.index();
-  const auto& [file, lines] = selection;
-  ProposedEdit edit{
-      .description = fmt::format("extract {} from {}:{}-{}", name, file, lines.first, lines.last),
-      .verifier = std::make_unique<Verifier>(index)};
-  if (const auto refusal = whyNotEditable(selection, index)) {
-    edit.refusals = {*refusal};
-    return edit;
-  }
-  const FactBase facts = edit.verifier->read({index.units().homeOf(file)},
-                                             filesToDescribe(file, index.catalogue()), {file});
-  const Evidence evidence = session.evidence(facts);
-  const std::vector<FunctionBody> bodies = bodiesIn(evidence);
-  const auto found = fragmentAt(file, lines, bodies, evidence);
-  if (const auto* refusal = std::get_if<Refusal>(&found)) {
-    edit.refusals = {*refusal};
-    return edit;
-  }
-  const auto& fragment = std::get<Fragment>(found);
-  const int standard = standardFor(fragment.body->function, evidence, index.units());
-  for (const bool isCautious : {false, true}) {
-    const Extraction extraction = checkExtraction(fragment, {name, standard, isCautious}, evidence);
-    Refusals refusals = extraction.refusals;
-    if (refusals.empty())
-      refusals = tryPlan([&] { return planExtraction(extraction, evidence, index.units()); },
-                         {{file, fragment.text.begin}}, session, edit);
-    for (const Refusal& refusal : refusals)
-      session.reporter().detail(fmt::format("plan {} fails at {}:{}: {}", int(isCautious) + 1,
-                                            refusal.file, refusal.line, refusal.cause()));
-    if (refusals.empty() || !isCautious) edit.refusals = std::move(refusals);
-    if (edit.refusals.empty() || !extraction.refusals.empty()) break;
-  }
+  ProposedEdit edit(describeExtraction(selection, name), session);
+  planLines(selection, name, session, edit);
+  return edit;
+}
+
+ProposedEdit proposeExtractionAndMove(Session& session, const FileLines& selection,
+                                      const std::string& name, const SuggestedTarget& target,
+                                      MoveOptions options) {
+  ProposedEdit edit(
+      fmt::format("{} and move it to {}", describeExtraction(selection, name), target.name),
+      session);
+  planLines(selection, name, session, edit);
+  if (std::holds_alternative<Refusals>(edit.verify())) return edit;
+
+  Settings settings = session.settings();
+  settings.llm = {};
+  for (const ChangedFile& file : edit.change())
+    settings.index.overlay.texts[file.path] = file.after.str();
+  Session next(settings, session.reporter());
+  const FoundMethod method = extractedFunction(selection.file, name, next);
+  options.name.clear();
+  options.breakApi = true;  // Nobody outside knows the function yet.
+  if (options.via.empty() && !options.route) options.via = target.via;
+  edit.followWith(
+      proposeMove(requestSingle(method, findTarget(next, target.name, method), options, next),
+                  next),
+      selection.file, selection.lines.first);
   return edit;
 }
 

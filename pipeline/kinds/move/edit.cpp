@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "pipeline/kinds/move/labels.h"
-#include "rewrite/edit/formatting.h"
 #include "rewrite/move/move.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -11,7 +10,7 @@
 namespace rehome {
 namespace {
 
-FactBase readThoroughly(const MoveRequest& request, Verifier& verifier, const Index& index) {
+FactBase readThoroughly(const MoveRequest& request, ProposedEdit& edit, const Index& index) {
   auto files = filesConcerned(request, index);
   auto units = unitsConcerned(request, index);
   for (const Unit* unit : index.homesOf(request.target->files())) {
@@ -20,73 +19,64 @@ FactBase readThoroughly(const MoveRequest& request, Verifier& verifier, const In
   for (const Unit* unit : units) append(files, index.units().filesOf(*unit));
   for (const CatalogueClass* base : request.target->ancestors()) files.push_back(base->file->path);
   sortUnique(files);
-  return verifier.read(units, files);
+  return edit.read(units, files);
 }
 
-/// Leaves in the edit the neatest plan that holds. If none does, the plainest ordinary one gives
-/// the most telling reasons.
-Refusals tryStrategies(const MoveGroup& group, const Evidence& evidence, Session& session,
-                       ProposedEdit& edit) {
-  Refusals reasons;
+/// From the neatest strategy to the most cautious. `group` may throw CannotEdit.
+std::vector<PlanAttempt> attemptsFor(const std::function<const MoveGroup&()>& group,
+                                     const MoveOptions& options, const Evidence& evidence,
+                                     const Units& units) {
+  std::vector<PlanAttempt> attempts;
   for (const Strategy strategy : {Strategy::Neat, Strategy::StayInFile, Strategy::Cautious}) {
-    if (strategy == Strategy::StayInFile && !group.file.empty()) continue;
-    Refusals refusals =
-        tryPlan([&] { return planMoves(group, strategy, evidence, session.index().units()); },
-                group.bodies(), session, edit);
-    if (refusals.empty()) return {};
-    for (const Refusal& refusal : refusals) {
-      session.reporter().detail(fmt::format("plan {} fails at {}:{}: {}", int(strategy) + 1,
-                                            refusal.file, refusal.line, refusal.cause()));
-    }
-    if (strategy != Strategy::Cautious) reasons = std::move(refusals);
+    if (strategy == Strategy::StayInFile && !options.file.empty()) continue;
+    const auto draft = [group, strategy, &evidence, &units] {
+      return PlanAttempt::Draft{planMoves(group(), strategy, evidence, units), group().bodies()};
+    };
+    attempts.push_back({.draft = draft, .isLastResort = strategy == Strategy::Cautious});
   }
-  return reasons;
+  return attempts;
 }
 
-void draftDespiteRefusals(const MoveGroup& group, const Evidence& evidence, Session& session,
-                          ProposedEdit& edit) {
-  if (!group.hasRoutes()) return;
-  const Index& index = session.index();
-  try {
-    edit.plan = planMoves(group, Strategy::Neat, evidence, index.units());
-    edit.change = changeOf(edit.plan, index.sources());
-    formatEditedLines(edit.change, index.root(), session.reporter());
-  } catch (const CannotEdit& failure) {
-    for (const Refusal& refusal : failure.refusals) {
-      if (!contains(edit.refusals, refusal)) edit.refusals.push_back(refusal);
-    }
-  }
-}
-
-}  // namespace
-
-ProposedEdit proposeMove(const MoveRequest& request, Session& session) {
+std::string describeRequest(const MoveRequest& request) {
   std::vector<std::string> names;
   for (const FoundMethod& method : request.methods) {
     if (!contains(names, method.symbol.qualifiedName()))
       names.push_back(method.symbol.qualifiedName());
   }
-  ProposedEdit edit{
-      .description = fmt::format("move {} to {}", join(names, ", "), request.target->name),
-      .verifier = std::make_unique<Verifier>(session.index())};
-  const FactBase facts = readThoroughly(request, *edit.verifier, session.index());
+  return fmt::format("move {} to {}", join(names, ", "), request.target->name);
+}
+
+}  // namespace
+
+ProposedEdit proposeMove(const MoveRequest& request, Session& session) {
+  ProposedEdit edit(describeRequest(request), session);
+  const FactBase facts = readThoroughly(request, edit, session.index());
   const Evidence evidence = session.evidence(facts);
+  const Units& units = session.index().units();
   const MoveGroup group = checkMoves(request, facts, session);
-  edit.refusals = group.refusals();
-  if (edit.refusals.empty()) {
-    edit.refusals = tryStrategies(group, evidence, session, edit);
-    if (edit.refusals.empty()) return edit;
-    if (group.isRefined()) {
-      const MoveGroup plain =
+  edit.refuse(group.refusals());
+
+  // If no plan for the group holds, the methods may still move without their helpers, and with
+  // their accessor calls unchanged.
+  std::optional<MoveGroup> plain;
+  const auto plainGroup = [&]() -> const MoveGroup& {
+    if (!plain)
+      plain =
           checkMoves({request.methods, request.target, request.options.plainest()}, facts, session);
-      if (plain.refusals().empty() && tryStrategies(plain, evidence, session, edit).empty()) {
-        edit.refusals.clear();
-        return edit;
-      }
+    throwIfAny(plain->refusals());
+    return *plain;
+  };
+  if (!edit.isRefused()) {
+    auto attempts =
+        attemptsFor([&]() -> const MoveGroup& { return group; }, request.options, evidence, units);
+    if (group.isRefined()) {
+      for (const PlanAttempt& attempt : attemptsFor(plainGroup, request.options, evidence, units))
+        attempts.push_back({.draft = attempt.draft, .isLastResort = true});
     }
+    edit.choosePlan(attempts);
   }
-  edit.change.clear();
-  if (request.options.bestEffort) draftDespiteRefusals(group, evidence, session, edit);
+  if (edit.isRefused() && request.options.bestEffort && group.hasRoutes())
+    edit.draftDespiteRefusals([&] { return planMoves(group, Strategy::Neat, evidence, units); });
   return edit;
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/kinds/move/labels.h"
 
+#include "pipeline/kinds/move/suggestions.h"
 #include "static_checks/move/feasibility.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -95,19 +96,20 @@ MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session&
   return group;
 }
 
-void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target,
-            Session& session) {
+void labelMove(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target,
+               Session& session) {
   const MoveRequest request = requestSuggested(method, target, {}, session);
   const FactBase facts = session.index().factsOf(unitsConcerned(request, session.index()));
   const MoveGroup group = checkMoves(request, facts, session);
   suggestion.obstacles = group.refusals();
   suggestion.apply = applicabilityOf(suggestion.obstacles);
-  for (const FoundMethod& peer : std::span(request.methods).subspan(1))
-    suggestion.with.push_back(peer.symbol.qualifiedName());
+  for (const FoundMethod& related : std::span(request.methods).subspan(1))
+    suggestion.with.push_back(related.symbol.qualifiedName());
   append(suggestion.with, group.takenAlong());
   if (suggestion.obstacles.empty() && !suggestion.targets.empty()) {
     suggestion.targets.front().route = group.route().kind;
     suggestion.targets.front().via = group.route().via;
+    phraseMove(suggestion);
   }
 }
 

@@ -19,7 +19,7 @@ MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session&
 
 /// Gives the suggestion its label, its obstacles, what moves with it, and the route that a move
 /// would really take.
-void settle(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target,
-            Session& session);
+void labelMove(Suggestion& suggestion, const FoundMethod& method, const CatalogueClass& target,
+               Session& session);
 
 }  // namespace rehome

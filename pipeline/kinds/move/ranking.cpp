@@ -2,14 +2,41 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/model/opinions.h"
+#include "pipeline/check/earlier_version.h"
+#include "pipeline/lookup.h"
+#include "pipeline/model/move_questions.h"
 #include "static_checks/filter.h"
+#include "support/collections.h"
 
 namespace rehome {
 namespace {
 
-// Below this share of the threshold, not even a model's vote could lift a candidate over it.
-constexpr double kWorthAsking = 0.5;
+constexpr std::size_t kMethodsOffered = 15;
+
+/// How many more members of the target than of its own class the method uses.
+std::ptrdiff_t envyOf(const ScoredTarget& target) {
+  return std::ssize(target.targetMembers) - std::ssize(target.hostMembers);
+}
+
+/// How strongly the method was drawn to the same class before a change.
+std::vector<Standing> formerPull(const Candidate& now, EarlierVersion& version) {
+  const CatalogueFunction* function = version.formerly(*now.definition);
+  if (function == nullptr) return {};
+  Session& session = version.session();
+  const Host host = hostOf(*function);
+  const FactBase facts = session.index().factsOf(unitsOf(host, session.index()));
+  const std::vector<Candidate> candidates = rankHost(host, facts, session).candidates;
+  const Candidate* former =
+      findIf(candidates, [&](const Candidate& one) { return defines(*one.definition, *function); });
+  if (former == nullptr) return {};
+  const std::string& name = now.targets.front().target.known->name;
+  const ScoredTarget* target =
+      findIf(former->targets, [&](const auto& one) { return one.target.known->name == name; });
+  const bool mayBeRenamed = session.catalogue().classesNamed("::" + name).empty();
+  if (target == nullptr && mayBeRenamed) target = &former->targets.front();
+  if (target == nullptr) return {};
+  return {{target->logOdds, envyOf(*target)}};
+}
 
 }  // namespace
 
@@ -30,22 +57,31 @@ HostRanking rankHost(const Host& host, const FactBase& facts, Session& session) 
   return ranking;
 }
 
-std::vector<Candidate> select(std::vector<Candidate> candidates, const Host& host, bool all,
-                              Session& session) {
-  const Settings& settings = session.settings();
-  const auto passes = [&](const Candidate& one, double share) {
-    return all || probabilityOf(one.logOdds) >= settings.threshold * share;
-  };
-  const bool asks = session.advisor() != nullptr && !candidates.empty() &&
-                    (host.isNamed || passes(candidates.front(), kWorthAsking));
-  if (asks) critique(candidates, all, session);
-  std::vector<Candidate> selected;
-  for (Candidate& candidate : candidates) {
-    if (selected.size() == settings.top || !passes(candidate, 1)) break;
-    const bool wanted = !asks || chooseTarget(candidate, session);
-    if (all || (wanted && passes(candidate, 1))) selected.push_back(std::move(candidate));
+std::vector<Finding> selectMoves(std::vector<Candidate>& candidates, const Host& host,
+                                 Selector& selector, Session& session) {
+  Rivals rivals{.mostShown = session.settings().top,
+                .formerly =
+                    [&](const Finding& finding, EarlierVersion& version) {
+                      return formerPull(candidates[finding.index], version);
+                    },
+                .ask =
+                    [&](std::span<const Finding> offered) {
+                      return askWhichMethods(offered, candidates, session);
+                    },
+                .mostOffered = kMethodsOffered,
+                .isNamedByUser = host.isNamed,
+                .confirm =
+                    [&](Finding& finding) {
+                      return askWhichTarget(finding, candidates[finding.index], session);
+                    }};
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const Candidate& candidate = candidates[i];
+    rivals.findings.push_back({.index = i,
+                               .keys = {.dismissal = signatureOf(*candidate.method)},
+                               .logOdds = candidate.logOdds,
+                               .extent = envyOf(candidate.targets.front())});
   }
-  return selected;
+  return selector.choose(std::move(rivals));
 }
 
 }  // namespace rehome

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/hosts.h"
+#include "pipeline/selector.h"
 
 namespace rehome {
 
@@ -14,12 +15,11 @@ struct HostRanking {
   std::vector<Candidate> candidates;              ///< Best first.
 };
 
-/// Stages 1, 2 and 4: filter the host's methods, retrieve their targets, and rank both.
+/// Filters the host's methods, retrieves their targets, and ranks both.
 HostRanking rankHost(const Host& host, const FactBase& facts, Session& session);
 
-/// Stages 3, 5 and 6, then the first half of 7: the model's opinions, and the threshold, which
-/// `all` drops.
-std::vector<Candidate> select(std::vector<Candidate> candidates, const Host& host, bool all,
-                              Session& session);
+/// Those of one host's candidates that are shown. A model may reorder their targets.
+std::vector<Finding> selectMoves(std::vector<Candidate>& candidates, const Host& host,
+                                 Selector& selector, Session& session);
 
 }  // namespace rehome

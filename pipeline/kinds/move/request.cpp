@@ -12,7 +12,7 @@ namespace rehome {
 namespace {
 
 /// A label should not cost many more parses than the method alone does.
-constexpr std::size_t kMostUnitsForPeers = 4;
+constexpr std::size_t kMostUnitsForRelatedMethods = 4;
 
 std::string destinationNamed(const std::string& written, Session& session) {
   if (written.empty()) return "";
@@ -81,11 +81,12 @@ MoveRequest requestSuggested(const FoundMethod& method, const CatalogueClass& ta
   const FactBase facts = index.factsOf(units);
   const SymbolId targetId = facts.classAt(target.file->path, target.outline->offset);
   MoveRequest group = single;
-  for (const SymbolId peer : relatedMethodsOf(method.symbol.id, targetId,
-                                              session.settings().ignored, session.evidence(facts)))
-    group.methods.push_back({facts.symbol(peer), method.host, facts.definitionOf(peer)->file});
+  for (const SymbolId related : relatedMethodsOf(
+           method.symbol.id, targetId, session.settings().ignored, session.evidence(facts)))
+    group.methods.push_back(
+        {facts.symbol(related), method.host, facts.definitionOf(related)->file});
   if (group.methods.size() == 1 ||
-      unitsConcerned(group, index).size() > units.size() + kMostUnitsForPeers)
+      unitsConcerned(group, index).size() > units.size() + kMostUnitsForRelatedMethods)
     return single;
   // The user's flags must not change which methods a suggestion stands for.
   const Applicability together = applicabilityOfRequest({group.methods, &target}, session);

@@ -1,4 +1,4 @@
-#include "cli/commands/move_arguments.h"
+#include "cli/commands/move_flags.h"
 
 #include <fmt/core.h>
 
@@ -16,9 +16,8 @@ Mapping mappingOf(std::string_view text) {
   const auto sides = split(text, "=");
   const auto memberOf = [](std::string_view side) {
     side = trim(side);
-    return std::string(lastName(side.ends_with("()") ? side.substr(0, side.size() - 2)
-                                : side == "*this"    ? "this"
-                                                     : side));
+    if (side.ends_with("()")) side.remove_suffix(2);
+    return std::string(side == "*this" ? "this" : lastName(side));
   };
   const auto isMember = [&](std::string_view side) {
     return memberOf(side) == "this" || isIdentifier(memberOf(side));
@@ -27,6 +26,29 @@ Mapping mappingOf(std::string_view text) {
     throw CLI::ValidationError(
         fmt::format("'{}' is not of the form host_member=target_member", text));
   return {memberOf(sides[0]), memberOf(sides[1])};
+}
+
+/// A flag whose value is one of a few words.
+template <class Value>
+void addChoice(CLI::App& command, const std::string& flag, const std::string& help,
+               const std::vector<std::pair<std::string, Value>>& choices,
+               std::function<void(Value)> choose) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) words.push_back(choice.first);
+  command.add_option(flag)
+      ->description(help)
+      ->type_name(join(words, "|"))
+      ->expected(1)
+      ->each([choices, words, choose = std::move(choose)](const std::string& word) {
+        const auto* choice = findIf(choices, [&](const auto& one) { return one.first == word; });
+        if (choice == nullptr) {
+          throw CLI::ValidationError(
+              fmt::format("'{}' is not {} or {}", word,
+                          join(std::span(words).first(words.size() - 1), ", "), words.back()));
+        }
+        choose(choice->second);
+      });
 }
 
 void addReceiverOptions(CLI::App& command, MoveOptions& move) {
@@ -85,19 +107,52 @@ void addGroupOptions(CLI::App& command, MoveOptions& move) {
 
 void addPlaceOptions(CLI::App& command, MoveOptions& move) {
   command.add_option("--file", move.file, "The file for the definition")->type_name("FILE");
-  command.add_option("--access", "The section for the declaration")
-      ->type_name("public|protected|private")
-      ->expected(1)
-      ->each([&move](const std::string& name) {
-        if (!isOneOf(name, {"public", "protected", "private"}))
-          throw CLI::ValidationError(fmt::format("'{}' is not public, protected or private", name));
-        move.access = name == "public"    ? Access::Public
-                      : name == "private" ? Access::Private
-                                          : Access::Protected;
-      });
+  addChoice<Access>(
+      command, "--access", "The section for the declaration",
+      {{"public", Access::Public}, {"protected", Access::Protected}, {"private", Access::Private}},
+      [&move](Access access) { move.access = access; });
+}
+
+struct GivenFlag {
+  std::string_view name;
+  bool isGiven = false;
+};
+
+/// Such as "--file, --via"; empty if none is given.
+std::string listOfGiven(std::initializer_list<GivenFlag> flags) {
+  std::vector<std::string_view> names;
+  for (const GivenFlag& flag : flags) {
+    if (flag.isGiven) names.push_back(flag.name);
+  }
+  return join(names, ", ");
 }
 
 }  // namespace
+
+void checkMoveFlags(const MoveOptions& move, std::span<const Suggestion> suggestions,
+                    Console& console) {
+  if (anyOf(suggestions, [](const Suggestion& one) { return !one.targets.empty(); })) return;
+  const std::string shaping = listOfGiven({{"--route", move.route.has_value()},
+                                           {"--via", !move.via.empty()},
+                                           {"--receiver", !move.receiver.empty()},
+                                           {"--map", !move.mappings.empty()},
+                                           {"--pass-host", move.passHost},
+                                           {"--with-field", move.withFields},
+                                           {"--file", !move.file.empty()},
+                                           {"--access", move.access.has_value()},
+                                           {"--keep-forwarder", move.keepForwarder}});
+  const std::string permitting = listOfGiven({{"--widen", move.widening != Widening::None},
+                                              {"--assume-nonnull", move.assumeNonNull},
+                                              {"--break-api", move.breakApi},
+                                              {"--alone", move.alone}});
+  const Suggestion& first = suggestions.front();
+  const std::string cause = fmt::format("{} ({}) moves no method", first.id, first.kind);
+  if (!shaping.empty()) {
+    throw Error(fmt::format("{}, so it cannot follow {}", cause, shaping),
+                "Leave that out. Only --name shapes this kind of edit.");
+  }
+  if (!permitting.empty()) console.warn(fmt::format("{}, so it ignores {}", cause, permitting));
+}
 
 void addBestEffortOption(CLI::App& command, MoveOptions& move) {
   command
@@ -116,30 +171,22 @@ CLI::Option* addNameOption(CLI::App& command, std::string& name, const std::stri
 void addMoveOptions(CLI::App& command, MoveOptions& move) {
   addNameOption(command, move.name, "A name for the moved method, or for what the edit declares")
       ->type_name("NEW");
-  command.add_option("--route", "How the method reaches its new class")
-      ->type_name("parameter|field|holder|caller|static")
-      ->expected(1)
-      ->each([&move](const std::string& name) {
-        move.route = routeNamed(name);
-        if (!move.route || move.route == RouteKind::Expression)
-          throw CLI::ValidationError(
-              fmt::format("'{}' is not parameter, field, holder, caller or static", name));
-      });
+  std::vector<std::pair<std::string, RouteKind>> routes;
+  for (const RouteKind route : {RouteKind::Parameter, RouteKind::Field, RouteKind::Holder,
+                                RouteKind::Caller, RouteKind::Static})
+    routes.emplace_back(nameOf(route), route);
+  addChoice<RouteKind>(command, "--route", "How the method reaches its new class", routes,
+                       [&move](RouteKind route) { move.route = route; });
   command.add_option("--via", move.via, "The parameter or field that becomes this")
       ->type_name("NAME");
   addReceiverOptions(command, move);
   addGroupOptions(command, move);
   addPlaceOptions(command, move);
-  command.add_option("--widen", "How to reach the private state that it leaves")
-      ->type_name("accessor|friend|public")
-      ->expected(1)
-      ->each([&move](const std::string& how) {
-        if (!isOneOf(how, {"accessor", "friend", "public"}))
-          throw CLI::ValidationError(fmt::format("'{}' is not accessor, friend or public", how));
-        move.widening = how == "accessor" ? Widening::Accessor
-                        : how == "friend" ? Widening::Friend
-                                          : Widening::Public;
-      });
+  addChoice<Widening>(command, "--widen", "How to reach the private state that it leaves",
+                      {{"accessor", Widening::Accessor},
+                       {"friend", Widening::Friend},
+                       {"public", Widening::Public}},
+                      [&move](Widening widening) { move.widening = widening; });
   command.add_flag("--keep-forwarder", move.keepForwarder, "Leave the old name working");
   command.add_flag("--break-api", move.breakApi, "Remove an exported method without a forwarder");
 }

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "static_checks/move/move_options.h"
+#include <span>
+#include <string>
 
-namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
-class Option;
-}  // namespace CLI
+#include "cli/command.h"
 
 namespace rehome {
 
@@ -16,5 +14,10 @@ void addMoveOptions(CLI::App& command, MoveOptions& move);
 
 /// --unverified, for a command that has --diff.
 void addBestEffortOption(CLI::App& command, MoveOptions& move);
+
+/// If none of the suggestions moves a method, a flag that shapes a move is an Error, and one that
+/// only permits something gets a warning.
+void checkMoveFlags(const MoveOptions& move, std::span<const Suggestion> suggestions,
+                    Console& console);
 
 }  // namespace rehome

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace rehome {
+
+Subcommand chatCommand();
+
+}  // namespace rehome

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace rehome {
+
+Subcommand suggestCommand();
+Subcommand explainCommand();
+
+}  // namespace rehome

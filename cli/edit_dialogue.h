@@ -1,0 +1,30 @@
+// What the command line and the chat say while an edit is made or undone.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "cli/command.h"
+#include "cli/formats/json_output.h"
+#include "pipeline/edit.h"
+
+namespace rehome {
+
+/// How an edit speaks with the user, which differs between the command line and the chat.
+struct EditDialogue {
+  std::function<bool(const std::string& question)> confirm;
+  std::string undoCommand;
+};
+
+/// Shows the edit, verifies it, asks, writes it, and prints what came of that.
+EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,
+                    Format format, Session& session, Console& console);
+
+ExitStatus statusOf(const EditReport& report);
+
+ExitStatus reportRefusals(const Refusals& refusals, Format format, const Sources& sources,
+                          Console& console);
+
+ExitStatus undoAndReport(const Path& root, Format format, Console& console);
+
+}  // namespace rehome

@@ -1,0 +1,28 @@
+// The operations that write to a project: `apply`, `undo` and `recover`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/edit.h"
+
+namespace rehome {
+
+/// Writes the edit, or refuses if a file has changed since it was read. If `testCommand` is given
+/// and then fails, the edit is rolled back. Throws Error if the disk fails.
+Refusals applyEdit(const VerifiedEdit& edit, const std::string& testCommand, const Path& root);
+
+struct UndoneEdit {
+  std::string description;
+  std::vector<std::string> files;
+  Refusals refusals;  ///< If there are any, nothing was changed.
+};
+
+/// Takes back the last edit. Throws Error if there is none.
+UndoneEdit undoEdit(const Path& root);
+
+/// Rolls back an edit that was cut short, and gives its description.
+std::optional<std::string> recoverEdit(const Path& root);
+
+}  // namespace rehome
