@@ -1,8 +1,12 @@
-// What rehome writes for other readers: the formats, the man page, completions and the README.
+// What rehome writes for other readers: the formats, the man page, completions and the manual.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <cctype>
+#include <filesystem>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <span>
 
 #include "cli/arguments.h"
 #include "support/text.h"
@@ -133,6 +137,15 @@ TEST_CASE("each shell completes commands, options and their values") {
   }
 }
 
+/// The README and each page of docs/, by their paths.
+Files manualPages() {
+  const Path root = REHOME_SOURCE_DIR;
+  Files pages{{(root / "README.md").string(), readFile(root / "README.md")}};
+  for (const auto& entry : std::filesystem::directory_iterator(root / "docs"))
+    pages[entry.path().string()] = readFile(entry.path());
+  return pages;
+}
+
 std::vector<std::string_view> blocksIn(std::string_view page, const std::string& language) {
   auto blocks = split(page, "```" + language + "\n");
   blocks.erase(blocks.begin());
@@ -164,28 +177,101 @@ TEST_CASE("the README's commands work") {
   CHECK(commands > 3);
 }
 
-// In a transcript, "$ " starts a command, a prompt starts a typed line, and "..." leaves lines out.
-TEST_CASE("the README's transcripts are real") {
-  const std::string readme = readFile(Path(REHOME_SOURCE_DIR) / "README.md");
-  const auto transcripts = blocksIn(readme, "console");
-  CHECK(transcripts.size() > 2);
-  for (const std::string_view transcript : transcripts) {
-    std::string script;
-    std::string typed;
-    std::string shown;
-    for (const std::string_view line : split(transcript.substr(0, transcript.size() - 1), "\n")) {
-      const bool isCommand = line.starts_with("$ ");
-      (isCommand ? script : shown).append(line.substr(isCommand ? 2 : 0)).append("\n");
-      for (const std::string_view prompt : {"rehome> ", "[y/N] "}) {
-        if (hasSubstring(line, prompt)) typed.append(split(line, prompt).back()).append("\n");
-      }
+/// In a transcript, "$ " starts a command, a prompt starts a typed line, and "..." leaves lines
+/// out.
+void checkTranscript(std::string_view transcript, const Project& project) {
+  std::string script;
+  std::string typed;
+  std::string shown;
+  for (const std::string_view line : split(transcript.substr(0, transcript.size() - 1), "\n")) {
+    const bool isCommand = line.starts_with("$ ");
+    (isCommand ? script : shown).append(line.substr(isCommand ? 2 : 0)).append("\n");
+    for (const std::string_view prompt : {"rehome> ", "[y/N] "}) {
+      if (hasSubstring(line, prompt)) typed.append(split(line, prompt).back()).append("\n");
     }
-    const std::string output =
-        ExampleShop().mustRun(fmt::format("printf %s {} | {{\n{}}}", shellQuoted(typed), script));
-    std::size_t at = 0;
-    for (const std::string_view part : split(shown, "...\n")) {
-      at = output.find(part, at);
-      REQUIRE_MESSAGE(at != std::string::npos, "missing:\n", part, "\nin:\n", output);
+  }
+  const CommandResult result = project.shell(
+      fmt::format("set -e; exec 2>&1; printf %s {} | {{\n{}}}", shellQuoted(typed), script));
+  CHECK_MESSAGE(result.status == (hasSubstring(shown, ": refused: ") ? 3 : 0), result.out);
+  std::size_t at = 0;
+  for (const std::string_view part : split(shown, "...\n")) {
+    at = result.out.find(part, at);
+    REQUIRE_MESSAGE(at != std::string::npos, "missing:\n", part, "\nin:\n", result.out);
+    at += part.size();
+  }
+}
+
+TEST_CASE("the manual's transcripts are real") {
+  int checked = 0;
+  for (const auto& [path, page] : manualPages()) {
+    const auto transcripts = blocksIn(page, "console");
+    if (transcripts.empty()) continue;
+    // A reader follows a page from top to bottom, in one copy of the example.
+    const ExampleShop shop;
+    for (const std::string_view transcript : transcripts) {
+      checkTranscript(transcript, shop);
+      ++checked;
+    }
+  }
+  CHECK(checked > 5);
+}
+
+/// Runs the commands of a line such as "After `rehome suggest --kind K` and `rehome apply ID`:".
+void runCommandsOf(std::string_view caption, const Project& project) {
+  std::string id;
+  const auto quoted = split(caption, "`rehome ");
+  for (const std::string_view rest : std::span(quoted).subspan(1)) {
+    const std::string command(split(rest, "`").front());
+    if (command.starts_with("suggest")) {
+      id = project.json(command).at("suggestions").at(0).at("id").get<std::string>();
+    } else {
+      project.mustRun(fmt::format("rehome {} --yes", replaceAll(command, "ID", id)));
+    }
+  }
+}
+
+// An example is the line "Before:", the text of a.cpp, a line of commands, and the new text.
+TEST_CASE("the manual's examples give the code that they show") {
+  int checked = 0;
+  for (const auto& [path, page] : manualPages()) {
+    const auto examples = split(page, "\nBefore:\n");
+    for (const std::string_view example : std::span(examples).subspan(1)) {
+      const auto code = blocksIn(example, "cpp");
+      const std::string_view caption = split(split(example, "\nAfter ").at(1), "\n").front();
+      const Project project(Files{{"a.cpp", std::string(code.at(0))}});
+      runCommandsOf(caption, project);
+      CHECK_MESSAGE(project.read("a.cpp") == std::string(code.at(1)), std::string(caption));
+      ++checked;
+    }
+  }
+  CHECK(checked > 5);
+}
+
+/// The heading "## Extract, then move" has the anchor "extract-then-move".
+std::set<std::string> anchorsIn(std::string_view page) {
+  std::set<std::string> anchors;
+  for (const std::string_view line : split(page, "\n")) {
+    if (!line.starts_with("##")) continue;
+    std::string anchor = replaceAll(toLower(line.substr(line.find(' ') + 1)), " ", "-");
+    std::erase_if(anchor, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; });
+    anchors.insert(anchor);
+  }
+  return anchors;
+}
+
+TEST_CASE("the manual's links lead to files and headings that exist") {
+  for (const auto& [path, page] : manualPages()) {
+    const auto links = split(page, "](");
+    for (const std::string_view rest : std::span(links).subspan(1)) {
+      const std::string link(split(rest, ")").front());
+      if (link.starts_with("https://")) continue;
+      const auto parts = split(link, "#");
+      const Path file = parts[0].empty() ? Path(path) : Path(path).parent_path() / parts[0];
+      const std::string problem = fmt::format("{} links to {}", path, link);
+      const bool leadsSomewhere =
+          std::filesystem::exists(file) &&
+          (parts.size() == 1 || anchorsIn(readFile(file)).contains(std::string(parts[1])));
+      CHECK_MESSAGE(leadsSomewhere, problem);
     }
   }
 }
