@@ -1,5 +1,5 @@
-// One edit as the undo journal keeps it. The format is described in docs/moves.md, and every later
-// version must read it.
+// One edit as the undo journal keeps it. The format is described in docs/formats.md, and every
+// later version must read it.
 #pragma once
 
 #include <optional>
