@@ -59,6 +59,8 @@ struct Arguments {
   bool diffOnly = false;
   bool yes = false;
   std::string testCommand;
+  bool drops = false;
+  bool adopts = false;
   bool staged = false;
   std::string since;
   bool strict = false;

@@ -44,10 +44,7 @@ Session& Invocation::session() {
 }
 
 void Invocation::recover() const {
-  if (const auto description = recoverEdit(root())) {
-    console_.warn(fmt::format("'{}' was cut short, so its files are back as they were before it",
-                              *description));
-  }
+  if (const auto warning = recoverEdit(root())) console_.warn(*warning);
 }
 
 }  // namespace rehome

@@ -78,7 +78,7 @@ Index::~Index() = default;
 
 Path Index::openCacheFolder() {
   try {
-    return makeStateFolder(root(), "cache");
+    return makeStateFolder(root(), kCacheState);
   } catch (const Error& error) {
     reporter_.warn(fmt::format("{}; the index will not be kept. {}", error.what(), error.remedy()));
     scratch_ = std::make_unique<TemporaryFolder>();

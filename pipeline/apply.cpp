@@ -2,46 +2,70 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/stranded_state.h"
 #include "rewrite/journal/journal.h"
 #include "support/error.h"
+#include "support/os/interruption.h"
 #include "support/os/subprocess.h"
 
 namespace rehome {
+namespace {
+
+Refusals runTest(const std::string& command) {
+  const auto failed = [&](const std::string& how) {
+    return Refusals{{RefusalCode::TestFailed, "", 0, fmt::format("`{}` {}", command, how)}};
+  };
+  if (isInterrupted()) return failed("was interrupted");
+  const CommandResult result = run({.words = inShell(command), .showOutput = true});
+  if (isInterrupted()) return failed("was interrupted");
+  return result.succeeded() ? Refusals()
+                            : failed(fmt::format("failed with status {}", result.status));
+}
+
+Error nothingToUndo(const Path& root) {
+  return {"there is nothing to undo in " + root.string(),
+          describeStrandedState(root).value_or(
+              "rehome undoes only its own edits, made by this user on this machine.")};
+}
+
+}  // namespace
 
 Refusals applyEdit(const VerifiedEdit& edit, const std::string& testCommand, const Path& root) {
   JournalEntry entry{edit.description()};
   for (const ChangedFile& file : edit.change())
     entry.files.push_back({file.path, file.isNew() ? Content() : file.before, file.after.str()});
-  Journal journal(root);
-  Refusals refusals = journal.write(entry);
-  if (!refusals.empty() || testCommand.empty()) return refusals;
-
-  const CommandResult result = run({.words = inShell(testCommand), .showOutput = true});
-  if (result.succeeded()) return {};
-  const std::string outcome = fmt::format("`{}` failed with status {}", testCommand, result.status);
-  const auto undone = journal.undo();
-  if (undone && !undone->refusals.empty()) {
-    throw Error(fmt::format("the command {} and changed {}, so the edit was not rolled back",
-                            outcome, undone->refusals.front().file),
-                "Take back the command's changes, then run rehome undo.");
-  }
-  return {{RefusalCode::TestFailed, "", 0, outcome}};
+  // Ctrl-C stops only the test, so that the user learns what became of the edit.
+  const InterruptionScope interruptions;
+  if (testCommand.empty()) return Journal(root).write(entry);
+  return Journal(root).write(entry, [&] { return runTest(testCommand); });
 }
 
 UndoneEdit undoEdit(const Path& root) {
+  const InterruptionScope interruptions;
   const auto undone = Journal(root).undo();
-  if (!undone) {
-    throw Error("there is nothing to undo in " + root.string(),
-                "rehome undoes only its own edits, made by this user on this machine.");
-  }
+  if (!undone) throw nothingToUndo(root);
   UndoneEdit result{.description = undone->entry.description, .refusals = undone->refusals};
   for (const JournalFile& file : undone->entry.files) result.files.push_back(file.path);
   return result;
 }
 
+Path dropEdit(const Path& root) {
+  const auto record = Journal(root).drop();
+  if (!record) throw nothingToUndo(root);
+  return *record;
+}
+
 std::optional<std::string> recoverEdit(const Path& root) {
-  const auto entry = Journal(root).recover();
-  return entry ? std::optional(entry->description) : std::nullopt;
+  const auto recovery = Journal(root).recover();
+  if (!recovery) return std::nullopt;
+  if (recovery->editedFile.empty()) {
+    return fmt::format("'{}' was cut short, so its files are back as they were before it",
+                       recovery->description);
+  }
+  return fmt::format(
+      "'{}' was cut short, but was not rolled back, because {} has been changed since. Check that "
+      "edit's files by hand; {} holds their old text.",
+      recovery->description, recovery->editedFile, relativeIfUnder(recovery->record, root));
 }
 
 }  // namespace rehome

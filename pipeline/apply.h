@@ -10,7 +10,7 @@
 namespace rehome {
 
 /// Writes the edit, or refuses if a file has changed since it was read. If `testCommand` is given
-/// and then fails, the edit is rolled back. Throws Error if the disk fails.
+/// and then fails or is interrupted, the edit is rolled back. Throws Error if the disk fails.
 Refusals applyEdit(const VerifiedEdit& edit, const std::string& testCommand, const Path& root);
 
 struct UndoneEdit {
@@ -22,7 +22,11 @@ struct UndoneEdit {
 /// Takes back the last edit. Throws Error if there is none.
 UndoneEdit undoEdit(const Path& root);
 
-/// Rolls back an edit that was cut short, and gives its description.
+/// Gives up undoing the last edit, and says where its record is kept. Throws Error if there is
+/// none.
+Path dropEdit(const Path& root);
+
+/// Rolls back an edit that was cut short, and gives the warning that says so.
 std::optional<std::string> recoverEdit(const Path& root);
 
 }  // namespace rehome

@@ -14,7 +14,8 @@
 namespace rehome {
 namespace {
 
-constexpr std::string_view kStatePurpose = "feedback";
+constexpr std::string_view kDismissalsFile = "dismissed";
+constexpr std::string_view kRatingsFile = "ratings";
 constexpr std::string_view kFormat = "1";
 
 /// People space a signature in many ways.
@@ -49,6 +50,16 @@ class Ledger {
     if (!std::exchange(hasHeading_, true))
       entries_.push_back({.line = fmt::format("{}{}", heading_, kFormat)});
     entries_.push_back({key, note, oneLine(key) + (note.empty() ? "" : "  # " + oneLine(note))});
+  }
+
+  /// Those of its own lines win.
+  void addMissing(const Ledger& other) {
+    for (const Entry& entry : other.entries()) {
+      const auto isSame = [&](const Entry& one) {
+        return unspaced(one.key) == unspaced(entry.key);
+      };
+      if (!entry.key.empty() && !anyOf(entries_, isSame)) set(entry.key, entry.note);
+    }
   }
 
   void save() const {
@@ -91,7 +102,7 @@ class Ledger {
   std::vector<Entry> entries_;
 };
 
-Ledger ratingsIn(const Path& folder) { return {folder / "ratings", "ratings"}; }
+Ledger ratingsIn(const Path& folder) { return {folder / kRatingsFile, "ratings"}; }
 
 }  // namespace
 
@@ -118,7 +129,7 @@ FeedbackKeys feedbackKeysOf(std::string_view kind, std::string_view signature,
 
 Path Feedback::fileFor(Audience audience) const {
   return audience == Audience::Shared ? root_ / ".rehome-dismissed"
-                                      : stateFolder(root_, kStatePurpose) / "dismissed";
+                                      : stateFolder(root_, kFeedbackState) / kDismissalsFile;
 }
 
 std::vector<Dismissal> Feedback::dismissals() const {
@@ -137,20 +148,21 @@ bool Feedback::isDismissed(std::string_view signature) const {
 }
 
 void Feedback::dismiss(const Dismissal& dismissal) const {
-  if (dismissal.audience == Audience::Personal) makeStateFolder(root_, kStatePurpose);
+  const Descriptor held = lockStateFolder(root_, kFeedbackState);
   Ledger ledger(fileFor(dismissal.audience), "dismissals");
   ledger.set(dismissal.method, dismissal.reason);
   ledger.save();
 }
 
 void Feedback::restore(const Dismissal& dismissal) const {
+  const Descriptor held = lockStateFolder(root_, kFeedbackState);
   Ledger ledger(fileFor(dismissal.audience), "dismissals");
   ledger.remove(dismissal.method);
   ledger.save();
 }
 
 std::optional<int> Feedback::ratingOf(const FeedbackKeys& keys) const {
-  const Ledger ledger = ratingsIn(stateFolder(root_, kStatePurpose));
+  const Ledger ledger = ratingsIn(stateFolder(root_, kFeedbackState));
   for (const Ledger::Entry& entry : ledger.entries()) {
     if (unspaced(entry.key) != unspaced(keys.rating)) continue;
     for (int rating = 1; rating <= kBestRating; ++rating) {
@@ -161,9 +173,27 @@ std::optional<int> Feedback::ratingOf(const FeedbackKeys& keys) const {
 }
 
 void Feedback::rate(const FeedbackKeys& keys, int rating) const {
-  Ledger ledger = ratingsIn(makeStateFolder(root_, kStatePurpose));
+  const Descriptor held = lockStateFolder(root_, kFeedbackState);
+  Ledger ledger = ratingsIn(stateFolder(root_, kFeedbackState));
   ledger.set(keys.rating, std::to_string(rating));
   ledger.save();
+}
+
+void Feedback::adopt(const Path& folder) const {
+  const Descriptor held = lockStateFolder(root_, kFeedbackState);
+  for (const auto& [name, subject] :
+       {std::pair(kDismissalsFile, "dismissals"), {kRatingsFile, "ratings"}}) {
+    // A link could lead to any file of the user's.
+    if (!isFile(folder / name) || realPath(folder / name) != folder / name) continue;
+    Ledger own(stateFolder(root_, kFeedbackState) / name, subject);
+    own.addMissing(Ledger(folder / name, subject));
+    own.save();
+    std::filesystem::remove(folder / name);
+  }
+}
+
+bool holdsFeedback(const Path& folder) {
+  return isFile(folder / kDismissalsFile) || isFile(folder / kRatingsFile);
 }
 
 }  // namespace rehome

@@ -50,8 +50,13 @@ class Feedback {
   /// From 1 to kBestRating.
   void rate(const FeedbackKeys& keys, int rating) const;
 
+  /// Takes over the personal dismissals and the ratings in another state folder.
+  void adopt(const Path& folder) const;
+
  private:
   Path root_;
 };
+
+bool holdsFeedback(const Path& folder);
 
 }  // namespace rehome

@@ -6,6 +6,7 @@
 
 #include "index/clang/parsing.h"
 #include "pipeline/hosts.h"
+#include "pipeline/stranded_state.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -141,6 +142,8 @@ IndexSummary indexProject(Session& session, const ShardRequest& request) {
 std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter) {
   std::vector<Checkup> checkups{{"root", settings.index.root},
                                 examineCompiler(settings.index.workers)};
+  if (const auto stranded = describeStrandedState(settings.index.root))
+    checkups.push_back({"state", *stranded, Verdict::Doubtful});
   const auto attempt = [&](const std::string& topic, const std::function<void()>& step) {
     try {
       step();

@@ -6,6 +6,7 @@
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/recall.h"
 #include "pipeline/selector.h"
+#include "pipeline/stranded_state.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -20,6 +21,8 @@ SuggestResult suggest(Session& session, const Search& search,
   // Asked for at the start, statements come with all other facts, and no unit needs two parses.
   if (anyOf(kinds, [](const std::string& kind) { return kindNamed(kind).readsStatements; }))
     session.index().readBodies();
+  if (const auto stranded = describeStrandedState(session.index().root()))
+    session.reporter().warn(*stranded);
   const Feedback feedback(session.index().root());
   Selector selector(search, feedback.dismissals(), session);
   SuggestResult result{.kinds = kinds};

@@ -155,9 +155,12 @@ constexpr std::array kWordings{
     Wording{RefusalCode::Layout, "layout", Severity::Manual,
             "the edit cannot be made in the text: {}",
             "Write that code out plainly first, or move it by hand."},
+    Wording{RefusalCode::ReadOnly, "read-only", Severity::Manual, "{} is read-only",
+            "Check it out of version control, or give yourself permission to write it."},
     Wording{RefusalCode::FileChanged, "file-changed", Severity::Manual,
             "{} has changed since rehome read or wrote it",
-            "Run the command again; for undo, take back your own edits first."},
+            "Run the command again. For undo, take back your own edits first, or give up this one "
+            "with rehome undo --drop."},
     Wording{RefusalCode::TestFailed, "test-failed", Severity::Manual,
             "the command {}, so the edit was rolled back",
             "Check that it passes without the edit."},

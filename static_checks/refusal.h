@@ -69,6 +69,7 @@ enum class RefusalCode : std::uint8_t {
   NewError,
   MeaningChanged,
   Layout,
+  ReadOnly,
   FileChanged,
   TestFailed,
 };

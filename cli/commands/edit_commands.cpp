@@ -1,11 +1,14 @@
 #include "cli/commands/edit_commands.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/commands/move_flags.h"
 #include "cli/commands/shared_flags.h"
 #include "cli/edit_dialogue.h"
 #include "cli/formats/text_output.h"
+#include "pipeline/apply.h"
 #include "pipeline/kinds/extract/edit.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
@@ -86,6 +89,21 @@ ExitStatus runApply(Invocation& call) {
   return runEdit(planSuggestion(suggestion, arguments.move, call.session()), call);
 }
 
+void addUndoFlags(CLI::App& command, Arguments& arguments) {
+  command.add_flag("--drop", arguments.drops,
+                   "Leave the last edit's files as they are, and make the edit before it the last");
+}
+
+ExitStatus runUndo(Invocation& call) {
+  const Format format = call.format();
+  Console& console = call.console();
+  if (!call.arguments().drops) return undoAndReport(call.root(), format, console);
+  console.note(fmt::format("Dropped the last edit, and changed no file. {} holds its old text.",
+                           relativeIfUnder(dropEdit(call.root()), realPath("."))));
+  if (format == Format::Json) console.print(renderJson(EditReport(), console.warnings()));
+  return ExitStatus::Done;
+}
+
 }  // namespace
 
 Subcommand moveCommand() {
@@ -123,11 +141,9 @@ Subcommand applyCommand() {
 Subcommand undoCommand() {
   return {.name = "undo",
           .summary = "Take back the last edit",
-          .examples = "Example:\n  rehome undo",
-          .run =
-              [](Invocation& call) {
-                return undoAndReport(call.root(), call.format(), call.console());
-              },
+          .examples = "Examples:\n  rehome undo\n  rehome undo --drop",
+          .addFlags = addUndoFlags,
+          .run = runUndo,
           // Rolling back an interrupted edit is then the undo, and must not be followed by another.
           .preparesItself = true};
 }

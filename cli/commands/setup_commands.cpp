@@ -6,6 +6,7 @@
 #include "cli/formats/json_output.h"
 #include "cli/formats/text_output.h"
 #include "pipeline/status.h"
+#include "pipeline/stranded_state.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -20,9 +21,16 @@ ExitStatus runIndex(Invocation& call) {
   return ExitStatus::Done;
 }
 
+void addDoctorFlags(CLI::App& command, Arguments& arguments) {
+  command.add_flag(
+      "--adopt", arguments.adopts,
+      "Trust the undo journal and dismissals that you stored from another home folder");
+}
+
 ExitStatus runDoctor(Invocation& call) {
   const Configuration& configuration = call.configuration();
   Console& console = call.console();
+  if (call.arguments().adopts) adoptStrandedState(configuration.settings.index.root);
   auto checkups = examine(configuration.settings, console.reporter());
   checkups.insert(checkups.begin() + 1,
                   {"settings", configuration.files.empty() ? "no file; the defaults"
@@ -66,6 +74,7 @@ Subcommand doctorCommand() {
   return {.name = "doctor",
           .summary = "Show what was found: compiler, database, embedder and model",
           .examples = "Example:\n  rehome doctor --llm ollama:qwen3:4b",
+          .addFlags = addDoctorFlags,
           .run = runDoctor};
 }
 

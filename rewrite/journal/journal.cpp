@@ -1,181 +1,208 @@
 #include "rewrite/journal/journal.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
+#include <algorithm>
+#include <cstdlib>
+#include <ranges>
+#include <utility>
 
+#include "rewrite/journal/staged_files.h"
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/os/interruption.h"
 #include "support/os/state_folder.h"
 
 namespace rehome {
 namespace {
 
-// An entry's name is its number and its state.
-constexpr std::string_view kDone = ".done";
+// A record's name is its number and its state.
 constexpr std::string_view kUnfinished = ".unfinished";
+constexpr std::string_view kUntested = ".untested";
+constexpr std::string_view kDone = ".done";
+constexpr std::string_view kDropped = ".dropped";
 
-Error diskFailure(const Path& path) {
-  return {fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)),
-          "Check its permissions and the free disk space."};
+std::vector<Path> recordsIn(const Path& folder, std::initializer_list<std::string_view> states) {
+  std::vector<Path> files = entriesOf(folder);
+  std::erase_if(files,
+                [&](const Path& file) { return !isOneOf(file.extension().native(), states); });
+  return files;
 }
 
-Path stagedName(const Path& file) {
-  return file.parent_path() / ("." + file.filename().string() + ".rehome-new");
+std::vector<Path> liveRecordsIn(const Path& folder) {
+  return recordsIn(folder, {kUnfinished, kUntested, kDone});
 }
 
-void flushFolderOf(const Path& file) {
-  const Descriptor folder(open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  fsync(folder.get());
+std::vector<Path> allRecordsIn(const Path& folder) {
+  return recordsIn(folder, {kUnfinished, kUntested, kDone, kDropped});
 }
 
-/// Paths are real when they are recorded, so a link on the way was put there since.
-bool isWritable(const Path& root, const std::string& path) {
-  const Path relative(path);
-  return relative.is_relative() && !contains(relative, Path(".git")) &&
-         realPath(root / relative) == root / relative;
+unsigned long numberOf(const Path& record) {
+  return std::strtoul(record.stem().c_str(), nullptr, 10);
+}
+
+Path recordName(const Path& folder, unsigned long number, std::string_view state) {
+  return folder / fmt::format("{:08}{}", number, state);
+}
+
+void renameRecord(const Path& from, const Path& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) throw diskFailure(to);
+  flushFolderOf(to);
 }
 
 }  // namespace
 
 Journal::Journal(Path root, std::function<void()> beforeStep)
     : root_(std::move(root)),
-      folder_(stateFolder(root_, "undo")),
+      folder_(stateFolder(root_, kJournalState)),
       beforeStep_(std::move(beforeStep)) {}
 
-Descriptor Journal::lock() const {
-  const Path file = makeStateFolder(root_, "undo") / "lock";
-  Descriptor descriptor(open(file.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
-  if (!descriptor.isOpen() || flock(descriptor.get(), LOCK_EX) != 0) throw diskFailure(file);
-  return descriptor;
-}
-
-std::vector<Path> Journal::entries() const {
-  std::vector<Path> files = entriesOf(folder_);
-  std::erase_if(files, [](const Path& file) {
-    return !isOneOf(file.extension().native(), {kDone, kUnfinished});
-  });
-  return files;
-}
-
-Path Journal::renamed(const Path& file, std::string_view state) const {
-  Path target = Path(file).replace_extension(state);
-  beforeStep_();
-  if (rename(file.c_str(), target.c_str()) != 0) throw diskFailure(target);
-  flushFolderOf(target);
-  return target;
-}
-
-Refusals Journal::mismatches(const JournalEntry& entry, Content JournalFile::* expected) const {
-  Refusals refusals;
-  for (const JournalFile& file : entry.files) {
-    if (!isWritable(root_, file.path)) {
-      refusals.push_back({RefusalCode::NotEditable, file.path, 0,
-                          file.path + " lies outside the project, in .git or behind a link"});
-    } else if (tryReadFile(root_ / file.path) != file.*expected) {
-      refusals.push_back({RefusalCode::FileChanged, file.path, 0, file.path});
-    }
-  }
-  return refusals;
-}
-
-/// Stages every file first, so that a full disk stops it before any is replaced.
-void Journal::replaceAll(const std::vector<JournalFile>& files,
-                         Content JournalFile::* content) const {
-  for (const JournalFile& file : files) {
-    const Path path = root_ / file.path;
-    const Path staged = stagedName(path);
-    struct stat status = {};
-    beforeStep_();
-    if (file.before && stat(path.c_str(), &status) != 0) throw diskFailure(path);
-    unlink(staged.c_str());
-    if (file.*content) writeFile(staged, *(file.*content));
-    if (!file.before) continue;
-    const bool ownerKept = chown(staged.c_str(), status.st_uid, status.st_gid) == 0;
-    if (chmod(staged.c_str(), status.st_mode & (ownerKept ? ALLPERMS : ACCESSPERMS)) != 0)
-      throw diskFailure(staged);
-  }
-  for (const JournalFile& file : files) {
-    const Path path = root_ / file.path;
-    beforeStep_();
-    if ((file.*content ? rename(stagedName(path).c_str(), path.c_str()) : unlink(path.c_str())) !=
-        0)
-      throw diskFailure(path);
-    flushFolderOf(path);
-  }
-}
-
-std::optional<JournalEntry> Journal::recoverLocked() {
-  const auto files = entries();
-  if (files.empty() || files.back().extension() != kUnfinished) return std::nullopt;
-  JournalEntry entry = readJournalEntry(files.back());
-  std::vector<JournalFile> written;
-  for (const JournalFile& file : entry.files) {
-    const auto content =
-        isWritable(root_, file.path) ? tryReadFile(root_ / file.path) : std::nullopt;
-    if (content != file.before && content != file.after) {
-      throw Error(
-          fmt::format("'{}' was cut short, and {} has been changed since", entry.description,
-                      file.path),
-          fmt::format(
-              "Check that edit's files by hand, then delete {}, which holds their old text.",
-              files.back().string()));
-    }
-    unlink(stagedName(root_ / file.path).c_str());
-    if (content == file.after) written.push_back(file);
-  }
-  replaceAll(written, &JournalFile::before);
-  beforeStep_();
-  if (unlink(files.back().c_str()) != 0) throw diskFailure(files.back());
-  return entry;
-}
-
-std::optional<JournalEntry> Journal::recover() {
-  const auto files = entries();
-  if (files.empty() || files.back().extension() != kUnfinished) return std::nullopt;
-  const Descriptor held = lock();
-  return recoverLocked();
-}
-
-Refusals Journal::write(const JournalEntry& entry) {
+Refusals Journal::write(const JournalEntry& entry, const std::function<Refusals()>& test) {
   const Descriptor held = lock();
   recoverLocked();
-  if (Refusals refusals = mismatches(entry, &JournalFile::before); !refusals.empty())
-    return refusals;
-  const auto files = entries();
-  const unsigned long number =
-      files.empty() ? 1 : std::strtoul(files.back().stem().c_str(), nullptr, 10) + 1;
-  const Path record = folder_ / fmt::format("{:08}{}", number, kUnfinished);
+  Refusals refusals;
+  std::vector<Replacement> replacements;
+  for (const JournalFile& file : entry.files) {
+    if (const auto refusal = whyNotReplaceable(root_, file.path)) {
+      refusals.push_back(*refusal);
+    } else if (tryReadFile(root_ / file.path) != file.before) {
+      refusals.push_back({RefusalCode::FileChanged, file.path, 0, file.path});
+    }
+    replacements.push_back({file.path, file.after});
+  }
+  if (!refusals.empty()) return refusals;
+
+  const auto known = allRecordsIn(folder_);
+  Path record = recordName(folder_, known.empty() ? 1 : numberOf(known.back()) + 1, kUnfinished);
   try {
+    const DeferredSignals untilWritten;
     beforeStep_();
     writeFileAtomically(record, bytesOf(entry));
     flushFolderOf(record);
-    replaceAll(entry.files, &JournalFile::after);
-    renamed(record, kDone);
+    StagedFiles files(root_, std::move(replacements), beforeStep_);
+    files.stage();
+    files.commit();
+    record = renamed(record, test ? kUntested : kDone);
   } catch (const Error& failure) {
     recoverLocked();
     throw Error(failure.what(), "No file was changed. " + failure.remedy());
   }
-  return {};
+  if (!test) return {};
+
+  refusals = test();
+  const Refusals obstacles = refusals.empty() ? Refusals() : rollBack(record, entry);
+  if (refusals.empty() || !obstacles.empty()) renamed(record, kDone);
+  if (obstacles.empty()) return refusals;
+  throw Error(fmt::format("the command {}, but the edit could not be rolled back: {}",
+                          refusals.front().subject, obstacles.front().cause()),
+              "Take back the command's changes, then run rehome undo.");
 }
 
 std::optional<Journal::Undone> Journal::undo() {
-  if (entries().empty()) return std::nullopt;
+  if (!newest()) return std::nullopt;
   const Descriptor held = lock();
-  if (auto interrupted = recoverLocked()) return Undone{std::move(*interrupted)};
-  const auto files = entries();
-  if (files.empty()) return std::nullopt;
-  Undone undone{readJournalEntry(files.back())};
-  undone.refusals = mismatches(undone.entry, &JournalFile::after);
-  if (!undone.refusals.empty()) return undone;
-  renamed(files.back(), kUnfinished);
-  recoverLocked();
+  const auto record = newest();
+  if (!record) return std::nullopt;
+  Undone undone{readJournalEntry(*record)};
+  undone.refusals = rollBack(*record, undone.entry);
   return undone;
 }
+
+std::optional<Path> Journal::drop() {
+  if (!newest()) return std::nullopt;
+  const Descriptor held = lock();
+  const auto record = newest();
+  return record ? std::optional(renamed(*record, kDropped)) : std::nullopt;
+}
+
+std::optional<Journal::Recovery> Journal::recover() {
+  const auto record = newest();
+  if (!record || record->extension() == kDone) return std::nullopt;
+  // A write is over in a moment, but a test may take hours, or may be what has started us.
+  const Descriptor held = record->extension() == kUntested
+                              ? tryLockStateFolder(root_, kJournalState)
+                              : lockStateFolder(root_, kJournalState);
+  return held.isOpen() ? recoverLocked() : std::nullopt;
+}
+
+void Journal::adopt(const Path& folder) {
+  const Descriptor held = lock();
+  const auto older = liveRecordsIn(folder);
+  const auto own = allRecordsIn(folder_);
+  for (const Path& record : std::views::reverse(own)) {
+    renameRecord(record,
+                 recordName(folder_, numberOf(record) + older.size(), record.extension().native()));
+  }
+  // As done, because only the user's own `undo` may act on a record that came from elsewhere.
+  for (std::size_t i = 0; i < older.size(); ++i)
+    renameRecord(older[i], recordName(folder_, i + 1, kDone));
+}
+
+Descriptor Journal::lock() const {
+  Descriptor held = tryLockStateFolder(root_, kJournalState);
+  if (held.isOpen()) return held;
+  if (const auto record = newest(); record && record->extension() == kUntested) {
+    throw Error("another rehome is testing an edit of this project, which it may yet roll back",
+                "Try again when its --test command has ended.");
+  }
+  return lockStateFolder(root_, kJournalState);
+}
+
+std::optional<Path> Journal::newest() const {
+  const auto records = liveRecordsIn(folder_);
+  return records.empty() ? std::nullopt : std::optional(records.back());
+}
+
+std::optional<Journal::Recovery> Journal::recoverLocked() {
+  const auto record = newest();
+  if (!record || record->extension() == kDone) return std::nullopt;
+  const JournalEntry entry = readJournalEntry(*record);
+  const Refusals obstacles = rollBack(*record, entry);
+  if (obstacles.empty()) return Recovery{entry.description};
+  // Somebody has worked on since. Their files stay, and `undo` can still be tried or dropped.
+  return Recovery{entry.description, obstacles.front().file, renamed(*record, kDone)};
+}
+
+/// A file that holds its old text already, as after `git checkout`, is left alone. The record
+/// counts as unfinished only once all is staged, so a failure before that leaves the edit as it
+/// was.
+Refusals Journal::rollBack(const Path& record, const JournalEntry& entry) const {
+  Refusals refusals;
+  std::vector<Replacement> replacements;
+  for (const JournalFile& file : entry.files) {
+    const auto refusal = whyNotReplaceable(root_, file.path);
+    if (refusal && refusal->code == RefusalCode::NotEditable) {
+      refusals.push_back(*refusal);
+      continue;
+    }
+    removeStagedCopy(root_ / file.path);
+    const Content content = tryReadFile(root_ / file.path);
+    if (content == file.before) continue;
+    if (content != file.after)
+      refusals.push_back({RefusalCode::FileChanged, file.path, 0, file.path});
+    if (refusal) refusals.push_back(*refusal);
+    replacements.push_back({file.path, file.before});
+  }
+  if (!refusals.empty()) return refusals;
+
+  const DeferredSignals untilWritten;
+  StagedFiles files(root_, std::move(replacements), beforeStep_);
+  files.stage();
+  const Path unfinished = renamed(record, kUnfinished);
+  files.commit();
+  beforeStep_();
+  if (unlink(unfinished.c_str()) != 0) throw diskFailure(unfinished);
+  return {};
+}
+
+Path Journal::renamed(const Path& record, std::string_view state) const {
+  Path target = Path(record).replace_extension(state);
+  beforeStep_();
+  renameRecord(record, target);
+  return target;
+}
+
+bool holdsEdits(const Path& folder) { return !liveRecordsIn(folder).empty(); }
 
 }  // namespace rehome

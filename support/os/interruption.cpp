@@ -22,6 +22,14 @@ InterruptionScope::~InterruptionScope() {
   forgetInterruption();
 }
 
+DeferredSignals::DeferredSignals() {
+  sigset_t all = {};
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &former_);
+}
+
+DeferredSignals::~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &former_, nullptr); }
+
 bool isInterrupted() { return requested != 0; }
 
 void throwIfInterrupted() {

@@ -23,6 +23,18 @@ class InterruptionScope {
   struct sigaction former_ = {};
 };
 
+/// While one lives, a signal that would end the process waits. Only SIGKILL does not.
+class DeferredSignals {
+ public:
+  DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals();
+
+ private:
+  sigset_t former_ = {};
+};
+
 bool isInterrupted();
 void throwIfInterrupted();
 void forgetInterruption();
