@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
+#include <string>
 
 #include "support/text.h"
 #include "tests/harness/project.h"
@@ -10,24 +12,37 @@
 namespace rehome {
 namespace {
 
-/// The shop, and a smallest unit whose parse waits until somebody writes to a pipe.
-struct StuckShop : Project {
-  StuckShop() : Project(shopFiles()) {
-    write("z.cpp", "#include \"pipe.txt\"\nint z(){return 1;}");
-    mustRun("mkfifo pipe.txt");
-  }
+/// Defines `await COMMAND`, which repeats a command until it succeeds, and gives up after minutes.
+constexpr const char* kAwait = R"sh(
+await() {
+  for attempt in $(seq 2400); do eval "$1" && return; sleep 0.05; done
+  echo "gave up waiting for: $1"; exit 1
+}
+)sh";
 
-  /// Starts an index in the background, and runs the script once only that unit is left.
+/// Adds the smallest unit of the project, whose parse waits until somebody writes to a pipe.
+void addStuckUnit(const Project& project) {
+  project.write("z.cpp", "#include \"pipe.txt\"\nint z(){return 1;}");
+  project.mustRun("mkfifo pipe.txt");
+}
+
+struct StuckShop : Project {
+  StuckShop() : Project(shopFiles()) { addStuckUnit(*this); }
+
+  /// Starts an index in the background, and runs the script once only the stuck unit is left.
   std::string whileIndexing(const std::string& script) const {
-    return mustRun(
-        "env --default-signal=INT rehome index -j1 -v >../log 2>&1 & index=$!\n"
-        "until [ \"$(grep -c ^parsed ../log)\" = 3 ]; do kill -0 $index; sleep 0.05; done\n" +
-        script);
+    return mustRun(std::string(kAwait) + R"sh(
+env --default-signal=INT rehome index -j1 -v >../log 2>&1 & index=$!
+await 'kill -0 $index || exit 1; [ "$(grep -sc ^parsed ../log)" = 3 ]'
+)sh" + script);
   }
 };
 
 TEST_CASE("a unit that hangs is skipped, and only rehome index waits for it again") {
-  const StuckShop project;
+  const Project project(shopFiles());
+  // The healthy units are cached first, so that a slow machine cannot run them out of time.
+  project.json("index");
+  addStuckUnit(project);
   project.write(".rehome.toml", "parse-timeout = 2");
   const auto first = project.json("suggest");
   CHECK(first["suggestions"].size() == 1);
@@ -52,13 +67,11 @@ TEST_CASE("a unit that exhausts its memory is skipped") {
 TEST_CASE("a signal loses only the parse in flight, and leaves no process") {
   for (const std::string signal : {"KILL", "INT"}) {
     const StuckShop project;
-    project.whileIndexing(
-        "until worker=$(cat /proc/$index/task/$index/children) && [ -n \"$worker\" ]; do :; done\n"
-        "kill -" +
-        signal +
-        " $index; wait $index || true\n"
-        "while grep -qs '^State:.[^Z]' /proc/${worker% }/status; do sleep 0.05; done\n"
-        "rm pipe.txt; touch pipe.txt");
+    project.whileIndexing("signal=" + signal + R"sh(
+await 'worker=$(cat /proc/$index/task/$index/children) && [ -n "$worker" ]'
+kill -$signal $index; wait $index || true
+await '! grep -qs "^State:.[^Z]" /proc/${worker% }/status'
+rm pipe.txt; touch pipe.txt)sh");
     const auto resumed = project.json("index");
     CHECK(resumed["parsed"] == 1);
     CHECK(resumed["warnings"].empty());

@@ -8,14 +8,31 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <fstream>
+#include <functional>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 #include "support/text.h"
 
 namespace rehome {
+namespace {
+
+constexpr std::chrono::milliseconds kLongestWait = std::chrono::minutes(2);
+
+/// Throws, with the description of what never happened, if the condition stays false for minutes.
+void pollUntil(const std::function<bool()>& condition, const std::string& description) {
+  const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error(description);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+}  // namespace
 
 Terminal::Terminal(const std::vector<std::string>& words, const Path& folder) {
   std::vector<std::string> copies = words;
@@ -45,21 +62,22 @@ void Terminal::type(std::string_view keys) const {
 }
 
 void Terminal::interrupt() const {
-  // libedit misses a signal between its prompt and its read, where no person's hand is so quick.
-  constexpr useconds_t kPause = 2000;
-  for (std::string line; !hasSubstring(line, ") S "); usleep(kPause)) {
+  const auto isAsleep = [&] {
     std::ifstream status(fmt::format("/proc/{}/stat", child_));
+    std::string line;
     if (!std::getline(status, line) || hasSubstring(line, ") Z "))
       throw std::runtime_error("it has ended");
-  }
+    return hasSubstring(line, ") S ");
+  };
+  // libedit misses a signal that arrives between printing its prompt and starting to read.
+  pollUntil(isAsleep, "the program never waited for anything");
   type("\x03");
 }
 
 bool Terminal::readSome() {
-  constexpr int kPatienceMilliseconds = 120'000;
   pollfd output{master_.get(), POLLIN, 0};
   std::array<char, 4096> buffer{};
-  if (poll(&output, 1, kPatienceMilliseconds) <= 0)
+  if (poll(&output, 1, int(kLongestWait.count())) <= 0)
     throw std::runtime_error("the program fell silent after: " + unread_);
   const ssize_t got = read(master_.get(), buffer.data(), buffer.size());
   if (got > 0) unread_.append(buffer.data(), got);
@@ -77,12 +95,14 @@ std::string Terminal::await(std::string_view text) {
 }
 
 std::string Terminal::awaitPrompt(std::string_view prompt) {
-  constexpr useconds_t kPause = 2000;
   std::string seen = await(prompt);
-  for (termios mode{}; tcgetattr(master_.get(), &mode) == 0 && (mode.c_lflag & ICANON) != 0;) {
+  const auto readsSingleKeys = [&] {
+    termios mode{};
+    if (tcgetattr(master_.get(), &mode) != 0 || (mode.c_lflag & ICANON) == 0) return true;
     if (waitpid(child_, nullptr, WNOHANG) != 0) throw std::runtime_error("it ended after: " + seen);
-    usleep(kPause);
-  }
+    return false;
+  };
+  pollUntil(readsSingleKeys, "the program never listened to keys after: " + seen);
   return seen;
 }
 
