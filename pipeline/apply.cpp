@@ -31,6 +31,11 @@ Error nothingToUndo(const Path& root) {
 }  // namespace
 
 Refusals applyEdit(const VerifiedEdit& edit, const std::string& testCommand, const Path& root) {
+  // While the user read the diff, any file may have gained a call that the edit would break.
+  Refusals stale;
+  for (const std::string& file : edit.snapshot().changedFiles())
+    stale.push_back({RefusalCode::FileChanged, file, 0, file});
+  if (!stale.empty()) return stale;
   JournalEntry entry{edit.description()};
   for (const ChangedFile& file : edit.change())
     entry.files.push_back({file.path, file.isNew() ? Content() : file.before, file.after.str()});

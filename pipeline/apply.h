@@ -9,8 +9,8 @@
 
 namespace rehome {
 
-/// Writes the edit, or refuses if a file has changed since it was read. If `testCommand` is given
-/// and then fails or is interrupted, the edit is rolled back. Throws Error if the disk fails.
+/// Writes the edit, or refuses if any source has changed since it was verified. If `testCommand` is
+/// given and then fails or is interrupted, the edit is rolled back. Throws Error if the disk fails.
 Refusals applyEdit(const VerifiedEdit& edit, const std::string& testCommand, const Path& root);
 
 struct UndoneEdit {

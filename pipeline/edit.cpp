@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "rewrite/edit/formatting.h"
+#include "rewrite/verify/encodings.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -37,7 +38,7 @@ ProposedEdit::ProposedEdit(std::string description, Session& session)
 std::variant<VerifiedEdit, Refusals> ProposedEdit::verify() {
   verifyRemainingUnits();
   if (isRefused()) return refusals_;
-  return VerifiedEdit(description_, change_, state_.warnings);
+  return VerifiedEdit(description_, change_, state_.warnings, session_->snapshot());
 }
 
 Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {
@@ -98,6 +99,8 @@ Refusals ProposedEdit::tryPlan(const PlanAttempt& attempt) {
       if (file.after.holdsCopyOf(place)) files.push_back(file.path);
     }
   }
+  if (Refusals mixed = mixedEncodings(change_, session_->index().sources()); !mixed.empty())
+    return mixed;
   const auto first = session_->index().homesOf(files);
   unverified_ = verifier_->affectedBy(change_);
   state_ = {};

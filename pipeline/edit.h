@@ -39,17 +39,22 @@ class VerifiedEdit {
   const Change& change() const { return change_; }
   /// Such as a name that the edit leaves unused.
   const std::set<std::string>& warnings() const { return warnings_; }
+  /// The project on which it was verified.
+  const ProjectSnapshot& snapshot() const { return snapshot_; }
 
  private:
   friend class ProposedEdit;
-  VerifiedEdit(std::string description, Change change, std::set<std::string> warnings)
+  VerifiedEdit(std::string description, Change change, std::set<std::string> warnings,
+               ProjectSnapshot snapshot)
       : description_(std::move(description)),
         change_(std::move(change)),
-        warnings_(std::move(warnings)) {}
+        warnings_(std::move(warnings)),
+        snapshot_(std::move(snapshot)) {}
 
   std::string description_;
   Change change_;
   std::set<std::string> warnings_;
+  ProjectSnapshot snapshot_;
 };
 
 /// An edit that can be shown while it is verified. It borrows from its session. Once it is refused,

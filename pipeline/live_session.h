@@ -1,9 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
-#include <string>
 
 #include "pipeline/session.h"
 
@@ -13,7 +11,7 @@ namespace rehome {
 /// or the compile commands change; the next one finds in the cache whatever still holds.
 class LiveSession {
  public:
-  LiveSession(Path root, std::function<Settings()> readSettings, Reporter reporter);
+  LiveSession(std::function<Settings()> readSettings, Reporter reporter);
 
   /// Opens one if there is none. It lives until the next `refresh` or `close`. Throws Error.
   Session& current();
@@ -25,13 +23,9 @@ class LiveSession {
   LlmUsage llmUsage();
 
  private:
-  std::map<std::string, Hash> readContents() const;
-
-  Path root_;
   std::function<Settings()> readSettings_;
   Reporter reporter_;
   std::optional<Session> session_;
-  std::map<std::string, Hash> contents_;
   LlmUsage earlierUsage_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "detect/move/move.h"
 #include "pipeline/settings.h"
+#include "pipeline/snapshot.h"
 
 namespace rehome {
 
@@ -18,6 +19,7 @@ class Session {
   const Reporter& reporter() const { return index_.reporter(); }
   Index& index() { return index_; }
   const Catalogue& catalogue() const { return index_.catalogue(); }
+  const ProjectSnapshot& snapshot() const { return snapshot_; }
   Evidence evidence(const FactBase& facts) const {
     return {facts, catalogue(), index_.graph(), index_.sources()};
   }
@@ -35,6 +37,7 @@ class Session {
  private:
   Settings settings_;
   Index index_;
+  ProjectSnapshot snapshot_{index_};
   std::unique_ptr<Advisor> advisor_;
   std::unique_ptr<Embedder> embedder_;
   std::unique_ptr<ClassIndex> classes_;

@@ -1,7 +1,7 @@
 // A suggestion's id follows from its code alone, so it outlives the cache and works on another
 // machine. It also says where to look, so that finding it again parses only a few files.
 //
-//   69a7db 4 3f1 c4 9e
+//   69a7db 1 f5b 6d 7f
 //   |      | |   |  check digits, by which a mistyped id fails at once
 //   |      | |   tells apart suggestions whose first six digits agree
 //   |      | its file

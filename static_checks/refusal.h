@@ -69,6 +69,7 @@ enum class RefusalCode : std::uint8_t {
   NewError,
   MeaningChanged,
   Layout,
+  MixedEncodings,
   ReadOnly,
   FileChanged,
   TestFailed,

@@ -49,9 +49,7 @@ class Chat {
         testCommand_(arguments.testCommand),
         kinds_(arguments.kinds),
         model_(settings.llm, console),
-        live_(
-            root_, [this, flags = arguments.flags] { return settingsFor(flags); },
-            console.reporter()),
+        live_([this, flags = arguments.flags] { return settingsFor(flags); }, console.reporter()),
         input_(console, [this](auto line) { return completionsOf(line, session().catalogue()); }) {}
 
   void run(const Words& scope) {

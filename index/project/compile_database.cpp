@@ -212,6 +212,7 @@ void addDatabase(CompileDatabase& database, CompileDatabase other) {
         fmt::format("with several -p, each must lead to a {} for this project", kCommandsName),
         kRegenerate);
   }
+  database.furtherFiles.push_back(other.file);
   std::multimap<std::string, std::size_t> variants;
   for (std::size_t i = 0; i < database.units.size(); ++i)
     variants.emplace(database.units[i].file, i);

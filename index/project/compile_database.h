@@ -27,8 +27,9 @@ struct CompileDatabase {
 
   Origin origin = Origin::Guessed;
   Path file;
-  std::vector<Unit> units;   ///< From compile_commands.json, without repeats.
-  CompileFlags commonFlags;  ///< From compile_flags.txt.
+  std::vector<Unit> units;         ///< From compile_commands.json, without repeats.
+  CompileFlags commonFlags;        ///< From compile_flags.txt.
+  std::vector<Path> furtherFiles;  ///< Those of the other configurations.
 };
 
 /// Looks in `given` (a folder or a file), else in the root and its build folders. Throws Error.

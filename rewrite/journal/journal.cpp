@@ -164,9 +164,7 @@ std::optional<Journal::Recovery> Journal::recoverLocked() {
   return Recovery{entry.description, obstacles.front().file, renamed(*record, kDone)};
 }
 
-/// A file that holds its old text already, as after `git checkout`, is left alone. The record
-/// counts as unfinished only once all is staged, so a failure before that leaves the edit as it
-/// was.
+/// A file that holds its old text already, as after `git checkout`, is left alone.
 Refusals Journal::rollBack(const Path& record, const JournalEntry& entry) const {
   Refusals refusals;
   std::vector<Replacement> replacements;
@@ -188,8 +186,13 @@ Refusals Journal::rollBack(const Path& record, const JournalEntry& entry) const 
 
   const DeferredSignals untilWritten;
   StagedFiles files(root_, std::move(replacements), beforeStep_);
-  files.stage();
   const Path unfinished = renamed(record, kUnfinished);
+  try {
+    files.stage();
+  } catch (const Error&) {
+    renameRecord(unfinished, record);  // No file is touched yet, so the edit stays as it was.
+    throw;
+  }
   files.commit();
   beforeStep_();
   if (unlink(unfinished.c_str()) != 0) throw diskFailure(unfinished);

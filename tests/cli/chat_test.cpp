@@ -318,6 +318,27 @@ TEST_CASE("the chat notices edits made elsewhere, and parses only what they touc
   CHECK_SAYS(enter(terminal, "/suggest"), "Nothing looks misplaced");
 }
 
+TEST_CASE("the chat notices a change in any of several compilation databases") {
+  Project project(shopFiles());
+  project.environment = {{"TERM", "dumb"}};
+  const auto configure = [&](const std::string& folder, const std::string& flag) {
+    project.write(
+        folder + "/compile_commands.json",
+        fmt::format(
+            R"([{{"directory": "{}", "file": "order.cpp", "command": "c++ {} -c order.cpp"}}])",
+            project.root().string(), flag));
+  };
+  configure("debug", "-DCHECKED");
+  configure("release", "-DNDEBUG");
+  Terminal terminal(project.asUser({REHOME_BINARY, "chat", "-p", "debug", "-p", "release"}),
+                    project.root());
+  terminal.awaitPrompt();
+  for (const char* folder : {"debug", "release"}) {
+    configure(folder, "-DOTHER");
+    CHECK_SAYS(enter(terminal, "/suggest"), "Read 1 changed file anew");
+  }
+}
+
 TEST_CASE("Ctrl-C cancels the step, and not the chat") {
   const MockServer stalling(std::vector{MockReply{.stalls = true}});
   Project project(shopFiles());

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -136,6 +137,54 @@ TEST_CASE("an edit is verified in units whose flags force an include") {
   project.mustRun("rehome apply --yes " +
                   hintsOf(project, "--kind broad-variable").at(0)["id"].get<std::string>());
   CHECK(project.read("ids.cpp").starts_with("int nextId() {"));
+}
+
+TEST_CASE("a hint rejects the flags that shape a move, and warns of those that permit one") {
+  const Project project(smellyFiles());
+  const std::string apply =
+      "apply --diff " + hintsOf(project, "--kind duplicate-code")[0]["id"].get<std::string>();
+  const CommandResult shaped = project.rehome(apply + " --file none.cpp --access private");
+  CHECK(shaped.status == 2);
+  CHECK(hasSubstring(shaped.err, "cannot follow --file, --access"));
+  const CommandResult permitted = project.rehome(apply + " --widen friend");
+  CHECK(permitted.status == 0);
+  CHECK(hasSubstring(permitted.err, "ignores --widen"));
+}
+
+TEST_CASE("a hint that cannot be applied comes after a weaker one that can") {
+  const auto speaking = [](const std::string& name) {
+    return replaceAll(summingFunction(name), "sum += ", "sum += sizeof(__func__) + 3 * count + ");
+  };
+  Project project(smellyFiles());
+  project.write("c.cpp", speaking("first") + speaking("second") + speaking("third"));
+  const auto hints = hintsOf(project, std::string(kHintKinds) + " --all");
+  const auto& last = hints.back();
+  CHECK(last["apply"] == "manual");
+  CHECK(std::ranges::any_of(hints, [&](const auto& one) {
+    return one["apply"] == "automatic" && one["confidence"] < last["confidence"];
+  }));
+}
+
+TEST_CASE("dismissing a long constant leaves another that begins alike") {
+  std::string source = "void fail(const char*);\n";
+  for (const char* function : {"a", "b", "c"}) {
+    source += fmt::format(R"(void {}(int n) {{
+  if (n == 0) fail("could not open the configuration file for reading");
+  if (n == 1) fail("could not open the configuration file for writing");
+}}
+)",
+                          function);
+  }
+  const Project project({{"a.cpp", source}});
+  const std::string query = "--kind duplicate-constant --all";
+  REQUIRE(hintsOf(project, query).size() == 2);
+  project.rehome("chat", "/suggest " + query + "\n/dismiss 1 --share\n");
+  CHECK(hintsOf(project, query).size() == 1);
+
+  // Release 0.1.0 stored the key without its hash, and such a line keeps hiding both.
+  const std::string stored = project.read(".rehome-dismissed");
+  project.write(".rehome-dismissed", stored.substr(0, stored.rfind(" [")));
+  CHECK(hintsOf(project, query).empty());
 }
 
 TEST_CASE("settings and comments silence hints") {

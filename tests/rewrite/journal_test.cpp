@@ -35,11 +35,12 @@ struct Fixture {
   }
 
   /// Runs the action in a process that is killed at that step; false if it has fewer steps.
-  bool killedAt(int step, const std::function<void(Journal&)>& action) const {
+  bool killedAt(int step, const std::function<void(Journal&)>& action, int signal = SIGKILL) const {
     bool killed = false;
     const auto work = [&](std::size_t) {
-      Journal doomed(project.root(), [left = step]() mutable {
-        if (left-- == 0) raise(SIGKILL);
+      std::signal(SIGTERM, SIG_DFL);
+      Journal doomed(project.root(), [left = step, signal]() mutable {
+        if (left-- == 0) raise(signal);
       });
       action(doomed);
       return std::string();
@@ -67,6 +68,84 @@ TEST_CASE_FIXTURE(Fixture, "an undo that is killed at any step leaves all files 
     journal.recover();
     REQUIRE(project.snapshot() == (step == 0 ? after() : before));
   }
+  CHECK(project.snapshot() == before);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a signal at any step of a write waits until all files are written") {
+  for (int step = 0; step < 10; ++step) {
+    CHECK(killedAt(step, [&](Journal& doomed) { doomed.write(entry); }, SIGTERM));
+    REQUIRE(project.snapshot() == after());
+    journal.undo();
+  }
+}
+
+TEST_CASE_FIXTURE(Fixture, "an edit whose process dies during its test is rolled back") {
+  const auto dying = [] {
+    raise(SIGKILL);
+    return Refusals();
+  };
+  CHECK(killedAt(-1, [&](Journal& doomed) { doomed.write(entry, dying); }));
+  REQUIRE(project.snapshot() == after());
+  CHECK(journal.recover()->editedFile.empty());
+  CHECK(project.snapshot() == before);
+}
+
+TEST_CASE_FIXTURE(Fixture, "while an edit is tested, others neither write nor roll it back") {
+  const auto test = [&] {
+    Journal other(project.root());
+    CHECK_FALSE(other.recover());
+    CHECK_THROWS_WITH(other.write({"other", {{"d.h", std::nullopt, "d"}}}),
+                      doctest::Contains("is testing"));
+    CHECK_THROWS_WITH(other.undo(), doctest::Contains("is testing"));
+    CHECK(project.snapshot() == after());
+    return Refusals{{RefusalCode::TestFailed}};
+  };
+  CHECK(journal.write(entry, test).size() == 1);
+  CHECK(project.snapshot() == before);
+  CHECK_FALSE(journal.undo());
+}
+
+TEST_CASE_FIXTURE(Fixture, "a half-written edit that somebody has worked on blocks nothing") {
+  CHECK(killedAt(7, [&](Journal& doomed) { doomed.write(entry); }));
+  project.write("a.h", "mended by hand");
+  const Files mended = project.snapshot();
+  CHECK(journal.recover()->editedFile == "a.h");
+  CHECK_FALSE(journal.recover());
+  CHECK(project.read("a.h") == "mended by hand");
+  CHECK(project.read("sub/b.cpp") == mended.at("sub/b.cpp"));
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "an undo that the disk fails before any file is touched can be repeated") {
+  journal.write(entry);
+  for (int step = 0; step < 5; ++step) {
+    Journal failing(project.root(), [left = step]() mutable {
+      if (left-- == 0) throw Error("No space left on device", "");
+    });
+    CHECK_THROWS_AS(failing.undo(), Error);
+    CHECK_FALSE(journal.recover());
+    REQUIRE(project.snapshot() == after());
+  }
+  journal.undo();
+  CHECK(project.snapshot() == before);
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "undo passes over files that are back already, and an edit can be dropped") {
+  journal.write(entry);
+  journal.write({"second", {{"d.h", std::nullopt, "d"}}});
+  project.write("d.h", "theirs");
+  CHECK(journal.undo()->refusals.size() == 1);
+  CHECK(readJournalEntry(journal.drop().value()).description == "second");
+  project.write("a.h", "old a");
+  CHECK(journal.undo()->refusals.empty());
+  before["d.h"] = "theirs";
+  CHECK(project.snapshot() == before);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a read-only file is refused") {
+  fs::permissions(project.root() / "c.cpp", fs::perms(0444));
+  CHECK(journal.write(entry).at(0).code == RefusalCode::ReadOnly);
   CHECK(project.snapshot() == before);
 }
 
@@ -131,6 +210,17 @@ TEST_CASE_FIXTURE(Fixture, "a journal from another machine is ignored") {
   journal.write(entry);
   const ScopedVariable otherUser("XDG_STATE_HOME", project.home() / "other");
   CHECK_FALSE(Journal(project.root()).undo());
+}
+
+TEST_CASE_FIXTURE(Fixture, "an adopted journal's edits are older than one's own") {
+  journal.write(entry);
+  const ScopedVariable newHome("XDG_STATE_HOME", project.home() / "new");
+  Journal own(project.root());
+  own.write({"second", {{"a.h", "new a", "newer a"}}});
+  own.adopt(strandedStateFolders(project.root(), kJournalState).at(0));
+  CHECK(own.undo()->entry.description == "second");
+  CHECK(own.undo()->entry.description == "edit");
+  CHECK(project.snapshot() == before);
 }
 
 TEST_CASE_FIXTURE(Fixture, "an entry of format 1 is read, and a damaged or newer one is named") {

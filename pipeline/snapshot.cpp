@@ -1,0 +1,35 @@
+#include "pipeline/snapshot.h"
+
+#include "support/collections.h"
+
+namespace rehome {
+
+ProjectSnapshot::ProjectSnapshot(const Index& index) : root_(index.root()) {
+  // The catalogue's hashes are of the very bytes that were analysed.
+  for (const CatalogueFile& file : index.catalogue().files()) contents_[file.path] = file.content;
+  std::vector<std::string> others{".rehome.toml", "compile_flags.txt", "compile_commands.json",
+                                  "build/compile_commands.json"};
+  append(others, index.catalogue().skipped());
+  others.push_back(relativeIfUnder(index.database().file, root_));
+  for (const Path& file : index.database().furtherFiles)
+    others.push_back(relativeIfUnder(file, root_));
+  for (const std::string& path : others) contents_[path] = contentOf(path);
+}
+
+std::vector<std::string> ProjectSnapshot::changedFiles() const {
+  std::vector<std::string> changed;
+  for (const auto& [path, content] : contents_) {
+    if (contentOf(path) != content) changed.push_back(path);
+  }
+  for (const std::string& path : listSourceFiles(root_, {})) {
+    if (!contents_.contains(path) && contentOf(path) != 0) changed.push_back(path);
+  }
+  return changed;
+}
+
+Hash ProjectSnapshot::contentOf(const std::string& path) const {
+  const auto bytes = tryReadFile(root_ / path);
+  return bytes ? hashOf(*bytes) : 0;
+}
+
+}  // namespace rehome
