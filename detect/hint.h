@@ -14,14 +14,14 @@ namespace rehome {
 
 struct Hint {
   Smell smell;
-  Hash identity = 0;      ///< The same while the code that it concerns is.
-  std::string signature;  ///< Outlives edits of that code; a dismissal holds for it.
+  Hash identity = 0;      ///< The id comes from it. It changes when the code concerned does.
+  std::string signature;  ///< Survives edits of that code, so dismissals are stored under it.
   /// A less exact signature that stored dismissals and ratings may hold; empty if there is none.
   std::string formerSignature;
   std::string subject;  ///< The first site's function, or the variable, or the first class.
   std::string host;
-  double logOdds = 0;  ///< That a maintainer wants the edit.
-  bool isNameNew = true;
+  double logOdds = 0;     ///< The log-odds that a maintainer wants the edit.
+  bool isNameNew = true;  ///< False if `smell.name` is one that the code has already.
   Refusals obstacles;
 
   std::string reason;
@@ -36,9 +36,10 @@ struct HintSearch {
   std::vector<const CatalogueFile*> wanted;  ///< In the catalogue's order.
   std::vector<std::string> ignored;
   std::vector<std::string> publicHeaders;
-  bool keepsOverlapping = false;  ///< An id is sought, which a better hint must not hide.
+  /// Set to look up an id, which an overlapping better hint must not hide.
+  bool keepsOverlapping = false;
 
-  /// The project's own C++, as far as this build compiles it.
+  /// True for the project's own C++ files that this build compiles, tests aside.
   bool mayEdit(const CatalogueFile& file) const;
   bool wants(const std::string& file) const;
   Evidence evidence(const FactBase& facts) const {

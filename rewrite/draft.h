@@ -9,7 +9,8 @@
 
 namespace rehome {
 
-/// A plan in the making, with the edits that can be written only once all of its parts have spoken.
+/// A plan in the making. Includes, removals and nested replacements depend on each other, so they
+/// are collected here and become edits at the end.
 struct Draft {
   const Evidence& evidence;
   Includes includes;
@@ -20,7 +21,7 @@ struct Draft {
   Draft(const Evidence& known, const Units& units)
       : evidence(known), includes(known, units), removals(known) {}
 
-  /// The plan with all that is still pending.
+  /// The plan, with the collected edits added.
   Plan finish() &&;
 
   Rewriter& rewriterOf(const std::string& file) {

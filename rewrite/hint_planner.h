@@ -11,12 +11,11 @@ namespace rehome {
 
 using HintPlanner = Plan (*)(const Smell&, const Evidence&, const Units&);
 
-/// For a smell that the index showed, and these facts do not.
+/// The refusal for a smell that the detector saw, but the planner's own parse does not show.
 inline CannotEdit smellIsGone(const Smell& smell, const Evidence& evidence) {
-  const Region& site = smell.sites.front();
-  return CannotEdit({RefusalCode::Conditional, site.file,
-                     evidence.text(site.file).lineOf(site.span.begin),
-                     "this code is not the same in every configuration"});
+  return CannotEdit(refusalAt(RefusalCode::Conditional, smell.sites.front().start(),
+                              evidence.sources,
+                              "this code is not the same in every configuration"));
 }
 
 }  // namespace rehome

@@ -28,7 +28,7 @@ void mergeTokens(const Region& kept, const Region& dropped, const Sources& sourc
   const auto ours = sources.text(kept.file).tokensIn(kept.span);
   const auto theirs = sources.text(dropped.file).tokensIn(dropped.span);
   for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
-    // Literals that differ are handed in.
+    // A literal that differs becomes an argument, so both values survive.
     if (ours[i].isName() || ours[i] == theirs[i].text)
       plan.merged.push_back({{kept.file, ours[i].offset}, {dropped.file, theirs[i].offset}});
   }

@@ -1,4 +1,5 @@
-// A plan is a plain value: edits to files, and what they intend to change. It knows no refactoring.
+// A plan is a plain value: edits to files, and the changes of meaning that they intend. The
+// verifier refuses any other change of meaning, and needs to know nothing else of a refactoring.
 #pragma once
 
 #include <stdexcept>
@@ -8,6 +9,7 @@
 #include "index/sources.h"
 #include "rewrite/text.h"
 #include "static_checks/refusal.h"
+#include "support/collections.h"
 
 namespace rehome {
 
@@ -19,11 +21,11 @@ struct Edit {
 
 struct NewFile {
   std::string path;
-  std::string sibling;  ///< In the same folder. It lends its line ends and its flags.
+  std::string sibling;  ///< A file in the same folder, whose line ends and flags it takes.
 };
 
-/// Two tokens, of which only the first is left to serve for both.
-struct Twins {
+/// The same token in two copies of some code, of which the edit keeps one.
+struct MergedToken {
   Place kept;
   Place dropped;
 };
@@ -31,30 +33,50 @@ struct Twins {
 struct Plan {
   /// Insertions at one place keep their order. Line ends are made to match each file's.
   std::vector<Edit> edits;
-  /// For each entity that is declared anew, the places of its name in its old declarations.
+  // The fields from here to `merged` instruct the verifier. All their places are in the old text.
+
+  /// For each entity that gets a new declaration, the places of its name in the old ones. A use of
+  /// any old one may become a use of the new one. `Shape::weight` moves to Metal: its name in the
+  /// class, and its name in the definition.
   std::vector<std::vector<Place>> redeclared;
-  /// Member names that gain or lose an implicit `this` on purpose.
+  /// Member names that may gain or lose an implicit `this`, such as `density` when `metal.density`
+  /// becomes `density`. They must lie in reshaped text.
   std::vector<Place> rebound;
-  /// Expressions that are rearranged, so that their implicit conversions sit elsewhere.
+  /// Rearranged code, such as `s.weight(m)` that becomes `m.weight()`. Its implicit conversions and
+  /// constructor calls may sit at other tokens, but none may be new.
   std::vector<Region> reshaped;
-  /// Text that goes to another function, whose instantiations have other names.
+  /// Statements that go to another function, as from `print<int>` to `sumOrders<int>`. Since the
+  /// instantiations change their names, all of them are compared together.
   std::vector<Region> relocated;
-  /// Class templates, such as `optional`, that reshaped text may newly convert to.
+  /// Class templates that reshaped code may newly convert to: "optional" when `return n;` goes to
+  /// a function that returns `std::optional<int>`.
   std::vector<std::string> wrappers;
-  /// Declarations that are copied to another scope or file, with all that is declared in them.
+  /// Declarations that go to another scope or file, such as `static int count;` that becomes a
+  /// member. All that they declare is recognised by where it came from, and not by its name.
   std::vector<Region> rehomed;
-  /// Text that goes to a base class, which is then the class of its `this`.
+  /// A class or enum is among the rehomed. Instantiations such as `vector<Node>` then change their
+  /// names too, and are recognised by the place of their template.
+  bool rehomesTypes = false;
+  /// Code that goes to a base class, so that the implicit `this` of `hp_ > 0` has another type.
   std::vector<Region> inherited;
-  std::vector<Twins> merged;             ///< They must have meant the same.
-  std::vector<NewFile> created;          ///< The edits find them empty.
-  bool rehomesTypes = false;             ///< Then the instantiations for them have other names too.
-  std::vector<std::string> notes;        ///< For the preview.
-  std::vector<std::string> assumptions;  ///< What rests on the user's word, and nothing checked.
+  /// An extra check. Where one copy of `log(x)` replaces two, both must have called the same `log`.
+  std::vector<MergedToken> merged;
+
+  /// Files that do not exist yet, such as a new header. To the edits they are empty.
+  std::vector<NewFile> created;
+  /// Remarks for the preview, such as "limits.h is new; add it wherever the build lists headers".
+  std::vector<std::string> notes;
+  /// What the user asserted and nothing checked, such as that two fields given to --map are equal.
+  std::vector<std::string> assumptions;
 
   Plan& operator+=(const Plan& other);
 };
 
-/// Thrown where the text does not allow an edit that the facts did.
+inline bool anyHolds(const std::vector<Region>& regions, const Place& place) {
+  return anyOf(regions, [&](const Region& region) { return region.contains(place); });
+}
+
+/// Thrown if the checks allow an edit, but the text does not, as when a macro writes the code.
 class CannotEdit : public std::runtime_error {
  public:
   CannotEdit(const std::string& file, std::uint32_t line, const std::string& cause)
@@ -71,7 +93,7 @@ inline void throwIfAny(const Refusals& refusals) {
   if (!refusals.empty()) throw CannotEdit(refusals);
 }
 
-/// Pairs the tokens of two spans that say the same.
+/// Adds the tokens of two copies of some code to Plan::merged, pair by pair.
 void mergeTokens(const Region& kept, const Region& dropped, const Sources& sources, Plan& plan);
 
 /// One file as a plan leaves it.
@@ -80,7 +102,7 @@ struct ChangedFile {
   std::string before;
   Text after;
   std::vector<Span> edited;  ///< In `after`.
-  std::string sibling;       ///< Only of a new file.
+  std::string sibling;       ///< NewFile::sibling; empty for a file that exists.
 
   bool isNew() const { return !sibling.empty(); }
 };

@@ -18,7 +18,7 @@ class Rewriter {
   const std::string& file() const { return file_; }
   const SourceText& source() const { return source_; }
 
-  /// The first replacement of a span stands. One of an empty span is an insertion.
+  /// If a span is replaced twice, the first replacement wins. An empty span makes an insertion.
   void replace(Span span, std::function<Text()> make);
   void replace(Span span, Text text);
 
@@ -28,8 +28,8 @@ class Rewriter {
   /// The outermost replacements.
   std::vector<Edit> edits() const;
 
-  /// A bracketed list with one item left out (or none, if `dropped` is out of range) and others put
-  /// after `before` of those that stay. The gaps between the items stay as the author had them.
+  /// The inside of a bracketed list without the item at index `dropped` (out of range to keep all).
+  /// `added` goes in after the first `before` items that stay. Gaps stay as the author had them.
   Text renderList(Span inside, const std::vector<Span>& items, std::size_t dropped,
                   const std::vector<Text>& added, std::size_t before) const;
   /// The comments in the span that `result` lacks, ready to stand in front of an expression.

@@ -53,7 +53,7 @@ void Text::replace(Span span, const Text& with) {
   *this = slice({0, span.begin}) + with + slice({span.end, size_});
 }
 
-void Text::reindent(std::string_view from, std::string_view to, bool exactly) {
+void Text::reindent(std::string_view from, std::string_view to) {
   if (from == to) return;
   const SourceText text(str());
   for (std::uint32_t number = text.lineCount(), start = text.size(); number > 1; --number) {
@@ -62,7 +62,7 @@ void Text::reindent(std::string_view from, std::string_view to, bool exactly) {
     const std::string_view indentation = text.indentationAt(start);
     const bool stays = indentation.size() == line.size() || line.starts_with('#') ||
                        text.tokenBefore(start).end() > start;
-    if (!stays && (exactly ? indentation == from : indentation.starts_with(from))) {
+    if (!stays && indentation.starts_with(from)) {
       replace({start, start + Offset(from.size())}, std::string(to));
     }
   }

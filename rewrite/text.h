@@ -46,9 +46,9 @@ class Text {
   Text slice(Span span) const;
   void replace(Span span, const Text& with);
 
-  /// Swaps the start of each line after the first. Blank lines, directives and the insides of
-  /// string literals stay. With `exactly`, so do lines that are indented further.
-  void reindent(std::string_view from, std::string_view to, bool exactly = false);
+  /// Replaces the indentation `from` at the start of each line after the first. Blank lines,
+  /// directives and the insides of string literals stay.
+  void reindent(std::string_view from, std::string_view to);
   void setLineEnds(std::string_view lineEnd);
 
  private:

@@ -47,21 +47,19 @@ bool isIgnored(std::string_view name, const std::vector<std::string>& patterns) 
 }
 
 std::optional<Refusal> whyImmovable(const Symbol& function, const Evidence& evidence) {
-  const auto refusal = [&](RefusalCode code, std::string subject) {
-    return Refusal{code, function.file, function.line, std::move(subject)};
-  };
   const std::string name = function.qualifiedName();
   if (!function.isFunction() || function.isOperator())
-    return refusal(RefusalCode::SpecialMember, name);
-  if (function.traits.isVirtual) return refusal(RefusalCode::Virtual, name);
-  if (function.traits.isExternC) return refusal(RefusalCode::SharedWithC, name);
+    return refusalAt(RefusalCode::SpecialMember, function, name);
+  if (function.traits.isVirtual) return refusalAt(RefusalCode::Virtual, function, name);
+  if (function.traits.isExternC) return refusalAt(RefusalCode::SharedWithC, function, name);
   const CatalogueFile* file = evidence.catalogue.file(function.file);
   if (function.traits.isSystem || file == nullptr) {
-    return refusal(RefusalCode::NotEditable,
-                   name + " is declared in a system header or outside the project");
+    return refusalAt(RefusalCode::NotEditable, function,
+                     name + " is declared in a system header or outside the project");
   }
   if (!isEditable(file->role))
-    return refusal(RefusalCode::NotEditable, fmt::format("{} is {}", name, describe(file->role)));
+    return refusalAt(RefusalCode::NotEditable, function,
+                     fmt::format("{} is {}", name, describe(file->role)));
   return std::nullopt;
 }
 
@@ -91,7 +89,8 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
   if (definition.traits.isSpecialisation) return "it specialises a template";
   const CatalogueClass* host = evidence.catalogued(evidence.symbol(function.parent));
   const MemberOutline* written = host != nullptr ? host->member(function.name) : nullptr;
-  // Where a base class's header is missing, only the text still says so.
+  // If a base class's header is missing, the parse cannot tell that the method overrides. Only
+  // `virtual` or `override` in the text does.
   if (written != nullptr && written->isVirtual &&
       host->bases.size() < host->outline->bases.size()) {
     return "it overrides a virtual method";
@@ -100,7 +99,7 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
                                                       "to_json", "from_json", "PrintTo"})) {
     return "the language or a library finds it by its name";
   }
-  // Clang drops the statements that it cannot make sense of.
+  // Clang drops statements with errors, which can make a long body look like an accessor.
   const auto body = definition.traits.hasErrors
                         ? evidence.text(definition.file).tokensIn(definition.body)
                         : std::span<const Token>();

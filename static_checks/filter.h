@@ -13,7 +13,8 @@ namespace rehome {
 /// True if one of the glob patterns matches the qualified name, or a scope around it.
 bool isIgnored(std::string_view name, const std::vector<std::string>& patterns);
 
-/// Why the language or the project's bounds tie the function to its place.
+/// Why the function can move nowhere: it is virtual, an operator, has C linkage, or lies in code
+/// that the project does not own.
 std::optional<Refusal> whyImmovable(const Symbol& function, const Evidence& evidence);
 
 /// Why a class can take no method at all.
@@ -24,7 +25,8 @@ std::optional<Refusal> whyNoTarget(const CatalogueClass& target, const IncludeGr
 std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Evidence& evidence,
                                        const std::vector<std::string>& ignored);
 
-/// The part of that which holds for every kind of suggestion: the user has asked for silence.
+/// Why the user wants no suggestion of any kind for the function: a suppressing comment, or the
+/// ignore list.
 std::optional<std::string> whySuppressed(const FunctionFacts& definition, const Evidence& evidence,
                                          const std::vector<std::string>& ignored);
 

@@ -48,7 +48,8 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
 
 std::optional<Refusal> whyHeaderCannotTake(const std::string& name, const std::string& header,
                                            const Evidence& evidence) {
-  // One that only defines the same function or class would break the one-definition rule.
+  // A namesake anywhere in the program could break the one-definition rule, even in a file that
+  // does not include the header.
   const bool isDefinedSomewhere =
       evidence.catalogue.namesakes(name) > 0 || !evidence.catalogue.classesNamed(name).empty();
   for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {

@@ -14,7 +14,8 @@ bool mutates(const FunctionFacts& function, SymbolId field) {
                [&](const Use& use) { return use.symbol == field && use.traits.mutates; });
 }
 
-/// Whether a file that has no facts here could change the field. `field->` only follows it.
+/// Whether a file that was not parsed could change the field. Any mention counts, except `field->`,
+/// which only reads the pointer.
 bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
   return anyOf(evidence.catalogue.filesMentioning(field.name), [&](const CatalogueFile* file) {
     if (evidence.facts.file(file->path) != nullptr || !mayHaveAccess(*file, field, evidence) ||
@@ -88,7 +89,7 @@ bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Eviden
   if (member.access != Access::Private || owner == nullptr || !owner->friends.empty() ||
       file.path == named.file)
     return true;
-  // Only the class's own code is left, and that of the classes in it. A macro may end up there.
+  // Only the class's own code and its nested classes may name the member, or a macro that they use.
   const auto isInOwner = [&](const auto& name) { return contains(split(name, "::"), named.name); };
   const SourceText& text = evidence.text(file.path);
   return anyOf(file.outline.classes,
@@ -122,7 +123,7 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const E
       if (!runs || callee.effect != Effect::Writes || !seen.insert(callee.id).second) continue;
       const FunctionFacts* body = callee.traits.isVirtual ? nullptr : facts.definitionOf(callee.id);
       if (body != nullptr) pending.push_back(body);
-      // Behind a lock or a wait, another thread has its turn.
+      // While the callee locks or waits, another thread may change the field.
       const std::string name = toLower(callee.name);
       const bool yields =
           hasSubstring(name, "lock") || hasSubstring(name, "wait") || name == "join";

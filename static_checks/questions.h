@@ -35,7 +35,8 @@ std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts
 /// The namespace in which a symbol, or its outermost class, is declared.
 std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 
-/// A variable or a function with state that the span uses, and each unit has its own of; or null.
+/// The first thing used in the span of which each translation unit has its own copy, such as
+/// `static int count;`. Null if there is none.
 const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const FactBase& facts);
 
 bool isInLambda(const FunctionFacts& function, Offset offset);

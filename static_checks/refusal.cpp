@@ -1,6 +1,7 @@
 #include "static_checks/refusal.h"
 
 #include <array>
+#include <utility>
 
 #include "support/collections.h"
 #include "support/text.h"
@@ -182,6 +183,19 @@ std::string Refusal::cause() const { return replaceAll(wordingOf(code).cause, "{
 std::string Refusal::remedy() const {
   const std::string general(wordingOf(code).remedy);
   return advice.empty() ? general : advice + " Otherwise: " + general;
+}
+
+Refusal refusalAt(RefusalCode code, const Place& place, const Sources& sources,
+                  std::string subject) {
+  return {code, place.file, sources.text(place.file).lineOf(place.offset), std::move(subject)};
+}
+
+Refusal refusalAt(RefusalCode code, const Symbol& symbol, std::string subject) {
+  return {code, symbol.file, symbol.line, std::move(subject)};
+}
+
+void addOnce(Refusals& refusals, Refusal refusal) {
+  if (!contains(refusals, refusal)) refusals.push_back(std::move(refusal));
 }
 
 std::string_view nameOf(Applicability applicability) {

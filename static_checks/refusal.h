@@ -5,6 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "index/facts.h"
+#include "index/sources.h"
+
 namespace rehome {
 
 /// Every reason for not making an edit. docs/refusals.md gives an example of each.
@@ -95,6 +98,13 @@ struct Refusal {
 };
 
 using Refusals = std::vector<Refusal>;
+
+/// A refusal that points to the line of a place, or to a symbol's declaration.
+Refusal refusalAt(RefusalCode code, const Place& place, const Sources& sources,
+                  std::string subject);
+Refusal refusalAt(RefusalCode code, const Symbol& symbol, std::string subject);
+/// Adds the refusal, unless the list holds the same one.
+void addOnce(Refusals& refusals, Refusal refusal);
 
 /// How near an edit is to being made, the nearest first.
 enum class Applicability : std::uint8_t {

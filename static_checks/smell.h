@@ -7,12 +7,12 @@
 
 namespace rehome {
 
-/// Where a smell lies. It holds no pointer, so it can be checked again on the facts of other
-/// parses.
+/// Where a smell lies. It holds no pointer into facts, so a planner can check it again after a new
+/// parse.
 struct Smell {
   std::vector<Region> sites;
-  std::vector<std::string> files;  ///< Those whose facts the check needs.
-  std::string name;                ///< For what the edit declares.
+  std::vector<std::string> files;  ///< The files whose facts the check needs.
+  std::string name;                ///< The name of what the edit declares.
 };
 
 }  // namespace rehome

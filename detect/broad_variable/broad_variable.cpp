@@ -54,7 +54,7 @@ std::vector<GlobalVariable> globalsIn(const HintSearch& search) {
   return globals;
 }
 
-/// All the files that could name the variable; none if they are many, or one is beyond a parse.
+/// All the files that could name the variable. None if they are many, or one cannot be parsed.
 std::vector<std::string> possibleUsersOf(const GlobalVariable& global,
                                          const std::vector<const CatalogueFile*>& mentioning,
                                          const HintSearch& search) {
@@ -80,10 +80,10 @@ std::vector<std::string> possibleUsersOf(const GlobalVariable& global,
              : files;
 }
 
-/// True if the declaration before or after it is a variable's too, with no blank line between.
-bool standsInAList(const Narrowing& narrowing, const Evidence& evidence) {
+/// True if the declaration before or after it is a variable's too, and both or neither are const.
+bool standsInAList(const BroadVariable& broad, const Evidence& evidence) {
   const FunctionFacts& own =
-      narrowing.declarations.empty() ? *narrowing.definition : *narrowing.declarations.front();
+      broad.declarations.empty() ? *broad.definition : *broad.declarations.front();
   const SourceText& text = evidence.text(own.file);
   return anyOf(evidence.facts.unitOf(own.file)->variables, [&](const VariableFacts& other) {
     const Span between{std::min(own.nameOffset, other.nameOffset),
@@ -91,19 +91,20 @@ bool standsInAList(const Narrowing& narrowing, const Evidence& evidence) {
     const auto tokens = text.tokensIn(between);
     return other.file == own.file && std::ranges::count(tokens, ";", &Token::text) == 1 &&
            !contains(tokens, "namespace") && evidence.symbol(other.symbol).parent == 0 &&
-           evidence.symbol(other.symbol).traits.isConst == narrowing.symbol->traits.isConst;
+           evidence.symbol(other.symbol).traits.isConst == broad.symbol->traits.isConst;
   });
 }
 
-/// State gains from being hidden. A constant harms nobody, and is often kept with its like.
-double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
+/// The log-odds that a maintainer wants the edit. Hiding mutable state helps. A constant harms
+/// nobody, and is often kept beside related ones.
+double worthOfBroadVariable(const BroadVariable& broad, const Evidence& evidence) {
   constexpr std::uint32_t kLongDefinition = 8;
   constexpr std::uint32_t kNearLines = 20;
-  const Symbol& symbol = *narrowing.symbol;
-  const FunctionFacts& definition = *narrowing.definition;
+  const Symbol& symbol = *broad.symbol;
+  const FunctionFacts& definition = *broad.definition;
   const SourceText& text = evidence.text(definition.file);
-  const bool leavesHeader = isHeader(symbol.file) && !isHeader(narrowing.uses.front().name.file);
-  const bool isConstant = symbol.traits.isConst || narrowing.variable->type == kStringType;
+  const bool leavesHeader = isHeader(symbol.file) && !isHeader(broad.uses.front().name.file);
+  const bool isConstant = symbol.traits.isConst || broad.variable->type == kStringType;
   double logOdds = isConstant ? 0.7 : 1.7;
   if (leavesHeader || !symbol.traits.isInternal) logOdds += 0.5;
   const bool isApi =
@@ -111,52 +112,55 @@ double worthOfNarrowing(const Narrowing& narrowing, const Evidence& evidence) {
       (isHeader(symbol.file) &&
        anyOf(evidence.catalogue.file(symbol.file)->outline.identifiers, looksLikeExportMacro));
   if (isApi) logOdds -= isConstant ? 2.0 : 1.5;
-  const bool leavesItsPlace = narrowing.scope != NarrowScope::File || narrowing.before;
-  if (leavesItsPlace && standsInAList(narrowing, evidence)) logOdds -= isConstant ? 1.5 : 0.4;
-  if (narrowing.scope == NarrowScope::Function &&
+  const bool leavesItsPlace = broad.scope != VariableHome::File || broad.before;
+  if (leavesItsPlace && standsInAList(broad, evidence)) logOdds -= isConstant ? 1.5 : 0.4;
+  if (broad.scope == VariableHome::Function &&
       text.lineOf(definition.extent.end) - definition.line > kLongDefinition)
     logOdds -= 1.5;
   // A file's constants at its top are there to be seen.
-  if (isConstant && narrowing.scope == NarrowScope::Function && !leavesHeader &&
-      narrowing.function->line > definition.line + kNearLines)
+  if (isConstant && broad.scope == VariableHome::Function && !leavesHeader &&
+      broad.function->line > definition.line + kNearLines)
     logOdds -= 0.5;
-  if (narrowing.scope == NarrowScope::Class && !isHeader(symbol.file) &&
-      isHeader(evidence.symbol(narrowing.owner).file))
+  if (broad.scope == VariableHome::Class && !isHeader(symbol.file) &&
+      isHeader(evidence.symbol(broad.owner).file))
     logOdds -= 1.2;
   return logOdds;
 }
 
-Hint hintForVariable(const Narrowing& narrowing, Smell smell, const Evidence& evidence) {
-  const Symbol& symbol = *narrowing.symbol;
-  const std::string home = narrowing.scope == NarrowScope::Function
-                               ? evidence.symbol(narrowing.function->symbol).qualifiedName()
-                           : narrowing.scope == NarrowScope::Class
-                               ? evidence.symbol(narrowing.owner).qualifiedName()
-                               : narrowing.uses.front().name.file;
+std::string nameOfNewScope(const BroadVariable& broad, const Evidence& evidence) {
+  if (broad.scope == VariableHome::File) return broad.uses.front().name.file;
+  const bool isClass = broad.scope == VariableHome::Class;
+  return evidence.symbol(isClass ? broad.owner : broad.function->symbol).qualifiedName();
+}
+
+std::string whoCanReach(const Symbol& variable) {
+  if (isHeader(variable.file)) return "Whatever includes " + variable.file;
+  return variable.traits.isInternal ? "The rest of its file" : "The whole program";
+}
+
+Hint hintForVariable(const BroadVariable& broad, Smell smell, const Evidence& evidence) {
+  const Symbol& symbol = *broad.symbol;
+  const std::string home = nameOfNewScope(broad, evidence);
   constexpr std::array kOutcomes{"it becomes a static variable of that function",
                                  "it becomes a private static member",
                                  "it gets internal linkage in that file"};
-  smell.sites.push_back(narrowing.uses.front().name);
+  smell.sites.push_back(broad.uses.front().name);
   smell.name = symbol.name;
   return {
       .smell = std::move(smell),
-      .identity = hashOf(symbol.qualifiedName() + narrowing.definition->file + home),
+      .identity = hashOf(symbol.qualifiedName() + broad.definition->file + home),
       .signature = symbol.qualifiedName() + (symbol.traits.isInternal ? " in " + symbol.file : ""),
       .subject = symbol.qualifiedName(),
       .host = symbol.scope,
-      .logOdds = worthOfNarrowing(narrowing, evidence),
+      .logOdds = worthOfBroadVariable(broad, evidence),
       .isNameNew = false,
-      .obstacles = narrowing.refusals,
-      .reason = fmt::format("{} can reach it, but its {} in {}.",
-                            isHeader(symbol.file)      ? "Whatever includes " + symbol.file
-                            : symbol.traits.isInternal ? "The rest of its file"
-                                                       : "The whole program",
-                            narrowing.uses.size() == 1
-                                ? "one use lies"
-                                : counted(narrowing.uses.size(), "use") + " all lie",
-                            home),
+      .obstacles = broad.refusals,
+      .reason = fmt::format(
+          "{} can reach it, but its {} in {}.", whoCanReach(symbol),
+          broad.uses.size() == 1 ? "one use lies" : counted(broad.uses.size(), "use") + " all lie",
+          home),
       .action = fmt::format("narrow `{}` to `{}`", symbol.qualifiedName(), home),
-      .outcome = kOutcomes.at(std::size_t(narrowing.scope))};
+      .outcome = kOutcomes.at(std::size_t(broad.scope))};
 }
 
 std::vector<Hint> findBroadVariables(const HintSearch& search) {
@@ -195,8 +199,8 @@ std::vector<Hint> findBroadVariables(const HintSearch& search) {
       continue;
     for (const GlobalVariable* global : variables) {
       const Smell smell{{global->name}, files};
-      if (const auto narrowing = checkNarrowing(smell, evidence, search.index.units()))
-        hints.push_back(hintForVariable(*narrowing, smell, evidence));
+      if (const auto broad = checkBroadVariable(smell, evidence, search.index.units()))
+        hints.push_back(hintForVariable(*broad, smell, evidence));
     }
   }
   return hints;

@@ -1,3 +1,15 @@
+// Detects broad-variable: a variable at namespace scope that only one function, class or source
+// file uses.
+//
+// Before:
+//   int lastId = 0;
+//   int nextId() { return ++lastId; }
+// After:
+//   int nextId() { static int lastId = 0; return ++lastId; }
+//
+// Not reported: a variable that is exported, has C linkage, lies in a public header, or is named in
+// more than five files or in one that the build does not compile. Constants score lower than
+// state, and lower still in a list of other constants.
 #pragma once
 
 #include "detect/hint.h"

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "detect/hint.h"
+#include "index/syntax/declarations.h"
 #include "static_checks/duplicate_class/duplicate_class.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
@@ -26,7 +27,7 @@ using MemberSizes = std::map<Hash, std::size_t>;
 constexpr std::size_t kFewestSharedTokens = 25;
 constexpr double kLeastShare = 0.3;
 
-/// From the text alone, which a parse then has to confirm.
+/// The members of each class, read from the text alone. A parse confirms a match later.
 std::map<const CatalogueClass*, MemberSizes> sketchClasses(const HintSearch& search) {
   constexpr std::size_t kTokensOfHead = 6;
   const Catalogue& catalogue = search.index.catalogue();
@@ -53,10 +54,9 @@ std::map<const CatalogueClass*, MemberSizes> sketchClasses(const HintSearch& sea
         std::min<std::size_t>(body.begin, bytes.size()), body.size()));
     Hash hash = hashOf(function.outline->name);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-      const bool mayBeLocal = tokens[i].isName() &&
-                              function.owner->member(tokens[i].text) == nullptr &&
-                              (i == 0 || !isOneOf(tokens[i - 1].text, {".", "->", "::"})) &&
-                              (i + 1 == tokens.size() || !isOneOf(tokens[i + 1].text, {"(", "::"}));
+      const bool mayBeLocal =
+          tokens[i].isName() && function.owner->member(tokens[i].text) == nullptr &&
+          !isMemberOrQualifiedAt(tokens, i) && !isScopeAt(tokens, i) && !isCalledAt(tokens, i);
       hash = hashOf(mayBeLocal ? "" : tokens[i].text, hash + 1);
     }
     (*sizes)[hash] = tokens.size() + kTokensOfHead;
@@ -64,15 +64,15 @@ std::map<const CatalogueClass*, MemberSizes> sketchClasses(const HintSearch& sea
   return sketches;
 }
 
-struct Lookalikes {
+struct ClassMatch {
   ClassSet classes;
   std::size_t sharedTokens = 0;
   double share = 0;  ///< Of the largest class.
 };
 
-Lookalikes compare(const ClassSet& classes,
+ClassMatch compare(const ClassSet& classes,
                    const std::map<const CatalogueClass*, MemberSizes>& sketches) {
-  Lookalikes lookalikes{classes};
+  ClassMatch match{classes};
   std::size_t largest = 1;
   for (const CatalogueClass* known : classes) {
     std::size_t total = 0;
@@ -83,21 +83,21 @@ Lookalikes compare(const ClassSet& classes,
     if (allOf(classes, [&, key = hash](const CatalogueClass* known) {
           return sketches.at(known).contains(key);
         }))
-      lookalikes.sharedTokens += size;
+      match.sharedTokens += size;
   }
-  lookalikes.share = double(lookalikes.sharedTokens) / double(largest);
-  return lookalikes;
+  match.share = double(match.sharedTokens) / double(largest);
+  return match;
 }
 
 /// Each set of classes that have some member alike, the most promising first.
-std::vector<Lookalikes> findLookalikes(const HintSearch& search) {
+std::vector<ClassMatch> findClassMatches(const HintSearch& search) {
   constexpr std::size_t kMostClasses = 12;
   const auto sketches = sketchClasses(search);
   std::map<Hash, ClassSet> byMember;
   for (const auto& [known, sizes] : sketches) {
     for (const auto& [hash, size] : sizes) {
       byMember[hash].push_back(known);
-      // Those with one base may share what the others cannot.
+      // Also group by base class, as only classes with the same bases can get a new one.
       byMember[hashOf(join(known->outline->bases, ","), hash) + 1].push_back(known);
     }
   }
@@ -110,17 +110,17 @@ std::vector<Lookalikes> findLookalikes(const HintSearch& search) {
     if (classes.size() > 1 && classes.size() <= kMostClasses && !anyOf(classes, isNamesake))
       sets.insert(classes);
   }
-  std::vector<Lookalikes> found;
+  std::vector<ClassMatch> found;
   for (const ClassSet& classes : sets) {
     const auto isWanted = [&](const CatalogueClass* known) {
       return anyOf(known->files(), [&](const std::string& file) { return search.wants(file); });
     };
-    Lookalikes lookalikes = compare(classes, sketches);
-    if (lookalikes.sharedTokens >= kFewestSharedTokens && lookalikes.share >= kLeastShare &&
+    ClassMatch match = compare(classes, sketches);
+    if (match.sharedTokens >= kFewestSharedTokens && match.share >= kLeastShare &&
         anyOf(classes, isWanted))
-      found.push_back(std::move(lookalikes));
+      found.push_back(std::move(match));
   }
-  std::ranges::stable_sort(found, std::greater(), [](const Lookalikes& one) {
+  std::ranges::stable_sort(found, std::greater(), [](const ClassMatch& one) {
     return one.sharedTokens * (one.classes.size() - 1);
   });
   return found;
@@ -157,13 +157,13 @@ std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
 }
 
 /// Nothing if the parse shows too little in common.
-std::optional<Hint> hintForClasses(const Lookalikes& lookalikes, const HintSearch& search) {
-  const CatalogueClass& first = *lookalikes.classes.front();
-  Hint hint{.smell = {.name = nameForBase(lookalikes.classes, search.index.catalogue())},
+std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& search) {
+  const CatalogueClass& first = *match.classes.front();
+  Hint hint{.smell = {.name = nameForBase(match.classes, search.index.catalogue())},
             .subject = first.name,
             .host = std::string(scopeOf(first.name))};
   std::vector<std::string> names;
-  for (const CatalogueClass* known : lookalikes.classes) {
+  for (const CatalogueClass* known : match.classes) {
     const Offset name = known->outline->offset;
     hint.smell.sites.push_back(
         {known->file->path, {name, name + Offset(lastName(known->name).size())}});
@@ -173,23 +173,24 @@ std::optional<Hint> hintForClasses(const Lookalikes& lookalikes, const HintSearc
   }
   sortUnique(hint.smell.files);
   const FactBase facts = search.factsOf(hint.smell.files);
-  // One that this build does not compile cannot be shown to be a twin.
-  if (anyOf(lookalikes.classes, [&](const CatalogueClass* known) {
+  // A class that this build does not compile has no facts to compare.
+  if (anyOf(match.classes, [&](const CatalogueClass* known) {
         return !known->outline->isTemplate &&
                facts.classAt(known->file->path, known->outline->offset) == 0;
       }))
     return std::nullopt;
-  const CommonBase base = checkCommonBase(hint.smell, search.evidence(facts), search.index.units());
-  std::size_t tokens = lookalikes.sharedTokens;
-  double share = lookalikes.share;
+  const DuplicateClass duplicate =
+      checkDuplicateClass(hint.smell, search.evidence(facts), search.index.units());
+  std::size_t tokens = match.sharedTokens;
+  double share = match.share;
   std::string members = "Several members";
-  if (!base.classes.empty()) {
-    const auto& shared = base.model().shared;
+  if (!duplicate.classes.empty()) {
+    const auto& shared = duplicate.model().shared;
     const auto methods = std::size_t(std::ranges::count_if(
-        shared, [](const TwinMember& one) { return one.symbol->isFunction(); }));
-    tokens = base.sharedTokens;
+        shared, [](const SimilarMember& one) { return one.symbol->isFunction(); }));
+    tokens = duplicate.sharedTokens;
     share = double(tokens) /
-            double(std::ranges::max(base.classes, {}, &TwinClass::ownTokens).ownTokens);
+            double(std::ranges::max(duplicate.classes, {}, &SimilarClass::ownTokens).ownTokens);
     members = fmt::format("{} and {}", counted(methods, "method"),
                           counted(shared.size() - methods, "field"));
     if (methods == 0 || tokens < kFewestSharedTokens) return std::nullopt;
@@ -199,23 +200,24 @@ std::optional<Hint> hintForClasses(const Lookalikes& lookalikes, const HintSearc
   };
   hint.signature = join(names, " & ");
   hint.logOdds = std::min(2.0, 0.9 * std::log2(double(tokens * (names.size() - 1)) / 45)) +
-                 (3 * (share - 0.4)) - (allOf(lookalikes.classes, isNear) ? 0 : 1.5) -
+                 (3 * (share - 0.4)) - (allOf(match.classes, isNear) ? 0 : 1.5) -
                  (isInstalled(first.file->path) ? 0.5 : 0);
-  hint.obstacles = base.refusals;
+  hint.obstacles = duplicate.refusals;
   hint.reason = fmt::format("{} ({} tokens) are the same in {}, and are {:.0f}% of the largest.",
                             members, tokens, counted(names.size(), "class"), 100 * share);
   hint.action = fmt::format("give {} the base `{}`", listOfNames(names), hint.smell.name);
-  hint.outcome = fmt::format("what they share moves to a new class{}",
-                             base.classes.empty() || base.hasOneFile() ? "" : " in a new header");
+  hint.outcome =
+      fmt::format("what they share moves to a new class{}",
+                  duplicate.classes.empty() || duplicate.hasOneFile() ? "" : " in a new header");
   return hint;
 }
 
-/// A class takes one new base. A hint that cannot be applied hides none that can.
+/// Each class appears in one hint at most. Hints that can be applied choose first.
 std::vector<Hint> findDuplicateClasses(const HintSearch& search) {
-  const std::vector<Lookalikes> candidates = findLookalikes(search);
+  const std::vector<ClassMatch> candidates = findClassMatches(search);
   std::vector<std::string> files;
-  for (const Lookalikes& lookalikes : candidates) {
-    for (const CatalogueClass* known : lookalikes.classes) append(files, known->files());
+  for (const ClassMatch& match : candidates) {
+    for (const CatalogueClass* known : match.classes) append(files, known->files());
   }
   search.index.load(search.index.homesOf(files));
   std::vector<Hint> hints;
@@ -229,13 +231,13 @@ std::vector<Hint> findDuplicateClasses(const HintSearch& search) {
     taken.insert(classes.begin(), classes.end());
     hints.push_back(std::move(hint));
   };
-  for (const Lookalikes& lookalikes : candidates) {
+  for (const ClassMatch& match : candidates) {
     throwIfInterrupted();
-    auto hint = isFree(lookalikes.classes) ? hintForClasses(lookalikes, search) : std::nullopt;
+    auto hint = isFree(match.classes) ? hintForClasses(match, search) : std::nullopt;
     if (hint && hint->obstacles.empty()) {
-      accept(lookalikes.classes, std::move(*hint));
+      accept(match.classes, std::move(*hint));
     } else if (hint) {
-      refused.emplace_back(&lookalikes.classes, std::move(*hint));
+      refused.emplace_back(&match.classes, std::move(*hint));
     }
   }
   for (auto& [classes, hint] : refused) {

@@ -1,27 +1,30 @@
-#include "detect/duplicate_code/clone_search.h"
+#include "detect/duplicate_code/copy_search.h"
 
 #include <set>
 
 #include "detect/duplicate_code/repeats.h"
+#include "index/syntax/declarations.h"
 #include "static_checks/duplicate_code/code_shape.h"
 #include "support/collections.h"
 
 namespace rehome {
 namespace {
 
-/// The same for tokens that could be the same in two copies. Without a parse, any plain name may
-/// be a local one.
+/// A hash that is equal for tokens which may correspond in two copies. Without a parse, any plain
+/// name may be a local one.
 Hash roughHashAt(std::span<const Token> tokens, std::size_t index) {
+  constexpr Hash kAnyLiteral = 1;
+  constexpr Hash kAnyLocal = 2;
   const Token& token = tokens[index];
   if (token.kind == TokenKind::Number || token.kind == TokenKind::Quoted ||
       isOneOf(token.text, {"true", "false"}))
-    return 1;
+    return kAnyLiteral;
   if (!token.isName()) return hashOf(token.text);
   const Token& before = tokens[index - 1];
-  const bool isCalled = index + 1 < tokens.size() && tokens[index + 1] == "(" &&
+  const bool isCalled = isCalledAt(tokens, index) &&
                         (before.kind != TokenKind::Word || before == "return") &&
                         !isOneOf(before.text, {">", "*", "&"});
-  return isCalled || isOneOf(before.text, {".", "->", "::"}) ? hashOf(token.text) : 2;
+  return isCalled || isMemberOrQualifiedAt(tokens, index) ? hashOf(token.text) : kAnyLocal;
 }
 
 /// A hash of the first tokens of whatever may be a statement.
@@ -32,12 +35,12 @@ std::vector<Hash> openingsIn(const CatalogueFile& file, const Sources& sources) 
     const auto tokens = text.tokensIn({function.body.begin - 1, function.body.end});
     std::vector<Hash> hashes(tokens.size());
     for (std::size_t i = 1; i < tokens.size(); ++i) hashes[i] = roughHashAt(tokens, i);
-    for (std::size_t i = 1; i + kFewestCloneTokens <= tokens.size(); ++i) {
+    for (std::size_t i = 1; i + kFewestCopyTokens <= tokens.size(); ++i) {
       if (!isOneOf(tokens[i - 1].text, {";", "{", "}", ")", ":", "else", "do"}) &&
           !tokens[i - 1].inDirective)
         continue;
       Hash window = 0;
-      for (const Hash hash : std::span(hashes).subspan(i, kFewestCloneTokens))
+      for (const Hash hash : std::span(hashes).subspan(i, kFewestCopyTokens))
         window = (window * 1099511628211U) ^ hash;
       openings.push_back(window);
     }
@@ -45,7 +48,7 @@ std::vector<Hash> openingsIn(const CatalogueFile& file, const Sources& sources) 
   return openings;
 }
 
-std::vector<std::string> filesWithLookalikes(const HintSearch& search) {
+std::vector<std::string> filesWithLikelyCopies(const HintSearch& search) {
   std::vector<std::pair<Hash, const CatalogueFile*>> openings;
   for (const CatalogueFile& file : search.index.catalogue().files()) {
     if (file.outline.functions.empty() || !search.mayEdit(file)) continue;
@@ -70,7 +73,7 @@ std::vector<std::string> filesWithLookalikes(const HintSearch& search) {
 /// What is kept of a block once its unit's facts are gone.
 struct BlockSketch {
   std::string file;
-  std::string header;  ///< That declares its function.
+  std::string header;  ///< The file that declares its function.
   Offset function = 0;
   std::vector<Span> statements;
   std::vector<Hash> shapes;
@@ -83,8 +86,10 @@ void sketchBlocks(const FunctionBody& body, const Evidence& evidence,
   const FunctionFacts& function = body.function;
   const CatalogueFile& file = *evidence.catalogue.file(function.file);
   for (const Block& block : body.facts.blocks) {
-    BlockSketch sketch{
-        function.file, evidence.symbol(function.symbol).file, function.nameOffset, {}, {}, {0}};
+    BlockSketch sketch{.file = function.file,
+                       .header = evidence.symbol(function.symbol).file,
+                       .function = function.nameOffset,
+                       .tokensBefore = {0}};
     for (const Statement& statement : block.statements) {
       const bool breaksRun = statement.kind == StatementKind::Label ||
                              file.suppresses(body.text.lineOf(statement.span.begin));
@@ -94,11 +99,12 @@ void sketchBlocks(const FunctionBody& body, const Evidence& evidence,
       sketch.tokensBefore.push_back(sketch.tokensBefore.back() +
                                     std::uint32_t(body.text.tokensIn(statement.span).size()));
     }
-    if (sketch.tokensBefore.back() >= kFewestCloneTokens) sketches.push_back(std::move(sketch));
+    if (sketch.tokensBefore.back() >= kFewestCopyTokens) sketches.push_back(std::move(sketch));
   }
 }
 
-/// If the classes differ, a base that they share may take the function.
+/// The files whose facts the check needs: those of the blocks, of their classes, and of any common
+/// base, which may take the function.
 std::vector<std::string> filesAround(const std::vector<const BlockSketch*>& blocks,
                                      const Catalogue& catalogue) {
   std::vector<std::string> files;
@@ -129,10 +135,10 @@ std::vector<std::string> filesAround(const std::vector<const BlockSketch*>& bloc
 
 }  // namespace
 
-std::vector<CloneGroup> findCloneGroups(const HintSearch& search) {
+std::vector<CopyGroup> findCopyGroups(const HintSearch& search) {
   constexpr std::uint32_t kMostStatements = 100;
   constexpr std::size_t kMostCopies = 40;
-  const std::vector<std::string> files = filesWithLookalikes(search);
+  const std::vector<std::string> files = filesWithLikelyCopies(search);
   std::vector<BlockSketch> sketches;
   search.forEachUnit(files, [&](const Unit& unit, const Evidence& evidence) {
     for (const FunctionBody& body : bodiesIn(evidence)) {
@@ -146,12 +152,12 @@ std::vector<CloneGroup> findCloneGroups(const HintSearch& search) {
   sequences.reserve(sketches.size());
   for (BlockSketch& sketch : sketches) sequences.push_back(std::move(sketch.shapes));
 
-  std::vector<CloneGroup> groups;
+  std::vector<CopyGroup> groups;
   for (const Repeat& repeat : findRepeats(sequences, kMostStatements)) {
     const auto& tokensBefore = sketches[repeat.starts.front().sequence].tokensBefore;
     const std::uint32_t first = repeat.starts.front().index;
-    CloneGroup group{.tokens = tokensBefore[first + repeat.length] - tokensBefore[first]};
-    if (group.tokens < kFewestCloneTokens || repeat.starts.size() > kMostCopies) continue;
+    CopyGroup group{.tokens = tokensBefore[first + repeat.length] - tokensBefore[first]};
+    if (group.tokens < kFewestCopyTokens || repeat.starts.size() > kMostCopies) continue;
     std::vector<const BlockSketch*> blocks;
     for (const auto [sequence, index] : repeat.starts) {
       const BlockSketch& block = *blocks.emplace_back(&sketches[sequence]);

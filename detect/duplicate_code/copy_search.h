@@ -8,16 +8,17 @@
 
 namespace rehome {
 
-/// The fewest tokens of a copy. A call and a signature would be no shorter than less.
-constexpr std::size_t kFewestCloneTokens = 25;
+/// The fewest tokens of a copy. Below that, a call and a signature would save nothing.
+constexpr std::size_t kFewestCopyTokens = 25;
 
-struct CloneGroup {
-  std::vector<Region> sites;       ///< Of one shape, in the order of files and text.
-  std::size_t tokens = 0;          ///< Of one.
-  std::vector<std::string> files;  ///< With those that declare their functions and classes.
+struct CopyGroup {
+  std::vector<Region> sites;  ///< Of one shape, in the order of files and text.
+  std::size_t tokens = 0;     ///< The size of one copy.
+  /// The sites' files, and those that declare their functions and classes.
+  std::vector<std::string> files;
 };
 
-/// Only files whose tokens promise a copy of something in the wanted files are parsed.
-std::vector<CloneGroup> findCloneGroups(const HintSearch& search);
+/// Parses only the files whose tokens suggest a copy of something in the wanted files.
+std::vector<CopyGroup> findCopyGroups(const HintSearch& search);
 
 }  // namespace rehome

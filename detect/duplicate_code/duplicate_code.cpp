@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "detect/duplicate_code/clone_search.h"
+#include "detect/duplicate_code/copy_search.h"
 #include "detect/extract/function_names.h"
 #include "static_checks/duplicate_code/code_shape.h"
 #include "static_checks/duplicate_code/duplicate_code.h"
@@ -29,7 +29,7 @@ std::size_t statementsOf(const Fragment& fragment) {
   return count;
 }
 
-/// One statement, or a list of like ones, is data rather than a job.
+/// True for one statement, or a list such as `add(1); add(2); add(3);`, which is data, not logic.
 bool isMereList(const Fragment& fragment, const Evidence& evidence) {
   const CodeShape shape(*fragment.body, evidence);
   std::set<Hash> shapes;
@@ -38,7 +38,8 @@ bool isMereList(const Fragment& fragment, const Evidence& evidence) {
   return statementsOf(fragment) < 2 || (count > 2 && shapes.size() == 1);
 }
 
-/// A loop that yields a value is a job of its own, and a few assignments are seldom one.
+/// Log-odds for how much the statements look like a function of their own. A loop that yields a
+/// value does, and a few assignments do not.
 double likenessToAJob(const Extraction& extraction) {
   const Fragment& fragment = extraction.fragment;
   const FunctionBody& body = *fragment.body;
@@ -53,12 +54,14 @@ double likenessToAJob(const Extraction& extraction) {
   const bool isWhole =
       fragment.block == body.facts.blocks.data() && fragment.first == 0 && fragment.endsBlock();
   const bool yields = extraction.results.size() == 1 || extraction.exit == Exit::Tail;
-  return 0.2 + (loops ? (yields ? 0.5 : 0.1) : 0) + (isWhole ? 0.3 : 0);
+  const double forLoop = yields ? 0.5 : 0.1;
+  return 0.2 + (loops ? forLoop : 0) + (isWhole ? 0.3 : 0);
 }
 
-/// What the function saves, against what its calls must spell out and how far it must reach.
-double worthOfSharing(const SharedFunction& shared) {
-  const Extraction& model = shared.model();
+/// The log-odds that a maintainer wants the function. They rise with the code saved, and fall with
+/// parameters, exits and the distance between the files.
+double worthOfDuplicateCode(const DuplicateCode& duplicate) {
+  const Extraction& model = duplicate.model();
   const Fragment& fragment = model.fragment;
   const auto literals = double(model.literals.size());
   const double inputs = double(model.parameters.size()) + literals;
@@ -77,8 +80,9 @@ double worthOfSharing(const SharedFunction& shared) {
     return body.literalAt(one.spans.front().begin)->role == LiteralRole::Index;
   };
   double logOdds = std::min(3.5, 0.6 + (1.2 * std::log2((tokens + 1) / 50)) +
-                                     (0.7 * std::log2(double(shared.copies.size()) / 2)));
-  logOdds += inputs < 2 ? 0.2 * (2 - inputs) : inputs < 4 ? 0 : -0.3 - (0.8 * (inputs - 4));
+                                     (0.7 * std::log2(double(duplicate.copies.size()) / 2)));
+  if (inputs < 2) logOdds += 0.2 * (2 - inputs);
+  if (inputs >= 4) logOdds += -0.3 - (0.8 * (inputs - 4));
   logOdds -= (0.5 * std::max(0.0, literals - 2)) + (0.5 * leftBehind);
   logOdds += likenessToAJob(model);
   if (anyOf(model.literals, isIndex)) logOdds -= 0.6;
@@ -86,12 +90,12 @@ double worthOfSharing(const SharedFunction& shared) {
   if (model.results.size() > 1) logOdds -= 0.7 * double(model.results.size());
   if (model.exit >= Exit::Flag) logOdds -= model.exit == Exit::Flag ? 0.5 : 1.2;
   if (allOf(fragment.statements(), declares)) logOdds -= 1;
-  if (shared.home == SharedHome::NewHeader) logOdds -= 0.5;
-  if (!allOf(shared.copies, isNear)) logOdds -= 0.8;
+  if (duplicate.home == FunctionHome::NewHeader) logOdds -= 0.5;
+  if (!allOf(duplicate.copies, isNear)) logOdds -= 0.8;
   return logOdds;
 }
 
-/// The most of them that name their variables alike.
+/// The largest subset of the fragments that use their variables in the same pattern.
 std::vector<Fragment> namedAlike(const std::vector<Fragment>& fragments) {
   std::map<Hash, std::vector<Fragment>> byPattern;
   for (const Fragment& fragment : fragments)
@@ -101,55 +105,57 @@ std::vector<Fragment> namedAlike(const std::vector<Fragment>& fragments) {
       ->second;
 }
 
-struct CloneTrial {
+struct CopyTrial {
   std::vector<Fragment> fragments;
-  SharedFunction shared;
+  DuplicateCode duplicate;
   double logOdds = 0;
 };
 
-/// A few statements at either end may be what makes the copies differ, or the function clumsy.
-std::optional<CloneTrial> bestPartOf(const std::vector<Fragment>& whole, const Evidence& evidence,
-                                     const Units& units) {
+/// Tries leaving out up to three statements at the ends, which may be what makes the copies differ
+/// or the signature clumsy.
+std::optional<CopyTrial> bestPartOf(const std::vector<Fragment>& whole, const Evidence& evidence,
+                                    const Units& units) {
   constexpr std::size_t kMostTrimmed = 3;
   constexpr double kClearlyBetter = 0.3;
-  std::optional<CloneTrial> best;
+  std::optional<CopyTrial> best;
   const std::size_t length = whole.front().statements().size();
   for (std::size_t trimmed = 0; trimmed <= kMostTrimmed && trimmed < length; ++trimmed) {
     for (std::size_t front = 0; front <= trimmed; ++front) {
-      CloneTrial trial;
+      CopyTrial trial;
       for (const Fragment& one : whole)
         trial.fragments.push_back(one.narrowed(one.first + front, one.last + front - trimmed));
       trial.fragments = namedAlike(trial.fragments);
-      if (trial.fragments.size() < 2 || tokensOf(trial.fragments.front()) < kFewestCloneTokens)
+      if (trial.fragments.size() < 2 || tokensOf(trial.fragments.front()) < kFewestCopyTokens)
         continue;
-      trial.shared = checkClones(trial.fragments, "", evidence, units);
-      trial.logOdds = worthOfSharing(trial.shared);
-      const bool works = trial.shared.refusals.empty();
-      if (works && tokensOf(trial.shared.model().fragment) < kFewestCloneTokens) continue;
-      if (!best || (works && (!best->shared.refusals.empty() ||
+      trial.duplicate = checkDuplicateCode(trial.fragments, "", evidence, units);
+      trial.logOdds = worthOfDuplicateCode(trial.duplicate);
+      const bool works = trial.duplicate.refusals.empty();
+      if (works && tokensOf(trial.duplicate.model().fragment) < kFewestCopyTokens) continue;
+      if (!best || (works && (!best->duplicate.refusals.empty() ||
                               trial.logOdds > best->logOdds + kClearlyBetter)))
         best = std::move(trial);
     }
   }
   if (!best || isMereList(best->fragments.front(), evidence)) return std::nullopt;
   std::erase_if(best->fragments, [&](const Fragment& fragment) {
-    return !anyOf(best->shared.copies, [&](const Extraction& copy) {
+    return !anyOf(best->duplicate.copies, [&](const Extraction& copy) {
       return copy.fragment.body == fragment.body && fragment.span().contains(copy.fragment.span());
     });
   });
   return best;
 }
 
-std::string nameForCopies(const CloneTrial& trial, const Evidence& evidence, const Units& units) {
+std::string nameForCopies(const CopyTrial& trial, const Evidence& evidence, const Units& units) {
   constexpr std::size_t kMostTries = 8;
   std::vector<std::string> tried;
   const auto isTaken = [&](const std::string& name) {
     return anyOf(trial.fragments,
                  [&](const Fragment& one) { return !isFreeName(name, one, evidence); }) ||
-           anyOf(checkClones(trial.fragments, name, evidence, units).refusals,
+           anyOf(checkDuplicateCode(trial.fragments, name, evidence, units).refusals,
                  [](const Refusal& one) { return one.code == RefusalCode::NameInUse; });
   };
-  // Copies that are nearly all of their functions do what those have in common.
+  // If the copies fill their functions, use the words that those share: `parseHeader` for
+  // `parseV1Header` and `parseOldHeader`.
   std::vector<std::string> words =
       wordsOf(evidence.symbol(trial.fragments.front().body->function.symbol).name);
   for (const Fragment& one : trial.fragments) {
@@ -166,30 +172,31 @@ std::string nameForCopies(const CloneTrial& trial, const Evidence& evidence, con
   if (!tried.empty() && isTaken(tried.back()))
     tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
   while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back())))
-    tried.push_back(proposeName(trial.shared.model(), tried, evidence));
+    tried.push_back(proposeName(trial.duplicate.model(), tried, evidence));
   return tried.back();
 }
 
-std::string describeSharedHome(const SharedFunction& shared, const Evidence& evidence) {
-  switch (shared.home) {
-    case SharedHome::BaseClass: return "a protected method of " + evidence.symbol(shared.base).name;
-    case SharedHome::Declared: return "a function that " + shared.file + " declares";
-    case SharedHome::NewHeader: return "an inline function in a new header";
-    default: return describeHome(shared.model());
+std::string describeFunctionHome(const DuplicateCode& duplicate, const Evidence& evidence) {
+  switch (duplicate.home) {
+    case FunctionHome::BaseClass:
+      return "a protected method of " + evidence.symbol(duplicate.base).name;
+    case FunctionHome::Declared: return "a function that " + duplicate.file + " declares";
+    case FunctionHome::NewHeader: return "an inline function in a new header";
+    default: return describeHome(duplicate.model());
   }
 }
 
-Hint hintForCopies(const CloneGroup& group, const CloneTrial& trial, const Evidence& evidence,
+Hint hintForCopies(const CopyGroup& group, const CopyTrial& trial, const Evidence& evidence,
                    const Units& units) {
   const Fragment& first = trial.fragments.front();
-  const Extraction& model = trial.shared.model();
+  const Extraction& model = trial.duplicate.model();
   const Symbol& function = evidence.symbol(first.body->function.symbol);
   Hint hint{.smell = {.files = group.files, .name = nameForCopies(trial, evidence, units)},
             .identity = CodeShape(*first.body, evidence).of(first.span()),
             .subject = function.qualifiedName(),
             .host = function.scope,
             .logOdds = trial.logOdds,
-            .obstacles = trial.shared.refusals};
+            .obstacles = trial.duplicate.refusals};
   std::vector<std::string> functions;
   for (const Fragment& fragment : trial.fragments) {
     hint.smell.sites.push_back({fragment.body->function.file, fragment.span()});
@@ -207,7 +214,7 @@ Hint hintForCopies(const CloneGroup& group, const CloneTrial& trial, const Evide
       model.literals.empty() ? "" : ", but for " + counted(model.literals.size(), "literal"));
   const std::size_t parameters = model.parameters.size() + model.literals.size();
   hint.outcome =
-      fmt::format("each becomes a call of {}{}", describeSharedHome(trial.shared, evidence),
+      fmt::format("each becomes a call of {}{}", describeFunctionHome(trial.duplicate, evidence),
                   parameters == 0 ? "" : ", with " + counted(parameters, "parameter"));
   return hint;
 }
@@ -215,7 +222,7 @@ Hint hintForCopies(const CloneGroup& group, const CloneTrial& trial, const Evide
 /// The text that larger hints have taken.
 class TakenText {
  public:
-  /// True if what is left of the sites is no longer a repetition.
+  /// True if fewer than two of the sites lie outside the taken text.
   bool covers(const std::vector<Region>& sites) const {
     return std::ranges::count_if(sites, [&](const Region& site) {
              const auto* spans = lookUp(spans_, site.file);
@@ -251,9 +258,9 @@ std::vector<Hint> largestOf(std::vector<std::pair<std::size_t, Hint>> sized,
 }
 
 std::vector<Hint> findDuplicateCode(const HintSearch& search) {
-  std::map<std::vector<std::string>, std::vector<CloneGroup>> byFiles;
+  std::map<std::vector<std::string>, std::vector<CopyGroup>> byFiles;
   std::vector<std::string> allFiles;
-  for (CloneGroup& group : findCloneGroups(search)) {
+  for (CopyGroup& group : findCopyGroups(search)) {
     append(allFiles, group.files);
     byFiles[group.files].push_back(std::move(group));
   }
@@ -266,15 +273,15 @@ std::vector<Hint> findDuplicateCode(const HintSearch& search) {
     const Evidence evidence = search.evidence(facts);
     std::deque<FunctionBody> bodies;
     TakenText taken;
-    std::ranges::stable_sort(groups, std::greater(), &CloneGroup::tokens);
-    for (const CloneGroup& group : groups) {
+    std::ranges::stable_sort(groups, std::greater(), &CopyGroup::tokens);
+    for (const CopyGroup& group : groups) {
       if (taken.covers(group.sites)) continue;
       const auto whole = fragmentsAt(group.sites, bodies, evidence);
       const auto trial = whole.size() < 2 ? std::nullopt : bestPartOf(whole, evidence, units);
       if (!trial) continue;
       sized.emplace_back(tokensOf(trial->fragments.front()),
                          hintForCopies(group, *trial, evidence, units));
-      if (trial->shared.refusals.empty() && trial->logOdds > 0)
+      if (trial->duplicate.refusals.empty() && trial->logOdds > 0)
         taken.take(sized.back().second.smell.sites);
     }
   }

@@ -16,7 +16,7 @@
 namespace rehome {
 namespace {
 
-std::string describeConstantHome(const NamedConstant& constant, const Evidence& evidence) {
+std::string describeConstantHome(const DuplicateConstant& constant, const Evidence& evidence) {
   switch (constant.home) {
     case ConstantHome::Existing: return "the constant that there is";
     case ConstantHome::Block: return "a constant in their function";
@@ -26,9 +26,14 @@ std::string describeConstantHome(const NamedConstant& constant, const Evidence& 
   }
 }
 
-class ConstantFinder {
+std::string_view furtherEvidenceFor(const SameMeaning& group) {
+  if (group.existing != nullptr) return ", and a constant in sight has its value";
+  return group.word.empty() ? ", and is too rare for chance" : "";
+}
+
+class DuplicateConstantFinder {
  public:
-  explicit ConstantFinder(const HintSearch& search)
+  explicit DuplicateConstantFinder(const HintSearch& search)
       : search_(search), census_(takeLiteralCensus(search)) {}
 
   std::vector<Hint> find() {
@@ -125,7 +130,7 @@ class ConstantFinder {
            });
   }
 
-  /// That of the constants in these files, else in the others that were read.
+  /// The naming style of the constants in these files, else of those in all that were read.
   NameStyle styleFor(const std::vector<std::string>& files) {
     const auto commonest = [](const std::map<NameStyle, std::size_t>& votes, NameStyle otherwise) {
       const auto best =
@@ -146,13 +151,13 @@ class ConstantFinder {
     return commonest(votes, *usualStyle_);
   }
 
-  /// The first that is free, with the constant as it would then be.
-  NamedConstant chooseName(const SameMeaning& group, Smell& smell, const Evidence& evidence) {
+  /// Puts the first free name into the smell, and returns the check's result for it.
+  DuplicateConstant chooseName(const SameMeaning& group, Smell& smell, const Evidence& evidence) {
     constexpr std::size_t kMostTries = 12;
     const Units& units = search_.index.units();
     if (group.existing != nullptr) {
       smell.name = group.existing->name;
-      return checkConstant(smell, evidence, units);
+      return checkDuplicateConstant(smell, evidence, units);
     }
     auto phrases = phrasesForConstant(group.sites);
     phrases.push_back(wordsOf(std::string(lastName(group.sites.front()->function)) + "_constant"));
@@ -166,7 +171,7 @@ class ConstantFinder {
             return evidence.catalogue.file(file)->mentions(smell.name);
           });
       if (isTaken && i < kMostTries) continue;
-      NamedConstant constant = checkConstant(smell, evidence, units);
+      DuplicateConstant constant = checkDuplicateConstant(smell, evidence, units);
       if (i >= kMostTries || !anyOf(constant.refusals, [](const Refusal& one) {
             return one.code == RefusalCode::NameInUse;
           }))
@@ -188,7 +193,7 @@ class ConstantFinder {
                                        group.word.empty() ? "" : " as " + group.word),
               .subject = first.function,
               .host = std::string(scopeOf(first.function)),
-              .logOdds = worthOfConstant(group),
+              .logOdds = worthOfDuplicateConstant(group),
               .isNameNew = group.existing == nullptr};
     // A dismissal ignores spaces and ends at a '#', and a long text is cut. A hash keeps apart the
     // literals that would then look alike.
@@ -203,7 +208,7 @@ class ConstantFinder {
       hint.identity = hashOf(site->file + site->function + site->literal.type, hint.identity);
       functions.push_back(site->function);
     }
-    const NamedConstant constant = chooseName(group, hint.smell, evidence);
+    const DuplicateConstant constant = chooseName(group, hint.smell, evidence);
     if (constant.home == ConstantHome::NewHeader) hint.logOdds -= 0.6;
     hint.obstacles = constant.refusals;
     hint.action =
@@ -213,9 +218,7 @@ class ConstantFinder {
         fmt::format("The literal stands {}{}{}.",
                     group.sites.size() == 1 ? "here" : counted(group.sites.size(), "time"),
                     group.word.empty() ? "" : fmt::format(" beside the word '{}'", group.word),
-                    group.existing != nullptr ? ", and a constant in sight has its value"
-                    : group.word.empty()      ? ", and is too rare for chance"
-                                              : "");
+                    furtherEvidenceFor(group));
     hint.outcome = "each use names " + describeConstantHome(constant, evidence);
     return hint;
   }
@@ -230,6 +233,6 @@ class ConstantFinder {
 const HintDetector kDuplicateConstant{
     "duplicate-constant", "A repeated literal should have a name",
     "The same literal stands several times with the same meaning, or a constant has its value.",
-    [](const HintSearch& search) { return ConstantFinder(search).find(); }};
+    [](const HintSearch& search) { return DuplicateConstantFinder(search).find(); }};
 
 }  // namespace rehome

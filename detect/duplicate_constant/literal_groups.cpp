@@ -48,20 +48,25 @@ double doubtAboutNumber(const LiteralSites& sites) {
   };
   const bool isSmall = text.size() == 1;
   double doubt = phrasesForConstant(sites).empty() ? 1.5 : 0;
-  // A small number that is equalled is one case of several, and one that is assigned has a name.
+  // A common number deserves a name as a limit, as in `n > 5`. In `kind == 5` it is one case of
+  // several, and in `width = 5` it has a name.
   if (rarity == Rarity::Common && !(isSmall ? allOf(sites, isOrdered) : anyOf(sites, isOrdered)))
     doubt += 2;
-  // A round factor converts units, and no name says more about a hash's multiplier than its digits.
+  // A round factor such as 1000 converts units, and a name says no more about a hash's multiplier
+  // than its digits do.
   const auto namesIt = [](const LiteralSite* site) {
     return site->literal.role == LiteralRole::Compared ||
            site->literal.role == LiteralRole::Assigned;
   };
   if (rarity == Rarity::Plain && std::ranges::count_if(sites, namesIt) < 2) {
     const bool isRound = text.starts_with("100") || text.starts_with("1e");
-    doubt += allAre(LiteralRole::Argument) && allOf(sites, sharesPartner) ? 0.3
-             : isRound                                                    ? 2.2
-             : hasSubstring(text, ".")                                    ? 0.4
-                                                                          : 1.8;
+    if (allAre(LiteralRole::Argument) && allOf(sites, sharesPartner)) {
+      doubt += 0.3;
+    } else if (isRound) {
+      doubt += 2.2;
+    } else {
+      doubt += hasSubstring(text, ".") ? 0.4 : 1.8;
+    }
   }
   const bool sharesWord = anyOf(sites.front()->words, [&](const std::string& word) {
     return allOf(sites, [&](const LiteralSite* site) { return contains(site->words, word); });
@@ -148,7 +153,7 @@ void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups)
   }
 }
 
-double worthOfConstant(const SameMeaning& group) {
+double worthOfDuplicateConstant(const SameMeaning& group) {
   constexpr std::array kByRarity{0.0, -0.3, 0.5, 0.6, 1.4};
   const LiteralSite& first = *group.sites.front();
   const double count = double(group.sites.size()) + (group.existing != nullptr ? 1 : 0);

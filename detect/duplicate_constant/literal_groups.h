@@ -10,16 +10,17 @@ using LiteralSites = std::vector<const LiteralSite*>;
 /// Sites with one meaning, and what shows that they have it.
 struct SameMeaning {
   LiteralSites sites;
-  std::string word;  ///< Empty if the value alone does.
+  std::string word;  ///< A word beside all of them; empty if the value is rare enough alone.
   const ConstantSite* existing = nullptr;
   bool isPartial = false;  ///< One of its functions has the same literal outside the group.
 };
 
-/// True where small numbers are taken as they come, whatever they stand for.
+/// True for a small number in a role where equal values say nothing, as in `x >> 8` or `row[3]`.
 bool isMechanical(const LiteralSite& site);
 
-/// Takes the group's sites out of the rest, with those that would be left half changed: near ones
-/// with its word, and in its functions those without any.
+/// Moves the group's sites out of `rest`, and adds those without which the edit would look half
+/// done: sites in the same class or file that have its word, and sites in its functions that have
+/// no word.
 void complete(SameMeaning& group, LiteralSites& rest);
 
 /// Adds the groups among sites of one value. The rarer it is, the further apart they may lie and
@@ -27,6 +28,6 @@ void complete(SameMeaning& group, LiteralSites& rest);
 void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups);
 
 /// The log-odds that a maintainer wants the constant.
-double worthOfConstant(const SameMeaning& group);
+double worthOfDuplicateConstant(const SameMeaning& group);
 
 }  // namespace rehome

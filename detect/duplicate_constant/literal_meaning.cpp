@@ -91,6 +91,12 @@ Words joined(Words first, const Words& second) {
   return first;
 }
 
+std::string nounForOperand(std::string_view sign) {
+  if (sign.starts_with('*')) return "factor";
+  if (sign.starts_with('/')) return "divisor";
+  return sign.starts_with('%') ? "modulus" : "offset";
+}
+
 std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner) {
   constexpr std::size_t kMostWords = 4;
   // What follows a heading such as "Internal error: " tells the message from others.
@@ -113,16 +119,17 @@ std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner)
   const bool isNoun =
       !partner.empty() &&
       isOneOf(partner.back(), {"id", "key", "path", "type", "url", "tag", "prefix", "suffix"});
-  const std::string noun = isSentence ? "message" : isNoun ? partner.back() : "name";
+  std::string noun = isNoun ? partner.back() : "name";
+  if (isSentence) noun = "message";
   return {joined(words, {noun}), joined(words, {"text"})};
 }
 
 }  // namespace
 
 Rarity rarityOf(const Token& token) {
-  return token.kind == TokenKind::Number                            ? rarityOfNumber(token.text)
-         : token.kind == TokenKind::Quoted && token.text.size() > 2 ? rarityOfText(token.text)
-                                                                    : Rarity::Trivial;
+  if (token.kind == TokenKind::Number) return rarityOfNumber(token.text);
+  const bool hasText = token.kind == TokenKind::Quoted && token.text.size() > 2;
+  return hasText ? rarityOfText(token.text) : Rarity::Trivial;
 }
 
 std::vector<std::string> tellingWordsOf(std::string_view identifier) {
@@ -164,10 +171,7 @@ std::vector<Words> phrasesForConstant(const std::vector<const LiteralSite*>& sit
     if (compared != nullptr && !isBound && isOrdered)
       phrases.push_back(sign == ">" ? joined({"max"}, noun) : joined(noun, {"limit"}));
     if (first.literal.role == LiteralRole::Operand)
-      phrases.push_back(joined(noun, {sign.starts_with('*')   ? "factor"
-                                      : sign.starts_with('/') ? "divisor"
-                                      : sign.starts_with('%') ? "modulus"
-                                                              : "offset"}));
+      phrases.push_back(joined(noun, {nounForOperand(sign)}));
     if (first.literal.role == LiteralRole::Assigned && !contains(noun, "size"))
       phrases.push_back(joined({"default"}, noun));
     if (noun.size() > 1) phrases.push_back(noun);

@@ -32,7 +32,7 @@ struct LiteralSite {
   Rarity rarity = Rarity::Trivial;
   std::string function;  ///< Qualified.
   std::string owner;     ///< The class, or else the file.
-  std::string header;    ///< That declares the function.
+  std::string header;    ///< The file that declares the function.
   std::string sign;      ///< The operator beside it, as if the literal stood on the right.
   std::vector<std::string> words;
 };

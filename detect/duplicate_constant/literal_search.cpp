@@ -17,18 +17,18 @@ std::vector<std::string> filesWithRepeatedLiterals(const HintSearch& search) {
     const std::string bytes = search.index.sources().read(file.path).value_or("");
     for (const Token& token : lex(bytes)) {
       const Rarity rarity = token.inDirective ? Rarity::Trivial : rarityOf(token);
-      // A common value links files only through a class or an include, which are near.
+      // A common value such as 16 is matched only between a source and its header.
       if (rarity != Rarity::Trivial)
         byText[hashOf(token.text, rarity == Rarity::Common ? hashOf(stemOf(file.path)) : 0)]
             .push_back(&file);
     }
   }
   std::set<std::string> files;
-  for (const auto& [text, holders] : byText) {
-    if (holders.size() < 2 ||
-        !anyOf(holders, [&](const CatalogueFile* one) { return search.wants(one->path); }))
+  for (const auto& [text, containing] : byText) {
+    if (containing.size() < 2 ||
+        !anyOf(containing, [&](const CatalogueFile* one) { return search.wants(one->path); }))
       continue;
-    for (const CatalogueFile* holder : holders) files.insert(holder->path);
+    for (const CatalogueFile* file : containing) files.insert(file->path);
   }
   return {files.begin(), files.end()};
 }
@@ -48,8 +48,8 @@ bool isTable(const FunctionBody& body) {
 
 /// As in `case 4: return 30;`.
 bool isEntryOfSwitch(const Literal& literal, const SourceText& text) {
-  const std::size_t index = text.indexAt(literal.span.begin);
-  return text[index - 1] == "case" || (text[index - 1] == "return" && text[index - 2] == ":");
+  const Token& before = text.tokenBefore(literal.span.begin);
+  return before == "case" || (before == "return" && text.tokenBefore(before.offset) == ":");
 }
 
 /// A format or a pattern is read where it is used, and a word of C++ is its own best name.
@@ -65,10 +65,12 @@ std::string signBeside(const Literal& literal, const SourceText& text) {
     return isOneOf(token.text, {"<", "<=", ">", ">=", "==", "!=", "*", "*=", "/", "/=", "%",
                                 "%=", "+", "+=", "-", "-="});
   };
-  const std::size_t index = text.indexAt(literal.span.begin);
-  if (isSign(text[index - 1]) || !isSign(text[index + 1])) return std::string(text[index - 1].text);
-  const std::string_view after = text[index + 1].text;
-  return after.starts_with('<') ? ">" : after.starts_with('>') ? "<" : std::string(after);
+  const Token& before = text.tokenBefore(literal.span.begin);
+  const Token& after = text.tokenAt(text.tokenAt(literal.span.begin).end());
+  if (isSign(before) || !isSign(after)) return std::string(before.text);
+  // `5 < n` is `n > 5`.
+  if (after.text.starts_with('<')) return ">";
+  return after.text.starts_with('>') ? "<" : std::string(after.text);
 }
 
 void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCensus& census) {
@@ -87,23 +89,25 @@ void addLiterals(const FunctionBody& body, const Evidence& evidence, LiteralCens
         (literal.isString() && isCodeOrPattern(literal, token.text)) ||
         file.suppresses(body.text.lineOf(token.offset)))
       continue;
-    LiteralSite site{function.file,
-                     literal,
-                     std::string(token.text),
-                     rarity,
-                     symbol.qualifiedName(),
-                     function.owner != 0 ? symbol.scope : function.file,
-                     symbol.file,
-                     signBeside(literal, body.text),
-                     tellingWordsOf(literal.partner)};
-    // The vague name of an amount still links the places that have all of it.
+    LiteralSite site{.file = function.file,
+                     .literal = literal,
+                     .text = std::string(token.text),
+                     .rarity = rarity,
+                     .function = symbol.qualifiedName(),
+                     .owner = function.owner != 0 ? symbol.scope : function.file,
+                     .header = symbol.file,
+                     .sign = signBeside(literal, body.text),
+                     .words = tellingWordsOf(literal.partner)};
+    // A name such as `bufSize` has no telling word, but still links the sites that use the whole
+    // name.
     const bool isAmount = anyOf(wordsOf(literal.partner), [](const std::string& word) {
       return isOneOf(word, {"size", "count", "length"});
     });
     if (site.words.empty() && isAmount &&
         (literal.role == LiteralRole::Compared || literal.role == LiteralRole::Operand))
       site.words = {join(wordsOf(literal.partner), " ")};
-    // That one function takes two numbers does not make them the same.
+    // The purpose of an argument is its callee, and two arguments of one function need not mean the
+    // same.
     if (literal.role != LiteralRole::Argument &&
         (site.words.empty() || literal.role == LiteralRole::Operand))
       append(site.words, tellingWordsOf(literal.purpose));

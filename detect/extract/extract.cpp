@@ -15,7 +15,7 @@ namespace rehome {
 namespace {
 
 constexpr std::size_t kFragmentUnits = 32;
-/// The first column counts as it is, and each other one only above zero.
+/// A network with one hidden layer. Column 0 is linear, and the others are ReLU units.
 using FragmentWeightRow = std::array<float, 1 + kFragmentUnits>;
 /// A row for each signal, then the columns' biases, and their weights in the score.
 constexpr auto kFragmentWeights = std::to_array<FragmentWeightRow>({
@@ -25,7 +25,7 @@ static_assert(kFragmentWeights.size() == kFragmentSignalCount + 2);
 
 // A check reads the whole function, so a very long one must not be checked for each of its runs.
 constexpr std::size_t kMostChecks = 200;
-// Seeded code has no layout to fit these on.
+// Set by hand, as the seeded training code has no blank lines or comments to fit them on.
 constexpr double kAtParagraphEdge = 0.8;
 constexpr double kUnderComment = 0.5;
 
@@ -155,14 +155,15 @@ std::optional<Envy> envyOf(const Extraction& extraction, const Evidence& evidenc
   if (!hostMembers.empty()) {
     const Symbol& field = evidence.symbol(*hostMembers.begin());
     if (field.kind != SymbolKind::Field || field.type.classId != most->first) return std::nullopt;
-    return Envy{target, field.name, most->second.size(), true};
+    return Envy{
+        .target = target, .via = field.name, .members = most->second.size(), .isField = true};
   }
-  std::vector<std::string> holders;
+  std::vector<std::string> objects;
   for (const ExtractedParameter& parameter : extraction.parameters) {
     const Local& local = body.local(parameter.local);
-    if (local.type.named == std::vector{most->first}) holders.push_back(local.name);
+    if (local.type.named == std::vector{most->first}) objects.push_back(local.name);
   }
-  return holders.size() == 1 ? std::optional(Envy{target, holders.front(), most->second.size()})
+  return objects.size() == 1 ? std::optional(Envy{target, objects.front(), most->second.size()})
                              : std::nullopt;
 }
 

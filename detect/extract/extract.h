@@ -1,5 +1,16 @@
-// Finds the runs of statements that would make good functions. It reads one function's facts and
-// nothing else.
+// Detects extract: the runs of statements that would make good functions. A fitted model scores
+// each run by its signals (fragment_signals.h), from one function's facts alone.
+//
+// Before, in a long function:
+//   long total = 0;
+//   for (const Order& order : orders) {
+//     if (order.isPaid()) total += order.cents();
+//   }
+// After:
+//   long total = computeTotal(orders);
+//
+// Not reported: a function's whole body, runs of under three statements or over 40 in one block,
+// and runs that the check refuses or shortens, or whose parameters' types cannot be named.
 #pragma once
 
 #include <functional>

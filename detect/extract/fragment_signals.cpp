@@ -31,8 +31,8 @@ class GrowingRun {
   /// Returns the share of the statement's variables that the run had already, or 1 if it has none.
   float add(const Statement& statement) {
     const float tie = tieTo(statement.span, 1);
-    for (const Reliant& occurrence : dependencies_.in(statement.span)) {
-      const Dependee& entity = dependencies_.entities[occurrence.entity];
+    for (const EntityUse& occurrence : dependencies_.in(statement.span)) {
+      const Entity& entity = dependencies_.entities[occurrence.entity];
       const auto sort = std::size_t(entity.sort);
       if (counts_[occurrence.entity]++ == 0) {
         held_.push_back(occurrence.entity);
@@ -52,9 +52,9 @@ class GrowingRun {
   float tieTo(Span span, float withoutAny = 0) const {
     float all = 0;
     float known = 0;
-    for (const Reliant& occurrence : dependencies_.in(span)) {
-      const Reliance sort = dependencies_.entities[occurrence.entity].sort;
-      if (sort != Reliance::Variable && sort != Reliance::Word) continue;
+    for (const EntityUse& occurrence : dependencies_.in(span)) {
+      const EntityKind sort = dependencies_.entities[occurrence.entity].sort;
+      if (sort != EntityKind::Variable && sort != EntityKind::Word) continue;
       ++all;
       known += float(counts_[occurrence.entity] > 0);
     }
@@ -64,20 +64,20 @@ class GrowingRun {
   /// The share of the statement's variables and words that the run has nowhere else.
   float loosenessOf(const Statement& statement) {
     const auto occurrences = dependencies_.in(statement.span);
-    for (const Reliant& one : occurrences) --counts_[one.entity];
+    for (const EntityUse& one : occurrences) --counts_[one.entity];
     const float tie = tieTo(statement.span);
-    for (const Reliant& one : occurrences) ++counts_[one.entity];
+    for (const EntityUse& one : occurrences) ++counts_[one.entity];
     return 1 - tie;
   }
 
-  float distance(Reliance sort) const {
+  float distance(EntityKind sort) const {
     const auto both = float(shared_.at(std::size_t(sort)));
     const auto onlyHere = float(own_.at(std::size_t(sort)));
     const float onlyThere = float(dependencies_.distinct.at(std::size_t(sort))) - both - onlyHere;
     return both == 0 ? 1 : 1 - ((both / (both + onlyHere) + both / (both + onlyThere)) / 2);
   }
 
-  bool holdsAny(Reliance sort) const {
+  bool holdsAny(EntityKind sort) const {
     return shared_.at(std::size_t(sort)) + own_.at(std::size_t(sort)) > 0;
   }
 
@@ -89,7 +89,7 @@ class GrowingRun {
     const Span previous = run.first > 0 ? all[run.first - 1].span : Span();
     const Span next = run.last + 1 < all.size() ? all[run.last + 1].span : Span();
     for (const std::uint32_t id : held_) {
-      const Dependee& entity = dependencies_.entities[id];
+      const Entity& entity = dependencies_.entities[id];
       if (entity.local == kNoLocal) continue;
       const Local& local = body_.local(entity.local);
       const auto& uses = body_.usesOf(entity.local);
@@ -132,8 +132,8 @@ class GrowingRun {
   std::vector<std::uint32_t> counts_;
   std::vector<std::uint32_t> held_;
   std::vector<LocalId> changed_;
-  std::array<int, kSortsOfReliance> shared_{};
-  std::array<int, kSortsOfReliance> own_{};
+  std::array<int, kEntityKinds> shared_{};
+  std::array<int, kEntityKinds> own_{};
 };
 
 bool isLeft(const FunctionBody& body, Span span) {
@@ -152,12 +152,12 @@ void fillSignals(MeasuredRun& run, GrowingRun& growing, const FunctionBody& body
   const Span span = run.span();
   const auto set = [&](Is signal, auto value) { run[signal] = float(value); };
   growing.countLocals(span, run);
-  set(Is::VariableDistance, growing.distance(Reliance::Variable));
-  set(Is::TypeDistance, growing.distance(Reliance::Type));
-  set(Is::NamespaceDistance, growing.distance(Reliance::Namespace));
-  set(Is::WordDistance, growing.distance(Reliance::Word));
-  set(Is::UsesNoField, !growing.holdsAny(Reliance::Field));
-  set(Is::FieldDistance, growing.distance(Reliance::Field));
+  set(Is::VariableDistance, growing.distance(EntityKind::Variable));
+  set(Is::TypeDistance, growing.distance(EntityKind::Type));
+  set(Is::NamespaceDistance, growing.distance(EntityKind::Namespace));
+  set(Is::WordDistance, growing.distance(EntityKind::Word));
+  set(Is::UsesNoField, !growing.holdsAny(EntityKind::Field));
+  set(Is::FieldDistance, growing.distance(EntityKind::Field));
   set(Is::OwnShare,
       run[Is::OwnLocals] / (1 + run[Is::OwnLocals] + run[Is::Inputs] + run[Is::Outputs]));
   set(Is::Size, std::log(run.size));

@@ -127,8 +127,9 @@ Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
   std::map<Phrase, double> nouns;
   for (const LocalUse& use : body.usesIn(span)) {
     const Local& local = body.local(use.local);
-    if (!body.isAsserted(use.offset))
-      nouns[nounOf(local, evidence)] += span.contains(local.offset) ? 0.4 : use.mutates ? 2 : 1;
+    if (body.isAsserted(use.offset)) continue;
+    const double asInput = use.mutates ? 2 : 1;
+    nouns[nounOf(local, evidence)] += span.contains(local.offset) ? 0.4 : asInput;
   }
   for (const Use& use : body.function.uses) {
     const Symbol& symbol = evidence.symbol(use.symbol);
@@ -156,10 +157,8 @@ std::vector<Phrase> phrasesFor(const Extraction& extraction, const Evidence& evi
     const Local& local = body.local(id);
     const bool isFound = local.traits.isReference || local.type.text.ends_with('*') ||
                          local.type.text.ends_with("iterator");
-    phrases.push_back(phraseOf(isFound               ? "find"
-                               : local.type.isScalar ? "compute"
-                                                     : "make",
-                               nounOf(local, evidence)));
+    const std::string verbForNew = local.type.isScalar ? "compute" : "make";
+    phrases.push_back(phraseOf(isFound ? "find" : verbForNew, nounOf(local, evidence)));
   }
   if (extraction.updated != kNoLocal)
     phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));

@@ -11,9 +11,9 @@ namespace {
 /// Indexes of dependencies, sorted.
 using EntitySet = std::vector<std::uint32_t>;
 
-EntitySet entitiesIn(Span span, Reliance sort, const Dependencies& dependencies) {
+EntitySet entitiesIn(Span span, EntityKind sort, const Dependencies& dependencies) {
   EntitySet entities;
-  for (const Reliant& one : dependencies.in(span)) {
+  for (const EntityUse& one : dependencies.in(span)) {
     if (dependencies.entities[one.entity].sort == sort) entities.push_back(one.entity);
   }
   sortUnique(entities);
@@ -47,7 +47,7 @@ void readForm(StatementLook& look, const Statement& statement, const FunctionBod
   set(LookSignal::Assigns, statement.kind == StatementKind::Expression && contains(tokens, "="));
   set(LookSignal::Returns, first == "return");
   set(LookSignal::Size, std::log(statement.size));
-  // Without brackets, since a seeded argument gets some of its own.
+  // Names only: seeding puts brackets around inlined arguments, which the model must not learn.
   set(LookSignal::Tokens, std::log1p(std::ranges::count_if(tokens, &Token::isName)));
 }
 
@@ -60,9 +60,9 @@ void readLocals(StatementLook& look, Span span, const FunctionBody& body) {
 }
 
 void readNovelty(StatementLook& look, Span span, const Dependencies& dependencies) {
-  const EntitySet words = entitiesIn(span, Reliance::Word, dependencies);
+  const EntitySet words = entitiesIn(span, EntityKind::Word, dependencies);
   for (const std::uint32_t id : words) {
-    const Dependee& word = dependencies.entities[id];
+    const Entity& word = dependencies.entities[id];
     const float share = 1 / float(words.size());
     if (word.first >= span.begin) look[std::size_t(LookSignal::Introduces)] += share;
     if (word.last < span.end) look[std::size_t(LookSignal::Retires)] += share;
@@ -81,12 +81,12 @@ void readSeam(StatementLook& look, std::span<const Statement> all, std::size_t i
               const FunctionBody& body, const Dependencies& dependencies) {
   constexpr std::size_t kWindow = 3;  // Statements on each side.
   const auto set = [&](LookSignal signal, auto value) { look[std::size_t(signal)] = float(value); };
-  const auto likeness = [&](Span a, Span b, Reliance sort) {
+  const auto likeness = [&](Span a, Span b, EntityKind sort) {
     return cosineOfSets(entitiesIn(a, sort, dependencies), entitiesIn(b, sort, dependencies));
   };
   const Span before = all[index - 1].span;
   const Span own = all[index].span;
-  set(LookSignal::Resembles, likeness(before, own, Reliance::Word));
+  set(LookSignal::Resembles, likeness(before, own, EntityKind::Word));
   set(LookSignal::StartsAlike,
       body.text.tokenAt(before.begin).text == body.text.tokenAt(own.begin).text);
   set(LookSignal::Flows, anyOf(body.usesIn(own), [&](const LocalUse& use) {
@@ -95,7 +95,7 @@ void readSeam(StatementLook& look, std::span<const Statement> all, std::size_t i
   set(LookSignal::Cohesion,
       likeness({all[index - std::min(index, kWindow)].span.begin, before.end},
                {own.begin, all[std::min(index + kWindow, all.size()) - 1].span.end},
-               Reliance::Variable));
+               EntityKind::Variable));
 }
 
 /// The index of the statement around the offset, or the number of statements.
@@ -127,8 +127,8 @@ void readUses(std::vector<StatementLook>& looks, const Block& block, const Funct
 void countLiveLocals(std::vector<StatementLook>& looks, const Block& block,
                      const Dependencies& dependencies) {
   std::vector<int> change(looks.size() + 1);
-  for (const std::uint32_t id : entitiesIn(block.span, Reliance::Variable, dependencies)) {
-    const Dependee& entity = dependencies.entities[id];
+  for (const std::uint32_t id : entitiesIn(block.span, EntityKind::Variable, dependencies)) {
+    const Entity& entity = dependencies.entities[id];
     const std::size_t first = statementAround(entity.first, block);
     const std::size_t last = statementAround(entity.last, block);
     if (entity.local == kNoLocal || first >= last || last == looks.size() ||

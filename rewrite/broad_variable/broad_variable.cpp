@@ -1,6 +1,8 @@
 // A variable's definition in the function, class or source file that alone uses it.
 #include "rewrite/broad_variable/broad_variable.h"
 
+#include "index/syntax/declarations.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/transplant.h"
@@ -12,12 +14,12 @@
 namespace rehome {
 namespace {
 
-class NarrowingPlanner {
+class BroadVariablePlanner {
  public:
-  NarrowingPlanner(const Narrowing& narrowing, Draft& draft)
-      : narrowing_(narrowing),
-        symbol_(*narrowing.symbol),
-        definition_(*narrowing.definition),
+  BroadVariablePlanner(const BroadVariable& broad, Draft& draft)
+      : broad_(broad),
+        symbol_(*broad.symbol),
+        definition_(*broad.definition),
         evidence_(draft.evidence),
         text_(evidence_.text(definition_.file)),
         layout_(layoutOf(definition_.extent, text_)),
@@ -26,18 +28,18 @@ class NarrowingPlanner {
   void plan() {
     std::vector<Place>& places = draft_.plan.redeclared.emplace_back();
     places.push_back({definition_.file, definition_.nameOffset});
-    for (const FunctionFacts* other : narrowing_.declarations) {
+    for (const FunctionFacts* other : broad_.declarations) {
       places.push_back({other->file, other->nameOffset});
       draft_.removals.add(other->file, layoutOf(other->extent, evidence_.text(other->file)).whole(),
                           0);
     }
     draft_.plan.rehomed.push_back({definition_.file, definition_.extent});
-    switch (narrowing_.scope) {
-      case NarrowScope::Function: addToFunction(); break;
-      case NarrowScope::Class: addToClass(); break;
-      case NarrowScope::File: addToFile(); break;
+    switch (broad_.scope) {
+      case VariableHome::Function: addToFunction(); break;
+      case VariableHome::Class: addToClass(); break;
+      case VariableHome::File: addToFile(); break;
     }
-    for (const VariableUse& use : narrowing_.uses) rewriteUse(use);
+    for (const VariableUse& use : broad_.uses) rewriteUse(use);
   }
 
  private:
@@ -55,21 +57,16 @@ class NarrowingPlanner {
     return contains(text_.tokensIn({layout_.code.begin, definition_.nameOffset}), word);
   }
 
-  std::size_t afterDeclarator() const {
-    std::size_t next = text_.indexAt(definition_.nameOffset) + 1;
-    for (int depth = 0; text_[next] != ";" && text_[next] != "=" && text_[next] != "{"; ++next) {
-      // Only after `(*name)` do parentheses belong to the type.
-      if (text_[next] == "(" && depth == 0) break;
-      if (text_[next] == ")") ++depth;
-      if (isOneOf(text_[next].text, {"[", "("})) next = text_.partner(next);
-    }
-    return next;
+  /// The end of the declaration without its initialiser.
+  Offset declaratorEnd() const {
+    const std::size_t name = text_.indexAt(definition_.nameOffset);
+    return TokenView(text_).spanOf({name, pastDeclarator(text_, name)}).end;
   }
 
-  /// The definition's own, or else that of a declaration which goes.
+  /// The comments of the definition and of the removed declarations, each once.
   Text leadingComment(const std::string& indentation) const {
     std::vector parts{&definition_};
-    append(parts, narrowing_.declarations);
+    append(parts, broad_.declarations);
     Text comments;
     for (const FunctionFacts* part : parts) {
       const SourceText& text = evidence_.text(part->file);
@@ -90,21 +87,18 @@ class NarrowingPlanner {
 
   Text written(const Wording& wording) const {
     Rewriter rewriter(definition_.file, text_);
-    std::size_t first = text_.indexAt(definition_.nameOffset);
-    while (text_[first - 1] == "::" && text_[first - 2].isName()) first -= 2;
     rewriter.replace(
-        {text_[first].offset, text_.tokenAt(definition_.nameOffset).end()},
+        writtenNameAtOffset(text_, definition_.nameOffset).whole,
         wording.qualifier +
-            Text({narrowing_.name, Piece::Kind::Declares, {symbol_.file, symbol_.offset}}));
+            Text({broad_.name, Piece::Kind::Declares, {symbol_.file, symbol_.offset}}));
     for (const Token& token : text_.tokensIn({layout_.code.begin, definition_.nameOffset})) {
       if (isOneOf(token.text, {"extern", "static", "inline"}))
         rewriter.replace({token.offset, text_.tokenAt(token.end()).offset}, Text());
     }
     requalifyNames(definition_, layout_.code, wording.scope, evidence_.facts, rewriter);
     // Attributes must stay in front.
-    std::size_t start = text_.indexAt(layout_.code.begin);
-    while (text_[start] == "[") start = text_.partner(start) + 1;
-    const Offset end = wording.hasValue ? layout_.code.end - 1 : text_[afterDeclarator() - 1].end();
+    const std::size_t start = pastAttributes(text_, text_.indexAt(layout_.code.begin));
+    const Offset end = wording.hasValue ? layout_.code.end - 1 : declaratorEnd();
     Text code = rewriter.copy({layout_.code.begin, text_[start].offset}) + wording.specifiers +
                 rewriter.render({text_[start].offset, end}) + ";";
     if (wording.hasComments) code += rewriter.copy({layout_.code.end, layout_.commentEnd});
@@ -112,27 +106,27 @@ class NarrowingPlanner {
     return (wording.hasComments ? leadingComment(wording.indentation) : Text()) + code;
   }
 
-  void leave(const Place& to, Offset end) {
-    provideNames(definition_, {layout_.code.begin, end}, to, {symbol_.id, narrowing_.owner},
-                 draft_);
+  /// Makes the names in the definition, up to `end`, visible at its new place.
+  void provideNamesAt(const Place& to, Offset end) {
+    provideNames(definition_, {layout_.code.begin, end}, to, {symbol_.id, broad_.owner}, draft_);
   }
 
   void removeDefinition() { draft_.removals.add(definition_.file, layout_.whole(), 0); }
 
   void addToFunction() {
-    const FunctionFacts& function = *narrowing_.function;
+    const FunctionFacts& function = *broad_.function;
     const SourceText& text = evidence_.text(function.file);
     const Offset open = function.body.begin + 1;
     const Offset first = text.tokenAt(open).offset;
     const std::string outer(text.indentationAt(function.extent.begin));
     const bool showsIndentation = text.startsLine(first) && !text.tokenAt(open).inDirective;
-    Wording wording{
-        scopeAt(function.file, open, function.owner, evidence_),
-        showsIndentation ? std::string(text.indentationAt(first)) : outer + indentStepOf(text),
-        "static "};
+    Wording wording{.scope = scopeAt(function.file, open, function.owner, evidence_),
+                    .indentation = showsIndentation ? std::string(text.indentationAt(first))
+                                                    : outer + indentStepOf(text),
+                    .specifiers = "static "};
     for (const Parameter& parameter : function.parameters)
       wording.scope.hiding.push_back(parameter.name);
-    leave({function.file, open}, layout_.code.end);
+    provideNamesAt({function.file, open}, layout_.code.end);
     removeDefinition();
     const Text lines = wording.indentation + written(wording);
     if (text.lineOf(first) > text.lineOf(open - 1)) {
@@ -153,27 +147,29 @@ class NarrowingPlanner {
   }
 
   void addToClass() {
-    const Symbol& owner = evidence_.symbol(narrowing_.owner);
+    const Symbol& owner = evidence_.symbol(broad_.owner);
     const ClassBody body(owner, evidence_);
-    const bool isWhole = narrowing_.isDefinedInClass;
+    const bool isWhole = broad_.isDefinedInClass;
     const Text member =
-        written({scopeAt(owner.file, owner.offset, owner.id, evidence_), body.indentation(),
-                 isWhole && !says("constexpr") ? "static inline " : "static ", "", isWhole});
-    leave({owner.file, owner.offset}, isWhole ? layout_.code.end : text_[afterDeclarator()].offset);
+        written({.scope = scopeAt(owner.file, owner.offset, owner.id, evidence_),
+                 .indentation = body.indentation(),
+                 .specifiers = isWhole && !says("constexpr") ? "static inline " : "static ",
+                 .hasValue = isWhole});
+    provideNamesAt({owner.file, owner.offset}, isWhole ? layout_.code.end : declaratorEnd());
     append(draft_.plan.edits, body.openUp());
-    // The declarations in the class may need a constant.
+    // A constant goes first, since other declarations in the class may use it.
     draft_.plan.edits.push_back(
         symbol_.traits.isConst ? body.insertFirst(body.indentation() + member, Access::Private)
                                : body.insertField(body.indentation() + member, Access::Private));
     if (isWhole) return removeDefinition();
-    if (!narrowing_.before) {
+    if (!broad_.before) {
       const NameScope scope = scopeAt(definition_.file, definition_.nameOffset, 0, evidence_);
       return replaceDefinition({.scope = scope,
                                 .qualifier = spell(owner, scope, evidence_.facts) + "::",
                                 .hasComments = false});
     }
     const Placement placement = Placement::above(
-        *narrowing_.before,
+        *broad_.before,
         {.scope = namespaceOf(owner, evidence_.facts), .isExternal = !owner.traits.isInternal},
         evidence_);
     moveDefinition(placement, {.qualifier = spell(owner, placement.scope(), evidence_.facts) + "::",
@@ -181,17 +177,17 @@ class NarrowingPlanner {
   }
 
   void addToFile() {
-    const bool isQualified = text_.tokenBefore(definition_.nameOffset) == "::";
-    if (!narrowing_.before && !isQualified)
+    const bool isQualified = writtenNameAtOffset(text_, definition_.nameOffset).isQualified();
+    if (!broad_.before && !isQualified)
       return replaceDefinition(
           {.scope = scopeAt(definition_.file, definition_.nameOffset, 0, evidence_),
            .specifiers = "static "});
     const Placement placement = Placement::above(
-        narrowing_.before.value_or(Place{definition_.file, definition_.nameOffset}),
-        {.scope = symbol_.scope, .needsScope = true, .lastUse = narrowing_.uses.back().begin},
+        broad_.before.value_or(Place{definition_.file, definition_.nameOffset}),
+        {.scope = symbol_.scope, .needsScope = true, .lastUse = broad_.uses.back().begin},
         evidence_);
     const bool isInternal = placement.isAnonymous() || (symbol_.traits.isConst && !says("static") &&
-                                                        narrowing_.declarations.empty());
+                                                        broad_.declarations.empty());
     moveDefinition(placement, {.specifiers = isInternal ? "" : "static "});
   }
 
@@ -203,22 +199,22 @@ class NarrowingPlanner {
   void moveDefinition(const Placement& placement, Wording wording) {
     wording.scope = placement.scope();
     wording.indentation = placement.indentation();
-    leave(placement.place(), layout_.code.end);
+    provideNamesAt(placement.place(), layout_.code.end);
     removeDefinition();
     placement.insert(wording.indentation + written(wording), draft_);
   }
 
   void rewriteUse(const VariableUse& use) {
     Rewriter& rewriter = draft_.rewriterOf(use.name.file);
-    const Span span{narrowing_.scope == NarrowScope::File ? use.name.span.begin : use.begin,
+    const Span span{broad_.scope == VariableHome::File ? use.name.span.begin : use.begin,
                     use.name.span.end};
     const std::string_view old = rewriter.source().slice(span);
-    if (old == narrowing_.name || !old.ends_with(symbol_.name)) return;
-    rewriter.replace(span, Text({narrowing_.name, Piece::Kind::StandsFor, use.name.start()}));
+    if (old == broad_.name || !old.ends_with(symbol_.name)) return;
+    rewriter.replace(span, Text({broad_.name, Piece::Kind::StandsFor, use.name.start()}));
     draft_.plan.reshaped.push_back({use.name.file, span});
   }
 
-  const Narrowing& narrowing_;
+  const BroadVariable& broad_;
   const Symbol& symbol_;
   const FunctionFacts& definition_;
   const Evidence& evidence_;
@@ -230,11 +226,11 @@ class NarrowingPlanner {
 }  // namespace
 
 Plan planBroadVariable(const Smell& smell, const Evidence& evidence, const Units& units) {
-  const auto narrowing = checkNarrowing(smell, evidence, units);
-  if (!narrowing) throw smellIsGone(smell, evidence);
-  throwIfAny(narrowing->refusals);
+  const auto broad = checkBroadVariable(smell, evidence, units);
+  if (!broad) throw smellIsGone(smell, evidence);
+  throwIfAny(broad->refusals);
   Draft draft(evidence, units);
-  NarrowingPlanner(*narrowing, draft).plan();
+  BroadVariablePlanner(*broad, draft).plan();
   return std::move(draft).finish();
 }
 

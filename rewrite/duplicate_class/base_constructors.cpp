@@ -33,30 +33,31 @@ std::string parameterNameFor(const std::string& field) {
 
 }  // namespace
 
-std::vector<Text> baseConstructors(const CommonBase& base, const std::string& file, int standard,
-                                   Draft& draft) {
+std::vector<Text> baseConstructors(const DuplicateClass& duplicate, const std::string& file,
+                                   int standard, Draft& draft) {
   const Evidence& evidence = draft.evidence;
   std::map<std::size_t, FieldValues> byCount;
   std::set<std::size_t> moved;
   std::set<FieldValues> constant;
   std::set<FieldValues> throwing;
-  const auto add = [&](const FieldValues& fields, const Symbol& twin) {
+  const auto add = [&](const FieldValues& fields, const Symbol& owner) {
     const auto count =
         std::size_t(std::ranges::count(fields, true, &FieldValues::value_type::second));
     if (byCount.try_emplace(count, fields).first->second != fields)
-      throw CannotEdit({RefusalCode::ClassShape, twin.file, twin.line,
-                        "the constructors initialise different ones of the shared fields"});
+      throw CannotEdit(
+          refusalAt(RefusalCode::ClassShape, owner,
+                    "the constructors initialise different ones of the shared fields"));
   };
-  for (const TwinClass& twin : base.classes) {
-    if (twin.constructors.empty() || twin.hasDefaultedConstructor) add({}, *twin.symbol);
-    for (const TwinConstructor& constructor : twin.constructors) {
+  for (const SimilarClass& similar : duplicate.classes) {
+    if (similar.constructors.empty() || similar.hasDefaultedConstructor) add({}, *similar.symbol);
+    for (const SimilarConstructor& constructor : similar.constructors) {
       const SourceText& text = evidence.text(constructor.definition->file);
       FieldValues fields;
       for (const MemberInitialiser* one : constructor.arguments()) {
         fields.emplace_back(one->member, hasValue(*one, text));
         if (contains(text.tokensIn(one->value), "move")) moved.insert(one->member);
       }
-      if (!fields.empty() || !constructor.delegates) add(fields, *twin.symbol);
+      if (!fields.empty() || !constructor.delegates) add(fields, *similar.symbol);
       const auto head =
           text.tokensIn({constructor.definition->extent.begin, constructor.definition->body.begin});
       if (contains(head, "constexpr") || contains(head, "consteval")) constant.insert(fields);
@@ -65,39 +66,38 @@ std::vector<Text> baseConstructors(const CommonBase& base, const std::string& fi
   }
   if (byCount.size() == 1 && byCount.begin()->second.empty()) return {};
 
-  const DeclaratorStyle style(evidence.text(base.model().symbol->file));
+  const DeclaratorStyle style(evidence.text(duplicate.model().symbol->file));
   std::vector<Text> lines;
   for (const auto& [count, fields] : byCount) {
     std::vector<std::string> parameters;
     std::vector<std::string> initialisers;
     for (const auto& [index, isGiven] : fields) {
-      const Symbol& field = *base.model().shared[index].symbol;
+      const Symbol& field = *duplicate.model().shared[index].symbol;
       const std::string name = isGiven ? parameterNameFor(field.name) : "";
-      const bool isAsItIs =
-          field.type.isScalar || field.type.isReference() || moved.contains(index);
-      const std::string& type = field.type.spelling;
-      if (isGiven)
-        parameters.push_back((field.type.isReference() ? style.declare(type, "", name)
-                              : isAsItIs               ? style.declare(withoutConst(type), "", name)
-                                                       : style.declare(withConst(type), "&", name))
-                                 .str());
       const bool moves = isGiven && moved.contains(index);
+      const std::string& type = field.type.spelling;
+      if (isGiven && field.type.isReference()) {
+        parameters.push_back(style.declare(type, "", name).str());
+      } else if (isGiven && (field.type.isScalar || moves)) {
+        parameters.push_back(style.declare(withoutConst(type), "", name).str());
+      } else if (isGiven) {
+        parameters.push_back(style.declare(withConst(type), "&", name).str());
+      }
       if (moves) draft.includes.needStandardHeader(file, "utility");
       initialisers.push_back(
           fmt::format("{}({})", field.name, moves ? "std::move(" + name + ")" : name));
     }
-    lines.emplace_back(fmt::format("{}{}{}({}){}{}",
-                                   !fields.empty() && constant.contains(fields) ? "constexpr " : "",
-                                   count == 1 ? "explicit " : "", base.name, join(parameters, ", "),
-                                   fields.empty() || throwing.contains(fields) ? "" : " noexcept",
-                                   !fields.empty()  ? " : " + join(initialisers, ", ") + " {}"
-                                   : standard >= 11 ? " = default;"
-                                                    : " {}"));
+    const std::string emptyBody = standard >= 11 ? " = default;" : " {}";
+    lines.emplace_back(fmt::format(
+        "{}{}{}({}){}{}", !fields.empty() && constant.contains(fields) ? "constexpr " : "",
+        count == 1 ? "explicit " : "", duplicate.name, join(parameters, ", "),
+        fields.empty() || throwing.contains(fields) ? "" : " noexcept",
+        fields.empty() ? emptyBody : " : " + join(initialisers, ", ") + " {}"));
   }
   return lines;
 }
 
-void callBaseConstructor(const TwinConstructor& constructor, const std::string& baseName,
+void callBaseConstructor(const SimilarConstructor& constructor, const std::string& baseName,
                          Draft& draft) {
   const auto& initialisers = constructor.initialisers;
   if (!anyOf(initialisers,
@@ -126,7 +126,8 @@ void callBaseConstructor(const TwinConstructor& constructor, const std::string& 
                     : rewriter.copy({initialisers[i - 1].whole.end, initialisers[i].whole.begin})) +
             kept[i];
   Span whole{initialisers.front().whole.begin, initialisers.back().whole.end};
-  if (kept.empty()) whole.begin = text[text.indexAt(whole.begin) - 2].end();
+  const Token& colon = text.tokenBefore(whole.begin);
+  if (kept.empty()) whole.begin = text.tokenBefore(colon.offset).end();
   const Text lost = rewriter.lostComments(whole, list);
   rewriter.replace(whole, (kept.empty() && !lost.empty() ? " " : "") + lost + list);
   draft.plan.reshaped.push_back({file, whole});

@@ -7,13 +7,13 @@
 
 namespace rehome {
 
-/// One line for each way in which the classes initialise the shared fields; none if they never
-/// do. Throws CannotEdit if two of them could be taken for each other.
-std::vector<Text> baseConstructors(const CommonBase& base, const std::string& file, int standard,
-                                   Draft& draft);
+/// The base's constructors, one line each: one for each set of shared fields that some constructor
+/// initialises. Throws CannotEdit if two would have the same number of parameters.
+std::vector<Text> baseConstructors(const DuplicateClass& duplicate, const std::string& file,
+                                   int standard, Draft& draft);
 
 /// Lets the constructor hand its values for shared fields to the base, which `baseName` spells.
-void callBaseConstructor(const TwinConstructor& constructor, const std::string& baseName,
+void callBaseConstructor(const SimilarConstructor& constructor, const std::string& baseName,
                          Draft& draft);
 
 }  // namespace rehome

@@ -1,10 +1,12 @@
 // A base class that takes the members which several classes have alike.
 #include "rewrite/duplicate_class/duplicate_class.h"
 
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <utility>
 
+#include "index/syntax/declarations.h"
 #include "rewrite/duplicate_class/base_constructors.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
@@ -16,11 +18,11 @@
 namespace rehome {
 namespace {
 
-class CommonBasePlanner {
+class DuplicateClassPlanner {
  public:
-  CommonBasePlanner(const CommonBase& base, const Units& units, Draft& draft)
-      : base_(base),
-        model_(base.model()),
+  DuplicateClassPlanner(const DuplicateClass& duplicate, const Units& units, Draft& draft)
+      : duplicate_(duplicate),
+        model_(duplicate.model()),
         evidence_(draft.evidence),
         draft_(draft),
         text_(evidence_.text(model_.symbol->file)),
@@ -30,39 +32,44 @@ class CommonBasePlanner {
         moved_(model_.symbol->file, text_) {}
 
   void plan() {
-    for (const auto& [index, value] : base_.defaults) {
+    for (const auto& [index, value] : duplicate_.defaults) {
       const Offset end = text_.tokenAt(model_.shared[index].symbol->offset).end();
       moved_.replace({end, end}, " = " + value);
       if (value == "NULL") draft_.includes.needStandardHeader(placement_.file(), "cstddef");
     }
     placement_.insert(definition(), draft_);
     for (std::size_t i = 0; i < model_.shared.size(); ++i) mergeMember(i);
-    for (const TwinClass& twin : base_.classes) {
-      derive(twin);
-      for (const TwinConstructor& constructor : twin.constructors)
-        callBaseConstructor(constructor, base_.name, draft_);
+    for (const SimilarClass& similar : duplicate_.classes) {
+      derive(similar);
+      for (const SimilarConstructor& constructor : similar.constructors)
+        callBaseConstructor(constructor, duplicate_.name, draft_);
     }
   }
 
  private:
   Placement choosePlacement() const {
     std::vector<std::string> files;
-    files.reserve(base_.classes.size());
-    for (const TwinClass& twin : base_.classes) files.push_back(twin.symbol->file);
-    if (!base_.hasOneFile()) {
+    files.reserve(duplicate_.classes.size());
+    for (const SimilarClass& similar : duplicate_.classes) files.push_back(similar.symbol->file);
+    if (!duplicate_.hasOneFile()) {
       const std::string* installed = findIf(files, isInstalled);
-      return Placement::inNewHeader(base_.name, installed != nullptr ? *installed : files.front(),
-                                    base_.scope, files, draft_);
+      return Placement::inNewHeader(duplicate_.name,
+                                    installed != nullptr ? *installed : files.front(),
+                                    duplicate_.scope, files, draft_);
     }
-    const bool isExternal =
-        !allOf(base_.classes, [](const TwinClass& twin) { return twin.symbol->traits.isInternal; });
+    const bool isExternal = !allOf(duplicate_.classes, [](const SimilarClass& similar) {
+      return similar.symbol->traits.isInternal;
+    });
     return Placement::above({files.front(), model_.symbol->offset},
-                            {base_.scope, true, isExternal, base_.classes.back().symbol->offset},
+                            {.scope = duplicate_.scope,
+                             .needsScope = true,
+                             .isExternal = isExternal,
+                             .lastUse = duplicate_.classes.back().symbol->offset},
                             evidence_);
   }
 
   Text baseName(Piece::Kind kind) const {
-    return Text({base_.name, kind, {model_.symbol->file, model_.body.begin}});
+    return Text({duplicate_.name, kind, {model_.symbol->file, model_.body.begin}});
   }
 
   /// An indentation of the model, as it must be at the base's place.
@@ -72,40 +79,41 @@ class CommonBasePlanner {
            std::string(indentation.substr(std::min(own, indentation.size())));
   }
 
+  /// The base that the classes have, from which the new one derives. Empty if they have none.
   Text parent() const {
     if (model_.bases.empty()) return {};
     const Symbol& direct = evidence_.symbol(model_.facts->ancestors.front());
     provideSymbol(direct.id, placement_.place(), model_.symbol->file, draft_);
     const bool staysInScope =
-        placement_.file() == model_.symbol->file && base_.scope == model_.symbol->scope;
-    const Offset name = text_.tokenAt(model_.bases.begin) == "public"
-                            ? text_[text_.indexAt(model_.bases.begin) + 1].offset
-                            : model_.bases.begin;
+        placement_.file() == model_.symbol->file && duplicate_.scope == model_.symbol->scope;
+    const TokenRange type = basesIn(text_, rangeOf(model_.bases, text_)).front().type;
     return staysInScope || direct.traits.isTemplate
-               ? moved_.copy({name, model_.bases.end})
+               ? moved_.copy(TokenView(text_).spanOf(type))
                : spell(direct, placement_.scope(), evidence_.facts);
   }
 
-  /// A class with virtual functions wants a destructor, which must not cost it its moves.
+  /// A base with virtual functions should have a protected destructor. That suppresses its implicit
+  /// moves, so it gets one only if no class has moves to lose.
   bool needsDestructor() const {
-    const auto hasOneAndNoMove = [&](const TwinClass& twin) {
-      const auto tokens = evidence_.text(twin.symbol->file).tokensIn(twin.body);
-      return !contains(tokens, "&&") && anyOf(twin.facts->members, [&](SymbolId id) {
+    const auto hasOneAndNoMove = [&](const SimilarClass& similar) {
+      const auto tokens = evidence_.text(similar.symbol->file).tokensIn(similar.body);
+      return !contains(tokens, "&&") && anyOf(similar.facts->members, [&](SymbolId id) {
         return evidence_.symbol(id).kind == SymbolKind::Destructor;
       });
     };
-    return model_.bases.empty() && allOf(base_.classes, hasOneAndNoMove) &&
-           anyOf(model_.shared, [](const TwinMember& one) { return one.symbol->traits.isVirtual; });
+    return model_.bases.empty() && allOf(duplicate_.classes, hasOneAndNoMove) &&
+           anyOf(model_.shared,
+                 [](const SimilarMember& one) { return one.symbol->traits.isVirtual; });
   }
 
   /// The comments that only the other classes have on that member, each on a line.
   Text otherComments(std::size_t index) {
     Text comments;
-    for (const TwinClass& twin : base_.classes) {
-      for (const FunctionFacts* part : twin.shared[index].parts()) {
+    for (const SimilarClass& similar : duplicate_.classes) {
+      for (const FunctionFacts* part : similar.shared[index].parts()) {
         const SourceText& text = evidence_.text(part->file);
         for (const Token& comment : text.commentsIn(layoutOf(part->extent, text).whole())) {
-          if (!keptComments_.insert(oneLine(comment.text)).second || &twin == &model_) continue;
+          if (!keptComments_.insert(oneLine(comment.text)).second || &similar == &model_) continue;
           Text own = std::string(trim(comment.text));
           own.reindent(text.indentationAt(comment.offset), shifted(body_.indentation()));
           comments += own + "\n" + shifted(body_.indentation());
@@ -130,32 +138,33 @@ class CommonBasePlanner {
     const bool isStruct = model_.symbol->traits.isStruct;
     const std::string indentation = shifted(body_.indentation());
     const Text inherited = parent();
+    const std::string colon = isStruct ? " : " : " : public ";
     Text text =
         placement_.indentation() + (isStruct ? "struct " : "class ") +
-        baseName(Piece::Kind::Declares) +
-        (inherited.empty() ? Text() : (isStruct ? " : " : " : public ") + inherited) +
+        baseName(Piece::Kind::Declares) + (inherited.empty() ? Text() : colon + inherited) +
         (text_.startsLine(model_.body.begin) ? "\n" + placement_.indentation() + "{" : " {");
     std::optional<Access> access = isStruct ? std::optional(Access::Public) : std::nullopt;
     bool isEmpty = true;
-    const auto add = [&](const Text& member, Access wanted, bool isSpaced) {
+    enum class Gap : std::uint8_t { None, BlankLine };
+    const auto add = [&](const Text& member, Access wanted, Gap gap) {
       const bool isLabelled = access != wanted;
-      if (!isEmpty && (isSpaced || isLabelled)) text += "\n";
+      if (!isEmpty && (gap == Gap::BlankLine || isLabelled)) text += "\n";
       if (isLabelled) text += "\n" + shifted(body_.label(wanted));
       text += "\n" + indentation + member;
       access = wanted;
       isEmpty = false;
     };
-    std::vector<Text> special = baseConstructors(base_, placement_.file(), standard_, draft_);
-    if (base_.inheritsConstructors)
+    std::vector<Text> special = baseConstructors(duplicate_, placement_.file(), standard_, draft_);
+    if (duplicate_.inheritsConstructors)
       special.insert(special.begin(),
                      "using " + inherited.str() +
                          "::" + evidence_.symbol(model_.facts->ancestors.front()).name + ";");
     if (needsDestructor())
-      special.emplace_back("~" + base_.name + (standard_ >= 11 ? "() = default;" : "() {}"));
+      special.emplace_back("~" + duplicate_.name + (standard_ >= 11 ? "() = default;" : "() {}"));
     bool followsSpecial = false;
     const auto addSpecial = [&] {
       followsSpecial = !special.empty();
-      for (const Text& line : std::exchange(special, {})) add(line, Access::Protected, false);
+      for (const Text& line : std::exchange(special, {})) add(line, Access::Protected, Gap::None);
     };
     Offset done = 0;
     for (std::size_t i = 0; i < model_.shared.size(); ++i) {
@@ -163,9 +172,10 @@ class CommonBasePlanner {
       // One declaration may hold several fields.
       if (std::exchange(done, layout.code.end) == layout.code.end) continue;
       followsSpecial = false;
-      if (base_.access[i] != Access::Public) addSpecial();
-      add(memberText(i), base_.access[i],
-          followsSpecial || isBlankLine(text_, text_.lineOf(layout.commentBegin) - 1));
+      if (duplicate_.access[i] != Access::Public) addSpecial();
+      const bool isSpaced =
+          followsSpecial || isBlankLine(text_, text_.lineOf(layout.commentBegin) - 1);
+      add(memberText(i), duplicate_.access[i], isSpaced ? Gap::BlankLine : Gap::None);
     }
     addSpecial();
     return text + "\n" + placement_.indentation() + "};";
@@ -173,45 +183,45 @@ class CommonBasePlanner {
 
   /// The model's definition outside its class becomes the base's, where it stands.
   void mergeMember(std::size_t index) {
-    const TwinMember& kept = model_.shared[index];
+    const SimilarMember& kept = model_.shared[index];
     const auto codeOf = [](const FunctionFacts& part) {
       return Region{part.file,
                     {part.traits.isInClass ? part.extent.begin : part.nameOffset, part.extent.end}};
     };
     std::vector<Place> places;
-    for (const TwinClass& twin : base_.classes) {
-      const auto parts = twin.shared[index].parts();
+    for (const SimilarClass& similar : duplicate_.classes) {
+      const auto parts = similar.shared[index].parts();
       for (std::size_t i = 0; i < parts.size(); ++i) {
         const FunctionFacts& part = *parts[i];
         const SourceText& text = evidence_.text(part.file);
         places.push_back({part.file, part.nameOffset});
         draft_.plan.inherited.push_back({part.file, part.extent});
-        if (&twin != &model_)
+        if (&similar != &model_)
           mergeTokens(codeOf(*kept.parts()[i]), codeOf(part), evidence_.sources, draft_.plan);
         if (&part != kept.definition) {
           draft_.removals.add(part.file, layoutOf(part.extent, text).whole(),
-                              part.traits.isInClass ? twin.symbol->id : 0);
+                              part.traits.isInClass ? similar.symbol->id : 0);
           continue;
         }
-        draft_.rewriterOf(part.file).replace(text[text.indexAt(part.nameOffset) - 2].span(),
-                                             baseName(Piece::Kind::Names));
+        const Token& className = text[innermostScopeOf(text.indexAt(part.nameOffset))];
+        draft_.rewriterOf(part.file).replace(className.span(), baseName(Piece::Kind::Names));
         draft_.plan.rehomed.push_back({part.file, part.extent});
       }
     }
     draft_.plan.redeclared.push_back(std::move(places));
   }
 
-  void derive(const TwinClass& twin) {
-    Rewriter& rewriter = draft_.rewriterOf(twin.symbol->file);
-    const Text base =
-        (twin.symbol->traits.isStruct ? "" : "public ") + baseName(Piece::Kind::Names);
-    const Offset headEnd = rewriter.source().tokenBefore(twin.body.begin).end();
-    if (twin.bases.empty()) return rewriter.replace({headEnd, headEnd}, " : " + base);
-    rewriter.replace(twin.bases, base);
+  void derive(const SimilarClass& similar) {
+    Rewriter& rewriter = draft_.rewriterOf(similar.symbol->file);
+    const Text specifier =
+        (similar.symbol->traits.isStruct ? "" : "public ") + baseName(Piece::Kind::Names);
+    const Offset headEnd = rewriter.source().tokenBefore(similar.body.begin).end();
+    if (similar.bases.empty()) return rewriter.replace({headEnd, headEnd}, " : " + specifier);
+    rewriter.replace(similar.bases, specifier);
   }
 
-  const CommonBase& base_;
-  const TwinClass& model_;
+  const DuplicateClass& duplicate_;
+  const SimilarClass& model_;
   const Evidence& evidence_;
   Draft& draft_;
   const SourceText& text_;
@@ -225,10 +235,10 @@ class CommonBasePlanner {
 }  // namespace
 
 Plan planDuplicateClass(const Smell& smell, const Evidence& evidence, const Units& units) {
-  const CommonBase base = checkCommonBase(smell, evidence, units);
-  throwIfAny(base.refusals);
+  const DuplicateClass duplicate = checkDuplicateClass(smell, evidence, units);
+  throwIfAny(duplicate.refusals);
   Draft draft(evidence, units);
-  CommonBasePlanner(base, units, draft).plan();
+  DuplicateClassPlanner(duplicate, units, draft).plan();
   return std::move(draft).finish();
 }
 

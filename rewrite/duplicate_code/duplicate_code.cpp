@@ -14,18 +14,18 @@
 namespace rehome {
 namespace {
 
-class SharedFunctionPlanner {
+class DuplicateCodePlanner {
  public:
-  SharedFunctionPlanner(const SharedFunction& shared, Draft& draft)
-      : shared_(shared),
-        model_(shared.model()),
+  DuplicateCodePlanner(const DuplicateCode& duplicate, Draft& draft)
+      : duplicate_(duplicate),
+        model_(duplicate.model()),
         origin_(model_.body().function),
         evidence_(draft.evidence),
         draft_(draft),
         parts_(model_, model_, evidence_) {}
 
   void plan() {
-    for (const Extraction& copy : shared_.copies) {
+    for (const Extraction& copy : duplicate_.copies) {
       const std::string& file = copy.body().function.file;
       const ExtractedText parts(copy, model_, evidence_);
       parts.replaceFragment(draft_.plan);
@@ -38,13 +38,13 @@ class SharedFunctionPlanner {
                     evidence_.sources, draft_.plan);
       files_.push_back(file);
     }
-    switch (shared_.home) {
-      case SharedHome::AsAlone: return addExtractedFunction(model_, draft_);
-      case SharedHome::BaseClass: return addToBase();
-      case SharedHome::File: return addToFile();
-      case SharedHome::Declared: return addWithDeclaration();
-      case SharedHome::NewHeader:
-        return define(Placement::inNewHeader(model_.options.name, origin_.file, shared_.scope,
+    switch (duplicate_.home) {
+      case FunctionHome::AsAlone: return addExtractedFunction(model_, draft_);
+      case FunctionHome::BaseClass: return addToBase();
+      case FunctionHome::File: return addToFile();
+      case FunctionHome::Declared: return addWithDeclaration();
+      case FunctionHome::NewHeader:
+        return define(Placement::inNewHeader(model_.options.name, origin_.file, duplicate_.scope,
                                              files_, draft_),
                       "inline ");
     }
@@ -84,7 +84,7 @@ class SharedFunctionPlanner {
   }
 
   void addToFile() {
-    Placement::Wish wish{shared_.scope};
+    Placement::Wish wish{duplicate_.scope};
     if (isHeader(origin_.file)) {
       wish.needsScope = true;
       wish.isExternal =
@@ -92,16 +92,16 @@ class SharedFunctionPlanner {
       return define(Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_),
                     "inline ");
     }
-    wish.lastUse = shared_.copies.back().fragment.span().begin;
+    wish.lastUse = duplicate_.copies.back().fragment.span().begin;
     const Placement placement =
         Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_);
     define(placement, placement.isAnonymous() ? "" : "static ");
   }
 
   void addWithDeclaration() {
-    const Placement::Wish wish{.scope = shared_.scope, .needsScope = true, .isExternal = true};
-    const Placement header =
-        Placement::below({shared_.file, evidence_.symbol(origin_.symbol).offset}, wish, evidence_);
+    const Placement::Wish wish{.scope = duplicate_.scope, .needsScope = true, .isExternal = true};
+    const Placement header = Placement::below(
+        {duplicate_.file, evidence_.symbol(origin_.symbol).offset}, wish, evidence_);
     ExtractedText::Setting setting = settingAt(header);
     setting.isDefinition = false;
     provideSignature(header.place());
@@ -110,16 +110,15 @@ class SharedFunctionPlanner {
   }
 
   void addToBase() {
-    const Symbol& base = evidence_.symbol(shared_.base);
+    const Symbol& base = evidence_.symbol(duplicate_.base);
     const NameScope inClass = scopeAt(base.file, base.offset, base.id, evidence_);
     const std::string storage = model_.home == Home::StaticMember ? "static " : "";
-    ExtractedText::Setting setting{base.file,
-                                   inClass,
-                                   inClass,
-                                   storage + parts_.evaluation(),
-                                   "",
-                                   ClassBody(base, evidence_).indentation(),
-                                   shared_.file == base.file};
+    ExtractedText::Setting setting{.file = base.file,
+                                   .resultScope = inClass,
+                                   .scope = inClass,
+                                   .specifiers = storage + parts_.evaluation(),
+                                   .indentation = ClassBody(base, evidence_).indentation(),
+                                   .isDefinition = duplicate_.file == base.file};
     parts_.leaveFor(inClass);
     draft_.plan.inherited.push_back({origin_.file, model_.fragment.text});
     if (setting.isDefinition) {
@@ -136,20 +135,20 @@ class SharedFunctionPlanner {
 
     Offset last = 0;
     for (const CatalogueFunction* method : evidence_.catalogued(base)->functions) {
-      if (method->file->path == shared_.file) last = std::max(last, method->outline->offset);
+      if (method->file->path == duplicate_.file) last = std::max(last, method->outline->offset);
     }
     const Placement placement = Placement::below(
-        {shared_.file, last}, {.scope = namespaceOf(base, evidence_.facts), .isExternal = true},
+        {duplicate_.file, last}, {.scope = namespaceOf(base, evidence_.facts), .isExternal = true},
         evidence_);
     setting = settingAt(placement);
-    setting.scope = scopeAt(shared_.file, last, base.id, evidence_);
+    setting.scope = scopeAt(duplicate_.file, last, base.id, evidence_);
     setting.qualifier = spell(base, placement.scope(), evidence_.facts) + "::";
     provideSignature(placement.place());
     provideStatements(placement.place(), {base.id});
     placement.insert(setting.indentation + parts_.definition(setting, draft_.plan), draft_);
   }
 
-  const SharedFunction& shared_;
+  const DuplicateCode& duplicate_;
   const Extraction& model_;
   const FunctionFacts& origin_;
   const Evidence& evidence_;
@@ -164,10 +163,10 @@ Plan planDuplicateCode(const Smell& smell, const Evidence& evidence, const Units
   std::deque<FunctionBody> bodies;
   const std::vector<Fragment> fragments = fragmentsAt(smell.sites, bodies, evidence);
   if (fragments.empty()) throw smellIsGone(smell, evidence);
-  const SharedFunction shared = checkClones(fragments, smell.name, evidence, units);
-  throwIfAny(shared.refusals);
+  const DuplicateCode duplicate = checkDuplicateCode(fragments, smell.name, evidence, units);
+  throwIfAny(duplicate.refusals);
   Draft draft(evidence, units);
-  SharedFunctionPlanner(shared, draft).plan();
+  DuplicateCodePlanner(duplicate, draft).plan();
   return std::move(draft).finish();
 }
 

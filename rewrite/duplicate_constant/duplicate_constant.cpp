@@ -14,12 +14,13 @@
 namespace rehome {
 namespace {
 
-/// A new constant has no earlier declaration, so its first literal stands for one.
-Text constantName(const NamedConstant& constant, Piece::Kind kind) {
+/// A piece must point to a place in the old text. The new constant has none, so it borrows that of
+/// its first literal.
+Text constantName(const DuplicateConstant& constant, Piece::Kind kind) {
   return Text({constant.name, kind, constant.occurrences.front().region().start()});
 }
 
-Text constantDeclaration(const NamedConstant& constant, const std::string& storage) {
+Text constantDeclaration(const DuplicateConstant& constant, const std::string& storage) {
   const Occurrence& first = constant.occurrences.front();
   const Text name = constantName(constant, Piece::Kind::Declares);
   return storage + (constant.standard >= 11 ? "constexpr " : "const ") +
@@ -27,7 +28,7 @@ Text constantDeclaration(const NamedConstant& constant, const std::string& stora
          " = " + std::string(first.body->text.slice(first.literal->span)) + ";";
 }
 
-void declareInBlock(const NamedConstant& constant, Draft& draft) {
+void declareInBlock(const DuplicateConstant& constant, Draft& draft) {
   const auto& [file, offset] = constant.before;
   const SourceText& text = draft.evidence.text(file);
   const Text declaration = constantDeclaration(constant, constant.isStatic ? "static " : "");
@@ -36,7 +37,7 @@ void declareInBlock(const NamedConstant& constant, Draft& draft) {
                                           0));
 }
 
-void declareInClass(const NamedConstant& constant, Draft& draft) {
+void declareInClass(const DuplicateConstant& constant, Draft& draft) {
   const Symbol& owner = draft.evidence.symbol(constant.owner);
   const ClassBody body(owner, draft.evidence);
   const bool isOpen = allOf(draft.evidence.facts.classFacts(owner.id)->members, [&](SymbolId id) {
@@ -49,7 +50,7 @@ void declareInClass(const NamedConstant& constant, Draft& draft) {
 }
 
 /// Above the first use in the header, or else above the first declaration of a user.
-Place anchorInHeader(const NamedConstant& constant, const Evidence& evidence) {
+Place anchorInHeader(const DuplicateConstant& constant, const Evidence& evidence) {
   Place anchor{constant.before.file, Placement::kBeyond};
   for (const Occurrence& use : constant.occurrences) {
     const Symbol& user = evidence.symbol(use.function().symbol);
@@ -60,21 +61,23 @@ Place anchorInHeader(const NamedConstant& constant, const Evidence& evidence) {
   return anchor;
 }
 
-void declareInNamespace(const NamedConstant& constant, Draft& draft) {
+Placement placementInNamespace(const DuplicateConstant& constant, Draft& draft) {
+  if (constant.home == ConstantHome::Header)
+    return Placement::above(anchorInHeader(constant, draft.evidence), {.scope = constant.scope},
+                            draft.evidence);
+  if (constant.home == ConstantHome::File) {
+    const Offset lastUse = constant.occurrences.back().literal->span.begin;
+    return Placement::above(constant.before, {.scope = constant.scope, .lastUse = lastUse},
+                            draft.evidence);
+  }
   std::vector<std::string> users;
   users.reserve(constant.occurrences.size());
   for (const Occurrence& use : constant.occurrences) users.push_back(use.function().file);
-  const Placement placement =
-      constant.home == ConstantHome::NewHeader
-          ? Placement::inNewHeader(constant.name, constant.before.file, constant.scope, users,
-                                   draft)
-      : constant.home == ConstantHome::Header
-          ? Placement::above(anchorInHeader(constant, draft.evidence), {constant.scope},
-                             draft.evidence)
-          : Placement::above(constant.before,
-                             {.scope = constant.scope,
-                              .lastUse = constant.occurrences.back().literal->span.begin},
-                             draft.evidence);
+  return Placement::inNewHeader(constant.name, constant.before.file, constant.scope, users, draft);
+}
+
+void declareInNamespace(const DuplicateConstant& constant, Draft& draft) {
+  const Placement placement = placementInNamespace(constant, draft);
   const bool isInline = isHeader(placement.file()) && constant.standard >= 17;
   placement.insert(
       placement.indentation() + constantDeclaration(constant, isInline ? "inline " : ""), draft);
@@ -91,7 +94,7 @@ Text existingName(const KnownConstant& known, const Occurrence& use, const Evide
 }
 
 /// The same literal may mean the same where no edit reaches it, as in a macro or a field's type.
-void noteLeftovers(const NamedConstant& constant, const Smell& smell, Draft& draft) {
+void noteLeftovers(const DuplicateConstant& constant, const Smell& smell, Draft& draft) {
   constexpr std::size_t kMostNoted = 5;
   const Occurrence& first = constant.occurrences.front();
   std::vector<std::string> places;
@@ -113,7 +116,7 @@ void noteLeftovers(const NamedConstant& constant, const Smell& smell, Draft& dra
 }  // namespace
 
 Plan planDuplicateConstant(const Smell& smell, const Evidence& evidence, const Units& units) {
-  const NamedConstant constant = checkConstant(smell, evidence, units);
+  const DuplicateConstant constant = checkDuplicateConstant(smell, evidence, units);
   throwIfAny(constant.refusals);
   Draft draft(evidence, units);
   if (constant.home == ConstantHome::Block) {
@@ -128,7 +131,7 @@ Plan planDuplicateConstant(const Smell& smell, const Evidence& evidence, const U
     const SourceText& text = use.body->text;
     const Text name = constant.existing ? existingName(*constant.existing, use, evidence)
                                         : constantName(constant, Piece::Kind::Names);
-    // As in `return"text"`.
+    // The name needs a space before it in `return"text"`.
     const bool touches = text.tokenBefore(span.begin).kind == TokenKind::Word &&
                          text.tokenBefore(span.begin).end() == span.begin;
     draft.plan.edits.push_back({use.function().file, span, (touches ? " " : "") + name});

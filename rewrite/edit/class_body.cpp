@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -47,17 +48,18 @@ void ClassBody::findSections(std::size_t open) {
   for (std::size_t i = open + 1; i < close; ++i) {
     if (text_[i].inDirective) continue;
     if (isOneOf(text_[i].text, {"(", "{"})) i = text_.partner(i);
+    const TokenRange label = accessLabelAt(text_, i);
+    if (label.empty()) continue;
+    const Span span = TokenView(text_).spanOf(label);
     const auto* named =
         findIf(kAccessNames, [&](std::string_view name) { return text_[i] == name; });
-    const bool isSignals = isOneOf(text_[i].text, {"signals", "Q_SIGNALS"}) && text_[i + 1] == ":";
-    if (!isSignals && (named == nullptr || (text_[i + 1] != ":" && text_[i + 2] != ":"))) continue;
-    const bool plain = !isSignals && text_[i + 1] == ":";
-    const Offset end = text_[text_[i + 1] == ":" ? i + 1 : i + 2].end();
-    sections_.back().content.end = text_[i].offset;
-    sections_.push_back({plain ? Access(named - kAccessNames.data()) : Access::Protected,
-                         {text_[i].offset, end},
-                         {end, 0},
-                         plain});
+    const bool isPlain = named != nullptr && text_.tokenAt(text_[i].end()) == ":";
+    sections_.back().content.end = span.begin;
+    sections_.push_back(
+        {.access = isPlain ? Access(named - kAccessNames.data()) : Access::Protected,
+         .label = span,
+         .content = {span.end, 0},
+         .isPlain = isPlain});
   }
   sections_.back().content.end = text_[close].offset;
 }
@@ -156,9 +158,10 @@ Edit ClassBody::insertFirst(const Text& member, Access access) const {
         conditionalDepthAt(directives, section.content.begin) !=
             conditionalDepthAt(directives, owner_.offset))
       continue;
-    const bool joinsItsLike = tokens.front() == "static" && tokens[1].text.starts_with("const");
+    const bool joinsConstants =
+        tokens.front() == "static" && text_.tokenAt(tokens.front().end()).text.starts_with("const");
     return insertBefore(owner_.file, text_, text_.leadingCommentStart(tokens.front().offset),
-                        member, joinsItsLike ? 0 : 1);
+                        member, joinsConstants ? 0 : 1);
   }
   return insert(member, access);
 }

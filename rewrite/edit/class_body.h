@@ -33,9 +33,9 @@ class ClassBody {
   Edit insertField(const Text& field, Access access) const;
   /// For a class on one line: starts its members on a line of their own.
   std::vector<Edit> openUp() const;
-  /// With the label of a section that would be left empty.
+  /// Removes the member, and the label of a section that this leaves empty unless `keepLabel`.
   Edit remove(Span member, bool keepLabel = false) const;
-  /// Puts labels around the members, so that nothing changes its place.
+  /// Puts `public:` before the members and the old label after them, so that their order stays.
   std::vector<Edit> makePublic(const std::vector<const Symbol*>& members) const;
 
  private:

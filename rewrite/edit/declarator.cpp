@@ -1,5 +1,7 @@
 #include "rewrite/edit/declarator.h"
 
+#include "index/syntax/declarations.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/edit/layout.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -60,17 +62,16 @@ std::string respell(const SpelledType& type, const NameScope& scope, const FactB
     const auto* named =
         findIf(type.named, [&](SymbolId id) { return tokens[end] == facts.symbol(id).name; });
     if (named == nullptr) continue;
-    std::size_t first = end;
-    while (first >= 2 && tokens[first - 1] == "::" && tokens[first - 2].isName()) first -= 2;
+    const WrittenName written = writtenNameAt(tokens, end);
+    // Of `vector<Order>::iterator`, only the template argument is respelled.
+    if (!hasOnlyNamesAsScopes(written)) continue;
     const Symbol& symbol = facts.symbol(*named);
     const bool keepsQualifier =
-        first < end &&
-        (symbol.traits.isSystem || (type.isAsWritten && tokens[first] == symbol.scope));
-    if (!keepsQualifier && !facts.symbol(symbol.parent).traits.isTemplate &&
-        !(first > 0 && tokens[first - 1] == "::"))
-      text.replace(tokens[first].offset, tokens[end].end() - tokens[first].offset,
-                   spell(symbol, scope, facts));
-    end = first;
+        written.isQualified() &&
+        (symbol.traits.isSystem || (type.isAsWritten && written.scopes.front() == symbol.scope));
+    if (!keepsQualifier && !facts.symbol(symbol.parent).traits.isTemplate)
+      text.replace(written.whole.begin, written.whole.size(), spell(symbol, scope, facts));
+    end = written.first;
   }
   return text;
 }
@@ -106,8 +107,9 @@ Text DeclaratorStyle::list(const Text& head, const std::vector<Text>& items, con
   const bool aligns = step_ != "\t" && allOf(items, [&](const Text& item) {
                         return column + item.size() + tail.size() < width_;
                       });
-  const std::string hanging = indentation + (aligns ? std::string(head.size() + 1, ' ')
-                                                    : step_ + (step_ == "\t" ? "" : step_));
+  const std::string continuation = step_ == "\t" ? step_ : step_ + step_;
+  const std::string hanging =
+      indentation + (aligns ? std::string(head.size() + 1, ' ') : continuation);
   Text text = head + "(";
   for (const Text& item : items) {
     const bool isLast = &item == &items.back();

@@ -61,24 +61,24 @@ std::vector<Edit> insertIncludes(const std::string& file, const SourceText& text
             [](const Inclusion& a, const Inclusion& b) { return a.spelling < b.spelling; });
   std::vector<Edit> edits;
   for (const bool angled : {true, false}) {
-    std::vector<Directive> peers = top.includes;
-    std::erase_if(peers,
+    std::vector<Directive> sameSort = top.includes;
+    std::erase_if(sameSort,
                   [&](const Directive& line) { return line.word(2).starts_with('<') != angled; });
     std::vector<std::string> newGroup;
     for (const Inclusion& inclusion : inclusions) {
       if (inclusion.spelling.starts_with('<') != angled) continue;
       const std::string line = "#include " + inclusion.spelling;
       // A source's first include may be a precompiled header or a configuration, and stays first.
-      const Directive* later = findIf(peers, [&](const Directive& peer) {
-        const bool leads = top.opening == 0 && peer.span() == top.includes.front().span();
-        return !leads && peer.word(2) > inclusion.spelling;
+      const Directive* later = findIf(sameSort, [&](const Directive& other) {
+        const bool leads = top.opening == 0 && other.span() == top.includes.front().span();
+        return !leads && other.word(2) > inclusion.spelling;
       });
-      if (peers.empty()) {
+      if (sameSort.empty()) {
         newGroup.push_back(line);
       } else if (later != nullptr) {
         edits.push_back(before(file, text, later->span().begin, line));
       } else {
-        edits.push_back(insertAfter(file, text, peers.back().span().end, line, 0));
+        edits.push_back(insertAfter(file, text, sameSort.back().span().end, line, 0));
       }
     }
     if (!newGroup.empty())

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "index/syntax/declarations.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/include_position.h"
 #include "rewrite/edit/qualifier.h"
@@ -40,8 +41,9 @@ void Includes::add(const Inclusion& inclusion) {
   added_.push_back(inclusion);
 }
 
-/// A library declares things in private headers. Of the public ones that the project includes and
-/// that lead there, the best has the symbol's name, stands in the origin, or is the smallest.
+/// The header to include for a library's symbol, which may be declared in a private one such as
+/// <bits/stl_vector.h>. Of the public headers that lead there and that `origin` sees, it prefers
+/// one named like the symbol, then one that `origin` includes itself, then the smallest.
 const Inclusion* Includes::systemHeaderFor(const Symbol& symbol, const std::string& origin) const {
   const Inclusion* best = nullptr;
   std::tuple<bool, bool, std::size_t> lowestCost;
@@ -62,7 +64,8 @@ const Inclusion* Includes::systemHeaderFor(const Symbol& symbol, const std::stri
   return best;
 }
 
-/// As the project spells it elsewhere if that works here; else from a search path; else relative.
+/// How `from` should spell the #include: as the project does elsewhere if that works here, else
+/// from a search path, else relative to `from`.
 std::string Includes::spellingOf(const std::string& header, const std::string& from) const {
   const Path root = evidence_.sources.root();
   const Path wanted = root / header;
@@ -115,7 +118,7 @@ void Includes::need(const std::string& file, const Symbol& symbol, const std::st
     return;
   if (symbol.file.starts_with('/') || symbol.traits.isSystem) {
     if (const Inclusion* header = systemHeaderFor(symbol, origin))
-      add({file, header->to, header->spelling, 0, true});
+      add({.from = file, .to = header->to, .spelling = header->spelling, .isSystem = true});
   } else if (!isCppSource(symbol.file)) {
     needHeader(file, symbol.file);
   }
@@ -138,7 +141,7 @@ void Includes::needStandardHeader(const std::string& file, const std::string& na
   if (!anyOf(closureOf(file), [&](const std::string& path) {
         return path.starts_with('/') && Path(path).filename() == name;
       })) {
-    add({file, "/" + name, fmt::format("<{}>", name), 0, true});
+    add({.from = file, .to = "/" + name, .spelling = fmt::format("<{}>", name), .isSystem = true});
   }
 }
 
@@ -164,9 +167,7 @@ bool Includes::isDeclared(const ForwardDeclaration& wanted) const {
     if (known == nullptr || !known->mentions(symbol.name)) return false;
     const SourceText& text = evidence_.text(file);
     for (std::size_t i = 1; i < text.tokens().size() && text[i].offset < limit; ++i) {
-      if (text[i] != symbol.name || text[i + 1] != ";" ||
-          !isOneOf(text[i - 1].text, {"class", "struct"}) || text[i - 2] == "friend")
-        continue;
+      if (text[i] != symbol.name || forwardDeclarationAt(text, i).empty()) continue;
       if (evidence_.facts.file(file) == nullptr ||
           scopeAt(file, text[i].offset, 0, evidence_).enclosingNamespace == symbol.scope)
         return true;
@@ -204,17 +205,20 @@ std::vector<Edit> Includes::declare(const Symbol& user,
     for (std::string_view rest = scope; rest != around && !rest.empty(); rest = scopeOf(rest)) {
       lines = fmt::format("{0}namespace {1} {{\n{2}\n{0}}}", indentation, lastName(rest), lines);
     }
-    std::size_t neighbour = text.indexAt(start) - 1;
-    const auto endsDeclaration = [&](std::size_t i) {
-      return text[i] == ";" && isOneOf(text[i - 2].text, {"class", "struct"}) &&
-             text.startsLine(text[i - 2].offset) &&
-             text.indentationAt(text[i].offset) == indentation && text[i - 3] != ">" &&
-             !text[i + 1].inDirective &&
-             scopeAt(user.file, text[i].offset, 0, evidence_).enclosingNamespace == scope;
+    // New forward declarations join the nearest ones above that are in the same namespace.
+    const auto isNeighbour = [&](std::size_t name) {
+      const TokenRange tokens = forwardDeclarationAt(text, name);
+      if (tokens.empty()) return false;
+      const Offset begin = text[tokens.begin].offset;
+      return text.startsLine(begin) && text.indentationAt(begin) == indentation &&
+             text.tokenBefore(begin) != ">" && !text[tokens.end].inDirective &&
+             scopeAt(user.file, begin, 0, evidence_).enclosingNamespace == scope;
     };
-    while (neighbour < text.tokens().size() && !endsDeclaration(neighbour)) --neighbour;
+    std::size_t neighbour = text.indexAt(start) - 1;
+    while (neighbour < text.tokens().size() && !isNeighbour(neighbour)) --neighbour;
     if (neighbour < text.tokens().size() && scope == around && !isInternal) {
-      edits.push_back(insertAfter(user.file, text, text[neighbour].end(), lines, 0));
+      const Span above = TokenView(text).spanOf(forwardDeclarationAt(text, neighbour));
+      edits.push_back(insertAfter(user.file, text, above.end, lines, 0));
     } else {
       start = text.lineStart(text.leadingCommentStart(start));
       edits.push_back({user.file, {start, start}, lines + "\n\n"});

@@ -1,31 +1,18 @@
 #include "rewrite/edit/layout.h"
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 
+#include "index/syntax/declarations.h"
+#include "index/syntax/lists.h"
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
-
-/// Steps back over attributes, and over macros on the same line.
-std::size_t firstTokenOf(std::size_t first, const SourceText& text) {
-  while (true) {
-    const Token& before = text[first - 1];
-    const bool sameLine =
-        !before.text.empty() && text.lineOf(before.offset) == text.lineOf(text[first].offset);
-    if (before.inDirective) return first;
-    if (before == "]" && text[first - 2] == "]") {
-      first = text.partner(first - 1);
-    } else if (sameLine && before == ")" && text[text.partner(first - 1) - 1].isName()) {
-      first = text.partner(first - 1) - 1;
-    } else if (sameLine && before.kind == TokenKind::Word) {
-      --first;
-    } else {
-      return first;
-    }
-  }
-}
 
 /// A plain comment above a run of declarations may head them all, and then stays.
 bool headsAGroup(const DeclarationLayout& layout, const SourceText& text) {
@@ -66,27 +53,34 @@ DeclarationLayout withComments(Span code, const SourceText& text) {
   return layout;
 }
 
-std::size_t semicolonFrom(std::size_t index, const SourceText& text) {
-  for (; index < text.tokens().size() && !isOneOf(text[index].text, {";", "}"}); ++index) {
-    if (isOneOf(text[index].text, {"(", "[", "{"})) index = text.partner(index);
-  }
-  return index;
+/// Where the qualifier of a function's name begins. In `void CALL ::Cart::f()`, the macro is no
+/// scope.
+Offset qualifierStart(std::size_t name, const SourceText& text) {
+  const WrittenName written = writtenNameAt(text, name);
+  const Token& first = text[written.first];
+  const Token& second = text.tokenAt(first.end());
+  const bool startsWithMacro =
+      written.isQualified() && looksLikeMacro(first.text) && first.end() < second.offset;
+  return startsWithMacro ? second.offset : first.offset;
 }
 
-/// Splits at the last comma before each parameter, as a comma may also be a template's.
+/// The parameters with their attributes. Tokens cannot tell `A<b, c> d` from comparisons in default
+/// values, so this takes the last comma before each parameter that the parse found.
 std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open,
                                  const SourceText& text) {
   std::vector<Span> spans;
   const std::size_t close = text.partner(open);
+  const auto commas = separatorsIn(text, TokenView(text).inside(open), ListOf::Expressions);
   for (std::size_t i = 0, first = open + 1; i < function.parameters.size(); ++i) {
     std::size_t end = close;
     if (i + 1 < function.parameters.size()) {
-      end = text.indexAt(function.parameters[i + 1].span.begin);
-      while (end > first && text[end] != ",") --end;
+      const auto later =
+          std::ranges::upper_bound(commas, text.indexAt(function.parameters[i + 1].span.begin));
+      end = later == commas.begin() ? first : *std::prev(later);
     }
     if (end <= first || end > close)
       throw CannotEdit(function.file, function.line, "a macro writes its parameters");
-    spans.push_back({text[first].offset, text[end - 1].end()});
+    spans.push_back(TokenView(text).spanOf({first, end}));
     first = end + 1;
   }
   return spans;
@@ -97,8 +91,8 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
 DeclarationLayout layoutOf(Span extent, const SourceText& text) {
   const std::size_t last = text.indexAt(extent.end) - 1;
   const bool hasBody = text[last] == "}" && !isOneOf(text[last + 1].text, {";", ","});
-  const std::size_t end = hasBody || text[last] == ";" ? last : semicolonFrom(last + 1, text);
-  return withComments({text[firstTokenOf(text.indexAt(extent.begin), text)].offset,
+  const std::size_t end = hasBody || text[last] == ";" ? last : endOfDeclaration(text, last + 1);
+  return withComments({text[startOfDeclaration(text, text.indexAt(extent.begin))].offset,
                        text[end] == ";" ? text[end].end() : extent.end},
                       text);
 }
@@ -109,44 +103,37 @@ DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& 
   for (const MacroUse& macro : file.macros) {
     if (macro.span.contains(extent.begin)) extent.begin = macro.span.begin;
   }
-  for (std::size_t before = text.indexAt(extent.begin) - 1;
-       text[before] == ">" && !text[before].inDirective &&
-       text[text.partner(before) - 1] == "template";
-       before = text.partner(before) - 2)
-    extent.begin = text[text.partner(before) - 1].offset;
+  while (true) {
+    const TokenRange header = templateHeaderBefore(text, text.indexAt(extent.begin));
+    if (header.empty()) break;
+    extent.begin = text[header.begin].offset;
+  }
   return layoutOf(extent, text);
 }
 
 FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
   const std::size_t name = text.indexAt(function.nameOffset);
-  const std::size_t first = firstTokenOf(text.indexAt(function.extent.begin), text);
+  const std::size_t first = startOfDeclaration(text, text.indexAt(function.extent.begin));
   const std::size_t close = text[name + 1] == "(" ? text.partner(name + 1) : SourceText::kNone;
   const bool defined = function.traits.isDefinition;
   const std::size_t afterHead =
-      defined ? text.indexAt(function.body.begin) : semicolonFrom(close + 1, text);
+      defined ? text.indexAt(function.body.begin) : endOfDeclaration(text, close + 1);
   if (close == SourceText::kNone || !isOneOf(text[afterHead].text, {";", "{", "try"}) ||
       text[close + 1] == ")") {
     throw CannotEdit(function.file, function.line, "its declaration is not of the usual form");
   }
-  if (text[close + 1] == "," || text[name - 1] == "," ||
-      (text[close + 1] == "const" && text[close + 2] == ",")) {
+  if (sharesDeclarationAt(text, name)) {
     throw CannotEdit(function.file, function.line, "it shares its declaration with another");
   }
   Offset end = defined ? function.body.end : text[afterHead].end();
   if (defined && text.tokenAt(end) == ";" && text.tokenAt(end).offset == end) ++end;
 
   FunctionLayout layout{withComments({text[first].offset, end}, text)};
-  std::size_t specifiers = first;
-  while (text[specifiers] == "template" || text[specifiers] == "[") {
-    specifiers = text.partner(specifiers + (text[specifiers] == "[" ? 0 : 1)) + 1;
-  }
-  std::size_t qualifier = name;
-  while (text[qualifier - 1] == "::")
-    qualifier -=
-        text[qualifier - 2].isName() && text[qualifier - 2].end() == text[qualifier - 1].offset ? 2
-                                                                                                : 1;
+  std::size_t specifiers = pastAttributes(text, first);
+  while (!templateHeaderAt(text, specifiers).empty())
+    specifiers = pastAttributes(text, templateHeaderAt(text, specifiers).end);
   layout.specifiers = text[std::min(specifiers, name)].offset;
-  layout.qualifier = text[qualifier].offset;
+  layout.qualifier = qualifierStart(name, text);
   layout.name = text[name].span();
   layout.inside = {text[name + 1].end(), text[close].offset};
   layout.parameters = parameterSpans(function, name + 1, text);

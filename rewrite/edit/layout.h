@@ -28,7 +28,8 @@ struct FunctionLayout : DeclarationLayout {
 
 DeclarationLayout layoutOf(Span extent, const SourceText& text);
 
-/// Of any declaration, with the template headers of its classes and a macro that begins it.
+/// The layout of a function or variable, widened to the template headers of its classes and to a
+/// macro that begins it.
 DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& file,
                                 const SourceText& text);
 

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "rewrite/edit/header_frame.h"
 #include "rewrite/edit/layout.h"
@@ -120,10 +121,9 @@ void Placement::open(const std::string& scope, const std::string& model, const E
     std::string_view word = lastName(rest);
     // A macro may name the namespace, so that users can choose another name.
     for (const NamespaceBlock& block : evidence.facts.file(model)->namespaces) {
-      const std::size_t first = text.indexAt(block.extent.begin);
-      if (block.name == rest && text[first] == "namespace" && text[first + 2] == "{" &&
-          text[first + 1].isName())
-        word = text[first + 1].text;
+      const std::string_view written =
+          simpleNamespaceNameAt(text, text.indexAt(block.extent.begin));
+      if (block.name == rest && !written.empty()) word = written;
     }
     const bool isInnermost = opening_.empty();
     opening_.insert(
@@ -138,10 +138,12 @@ void Placement::insert(const Text& lines, Draft& draft) const {
   const SourceText& text = draft.evidence.text(file());
   const Text whole = opening_ + lines + closing_;
   draft.removals.keepAround(place_);
-  draft.plan.edits.push_back(
-      side_ == Side::Above   ? insertBefore(file(), text, place_.offset, whole, 1)
-      : side_ == Side::Below ? insertAfter(file(), text, place_.offset, whole, 1)
-                             : Edit{file(), {}, whole + "\n"});
+  std::vector<Edit>& edits = draft.plan.edits;
+  switch (side_) {
+    case Side::Above: return edits.push_back(insertBefore(file(), text, place_.offset, whole, 1));
+    case Side::Below: return edits.push_back(insertAfter(file(), text, place_.offset, whole, 1));
+    case Side::NewFile: return edits.push_back({file(), {}, whole + "\n"});
+  }
 }
 
 }  // namespace rehome

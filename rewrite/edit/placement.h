@@ -13,10 +13,10 @@ class Placement {
  public:
   /// What the declaration asks of its place.
   struct Wish {
-    std::string scope;         ///< No namespace foreign to this one may be around it.
+    std::string scope;         ///< Only this namespace, or ones that enclose it, may be around it.
     bool needsScope = false;   ///< It must be in that very namespace, which is then opened for it.
     bool isExternal = false;   ///< No anonymous namespace may be around it.
-    Offset lastUse = kBeyond;  ///< No #if may end between it and this.
+    Offset lastUse = kBeyond;  ///< It must not be in an #if branch that ends before this offset.
   };
   static constexpr Offset kBeyond = Offset(-1);
 

@@ -1,5 +1,6 @@
 #include "rewrite/edit/qualifier.h"
 
+#include "index/syntax/declarations.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -59,7 +60,7 @@ std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,
 }
 
 bool isAnonymous(const NamespaceBlock& block, const SourceText& text) {
-  return text[text.indexAt(block.extent.begin) + 1] == "{";
+  return isAnonymousNamespaceAt(text, text.indexAt(block.extent.begin));
 }
 
 NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass,

@@ -21,7 +21,7 @@ class Removals {
   }
   /// Something is inserted there, so what lies around it is not left empty.
   void keepAround(Place place) { kept_.push_back(std::move(place)); }
-  /// The class gains members, perhaps under a label that loses its own.
+  /// Keeps the class's emptied access labels, since new members may go under them.
   void keepLabelsOf(SymbolId owner) { growing_.push_back(owner); }
 
   std::vector<Edit> edits() const;

@@ -2,19 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/declarations.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 
 namespace rehome {
 
 bool isLookedUp(const Use& use, const SourceText& text, const FactBase& facts) {
-  const std::size_t index = text.indexAt(use.name.begin);
   const SymbolKind kind = facts.symbol(use.symbol).kind;
-  // After a signature, an arrow brings the return type and no member.
-  const bool isMember = text[index - 1] == "->" &&
-                        (text[index - 2].isName() || isOneOf(text[index - 2].text, {"this", "]"}));
-  return !isMember && !isOneOf(text[index - 1].text, {"::", ".", "~"}) &&
-         kind != SymbolKind::Constructor && kind != SymbolKind::Field;
+  return startsLookupAt(text, text.indexAt(use.name.begin)) && kind != SymbolKind::Constructor &&
+         kind != SymbolKind::Field;
 }
 
 void requalifyNames(const FunctionFacts& code, Span span, const NameScope& scope,
@@ -45,9 +42,9 @@ void provideSymbol(SymbolId id, const Place& to, const std::string& origin, Draf
           : canInclude(to.file, symbol, evidence) &&
                 !(isNew && anyOf(draft.includes.includersOf(to.file), comesBack));
   if (!isReachable)
-    throw CannotEdit(
-        {RefusalCode::NoSharedPlace, symbol.file, symbol.line,
-         fmt::format("it needs `{}`, which {} would not see in time", symbol.name, to.file)});
+    throw CannotEdit(refusalAt(
+        RefusalCode::NoSharedPlace, symbol,
+        fmt::format("it needs `{}`, which {} would not see in time", symbol.name, to.file)));
   draft.includes.need(to.file, symbol, origin);
 }
 

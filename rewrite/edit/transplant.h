@@ -17,7 +17,8 @@ void requalifyNames(const FunctionFacts& code, Span span, const NameScope& scope
 /// is declared later, or where no include can reach it.
 void provideSymbol(SymbolId id, const Place& to, const std::string& origin, Draft& draft);
 
-/// The same for all that the span uses, but for what is `travelling` along.
+/// Calls provideSymbol for all that the span uses, except the `travelling` symbols and their
+/// members, which move with it.
 void provideNames(const FunctionFacts& code, Span span, const Place& to,
                   const std::vector<SymbolId>& travelling, Draft& draft);
 

@@ -1,6 +1,8 @@
 // Where an extracted function goes, and what its file then has to include.
 #include "rewrite/extract/extract.h"
 
+#include "index/syntax/declarations.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/layout.h"
 #include "rewrite/extract/extracted_text.h"
@@ -39,7 +41,8 @@ class ExtractionPlanner {
   }
 
  private:
-  /// In an instantiation, a parameter has the place that it has in the first declaration.
+  /// In an instantiation, Clang locates a parameter in the template's first declaration. This tells
+  /// the verifier that it is the same parameter in all of them.
   void pairParameters() {
     const auto& declarations = evidence_.facts.declarationsOf(function_.symbol);
     if (!evidence_.symbol(function_.symbol).traits.isTemplate || declarations.size() < 2) return;
@@ -75,6 +78,14 @@ class ExtractionPlanner {
     plan_.edits.push_back(insertAfter(function_.file, text_, layout_.commentEnd, lines, 1));
   }
 
+  /// The `b` of `namespace a { void b::f() {...} }`, in which the new function must be too.
+  std::string namespaceInQualifier() const {
+    const std::string& scope = evidence_.symbol(function_.symbol).scope;
+    const std::string& around = function_.enclosingNamespace;
+    if (function_.owner != 0 || scope == around) return "";
+    return around.empty() ? scope : scope.substr((around + "::").size());
+  }
+
   void addFileLocal() {
     ExtractedText::Setting setting = settingHere(0);
     const Symbol& origin = evidence_.symbol(function_.symbol);
@@ -90,12 +101,7 @@ class ExtractionPlanner {
                             return use.symbol == function_.symbol &&
                                    extraction_.fragment.text.contains(use.name.begin);
                           });
-    const std::string inner =
-        function_.owner == 0 && origin.scope != function_.enclosingNamespace
-            ? origin.scope.substr(function_.enclosingNamespace.empty()
-                                      ? 0
-                                      : function_.enclosingNamespace.size() + 2)
-            : "";
+    const std::string inner = namespaceInQualifier();
     if (!inner.empty()) {
       insertBeforeOrigin("namespace " + inner + " {\n" + definition(setting) +
                          "\n}  // namespace " + inner);
@@ -125,21 +131,23 @@ class ExtractionPlanner {
 
   void addOutOfLine() {
     ExtractedText::Setting setting = settingHere(function_.owner);
-    std::size_t first = text_.indexAt(function_.nameOffset);
-    while (text_[first - 1] == "::" && (text_[first - 2] == ">" || text_[first - 2].isName()))
-      first = text_[first - 2] == ">" ? text_.partner(first - 2) - 1 : first - 2;
-    setting.qualifier = text_.slice({text_[first].offset, function_.nameOffset});
+    const WrittenName origin = writtenNameAtOffset(text_, function_.nameOffset);
+    // A leading `::` would join the new result type, as in `std::string ::Cart::f()`.
+    const Offset begin = origin.isGlobal ? text_[origin.first].end() : origin.qualifier.begin;
+    setting.qualifier = text_.slice({begin, origin.qualifier.end});
     if (parts_.originSays("inline")) setting.specifiers.insert(0, "inline ");
     Text header = setting.indentation;
     std::size_t next = text_.indexAt(layout_.code.begin);
-    for (auto lists = std::ranges::count(lex(setting.qualifier), "::", &Token::text);
-         lists > 0 && text_[next] == "template" && owner_.traits.isTemplate; --lists) {
-      const Span list{text_[next].offset, text_[text_.partner(next + 1)].end()};
+    for (std::size_t i = 0; i < origin.scopes.size() && owner_.traits.isTemplate; ++i) {
+      const TokenRange tokens = templateHeaderAt(text_, next);
+      if (tokens.empty()) break;
+      const Span list = TokenView(text_).spanOf(tokens);
+      // The header of a member template declares locals, and belongs to the old function alone.
       if (anyOf(extraction_.body().facts.locals,
                 [&](const Local& local) { return list.contains(local.offset); }))
         break;
       header += Text::copy(function_.file, text_, list) + "\n" + setting.indentation;
-      next = text_.partner(next + 1) + 1;
+      next = tokens.end;
     }
     if (parts_.deducesResult() || function_.traits.isSpecialisation) {
       insertBeforeOrigin(header + definition(setting));
@@ -153,8 +161,12 @@ class ExtractionPlanner {
     const ClassBody body(owner_, evidence_);
     const NameScope scope = scopeAt(owner_.file, owner_.offset, owner_.id, evidence_);
     parts_.addTo(owner_,
-                 parts_.signature({owner_.file, scope, scope, storage() + parts_.evaluation(), "",
-                                   body.indentation(), false},
+                 parts_.signature({.file = owner_.file,
+                                   .resultScope = scope,
+                                   .scope = scope,
+                                   .specifiers = storage() + parts_.evaluation(),
+                                   .indentation = body.indentation(),
+                                   .isDefinition = false},
                                   ";"),
                  Access::Private, plan_);
     parts_.provideTypes(owner_, includes_);
@@ -188,7 +200,7 @@ std::string signatureOf(const Extraction& extraction, const Evidence& evidence) 
   const FunctionFacts& function = extraction.body().function;
   const NameScope scope = scopeAt(function.file, function.nameOffset, function.owner, evidence);
   return oneLine(ExtractedText(extraction, extraction, evidence)
-                     .signature({function.file, scope, scope}, "")
+                     .signature({.file = function.file, .resultScope = scope, .scope = scope}, "")
                      .str());
 }
 

@@ -43,7 +43,8 @@ bool ExtractedText::originSays(std::string_view word) const {
 }
 
 std::string ExtractedText::evaluation() const {
-  return originSays("constexpr") ? "constexpr " : originSays("consteval") ? "consteval " : "";
+  if (originSays("constexpr")) return "constexpr ";
+  return originSays("consteval") ? "consteval " : "";
 }
 
 Text ExtractedText::definition(const Setting& setting, Plan& plan) const {
@@ -115,7 +116,7 @@ void ExtractedText::addTo(const Symbol& owner, const Text& member, Access access
   Offset notBefore = 0;
   for (const SpelledType* type : types()) {
     for (const SymbolId id : type->named) {
-      // A nested class may be only declared there.
+      // The symbol's offset may be that of a definition outside, so look for the first mention.
       const Symbol& named = evidence_.symbol(id);
       const auto inClass =
           evidence_.text(owner.file).tokensIn(evidence_.facts.classFacts(owner.id)->extent);

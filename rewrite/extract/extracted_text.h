@@ -9,7 +9,8 @@ namespace rehome {
 
 class ExtractedText {
  public:
-  /// `model` is the copy whose text the function has; alone, an extraction is its own.
+  /// `model` is the copy from which the function takes its text. A lone extraction is its own
+  /// model.
   ExtractedText(const Extraction& extraction, const Extraction& model, const Evidence& evidence);
 
   /// Where a signature stands, which decides how its types are spelled.
@@ -40,9 +41,9 @@ class ExtractedText {
   /// The types that the signature names.
   std::vector<const SpelledType*> types() const;
   std::vector<std::string> standardHeaders() const;
-  /// True if the word stands before the name of the fragment's function.
+  /// True if the fragment's function has that specifier, such as `inline`.
   bool originSays(std::string_view word) const;
-  /// What a constant expression calls must be one too.
+  /// "constexpr " or "consteval " if the fragment's function is, since what it calls must be too.
   std::string evaluation() const;
   bool deducesResult() const;
   bool isTemplate() const;
@@ -62,12 +63,20 @@ class ExtractedText {
   Text newName(Piece::Kind kind) const;
   Text copy(Span span) const { return moved_.copy(span); }
   Text statements(const std::string& indentation, Plan& plan) const;
-  std::vector<Text> call(const std::string& indentation) const;
   Text ownComments(const std::string& indentation) const;
   bool leavesWithTrue() const;
   Text rewrittenExit(const Jump& jump) const;
   Text assignments(Span statement) const;
   Text lastStatement() const;
+  // call.cpp
+  std::vector<Text> call(const std::string& indentation) const;
+  std::vector<Text> declarationsBeforeCall() const;
+  Text emptyVariable(const SpelledType& type, const Text& variable) const;
+  Text callee() const;
+  Text argument(LocalId id) const;
+  std::vector<Text> arguments() const;
+  Text bodyOfIf(const Text& statement, const std::string& indentation) const;
+  Text jumpAfterCall() const;
   Text resultDeclaration() const;
 
   const Extraction& extraction_;

@@ -23,7 +23,8 @@ std::string ExtractedText::typeOf(const LiteralParameter& literal) const {
   return literal.type == "std::size_t" && isBare ? "size_t" : literal.type;
 }
 
-/// The function has no earlier declaration, so the brace of the body that it leaves stands for one.
+/// A piece must point to a place in the old text. The new function has none, so it borrows the
+/// opening brace of the function that it is extracted from.
 Text ExtractedText::newName(Piece::Kind kind) const {
   return Text({extraction_.options.name,
                kind,
@@ -129,14 +130,15 @@ Text ExtractedText::head(const Setting& setting) const {
   };
   std::string type = "void";
   std::string_view reference;
-  const auto give = [&](const SpelledType& result, bool isReference) {
-    type = result.text.empty() ? "auto"
-           : isReference       ? spelled(result, setting, setting.resultScope)
-                               : valueOf(result);
-    if (isReference) reference = "&";
+  const auto giveValue = [&](const SpelledType& result) {
+    type = result.text.empty() ? "auto" : valueOf(result);
+  };
+  const auto giveReference = [&](const SpelledType& result) {
+    type = result.text.empty() ? "auto" : spelled(result, setting, setting.resultScope);
+    reference = "&";
   };
   if (extraction_.exit == Exit::Tail) {
-    give(frame.result, frame.returnsReference);
+    frame.returnsReference ? giveReference(frame.result) : giveValue(frame.result);
     if (frame.returnsRvalueReference) reference = "&&";
     if (deducesResult() &&
         contains(body_.text.tokensIn({body_.function.extent.begin, frame.body.begin}), "decltype"))
@@ -148,10 +150,10 @@ Text ExtractedText::head(const Setting& setting) const {
   } else if (extraction_.exit == Exit::Optional) {
     type = "std::optional<" + bare(frame.result) + ">";
   } else if (extraction_.updated != kNoLocal) {
-    give(body_.local(extraction_.updated).type, false);
+    giveValue(body_.local(extraction_.updated).type);
   } else if (extraction_.results.size() == 1) {
-    give(body_.local(extraction_.results[0]).type,
-         body_.local(extraction_.results[0]).traits.isReference);
+    const Local& result = body_.local(extraction_.results[0]);
+    result.traits.isReference ? giveReference(result.type) : giveValue(result.type);
   } else if (!extraction_.results.empty()) {
     std::vector<std::string> parts;
     parts.reserve(extraction_.results.size());

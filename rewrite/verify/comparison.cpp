@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ranges>
 #include <set>
+#include <string_view>
 #include <tuple>
 
 #include "support/collections.h"
@@ -14,11 +16,6 @@ namespace rehome {
 namespace {
 
 using Sort = Referent::Sort;
-
-bool hasInstantiation(const Meanings& unit, Hash instantiation) {
-  return instantiation == 0 ||
-         std::binary_search(unit.instantiations.begin(), unit.instantiations.end(), instantiation);
-}
 
 std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& file, Span span) {
   const auto index =
@@ -32,15 +29,22 @@ std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& fil
   return {from(span.begin), from(span.end)};
 }
 
-/// The const and the mutable overload of these give the same element.
+/// True for `v[i]`, `v.front()` and their like on a standard container. Extraction may turn the
+/// container const, and the const overload gives the same element.
 bool readsAnElement(const Referent& referent, const Meanings& unit) {
   const std::string_view name = std::string_view(referent.name).substr(0, referent.name.find('('));
   return unit.files[referent.file].starts_with('/') &&
          isStandardElementAccess(scopeOf(name), lastName(name));
 }
 
-template <class Referents>
-std::string namesOnlyIn(const Referents& these, const Referents& others, bool isFirst) {
+bool haveSameKeys(const KeyedReferents& a, const KeyedReferents& b) {
+  return std::ranges::equal(std::views::keys(a), std::views::keys(b));
+}
+
+/// For a message: the referents that `others` lacks. If both have one of the same name, `article`
+/// tells them apart, as in "one size instead of another size".
+std::string namesOnlyIn(const KeyedReferents& these, const KeyedReferents& others,
+                        const std::string& article) {
   std::set<std::string> names;
   for (const auto& [key, referent] : these) {
     if (!others.contains(key)) names.insert(referent->name);
@@ -49,8 +53,7 @@ std::string namesOnlyIn(const Referents& these, const Referents& others, bool is
     return !these.contains(other.first) && names.contains(other.second->name);
   };
   if (names.size() == 1 && anyOf(others, isNamesake))
-    return (isFirst ? "one " : "another ") +
-           replaceAll(*names.begin(), "a definition", "definition");
+    return article + " " + replaceAll(*names.begin(), "a definition", "definition");
   return names.empty() ? "nothing" : join(names, " and ");
 }
 
@@ -63,34 +66,30 @@ Comparison::Comparison(const Plan& plan, const Change& change,
       sources_(sources),
       provenance_(plan, change, sources) {}
 
-bool Comparison::isRelocated(const Place& origin) const {
-  return anyOf(plan_.relocated, [&](const Region& region) { return region.contains(origin); });
-}
-
-/// Text that goes to another function must mean the same in all instantiations taken together.
-void Comparison::pool(Groups& old, Groups& now) {
+/// Relocated text must mean the same in all instantiations taken together.
+void Comparison::poolInstantiations(ReferentsByInstantiation& old, ReferentsByInstantiation& now) {
   const bool wasTemplate = old.upper_bound(0) != old.end();
   // If it becomes a template, its pattern lists every overload and only an instantiation decides.
   const bool becomesTemplate = !wasTemplate && now.upper_bound(0) != now.end();
   if (becomesTemplate) now[0] = old[0];
-  for (Groups* groups : {&old, &now}) {
-    Referents all;
+  for (ReferentsByInstantiation* groups : {&old, &now}) {
+    KeyedReferents all;
     for (auto& [instantiation, referents] : *groups) all.merge(referents);
     *groups = {{0, std::move(all)}};
   }
 }
 
-Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place,
-                                        const Place& origin, bool isAfter) const {
-  const bool reshaped =
-      anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); });
-  const bool isInherited =
-      anyOf(plan_.inherited, [&](const Region& region) { return region.contains(origin); });
+/// What the place refers to, without the referents that the plan declares free to change.
+ReferentsByInstantiation Comparison::referentsAt(const Meanings& unit, const Place& place,
+                                                 const Place& origin, Parsed when) const {
+  const bool reshaped = anyHolds(plan_.reshaped, origin);
+  const bool isInherited = anyHolds(plan_.inherited, origin);
   Span span{place.offset, place.offset + 1};
-  const bool relocated = isRelocated(origin);
-  Groups groups;
+  const bool relocated = anyHolds(plan_.relocated, origin);
+  ReferentsByInstantiation groups;
   if (relocated) {
-    // Outside templates `f(x)` has its operator() at the parenthesis, and in one at the name.
+    // For a function object's `f(x)`, Clang locates operator() at the parenthesis, but in a
+    // template at the name. So the name stands for both tokens.
     const SourceText& text = sources_.text(origin.file);
     const Token& token = text.tokenAt(origin.offset);
     if (token == "(" && text.tokenBefore(origin.offset).isName() &&
@@ -106,18 +105,16 @@ Comparison::Groups Comparison::groupsAt(const Meanings& unit, const Place& place
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;
     const bool goesByName = relocated && readsAnElement(referent, unit);
-    groups[meaning.instantiation]
-          [goesByName ? hashOf(referent.name) : provenance_.keyOf(referent, unit, isAfter)] =
-              &referent;
+    groups[meaning.instantiation][goesByName ? hashOf(referent.name)
+                                             : provenance_.keyOf(referent, unit, when)] = &referent;
   }
   return groups;
 }
 
-/// A unit that read the place before: the same one if it can be.
+/// A parse of the old text that covers the place; `preferred` if it does.
 const Meanings* Comparison::readerOf(const Place& origin, const Meanings& preferred) const {
   if (contains(preferred.files, origin.file)) return &preferred;
-  if (!provenance_.segments().contains(origin.file) &&
-      !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(origin); }))
+  if (!provenance_.segments().contains(origin.file) && !anyHolds(plan_.reshaped, origin))
     return nullptr;
   const auto* found = findIf(
       everyBefore_, [&](const Meanings* unit) { return contains(unit->files, origin.file); });
@@ -131,44 +128,29 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
   if (!origin || (origin->file == place.file && !contains(before.files, place.file))) return;
   const Meanings* reader = readerOf(*origin, before);
   if (reader == nullptr) return;
-  Groups old = groupsAt(*reader, *origin, *origin, false);
-  Groups now = groupsAt(after, place, *origin, true);
-  if (isRelocated(*origin)) pool(old, now);
-  for (const auto& [instantiation, referents] : old) now[instantiation];
+  auto old = referentsAt(*reader, *origin, *origin, Parsed::Before);
+  auto now = referentsAt(after, place, *origin, Parsed::After);
+  if (anyHolds(plan_.relocated, *origin)) poolInstantiations(old, now);
+  // An instantiation in which the place refers to nothing any more must be compared too.
+  for (const auto& [instantiation, referents] : old) now.try_emplace(instantiation);
   for (auto& [instantiation, referents] : now) {
-    if (!hasInstantiation(after, instantiation)) continue;
-    // A forwarder's instantiations keep their names, but no longer hold the text that moved.
-    const auto holdsOrigin = [&](const Region& region) { return region.contains(*origin); };
-    if (instantiation != 0 && referents.empty() && anyOf(plan_.reshaped, holdsOrigin)) continue;
-    // An operator in a template lists every candidate, also those of a newly included library.
-    std::erase_if(referents, [&, isPattern = instantiation == 0](const auto& entry) {
-      const std::string& file = after.files[entry.second->file];
-      return isPattern && entry.second->name.starts_with("std::operator") &&
-             file.starts_with('/') && !contains(reader->files, file);
-    });
-    Referents expected = old[instantiation];
-    // The unnamed ones are pooled, so some of them may come and go with the moved text.
-    if (instantiation == kUnnamedInstantiation &&
-        (expected.empty() || referents.empty() || origin->file.starts_with('/')))
-      continue;
-    if (!hasInstantiation(*reader, instantiation)) {
-      // A new instantiation has no past, but it must not be the first to reach what was moved.
-      const auto wasKnown = [&](Hash key) {
-        return anyOf(old, [&](const auto& group) { return group.second.contains(key); });
-      };
-      std::erase_if(referents, [&](const auto& entry) {
-        return entry.first >= plan_.redeclared.size() || wasKnown(entry.first);
-      });
-    }
-    const auto sameKey = [](const auto& a, const auto& b) { return a.first == b.first; };
-    if (std::equal(expected.begin(), expected.end(), referents.begin(), referents.end(), sameKey))
-      continue;
+    ComparedPlace compared{.origin = *origin,
+                           .instantiation = instantiation,
+                           .before = *reader,
+                           .after = after,
+                           .everyExpected = old,
+                           .expected = valueAt(old, instantiation),
+                           .found = std::move(referents)};
+    if (isExempt(compared, plan_)) continue;
+    dropExemptReferents(compared, provenance_);
+    if (haveSameKeys(compared.expected, compared.found)) continue;
     const std::string_view token = sources_.text(origin->file).tokenAt(origin->offset).text;
-    refusals.push_back(provenance_.refusalAt(
-        RefusalCode::MeaningChanged, place,
-        fmt::format("`{}` would stand for {} instead of {}{}", token,
-                    namesOnlyIn(referents, expected, true), namesOnlyIn(expected, referents, false),
-                    instantiation != 0 ? " in an instantiation" : "")));
+    refusals.push_back(
+        provenance_.refusalAt(RefusalCode::MeaningChanged, place,
+                              fmt::format("`{}` would stand for {} instead of {}{}", token,
+                                          namesOnlyIn(compared.found, compared.expected, "one"),
+                                          namesOnlyIn(compared.expected, compared.found, "another"),
+                                          instantiation != 0 ? " in an instantiation" : "")));
     return;
   }
 }
@@ -187,18 +169,17 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
                             : std::nullopt;
     const Meanings* reader = origin ? readerOf(*origin, before) : nullptr;
     if (reader == nullptr) continue;
-    const auto around = [&](const Region& region) { return region.contains(*origin); };
     const auto hadIt = [&](const Region& region) {
       // The whole lines, as a variable's constructor is recorded at its name.
       const SourceText& text = sources_.text(region.file);
       const Span lines{text.lineStart(region.span.begin), text.nextLineStart(region.span.end - 1)};
-      return around(region) &&
+      return region.contains(*origin) &&
              anyOf(meaningsIn(*reader, region.file, lines), [&](const Meaning& old) {
-               return provenance_.keyOf(reader->referents[old.referent], *reader, false) ==
-                      provenance_.keyOf(referent, after, true);
+               return provenance_.keyOf(reader->referents[old.referent], *reader, Parsed::Before) ==
+                      provenance_.keyOf(referent, after, Parsed::After);
              });
     };
-    if (anyOf(plan_.reshaped, around) && !anyOf(plan_.reshaped, hadIt)) {
+    if (anyHolds(plan_.reshaped, *origin) && !anyOf(plan_.reshaped, hadIt)) {
       refusals.push_back(
           provenance_.refusalAt(RefusalCode::MeaningChanged, place,
                                 fmt::format("{} would be called implicitly", referent.name)));
@@ -206,6 +187,7 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
   }
 }
 
+/// A name that the planner wrote must refer to the declaration that the planner meant.
 void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const {
   for (const auto& [file, segments] : provenance_.segments()) {
     for (const Provenance::Segment& segment : segments) {
@@ -234,8 +216,8 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   std::set<Place> places;
   const auto agree = [&](const Meaning& old, const Meaning& now) {
     return old.offset == now.offset && old.instantiation == now.instantiation &&
-           provenance_.keyOf(before.referents[old.referent], before, false) ==
-               provenance_.keyOf(after.referents[now.referent], after, true);
+           provenance_.keyOf(before.referents[old.referent], before, Parsed::Before) ==
+               provenance_.keyOf(after.referents[now.referent], after, Parsed::After);
   };
   for (const std::string& file : after.files) {
     const auto* segments = lookUp(provenance_.segments(), file);
@@ -268,9 +250,10 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   return refusals;
 }
 
-/// All but what a function declares for itself, and the class of its `this`.
-Comparison::Referents Comparison::sharedReferentsAt(const Place& place) const {
-  Referents referents;
+/// The referents that two copies of some code must have in common: all but locals and the class of
+/// `this`.
+KeyedReferents Comparison::sharedReferentsAt(const Place& place) const {
+  KeyedReferents referents;
   const auto* reader =
       findIf(everyBefore_, [&](const Meanings* unit) { return contains(unit->files, place.file); });
   if (reader == nullptr) return referents;
@@ -278,25 +261,25 @@ Comparison::Referents Comparison::sharedReferentsAt(const Place& place) const {
        meaningsIn(**reader, place.file, {place.offset, place.offset + 1})) {
     const Referent& referent = (*reader)->referents[meaning.referent];
     if (referent.identity == 0 || referent.sort == Sort::Receiver) continue;
-    referents[readsAnElement(referent, **reader) ? hashOf(referent.name)
-                                                 : provenance_.keyOf(referent, **reader, false)] =
-        &referent;
+    referents[readsAnElement(referent, **reader)
+                  ? hashOf(referent.name)
+                  : provenance_.keyOf(referent, **reader, Parsed::Before)] = &referent;
   }
   return referents;
 }
 
-Refusals Comparison::unlikeTwins() const {
+Refusals Comparison::unlikeCopies() const {
   Refusals refusals;
   for (const auto& [kept, dropped] : plan_.merged) {
-    const Referents wanted = sharedReferentsAt(dropped);
-    const Referents given = sharedReferentsAt(kept);
-    if (std::ranges::equal(std::views::keys(wanted), std::views::keys(given))) continue;
+    const KeyedReferents wanted = sharedReferentsAt(dropped);
+    const KeyedReferents given = sharedReferentsAt(kept);
+    if (haveSameKeys(wanted, given)) continue;
     const SourceText& text = sources_.text(dropped.file);
     refusals.push_back(
-        {RefusalCode::MeaningChanged, dropped.file, text.lineOf(dropped.offset),
-         fmt::format("`{}` stands for {} here, but for {} in the other copy",
-                     text.tokenAt(dropped.offset).text, namesOnlyIn(wanted, given, true),
-                     namesOnlyIn(given, wanted, false))});
+        refusalAt(RefusalCode::MeaningChanged, dropped, sources_,
+                  fmt::format("`{}` stands for {} here, but for {} in the other copy",
+                              text.tokenAt(dropped.offset).text, namesOnlyIn(wanted, given, "one"),
+                              namesOnlyIn(given, wanted, "another"))));
   }
   return refusals;
 }
@@ -304,7 +287,8 @@ Refusals Comparison::unlikeTwins() const {
 void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
   // A forwarder means the same as the method that it calls, but links as a function of its own.
   const auto symbolOf = [&](const Referent& referent) {
-    return referent.identity != 0 ? referent.identity : provenance_.keyOf(referent, after, true);
+    return referent.identity != 0 ? referent.identity
+                                  : provenance_.keyOf(referent, after, Parsed::After);
   };
   for (const Referent& referent : after.referents) {
     if (referent.isInline) linkage.inlined.insert(symbolOf(referent));
@@ -314,9 +298,7 @@ void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
     if (referent.isDefined || !provenance_.segments().contains(after.files[meaning.file])) continue;
     const Place place{after.files[meaning.file], meaning.offset};
     const auto origin = provenance_.originOf(place.file, place.offset);
-    if (origin &&
-        !anyOf(plan_.reshaped, [&](const Region& region) { return region.contains(*origin); }))
-      continue;
+    if (origin && !anyHolds(plan_.reshaped, *origin)) continue;
     const Hash key = symbolOf(referent);
     for (const Meanings* before : everyBefore_) {
       const auto wasInline = [&](const Referent& old) {

@@ -1,4 +1,5 @@
-// Compares what a unit means before and after a change.
+// Compares what a unit means before and after a change: every name, literal and implicit call must
+// refer to what it did. exemptions.h lists the differences that are accepted.
 #pragma once
 
 #include <map>
@@ -6,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "rewrite/verify/exemptions.h"
 #include "rewrite/verify/provenance.h"
 
 namespace rehome {
@@ -19,7 +21,7 @@ class Comparison {
   Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
   Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
   /// Where the text that a plan drops meant something else than the text that it keeps.
-  Refusals unlikeTwins() const;
+  Refusals unlikeCopies() const;
 
   /// What a unit tells about linking, which no single parse can judge.
   struct Linkage {
@@ -29,16 +31,10 @@ class Comparison {
   void addLinkage(const Meanings& after, Linkage& linkage) const;
 
  private:
-  /// The referents at one place, each under a key that survives the change.
-  using Referents = std::map<Hash, const Referent*>;
-  /// By instantiation.
-  using Groups = std::map<Hash, Referents>;
-
-  bool isRelocated(const Place& origin) const;
-  static void pool(Groups& old, Groups& now);
-  Groups groupsAt(const Meanings& unit, const Place& place, const Place& origin,
-                  bool isAfter) const;
-  Referents sharedReferentsAt(const Place& place) const;
+  static void poolInstantiations(ReferentsByInstantiation& old, ReferentsByInstantiation& now);
+  ReferentsByInstantiation referentsAt(const Meanings& unit, const Place& place,
+                                       const Place& origin, Parsed when) const;
+  KeyedReferents sharedReferentsAt(const Place& place) const;
   const Meanings* readerOf(const Place& origin, const Meanings& preferred) const;
   void comparePlace(const Place& place, const Meanings& before, const Meanings& after,
                     Refusals& refusals) const;

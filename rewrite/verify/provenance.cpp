@@ -62,22 +62,21 @@ std::optional<std::size_t> Provenance::redeclarationOf(const Place& place) const
                           : std::nullopt;
 }
 
-Hash Provenance::keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const {
+Hash Provenance::keyOf(const Referent& referent, const Meanings& unit, Parsed when) const {
   if (referent.sort == Referent::Sort::Override) {
     const Referent overridden{
         .identity = referent.identity, .file = referent.file, .offset = referent.offset};
-    return hashOf("override", keyOf(overridden, unit, isAfter));
+    return hashOf("override", keyOf(overridden, unit, when));
   }
   if (referent.sort != Referent::Sort::Declaration && referent.sort != Referent::Sort::ImplicitCall)
     return referent.identity + Hash(referent.sort);
   const std::string& file = unit.files[referent.file];
-  const auto origin = isAfter ? originOfDeclaration(referent, unit) : Place{file, referent.offset};
+  const auto origin =
+      when == Parsed::After ? originOfDeclaration(referent, unit) : Place{file, referent.offset};
   if (const auto redeclaration = origin ? redeclarationOf(*origin) : std::nullopt)
     return *redeclaration;
   const bool isRenamed = (plan_.rehomesTypes && referent.isInstantiated) ||
-                         (origin && anyOf(plan_.rehomed, [&](const Region& region) {
-                            return region.contains(*origin);
-                          }));
+                         (origin && anyHolds(plan_.rehomed, *origin));
   if (referent.identity != 0 && !isRenamed) return referent.identity;
   return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
 }

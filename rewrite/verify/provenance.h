@@ -1,6 +1,7 @@
 // Where each place and each declaration of a changed project was before.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,9 @@
 #include "rewrite/plan.h"
 
 namespace rehome {
+
+/// Which side of the change a parse shows.
+enum class Parsed : std::uint8_t { Before, After };
 
 class Provenance {
  public:
@@ -26,9 +30,13 @@ class Provenance {
   std::optional<Place> originOf(const std::string& file, Offset offset) const;
   /// The old declaration that one in the new text is, or takes the place of.
   std::optional<Place> originOfDeclaration(const Referent& referent, const Meanings& after) const;
-  /// The same for a referent before and after the change.
-  Hash keyOf(const Referent& referent, const Meanings& unit, bool isAfter) const;
-  /// At the nearest old text, since the new text is in no file yet.
+  /// A key that is equal for a referent before the change and for what it has become.
+  Hash keyOf(const Referent& referent, const Meanings& unit, Parsed when) const;
+  /// True for the key of an entity in Plan::redeclared. Its key is its index there, and all other
+  /// keys are 64-bit hashes.
+  bool isKeyOfRedeclared(Hash key) const { return key < plan_.redeclared.size(); }
+  /// A refusal for a place in the new text. That is in no file yet, so it points to the nearest old
+  /// text.
   Refusal refusalAt(RefusalCode code, const Place& place, std::string subject) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <deque>
 #include <tuple>
 
+#include "index/syntax/directives.h"
 #include "support/archive.h"
 #include "support/collections.h"
 #include "support/error.h"
@@ -19,7 +20,7 @@ std::map<std::string, std::string> overlayOf(const Change& change) {
   return overlay;
 }
 
-/// In the order of the text, each once, and not the flood that one error can cause.
+/// Sorted, without repeats, and cut short, since one error can cause a flood.
 Refusals tidied(Refusals refusals) {
   constexpr std::size_t kMost = 10;
   std::sort(refusals.begin(), refusals.end(), [](const Refusal& a, const Refusal& b) {
@@ -46,8 +47,10 @@ bool isShownToStandAlone(const ChangedFile& header, const Change& change, const 
       findIf(change, [&](const ChangedFile& one) { return one.path == home.file; });
   const SourceText text(changed != nullptr ? changed->after.str()
                                            : std::string(index.sources().text(home.file).bytes()));
-  return text[1] == "include" && text[2].text.size() > 2 &&
-         text[2].text.substr(1, text[2].text.size() - 2) == edges.front().include->name;
+  const auto directives = directivesOf(text);
+  if (directives.empty() || !text.tokens().front().startsDirective) return false;
+  const auto opening = includesOf({directives.front()});
+  return !opening.empty() && opening.front().name == edges.front().include->name;
 }
 
 }  // namespace
@@ -147,7 +150,7 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     request.overlay = &overlay;
     request.toleratedErrors = before_.at(request.unit).errors.size();
   }
-  Refusals refusals = comparison.unlikeTwins();
+  Refusals refusals = comparison.unlikeCopies();
   parse("Verifying", changed, [&](std::size_t job, const ThoroughParse& after) {
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
@@ -155,7 +158,7 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     comparison.addLinkage(after.meanings, state.linkage);
     for (const Refusal& unused :
          comparison.newErrors(before.unusedNames, after.meanings.unusedNames)) {
-      // One that was unused already may only have come from another file.
+      // A name that was unused before may merely have moved here from another unit.
       const auto isSame = [&](const Problem& old) {
         return old.message == unused.subject && old.line == unused.line && old.file == unused.file;
       };
@@ -189,7 +192,7 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
   }
   Refusals refusals;
   const Comparison comparison(plan, change, {}, index_.sources());
-  const auto refuse = [&](const std::string& header, const std::vector<Problem>& errors) {
+  const auto addErrors = [&](const std::string& header, const std::vector<Problem>& errors) {
     for (Refusal& refusal : comparison.newErrors({}, errors)) {
       refusal.subject += fmt::format(" (in {} on its own)", header);
       refusals.push_back(std::move(refusal));
@@ -203,13 +206,13 @@ Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
     if (!anyOf(plan.created, [&](const NewFile& file) { return file.path == header; })) {
       failing.push_back({.root = index_.root(), .unit = requests[job].unit, .errorsOnly = true});
       errors.push_back(std::move(after.meanings.errors));
-    } else if (after.meanings.errors.front().file ==
-               header) {  // Else one that it includes is at fault.
-      refuse(header, after.meanings.errors);
+    } else if (after.meanings.errors.front().file == header) {
+      // An error in a file that the new header includes is not the edit's fault.
+      addErrors(header, after.meanings.errors);
     }
   });
   parse("Reading", failing, [&](std::size_t job, const ThoroughParse& before) {
-    if (before.meanings.errors.empty()) refuse(failing[job].unit->file, errors[job]);
+    if (before.meanings.errors.empty()) addErrors(failing[job].unit->file, errors[job]);
   });
   return tidied(std::move(refusals));
 }

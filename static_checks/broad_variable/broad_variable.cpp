@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/written_name.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -16,13 +18,13 @@ bool declaresLocally(const FunctionFacts& function, const std::string& name) {
          anyOf(function.parameters, [&](const Parameter& one) { return one.name == name; });
 }
 
-class NarrowingChecker {
+class BroadVariableChecker {
  public:
-  NarrowingChecker(Narrowing& narrowing, const Evidence& evidence, const Units& units)
-      : narrowing_(narrowing),
-        symbol_(*narrowing.symbol),
-        definition_(*narrowing.definition),
-        uses_(narrowing.uses),
+  BroadVariableChecker(BroadVariable& broad, const Evidence& evidence, const Units& units)
+      : broad_(broad),
+        symbol_(*broad.symbol),
+        definition_(*broad.definition),
+        uses_(broad.uses),
         evidence_(evidence),
         units_(units) {}
 
@@ -31,61 +33,60 @@ class NarrowingChecker {
       if (reference.from->symbol != symbol_.id)
         uses_.push_back(
             {{reference.from->file, reference.use->name}, reference.use->begin, reference.from});
-      hasOddUse_ |= reference.use->role == Role::Import || reference.use->role == Role::Capture;
+      needsNamespace_ |=
+          reference.use->role == Role::Import || reference.use->role == Role::Capture;
     }
     for (const std::string& file : files) {
       isDeclaredUnseen_ |= !symbol_.traits.isInternal && hasStrayDeclaration(file);
       for (const BlindSpot& spot : evidence_.facts.blindSpots(file)) {
         const SourceText& text = evidence_.text(file);
         const Token& token = text.tokenAt(spot.offset);
-        if (token != symbol_.name || isOneOf(text.tokenBefore(spot.offset).text, {".", "->"}))
-          continue;
+        if (token != symbol_.name) continue;
+        const WrittenName written = writtenNameAtOffset(text, spot.offset);
+        if (written.access && !written.isQualified()) continue;
         const auto* user = findIf(evidence_.facts.functions(), [&](const FunctionFacts* one) {
           return one->file == file && one->body.contains(spot.offset);
         });
-        // Only the text shows it, so its qualifier could not be taken away.
-        hasOddUse_ |= text.tokenBefore(spot.offset) == "::" || spot.cause == Blindness::MacroBody;
+        // The parse did not resolve this use, so a qualifier on it cannot be removed safely.
+        needsNamespace_ |= written.isQualified() || spot.cause == Blindness::MacroBody;
         uses_.push_back({{file, token.span()}, spot.offset, user != nullptr ? *user : nullptr});
       }
     }
     std::ranges::sort(uses_, {}, &VariableUse::name);
   }
 
-  /// The narrowest scope that is safe; if none is, the narrowest with its obstacle.
+  /// Chooses the narrowest scope that is safe; if none is, the narrowest with its obstacle. False
+  /// if no narrower scope holds all the uses.
   bool chooseScope() {
     if (uses_.empty() || isDeclaredUnseen_ || !isPlainlyDeclared()) return false;
-    std::optional<Narrowing> refused;
-    const Narrowing blank = narrowing_;
-    for (const auto attempt : {&NarrowingChecker::tryFunction, &NarrowingChecker::tryClass,
-                               &NarrowingChecker::tryFile}) {
+    std::optional<BroadVariable> refused;
+    const BroadVariable blank = broad_;
+    for (const auto attempt : {&BroadVariableChecker::tryFunction, &BroadVariableChecker::tryClass,
+                               &BroadVariableChecker::tryFile}) {
       const bool serves = (this->*attempt)();
-      if (serves && narrowing_.refusals.empty()) return true;
-      if (serves && !refused) refused = narrowing_;
-      narrowing_ = blank;
+      if (serves && broad_.refusals.empty()) return true;
+      if (serves && !refused) refused = broad_;
+      broad_ = blank;
     }
-    if (refused) narrowing_ = *refused;
+    if (refused) broad_ = *refused;
     return refused.has_value();
   }
 
   void checkName() {
-    if (narrowing_.name == symbol_.name) return;
+    if (broad_.name == symbol_.name) return;
     for (const VariableUse& use : uses_) {
       const Token& token = evidence_.text(use.name.file).tokenAt(use.name.span.begin);
-      auto refusal =
-          use.user == nullptr || token != symbol_.name
-              ? Refusal{RefusalCode::InMacro, use.name.file, lineOf(use), std::string(token.text)}
-              : whyNameIsTaken(narrowing_.name, *use.user, evidence_);
-      if (refusal && !contains(narrowing_.refusals, *refusal))
-        narrowing_.refusals.push_back(*refusal);
+      auto refusal = use.user == nullptr || token != symbol_.name
+                         ? refusalAt(RefusalCode::InMacro, use.name.start(), evidence_.sources,
+                                     std::string(token.text))
+                         : whyNameIsTaken(broad_.name, *use.user, evidence_);
+      if (refusal) addOnce(broad_.refusals, *refusal);
     }
   }
 
  private:
-  std::uint32_t lineOf(const VariableUse& use) const {
-    return evidence_.text(use.name.file).lineOf(use.name.span.begin);
-  }
-
-  /// An `extern` in a block, a macro or an inactive branch, which only the linker would miss.
+  /// True if the file has an `extern` that the facts lack: in a block, a macro or an inactive
+  /// branch. After the edit it would compile, but fail to link.
   bool hasStrayDeclaration(const std::string& file) const {
     bool isExtern = false;
     return anyOf(evidence_.text(file).tokens(), [&](const Token& token) {
@@ -97,7 +98,7 @@ class NarrowingChecker {
     });
   }
 
-  /// Alone in its declarations, which every configuration sees and no macro takes part in.
+  /// True if each declaration declares this variable alone, outside any #if, with no macro in it.
   bool isPlainlyDeclared() const {
     return allOf(evidence_.facts.declarationsOf(symbol_.id), [&](const FunctionFacts* one) {
       const SourceText& text = evidence_.text(one->file);
@@ -120,13 +121,14 @@ class NarrowingChecker {
     });
   }
 
-  void refuseIf(const std::optional<std::string>& why) {
-    if (why)
-      narrowing_.refusals.push_back(
-          {RefusalCode::Initialisation, definition_.file, definition_.line, *why});
+  void checkLifetime(const std::optional<std::string>& obstacle) {
+    if (!obstacle) return;
+    broad_.refusals.push_back(refusalAt(RefusalCode::Initialisation,
+                                        {definition_.file, definition_.nameOffset},
+                                        evidence_.sources, *obstacle));
   }
 
-  /// True if the function cannot see the definition's own names, or may lack its file's macros.
+  /// True if that span of the definition uses a name or macro which `file` cannot include.
   bool needsWhatIsHidden(const std::string& file, Span span) const {
     const auto isHidden = [&](SymbolId id) {
       const Symbol& needed = evidence_.symbol(id);
@@ -147,15 +149,15 @@ class NarrowingChecker {
     const auto isInBody = [&](const VariableUse& use) {
       return use.user == function && function->body.contains(use.name.span.begin);
     };
-    if (function == nullptr || hasOddUse_ || !allOf(uses_, isInBody) ||
+    if (function == nullptr || needsNamespace_ || !allOf(uses_, isInBody) ||
         evidence_.text(function->file).tokenAt(function->body.begin) != "{" ||
         declaresLocally(*function, symbol_.name) ||
         anyOf(function->uses, [&](const Use& use) { return isNamesake(use, *function); }) ||
         needsWhatIsHidden(function->file, definition_.extent))
       return false;
-    narrowing_.scope = NarrowScope::Function;
-    narrowing_.function = function;
-    refuseIf(whyNotLocal(narrowing_, *function, evidence_));
+    broad_.scope = VariableHome::Function;
+    broad_.function = function;
+    checkLifetime(whyNotLocal(broad_, *function, evidence_));
     return true;
   }
 
@@ -171,54 +173,54 @@ class NarrowingChecker {
       return use.user != nullptr && use.user->owner == id;
     };
     const CatalogueClass* known = evidence_.catalogued(owner);
-    if (hasOddUse_ || known == nullptr || known->file->role != FileRole::Own ||
+    if (needsNamespace_ || known == nullptr || known->file->role != FileRole::Own ||
         owner.traits.isTemplate || !allOf(uses_, isMember) ||
         evidence_.facts.classFacts(id) == nullptr ||
-        !membersNamed(id, narrowing_.name, evidence_.facts).empty() ||
+        !membersNamed(id, broad_.name, evidence_.facts).empty() ||
         needsWhatIsHidden(owner.file, {definition_.extent.begin, definition_.nameOffset}))
       return false;
     const auto hidesIt = [&](const VariableUse& use) {
-      return declaresLocally(*use.user, narrowing_.name);
+      return declaresLocally(*use.user, broad_.name);
     };
     if (anyOf(uses_, hidesIt) || (owner.traits.isInternal && isHeader(owner.file))) return false;
     // A source file's table or object would burden a header with its type.
     if (!symbol_.type.isScalar && !isHeader(symbol_.file) && owner.file != definition_.file)
       return false;
-    // A header's variable that each unit has for itself would become one for all.
+    // Each unit has its own copy of a header's `static` variable. As a member, all would share one.
     const bool isPerUnit = isHeader(definition_.file) && symbol_.traits.isInternal;
-    if (isPerUnit && !narrowing_.isConstant() && !allInOneSource()) return false;
-    narrowing_.scope = NarrowScope::Class;
-    narrowing_.owner = id;
+    if (isPerUnit && !broad_.isConstant() && !allInOneSource()) return false;
+    broad_.scope = VariableHome::Class;
+    broad_.owner = id;
     const bool hasInlineVariables = units_.standardOf(owner.file) >= 17;
     const bool isConstantNumber =
-        narrowing_.isConstant() && symbol_.type.isScalar && narrowing_.variable->runsNoCode;
+        broad_.isConstant() && symbol_.type.isScalar && broad_.variable->runsNoCode;
     const bool isInClassFile = definition_.file == owner.file || isHeader(definition_.file);
     if (hasInlineVariables && (isInClassFile || isConstantNumber) &&
         !needsWhatIsHidden(owner.file, definition_.extent) &&
-        !whyNotShifted(narrowing_, {owner.file, owner.offset}, evidence_)) {
-      narrowing_.isDefinedInClass = true;
+        !whyNotShifted(broad_, {owner.file, owner.offset}, evidence_)) {
+      broad_.isDefinedInClass = true;
       return true;
     }
-    // Its value would no longer be a constant where only the declaration is seen.
+    // Code that sees only the declaration in the class could not use the value as a constant.
     const auto isElsewhere = [&](const VariableUse& use) {
       return use.name.file != definition_.file || use.user->traits.isInClass;
     };
     if (isHeader(definition_.file) || (symbol_.traits.isConst && anyOf(uses_, isElsewhere)) ||
-        !evidence_.graph.reaches(definition_.file, owner.file) || hasUnsizedArray())
+        !evidence_.graph.reaches(definition_.file, owner.file) || needsItsInitialiser())
       return false;
     if (canDefineInPlace(owner)) return true;
     const VariableUse* outOfLine = findIf(uses_, std::not_fn(isElsewhere));
     if (outOfLine == nullptr) return false;
-    narrowing_.before = outOfLine->name.start();
-    refuseIf(whyNotShifted(narrowing_, *narrowing_.before, evidence_));
+    broad_.before = outOfLine->name.start();
+    checkLifetime(whyNotShifted(broad_, *broad_.before, evidence_));
     return true;
   }
 
-  bool hasUnsizedArray() const {
+  /// True for `int a[]`, `auto` and `constexpr`, which cannot be declared without their value.
+  bool needsItsInitialiser() const {
     const SourceText& text = evidence_.text(definition_.file);
     const auto head = text.tokensIn({definition_.extent.begin, definition_.nameOffset});
-    const std::size_t name = text.indexAt(definition_.nameOffset);
-    return (text[name + 1] == "[" && text[name + 2] == "]") || contains(head, "auto") ||
+    return isUnsizedArrayAt(text, text.indexAt(definition_.nameOffset)) || contains(head, "auto") ||
            contains(head, "constexpr");
   }
 
@@ -226,7 +228,7 @@ class NarrowingChecker {
     const SourceText& text = evidence_.text(definition_.file);
     const auto isAnonymous = [&](const NamespaceBlock& block) {
       return block.extent.contains(definition_.nameOffset) &&
-             text[text.indexAt(block.extent.begin) + 1] == "{";
+             isAnonymousNamespaceAt(text, text.indexAt(block.extent.begin));
     };
     return (owner.file != definition_.file || owner.offset < definition_.nameOffset) &&
            isWithinScope(owner.scope, definition_.enclosingNamespace) &&
@@ -247,50 +249,50 @@ class NarrowingChecker {
         evidence_.catalogue.file(file)->role != FileRole::Own ||
         (!staysInFile && needsWhatIsHidden(file, definition_.extent)))
       return false;
-    narrowing_.scope = NarrowScope::File;
+    broad_.scope = VariableHome::File;
     if (staysInFile && definition_.nameOffset < uses_.front().begin) return true;
-    narrowing_.before = uses_.front().name.start();
-    refuseIf(whyNotShifted(narrowing_, *narrowing_.before, evidence_));
+    broad_.before = uses_.front().name.start();
+    checkLifetime(whyNotShifted(broad_, *broad_.before, evidence_));
     return true;
   }
 
-  Narrowing& narrowing_;
+  BroadVariable& broad_;
   const Symbol& symbol_;
   const FunctionFacts& definition_;
   std::vector<VariableUse>& uses_;
   const Evidence& evidence_;
   const Units& units_;
   bool isDeclaredUnseen_ = false;
-  bool hasOddUse_ = false;  ///< One that needs the variable to be in a namespace.
+  bool needsNamespace_ = false;  ///< Some use needs it in a namespace, as `using ns::x;` does.
 };
 
 }  // namespace
 
-std::optional<Narrowing> checkNarrowing(const Smell& smell, const Evidence& evidence,
-                                        const Units& units) {
+std::optional<BroadVariable> checkBroadVariable(const Smell& smell, const Evidence& evidence,
+                                                const Units& units) {
   const Region& site = smell.sites.front();
   const UnitFacts* unit = evidence.facts.unitOf(site.file);
   if (unit == nullptr) return std::nullopt;
-  Narrowing narrowing;
-  narrowing.variable = findIf(unit->variables, [&](const VariableFacts& one) {
+  BroadVariable broad;
+  broad.variable = findIf(unit->variables, [&](const VariableFacts& one) {
     return one.isDefinition && site.contains({one.file, one.nameOffset});
   });
-  if (narrowing.variable == nullptr) return std::nullopt;
-  narrowing.symbol = &evidence.symbol(narrowing.variable->symbol);
-  narrowing.name = smell.name.empty() ? narrowing.symbol->name : smell.name;
-  for (const FunctionFacts* one : evidence.facts.declarationsOf(narrowing.symbol->id)) {
+  if (broad.variable == nullptr) return std::nullopt;
+  broad.symbol = &evidence.symbol(broad.variable->symbol);
+  broad.name = smell.name.empty() ? broad.symbol->name : smell.name;
+  for (const FunctionFacts* one : evidence.facts.declarationsOf(broad.symbol->id)) {
     if (site.contains({one->file, one->nameOffset})) {
-      narrowing.definition = one;
+      broad.definition = one;
     } else {
-      narrowing.declarations.push_back(one);
+      broad.declarations.push_back(one);
     }
   }
-  if (narrowing.definition == nullptr) return std::nullopt;
-  NarrowingChecker checker(narrowing, evidence, units);
+  if (broad.definition == nullptr) return std::nullopt;
+  BroadVariableChecker checker(broad, evidence, units);
   checker.findUses(smell.files);
   if (!checker.chooseScope()) return std::nullopt;
   checker.checkName();
-  return narrowing;
+  return broad;
 }
 
 }  // namespace rehome

@@ -1,4 +1,15 @@
-// A narrower scope for a variable that only one function, class or source file uses.
+// Checks broad-variable: the narrowest scope that is safe for a variable at namespace scope.
+//
+// Before:
+//   int lastId = 0;
+//   int nextId() { return ++lastId; }
+// After:
+//   int nextId() { static int lastId = 0; return ++lastId; }
+//
+// It tries the one function that uses the variable, then the one class, then the one source file.
+//
+// Limits: the variable must be alone in its declaration, and outside macros and #if. It is refused
+// if the program could tell that it is initialised or destroyed at another time (lifetime.cpp).
 #pragma once
 
 #include <optional>
@@ -12,27 +23,28 @@
 
 namespace rehome {
 
-enum class NarrowScope : std::uint8_t { Function, Class, File };
+enum class VariableHome : std::uint8_t { Function, Class, File };
 
 struct VariableUse {
   Region name;
-  Offset begin = 0;                     ///< With its qualifier.
+  Offset begin = 0;                     ///< Where its qualifier begins, if it has one.
   const FunctionFacts* user = nullptr;  ///< Null in a macro's body, or in code that #if leaves out.
 };
 
-struct Narrowing {
+/// The variable with its uses, and then the place that is chosen for it.
+struct BroadVariable {
   const Symbol* symbol = nullptr;
   const VariableFacts* variable = nullptr;
   const FunctionFacts* definition = nullptr;
-  std::vector<const FunctionFacts*> declarations;  ///< The others, which go.
+  std::vector<const FunctionFacts*> declarations;  ///< Its `extern` declarations, to be removed.
   std::vector<VariableUse> uses;                   ///< In the order of the text.
   std::string name;
   Refusals refusals;
 
-  NarrowScope scope = NarrowScope::File;
-  const FunctionFacts* function = nullptr;
-  SymbolId owner = 0;
-  bool isDefinedInClass = false;
+  VariableHome scope = VariableHome::File;
+  const FunctionFacts* function = nullptr;  ///< For VariableHome::Function.
+  SymbolId owner = 0;                       ///< For VariableHome::Class.
+  bool isDefinedInClass = false;            ///< As `static inline`, with no definition outside.
   /// The definition goes before this use. Without one, it stays where it is.
   std::optional<Place> before;
 
@@ -41,15 +53,15 @@ struct Narrowing {
 
 /// Nothing if the variable defined at the smell's first site is as narrow as its uses allow. The
 /// smell's files must be all that could name it.
-std::optional<Narrowing> checkNarrowing(const Smell& smell, const Evidence& evidence,
-                                        const Units& units);
+std::optional<BroadVariable> checkBroadVariable(const Smell& smell, const Evidence& evidence,
+                                                const Units& units);
 
-/// Why the variable must not begin and end its life with a first call of the function.
-std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const FunctionFacts& function,
+/// Why the variable cannot be a static local, which is initialised at the function's first call.
+std::optional<std::string> whyNotLocal(const BroadVariable& broad, const FunctionFacts& function,
                                        const Evidence& evidence);
 
-/// Why the variable's definition must not go to that place among those of other variables.
-std::optional<std::string> whyNotShifted(const Narrowing& narrowing, const Place& to,
+/// Why the definition cannot go to that place, which may change the order of initialisation.
+std::optional<std::string> whyNotShifted(const BroadVariable& broad, const Place& to,
                                          const Evidence& evidence);
 
 }  // namespace rehome

@@ -9,7 +9,8 @@
 namespace rehome {
 namespace {
 
-/// By names alone, so it errs towards yes.
+/// True if a destructor, an operator or an atexit handler may call the function. It follows callers
+/// by name alone, so it errs towards yes.
 bool mayRunAtExit(const std::string& name, const Evidence& evidence) {
   constexpr std::size_t kMostCallers = 100;
   std::set<std::string_view> seen{name};
@@ -27,11 +28,12 @@ bool mayRunAtExit(const std::string& name, const Evidence& evidence) {
   return false;
 }
 
-/// A variable of the same file that runs code, which could reach this one.
-const VariableFacts* noisyVariableIn(const Region& region, const Narrowing& narrowing,
+/// Another variable in the region whose constructor or destructor has effects, and so could use
+/// this one.
+const VariableFacts* noisyVariableIn(const Region& region, const BroadVariable& broad,
                                      const Evidence& evidence) {
   return findIf(evidence.facts.unitOf(region.file)->variables, [&](const VariableFacts& other) {
-    return other.isDefinition && other.symbol != narrowing.symbol->id &&
+    return other.isDefinition && other.symbol != broad.symbol->id &&
            region.contains({other.file, other.nameOffset}) &&
            !(other.startsQuietly && other.endsQuietly);
   });
@@ -45,40 +47,41 @@ std::optional<std::string> whyTimeMatters(const VariableFacts& variable) {
 
 }  // namespace
 
-std::optional<std::string> whyNotLocal(const Narrowing& narrowing, const FunctionFacts& function,
+std::optional<std::string> whyNotLocal(const BroadVariable& broad, const FunctionFacts& function,
                                        const Evidence& evidence) {
   const Symbol& user = evidence.symbol(function.symbol);
   const SourceText& text = evidence.text(function.file);
   const auto head = text.tokensIn({function.extent.begin, function.nameOffset});
-  if (auto why = whyTimeMatters(*narrowing.variable)) return why;
+  if (auto why = whyTimeMatters(*broad.variable)) return why;
   const bool isGeneric =
       user.traits.isTemplate || evidence.symbol(function.owner).traits.isTemplate;
-  if (isGeneric && !narrowing.isConstant())
+  if (isGeneric && !broad.isConstant())
     return fmt::format("each instantiation of {} would have its own", user.name);
-  if (isHeader(function.file) && !narrowing.isConstant() &&
-      narrowing.symbol->traits.isInternal != user.traits.isInternal)
+  if (isHeader(function.file) && !broad.isConstant() &&
+      broad.symbol->traits.isInternal != user.traits.isInternal)
     return "the units would have another number of copies";
   if (contains(head, "constexpr") || contains(head, "consteval"))
     return fmt::format("{} is constexpr, and can have nothing static", user.name);
-  if (narrowing.variable->outlivesAll) return std::nullopt;
-  // It would be made later, and so destroyed earlier, than what may call the function at the end.
-  const FunctionFacts& definition = *narrowing.definition;
+  if (broad.variable->outlivesAll) return std::nullopt;
+  // A static local is constructed later, and so destroyed earlier, than a global whose destructor
+  // may call the function.
+  const FunctionFacts& definition = *broad.definition;
   const bool isCalledUnseen = user.kind == SymbolKind::Destructor || user.isOperator();
   if (isCalledUnseen || mayRunAtExit(user.name, evidence) ||
-      noisyVariableIn({definition.file, {definition.nameOffset, Offset(-1)}}, narrowing,
-                      evidence) != nullptr)
+      noisyVariableIn({definition.file, {definition.nameOffset, Offset(-1)}}, broad, evidence) !=
+          nullptr)
     return fmt::format("a destructor may need it through {} after it is gone", user.name);
   return std::nullopt;
 }
 
-std::optional<std::string> whyNotShifted(const Narrowing& narrowing, const Place& to,
+std::optional<std::string> whyNotShifted(const BroadVariable& broad, const Place& to,
                                          const Evidence& evidence) {
-  if (narrowing.variable->runsNoCode) return std::nullopt;
-  if (auto why = whyTimeMatters(*narrowing.variable)) return why;
-  const bool staysInFile = to.file == narrowing.definition->file;
-  const Offset from = staysInFile ? narrowing.definition->nameOffset : 0;
+  if (broad.variable->runsNoCode) return std::nullopt;
+  if (auto why = whyTimeMatters(*broad.variable)) return why;
+  const bool staysInFile = to.file == broad.definition->file;
+  const Offset from = staysInFile ? broad.definition->nameOffset : 0;
   const VariableFacts* passed = noisyVariableIn(
-      {to.file, {std::min(from, to.offset), std::max(from, to.offset)}}, narrowing, evidence);
+      {to.file, {std::min(from, to.offset), std::max(from, to.offset)}}, broad, evidence);
   if (passed == nullptr) return std::nullopt;
   return fmt::format("it would change places with {}, which runs code",
                      evidence.symbol(passed->symbol).name);

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
@@ -13,7 +14,8 @@
 namespace rehome {
 namespace {
 
-/// A definition's qualifier is no part of what it says.
+/// The tokens to compare. Those of `int Player::hp() {...}` begin at `hp`, since the qualifier
+/// differs from class to class.
 std::vector<Token> codeOf(const FunctionFacts& part, const Evidence& evidence) {
   const SourceText& text = evidence.text(part.file);
   const auto tokens =
@@ -21,8 +23,9 @@ std::vector<Token> codeOf(const FunctionFacts& part, const Evidence& evidence) {
   return {tokens.begin(), tokens.end()};
 }
 
-/// False for what is bound to its own class, or exists once for each.
-bool couldBeInherited(const TwinMember& member, const Symbol& owner, const Evidence& evidence) {
+/// False for a member that depends on which class it is in, by naming it or passing `this`, and for
+/// one with a static local, of which each class has its own.
+bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Evidence& evidence) {
   const Symbol& symbol = *member.symbol;
   if ((symbol.kind != SymbolKind::Field && symbol.kind != SymbolKind::Method) ||
       symbol.name == "operator=")
@@ -51,9 +54,9 @@ bool couldBeInherited(const TwinMember& member, const Symbol& owner, const Evide
          });
 }
 
-/// The same for members whose text is the same but for local names, and means the same but for
-/// their own classes.
-Hash keyOf(const TwinMember& member, const Evidence& evidence) {
+/// A hash that is equal for members with the same text and meaning, apart from the names of their
+/// locals and the class that they are in.
+Hash keyOf(const SimilarMember& member, const Evidence& evidence) {
   Hash key = hashOf(member.symbol->name, Hash(member.symbol->access));
   for (const FunctionFacts* part : member.parts()) {
     std::vector<std::string> locals;
@@ -61,7 +64,7 @@ Hash keyOf(const TwinMember& member, const Evidence& evidence) {
     for (const Parameter& parameter : part->parameters) locals.push_back(parameter.name);
     const SourceText& text = evidence.text(part->file);
     for (const Token& token : codeOf(*part, evidence)) {
-      const bool isMember = isOneOf(text.tokenBefore(token.offset).text, {".", "->", "::"}) ||
+      const bool isMember = isMemberOrQualifiedAt(text, text.indexAt(token.offset)) ||
                             token.offset == part->nameOffset ||
                             anyOf(part->uses, [&](const Use& use) {
                               return use.name == token.span() && use.subject == Subject::Symbol &&
@@ -87,10 +90,10 @@ Hash keyOf(const TwinMember& member, const Evidence& evidence) {
   return key;
 }
 
-std::vector<TwinMember> membersOf(const ClassFacts& owner, const Evidence& evidence) {
-  std::vector<TwinMember> members;
+std::vector<SimilarMember> membersOf(const ClassFacts& owner, const Evidence& evidence) {
+  std::vector<SimilarMember> members;
   for (const SymbolId id : owner.members) {
-    TwinMember member{&evidence.symbol(id)};
+    SimilarMember member{&evidence.symbol(id)};
     for (const FunctionFacts* part : evidence.facts.declarationsOf(id))
       (part->traits.isInClass ? member.declaration : member.definition) = part;
     if (member.declaration != nullptr) members.push_back(member);
@@ -100,21 +103,21 @@ std::vector<TwinMember> membersOf(const ClassFacts& owner, const Evidence& evide
 
 class MemberMatcher {
  public:
-  MemberMatcher(std::vector<TwinClass>& classes, const Evidence& evidence)
+  MemberMatcher(std::vector<SimilarClass>& classes, const Evidence& evidence)
       : classes_(classes), evidence_(evidence) {}
 
   void match() {
-    std::map<Hash, std::vector<TwinMember>> byKey;
+    std::map<Hash, std::vector<SimilarMember>> byKey;
     std::vector<Hash> order;
-    for (TwinClass& twin : classes_) {
-      for (const TwinMember& member : membersOf(*twin.facts, evidence_)) {
+    for (SimilarClass& similar : classes_) {
+      for (const SimilarMember& member : membersOf(*similar.facts, evidence_)) {
         if (member.symbol->kind == SymbolKind::Constructor) continue;
         for (const FunctionFacts* part : member.parts())
-          twin.ownTokens += codeOf(*part, evidence_).size();
-        if (!couldBeInherited(member, *twin.symbol, evidence_)) continue;
+          similar.ownTokens += codeOf(*part, evidence_).size();
+        if (!couldBeInherited(member, *similar.symbol, evidence_)) continue;
         const Hash key = keyOf(member, evidence_);
         byKey[key].push_back(member);
-        if (&twin == &classes_.front()) order.push_back(key);
+        if (&similar == &classes_.front()) order.push_back(key);
       }
     }
     for (const Hash key : order) {
@@ -128,21 +131,24 @@ class MemberMatcher {
   }
 
  private:
+  /// Drops the members that cannot move without one that stays. True if it dropped any.
   bool dropDependants() {
     std::set<SymbolId> shared;
     for (const auto& row : rows_) {
-      for (const TwinMember& member : row) shared.insert(member.symbol->id);
+      for (const SimilarMember& member : row) shared.insert(member.symbol->id);
     }
-    return 0 < std::erase_if(rows_, [&](const std::vector<TwinMember>& row) {
-             return anyOf(
-                        row,
-                        [&](const TwinMember& member) { return needsUnshared(member, shared); }) ||
+    return 0 < std::erase_if(rows_, [&](const std::vector<SimilarMember>& row) {
+             return anyOf(row,
+                          [&](const SimilarMember& member) {
+                            return needsUnshared(member, shared);
+                          }) ||
                     !keepsOrder(row);
            });
   }
 
-  /// Nobody can tell when a hidden number with a plain initialiser is made.
-  bool mayGoFirst(const TwinMember& field) const {
+  /// True if the field may be initialised before fields that precede it. Nothing can observe that
+  /// for a non-public scalar whose initialiser is constant.
+  bool mayGoFirst(const SimilarMember& field) const {
     return field.symbol->type.isScalar && field.symbol->access != Access::Public &&
            allOf(field.declaration->uses, [&](const Use& use) {
              const SymbolKind kind = evidence_.symbol(use.symbol).kind;
@@ -151,8 +157,9 @@ class MemberMatcher {
            });
   }
 
-  /// An overload that stayed would hide the others, and fields are made in their order.
-  bool needsUnshared(const TwinMember& member, const std::set<SymbolId>& shared) const {
+  /// True if the member is tied to one that stays: one that it uses, an overload that would hide
+  /// it, or a field that must be initialised before it.
+  bool needsUnshared(const SimilarMember& member, const std::set<SymbolId>& shared) const {
     const Symbol& symbol = *member.symbol;
     const auto staysBehind = [&](SymbolId id) {
       const Symbol& other = evidence_.symbol(id);
@@ -167,7 +174,7 @@ class MemberMatcher {
       const SymbolId owner = evidence_.symbol(use.symbol).parent;
       return evidence_.facts.isInside(owner, symbol.parent) && !shared.contains(use.symbol);
     };
-    // What the parse passed over, as in an assertion, may name any member.
+    // Code that the parse skipped, such as a disabled assertion, may name any member.
     const auto namesUnshared = [&](const Token& token) {
       return token.isName() &&
              anyOf(evidence_.facts.classFacts(symbol.parent)->members, [&](SymbolId id) {
@@ -184,8 +191,8 @@ class MemberMatcher {
            });
   }
 
-  bool keepsOrder(const std::vector<TwinMember>& row) const {
-    const auto rankOf = [&](const TwinMember& member) {
+  bool keepsOrder(const std::vector<SimilarMember>& row) const {
+    const auto rankOf = [&](const SimilarMember& member) {
       return std::ranges::count_if(evidence_.facts.classFacts(member.symbol->parent)->members,
                                    [&](SymbolId id) {
                                      return evidence_.symbol(id).kind == SymbolKind::Field &&
@@ -193,46 +200,47 @@ class MemberMatcher {
                                    });
     };
     return row.front().symbol->kind != SymbolKind::Field || mayGoFirst(row.front()) ||
-           allOf(row,
-                 [&](const TwinMember& member) { return rankOf(member) == rankOf(row.front()); });
+           allOf(row, [&](const SimilarMember& member) {
+             return rankOf(member) == rankOf(row.front());
+           });
   }
 
-  std::vector<TwinClass>& classes_;
+  std::vector<SimilarClass>& classes_;
   const Evidence& evidence_;
-  std::vector<std::vector<TwinMember>> rows_;  ///< Each with one member of every class.
+  std::vector<std::vector<SimilarMember>> rows_;  ///< A row holds the same member of every class.
 };
 
-std::optional<TwinClass> twinAt(const Region& site, const Evidence& evidence) {
+std::optional<SimilarClass> similarClassAt(const Region& site, const Evidence& evidence) {
   const auto* found = findIf(evidence.facts.classes(), [&](const ClassFacts* one) {
     const Symbol& symbol = evidence.symbol(one->symbol);
     return symbol.offset == site.span.begin && symbol.file == site.file;
   });
   if (found == nullptr) return std::nullopt;
-  TwinClass twin{&evidence.symbol((*found)->symbol), *found};
+  SimilarClass similar{&evidence.symbol((*found)->symbol), *found};
   const SourceText& text = evidence.text(site.file);
-  const std::size_t close = text.indexAt(twin.facts->extent.end) - 1;
-  if (twin.symbol->traits.isTemplate || text[close] != "}" ||
-      text.tokenAt(twin.facts->extent.begin) == "union")
+  const std::size_t close = text.indexAt(similar.facts->extent.end) - 1;
+  if (similar.symbol->traits.isTemplate || text[close] != "}" ||
+      text.tokenAt(similar.facts->extent.begin) == "union")
     return std::nullopt;
-  twin.body = {text[text.partner(close)].offset, text[close].end()};
-  const auto head = text.tokensIn({twin.symbol->offset, twin.body.begin});
-  const auto colon = std::ranges::find_if(head, [](const Token& token) { return token == ":"; });
-  if (colon != head.end()) twin.bases = {std::next(colon)->offset, head.back().end()};
-  return twin;
+  similar.body = {text[text.partner(close)].offset, text[close].end()};
+  const TokenRange bases =
+      baseListOf(text, text.indexAt(similar.symbol->offset), text.partner(close));
+  if (!bases.empty()) similar.bases = TokenView(text).spanOf(bases);
+  return similar;
 }
 
 /// A private member becomes protected if code that stays behind still names it.
-Access accessInBase(std::size_t index, const CommonBase& base, const Evidence& evidence) {
-  const auto isNeededBy = [&](const TwinClass& twin) {
-    const Symbol& member = *twin.shared[index].symbol;
+Access accessInBase(std::size_t index, const DuplicateClass& duplicate, const Evidence& evidence) {
+  const auto isNeededBy = [&](const SimilarClass& similar) {
+    const Symbol& member = *similar.shared[index].symbol;
     const auto moves = [&](const Place& place) {
-      return anyOf(twin.shared,
-                   [&](const TwinMember& one) {
+      return anyOf(similar.shared,
+                   [&](const SimilarMember& one) {
                      return anyOf(one.parts(), [&](const FunctionFacts* part) {
                        return Region{part->file, part->extent}.contains(place);
                      });
                    }) ||
-             anyOf(twin.constructors, [&](const TwinConstructor& constructor) {
+             anyOf(similar.constructors, [&](const SimilarConstructor& constructor) {
                return anyOf(constructor.initialisers, [&](const MemberInitialiser& one) {
                  return one.isShared() &&
                         Place{constructor.definition->file, one.whole.begin} == place;
@@ -245,32 +253,34 @@ Access accessInBase(std::size_t index, const CommonBase& base, const Evidence& e
         return text.tokenAt(spot.offset) == member.name && !moves({file, spot.offset});
       });
     };
-    const CatalogueClass* known = evidence.catalogued(*twin.symbol);
-    return !twin.facts->friends.empty() || known == nullptr || anyOf(known->files(), namesIt) ||
+    const CatalogueClass* known = evidence.catalogued(*similar.symbol);
+    return !similar.facts->friends.empty() || known == nullptr || anyOf(known->files(), namesIt) ||
            anyOf(evidence.facts.referencesTo(member.id), [&](const Reference& one) {
              return !moves({one.from->file, one.use->name.begin});
            });
   };
-  const Access access = base.model().shared[index].symbol->access;
-  return access == Access::Private && anyOf(base.classes, isNeededBy) ? Access::Protected : access;
+  const Access access = duplicate.model().shared[index].symbol->access;
+  return access == Access::Private && anyOf(duplicate.classes, isNeededBy) ? Access::Protected
+                                                                           : access;
 }
 
-void checkBaseName(CommonBase& base, const Evidence& evidence) {
-  const std::string& file = base.model().symbol->file;
-  if (isHeader(file) || !base.hasOneFile() || evidence.catalogue.file(file)->mentions(base.name) ||
-      !evidence.catalogue.classesNamed(base.name).empty()) {
-    if (auto refusal = whyHeaderCannotTake(base.name, file, evidence))
-      base.refusals.push_back(*refusal);
+void checkBaseName(DuplicateClass& duplicate, const Evidence& evidence) {
+  const std::string& file = duplicate.model().symbol->file;
+  if (isHeader(file) || !duplicate.hasOneFile() ||
+      evidence.catalogue.file(file)->mentions(duplicate.name) ||
+      !evidence.catalogue.classesNamed(duplicate.name).empty()) {
+    if (auto refusal = whyHeaderCannotTake(duplicate.name, file, evidence))
+      duplicate.refusals.push_back(*refusal);
   }
 }
 
 }  // namespace
 
-std::vector<const FunctionFacts*> TwinMember::parts() const {
+std::vector<const FunctionFacts*> SimilarMember::parts() const {
   return definition != nullptr ? std::vector{declaration, definition} : std::vector{declaration};
 }
 
-std::vector<const MemberInitialiser*> TwinConstructor::arguments() const {
+std::vector<const MemberInitialiser*> SimilarConstructor::arguments() const {
   std::vector<const MemberInitialiser*> arguments;
   for (const MemberInitialiser& one : initialisers) {
     if (one.isShared() && !one.becomesDefault) arguments.push_back(&one);
@@ -279,48 +289,51 @@ std::vector<const MemberInitialiser*> TwinConstructor::arguments() const {
   return arguments;
 }
 
-bool CommonBase::hasOneFile() const {
-  return allOf(classes,
-               [&](const TwinClass& twin) { return twin.symbol->file == model().symbol->file; });
+bool DuplicateClass::hasOneFile() const {
+  return allOf(classes, [&](const SimilarClass& similar) {
+    return similar.symbol->file == model().symbol->file;
+  });
 }
 
-CommonBase checkCommonBase(const Smell& smell, const Evidence& evidence, const Units& units) {
-  CommonBase base{.name = smell.name};
+DuplicateClass checkDuplicateClass(const Smell& smell, const Evidence& evidence,
+                                   const Units& units) {
+  DuplicateClass duplicate{.name = smell.name};
   const auto refused = [&](const Region& site, std::string why) {
-    return CommonBase{
-        .refusals = {{RefusalCode::ClassShape, site.file,
-                      evidence.text(site.file).lineOf(site.span.begin), std::move(why)}}};
+    return DuplicateClass{.refusals = {refusalAt(RefusalCode::ClassShape, site.start(),
+                                                 evidence.sources, std::move(why))}};
   };
   for (const Region& site : smell.sites) {
-    auto twin = twinAt(site, evidence);
-    if (!twin) return refused(site, "this class is a template or a union");
-    if (!base.classes.empty() && twin->facts->ancestors != base.model().facts->ancestors)
+    auto similar = similarClassAt(site, evidence);
+    if (!similar) return refused(site, "this class is a template or a union");
+    if (!duplicate.classes.empty() &&
+        similar->facts->ancestors != duplicate.model().facts->ancestors)
       return refused(site, "the classes have different bases");
-    const std::string scope = namespaceOf(*twin->symbol, evidence.facts);
-    base.scope = std::string(base.classes.empty() ? scope : commonScope(base.scope, scope));
-    base.classes.push_back(std::move(*twin));
+    const std::string scope = namespaceOf(*similar->symbol, evidence.facts);
+    duplicate.scope =
+        std::string(duplicate.classes.empty() ? scope : commonScope(duplicate.scope, scope));
+    duplicate.classes.push_back(std::move(*similar));
   }
-  MemberMatcher(base.classes, evidence).match();
-  if (base.model().shared.empty())
+  MemberMatcher(duplicate.classes, evidence).match();
+  if (duplicate.model().shared.empty())
     return refused(
         smell.sites.front(),
         "the members that look alike need others that differ, or fields that cannot go first");
-  checkClassShapes(base, evidence, units);
-  for (const TwinMember& member : base.model().shared) {
+  checkClassShapes(duplicate, evidence, units);
+  for (const SimilarMember& member : duplicate.model().shared) {
     for (const FunctionFacts* part : member.parts())
-      base.sharedTokens += codeOf(*part, evidence).size();
-    base.access.push_back(accessInBase(base.access.size(), base, evidence));
+      duplicate.sharedTokens += codeOf(*part, evidence).size();
+    duplicate.access.push_back(accessInBase(duplicate.access.size(), duplicate, evidence));
   }
   // The fields of one declaration have one access.
-  const auto& shared = base.model().shared;
+  const auto& shared = duplicate.model().shared;
   for (std::size_t i = 0; i < shared.size(); ++i) {
     for (std::size_t other = 0; other < shared.size(); ++other) {
       if (shared[other].declaration->extent.begin == shared[i].declaration->extent.begin)
-        base.access[i] = std::min(base.access[i], base.access[other]);
+        duplicate.access[i] = std::min(duplicate.access[i], duplicate.access[other]);
     }
   }
-  if (!base.name.empty()) checkBaseName(base, evidence);
-  return base;
+  if (!duplicate.name.empty()) checkBaseName(duplicate, evidence);
+  return duplicate;
 }
 
 }  // namespace rehome

@@ -8,18 +8,21 @@
 namespace rehome {
 namespace {
 
+/// A hash of the type without its top-level const.
 Hash shapeOfType(const SpelledType& type) {
-  const std::string_view text = type.text;
-  const bool hasOwnConst = type.isConst && text.starts_with("const ") && !hasSubstring(text, "*");
-  const bool isConstPointer = type.isConst && text.ends_with("const");
-  Hash hash = hashOf(hasOwnConst      ? text.substr(6)
-                     : isConstPointer ? text.substr(0, text.size() - 5)
-                                      : text);
+  std::string_view text = type.text;
+  constexpr std::string_view kConst = "const";
+  if (type.isConst && text.starts_with("const ") && !hasSubstring(text, "*")) {
+    text.remove_prefix(kConst.size() + 1);
+  } else if (type.isConst && text.ends_with(kConst)) {
+    text.remove_suffix(kConst.size());
+  }
+  Hash hash = hashOf(text);
   for (const Hash named : type.named) hash += named;
   return hash;
 }
 
-/// Where its variables are declared or used.
+/// The variables that are declared or used at each offset of the span.
 std::map<Offset, std::vector<LocalId>> variablesIn(Span span, const FunctionBody& body) {
   std::map<Offset, std::vector<LocalId>> places;
   for (LocalId id = 0; id < body.facts.locals.size(); ++id) {

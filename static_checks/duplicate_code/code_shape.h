@@ -10,13 +10,13 @@ namespace rehome {
 /// True if a parameter could stand in the literal's place.
 bool mayVary(const Literal& literal, const FunctionBody& body);
 
-/// Two spans have the same shape if their tokens are the same, but that local variables need only
-/// have the same types, and so do the literals that may vary. Other names must mean the same.
+/// Two spans have the same shape if their tokens are equal and mean the same. Local variables, and
+/// literals that may vary, need only have equal types: `a + 1` has the shape of `b + 2`.
 class CodeShape {
  public:
   CodeShape(const FunctionBody& body, const Evidence& evidence);
 
-  /// In constant time.
+  /// The span's shape as a hash, in constant time.
   Hash of(Span span) const;
 
  private:
@@ -29,7 +29,7 @@ class CodeShape {
 /// The fragment's variables in the order in which it first names them.
 struct Naming {
   std::vector<LocalId> variables;
-  Hash pattern = 0;  ///< The same where one fragment is another with each variable renamed.
+  Hash pattern = 0;  ///< Equal for `a = a + b` and `x = x + y`, but not for `x = y + y`.
 };
 
 Naming namingOf(const Fragment& fragment);

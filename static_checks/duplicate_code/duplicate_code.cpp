@@ -22,10 +22,11 @@ struct Copy {
   }
 };
 
-/// Checks each copy twice: the second time with all that the first showed any of them to need.
+/// Checks each copy twice. The first pass finds the variables that any copy needs afterwards or by
+/// reference. The second treats them so in every copy, so that all get one signature.
 void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evidence& evidence,
                   const Units& units) {
-  ExtractOptions options{.name = name, .standard = 99, .isShared = true};
+  ExtractOptions options{.name = name, .standard = kNewestStandard, .isShared = true};
   for (const Copy& copy : copies)
     options.standard =
         std::min(options.standard, standardFor(copy.fragment.body->function, evidence, units));
@@ -105,19 +106,28 @@ std::string formOf(const Copy& copy) {
   return join(parts, "\n");
 }
 
+std::string genericNameFor(const Literal& literal, const SourceText& text) {
+  if (literal.isString()) return "text";
+  if (literal.type == "bool") return "flag";
+  if (literal.type == "char") return "character";
+  if (literal.role == LiteralRole::Compared) return "limit";
+  if (literal.role == LiteralRole::Index) return "index";
+  return text.tokenBefore(literal.span.begin).text.starts_with('*') ? "factor" : "value";
+}
+
+/// The type to which the literal is converted. A parameter of the literal's own type could warn
+/// where the literal does not, as an `int` does in `v.size() > limit`.
+std::string parameterTypeFor(const Literal& literal) {
+  if (literal.isSize) return "std::size_t";
+  return literal.type == "char" && literal.converted == "int" ? "char" : literal.converted;
+}
+
 std::string literalName(const Literal& literal, const Extraction& extraction) {
   const FunctionBody& body = extraction.body();
   const bool isSnake = anyOf(body.facts.locals, [](const Local& local) {
     return styleOf(local.name) == NameStyle::Snake;
   });
-  const std::string plain = literal.isString()                      ? "text"
-                            : literal.type == "bool"                ? "flag"
-                            : literal.type == "char"                ? "character"
-                            : literal.role == LiteralRole::Compared ? "limit"
-                            : literal.role == LiteralRole::Index    ? "index"
-                            : body.text.tokenBefore(literal.span.begin).text.starts_with('*')
-                                ? "factor"
-                                : "value";
+  const std::string plain = genericNameFor(literal, body.text);
   auto words = wordsOf(literal.partner);
   std::erase_if(words, [](const std::string& word) { return word.size() == 1; });
   std::vector<std::vector<std::string>> phrases;
@@ -142,7 +152,8 @@ std::string literalName(const Literal& literal, const Extraction& extraction) {
   return plain + std::to_string(number);
 }
 
-/// Literals that differ alike in all copies become one parameter.
+/// Each literal that differs between the copies becomes a parameter. Two that have the same value
+/// in every copy share one.
 void addLiteralParameters(std::vector<Extraction>& copies) {
   const Extraction& model = copies.front();
   const auto tokens = model.body().text.tokensIn(model.fragment.span());
@@ -155,11 +166,7 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
     };
     if (allOf(copies, [&](const Extraction& copy) { return tokenOf(copy) == tokens[i].text; }))
       continue;
-    // A variable of the literal's own type could be compared or narrowed otherwise than it is.
-    const std::string type = literal->isSize ? "std::size_t"
-                             : literal->type == "char" && literal->converted == "int"
-                                 ? "char"
-                                 : literal->converted;
+    const std::string type = parameterTypeFor(*literal);
     std::vector key{type};
     for (const Extraction& copy : copies) key.emplace_back(tokenOf(copy).text);
     const auto [entry, isNew] = known.try_emplace(key, known.size());
@@ -171,7 +178,7 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
   }
 }
 
-/// The first's parameters keep their order, and the others' follow it.
+/// Gives every copy the model's order of parameters.
 void alignParameters(std::vector<Extraction>& extractions, const std::vector<Copy>& copies) {
   const auto copyOf = [&](const Extraction& extraction) -> const Copy& {
     return *findIf(copies, [&](const Copy& one) {
@@ -208,8 +215,8 @@ std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
   return fragments;
 }
 
-SharedFunction checkClones(const std::vector<Fragment>& fragments, const std::string& name,
-                           const Evidence& evidence, const Units& units) {
+DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const std::string& name,
+                                 const Evidence& evidence, const Units& units) {
   std::vector<Copy> copies;
   copies.reserve(fragments.size());
   for (const Fragment& fragment : fragments)
@@ -218,29 +225,29 @@ SharedFunction checkClones(const std::vector<Fragment>& fragments, const std::st
   const bool hasOneFunction =
       allOf(fragments, [&](const Fragment& one) { return one.body == fragments.front().body; });
   std::map<std::string, std::vector<Fragment>> byForm;
-  SharedFunction shared;
+  DuplicateCode duplicate;
   for (Copy& copy : copies) {
     refuseWhatCannotBeShared(copy, hasOneFunction);
     if (copy.extraction.refusals.empty()) byForm[formOf(copy)].push_back(copy.fragment);
-    append(shared.refusals, copy.extraction.refusals);
-    shared.copies.push_back(copy.extraction);
+    append(duplicate.refusals, copy.extraction.refusals);
+    duplicate.copies.push_back(copy.extraction);
   }
   const auto commonest =
       std::ranges::max_element(byForm, {}, [](const auto& entry) { return entry.second.size(); });
   const std::size_t alike = commonest != byForm.end() ? commonest->second.size() : 0;
-  const bool nameIsTaken =
-      anyOf(shared.refusals, [](const Refusal& one) { return one.code == RefusalCode::NameInUse; });
+  const bool nameIsTaken = anyOf(
+      duplicate.refusals, [](const Refusal& one) { return one.code == RefusalCode::NameInUse; });
   if (alike >= 2 && alike < copies.size() && !nameIsTaken)
-    return checkClones(commonest->second, name, evidence, units);
-  if (shared.refusals.empty() && alike < copies.size())
-    shared.refusals.push_back(fragments.back().refusal(
+    return checkDuplicateCode(commonest->second, name, evidence, units);
+  if (duplicate.refusals.empty() && alike < copies.size())
+    duplicate.refusals.push_back(fragments.back().refusal(
         RefusalCode::UnlikeCopies, fragments.back().span().begin,
         "they take, give back or leave their functions in different ways"));
-  if (!shared.refusals.empty()) return shared;
-  decideSharedHome(shared, evidence, units);
-  alignParameters(shared.copies, copies);
-  addLiteralParameters(shared.copies);
-  return shared;
+  if (!duplicate.refusals.empty()) return duplicate;
+  decideFunctionHome(duplicate, evidence, units);
+  alignParameters(duplicate.copies, copies);
+  addLiteralParameters(duplicate.copies);
+  return duplicate;
 }
 
 }  // namespace rehome

@@ -1,7 +1,16 @@
-// One function for several copies of some statements: an extraction of each, all of one form.
+// Checks duplicate-code: whether one function can replace several copies of some statements. Each
+// copy is checked as an extraction, and all must give the same function.
 //
-//   int sum = 0; for (int a : xs) sum += a * 2;       int sum = weigh(xs, 2);
-//   int all = 0; for (int b : ys) all += b * 3;       int all = weigh(ys, 3);
+// Before:
+//   int sum = 0; for (int a : xs) sum += a * 2;
+//   int all = 0; for (int b : ys) all += b * 3;
+// After:
+//   int sum = weigh(xs, 2);
+//   int all = weigh(ys, 3);
+//
+// Limits: those of extract. The copies may differ only in local names and literals, must have the
+// same inputs, results and exits, and may hold no static variable that changes. There must be a
+// place for the function that all of them can reach (placement.cpp).
 #pragma once
 
 #include <deque>
@@ -13,19 +22,19 @@
 
 namespace rehome {
 
-enum class SharedHome : std::uint8_t {
+enum class FunctionHome : std::uint8_t {
   AsAlone,    ///< Where the first copy's own extraction would put it.
   BaseClass,  ///< A protected member of a class from which all derive.
   File,       ///< Above the first copy, in the namespace around all.
-  Declared,   ///< The same, but that a header declares it for the other files.
+  Declared,   ///< As File, with a declaration in a header for the other files.
   NewHeader,
 };
 
-struct SharedFunction {
-  std::vector<Extraction> copies;  ///< The first gives its text.
+struct DuplicateCode {
+  std::vector<Extraction> copies;  ///< The function copies the text of the first, the model.
   Refusals refusals;
 
-  SharedHome home = SharedHome::AsAlone;
+  FunctionHome home = FunctionHome::AsAlone;
   SymbolId base = 0;
   std::string scope;  ///< Its namespace, unless it is a member.
   std::string file;   ///< The header that declares it, or the file that defines a base's member.
@@ -33,17 +42,18 @@ struct SharedFunction {
   const Extraction& model() const { return copies.front(); }
 };
 
-/// The fragments must be of one shape and one naming pattern. Those that one function cannot serve
-/// are left out, as long as two remain.
-SharedFunction checkClones(const std::vector<Fragment>& fragments, const std::string& name,
-                           const Evidence& evidence, const Units& units);
+/// The fragments must have the same CodeShape and Naming::pattern. Those that one function cannot
+/// serve are left out, as long as two remain.
+DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const std::string& name,
+                                 const Evidence& evidence, const Units& units);
 
 /// The statements at the sites, or none if the facts hold other code there. `bodies` keeps their
 /// functions.
 std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
                                   std::deque<FunctionBody>& bodies, const Evidence& evidence);
 
-/// The part of checkClones that finds the function a place, and puts its model first.
-void decideSharedHome(SharedFunction& shared, const Evidence& evidence, const Units& units);
+/// A step of checkDuplicateCode: chooses the function's place, and puts the copy that suits that
+/// place first.
+void decideFunctionHome(DuplicateCode& duplicate, const Evidence& evidence, const Units& units);
 
 }  // namespace rehome

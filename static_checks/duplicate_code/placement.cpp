@@ -10,15 +10,15 @@ namespace {
 
 class HomeChooser {
  public:
-  HomeChooser(SharedFunction& shared, const Evidence& evidence, const Units& units)
-      : shared_(shared), copies_(shared.copies), evidence_(evidence), units_(units) {}
+  HomeChooser(DuplicateCode& duplicate, const Evidence& evidence, const Units& units)
+      : duplicate_(duplicate), copies_(duplicate.copies), evidence_(evidence), units_(units) {}
 
   void choose() {
     const bool needsClass = anyOf(copies_, [](const Extraction& one) { return one.needsClass; });
     const bool hasOneFile = allHave(&FunctionFacts::file);
     const Symbol* state =
         hasOneFile ? nullptr
-                   : perUnitStateIn(first(), shared_.model().fragment.span(), evidence_.facts);
+                   : perUnitStateIn(first(), duplicate_.model().fragment.span(), evidence_.facts);
     if (state != nullptr) return refuse("each of their units has its own `" + state->name + "`");
     const bool hasOneOwner = allHave(&FunctionFacts::owner) && first().owner != 0;
     const bool isMemberAnyway =
@@ -29,18 +29,19 @@ class HomeChooser {
           return evidence_.symbol(one.body().function.owner).traits.isTemplate;
         }))
       return refuse("they lie in different templates");
-    shared_.scope = namespaceAround(first());
+    duplicate_.scope = namespaceAround(first());
     for (Extraction& copy : copies_) {
-      shared_.scope =
-          std::string(commonScope(shared_.scope, namespaceAround(copy.body().function)));
+      duplicate_.scope =
+          std::string(commonScope(duplicate_.scope, namespaceAround(copy.body().function)));
       copy.home = Home::FileLocal;
     }
-    shared_.home = allHave(&FunctionFacts::symbol) ? SharedHome::AsAlone : SharedHome::File;
-    if (!hasOneFile || (isHeader(first().file) && shared_.home == SharedHome::File)) chooseHeader();
+    duplicate_.home = allHave(&FunctionFacts::symbol) ? FunctionHome::AsAlone : FunctionHome::File;
+    if (!hasOneFile || (isHeader(first().file) && duplicate_.home == FunctionHome::File))
+      chooseHeader();
   }
 
  private:
-  const FunctionFacts& first() const { return shared_.model().body().function; }
+  const FunctionFacts& first() const { return duplicate_.model().body().function; }
 
   template <class Value>
   bool allHave(Value FunctionFacts::* field) const {
@@ -57,11 +58,11 @@ class HomeChooser {
 
   void refuse(std::string why) {
     const Fragment& last = copies_.back().fragment;
-    shared_.refusals.push_back(
+    duplicate_.refusals.push_back(
         last.refusal(RefusalCode::NoSharedPlace, last.span().begin, std::move(why)));
   }
 
-  /// Puts the first copy that suits in front.
+  /// Makes the first copy that suits the model. False if none does.
   template <class Predicate>
   bool chooseModel(Predicate suits) {
     const auto found = std::ranges::find_if(
@@ -102,9 +103,9 @@ class HomeChooser {
       refuse("their files are not built into the same programs");
   }
 
-  /// The class nearest to them that has every member that the statements use.
+  /// Chooses the nearest common base that has every member which the statements use.
   void chooseBase() {
-    const Extraction& model = shared_.model();
+    const Extraction& model = duplicate_.model();
     const ClassFacts* owner = evidence_.facts.classFacts(first().owner);
     const auto serves = [&](SymbolId base) {
       const auto derives = [&](const Extraction& one) {
@@ -127,16 +128,17 @@ class HomeChooser {
         evidence_.facts.classFacts(*base) == nullptr)
       return refuse("they need the members of their classes, and no base class could take them");
     unifyMembers();
-    shared_.home = SharedHome::BaseClass;
-    shared_.base = *base;
-    // Its source file, if it can take the definition; else the class's body does.
-    shared_.file = known->file->path;
+    duplicate_.home = FunctionHome::BaseClass;
+    duplicate_.base = *base;
+    // The definition goes to the base's source file if all copies link against it, else into the
+    // class's body.
+    duplicate_.file = known->file->path;
     for (const CatalogueFunction* function : known->functions) {
       const std::string& file = function->file->path;
-      if (evidence_.facts.file(file) != nullptr && allLinkAgainst(file)) shared_.file = file;
+      if (evidence_.facts.file(file) != nullptr && allLinkAgainst(file)) duplicate_.file = file;
     }
     if (!model.options.name.empty() && known->member(model.options.name) != nullptr)
-      shared_.refusals.push_back(
+      duplicate_.refusals.push_back(
           {RefusalCode::NameInUse, known->file->path, known->outline->line,
            "`" + model.options.name + "` is already a member of " + known->name});
   }
@@ -152,25 +154,25 @@ class HomeChooser {
              isInstalled(header) == isInstalled(one.file);
     };
     if (chooseModel([&](const FunctionFacts& one) { return allReach(one.file); })) {
-      shared_.file = first().file;
+      duplicate_.file = first().file;
     } else if (chooseModel([&](const FunctionFacts& one) {
                  return isInternal(one) && allReach(declaringHeader(one)) &&
                         allLinkAgainst(one.file);
                })) {
-      shared_.home = SharedHome::Declared;
-      shared_.file = declaringHeader(first());
+      duplicate_.home = FunctionHome::Declared;
+      duplicate_.file = declaringHeader(first());
     } else {
       // An installed header must not need one that is not.
       chooseModel([](const FunctionFacts& one) { return isInstalled(one.file); });
-      shared_.home = SharedHome::NewHeader;
+      duplicate_.home = FunctionHome::NewHeader;
     }
-    const std::string& name = shared_.model().options.name;
+    const std::string& name = duplicate_.model().options.name;
     if (name.empty()) return;
-    if (auto refusal = whyHeaderCannotTake(name, shared_.file, evidence_))
-      shared_.refusals.push_back(std::move(*refusal));
+    if (auto refusal = whyHeaderCannotTake(name, duplicate_.file, evidence_))
+      duplicate_.refusals.push_back(std::move(*refusal));
   }
 
-  SharedFunction& shared_;
+  DuplicateCode& duplicate_;
   std::vector<Extraction>& copies_;
   const Evidence& evidence_;
   const Units& units_;
@@ -178,8 +180,8 @@ class HomeChooser {
 
 }  // namespace
 
-void decideSharedHome(SharedFunction& shared, const Evidence& evidence, const Units& units) {
-  HomeChooser(shared, evidence, units).choose();
+void decideFunctionHome(DuplicateCode& duplicate, const Evidence& evidence, const Units& units) {
+  HomeChooser(duplicate, evidence, units).choose();
 }
 
 }  // namespace rehome

@@ -11,7 +11,7 @@ namespace {
 
 class ConstantPlacer {
  public:
-  ConstantPlacer(NamedConstant& constant, const Evidence& evidence)
+  ConstantPlacer(DuplicateConstant& constant, const Evidence& evidence)
       : constant_(constant), uses_(constant.occurrences), evidence_(evidence) {}
 
   void place() {
@@ -84,7 +84,7 @@ class ConstantPlacer {
     });
   }
 
-  /// A header is not made to show what one source file can keep to itself.
+  /// Not if all uses lie in one source file, which can keep the constant out of the class's header.
   bool placeInClass() {
     const Symbol& owner = evidence_.symbol(first().owner);
     const bool isHidden = allHave(&FunctionFacts::file) && first().file != owner.file;
@@ -116,21 +116,21 @@ class ConstantPlacer {
     const auto* installed =
         findIf(uses_, [](const Occurrence& use) { return isInstalled(use.function().file); });
     constant_.home = header != nullptr ? ConstantHome::Header : ConstantHome::NewHeader;
-    constant_.before.file = header != nullptr      ? *header
-                            : installed != nullptr ? installed->function().file
-                                                   : first().file;
+    // A new header goes beside an installed user, which must be able to include it.
+    const std::string& sibling = installed != nullptr ? installed->function().file : first().file;
+    constant_.before.file = header != nullptr ? *header : sibling;
     if (constant_.name.empty()) return;
     if (auto refusal =
             whyHeaderCannotTake(constant_.name, header != nullptr ? *header : "", evidence_))
       constant_.refusals.push_back(std::move(*refusal));
   }
 
-  NamedConstant& constant_;
+  DuplicateConstant& constant_;
   const std::vector<Occurrence>& uses_;
   const Evidence& evidence_;
 };
 
-void findOccurrences(const Smell& smell, NamedConstant& constant, const Evidence& evidence) {
+void findOccurrences(const Smell& smell, DuplicateConstant& constant, const Evidence& evidence) {
   const Region& first = smell.sites.front();
   const auto known = constantsIn(first.file, evidence);
   const auto* existing =
@@ -148,9 +148,9 @@ void findOccurrences(const Smell& smell, NamedConstant& constant, const Evidence
     if (literal != nullptr) {
       constant.occurrences.push_back({&constant.bodies.back(), literal});
     } else {
-      constant.refusals.push_back({RefusalCode::Conditional, site.file,
-                                   evidence.text(site.file).lineOf(site.span.begin),
-                                   "not every configuration compiles this literal"});
+      constant.refusals.push_back(refusalAt(RefusalCode::Conditional, site.start(),
+                                            evidence.sources,
+                                            "not every configuration compiles this literal"));
     }
   }
 }
@@ -172,13 +172,13 @@ std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& 
     if (variable.file != file || variable.literal.empty() || symbol.traits.isTemplate ||
         symbol.file != file || !isUnconditional(variable.nameOffset))
       continue;
-    constants.push_back({symbol.name,
-                         {file, symbol.offset},
-                         {file, variable.literal},
-                         variable.type,
-                         variable.isArray,
-                         &symbol,
-                         {variable.literal.end, text.size()}});
+    constants.push_back({.name = symbol.name,
+                         .declaration = {file, symbol.offset},
+                         .literal = {file, variable.literal},
+                         .type = variable.type,
+                         .isArray = variable.isArray,
+                         .symbol = &symbol,
+                         .scope = {variable.literal.end, text.size()}});
   }
   for (const BodyFacts& body : unit->bodies) {
     for (const Literal& literal : body.file == file ? body.literals : std::span<const Literal>()) {
@@ -186,13 +186,11 @@ std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& 
       const Local* local =
           findIf(body.locals, [&](const Local& one) { return one.value == literal.span; });
       if (local != nullptr && !local->type.isVolatile && local->type.isScalar)
-        constants.push_back({local->name,
-                             {file, local->offset},
-                             {file, literal.span},
-                             literal.converted,
-                             false,
-                             nullptr,
-                             {literal.span.end, local->scope.end}});
+        constants.push_back({.name = local->name,
+                             .declaration = {file, local->offset},
+                             .literal = {file, literal.span},
+                             .type = literal.converted,
+                             .scope = {literal.span.end, local->scope.end}});
     }
   }
   return constants;
@@ -206,8 +204,7 @@ bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,
   const bool isVisible = function.file == file ? constant.scope.contains(literal.span.begin)
                                                : constant.symbol != nullptr && isHeader(file) &&
                                                      evidence.graph.reaches(function.file, file);
-  // The constant's own conversion may have changed the value, unless the literal's context does the
-  // same.
+  // `const float k = 0.1;` differs from `0.1`, unless the literal is converted to float too.
   if (!isVisible || (constant.type != literal.converted && constant.type != literal.type))
     return false;
   if (constant.symbol == nullptr)
@@ -218,8 +215,9 @@ bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,
          canAccess(*constant.symbol, function.owner, function.owner, evidence.facts);
 }
 
-NamedConstant checkConstant(const Smell& smell, const Evidence& evidence, const Units& units) {
-  NamedConstant constant{.name = smell.name, .standard = 99};
+DuplicateConstant checkDuplicateConstant(const Smell& smell, const Evidence& evidence,
+                                         const Units& units) {
+  DuplicateConstant constant{.name = smell.name, .standard = kNewestStandard};
   findOccurrences(smell, constant, evidence);
   if (!constant.refusals.empty()) return constant;
   if (constant.existing) {

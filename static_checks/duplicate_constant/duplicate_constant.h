@@ -1,4 +1,17 @@
-// A name for a repeated literal, in the narrowest scope that serves.
+// Checks duplicate-constant: the narrowest scope from which one constant can replace a literal.
+//
+// Before:
+//   bool expired(int age) { return age > 86400; }
+//   int left(int age) { return 86400 - age; }
+// After:
+//   constexpr int kSecondsPerDay = 86400;
+//   bool expired(int age) { return age > kSecondsPerDay; }
+//   int left(int age) { return kSecondsPerDay - age; }
+//
+// It tries a block, a class, a source file, a header and a new header, in that order. A constant
+// that exists is used instead, if it is visible and has the literal's type.
+//
+// Limits: the literals must lie in function bodies, and every configuration must compile them.
 #pragma once
 
 #include <deque>
@@ -28,7 +41,7 @@ struct KnownConstant {
   std::string type;
   bool isArray = false;
   const Symbol* symbol = nullptr;  ///< Null for a local one.
-  Span scope;                      ///< In its file.
+  Span scope;                      ///< The part of its file in which it is visible.
 };
 
 std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& evidence);
@@ -39,7 +52,7 @@ bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,
 
 enum class ConstantHome : std::uint8_t { Existing, Block, Class, File, Header, NewHeader };
 
-struct NamedConstant {
+struct DuplicateConstant {
   std::deque<FunctionBody> bodies;
   std::vector<Occurrence> occurrences;
   std::string name;
@@ -50,12 +63,14 @@ struct NamedConstant {
   Place before;  ///< The statement or the first use that the declaration goes before.
   std::string scope;
   SymbolId owner = 0;
-  bool isStatic = false;  ///< In a block: something may use it after or outside its function's run.
+  /// A block's constant is `static` if a pointer or a lambda may outlive the call.
+  bool isStatic = false;
   int standard = 17;
 };
 
-/// The first site may be the initialiser of a constant, which then serves unless it has another
-/// name.
-NamedConstant checkConstant(const Smell& smell, const Evidence& evidence, const Units& units);
+/// The smell's first site may be the initialiser of an existing constant. That constant is then
+/// used, unless the smell asks for another name.
+DuplicateConstant checkDuplicateConstant(const Smell& smell, const Evidence& evidence,
+                                         const Units& units);
 
 }  // namespace rehome

@@ -160,8 +160,7 @@ void decideTemplateParameters(Extraction& extraction) {
 }  // namespace
 
 void Extraction::refuse(RefusalCode code, Offset offset, std::string subject) {
-  Refusal refusal = fragment.refusal(code, offset, std::move(subject));
-  if (!contains(refusals, refusal)) refusals.push_back(std::move(refusal));
+  addOnce(refusals, fragment.refusal(code, offset, std::move(subject)));
 }
 
 bool Extraction::staysWithCaller(Offset offset) const {

@@ -1,8 +1,16 @@
-// Extract Method, described without any source text.
+// Checks extract: decides the new function's parameters, results and exits. It writes no text.
 //
-//   long total = 0;                             long total = sumOrders(orders);
-//   for (int cents : orders) total += cents;    print(total);
+// Before:
+//   long total = 0;
+//   for (int cents : orders) total += cents;
 //   print(total);
+// After:
+//   long total = sumOrders(orders);
+//   print(total);
+//
+// Limits: the lines must be whole statements of one block. They are refused if a goto, a case label
+// or an #if crosses their ends, if they suspend a coroutine or use `__func__` or its like, if they
+// leave in more ways than one result can report, or if a variable would be destroyed too early.
 #pragma once
 
 #include <optional>
@@ -14,16 +22,20 @@
 
 namespace rehome {
 
+/// Later than any C++ standard. A search for the oldest of several starts from it.
+constexpr int kNewestStandard = 99;
+
 struct ExtractOptions {
   std::string name;
   int standard = 17;  ///< The oldest C++ as which the file is compiled.
-  /// Keeps each type and the class's scope as they are, though something tidier might do.
+  /// For a second try after the verifier refused the first: keeps each variable's exact type, and
+  /// keeps the function in its class.
   bool isCautious = false;
 
-  /// The function is to serve other copies too. What one of them needs, all must then get.
+  /// The function replaces several copies. The two lists below then hold what any copy needs.
   bool isShared = false;
-  std::vector<LocalId> neededAfter;
-  std::vector<LocalId> aliased;
+  std::vector<LocalId> neededAfter;  ///< Treated as if later statements used them.
+  std::vector<LocalId> aliased;      ///< Treated as if something pointed to them.
 };
 
 /// The oldest C++ of the function's file and its class's header, which may get a declaration.
@@ -42,7 +54,7 @@ struct ExtractedParameter {
 struct LiteralParameter {
   std::string name;
   std::string type;
-  std::vector<Span> spans;  ///< In this copy, where they are all the same.
+  std::vector<Span> spans;  ///< The literals that it replaces in this copy.
 };
 
 /// How the fragment's `return`, `break` and `continue` get out of the new function.
@@ -61,7 +73,7 @@ enum class Home : std::uint8_t { FileLocal, Member, StaticMember };
 /// The declaration of a constant or an alias, which both functions can have.
 struct SharedDeclaration {
   Span statement;
-  bool isStillNeeded = true;  ///< Where it is now.
+  bool isStillNeeded = true;  ///< Its original place needs it too, so it is copied.
 };
 
 struct Extraction {
@@ -71,14 +83,14 @@ struct Extraction {
   std::vector<std::string> notes;
 
   Home home = Home::FileLocal;
-  bool needsClass = false;  ///< Else a member is only the handiest thing.
+  bool needsClass = false;  ///< It uses the class. Otherwise a free function would do too.
   bool isConst = false;
   std::vector<LocalId> templateParameters;
   bool namesTemplateArguments = false;
   std::vector<ExtractedParameter> parameters;
   std::vector<LiteralParameter> literals;
-  std::vector<SharedDeclaration> copiedIn;
-  std::vector<SharedDeclaration> copiedOut;
+  std::vector<SharedDeclaration> copiedIn;   ///< From before the fragment into the function.
+  std::vector<SharedDeclaration> copiedOut;  ///< From the fragment to the caller.
 
   std::vector<LocalId> results;  ///< Declared in the fragment, and again by the call.
   LocalId updated = kNoLocal;    ///< x = f(x);
@@ -87,11 +99,12 @@ struct Extraction {
 
   Exit exit = Exit::None;
   std::vector<const Jump*> exits;
-  std::vector<const Jump*> movingReturns;  ///< Those whose value no longer moves by itself.
+  std::vector<const Jump*> movingReturns;  ///< Returns that need an explicit std::move.
 
   const FunctionBody& body() const { return *fragment.body; }
   /// True where the caller keeps the fragment's text: a declaration, or the value of an exit.
   bool staysWithCaller(Offset offset) const;
+  /// Adds a refusal at an offset of the fragment's file, once.
   void refuse(RefusalCode code, Offset offset, std::string subject);
 };
 

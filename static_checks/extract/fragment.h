@@ -15,7 +15,7 @@
 
 namespace rehome {
 
-/// One function's facts of both sorts, with its text.
+/// One function's declaration facts and statement facts, with its text.
 class FunctionBody {
  public:
   FunctionBody(const FunctionFacts& function, const BodyFacts& facts, const Evidence& evidence);
@@ -27,12 +27,12 @@ class FunctionBody {
   const Local& local(LocalId id) const { return facts.locals[id]; }
   const std::vector<const LocalUse*>& usesOf(LocalId id) const { return usesByLocal_[id]; }
   std::span<const LocalUse> usesIn(Span span) const;
-  /// Those of the function alone.
+  /// The directives inside the function.
   const std::vector<Directive>& directives() const { return directives_; }
   const std::vector<const MacroUse*>& macros() const { return macros_; }
   /// True inside the arguments of assert and its like.
   bool isAsserted(Offset offset) const;
-  /// Null unless one begins there.
+  /// The literal that begins at the offset, or null.
   const Literal* literalAt(Offset offset) const;
   /// The locals that one statement declares.
   std::vector<LocalId> declaredBy(Span statement) const;

@@ -1,6 +1,7 @@
 // What in a fragment's text ties it to its function, and how its jumps can get out of another.
 #include <fmt/core.h>
 
+#include "index/syntax/declarations.h"
 #include "static_checks/extract/extract.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -14,7 +15,8 @@ bool belongsToItsFrame(std::string_view word) {
                         "__builtin_frame_address", "__builtin_return_address", "__label__"});
 }
 
-/// What such a macro prints is seen only when the program is wrong anyway. A log is behaviour.
+/// True for assert and its like. Their message may change, as only a failing program prints it. A
+/// log's message must not.
 bool reportsOnlyFailure(std::string_view macro) {
   static const auto marks =
       split("assert check expect require verify ensure fatal abort panic unreachable", " ");
@@ -70,21 +72,12 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
   }
 }
 
-/// By the look of the tokens, since nothing has parsed them.
+/// A guess from the tokens, since no parse sees an inactive branch.
 std::vector<const Token*> namesDeclaredIn(Span inactive, const SourceText& text) {
   std::vector<const Token*> names;
-  for (std::size_t i = text.indexAt(inactive.begin);
-       text[i].offset < inactive.end && i < text.tokens().size(); ++i) {
-    const Token& before = text[i - 1];
-    const bool followsType =
-        (before.kind == TokenKind::Word &&
-         !isOneOf(before.text, {"return", "else", "new", "delete", "throw", "goto", "do"})) ||
-        (before == ">" && text[i - 2] != ">") ||
-        (isOneOf(before.text, {"*", "&"}) && text[i - 2].kind == TokenKind::Word &&
-         text[i + 1] == "=");
-    if (text[i].isName() && !text[i].inDirective && !before.inDirective && followsType &&
-        isOneOf(text[i + 1].text, {"=", ";", "(", "{", "[", ","}))
-      names.push_back(&text[i]);
+  const TokenRange range = rangeOf(inactive, text);
+  for (std::size_t i = range.begin; i < range.end; ++i) {
+    if (looksDeclaredAt(text, i)) names.push_back(&text[i]);
   }
   return names;
 }
@@ -162,7 +155,8 @@ bool isSameJump(const Jump& a, const Jump& b, const SourceText& text) {
          (a.value.empty() || a.isLiteral) && text.slice(a.value) == text.slice(b.value);
 }
 
-/// True if to run off the fragment's end comes to the same as the jump.
+/// True if falling off the fragment's end goes where the jump goes, as at the end of a loop's body
+/// for `continue`.
 bool leadsTheSameWay(const Fragment& fragment, const Jump& jump) {
   if (!fragment.fallsThrough()) return true;
   if (fragment.endsBlock()) return jump.kind == JumpKind::Continue && fragment.block->isLoopBody;

@@ -51,7 +51,7 @@ class InputPlanner {
     return anyOf(extraction_.hoisted, [&](Span statement) { return statement.contains(offset); });
   }
 
-  /// No use points to a using-declaration or a using-directive.
+  /// True for a `using` that the fragment may rely on. The facts record no uses of those.
   bool isImported(const Local& local) const {
     return local.scope.contains(span_.begin) &&
            (local.kind == LocalKind::UsingDirective ||
@@ -180,7 +180,7 @@ class InputPlanner {
     const bool isChanging = !isConst && isChanged(id);
     if (local.type.isCheap && !isAliased(id) && hasValue(id) && !(isChanging && isReadLater(id)))
       return isConst && isExact ? Passing::ConstValue : Passing::Value;
-    // What only an assertion's text shows may need the object as it is.
+    // A use that the parse skipped, as in a disabled assertion, may need a non-const object.
     const bool isUnknown =
         !local.type.isCheap && anyUseInside(id, [](const LocalUse& use) { return use.isUnseen; });
     return isConst || !(isChanging || isExact || isUnknown) ? Passing::ConstReference
@@ -211,7 +211,8 @@ class InputPlanner {
     extraction_.parameters.push_back(parameter);
   }
 
-  /// A lone number that changes is better returned, unless a handler could see the change missing.
+  /// Prefers `n = f(n);` to a reference if only one scalar changes. Not in a try block, whose
+  /// handler would see the old value after a throw.
   void chooseUpdated() {
     auto& parameters = extraction_.parameters;
     const auto isChangedNumber = [&](const ExtractedParameter& one) {

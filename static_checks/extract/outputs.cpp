@@ -36,8 +36,12 @@ class OutputPlanner {
     std::optional<std::size_t> first;
     for (const LocalId id : outputs) {
       if (contains(extraction_.results, id) || keepWithCaller(id)) continue;
-      first = firstAfterLeading(body_.local(id));
-      if (!first) refuse(id);
+      const Local& local = body_.local(id);
+      first = firstAfterLeading(local);
+      if (first) continue;
+      extraction_.refuse(RefusalCode::Lifetime, local.offset,
+                         fmt::format("`{}` would end with the new function, but {}", local.name,
+                                     whyItMustLiveOn(id)));
     }
     return extraction_.refusals.empty() ? first : std::nullopt;
   }
@@ -62,6 +66,7 @@ class OutputPlanner {
     return !local.traits.isStatic && (!local.traits.isReference || local.traits.keepsTemporary);
   }
 
+  /// True for a variable such as a lock, whose destructor must run after the later statements.
   bool isGuard(const Local& local) const {
     return isFollowed_ && ownsAnObject(local) && !local.type.endsQuietly;
   }
@@ -69,19 +74,19 @@ class OutputPlanner {
   /// True if something that outlives the fragment may point into the variable.
   bool isPinned(LocalId id) const {
     const Local& local = body_.local(id);
-    // Only its bindings are ever named.
+    // The hidden object of `auto [a, b] = f();` is used wherever `a` or `b` is.
     if (local.traits.isBinding && !local.traits.isReference)
       return anyOf(body_.declaredBy(local.declaration),
                    [&](LocalId part) { return isUsedAfter(part); });
     if (!isFollowed_ || !ownsAnObject(local)) return false;
     std::set<LocalId> seen{id};
     for (std::vector pending{id}; !pending.empty();) {
-      const LocalId holder = pending.back();
+      const LocalId reached = pending.back();
       pending.pop_back();
-      for (const LocalUse* use : body_.usesOf(holder)) {
+      for (const LocalUse* use : body_.usesOf(reached)) {
         if (use->offset >= span_.end || (use->isUnseen && body_.isAsserted(use->offset))) continue;
         for (const LocalId next :
-             {use->addressGoesTo, holder != id ? use->valueGoesTo : kNoLocal}) {
+             {use->addressGoesTo, reached != id ? use->valueGoesTo : kNoLocal}) {
           if (next == kNoLocal || !seen.insert(next).second) continue;
           if (next == kAnywhere || !span_.contains(body_.local(next).offset) || isUsedAfter(next) ||
               body_.local(next).traits.isStatic ||
@@ -185,7 +190,7 @@ class OutputPlanner {
       std::erase_if(results, [&](LocalId id) { return canHoist(id) || canSplit(id); });
       keepFirst(results, 1);
     }
-    // The result is declared last, so it would be destroyed out of turn.
+    // The call declares the result last, which would change the order of the destructors.
     const auto isLaterGuard = [&](LocalId id) {
       return id > results.front() && !body_.local(id).type.endsQuietly;
     };
@@ -263,16 +268,11 @@ class OutputPlanner {
     return std::nullopt;
   }
 
-  void refuse(LocalId id) {
-    const Local& local = body_.local(id);
-    const std::string_view why = isPinned(id) && !local.traits.isBinding
-                                     ? "something may still point into it"
-                                 : isUsedAfter(id) || local.traits.isBinding
-                                     ? "it is used afterwards, and cannot be handed back"
-                                     : "its destructor has effects";
-    extraction_.refuse(
-        RefusalCode::Lifetime, local.offset,
-        fmt::format("`{}` would end with the new function, but {}", local.name, why));
+  std::string_view whyItMustLiveOn(LocalId id) const {
+    const bool isBinding = body_.local(id).traits.isBinding;
+    if (isPinned(id) && !isBinding) return "something may still point into it";
+    if (isUsedAfter(id) || isBinding) return "it is used afterwards, and cannot be handed back";
+    return "its destructor has effects";
   }
 
   Extraction& extraction_;
