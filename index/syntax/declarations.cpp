@@ -153,6 +153,8 @@ std::vector<WrittenBase> basesIn(TokenView tokens, TokenRange list) {
         break;
       }
     }
+    const std::size_t last = item.end - 1;
+    if (tokens[last] == ">") base.templateArguments = tokens.inside(tokens.partner(last));
     bases.push_back(base);
   }
   return bases;

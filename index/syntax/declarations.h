@@ -72,6 +72,7 @@ struct WrittenBase {
   std::string_view access;  ///< Empty if none is written.
   bool isVirtual = false;
   TokenRange type;
+  TokenRange templateArguments;  ///< Between the type's last `<` and `>`; empty if it has none.
 };
 
 /// The tokens between the colon and the brace at `open`; empty for a class without bases.

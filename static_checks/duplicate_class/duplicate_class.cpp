@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <string_view>
 
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
@@ -229,6 +230,21 @@ std::optional<SimilarClass> similarClassAt(const Region& site, const Evidence& e
   return similar;
 }
 
+/// The facts name only a base's template, so the text must tell `Base<int>` from `Base<char>`.
+bool haveSameBases(const SimilarClass& a, const SimilarClass& b, const Evidence& evidence) {
+  const auto templateArgumentsOf = [&](const SimilarClass& similar) {
+    const SourceText& text = evidence.text(similar.symbol->file);
+    std::vector<std::string_view> words;
+    for (const WrittenBase& base : basesIn(text, rangeOf(similar.bases, text))) {
+      for (const Token& token : TokenView(text).in(base.templateArguments))
+        words.push_back(token.text);
+    }
+    return words;
+  };
+  return a.facts->ancestors == b.facts->ancestors &&
+         templateArgumentsOf(a) == templateArgumentsOf(b);
+}
+
 /// A private member becomes protected if code that stays behind still names it.
 Access accessInBase(std::size_t index, const DuplicateClass& duplicate, const Evidence& evidence) {
   const auto isNeededBy = [&](const SimilarClass& similar) {
@@ -305,8 +321,7 @@ DuplicateClass checkDuplicateClass(const Smell& smell, const Evidence& evidence,
   for (const Region& site : smell.sites) {
     auto similar = similarClassAt(site, evidence);
     if (!similar) return refused(site, "this class is a template or a union");
-    if (!duplicate.classes.empty() &&
-        similar->facts->ancestors != duplicate.model().facts->ancestors)
+    if (!duplicate.classes.empty() && !haveSameBases(*similar, duplicate.model(), evidence))
       return refused(site, "the classes have different bases");
     const std::string scope = namespaceOf(*similar->symbol, evidence.facts);
     duplicate.scope =
