@@ -33,6 +33,7 @@ struct MergedToken {
 struct Plan {
   /// Insertions at one place keep their order. Line ends are made to match each file's.
   std::vector<Edit> edits;
+
   // The fields from here to `merged` instruct the verifier. All their places are in the old text.
 
   /// For each entity that gets a new declaration, the places of its name in the old ones. A use of

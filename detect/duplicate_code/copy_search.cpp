@@ -27,6 +27,10 @@ Hash roughHashAt(std::span<const Token> tokens, std::size_t index) {
   return isCalled || isMemberOrQualifiedAt(tokens, index) ? hashOf(token.text) : kAnyLocal;
 }
 
+bool mayPrecedeStatement(const Token& token) {
+  return token.inDirective || isOneOf(token.text, {";", "{", "}", ")", ":", "else", "do"});
+}
+
 /// A hash of the first tokens of whatever may be a statement.
 std::vector<Hash> openingsIn(const CatalogueFile& file, const Sources& sources) {
   const SourceText text(sources.read(file.path).value_or(""));
@@ -36,9 +40,7 @@ std::vector<Hash> openingsIn(const CatalogueFile& file, const Sources& sources) 
     std::vector<Hash> hashes(tokens.size());
     for (std::size_t i = 1; i < tokens.size(); ++i) hashes[i] = roughHashAt(tokens, i);
     for (std::size_t i = 1; i + kFewestCopyTokens <= tokens.size(); ++i) {
-      if (!isOneOf(tokens[i - 1].text, {";", "{", "}", ")", ":", "else", "do"}) &&
-          !tokens[i - 1].inDirective)
-        continue;
+      if (!mayPrecedeStatement(tokens[i - 1])) continue;
       Hash window = 0;
       for (const Hash hash : std::span(hashes).subspan(i, kFewestCopyTokens))
         window = (window * 1099511628211U) ^ hash;

@@ -114,12 +114,15 @@ DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& 
 FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
   const std::size_t name = text.indexAt(function.nameOffset);
   const std::size_t first = startOfDeclaration(text, text.indexAt(function.extent.begin));
-  const std::size_t close = text[name + 1] == "(" ? text.partner(name + 1) : SourceText::kNone;
+  const std::size_t open = name + 1;
+  const std::size_t close = text[open] == "(" ? text.partner(open) : SourceText::kNone;
+  const std::size_t afterParameters = close + 1;
   const bool defined = function.traits.isDefinition;
   const std::size_t afterHead =
-      defined ? text.indexAt(function.body.begin) : endOfDeclaration(text, close + 1);
+      defined ? text.indexAt(function.body.begin) : endOfDeclaration(text, afterParameters);
+  const bool isInsideDeclarator = text[afterParameters] == ")";  // As in `int (*f())[3]`.
   if (close == SourceText::kNone || !isOneOf(text[afterHead].text, {";", "{", "try"}) ||
-      text[close + 1] == ")") {
+      isInsideDeclarator) {
     throw CannotEdit(function.file, function.line, "its declaration is not of the usual form");
   }
   if (sharesDeclarationAt(text, name)) {
@@ -135,9 +138,9 @@ FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
   layout.specifiers = text[std::min(specifiers, name)].offset;
   layout.qualifier = qualifierStart(name, text);
   layout.name = text[name].span();
-  layout.inside = {text[name + 1].end(), text[close].offset};
-  layout.parameters = parameterSpans(function, name + 1, text);
-  layout.headEnd = text[afterHead - 1].end();
+  layout.inside = {text[open].end(), text[close].offset};
+  layout.parameters = parameterSpans(function, open, text);
+  layout.headEnd = TokenView(text).spanOf({name, afterHead}).end;
   return layout;
 }
 
@@ -193,11 +196,12 @@ Edit insertBefore(const std::string& file, const SourceText& text, Offset begin,
 std::string indentStepOf(const SourceText& text) {
   std::map<std::string_view, int> counts;
   for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-    if (text[i] != "{" || !text.startsLine(text[i + 1].offset) ||
-        isOneOf(text[i + 1].text, {"public", "protected", "private"}))
+    const Token& next = text[i + 1];
+    if (text[i] != "{" || !text.startsLine(next.offset) ||
+        isOneOf(next.text, {"public", "protected", "private"}))
       continue;
     const std::string_view outer = text.indentationAt(text[i].offset);
-    const std::string_view inner = text.indentationAt(text[i + 1].offset);
+    const std::string_view inner = text.indentationAt(next.offset);
     if (inner.size() > outer.size() && inner.starts_with(outer))
       ++counts[inner.substr(outer.size())];
   }
@@ -212,11 +216,14 @@ std::string declareReference(const std::string& type, const std::string& name,
   int left = 0;
   int right = 0;
   for (std::size_t i = 1; i < style.tokens().size(); ++i) {
-    if (!isOneOf(style[i].text, {"&", "*"}) || !style[i + 1].isName() ||
-        !(style[i - 1].isName() || style[i - 1] == "const"))
+    const Token& before = style[i - 1];
+    const Token& sign = style[i];
+    const Token& after = style[i + 1];
+    if (!isOneOf(sign.text, {"&", "*"}) || !after.isName() ||
+        !(before.isName() || before == "const"))
       continue;
-    const bool spaceBefore = style[i - 1].end() < style[i].offset;
-    const bool spaceAfter = style[i].end() < style[i + 1].offset;
+    const bool spaceBefore = before.end() < sign.offset;
+    const bool spaceAfter = sign.end() < after.offset;
     left += int(spaceAfter && !spaceBefore);
     right += int(spaceBefore && !spaceAfter);
   }

@@ -68,6 +68,7 @@ class ExtractedText {
   Text rewrittenExit(const Jump& jump) const;
   Text assignments(Span statement) const;
   Text lastStatement() const;
+
   // call.cpp
   std::vector<Text> call(const std::string& indentation) const;
   std::vector<Text> declarationsBeforeCall() const;
