@@ -8,7 +8,7 @@
 namespace rehome {
 namespace {
 
-// Low enough to add nothing, and high enough for its odds to have a logarithm.
+// The log-odds of a motive that is switched off: exp() of it is negligible, but not 0.
 constexpr double kNever = -700;
 
 struct FittedWeight {

@@ -19,7 +19,7 @@ constexpr std::size_t kClassesInText = 8;
 
 using ClassDocuments = std::map<const CatalogueClass*, ClassDocument>;
 
-/// What a free function leaves behind is the rest of its file.
+/// The text around a function: the rest of its class or, if it is free, of its file.
 Document surroundingsOf(const CatalogueFunction& function,
                         const std::vector<const FunctionFacts*>& neighbours,
                         const Catalogue& catalogue, ClassDocuments& known) {
@@ -68,7 +68,8 @@ std::vector<Candidate> MoveMethodDetector::rank(const std::vector<const Function
                                 evidence.catalogue, graph_);
   related.push_back(alsoTarget);
   const Classes nearHost = owner != nullptr ? classes_.nearest(*owner, kNearestToHost) : Classes();
-  // So that a confidence is the same whichever of the host's methods a question is about.
+  // All of the host's methods are counted, not just `methods`, so that a confidence does not depend
+  // on which were asked about.
   const auto rivals =
       std::count_if(neighbours.begin(), neighbours.end(),
                     [&](const FunctionFacts* one) { return !whyFiltered(*one, evidence, {}); });

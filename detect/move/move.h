@@ -1,5 +1,17 @@
-// Finds methods that fit another class better than their own. It reads the host's units and the
-// catalogue and nothing else, so a ranking cannot depend on what is cached.
+// Move Method: finds methods that fit another class better than their own.
+//
+// Reported, with Address as the target, because it uses two members of that class and none of
+// Order:
+//   int Order::cost(const Address& to) const { return to.zone() * to.rate(); }
+// After the move:
+//   int Address::cost() const { return zone() * rate(); }
+//
+// Each pair of a method and a retrieved class is measured by signals (signals.h), which a fitted
+// model turns into log-odds (model.h).
+//
+// Limits: what static_checks/filter.h rules out, such as a virtual method or an accessor, is not
+// reported. A high score does not mean that the move is safe; static_checks/move decides that. Only
+// the host's units and the catalogue are read, so that a ranking cannot depend on what is cached.
 #pragma once
 
 #include <string>

@@ -9,7 +9,7 @@
 namespace rehome {
 namespace {
 
-// Shares of few neighbours are shrunk, as if there were two more.
+// Smoothing: a share of the neighbours is computed as if there were two more.
 constexpr double kPriorNeighbours = 2;
 
 /// Names of the patterns whose job it is to work on another class's data.
@@ -116,7 +116,7 @@ void SignalReader::readOwnState(const Target& target, Signals& signals) const {
 
 void SignalReader::readReceiver(const Route& route, Signals& signals) const {
   constexpr double kNearlyAll = 0.8;
-  bool isFollowed = false;  // Not so a pointer that is only indexed or passed on.
+  bool isFollowed = false;  // False for a pointer that is only indexed or passed on.
   double accesses = 0;
   double onTarget = 0;
   double writes = 0;
@@ -138,12 +138,13 @@ void SignalReader::readReceiver(const Route& route, Signals& signals) const {
               isParameter && route.parameter == 0 && !method_.symbol->isInstanceMember());
   signals.set(Signal::FillsTarget, isParameter && writes > 0 && writes >= kNearlyAll * onTarget &&
                                        method_.usage.own.weight() >= 2);
-  // No one of several objects has a claim to be `this`, and a class held twice is a general tool.
-  const auto peers =
+  // With two parameters of the class, neither is the obvious `this`. Two fields of it suggest a
+  // general-purpose class.
+  const auto receivers =
       std::count_if(method_.receivers.begin(), method_.receivers.end(), [&](const Route& one) {
         return one.kind == route.kind && one.type.classId == route.type.classId;
       });
-  signals.set(Signal::HasPeers, peers > 1);
+  signals.set(Signal::SeveralReceivers, receivers > 1);
 }
 
 void SignalReader::readDependencies(const CatalogueClass& known, Signals& signals) const {

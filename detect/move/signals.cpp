@@ -38,7 +38,7 @@ constexpr std::array<SignalName, kSignalCount> kNames{{
     {Signal::FirstParameter, "first_parameter",
      "it has no object, and the target is its first parameter"},
     {Signal::FillsTarget, "fills_target", "it copies its own class's state into the target"},
-    {Signal::HasPeers, "has_peers",
+    {Signal::SeveralReceivers, "has_peers",
      "the target's class is that of several parameters, or several fields"},
     {Signal::NewDependencies, "new_dependencies",
      "classes that the target would come to depend on"},

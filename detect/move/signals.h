@@ -32,7 +32,7 @@ enum class Signal : std::uint8_t {
   IsAtHand,
   FirstParameter,
   FillsTarget,
-  HasPeers,
+  SeveralReceivers,
   // Dependencies and callers.
   NewDependencies,
   RareDependencies,
@@ -44,7 +44,7 @@ enum class Signal : std::uint8_t {
   TargetHoldsHost,
   OutsideCalls,
   CallersHoldTarget,
-  // NameWords and places.
+  // Names and places.
   Similarity,
   HostLikeTarget,
   NearestMethod,

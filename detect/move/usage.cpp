@@ -5,7 +5,8 @@
 namespace rehome {
 namespace {
 
-// To work on an object that it made or fetched itself is weaker evidence than on one it is given.
+// Using an object that the method made or fetched is weaker evidence than using one that it is
+// given.
 constexpr double kLocalWeight = 0.5;
 constexpr double kStaticWeight = 0.5;
 // Operators are how a value type is meant to be used.
@@ -17,6 +18,11 @@ bool isMemberUse(const Use& use, const Symbol& used) {
   if (used.kind == SymbolKind::Method)
     return use.traits.isCalled || use.traits.isImplicit || use.traits.isOverloaded;
   return used.parent != 0 && (used.kind == SymbolKind::Field || used.kind == SymbolKind::Variable);
+}
+
+SymbolId classUsedBy(const Use& use, const Symbol& used) {
+  if (used.kind == SymbolKind::Class) return used.id;
+  return use.objectClass != 0 ? use.objectClass : used.parent;
 }
 
 double weightOf(const Use& use, const Symbol& member) {
@@ -76,9 +82,7 @@ Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {
       usage.own.add(kWholeObject, "this", 1);
     const Symbol& used = evidence.symbol(use.symbol);
     if (used.id == 0 || used.id == method.id || (used.traits.isSystem && !use.isOnThis())) continue;
-    const SymbolId owner = used.kind == SymbolKind::Class ? used.id
-                           : use.objectClass != 0         ? use.objectClass
-                                                          : used.parent;
+    const SymbolId owner = classUsedBy(use, used);
     const bool isOwn = evidence.facts.isSameOrDerived(method.parent, owner);
     const CatalogueClass* known = isOwn ? nullptr : cataloguedClass(owner, evidence);
     if (known != nullptr && !contains(usage.dependencies, known))
@@ -89,8 +93,8 @@ Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {
       if (known != nullptr) usage.foreign[known].add(id, used.name, weightOf(use, used));
     } else if (used.traits.isInternal && used.file == definition.file &&
                (used.kind == SymbolKind::Function || used.kind == SymbolKind::Variable)) {
-      usage.own.add(used.id, used.name,
-                    kStaticWeight);  // Helpers of its file tie it to its place too.
+      // File-local helpers count as the host's members, since they too tie it to its place.
+      usage.own.add(used.id, used.name, kStaticWeight);
     }
   }
   return usage;

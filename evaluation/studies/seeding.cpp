@@ -1,5 +1,6 @@
 #include "evaluation/studies/seeding.h"
 
+#include <algorithm>
 #include <map>
 
 #include "pipeline/hosts.h"
@@ -13,23 +14,40 @@
 namespace rehome {
 namespace {
 
-// Each costs two thorough parses.
+// A site that concerns more units is skipped, since each costs two thorough parses.
 constexpr std::size_t kMostUnits = 6;
+
+/// A detector must not be able to recognise a seed by the mover's habits. So the host parameter
+/// gets a name without a word in it, and every position is drawn at random.
+MovePlacement disguisedPlacement(Hash draw) {
+  std::vector<std::string> names;
+  for (const char letter : std::string_view("abcdefghkmnopqrstuvw")) names.emplace_back(1, letter);
+  std::rotate(names.begin(), names.begin() + std::ptrdiff_t(hashOf("name", draw) % names.size()),
+              names.end());
+  return {.hostNames = std::move(names),
+          .hostPosition = hashOf("parameter", draw),
+          .declarationAfter = hashOf("declaration", draw),
+          .definitionAfter = hashOf("definition", draw),
+          .mustJoinTarget = true};
+}
 
 MoveRequest requestFor(const SeedSite& site) {
   // New accessors or a friend declaration would point at the method; a changed label does not.
-  const MoveOptions options{.widening = Widening::Public, .breakApi = true, .disguise = site.lot};
+  const MoveOptions options{.widening = Widening::Public,
+                            .breakApi = true,
+                            .placement = disguisedPlacement(site.draw),
+                            .mayPassValues = false};
   return {{site.method}, site.wrongHome, options.plainest()};
 }
 
-/// A class without behaviour would betray its first method, and one with a namesake would hide it.
-bool couldHaveWritten(const CatalogueClass& known, const Symbol& method) {
+/// The only method of a class would stand out, and a member of the same name would clash with it.
+bool isPlausibleHome(const CatalogueClass& known, const Symbol& method) {
   return known.member(method.name) == nullptr && anyOf(known.functions, [&](const auto* function) {
            return function->outline->name != lastName(known.name);
          });
 }
 
-/// A definition that cannot leave its file would be a tell.
+/// A definition that stayed in its old file would show where the method came from.
 bool wouldStayBehind(const SeedSite& site, std::vector<const Unit*> units, Session& session) {
   append(units, unitsOf({site.wrongHome, site.wrongHome->file}, session.index()));
   const FactBase facts = session.index().factsOf(units);
@@ -56,31 +74,32 @@ std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
       if (!method.isInstanceMember() ||
           whyFiltered(*definition, evidence, session.settings().ignored))
         continue;
-      const Hash lot = hashOf(signatureOf(method) + definition->file, number);
+      const Hash draw = hashOf(signatureOf(method) + definition->file, number);
       std::vector<const CatalogueClass*> homes;
       for (const Route& route : receiverRoutes(*definition, facts)) {
         const CatalogueClass* known = cataloguedClass(route.type.classId, evidence);
         if (known != nullptr && !isImpossibleTarget(*known, host.owner, evidence) &&
-            couldHaveWritten(*known, method))
+            isPlausibleHome(*known, method))
           homes.push_back(known);
       }
       sortUnique(homes);
       if (!homes.empty())
-        drawn[lot] = {
-            {method, host.owner, definition->file}, homes[hashOf("home", lot) % homes.size()], lot};
+        drawn[draw] = {{method, host.owner, definition->file},
+                       homes[hashOf("home", draw) % homes.size()],
+                       draw};
     }
   }
   std::vector<SeedSite> sites;
-  for (auto& [lot, site] : drawn) {
+  for (auto& [draw, site] : drawn) {
     const auto units = unitsConcerned(requestFor(site), index);
     if (units.size() > kMostUnits) continue;
     const FactBase facts = index.factsOf(units);
     const Move move = checkMoves(requestFor(site), facts, session).moves.front();
-    // Only a method that takes its old class as a parameter has a way back.
-    if (!move.refusals.empty() || !move.route.hasReceiver() || !move.passesHost() ||
+    // The move can be undone only if the method takes its old class as a parameter.
+    if (!move.verdict.refusals.empty() || !move.decided.route.hasReceiver() || !move.passesHost() ||
         move.keepsForwarder())
       continue;
-    site.route = move.route.kind;
+    site.route = move.decided.route.kind;
     if (!wouldStayBehind(site, units, session)) sites.push_back(std::move(site));
   }
   return sites;

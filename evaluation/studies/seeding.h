@@ -1,4 +1,5 @@
-// Misplaces methods with the verified mover. Nothing here may read a ranking.
+// Makes test cases by moving methods into classes where they do not belong, with the verified Move
+// Method. Nothing here may read a ranking, or the cases would favour it.
 #pragma once
 
 #include <optional>
@@ -14,7 +15,7 @@ namespace rehome {
 struct SeedSite {
   FoundMethod method;
   const CatalogueClass* wrongHome = nullptr;
-  Hash lot = 0;
+  Hash draw = 0;  ///< The pseudo-random number behind every choice for this site.
   RouteKind route = RouteKind::Parameter;
 };
 
@@ -24,12 +25,12 @@ struct SeededFile {
 };
 
 struct Seed {
-  Truth truth;  ///< The way back.
+  Truth truth;  ///< The move that would undo it.
   std::vector<SeededFile> files;
 };
 
-/// Those that pass the preconditions: at most one for each method, in an order that the number
-/// decides.
+/// The sites whose move passes the static checks: at most one for each method, in an order that the
+/// number decides.
 std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number);
 
 /// Nothing if verification refuses the move. It writes no file and

@@ -1,5 +1,7 @@
 #include "rewrite/move/body.h"
 
+#include "index/syntax/expressions.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/edit/transplant.h"
 #include "rewrite/move/captures.h"
 #include "rewrite/move/spelling.h"
@@ -34,9 +36,10 @@ class NameRewriter {
         scopes_.rest.usings.push_back(symbolOf(use).qualifiedName());
     }
     if (part_.traits.isDefinition) {
-      for (const Span statement : move_.droppedStatements)
+      for (const Span statement : move_.decided.droppedStatements)
         rewriter_.replace(removalOf(statement, text_), Text());
-      for (const KnownTest& test : move_.knownTests) rewriter_.replace(test.span, test.value);
+      for (const FoldedTest& test : move_.decided.foldedTests)
+        rewriter_.replace(test.span, test.value);
     }
     for (const Span lambda : part_.lambdas)
       rewriteCaptures(move_, part_, lambda, scopes_, facts_, rewriter_);
@@ -44,7 +47,7 @@ class NameRewriter {
       const bool inOwnQualifier =
           use.name.begin >= layout_.qualifier && use.name.begin < layout_.name.end;
       if (!use.traits.inMacroBody && !use.traits.isImplicit && !inOwnQualifier &&
-          use.role != Role::Capture && move_.fellow(use.symbol) == nullptr) {
+          use.role != Role::Capture && move_.moveOf(use.symbol) == nullptr) {
         rewrite(use);
       }
     }
@@ -59,8 +62,8 @@ class NameRewriter {
     if (const Equivalent* equivalent = move_.equivalentOf(use)) return becomeOwn(use, *equivalent);
     if (use.subject == Subject::This) return becomeHost(use);
     if (use.subject != Subject::Symbol) return;
-    if (move_.carries(symbolOf(use))) return followCarried(use);
-    if (move_.isSpent(use, facts_)) return;
+    if (move_.carries(symbolOf(use))) return requalifyCarried(use);
+    if (move_.isReplaced(use, facts_)) return;
     if (use.isOnThis()) return reachThroughHost(use, hidden);
     if (hidden != nullptr &&
         (hidden->reach == Reach::Getter || hidden->reach == Reach::NewAccessor)) {
@@ -88,13 +91,12 @@ class NameRewriter {
     const Use& use = *receiver.use;
     const Span own = receiver.span;
     const Span outer = use.outer.contains(own) && !use.outer.empty() ? use.outer : own;
-    const std::size_t dot = text_.indexAt(outer.end);
-    const bool isFollowed =
-        use.role == Role::Other && text_[dot] == (receiver.isPointer ? "->" : ".");
-    if (isFollowed || (use.role == Role::MemberAccess && isOneOf(text_[dot].text, {".", "->"}))) {
-      const Token& member = text_[dot + 1];
-      const bool bare = member.isName() && !isShadowed(member.text) && text_[dot + 2] != "::" &&
-                        !spellsOutThis(part_);
+    const auto dot = memberAccessAt(text_, outer.end);
+    if (dot && (use.role == Role::MemberAccess ||
+                (use.role == Role::Other && dot->isArrow == receiver.isPointer))) {
+      const Token& member = text_[dot->member];
+      const bool bare = member.isName() && !isShadowed(member.text) &&
+                        !isScopeAt(text_, dot->member) && !spellsOutThis(part_);
       plan_.rebound.push_back({part_.file, member.offset});
       const Span access{outer.begin, member.offset};
       return rewriter_.replace(access, rewriter_.lostComments(access, {}) + (bare ? "" : "this->"));
@@ -108,18 +110,19 @@ class NameRewriter {
     replaceByUnary(own, "*this");
   }
 
-  /// The target's own member takes the place of the host's, though it may be held another way.
+  /// Replaces a member of the host by its equivalent, adapting `.`, `->`, `*` and `&` where only
+  /// one of the two is a pointer.
   void becomeOwn(const Use& use, const Equivalent& equivalent) {
     const Symbol& member = symbolOf(use);
     const Symbol& own = facts_.symbol(equivalent.own);
     const Span whole{startOf(use), spanOfUse(use, text_).end};
     if (own.id == 0) return becomeThis({&use, whole, member.type.isPointerLike()});
     plan_.rebound.push_back({part_.file, use.name.begin});
-    if (equivalent.ground == Equivalent::Ground::MovesAlong) return;
+    if (equivalent.reason == Equivalent::Reason::MovesAlong) return;
     if (!member.parameterTypes.empty())
       return rewriter_.replace({whole.begin, use.name.end},
-                               spelling_.ownName(own, equivalent.ground));
-    const Text value = spelling_.ownName(own, equivalent.ground) + (own.isFunction() ? "()" : "");
+                               spelling_.ownName(own, equivalent.reason));
+    const Text value = spelling_.ownName(own, equivalent.reason) + (own.isFunction() ? "()" : "");
     const bool isPointer = own.type.isPointerLike();
     const Token& next = text_.tokenAt(whole.end);
     if (member.type.isPointerLike() == isPointer || own.type.classId == 0) {
@@ -137,28 +140,20 @@ class NameRewriter {
   }
 
   void becomeHost(const Use& use) {
-    if (use.role == Role::MemberAccess && isOneOf(text_.tokenAt(use.outer.end).text, {".", "->"}))
-      return;  // The member's use does it.
+    if (use.role == Role::MemberAccess && memberAccessAt(text_, use.outer.end))
+      return;  // `this->x` is rewritten with the use of `x`.
     const Expression host = spelling_.host();
     const bool dereferences =
         use.role == Role::Dereference && text_.tokenAt(use.outer.begin) == "*";
     if (dereferences && !host.isPointer) return rewriter_.replace(use.outer, host.text);
     if (!host.isPointer) return replaceByUnary(use.name, "&" + host.text.str());
-    const bool isSmart = facts_.symbol(move_.holder).type.holding == Holding::SmartPointer;
+    const bool isSmart =
+        facts_.symbol(move_.decided.backReference).type.holding == Holding::SmartPointer;
     rewriter_.replace(use.name, isSmart && !dereferences ? host.text + ".get()" : host.text);
   }
 
-  /// Where the qualifiers before the name begin.
-  std::size_t firstTokenOfName(const Use& use) const {
-    std::size_t first = text_.indexAt(use.name.begin);
-    while (text_[first - 1] == "::" || text_[first - 1] == "template" ||
-           (text_[first] == "::" && text_[first - 1].isName()))
-      --first;
-    return first;
-  }
-
   Offset startOf(const Use& use) const {
-    return std::min(use.begin, text_[firstTokenOfName(use)].offset);
+    return std::min(use.begin, startOfMemberName(text_, use.name.begin));
   }
 
   void reachThroughHost(const Use& use, const HiddenMember* hidden) {
@@ -174,23 +169,24 @@ class NameRewriter {
                                spelling_.hostMember(member));
     rewriter_.replace(whole,
                       spelling_.hostAccess() +
-                          rewriter_.copy({text_[firstTokenOfName(use)].offset, use.name.end}));
+                          rewriter_.copy({startOfMemberName(text_, use.name.begin), use.name.end}));
   }
 
   /// A member that comes along loses its `Host::`, and gains `Target::` where that is needed.
-  void followCarried(const Use& use) {
-    const std::size_t name = text_.indexAt(use.name.begin);
-    const bool isQualified = text_[name - 1] == "::";
-    if (symbolOf(use).parent != move_.host->id || use.receiver == Receiver::Object ||
-        (isQualified && text_[name - 2] != move_.host->name))
+  void requalifyCarried(const Use& use) {
+    const WrittenName name = writtenNameAtOffset(text_, use.name.begin);
+    const bool namesOtherScope =
+        name.isQualified() && (name.scopes.empty() || name.scopes.back() != move_.asked.host->name);
+    if (symbolOf(use).parent != move_.asked.host->id || use.receiver == Receiver::Object ||
+        namesOtherScope)
       return;
     const NameScope& scope = use.name.begin < layout_.qualifier ? scopes_.result : scopes_.rest;
     const bool isFound =
-        scope.enclosingClass == move_.target->id && !isShadowed(symbolOf(use).name);
+        scope.enclosingClass == move_.asked.target->id && !isShadowed(symbolOf(use).name);
     plan_.rebound.push_back({part_.file, use.name.begin});
-    rewriter_.replace(
-        {startOf(use), use.name.end},
-        (isFound ? "" : spell(*move_.target, scope, facts_) + "::") + rewriter_.copy(use.name));
+    rewriter_.replace({startOf(use), use.name.end},
+                      (isFound ? "" : spell(*move_.asked.target, scope, facts_) + "::") +
+                          rewriter_.copy(use.name));
   }
 
   void requalify(const Use& use) {
@@ -199,28 +195,29 @@ class NameRewriter {
     if (!isLookedUp(use, text_, facts_)) return;
     NameScope scope = use.name.begin < layout_.qualifier ? scopes_.result : scopes_.rest;
     if (contains(scopes_.travelling, symbol.id)) return;
-    if (symbol.parent != move_.target->id) {
-      scope.hiding.push_back(move_.name);
-      for (const Move& other : move_.group->moves) scope.hiding.push_back(other.name);
+    if (symbol.parent != move_.asked.target->id) {
+      scope.hiding.push_back(move_.asked.name);
+      for (const Move& other : move_.group->moves) scope.hiding.push_back(other.asked.name);
     }
-    if (symbol.id == move_.target->id && scope.enclosingClass == symbol.id &&
-        text_[index + 1] == "::" && isNeedless(index)) {
-      return rewriter_.replace({use.name.begin, text_[index + 2].offset}, Text());
+    if (symbol.id == move_.asked.target->id && scope.enclosingClass == symbol.id &&
+        isScopeAt(text_, index)) {
+      const Token& member = nameAfterScope(text_, index);
+      if (needsNoQualifier(member) && text_.tokenBefore(use.name.begin) != "typename")
+        return rewriter_.replace({use.name.begin, member.offset}, Text());
     }
     if (use.traits.foundByArguments) scope.usings.push_back(symbol.scope);
     const std::string qualifier = qualifierFor(symbol, scope, facts_);
     if (!qualifier.empty()) rewriter_.replace(use.name, qualifier + rewriter_.copy(use.name));
   }
 
-  /// Whether `Target::` before a member may go, now that the code is the target's own.
-  bool isNeedless(std::size_t qualifier) const {
-    const Token& name = text_[qualifier + 2];
+  /// True if the `Target::` before this name may go, because the code is in the target.
+  bool needsNoQualifier(const Token& name) const {
     const Use* member = findIf(part_.uses, [&](const Use& use) {
       return use.name == name.span() && !use.traits.isImplicit;
     });
     return member != nullptr && member->receiver == Receiver::None &&
-           !symbolOf(*member).isInstanceMember() && !isShadowed(name.text) && name != move_.name &&
-           text_[qualifier - 1] != "typename";
+           !symbolOf(*member).isInstanceMember() && !isShadowed(name.text) &&
+           name != move_.asked.name;
   }
 
   const Move& move_;

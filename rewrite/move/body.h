@@ -10,8 +10,8 @@ namespace rehome {
 struct MovedScopes {
   NameScope result;  ///< Where the return type is looked up.
   NameScope rest;
-  bool namesThisInCaptures = false;  ///< From C++20 on, [=] is not to capture it.
-  std::vector<SymbolId> travelling;  ///< A file's own declarations that are put beside the text.
+  bool namesThisInCaptures = false;  ///< `[=, this]`, which C++20 expects and older C++ rejects.
+  std::vector<SymbolId> travelling;  ///< File-local dependencies that move with the text.
 };
 
 /// Registers how each name in a declaration of the method is spelled in the target: the receiver

@@ -1,5 +1,7 @@
 #include "rewrite/move/calls.h"
 
+#include "index/syntax/expressions.h"
+#include "index/syntax/lists.h"
 #include "rewrite/edit/layout.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"
@@ -15,11 +17,7 @@ Text parenthesised(const Text& text) { return "(" + text + ")"; }
 
 bool hasBareComma(const Text& expression) {
   const SourceText text(expression.str());
-  for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-    if (text[i] == ",") return true;
-    if (text[i] == "(") i = text.partner(i);
-  }
-  return false;
+  return !separatorsIn(text, TokenView(text).all(), ListOf::MacroArguments).empty();
 }
 
 /// What follows a leading * or &.
@@ -46,12 +44,11 @@ Expression expressionOf(const Operand& operand, const Rewriter& rewriter, bool i
 Text asArgument(const Expression& object) {
   if (object.isPointer && object.form == Form::AddressOf) return innerOf(object);
   const SourceText text(object.text.str());
-  const std::size_t last = text.tokens().size() - 1;
-  const bool wrapped = text[0] == "(" && text.partner(0) == last && !contains(text.tokens(), ",") &&
-                       text.comments().empty();
-  const bool unwraps = wrapped && (!object.isPointer || (last == 3 && text[1] == "*"));
-  return (object.isPointer ? "*" : "") +
-         (unwraps ? object.text.slice({text[1].offset, text[last - 1].end()}) : object.text);
+  const auto inner = insideEnclosingParentheses(text);
+  const bool unwraps = inner && !contains(text.tokens(), ",") && text.comments().empty() &&
+                       (!object.isPointer || isDereferencedName(text, *inner));
+  const Text operand = unwraps ? object.text.slice(TokenView(text).spanOf(*inner)) : object.text;
+  return (object.isPointer ? "*" : "") + operand;
 }
 
 }  // namespace
@@ -93,40 +90,48 @@ Text CallWriter::memberOf(const std::optional<Expression>& host, SymbolId id) co
          Text({member.name, Piece::Kind::Names, {member.file, member.offset}});
 }
 
-/// If the body holds the user's expression, its first name has to mean here what it does there.
+/// The qualifier that makes the first name of a --receiver expression mean in the caller what it
+/// meant in the body.
 std::string CallWriter::qualifierOfExpression() const {
-  if (move_.receivers.empty()) return "";
-  const ReceiverUse& model = move_.receivers.front();
+  if (move_.found.receivers.empty()) return "";
+  const ReceiverUse& model = move_.found.receivers.front();
   const auto* step =
       findIf(model.steps, [&](const Use* one) { return one->name.begin == model.span.begin; });
   const Symbol& root = evidence_.symbol(step != nullptr ? (*step)->symbol : model.use->symbol);
   NameScope scope = scope_;
   if (isShadowed(root.name)) scope.hiding.push_back(root.name);
-  return move_.route.tail.starts_with(root.name) ? qualifierFor(root, scope, evidence_.facts) : "";
+  return move_.decided.route.tail.starts_with(root.name)
+             ? qualifierFor(root, scope, evidence_.facts)
+             : "";
 }
 
 Text CallWriter::prefix(const std::optional<Expression>& host, const Expression& target,
                         const CallSite& site) const {
-  const Route& route = move_.route;
+  const Route& route = move_.decided.route;
   const std::string dot = route.type.isPointerLike() ? "->" : ".";
-  if (!host && callersMove_->sharesThisWith(move_)) return accessTo(thisExpression(), move_.name);
-  if (route.kind == RouteKind::Parameter && route.tail.empty()) return accessTo(target, move_.name);
+  if (!host && callersMove_->sharesThisWith(move_))
+    return accessTo(thisExpression(), move_.asked.name);
+  if (route.kind == RouteKind::Parameter && route.tail.empty())
+    return accessTo(target, move_.asked.name);
   if (route.kind == RouteKind::Parameter) {
     const SourceText tail(route.tail);
-    return accessTo(target, std::string(tail[1].text)) + route.tail.substr(tail[1].offset) + dot;
+    const Token& member = tail[1];  // After the leading dot or arrow.
+    return accessTo(target, std::string(member.text)) + route.tail.substr(member.offset) + dot;
   }
   if (route.kind == RouteKind::Field) {
     Text root = memberOf(host, site.field);
-    // In the user's expression, the arguments of a first call are part of the tail.
+    // For `--receiver "tank(1)"`, the tail is `(1)`, so the root must not add its own parentheses.
     if (route.tail.starts_with('(') && root.str().ends_with("()"))
       root = root.slice({0, root.size() - 2});
     return root + route.tail + dot;
   }
   if (route.kind == RouteKind::Expression) return qualifierOfExpression() + route.tail + dot;
-  const bool inside = evidence_.facts.isSameOrDerived(scope_.enclosingClass, move_.target->id);
-  if (!move_.isStatic) return accessTo(thisExpression(), move_.name);
-  return inside && !isShadowed(move_.name) ? ""
-                                           : spell(*move_.target, scope_, evidence_.facts) + "::";
+  const bool inside =
+      evidence_.facts.isSameOrDerived(scope_.enclosingClass, move_.asked.target->id);
+  if (!move_.decided.isStatic) return accessTo(thisExpression(), move_.asked.name);
+  return inside && !isShadowed(move_.asked.name)
+             ? ""
+             : spell(*move_.asked.target, scope_, evidence_.facts) + "::";
 }
 
 std::vector<Text> CallWriter::addedArguments(const std::optional<Expression>& host,
@@ -140,18 +145,19 @@ std::vector<Text> CallWriter::addedArguments(const std::optional<Expression>& ho
 }
 
 Text CallWriter::name(const Use& use, const Rewriter& rewriter) const {
-  return Text({move_.name, Piece::Kind::StandsFor, {rewriter.file(), use.name.begin}});
+  return Text({move_.asked.name, Piece::Kind::StandsFor, {rewriter.file(), use.name.begin}});
 }
 
 Expression CallWriter::targetOf(const Call& call, const Rewriter& rewriter) const {
-  if (move_.route.kind != RouteKind::Parameter) return {};
-  const Operand& argument = call.arguments[move_.route.parameter];
+  if (move_.decided.route.kind != RouteKind::Parameter) return {};
+  const Operand& argument = call.arguments[move_.decided.route.parameter];
   Expression target = expressionOf(
-      argument, rewriter, move_.definition->parameters[move_.route.parameter].type.isPointerLike());
+      argument, rewriter,
+      move_.found.definition->parameters[move_.decided.route.parameter].type.isPointerLike());
   if (argument.conversion == Conversion::None) return target;
   const Text value =
       argument.conversion == Conversion::Braced ? target.text : parenthesised(target.text);
-  return {spell(*move_.target, scope_, evidence_.facts) + value};
+  return {spell(*move_.asked.target, scope_, evidence_.facts) + value};
 }
 
 Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) const {
@@ -165,25 +171,28 @@ Text CallWriter::renderCall(const CallSite& site, const Rewriter& rewriter) cons
     host = thisExpression();
   }
   Expression target = targetOf(call, rewriter);
-  // Out of the call's parentheses, a comma would split a macro's argument.
+  // Outside the parentheses of the call, the comma in `make<A, B>()` would split the argument of a
+  // macro around it.
   if (hasBareComma(target.text) &&
       !macrosAround(rewriter.file(), use.name.begin, evidence_.facts).empty())
     target.form = Form::Loose;
-  // Of `car.engine.f()`, `car.` is left.
-  const Use* holder = move_.route.kind == RouteKind::Holder && host
-                          ? holderOfCall(site.reference, move_, evidence_)
-                          : nullptr;
-  const bool keepsObject = holder != nullptr && holder->receiver != Receiver::ImplicitThis;
-  const Text head = (keepsObject ? rewriter.render({call.receiver.span.begin, holder->name.begin})
-                                 : prefix(host, target, site)) +
-                    name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
+  // `car.engine.f()` becomes `car.f()`, so the text before the back reference stays.
+  const Use* backReference = move_.decided.route.kind == RouteKind::Holder && host
+                                 ? backReferenceOfCall(site.reference, move_, evidence_)
+                                 : nullptr;
+  const bool keepsObject =
+      backReference != nullptr && backReference->receiver != Receiver::ImplicitThis;
+  const Text head =
+      (keepsObject ? rewriter.render({call.receiver.span.begin, backReference->name.begin})
+                   : prefix(host, target, site)) +
+      name(use, rewriter) + rewriter.render({use.name.end, call.open + 1});
   const std::vector<Text> added = addedArguments(host, site);
   std::vector<Span> arguments;
   arguments.reserve(call.arguments.size());
   for (const Operand& argument : call.arguments) arguments.push_back(argument.span);
   const Span inside{call.open + 1, call.whole.end - 1};
-  Text list =
-      rewriter.renderList(inside, arguments, move_.droppedParameter(), added, move_.hostPosition);
+  Text list = rewriter.renderList(inside, arguments, move_.droppedParameter(), added,
+                                  move_.decided.hostPosition);
   const std::string before(source.slice({source.lineStart(call.whole.begin), call.whole.begin}));
   realign(list, lastLineWidth(source.slice({source.lineStart(call.open), inside.begin})),
           lastLineWidth(before + head.str()));

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <optional>
 
+#include "index/syntax/declaration_parts.h"
 #include "index/syntax/directives.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/qualifier.h"
@@ -25,24 +27,24 @@ bool changesCode(const Directive& line) {
 
 class DestinationChooser {
  public:
-  DestinationChooser(const Move& move, const std::vector<const Companion*>& travelling,
+  DestinationChooser(const Move& move, const std::vector<const MovedDependency*>& travelling,
                      const Evidence& evidence, const Units& units)
       : move_(move),
         travelling_(travelling),
-        definition_(*move.definition),
-        target_(*move.target),
+        definition_(*move.found.definition),
+        target_(*move.asked.target),
         evidence_(evidence),
         units_(units) {}
 
   Destination choose(bool mayLeave) const {
     if (!move_.group->file.empty()) return chosenByUser(move_.group->file);
     std::string obstacle = "it would not mean the same beside the target's other definitions";
-    if (!mayLeave) return stay(obstacle);
-    const bool isInline = definition_.traits.isInline || move_.method->traits.isTemplate;
+    if (!mayLeave) return fallBack(obstacle);
+    const bool isInline = definition_.traits.isInline || move_.asked.method->traits.isTemplate;
     std::optional<Destination> withTarget;
     if (isInline ? !isCppSource(definition_.file) || isCppSource(target_.file)
                  : isCppSource(target_.file)) {
-      withTarget = move_.declaration == move_.definition
+      withTarget = move_.found.declaration == move_.found.definition
                        ? Destination{Kind::InClass, target_.file, targetLayout().code.end}
                        : afterClass(target_);
       obstacle = obstacleAt(*withTarget);
@@ -57,7 +59,7 @@ class DestinationChooser {
       if (obstacle.empty()) obstacle = obstacleAt(*beside);
       if (obstacle.empty()) return *beside;
     }
-    return withTarget ? *withTarget : stay(obstacle);
+    return withTarget ? *withTarget : fallBack(obstacle);
   }
 
  private:
@@ -69,7 +71,7 @@ class DestinationChooser {
     const auto head = evidence_.text(definition_.file)
                           .tokensIn({definition_.extent.begin, definition_.body.begin});
     const bool deduced = contains(head, "auto") && !contains(head, "->");
-    return move_.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
+    return move_.asked.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
            contains(head, "consteval");
   }
 
@@ -92,7 +94,7 @@ class DestinationChooser {
     };
     Destination destination;
     if (file == target_.file) {
-      destination = move_.declaration == move_.definition
+      destination = move_.found.declaration == move_.found.definition
                         ? Destination{Kind::InClass, file, targetLayout().code.end}
                         : afterClass(target_);
     } else if (const auto beside = besideOtherDefinitions(file)) {
@@ -112,7 +114,7 @@ class DestinationChooser {
       throw refuse(obstacle);
     if (const std::string doubt = isCppSource(file) ? obstacleToLinking(file) : ""; !doubt.empty())
       destination.assumption =
-          fmt::format("{} links and behaves the same, though {}", move_.name, doubt);
+          fmt::format("{} links and behaves the same, though {}", move_.asked.name, doubt);
     return destination;
   }
 
@@ -125,7 +127,7 @@ class DestinationChooser {
     if (last >= text.tokens().size()) last = text.tokens().size() - 1;
     Offset end = text.tokens().empty() ? text.size() : text[last].end();
     for (const NamespaceBlock& block : blocksAround(file, end - 1, evidence_.facts)) {
-      const bool isNamed = text[text.indexAt(block.extent.begin) + 1] != "{";
+      const bool isNamed = !isUnnamedNamespaceAt(text, block.extent.begin);
       if (isNamed && isWithinScope(namespaceOf(target_, evidence_.facts), block.name))
         end = text[last - 1].end();
     }
@@ -163,8 +165,9 @@ class DestinationChooser {
     }
     if (anchors.empty()) return std::nullopt;
     sortUnique(anchors);
-    return after(fullest->first,
-                 layoutOf(anchors[move_.placeAmong(anchors.size(), "definition")], text));
+    const std::size_t position =
+        move_.group->placement.definitionAfter.value_or(anchors.size() - 1);
+    return after(fullest->first, layoutOf(anchors[position % anchors.size()], text));
   }
 
   std::string obstacleToLinking(const std::string& file) const {
@@ -184,11 +187,11 @@ class DestinationChooser {
     std::vector<SymbolId> ids;
     for (const Use* use : survivingUses(move_, definition_, evidence_))
       append(ids, std::vector{use->symbol, use->objectClass});
-    if (move_.passesHost() || move_.holder != 0) ids.push_back(move_.host->id);
+    if (move_.passesHost() || move_.decided.backReference != 0) ids.push_back(move_.asked.host->id);
     std::vector<Span> spans{definition_.extent};
-    for (const Companion* companion : travelling_) {
-      spans.push_back(companion->extent);
-      for (const FunctionFacts* code : companion->code(evidence_.facts)) {
+    for (const MovedDependency* dependency : travelling_) {
+      spans.push_back(dependency->extent);
+      for (const FunctionFacts* code : dependency->code(evidence_.facts)) {
         for (const Use& use : code->uses) ids.push_back(use.symbol);
       }
     }
@@ -228,8 +231,8 @@ class DestinationChooser {
 
   bool isAvailable(const Symbol& used, const Destination& destination) const {
     if (evidence_.facts.isInside(used.id, target_.id)) return true;
-    if (anyOf(travelling_, [&](const Companion* one) { return one->holds(used); })) {
-      // A namesake there could take over its uses, or lose its own.
+    if (anyOf(travelling_, [&](const MovedDependency* one) { return one->holds(used); })) {
+      // A declaration of the same name in that file could capture its uses, or be hidden by it.
       return isCppSource(destination.file) &&
              (used.parent != 0 || !evidence_.catalogue.file(destination.file)->mentions(used.name));
     }
@@ -253,10 +256,16 @@ class DestinationChooser {
     return evidence_.text(name.file).tokenAt(name.offset + Offset(name.name.size())) == "=";
   }
 
+  Destination fallBack(const std::string& obstacle) const {
+    if (move_.group->placement.mustJoinTarget)
+      throw CannotEdit({RefusalCode::Destination, definition_.file, definition_.line,
+                        fmt::format("{}, because {}", target_.file, obstacle)});
+    return stay(obstacle);
+  }
+
   /// As near to where it is as the language allows: after both classes, in the target's namespace.
   Destination stay(std::string reason) const {
     const std::string& file = definition_.file;
-    if (move_.disguise) throw CannotEdit(file, definition_.line, "its place would give it away");
     const SourceText& text = evidence_.text(file);
     Destination destination{Kind::InPlace, file, definition_.extent.begin,
                             std::string(text.indentationAt(definition_.extent.begin))};
@@ -265,7 +274,7 @@ class DestinationChooser {
       destination = afterClass(target_);
     const std::string home = namespaceOf(target_, evidence_.facts);
     for (const NamespaceBlock& block : blocksAround(file, destination.offset, evidence_.facts)) {
-      const bool anonymous = text[text.indexAt(block.extent.begin) + 1] == "{";
+      const bool anonymous = isUnnamedNamespaceAt(text, block.extent.begin);
       if (isWithinScope(home, block.name) && (!anonymous || target_.traits.isInternal)) continue;
       const auto comments =
           text.commentsIn({block.extent.end, text.nextLineStart(block.extent.end - 1)});
@@ -278,7 +287,7 @@ class DestinationChooser {
   }
 
   const Move& move_;
-  const std::vector<const Companion*>& travelling_;
+  const std::vector<const MovedDependency*>& travelling_;
   const FunctionFacts& definition_;
   const Symbol& target_;
   const Evidence& evidence_;
@@ -287,7 +296,8 @@ class DestinationChooser {
 
 }  // namespace
 
-Destination chooseDestination(const Move& move, const std::vector<const Companion*>& travelling,
+Destination chooseDestination(const Move& move,
+                              const std::vector<const MovedDependency*>& travelling,
                               const Evidence& evidence, const Units& units, bool mayLeave) {
   return DestinationChooser(move, travelling, evidence, units).choose(mayLeave);
 }

@@ -25,9 +25,11 @@ struct Destination {
   std::string assumption;  ///< What the user takes on by choosing the file.
 };
 
-/// Beside the target's other definitions if it would mean the same there, and `mayLeave`; else in
-/// its own file. The `travelling` declarations of that file would go with it. Throws CannotEdit.
-Destination chooseDestination(const Move& move, const std::vector<const Companion*>& travelling,
+/// Beside the target's other definitions, if `mayLeave` and it would mean the same there; else in
+/// its own file. `travelling` are the file-local dependencies that would go with it. Throws
+/// CannotEdit.
+Destination chooseDestination(const Move& move,
+                              const std::vector<const MovedDependency*>& travelling,
                               const Evidence& evidence, const Units& units, bool mayLeave);
 
 }  // namespace rehome

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/declaration_parts.h"
+#include "index/syntax/lists.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/move/function.h"
 #include "rewrite/move/needs.h"
@@ -16,7 +18,7 @@ class FieldPlanner {
   FieldPlanner(const MoveGroup& group, Draft& draft)
       : group_(group),
         move_(group.moves.front()),
-        target_(*move_.target),
+        target_(*move_.asked.target),
         draft_(draft),
         evidence_(draft.evidence),
         body_(target_, draft.evidence),
@@ -61,12 +63,8 @@ class FieldPlanner {
     const SourceText& text = evidence_.text(file);
     const auto arguments = text.tokensIn(initialiser.arguments);
     draft_.plan.reshaped.push_back({file, initialiser.whole});
-    bool isList = false;
-    for (std::size_t i = text.indexAt(initialiser.arguments.begin);
-         text[i].offset < initialiser.arguments.end; ++i) {
-      if (isOneOf(text[i].text, {"(", "{"})) i = text.partner(i);
-      isList |= text[i] == ",";
-    }
+    const bool isList =
+        !separatorsIn(text, rangeOf(initialiser.arguments, text), ListOf::Expressions).empty();
     if (arguments.empty()) return "{}";
     Text inside = Text::copy(file, text, {arguments.front().offset, arguments.back().end()});
     const bool isBraced = text.tokenBefore(initialiser.arguments.begin) == "{";
@@ -88,7 +86,7 @@ class FieldPlanner {
     const FunctionFacts& declaration = *field.declaration;
     const SourceText& text = evidence_.text(symbol.file);
     const DeclarationLayout layout = layoutOf(declaration.extent, text);
-    draft_.removals.add(symbol.file, layout.whole(), move_.host->id);
+    draft_.removals.add(symbol.file, layout.whole(), move_.asked.host->id);
     draft_.plan.rehomed.push_back({symbol.file, layout.code});
     draft_.plan.reshaped.push_back({symbol.file, layout.code});
     provide(move_, declaration, layout.code,
@@ -114,7 +112,8 @@ class FieldPlanner {
                       [](const Token& one) { return one == "=" || one == "{"; }) &&
                (symbol.type.classId == 0 || symbol.type.isScalar ||
                 evidence_.symbol(symbol.type.classId).traits.isPlainData)) {
-      // The host may have been zeroed as a whole, which the target's constructor would not do.
+      // Value-initialising the host may have zeroed the field, which the target's constructor would
+      // not do.
       initialiser = "{}";
     }
     Text lines = rewriter.render({layout.commentBegin, end}) + initialiser +
@@ -134,38 +133,38 @@ class FieldPlanner {
                        isCheap ? name : fmt::format("std::move({})", name));
   }
 
-  Text wayFrom(const MovedField& field, const FunctionFacts& code, bool isImplicit) {
-    const Symbol& way = *field.way;
+  Text accessToTarget(const MovedField& field, const FunctionFacts& code, bool isImplicit) {
+    const Symbol& targetField = *field.targetField;
     draft_.includes.need(code.file, target_, code.file);
     const bool isShadowed =
-        contains(code.locals, way.name) ||
-        anyOf(code.parameters, [&](const Parameter& one) { return one.name == way.name; });
+        contains(code.locals, targetField.name) ||
+        anyOf(code.parameters, [&](const Parameter& one) { return one.name == targetField.name; });
     return (isImplicit && isShadowed ? "this->" : "") +
-           Text({way.name, Piece::Kind::Names, {way.file, way.offset}}) +
-           (way.type.isPointerLike() ? "->" : ".");
+           Text({targetField.name, Piece::Kind::Names, {targetField.file, targetField.offset}}) +
+           (targetField.type.isPointerLike() ? "->" : ".");
   }
 
   void rewriteUse(const MovedField& field, const Reference& other) {
     const Span name = other.use->name;
     Rewriter& rewriter = draft_.rewriterOf(other.from->file);
-    rewriter.replace(name,
-                     wayFrom(field, *other.from, other.use->receiver == Receiver::ImplicitThis) +
-                         rewriter.copy(name));
+    rewriter.replace(
+        name, accessToTarget(field, *other.from, other.use->receiver == Receiver::ImplicitThis) +
+                  rewriter.copy(name));
     draft_.plan.rebound.push_back({other.from->file, name.begin});
     draft_.plan.reshaped.push_back({other.from->file, name});
   }
 
   Text assignmentOf(const MovedField& field, const FieldInitialiser& initialiser) {
     const FunctionFacts& constructor = *initialiser.constructor;
-    const Text way = wayFrom(field, constructor, true);
+    const Text access = accessToTarget(field, constructor, true);
     const Text value =
         valueOf(field, initialiser,
                 scopeAt(constructor.file, constructor.nameOffset, constructor.owner, evidence_));
-    return field.setter.empty() ? way + field.symbol->name + " = " + value + ";"
-                                : way + field.setter + "(" + value + ");";
+    return field.setter.empty() ? access + field.symbol->name + " = " + value + ";"
+                                : access + field.setter + "(" + value + ");";
   }
 
-  /// Each goes with the comma before it, or the one after if it leads; the last takes the colon.
+  /// Neighbouring initialisers are removed as one run, so that their edits do not overlap.
   void removeInitialisers(const Rewrite& rewrite) {
     const SourceText& text = evidence_.text(rewrite.constructor->file);
     std::vector<Span> runs = rewrite.removed;
@@ -174,11 +173,7 @@ class FieldPlanner {
       Span run = runs[i];
       while (i + 1 < runs.size() && text.tokensIn({run.end, runs[i + 1].begin}).size() == 1)
         run.end = runs[++i].end;
-      const std::size_t before = text.indexAt(run.begin) - 1;
-      const std::size_t after = text.indexAt(run.end);
-      const Span span = text[before] == ":" && text[after] == ","
-                            ? Span{run.begin, text[after + 1].offset}
-                            : Span{text[before - 1].end(), run.end};
+      const Span span = removalOfInitialisers(text, run);
       Rewriter& rewriter = draft_.rewriterOf(rewrite.constructor->file);
       const Text comments = rewriter.lostComments(span, {});
       rewriter.replace(span, comments.empty() ? Text() : " " + comments);

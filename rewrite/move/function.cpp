@@ -2,6 +2,9 @@
 
 #include <deque>
 
+#include "index/syntax/declaration_parts.h"
+#include "index/syntax/lists.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/move/calls.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/questions.h"
@@ -25,11 +28,11 @@ class FunctionPrinter {
 
   Text print(Plan& plan) {
     for (const Move& other : move_.group->moves) {
-      const Move& callee = *move_.fellow(other.method->id);
+      const Move& callee = *move_.moveOf(other.asked.method->id);
       const CallWriter& calls =
           calls_.emplace_back(callee, part_, request_.scopes.rest, evidence_, &move_);
-      for (const CallSite& site : callee.sites) {
-        if (site.reference.from->symbol == move_.method->id &&
+      for (const CallSite& site : callee.decided.sites) {
+        if (site.reference.from->symbol == move_.asked.method->id &&
             site.reference.from->file == part_.file)
           calls.rewrite(site, rewriter_, plan);
       }
@@ -58,47 +61,45 @@ class FunctionPrinter {
  private:
   bool isOutside() const { return request_.printing == Printing::DefinitionOutside; }
   /// True for a definition that was its own declaration, and now gets a separate one.
-  bool isSplit() const { return isOutside() && move_.declaration == move_.definition; }
+  bool isSplit() const { return isOutside() && move_.found.declaration == move_.found.definition; }
 
-  void removeToken(std::size_t first, std::size_t last) {
-    rewriter_.replace({text_[first].offset, text_[last + 1].offset}, Text());
+  /// With the space after them.
+  void removeTokens(TokenRange range) {
+    rewriter_.replace({text_[range.begin].offset, text_[range.end].offset}, Text());
   }
 
   void rewriteSpecifiers() {
     const bool staysInline = isOutside() && request_.isInHeader;
-    for (std::size_t i = text_.indexAt(layout_.code.begin); text_[i].offset < layout_.qualifier;
-         ++i) {
-      const Token& token = text_[i];
+    const TokenView tokens(text_);
+    for (std::size_t i = text_.indexAt(layout_.code.begin); tokens[i].offset < layout_.qualifier;) {
+      const Token& token = tokens[i];
       const bool exports = looksLikeExportMacro(token.text);
       const bool declarationOnly = token == "[" || exports;
+      std::size_t next = i + 1;
       if (token == "template") {
-        if (isSplit()) removeDefaults(i + 1, text_.partner(i + 1));
-        i = text_.partner(i + 1);
+        if (isSplit()) removeDefaults(tokens.inside(next));
+        next = tokens.past(next);
       } else if (isOneOf(token.text, {"static", "extern", "friend"}) ||
                  (token == "inline" && !staysInline) ||
-                 (exports && move_.target->traits.isExported) || (declarationOnly && isSplit())) {
-        const std::size_t last = token == "[" ? text_.partner(i) : i;
-        removeToken(i, last);
-        i = last;
+                 (exports && move_.asked.target->traits.isExported) ||
+                 (declarationOnly && isSplit())) {
+        next = tokens.past(i);
+        removeTokens({i, next});
       }
+      i = next;
     }
   }
 
   /// Removes `= value` from each item of a bracketed list.
-  void removeDefaults(std::size_t open, std::size_t close) {
-    for (std::size_t i = open + 1; i < close; ++i) {
-      if (text_[i] != "=") continue;
-      const std::size_t first = i;
-      for (; i < close && text_[i] != ","; ++i) {
-        if (isOneOf(text_[i].text, {"(", "<", "{"}) && text_.partner(i) < close)
-          i = text_.partner(i);
-      }
-      rewriter_.replace({text_[first - 1].end(), text_[i - 1].end()}, Text());
+  void removeDefaults(TokenRange list) {
+    for (const TokenRange item : itemsIn(text_, list, ListOf::Declarations)) {
+      if (const auto value = defaultValueSpanIn(TokenView(text_).in(item)))
+        rewriter_.replace(*value, Text());
     }
   }
 
   std::string newSpecifiers() const {
-    if (!isOutside()) return move_.isStatic ? "static " : "";
+    if (!isOutside()) return move_.decided.isStatic ? "static " : "";
     const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});
     const bool implied = anyOf(head, [](const Token& token) {
       return isOneOf(token.text, {"inline", "constexpr", "consteval", "template"});
@@ -110,36 +111,36 @@ class FunctionPrinter {
     std::vector<Text> added;
     const NameScope& scope = request_.scopes.rest;
     if (move_.passesHost()) {
-      const std::string type =
-          (move_.hostIsConst ? "const " : "") + spell(*move_.host, scope, evidence_.facts);
-      added.emplace_back(
-          declareReference(type, move_.hostParameter, evidence_.text(move_.definition->file)));
+      const std::string type = (move_.decided.hostIsConst ? "const " : "") +
+                               spell(*move_.asked.host, scope, evidence_.facts);
+      added.emplace_back(declareReference(type, move_.decided.hostParameter,
+                                          evidence_.text(move_.found.definition->file)));
     }
     for (const HiddenMember* passed : move_.passedValues()) {
       added.emplace_back(declareLike(evidence_.symbol(passed->member), passed->name, false, scope,
-                                     evidence_.text(move_.definition->file), evidence_));
+                                     evidence_.text(move_.found.definition->file), evidence_));
     }
     const std::vector<Span>& spans = layout_.parameters;
     for (const Span span : spans) {
-      const auto tokens = text_.tokensIn(span);
-      const Token* equals = findIf(tokens, [](const Token& token) { return token == "="; });
-      if (equals != nullptr && isSplit()) rewriter_.replace({equals[-1].end(), span.end}, Text());
+      const auto value = defaultValueSpanIn(text_.tokensIn(span));
+      if (value && isSplit()) rewriter_.replace({value->begin, span.end}, Text());
     }
     const Text list = rewriter_.renderList(layout_.inside, spans, move_.droppedParameter(), added,
-                                           move_.hostPosition);
+                                           move_.decided.hostPosition);
     return rewriter_.lostComments(layout_.inside, list) + list;
   }
 
   Text head() {
     const std::string qualifier =
-        isOutside() ? spell(*move_.target, request_.scopes.result, evidence_.facts) + "::" : "";
+        isOutside() ? spell(*move_.asked.target, request_.scopes.result, evidence_.facts) + "::"
+                    : "";
     Text text = rewriter_.render({layout_.code.begin, layout_.specifiers}) + newSpecifiers() +
                 rewriter_.render({layout_.specifiers, layout_.qualifier});
     // In a class, a return type on a line of its own looks out of place.
     if (!isOutside() && !part_.traits.isInClass && text.str().ends_with('\n'))
       text = text.slice({0, Offset(trim(text.str()).size())}) + " ";
     text += qualifier.substr(qualifier.starts_with("::") ? 2 : 0) +
-            Text({move_.name, Piece::Kind::StandsFor, {part_.file, layout_.name.begin}}) +
+            Text({move_.asked.name, Piece::Kind::StandsFor, {part_.file, layout_.name.begin}}) +
             rewriter_.copy({layout_.name.end, layout_.inside.begin});
     Text list = parameters();
     const std::string indentation(text_.indentationAt(layout_.code.begin));
@@ -148,12 +149,11 @@ class FunctionPrinter {
         lastLineWidth(text_.slice({text_.lineStart(layout_.inside.begin), layout_.inside.begin})),
         lastLineWidth(indentation + text.str()));
     text += list + ")";
-    if (move_.isConst) text += " const";
-    if (move_.route.kind == RouteKind::Parameter && move_.route.tail.empty() &&
-        move_.route.type.holding == Holding::RvalueReference)
+    if (move_.decided.isConst) text += " const";
+    if (move_.decided.route.kind == RouteKind::Parameter && move_.decided.route.tail.empty() &&
+        move_.decided.route.type.holding == Holding::RvalueReference)
       text += " &&";
-    std::size_t last = text_.indexAt(layout_.inside.end);
-    while (isOneOf(text_[last + 1].text, {"const", "&"})) ++last;
+    const std::size_t last = lastConstOrRefQualifier(text_, text_.indexAt(layout_.inside.end));
     return text + rewriter_.render({text_[last].end(), layout_.headEnd});
   }
 
@@ -183,7 +183,7 @@ std::string declareLike(const Symbol& field, const std::string& name, bool isMut
   for (std::size_t i = written.tokens().size(); i-- > 0;) {
     const auto* use = findIf(
         uses, [&](const Use* one) { return written[i] == evidence.symbol(one->symbol).name; });
-    if (use == nullptr || written[i - 1] == "::") continue;
+    if (use == nullptr || writtenNameAt(written, i).isQualified()) continue;
     type.replace({written[i].offset, written[i].offset},
                  qualifierFor(evidence.symbol((*use)->symbol), scope, evidence.facts));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/declaration_parts.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/move/calls.h"
 #include "rewrite/move/function.h"
@@ -33,9 +34,8 @@ std::vector<std::string> nameParameters(const FunctionFacts& definition,
       plan.edits.push_back({definition.file, comments[0].span(), names.back()});
       continue;
     }
-    const auto tokens = text.tokensIn(span);
-    const Token* equals = findIf(tokens, [](const Token& token) { return token == "="; });
-    const Offset end = equals != nullptr ? equals[-1].end() : span.end;
+    const auto value = defaultValueSpanIn(text.tokensIn(span));
+    const Offset end = value ? value->begin : span.end;
     plan.edits.push_back({definition.file, {end, end}, " " + names.back()});
   }
   return names;
@@ -63,13 +63,10 @@ std::string templateArguments(const FunctionFacts& definition, const FunctionLay
   if (text[first] != "template") return "";
   std::vector<std::string> names;
   bool deducible = true;
-  const std::size_t close = text.partner(first + 1);
-  for (std::size_t i = first + 2; i < close; ++i) {
-    if (!contains(definition.locals, text[i].text) || !isOneOf(text[i + 1].text, {",", "=", ">"}) ||
-        text[i - 1] == "<")
-      continue;
-    names.push_back(fmt::format("{}{}", text[i].text, text[i - 1] == "..." ? "..." : ""));
-    deducible &= contains(text.tokensIn(layout.inside), text[i].text);
+  for (const TemplateParameterName& one : templateParameterNamesAt(text, first)) {
+    if (!contains(definition.locals, one.name)) continue;
+    names.push_back(fmt::format("{}{}", one.name, one.isPack ? "..." : ""));
+    deducible &= contains(text.tokensIn(layout.inside), one.name);
   }
   return deducible ? "" : fmt::format("<{}>", join(names, ", "));
 }
@@ -85,17 +82,18 @@ std::string accessorFor(const HiddenMember& hidden, const Move& move, const Evid
                         scopeAt(field.file, field.offset, field.parent, evidence), style, evidence);
   // Only a mutable field can be changed through a const host.
   return fmt::format("{}(){} {{ return {}; }}", head,
-                     !isMutable || move.method->traits.isConst ? " const" : "", field.name);
+                     !isMutable || move.asked.method->traits.isConst ? " const" : "", field.name);
 }
 
 }  // namespace
 
 Plan planForwarder(const Move& move, const Evidence& evidence, Includes& includes) {
-  const FunctionFacts& definition = *move.definition;
+  const FunctionFacts& definition = *move.found.definition;
   const SourceText& text = evidence.text(definition.file);
   const FunctionLayout layout = layoutOf(definition, text);
-  Plan plan{.notes = {fmt::format("{} stays as a forwarder, because {}.",
-                                  move.method->qualifiedName(), move.forwarderReason)}};
+  Plan plan{
+      .notes = {fmt::format("{} stays as a forwarder, because {}.",
+                            move.asked.method->qualifiedName(), move.decided.forwarderReason)}};
   const auto names = nameParameters(definition, layout, text, plan);
 
   FunctionFacts forwarder{.owner = definition.owner, .parameters = definition.parameters};
@@ -103,35 +101,35 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
   const CallWriter calls(
       move, forwarder, scopeAt(definition.file, definition.nameOffset, definition.owner, evidence),
       evidence);
-  std::vector<Text> arguments = calls.addedArguments(thisExpression(), move.forwarderSite);
+  std::vector<Text> arguments = calls.addedArguments(thisExpression(), move.decided.forwarderSite);
   Expression target;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Parameter& parameter = definition.parameters[i];
     const std::string passed =
-        passOn(parameter, names[i], move.method->traits.isTemplate, evidence.facts);
-    if (move.route.kind == RouteKind::Parameter && i == move.route.parameter) {
+        passOn(parameter, names[i], move.asked.method->traits.isTemplate, evidence.facts);
+    if (move.decided.route.kind == RouteKind::Parameter && i == move.decided.route.parameter) {
       target = {parameter.type.holding == Holding::RvalueReference ? passed : names[i],
                 Form::Postfix, true, parameter.type.isPointerLike()};
     }
     if (i != move.droppedParameter()) arguments.emplace_back(passed);
   }
-  Text call =
-      calls.prefix(thisExpression(), target, move.forwarderSite) +
-      Text(
-          {move.name, Piece::Kind::Names, {move.declaration->file, move.declaration->nameOffset}}) +
-      templateArguments(definition, layout, text) + "(";
+  Text call = calls.prefix(thisExpression(), target, move.decided.forwarderSite) +
+              Text({move.asked.name,
+                    Piece::Kind::Names,
+                    {move.found.declaration->file, move.found.declaration->nameOffset}}) +
+              templateArguments(definition, layout, text) + "(";
   const std::string padding =
       !arguments.empty() && text.slice(layout.inside).starts_with(' ') ? " " : "";
   call += padding;
   for (const Text& argument : arguments)
     call += (&argument == arguments.data() ? "" : ", ") + argument;
-  call = (move.method->type.spelling == "void" ? "" : "return ") + call + padding + ");";
+  call = (move.asked.method->type.spelling == "void" ? "" : "return ") + call + padding + ");";
   if (hasSubstring(call.str(), "std::")) includes.needStandardHeader(definition.file, "utility");
   provideForCall(move, definition.file, evidence, includes);
 
   const std::string indentation(text.indentationAt(layout.code.begin));
   const bool oneLine = text.lineOf(definition.body.begin) == text.lineOf(definition.body.end - 1);
-  const Token& firstStatement = text[text.indexAt(definition.body.begin) + 1];
+  const Token& firstStatement = text.tokenAt(definition.body.begin + 1);
   const std::string inner = text.startsLine(firstStatement.offset) && !firstStatement.inDirective
                                 ? std::string(text.indentationAt(firstStatement.offset))
                                 : indentation + indentStepOf(text);
@@ -143,17 +141,18 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
 
 Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes) {
   const auto reaches = [&](Reach reach) {
-    return anyOf(move.hiddenMembers, [&](const HiddenMember& one) { return one.reach == reach; });
+    return anyOf(move.decided.hiddenMembers,
+                 [&](const HiddenMember& one) { return one.reach == reach; });
   };
   if (!reaches(Reach::NewAccessor) && !reaches(Reach::MadePublic) && !reaches(Reach::Friendship))
     return {};
-  const Symbol& host = *move.host;
+  const Symbol& host = *move.asked.host;
   const ClassBody body(host, evidence);
   Plan plan;
   std::vector<const Symbol*> opened;
   std::vector<std::string> accessors;
   Offset typesDeclared = 0;
-  for (const HiddenMember& hidden : move.hiddenMembers) {
+  for (const HiddenMember& hidden : move.decided.hiddenMembers) {
     const Symbol& member = evidence.symbol(hidden.member);
     if (hidden.reach == Reach::MadePublic) opened.push_back(&member);
     if (hidden.reach != Reach::NewAccessor) continue;
@@ -170,12 +169,12 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
                     typesDeclared));
   }
   if (reaches(Reach::Friendship)) {
-    const Symbol& target = *move.target;
+    const Symbol& target = *move.asked.target;
     std::string name =
         spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);
     // Unqualified, a friend declaration declares the class in the host's own namespace.
     const bool declaresIt = target.parent == 0 && target.scope == namespaceOf(host, evidence.facts);
-    if (!declaresIt) includes.needDeclaration(host, target, move.definition->file);
+    if (!declaresIt) includes.needDeclaration(host, target, move.found.definition->file);
     const std::string line = fmt::format("{}friend {} {};", body.indentation(),
                                          target.traits.isStruct ? "struct" : "class", name);
     plan.edits.push_back(body.insert(line, Access::Private));

@@ -6,7 +6,7 @@
 
 #include "rewrite/edit/class_body.h"
 #include "rewrite/move/calls.h"
-#include "rewrite/move/companions.h"
+#include "rewrite/move/dependencies.h"
 #include "rewrite/move/destination.h"
 #include "rewrite/move/fields.h"
 #include "rewrite/move/function.h"
@@ -20,14 +20,6 @@ namespace rehome {
 namespace {
 
 using Kind = Destination::Kind;
-
-bool isCpp20(const Unit& unit) {
-  bool modern = false;
-  for (const std::string& option : unit.flags.options) {
-    if (option.starts_with("-std=")) modern = option[option.size() - 2] == '2';
-  }
-  return modern;
-}
 
 /// Members one under the other, with a blank line beside each that has several lines.
 Text stacked(const std::vector<Text>& members) {
@@ -45,14 +37,14 @@ class MovePlanner {
   MovePlanner(const MoveGroup& group, Strategy strategy, const Evidence& evidence,
               const Units& units)
       : group_(group),
-        target_(*group.moves.front().target),
+        target_(*group.moves.front().asked.target),
         strategy_(strategy),
         evidence_(evidence),
         units_(units),
         draft_(evidence, units) {
     for (const Move& move : group.moves) moves_.push_back(&move);
     const auto place = [](const Move* move) {
-      return std::tie(move->definition->file, move->definition->nameOffset);
+      return std::tie(move->found.definition->file, move->found.definition->nameOffset);
     };
     std::sort(moves_.begin(), moves_.end(), [&](auto* a, auto* b) { return place(a) < place(b); });
   }
@@ -61,7 +53,7 @@ class MovePlanner {
     chooseDestinations();
     for (const Move* move : moves_) {
       std::vector<Place>& names = plan_.redeclared.emplace_back();
-      for (const FunctionFacts* part : evidence_.facts.declarationsOf(move->method->id))
+      for (const FunctionFacts* part : evidence_.facts.declarationsOf(move->asked.method->id))
         names.push_back({part->file, part->nameOffset});
       if (move->keepsForwarder()) plan_ += planForwarder(*move, evidence_, draft_.includes);
     }
@@ -78,19 +70,20 @@ class MovePlanner {
   }
 
  private:
-  /// A file's own declarations travel only if all the definitions that leave it go to one source.
+  /// File-local dependencies move only if all the moved definitions of their file go to one other
+  /// source file.
   void chooseDestinations() {
     for (const Move* move : moves_) {
-      const std::string& file = move->definition->file;
+      const std::string& file = move->found.definition->file;
       if (destinations_.contains(move)) continue;
-      std::vector<const Companion*> local;
-      for (const Companion& companion : group_.companions) {
-        if (!companion.isMember() && companion.symbol->file == file) local.push_back(&companion);
+      std::vector<const MovedDependency*> local;
+      for (const MovedDependency& dependency : group_.dependencies) {
+        if (!dependency.isMember() && dependency.symbol->file == file) local.push_back(&dependency);
       }
-      const auto goTogether = [&](const std::vector<const Companion*>& travelling) {
+      const auto goTogether = [&](const std::vector<const MovedDependency*>& travelling) {
         bool together = true;
         for (const Move* other : moves_) {
-          if (other->definition->file != file) continue;
+          if (other->found.definition->file != file) continue;
           const Destination& chosen = destinations_[other] =
               chooseDestination(*other, travelling, evidence_, units_, strategy_ == Strategy::Neat);
           together &= chosen.kind == Kind::After && chosen.file != file &&
@@ -110,61 +103,63 @@ class MovePlanner {
 
   MovedScopes scopesAt(const std::string& file, Offset offset, bool inClass) const {
     MovedScopes scopes{scopeAt(file, offset, inClass ? target_.id : 0, evidence_),
-                       scopeAt(file, offset, target_.id, evidence_), isCpp20(*units_.homeOf(file))};
+                       scopeAt(file, offset, target_.id, evidence_), units_.standardOf(file) >= 20};
     scopes.result.isCautious = scopes.rest.isCautious = strategy_ == Strategy::Cautious;
-    for (const auto& [move, companions] : travelling_) {
-      for (const Companion* companion : companions)
-        scopes.travelling.push_back(companion->symbol->id);
+    for (const auto& [move, dependencies] : travelling_) {
+      for (const MovedDependency* dependency : dependencies)
+        scopes.travelling.push_back(dependency->symbol->id);
     }
     return scopes;
   }
 
-  /// Once for each host, with what all of its methods need.
+  /// Widens access once for each host, by what all of its moved methods need.
   void widen() {
     std::map<SymbolId, Move> byHost;
     for (const Move* move : moves_) {
-      Move& all = byHost.try_emplace(move->host->id, *move).first->second;
-      for (const HiddenMember& hidden : move->hiddenMembers) {
+      Move& all = byHost.try_emplace(move->asked.host->id, *move).first->second;
+      for (const HiddenMember& hidden : move->decided.hiddenMembers) {
         if (hidden.reach < HiddenMember::Reach::NewAccessor) continue;
-        draft_.removals.keepLabelsOf(move->host->id);
-        auto* known = findIf(all.hiddenMembers, [&](const HiddenMember& one) {
+        draft_.removals.keepLabelsOf(move->asked.host->id);
+        auto* known = findIf(all.decided.hiddenMembers, [&](const HiddenMember& one) {
           return one.member == hidden.member && one.reach == hidden.reach;
         });
-        if (known == nullptr) known = &all.hiddenMembers.emplace_back(hidden);
+        if (known == nullptr) known = &all.decided.hiddenMembers.emplace_back(hidden);
         known->isMutated |= hidden.isMutated;
       }
     }
     for (const auto& [host, all] : byHost) plan_ += planWidening(all, evidence_, draft_.includes);
   }
 
-  /// The types and constants that come along lead the section of the first signature that names
-  /// one.
+  /// Declares the methods in the target. Member types and constants that move go before them, with
+  /// the widest access of any signature that names one.
   void declare() {
     const ClassBody body(target_, evidence_);
     std::map<Access, std::vector<Text>> members;
     std::map<Access, Offset> notBefore;
-    Access ofCompanions = Access::Private;
+    Access dependencyAccess = Access::Private;
     for (const Move* move : moves_) {
-      members[move->access].push_back(declarationOf(*move, body));
+      members[move->decided.access].push_back(declarationOf(*move, body));
       const Offset headEnd =
-          layoutOf(*move->declaration, evidence_.text(move->declaration->file)).headEnd;
-      for (const Use& use : move->declaration->uses) {
+          layoutOf(*move->found.declaration, evidence_.text(move->found.declaration->file)).headEnd;
+      for (const Use& use : move->found.declaration->uses) {
         const Symbol& used = evidence_.symbol(use.symbol);
         if (use.name.end > headEnd) continue;
         if (used.parent == target_.id)
-          notBefore[move->access] = std::max(notBefore[move->access], used.offset);
-        if (move->carries(used)) ofCompanions = std::min(ofCompanions, move->access);
+          notBefore[move->decided.access] = std::max(notBefore[move->decided.access], used.offset);
+        if (move->carries(used))
+          dependencyAccess = std::min(dependencyAccess, move->decided.access);
       }
     }
-    const auto companions = moveMemberCompanions(group_, body.indentation(), draft_);
-    if (!companions.empty())
-      members[ofCompanions].insert(members[ofCompanions].begin(), companions.begin(),
-                                   companions.end());
+    const auto dependencies = moveMemberDependencies(group_, body.indentation(), draft_);
+    if (!dependencies.empty())
+      members[dependencyAccess].insert(members[dependencyAccess].begin(), dependencies.begin(),
+                                       dependencies.end());
     for (const auto& [access, texts] : members) {
-      const Edit& edit = plan_.edits.emplace_back(body.insert(
-          stacked(texts), access, notBefore[access],
-          [&](std::size_t places) { return moves_.front()->placeAmong(places, "declaration"); }));
-      if (access == ofCompanions && !companions.empty())
+      const Edit& edit = plan_.edits.emplace_back(
+          body.insert(stacked(texts), access, notBefore[access], [&](std::size_t count) {
+            return group_.placement.declarationAfter.value_or(count - 1) % count;
+          }));
+      if (access == dependencyAccess && !dependencies.empty())
         notBefore[Access::Private] =
             std::max(notBefore[Access::Private],
                      evidence_.text(target_.file).tokenBefore(edit.span.begin).offset);
@@ -173,14 +168,14 @@ class MovePlanner {
   }
 
   Text declarationOf(const Move& move, const ClassBody& body) {
-    const FunctionFacts& part = *move.declaration;
+    const FunctionFacts& part = *move.found.declaration;
     const bool withBody = destinations_[&move].kind == Kind::InClass;
     const FunctionLayout layout = layoutOf(part, evidence_.text(part.file));
     const NewPlace place{target_.file, true};
     provide(move, part, {layout.code.begin, withBody ? layout.code.end : layout.headEnd}, place,
             evidence_, draft_.includes);
     if (withBody) provideHost(move, target_.file);
-    if (move.passesHost()) draft_.includes.needDeclaration(target_, *move.host, part.file);
+    if (move.passesHost()) draft_.includes.needDeclaration(target_, *move.asked.host, part.file);
     for (const HiddenMember* passed : move.passedValues()) {
       for (const FunctionFacts* member : evidence_.facts.declarationsOf(passed->member)) {
         if (member->traits.isInClass)
@@ -194,8 +189,8 @@ class MovePlanner {
   }
 
   void provideHost(const Move& move, const std::string& file) {
-    if (move.passesHost() || move.holder != 0)
-      draft_.includes.need(file, *move.host, move.definition->file);
+    if (move.passesHost() || move.decided.backReference != 0)
+      draft_.includes.need(file, *move.asked.host, move.found.definition->file);
   }
 
   void define() {
@@ -203,22 +198,23 @@ class MovePlanner {
     for (const Move* move : moves_) {
       const Destination& destination = destinations_[move];
       if (destination.kind == Kind::InClass) continue;
-      const FunctionFacts& part = *move->definition;
+      const FunctionFacts& part = *move->found.definition;
       const SourceText& text = evidence_.text(part.file);
       const FunctionLayout layout = layoutOf(part, text);
       const std::string& file = destination.file;
       const PrintRequest request{Printing::DefinitionOutside,
                                  scopesAt(file, destination.offset, false), destination.indentation,
-                                 !isCppSource(file), move->declaration != move->definition};
+                                 !isCppSource(file),
+                                 move->found.declaration != move->found.definition};
       const Text definition = printMoved(*move, part, request, evidence_, plan_);
       draft_.removals.keepAround({file, destination.offset});
       if (destination.kind == Kind::After) {
         auto& [lines, blankLines] = insertions[{file, destination.offset}];
         blankLines = destination.blankLines;
         const std::string gap(blankLines + 1, '\n');
-        if (const auto* companions = lookUp(travelling_, move))
+        if (const auto* dependencies = lookUp(travelling_, move))
           lines += (lines.empty() ? "" : gap) +
-                   moveFileCompanions(*companions, *move, destination, draft_);
+                   moveFileDependencies(*dependencies, *move, destination, draft_);
         lines += (lines.empty() ? "" : gap) + definition;
       } else if (move->keepsForwarder()) {
         plan_.edits.push_back(insertAfter(file, text, layout.commentEnd, definition, 1));
@@ -237,19 +233,21 @@ class MovePlanner {
   }
 
   void removeOldDeclarations(const Move& move) {
-    for (const FunctionFacts* part : evidence_.facts.declarationsOf(move.method->id)) {
-      if (part == move.definition && destinations_[&move].kind == Kind::InPlace) continue;
+    for (const FunctionFacts* part : evidence_.facts.declarationsOf(move.asked.method->id)) {
+      if (part == move.found.definition && destinations_[&move].kind == Kind::InPlace) continue;
       const FunctionLayout layout = layoutOf(*part, evidence_.text(part->file));
-      // Only the comments of the declaration and the definition travel.
-      draft_.removals.add(part->file, contains(move.parts(), part) ? layout.whole() : layout.code,
-                          part->traits.isInClass && !part->traits.isFriend ? move.host->id : 0);
+      // A redeclaration loses only its code. The comments of the declaration and the definition
+      // move.
+      draft_.removals.add(
+          part->file, contains(move.parts(), part) ? layout.whole() : layout.code,
+          part->traits.isInClass && !part->traits.isFriend ? move.asked.host->id : 0);
     }
   }
 
   void rewriteCallers(const Move& move) {
-    for (const CallSite& site : move.sites) {
+    for (const CallSite& site : move.decided.sites) {
       const FunctionFacts& caller = *site.reference.from;
-      if (move.fellow(caller.symbol) != nullptr) continue;
+      if (move.moveOf(caller.symbol) != nullptr) continue;
       NameScope scope = scopeAt(caller.file, site.reference.use->name.begin,
                                 caller.traits.isFriend ? 0 : caller.owner, evidence_);
       scope.hiding = caller.locals;
@@ -263,8 +261,9 @@ class MovePlanner {
 
   void addNotes() {
     auto along = group_.takenAlong();
-    for (const auto& [move, companions] : travelling_) {
-      for (const Companion* companion : companions) along.push_back(companion->symbol->name);
+    for (const auto& [move, dependencies] : travelling_) {
+      for (const MovedDependency* dependency : dependencies)
+        along.push_back(dependency->symbol->name);
     }
     if (!along.empty())
       plan_.notes.insert(plan_.notes.begin(), fmt::format("Also moved: {}.", join(along, ", ")));
@@ -274,7 +273,7 @@ class MovePlanner {
       if (!destination.assumption.empty()) plan_.assumptions.push_back(destination.assumption);
       if (destination.whyItStays.empty()) continue;
       plan_.notes.push_back(fmt::format("The definition{} stays in {}, because {}.",
-                                        moves_.size() > 1 ? " of " + move->name : "",
+                                        moves_.size() > 1 ? " of " + move->asked.name : "",
                                         destination.file, destination.whyItStays));
     }
     for (const FlagOffer& offer : group_.offers())
@@ -290,8 +289,8 @@ class MovePlanner {
   Plan& plan_ = draft_.plan;
   std::vector<const Move*> moves_;  ///< In the order of their definitions.
   std::map<const Move*, Destination> destinations_;
-  /// By the first definition that leaves their file.
-  std::map<const Move*, std::vector<const Companion*>> travelling_;
+  /// The file-local dependencies that move, by the definition that they are put in front of.
+  std::map<const Move*, std::vector<const MovedDependency*>> travelling_;
   std::deque<CallWriter> writers_;
 };
 

@@ -7,15 +7,15 @@ namespace rehome {
 
 std::vector<const Use*> survivingUses(const Move& move, const FunctionFacts& code,
                                       const Evidence& evidence) {
-  const Offset qualifier = code.symbol == move.method->id
+  const Offset qualifier = code.symbol == move.asked.method->id
                                ? layoutOf(code, evidence.text(code.file)).qualifier
                                : code.nameOffset;
   std::vector<const Use*> uses;
   for (const Use& use : code.uses) {
     const HiddenMember* hidden = move.hidden(use.symbol);
     const bool gone = Span{qualifier, code.nameOffset}.contains(use.name) ||
-                      move.isSpent(use, evidence.facts) ||
-                      (&code == move.definition && move.isDropped(use.name.begin)) ||
+                      move.isReplaced(use, evidence.facts) ||
+                      (&code == move.found.definition && move.isDropped(use.name.begin)) ||
                       (hidden != nullptr && hidden->reach == HiddenMember::Reach::Passed);
     if (!gone && use.symbol != 0) uses.push_back(&use);
   }
@@ -26,19 +26,19 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
              const Evidence& evidence, Includes& includes) {
   const SourceText& text = evidence.text(code.file);
   const auto need = [&](SymbolId id) {
-    if (!evidence.facts.isInside(id, move.target->id))
+    if (!evidence.facts.isInside(id, move.asked.target->id))
       includes.need(place.file, evidence.symbol(id), code.file);
   };
   for (const Use* use : survivingUses(move, code, evidence)) {
     const Symbol& used = evidence.symbol(use->symbol);
-    if (!span.contains(use->name.begin) || evidence.facts.isInside(used.id, move.target->id))
+    if (!span.contains(use->name.begin) || evidence.facts.isInside(used.id, move.asked.target->id))
       continue;
     const Token& next = text.tokenAt(use->name.end);
     const bool onlyNamed =
         used.kind == SymbolKind::Class && !use->traits.isImplicit &&
         (isOneOf(next.text, {"*", "&"}) || (span.end <= code.body.begin || code.body.empty()));
     if (onlyNamed && place.isInClass && !isOneOf(next.text, {"::", "(", "{"})) {
-      includes.needDeclaration(*move.target, used, code.file);
+      includes.needDeclaration(*move.asked.target, used, code.file);
       continue;
     }
     need(used.id);
@@ -47,7 +47,7 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
   }
   for (const MacroUse& macro : evidence.facts.file(code.file)->macros) {
     if (span.contains(macro.span) &&
-        (&code != move.definition || !move.isDropped(macro.span.begin)))
+        (&code != move.found.definition || !move.isDropped(macro.span.begin)))
       need(macro.symbol);
   }
 }
@@ -55,8 +55,8 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
 void provideForCall(const Move& move, const std::string& file, const Evidence& evidence,
                     Includes& includes) {
   for (const SymbolId link : move.links())
-    includes.need(file, evidence.symbol(link), move.definition->file);
-  includes.need(file, *move.target, file);
+    includes.need(file, evidence.symbol(link), move.found.definition->file);
+  includes.need(file, *move.asked.target, file);
 }
 
 }  // namespace rehome

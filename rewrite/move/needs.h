@@ -1,4 +1,4 @@
-// What moved text needs to see in its new place.
+// The includes and forward declarations that moved text needs in its new place.
 #pragma once
 
 #include <string>
@@ -19,7 +19,7 @@ struct NewPlace {
   bool isInClass = false;  ///< In the target's body, where a forward declaration may do.
 };
 
-/// Makes visible there what a span of the old text names.
+/// Adds what makes the names in a span of the old text visible at the new place.
 void provide(const Move& move, const FunctionFacts& code, Span span, const NewPlace& place,
              const Evidence& evidence, Includes& includes);
 

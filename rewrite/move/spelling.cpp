@@ -13,7 +13,7 @@ bool spellsOutThis(const FunctionFacts& function) {
 
 bool MovedSpelling::isShadowed(std::string_view name) const {
   const auto& parameters = part_.parameters;
-  return contains(part_.locals, name) || name == move_.hostParameter ||
+  return contains(part_.locals, name) || name == move_.decided.hostParameter ||
          anyOf(move_.passedValues(),
                [&](const HiddenMember* passed) { return passed->name == name; }) ||
          anyOf(parameters, [&](const Parameter& one) {
@@ -22,19 +22,20 @@ bool MovedSpelling::isShadowed(std::string_view name) const {
          });
 }
 
-Text MovedSpelling::ownName(const Symbol& own, Equivalent::Ground ground) const {
+Text MovedSpelling::ownName(const Symbol& own, Equivalent::Reason reason) const {
   const bool needsThis = own.isInstanceMember() && (isShadowed(own.name) || spellsOutThis(part_));
-  // The user names a set of overloads, and not one of them.
-  const bool isExact = ground != Equivalent::Ground::Asserted || !own.isFunction();
+  // A --map names a whole overload set, so the verifier cannot be told which function to expect.
+  const bool isExact = reason != Equivalent::Reason::Asserted || !own.isFunction();
   return (needsThis ? "this->" : "") +
          (isExact ? Text({own.name, Piece::Kind::Names, {own.file, own.offset}}) : Text(own.name));
 }
 
 Expression MovedSpelling::host() const {
-  if (move_.holder == 0) return {move_.hostParameter};
-  const Symbol& holder = facts_.symbol(move_.holder);
-  return {ownName(holder, Equivalent::Ground::Asserted) + (holder.isFunction() ? "()" : ""),
-          Form::Postfix, true, holder.type.isPointerLike()};
+  if (move_.decided.backReference == 0) return {move_.decided.hostParameter};
+  const Symbol& backReference = facts_.symbol(move_.decided.backReference);
+  return {ownName(backReference, Equivalent::Reason::Asserted) +
+              (backReference.isFunction() ? "()" : ""),
+          Form::Postfix, true, backReference.type.isPointerLike()};
 }
 
 Text MovedSpelling::hostAccess() const {
@@ -48,7 +49,7 @@ Text MovedSpelling::hostMember(const Symbol& member) const {
   if (const Equivalent* equivalent = move_.equivalentOf(use);
       equivalent != nullptr && equivalent->own != 0) {
     const Symbol& own = facts_.symbol(equivalent->own);
-    return ownName(own, equivalent->ground) + (own.isFunction() ? "()" : "");
+    return ownName(own, equivalent->reason) + (own.isFunction() ? "()" : "");
   }
   const HiddenMember* hidden = move_.hidden(member.id);
   if (hidden != nullptr && hidden->reach == Reach::Passed) return hidden->name;

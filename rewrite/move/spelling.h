@@ -30,12 +30,13 @@ class MovedSpelling {
   /// True if a local variable or a parameter has the name.
   bool isShadowed(std::string_view name) const;
   /// One of the target's members, without the parentheses of a call.
-  Text ownName(const Symbol& own, Equivalent::Ground ground) const;
-  /// The host parameter, or the member that holds the host.
+  Text ownName(const Symbol& own, Equivalent::Reason reason) const;
+  /// The host parameter, or the back reference to the host.
   Expression host() const;
   /// The same with its dot or arrow.
   Text hostAccess() const;
-  /// The value of one of the host's fields or getters, however the method comes by it.
+  /// One of the host's fields or getters as the moved body spells it: `rate`, `host.rate()` or
+  /// `rate_`.
   Text hostMember(const Symbol& member) const;
 
  private:

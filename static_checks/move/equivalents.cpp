@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "static_checks/move/checks.h"
+#include "index/syntax/expressions.h"
+#include "index/syntax/written_name.h"
+#include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/member_names.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
@@ -13,20 +15,20 @@
 namespace rehome {
 namespace {
 
-using Ground = Equivalent::Ground;
+using Reason = Equivalent::Reason;
 
 /// The type as it is written, without const, references and qualifiers.
 std::string bareSpelling(const TypeFacts& type) {
   const SourceText text(type.spelling);
   std::string bare;
   for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-    if (!isOneOf(text[i].text, {"const", "&", "::", "class", "struct"}) && text[i + 1] != "::")
+    if (!isOneOf(text[i].text, {"const", "&", "::", "class", "struct"}) && !isScopeAt(text, i))
       bare.append(text[i].text).append(" ");
   }
   return bare;
 }
 
-/// An object counts as the same however it is held.
+/// `T`, `T&` and `T*` count as the same class.
 bool holdsSameType(const TypeFacts& a, const TypeFacts& b, const FactBase& facts) {
   if (a.classId != 0 && !facts.symbol(a.classId).traits.isTemplate) return a.classId == b.classId;
   return bareSpelling(a) == bareSpelling(b);
@@ -40,93 +42,98 @@ bool canStandFor(const Symbol& own, const Symbol& member, const FactBase& facts)
 }
 
 bool isCalledInFull(const Use& use, const Move& move, const FactBase& facts) {
-  const FunctionFacts& body = *move.definition;
+  const FunctionFacts& body = *move.found.definition;
   return anyOf(body.calls, [&](const Call& call) {
     return &body.uses[call.use] == &use && !call.isIrregular &&
            call.arguments.size() == facts.symbol(use.symbol).parameterTypes.size();
   });
 }
 
-/// An accessor's result is a snapshot, and the field itself is not.
+/// An accessor returns a copy, but a reference bound to the field itself would see later changes.
 bool mayTellFromCopy(const Use& use, const Symbol& own, const Move& move,
                      const Evidence& evidence) {
   if (own.isFunction() || evidence.symbol(use.symbol).type.isReference()) return false;
-  const SourceText& text = evidence.text(move.definition->file);
-  const Taking taking = takingOf(spanOfUse(use, text), text);
-  return taking == Taking::ByReference ||
-         (taking == Taking::MaybeReference && mayChangeDuring(own, *move.definition, evidence));
+  const SourceText& text = evidence.text(move.found.definition->file);
+  const ReferenceBinding binding = referenceBindingOf(text, rangeOf(spanOfUse(use, text), text));
+  return binding == ReferenceBinding::Yes ||
+         (binding == ReferenceBinding::Maybe &&
+          mayChangeDuring(own, *move.found.definition, evidence));
 }
 
-void seeThroughAccessors(Move& move, const Evidence& evidence) {
-  const auto& uses = move.definition->uses;
+void bypassForwardingAccessors(Move& move, const Evidence& evidence) {
+  const auto& uses = move.found.definition->uses;
   for (const Use& use : uses) {
-    if (!use.isOnThis() || move.isSpent(use, evidence.facts)) continue;
-    const SymbolId own = forwardedTo(evidence.symbol(use.symbol), move.route, evidence);
+    if (!use.isOnThis() || move.isReplaced(use, evidence.facts)) continue;
+    const SymbolId own = forwardedTo(evidence.symbol(use.symbol), move.decided.route, evidence);
     if (own != 0 && allOf(uses, [&](const Use& other) {
           return other.symbol != use.symbol || other.receiver == Receiver::Object ||
                  (isCalledInFull(other, move, evidence.facts) &&
                   !mayTellFromCopy(other, evidence.symbol(own), move, evidence));
         }))
-      move.equivalents.push_back({use.symbol, own, Ground::Forwards});
+      move.decided.equivalents.push_back({use.symbol, own, Reason::Forwards});
   }
 }
 
-class MappingCheck {
+/// Applies one --map, or refuses it.
+class MappingStep {
  public:
-  MappingCheck(Move& move, const Mapping& mapping, const Evidence& evidence)
+  MappingStep(Move& move, const Mapping& mapping, const Evidence& evidence)
       : move_(move), mapping_(mapping), facts_(evidence.facts) {}
 
   void run() {
-    const auto owns = membersNamed(move_.target->id, mapping_.to, facts_);
+    const auto owns = membersNamed(move_.asked.target->id, mapping_.to, facts_);
     if (owns.empty() && mapping_.to != "this")
-      return refuse(fmt::format("{} has no member {}", move_.target->name, mapping_.to));
+      return refuse(fmt::format("{} has no member {}", move_.asked.target->name, mapping_.to));
     if (mapping_.from == "this") return mapHost(owns);
-    const auto members = membersNamed(move_.host->id, mapping_.from, facts_);
-    if (members.empty() && !move_.isHelper)
-      return refuse(fmt::format("{} has no member {}", move_.host->name, mapping_.from));
+    const auto members = membersNamed(move_.asked.host->id, mapping_.from, facts_);
+    if (members.empty() && !move_.asked.isHelper)
+      return refuse(fmt::format("{} has no member {}", move_.asked.host->name, mapping_.from));
     for (const Symbol* member : members) {
       const auto isUse = [&](const Use& use) {
         return use.symbol == member->id && use.receiver != Receiver::Object &&
-               !move_.isSpent(use, facts_);
+               !move_.isReplaced(use, facts_);
       };
-      if (anyOf(move_.definition->uses, isUse)) mapMember(*member, owns);
+      if (anyOf(move_.found.definition->uses, isUse)) mapMember(*member, owns);
     }
   }
 
  private:
   void refuse(const std::string& cause) {
-    move_.refuse(RefusalCode::Mapping, move_.definition->file, move_.definition->line,
-                 fmt::format("{}={} cannot hold: {}", mapping_.from, mapping_.to, cause));
+    move_.verdict.refuse(RefusalCode::Mapping, move_.found.definition->file,
+                         move_.found.definition->line,
+                         fmt::format("{}={} cannot hold: {}", mapping_.from, mapping_.to, cause));
   }
 
   bool hasObject() {
-    if (move_.isStatic)
-      refuse(fmt::format("{} would be static, since no {} is at hand", move_.name,
-                         move_.target->name));
-    return !move_.isStatic;
+    if (move_.decided.isStatic)
+      refuse(fmt::format("{} would be static, since no {} is at hand", move_.asked.name,
+                         move_.asked.target->name));
+    return !move_.decided.isStatic;
   }
 
   void mapHost(const std::vector<const Symbol*>& owns) {
     const auto* own = findIf(owns, [&](const Symbol* one) {
-      return one->type.classId == move_.host->id && one->parameterTypes.empty() &&
+      return one->type.classId == move_.asked.host->id && one->parameterTypes.empty() &&
              (one->kind == SymbolKind::Field || one->type.holding != Holding::Value);
     });
-    if (own == nullptr) return refuse(fmt::format("{} holds no {}", mapping_.to, move_.host->name));
-    if (!move_.method->isInstanceMember() || (move_.isHelper && move_.isStatic) || !hasObject())
+    if (own == nullptr)
+      return refuse(fmt::format("{} holds no {}", mapping_.to, move_.asked.host->name));
+    if (!move_.asked.method->isInstanceMember() ||
+        (move_.asked.isHelper && move_.decided.isStatic) || !hasObject())
       return;
-    move_.holder = (*own)->id;
-    move_.assume(fmt::format("{} is the {} that the moved code was called on",
-                             (*own)->qualifiedName(), move_.host->name));
+    move_.decided.backReference = (*own)->id;
+    move_.verdict.assume(fmt::format("{} is the {} that the moved code was called on",
+                                     (*own)->qualifiedName(), move_.asked.host->name));
   }
 
   void mapMember(const Symbol& member, const std::vector<const Symbol*>& owns) {
     const auto* own =
         findIf(owns, [&](const Symbol* one) { return canStandFor(*one, member, facts_); });
-    const bool isSelf = mapping_.to == "this" && member.type.classId == move_.target->id &&
+    const bool isSelf = mapping_.to == "this" && member.type.classId == move_.asked.target->id &&
                         member.parameterTypes.empty();
     if (own == nullptr && !isSelf) return refuse("their types differ");
     if ((isSelf || (*own)->isInstanceMember()) && !hasObject()) return;
-    for (const Use& use : move_.definition->uses) {
+    for (const Use& use : move_.found.definition->uses) {
       if (use.symbol != member.id || use.receiver == Receiver::Object) continue;
       if (member.isFunction() && !use.traits.isCalled) return refuse("the body takes its address");
       const bool changesPointer = member.type.isPointerLike() && !member.isFunction() &&
@@ -134,43 +141,17 @@ class MappingCheck {
       if (changesPointer && (isSelf || !(*own)->type.isPointerLike()))
         return refuse("the body tests or changes the pointer itself");
     }
-    move_.equivalents.push_back({member.id, isSelf ? 0 : (*own)->id, Ground::Asserted});
-    move_.assume(fmt::format("{} is the same as {}", member.qualifiedName(),
-                             isSelf ? "the " + move_.target->name + " itself"
-                                    : move_.target->qualifiedName() + "::" + mapping_.to));
+    move_.decided.equivalents.push_back({member.id, isSelf ? 0 : (*own)->id, Reason::Asserted});
+    move_.verdict.assume(
+        fmt::format("{} is the same as {}", member.qualifiedName(),
+                    isSelf ? "the " + move_.asked.target->name + " itself"
+                           : move_.asked.target->qualifiedName() + "::" + mapping_.to));
   }
 
   Move& move_;
   const Mapping& mapping_;
   const FactBase& facts_;
 };
-
-/// A call of another moved method needs from the host whatever that one is given.
-void borrowUses(Move& move, const Evidence& evidence) {
-  for (const Use& call : move.definition->uses) {
-    const Move* callee = move.fellow(call.symbol);
-    if (callee == nullptr || callee == &move || !call.isOnThis()) continue;
-    const auto borrow = [&](const Symbol& member) -> Use& {
-      Use use{.symbol = member.id,
-              .name = call.name,
-              .begin = call.begin,
-              .receiver = Receiver::ImplicitThis,
-              .objectClass = move.host->id};
-      use.traits = {.isCalled = member.isFunction(),
-                    .isValueRead = member.type.isScalar,
-                    .isConditional = call.traits.isConditional};
-      return move.borrowedUses.emplace_back(use);
-    };
-    for (const HiddenMember* passed : callee->passedValues())
-      borrow(evidence.symbol(passed->member));
-    if (callee->route.kind != RouteKind::Field || move.sharesThisWith(*callee)) continue;
-    const Symbol& field = evidence.symbol(callee->route.field);
-    Use& way = borrow(field);
-    way.role = Role::MemberAccess;
-    way.traits.mutatesPointee = !callee->isConst;
-    way.traits.mutates = !callee->isConst && field.type.holding == Holding::Value;
-  }
-}
 
 }  // namespace
 
@@ -212,58 +193,82 @@ SymbolId forwardedTo(const Symbol& method, const Route& route, const Evidence& e
 std::optional<FlagOffer> mappingOffer(const Symbol& member, const Move& move,
                                       const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
-  const ClassFacts* target = facts.classFacts(move.target->id);
-  if (move.isStatic || target == nullptr || !member.isInstanceMember()) return std::nullopt;
+  const ClassFacts* target = facts.classFacts(move.asked.target->id);
+  if (move.decided.isStatic || target == nullptr || !member.isInstanceMember()) return std::nullopt;
   const auto offer = [&](const std::string& to, const std::string& other) {
     return FlagOffer{"--map", member.name + "=" + to,
                      fmt::format("if {} is always the same as {}", member.qualifiedName(), other)};
   };
-  if (member.kind == SymbolKind::Field && member.type.classId == move.target->id &&
-      member.type.holding != Holding::Value && !move.route.hasReceiver())
-    return offer("this", "the " + move.target->name + " itself");
+  if (member.kind == SymbolKind::Field && member.type.classId == move.asked.target->id &&
+      member.type.holding != Holding::Value && !move.decided.route.hasReceiver())
+    return offer("this", "the " + move.asked.target->name + " itself");
   std::vector<SymbolId> owns = target->members;
-  if (member.access != Access::Private && facts.isSameOrDerived(move.target->id, member.parent))
+  if (member.access != Access::Private &&
+      facts.isSameOrDerived(move.asked.target->id, member.parent))
     owns.push_back(member.id);
   for (const SymbolId id : owns) {
     const Symbol& own = facts.symbol(id);
     if (own.kind == member.kind && canStandFor(own, member, facts) &&
         toLower(plainName(own.name)) == toLower(plainName(member.name)))
-      return offer(own.name, move.target->qualifiedName() + "::" + own.name);
+      return offer(own.name, move.asked.target->qualifiedName() + "::" + own.name);
   }
   return std::nullopt;
 }
 
-void offerMappings(Move& move, const Evidence& evidence) {
+void offerMappings(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   const auto add = [&](const std::optional<FlagOffer>& offer) {
-    if (offer && !contains(move.offers, *offer)) move.offers.push_back(*offer);
+    if (offer) verdict.suggest(*offer);
   };
-  for (const Use& use : move.definition->uses) {
-    if (move.usesHost(use, evidence.facts) && move.fellow(use.symbol) == nullptr)
+  for (const Use& use : move.found.definition->uses) {
+    if (move.usesHost(use, evidence.facts) && move.moveOf(use.symbol) == nullptr)
       add(mappingOffer(evidence.symbol(use.symbol), move, evidence));
   }
-  const ClassFacts* target = evidence.facts.classFacts(move.target->id);
-  if (move.isStatic || target == nullptr || (!move.passesHost() && move.passedValues().empty()))
+  const ClassFacts* target = evidence.facts.classFacts(move.asked.target->id);
+  if (move.decided.isStatic || target == nullptr ||
+      (!move.passesHost() && move.passedValues().empty()))
     return;
-  std::vector<SymbolId> holders = target->members;
-  std::erase_if(holders, [&](SymbolId id) {
+  std::vector<SymbolId> backReferences = target->members;
+  std::erase_if(backReferences, [&](SymbolId id) {
     const Symbol& own = evidence.symbol(id);
-    return own.kind != SymbolKind::Field || own.type.classId != move.host->id;
+    return own.kind != SymbolKind::Field || own.type.classId != move.asked.host->id;
   });
-  if (holders.size() != 1) return;
-  const Symbol& holder = evidence.symbol(holders[0]);
-  add(FlagOffer{"--map", "this=" + holder.name,
+  if (backReferences.size() != 1) return;
+  const Symbol& backReference = evidence.symbol(backReferences[0]);
+  add(FlagOffer{"--map", "this=" + backReference.name,
                 fmt::format("if {} is always the {} that the method is called on",
-                            holder.qualifiedName(), move.host->name)});
+                            backReference.qualifiedName(), move.asked.host->name)});
 }
 
-void checkEquivalents(Move& move, const MoveOptions& options, const Evidence& evidence) {
-  for (const FunctionFacts* part : move.parts())
-    append(move.receivers, receiverUsesIn(*part, move.route, evidence));
+void decideEquivalents(Move& move, const MoveOptions& options, const Evidence& evidence) {
   for (const MovedField& field : move.group->fields)
-    move.equivalents.push_back({field.symbol->id, field.symbol->id, Ground::MovesAlong});
-  for (const Mapping& mapping : options.mappings) MappingCheck(move, mapping, evidence).run();
-  if (!options.literal) seeThroughAccessors(move, evidence);
-  borrowUses(move, evidence);
+    move.decided.equivalents.push_back({field.symbol->id, field.symbol->id, Reason::MovesAlong});
+  for (const Mapping& mapping : options.mappings) MappingStep(move, mapping, evidence).run();
+  if (!options.directOnly) bypassForwardingAccessors(move, evidence);
+}
+
+void findUsesForCallees(Move& move, const Evidence& evidence) {
+  for (const Use& call : move.found.definition->uses) {
+    const Move* callee = move.moveOf(call.symbol);
+    if (callee == nullptr || callee == &move || !call.isOnThis()) continue;
+    const auto need = [&](const Symbol& member) -> Use& {
+      Use use{.symbol = member.id,
+              .name = call.name,
+              .begin = call.begin,
+              .receiver = Receiver::ImplicitThis,
+              .objectClass = move.asked.host->id};
+      use.traits = {.isCalled = member.isFunction(),
+                    .isValueRead = member.type.isScalar,
+                    .isConditional = call.traits.isConditional};
+      return move.found.usesForCallees.emplace_back(use);
+    };
+    for (const HiddenMember* passed : callee->passedValues()) need(evidence.symbol(passed->member));
+    if (callee->decided.route.kind != RouteKind::Field || move.sharesThisWith(*callee)) continue;
+    const Symbol& field = evidence.symbol(callee->decided.route.field);
+    Use& fieldUse = need(field);
+    fieldUse.role = Role::MemberAccess;
+    fieldUse.traits.mutatesPointee = !callee->decided.isConst;
+    fieldUse.traits.mutates = !callee->decided.isConst && field.type.holding == Holding::Value;
+  }
 }
 
 }  // namespace rehome

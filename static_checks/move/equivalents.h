@@ -1,4 +1,4 @@
-// What the target has of its own, in place of a member of the host.
+// Members of the host that the moved body can replace by members of the target.
 #pragma once
 
 #include <optional>
@@ -7,14 +7,15 @@
 
 namespace rehome {
 
-/// The target's member that a method of the host only forwards to along the route; else 0.
+/// For the host's `int level() { return tank.level(); }`, the target's `level`. 0 if the method
+/// does more than forward to the receiver.
 SymbolId forwardedTo(const Symbol& method, const Route& route, const Evidence& evidence);
 
-/// The --map that would spare the body this member of the host, where names and types match.
+/// A --map from this member of the host to one of the target's with the same name and type.
 std::optional<FlagOffer> mappingOffer(const Symbol& member, const Move& move,
                                       const Evidence& evidence);
 
-/// Adds the offers that would spare the move a parameter.
-void offerMappings(Move& move, const Evidence& evidence);
+/// Suggests each --map that would save the moved method a parameter.
+void offerMappings(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 
 }  // namespace rehome

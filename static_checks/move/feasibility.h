@@ -7,8 +7,8 @@
 
 namespace rehome {
 
-/// Finds what comes along, chooses a route for each method and lists every obstacle. The group can
-/// move if there is none.
+/// Finds the dependencies that move too, chooses a route for each method and checks every hazard.
+/// The group can move if it has no refusals.
 MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
                      const MoveOptions& options, const Evidence& evidence);
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "static_checks/move/move_group.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -21,53 +22,45 @@ std::string pascalCase(const std::string& name) {
 }
 
 std::vector<std::string> namesInUse(const Move& move) {
-  std::vector<std::string> names = move.definition->locals;
+  std::vector<std::string> names = move.found.definition->locals;
   for (const FunctionFacts* part : move.parts()) {
     for (const Parameter& parameter : part->parameters) names.push_back(parameter.name);
   }
   return names;
 }
 
-/// The first of the wishes that neither the method's text nor the target uses, else a numbered
+/// The first of the candidates that neither the method's text nor the target uses, else a numbered
 /// one.
-std::string freeName(const std::vector<std::string>& wishes, const Move& move,
+std::string freeName(const std::vector<std::string>& candidates, const Move& move,
                      const Evidence& evidence) {
   std::vector<std::string> taken = namesInUse(move);
-  for (const Use& use : move.definition->uses) {
-    if (use.receiver == Receiver::None || move.isSpent(use, evidence.facts))
+  for (const Use& use : move.found.definition->uses) {
+    if (use.receiver == Receiver::None || move.isReplaced(use, evidence.facts))
       taken.push_back(evidence.facts.symbol(use.symbol).name);
   }
-  for (const Equivalent& equivalent : move.equivalents)
+  for (const Equivalent& equivalent : move.decided.equivalents)
     taken.push_back(evidence.symbol(equivalent.own).name);
   for (const HiddenMember* passed : move.passedValues()) taken.push_back(passed->name);
-  if (const CatalogueClass* target = evidence.catalogued(*move.target)) {
+  if (const CatalogueClass* target = evidence.catalogued(*move.asked.target)) {
     for (const MemberOutline& member : target->outline->members) taken.push_back(member.name);
   }
-  append(taken, std::vector{move.name, move.host->name, move.target->name});
+  append(taken, std::vector{move.asked.name, move.asked.host->name, move.asked.target->name});
   const auto isFree = [&](const std::string& name) {
     return isIdentifier(name) && !contains(taken, name);
   };
-  if (const std::string* wish = findIf(wishes, isFree)) return *wish;
+  if (const std::string* candidate = findIf(candidates, isFree)) return *candidate;
   std::string name;
-  for (int number = 2; !isFree(name); ++number) name = wishes.back() + std::to_string(number);
+  for (int number = 2; !isFree(name); ++number) name = candidates.back() + std::to_string(number);
   return name;
 }
 
-/// A name without a word in it, and any place before the defaulted parameters.
-void disguiseHostParameter(Move& move, const Evidence& evidence) {
-  std::vector<std::string> wishes;
-  for (const std::string_view word : split("a b c d e f g h k m n o p q r s t u v w", " "))
-    wishes.emplace_back(word);
-  std::rotate(wishes.begin(),
-              wishes.begin() + std::ptrdiff_t(move.placeAmong(wishes.size(), "name")),
-              wishes.end());
-  move.hostParameter = freeName(wishes, move, evidence);
-  std::size_t places = 1;
-  for (std::size_t i = 0; i < move.declaration->parameters.size(); ++i) {
-    places +=
-        std::size_t(i != move.droppedParameter() && !move.declaration->parameters[i].hasDefault);
-  }
-  move.hostPosition = move.placeAmong(places, "parameter");
+/// The parameters that stay and have no default value.
+std::size_t requiredParametersOf(const Move& move) {
+  const auto& parameters = move.found.declaration->parameters;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    count += std::size_t(i != move.droppedParameter() && !parameters[i].hasDefault);
+  return count;
 }
 
 /// What the project calls its other parameters of the host's type, where that names the class.
@@ -76,10 +69,12 @@ std::string customaryName(const std::string& noun, const Move& move, const Evide
   for (const FunctionFacts* function : evidence.facts.functions()) {
     for (const Parameter& parameter : function->parameters) {
       const auto words = wordsOf(parameter.name);
-      const bool namesClass = contains(words, noun) && allOf(words, [&](const auto& word) {
-                                return word.size() > 1 && contains(wordsOf(move.host->name), word);
-                              });
-      if (parameter.type.classId == move.host->id && namesClass && !parameter.name.ends_with('_'))
+      const bool namesClass =
+          contains(words, noun) && allOf(words, [&](const auto& word) {
+            return word.size() > 1 && contains(wordsOf(move.asked.host->name), word);
+          });
+      if (parameter.type.classId == move.asked.host->id && namesClass &&
+          !parameter.name.ends_with('_'))
         ++counts[parameter.name];
     }
   }
@@ -87,6 +82,17 @@ std::string customaryName(const std::string& noun, const Move& move, const Evide
       std::max_element(counts.begin(), counts.end(),
                        [](const auto& a, const auto& b) { return a.second < b.second; });
   return commonest != counts.end() ? commonest->first : "";
+}
+
+std::vector<std::string> namesForHost(const Move& move, const Evidence& evidence) {
+  const auto words = wordsOf(move.asked.host->name);
+  std::string camel;
+  for (const std::string& word : words) camel += camel.empty() ? word : capitalised(word);
+  const bool snake = anyOf(
+      namesInUse(move), [](std::string_view name) { return hasSubstring(plainName(name), "_"); });
+  const std::string noun = words.empty() ? "host" : words.back();
+  return {customaryName(noun, move, evidence), noun, snake ? join(words, "_") : camel, "host",
+          "owner"};
 }
 
 }  // namespace
@@ -101,17 +107,12 @@ std::string plainName(std::string_view name) {
   return std::string(name);
 }
 
-void nameHostParameter(Move& move, const Evidence& evidence) {
-  if (move.disguise) return disguiseHostParameter(move, evidence);
-  const auto words = wordsOf(move.host->name);
-  std::string camel;
-  for (const std::string& word : words) camel += camel.empty() ? word : capitalised(word);
-  const bool snake = anyOf(
-      namesInUse(move), [](std::string_view name) { return hasSubstring(plainName(name), "_"); });
-  const std::string noun = words.empty() ? "host" : words.back();
-  move.hostParameter = freeName({customaryName(noun, move, evidence), noun,
-                                 snake ? join(words, "_") : camel, "host", "owner"},
-                                move, evidence);
+void decideHostName(Move& move, const Evidence& evidence) {
+  const MovePlacement& placement = move.group->placement;
+  move.decided.hostParameter =
+      freeName(placement.hostNames.empty() ? namesForHost(move, evidence) : placement.hostNames,
+               move, evidence);
+  move.decided.hostPosition = placement.hostPosition % (requiredParametersOf(move) + 1);
 }
 
 std::string valueName(const Symbol& member, const Move& move, const Evidence& evidence) {
@@ -121,7 +122,7 @@ std::string valueName(const Symbol& member, const Move& move, const Evidence& ev
     if (words.size() > 1 && words[0] == "get") name = plainName(name.substr(words[0].size()));
     if (!name.empty()) name = toLower(name.substr(0, 1)) + name.substr(1);
   }
-  const auto words = wordsOf(move.host->name);
+  const auto words = wordsOf(move.asked.host->name);
   const std::string owner = words.empty() ? "host" : words.back();
   return freeName({name, hasSubstring(name, "_") ? owner + "_" + name : owner + capitalised(name)},
                   move, evidence);
@@ -131,20 +132,21 @@ std::string accessorName(const Symbol& field, const FactBase& facts) {
   const ClassFacts& host = *facts.classFacts(field.parent);
   const std::string plain = plainName(field.name);
   const std::string camel = pascalCase(plain);
-  std::vector<std::string> wishes{plain, hasSubstring(plain, "_") ? "get_" + plain : "get" + camel};
+  std::vector<std::string> candidates{plain,
+                                      hasSubstring(plain, "_") ? "get_" + plain : "get" + camel};
   std::vector<std::string> taken;
   for (const SymbolId id : host.members) {
     const Symbol& member = facts.symbol(id);
     taken.push_back(member.name);
     if (member.returnsField == 0) continue;
-    if (member.name.starts_with("Get")) wishes.insert(wishes.begin(), "Get" + camel);
+    if (member.name.starts_with("Get")) candidates.insert(candidates.begin(), "Get" + camel);
     if (member.name.starts_with("get"))
-      wishes.insert(wishes.begin(),
-                    member.name.starts_with("get_") ? "get_" + plain : "get" + camel);
+      candidates.insert(candidates.begin(),
+                        member.name.starts_with("get_") ? "get_" + plain : "get" + camel);
   }
   for (const InheritedMember& member : host.inherited) taken.push_back(member.name);
-  wishes.push_back(plain + "Value");
-  const std::string* free = findIf(wishes, [&](const std::string& name) {
+  candidates.push_back(plain + "Value");
+  const std::string* free = findIf(candidates, [&](const std::string& name) {
     return isIdentifier(name) && !contains(taken, name);
   });
   return free != nullptr ? *free : plain + "Accessor";

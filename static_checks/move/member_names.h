@@ -11,8 +11,8 @@ namespace rehome {
 /// A field's name without the marks of a field: m_rate, _rate, rate_ and mRate give "rate".
 std::string plainName(std::string_view name);
 
-/// Sets the host parameter's name and its place.
-void nameHostParameter(Move& move, const Evidence& evidence);
+/// Decides the host parameter's name, and its position.
+void decideHostName(Move& move, const Evidence& evidence);
 
 /// For the parameter that brings a field's value, or a getter's.
 std::string valueName(const Symbol& member, const Move& move, const Evidence& evidence);

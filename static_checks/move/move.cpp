@@ -11,34 +11,46 @@ std::string FlagOffer::sentence() const {
   return fmt::format("Pass {}{}{} {}.", flag, value.empty() ? "" : " ", value, condition);
 }
 
-std::size_t Move::placeAmong(std::size_t places, std::string_view purpose) const {
-  return disguise ? hashOf(purpose, *disguise) % places : places - 1;
+void MoveVerdict::refuse(RefusalCode code, const std::string& file, std::uint32_t line,
+                         std::string subject, const std::optional<FlagOffer>& offer) {
+  Refusal refusal{code, file, line, std::move(subject), offer ? offer->sentence() : ""};
+  if (!contains(refusals, refusal)) refusals.push_back(std::move(refusal));
+  if (offer) suggest(*offer);
+}
+
+void MoveVerdict::assume(std::string assumption) {
+  if (!contains(assumptions, assumption)) assumptions.push_back(std::move(assumption));
+}
+
+void MoveVerdict::suggest(const FlagOffer& offer) {
+  if (!contains(offers, offer)) offers.push_back(offer);
 }
 
 std::size_t Move::droppedParameter() const {
-  return dropsParameter ? route.parameter : definition->parameters.size();
+  return decided.dropsParameter ? decided.route.parameter : found.definition->parameters.size();
 }
 
 std::vector<const HiddenMember*> Move::passedValues() const {
   std::vector<const HiddenMember*> passed;
-  for (const HiddenMember& member : hiddenMembers) {
+  for (const HiddenMember& member : decided.hiddenMembers) {
     if (member.reach == HiddenMember::Reach::Passed) passed.push_back(&member);
   }
   return passed;
 }
 
 const HiddenMember* Move::hidden(SymbolId member) const {
-  return findIf(hiddenMembers, [&](const HiddenMember& known) { return known.member == member; });
+  return findIf(decided.hiddenMembers,
+                [&](const HiddenMember& known) { return known.member == member; });
 }
 
 std::vector<const FunctionFacts*> Move::parts() const {
-  if (declaration == definition) return {definition};
-  return {declaration, definition};
+  if (found.declaration == found.definition) return {found.definition};
+  return {found.declaration, found.definition};
 }
 
 std::vector<const Use*> Move::bodyUses() const {
   std::vector<const Use*> uses;
-  for (const auto* list : {&definition->uses, &borrowedUses}) {
+  for (const auto* list : {&found.definition->uses, &found.usesForCallees}) {
     for (const Use& use : *list) {
       if (!isDropped(use.name.begin)) uses.push_back(&use);
     }
@@ -46,79 +58,80 @@ std::vector<const Use*> Move::bodyUses() const {
   return uses;
 }
 
-bool Move::isDropped(Offset offset) const {
-  return anyOf(droppedStatements, [&](Span span) { return span.contains(offset); });
+std::vector<const Use*> Move::usesOfHostObject(const FactBase& facts) const {
+  std::vector<const Use*> uses = bodyUses();
+  std::erase_if(uses, [&](const Use* use) {
+    const HiddenMember* member = hidden(use->symbol);
+    return !usesHost(*use, facts) ||
+           (member != nullptr && member->reach == HiddenMember::Reach::Passed);
+  });
+  return uses;
 }
 
-const Move* Move::fellow(SymbolId function) const {
-  if (function == method->id) return this;
-  return findIf(group->moves, [&](const Move& one) { return one.method->id == function; });
+bool Move::isDropped(Offset offset) const {
+  return anyOf(decided.droppedStatements, [&](Span span) { return span.contains(offset); });
+}
+
+const Move* Move::moveOf(SymbolId function) const {
+  if (function == asked.method->id) return this;
+  return findIf(group->moves, [&](const Move& one) { return one.asked.method->id == function; });
 }
 
 bool Move::sharesThisWith(const Move& callee) const {
-  if (callee.isStatic || callee.route.kind == RouteKind::Parameter) return false;
-  return callee.route.kind == RouteKind::Caller ||
-         (callee.route.kind == route.kind && callee.route.field == route.field &&
-          callee.route.tail == route.tail);
+  if (callee.decided.isStatic || callee.decided.route.kind == RouteKind::Parameter) return false;
+  return callee.decided.route.kind == RouteKind::Caller ||
+         (callee.decided.route.kind == decided.route.kind &&
+          callee.decided.route.field == decided.route.field &&
+          callee.decided.route.tail == decided.route.tail);
 }
 
 bool Move::carries(const Symbol& symbol) const {
-  return anyOf(group->companions,
-               [&](const Companion& one) { return one.isMember() && one.holds(symbol); }) ||
+  return anyOf(group->dependencies,
+               [&](const MovedDependency& one) { return one.isMember() && one.holds(symbol); }) ||
          anyOf(group->fields, [&](const MovedField& one) { return one.symbol->id == symbol.id; });
 }
 
 std::vector<SymbolId> Move::links() const {
-  if (!route.isOpaque() || receivers.empty()) return route.links;
-  std::vector<SymbolId> named{receivers.front().use->symbol};
-  for (const Use* step : receivers.front().steps) named.push_back(step->symbol);
-  std::erase(named, route.field);
+  if (!decided.route.isOpaque() || found.receivers.empty()) return decided.route.links;
+  std::vector<SymbolId> named{found.receivers.front().use->symbol};
+  for (const Use* step : found.receivers.front().steps) named.push_back(step->symbol);
+  std::erase(named, decided.route.field);
   return named;
 }
 
 const ReceiverUse* Move::receiverAt(const Use& use) const {
-  return findIf(receivers, [&](const ReceiverUse& one) { return one.use == &use; });
+  return findIf(found.receivers, [&](const ReceiverUse& one) { return one.use == &use; });
 }
 
 const Equivalent* Move::equivalentOf(const Use& use) const {
   if (use.subject != Subject::Symbol || use.receiver == Receiver::Object) return nullptr;
-  return findIf(equivalents, [&](const Equivalent& one) { return one.member == use.symbol; });
+  return findIf(decided.equivalents,
+                [&](const Equivalent& one) { return one.member == use.symbol; });
 }
 
-bool Move::isSpent(const Use& use, const FactBase& facts) const {
+bool Move::isReplaced(const Use& use, const FactBase& facts) const {
   const auto isPart = [&](const ReceiverUse& one) {
     return one.use == &use || contains(one.steps, &use);
   };
-  if (anyOf(receivers, isPart) || equivalentOf(use) != nullptr) return true;
+  if (anyOf(found.receivers, isPart) || equivalentOf(use) != nullptr) return true;
   const auto travels = [&](const Use& one) {
-    return one.symbol != 0 && (fellow(one.symbol) != nullptr || carries(facts.symbol(one.symbol)));
+    return one.symbol != 0 && (moveOf(one.symbol) != nullptr || carries(facts.symbol(one.symbol)));
   };
-  if (use.symbol != host->id || use.symbol == 0) return travels(use);
-  // The `Host` of `Host::member`.
+  if (use.symbol != asked.host->id || use.symbol == 0) return travels(use);
+  // In `Host::member`, the qualifier goes if the member moves.
+  const auto nextName = Offset(use.name.end + std::string_view("::").size());
   return anyOf(parts(), [&](const FunctionFacts* part) {
     return anyOf(part->uses, [&](const Use& one) { return &one == &use; }) &&
-           anyOf(part->uses, [&](const Use& next) {
-             return next.name.begin == use.name.end + 2 && travels(next);
-           });
+           anyOf(part->uses,
+                 [&](const Use& next) { return next.name.begin == nextName && travels(next); });
   });
 }
 
 bool Move::usesHost(const Use& use, const FactBase& facts) const {
   if (use.subject == Subject::This) return use.role != Role::MemberAccess;
   if (!use.isOnThis() || !facts.symbol(use.symbol).isInstanceMember()) return false;
-  if (const Move* callee = fellow(use.symbol)) return callee != this && callee->passesHost();
-  return !isSpent(use, facts);
-}
-
-void Move::refuse(RefusalCode code, const std::string& file, std::uint32_t line,
-                  std::string subject, const std::optional<FlagOffer>& offer) {
-  Refusal refusal{code, file, line, std::move(subject), offer ? offer->sentence() : ""};
-  if (!contains(refusals, refusal)) refusals.push_back(std::move(refusal));
-  if (offer && !contains(offers, *offer)) offers.push_back(*offer);
-}
-
-void Move::assume(std::string assumption) {
-  if (!contains(assumptions, assumption)) assumptions.push_back(std::move(assumption));
+  if (const Move* callee = moveOf(use.symbol)) return callee != this && callee->passesHost();
+  return !isReplaced(use, facts);
 }
 
 }  // namespace rehome

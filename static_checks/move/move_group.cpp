@@ -6,10 +6,11 @@ namespace rehome {
 namespace {
 
 template <class Item>
-std::vector<Item> distinctIn(const std::vector<Move>& moves, std::vector<Item> Move::* items) {
+std::vector<Item> distinctIn(const std::vector<Move>& moves,
+                             std::vector<Item> MoveVerdict::* items) {
   std::vector<Item> all;
   for (const Move& move : moves) {
-    for (const Item& item : move.*items) {
+    for (const Item& item : move.verdict.*items) {
       if (!contains(all, item)) all.push_back(item);
     }
   }
@@ -18,11 +19,19 @@ std::vector<Item> distinctIn(const std::vector<Move>& moves, std::vector<Item> M
 
 }  // namespace
 
-std::vector<const FunctionFacts*> Companion::code(const FactBase& facts) const {
+std::vector<const FunctionFacts*> MovedDependency::code(const FactBase& facts) const {
   std::vector<const FunctionFacts*> inside;
   for (const FunctionFacts* function : facts.functions()) {
     if (extent.contains(function->extent.begin) && function->file == symbol->file)
       inside.push_back(function);
+  }
+  return inside;
+}
+
+std::vector<const Use*> FieldInitialiser::uses() const {
+  std::vector<const Use*> inside;
+  for (const Use& use : constructor->uses) {
+    if (arguments.contains(use.name.begin)) inside.push_back(&use);
   }
   return inside;
 }
@@ -34,47 +43,48 @@ MoveGroup MoveGroup::refusedFor(const Refusal& refusal) {
 }
 
 void MoveGroup::refuse(const Refusal& refusal) {
-  moves.front().refuse(refusal.code, refusal.file, refusal.line, refusal.subject);
+  moves.front().verdict.refuse(refusal.code, refusal.file, refusal.line, refusal.subject);
 }
 
-const Route& MoveGroup::route() const { return moves.front().route; }
+const Route& MoveGroup::route() const { return moves.front().decided.route; }
 
 std::vector<Place> MoveGroup::bodies() const {
   std::vector<Place> places;
   places.reserve(moves.size());
   for (const Move& move : moves)
-    places.push_back({move.definition->file, move.definition->body.begin});
+    places.push_back({move.found.definition->file, move.found.definition->body.begin});
   return places;
 }
 
 bool MoveGroup::hasRoutes() const {
-  return allOf(moves, [](const Move& move) { return move.isSettled; });
+  return allOf(moves, [](const Move& move) { return move.decided.hasRoute; });
 }
 
-Refusals MoveGroup::refusals() const { return distinctIn(moves, &Move::refusals); }
+Refusals MoveGroup::refusals() const { return distinctIn(moves, &MoveVerdict::refusals); }
 
 std::vector<std::string> MoveGroup::assumptions() const {
-  return distinctIn(moves, &Move::assumptions);
+  return distinctIn(moves, &MoveVerdict::assumptions);
 }
 
-std::vector<FlagOffer> MoveGroup::offers() const { return distinctIn(moves, &Move::offers); }
+std::vector<FlagOffer> MoveGroup::offers() const { return distinctIn(moves, &MoveVerdict::offers); }
 
 std::vector<std::string> MoveGroup::takenAlong() const {
   std::vector<std::string> names;
   for (const Move& move : moves) {
-    if (move.isHelper) names.push_back(move.method->qualifiedName());
+    if (move.asked.isHelper) names.push_back(move.asked.method->qualifiedName());
   }
-  for (const Companion& companion : companions) {
-    if (companion.isMember()) names.push_back(companion.symbol->qualifiedName());
+  for (const MovedDependency& dependency : dependencies) {
+    if (dependency.isMember()) names.push_back(dependency.symbol->qualifiedName());
   }
   for (const MovedField& field : fields) names.push_back(field.symbol->qualifiedName());
   return names;
 }
 
 bool MoveGroup::isRefined() const {
-  return !companions.empty() || anyOf(moves, [](const Move& move) {
-    return move.isHelper || !move.passedValues().empty() || !move.equivalents.empty() ||
-           !move.route.tail.empty() || move.route.kind == RouteKind::Holder;
+  return !dependencies.empty() || anyOf(moves, [](const Move& move) {
+    return move.asked.isHelper || !move.passedValues().empty() ||
+           !move.decided.equivalents.empty() || !move.decided.route.tail.empty() ||
+           move.decided.route.kind == RouteKind::Holder;
   });
 }
 

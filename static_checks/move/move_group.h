@@ -9,9 +9,9 @@
 
 namespace rehome {
 
-/// A type, a constant or a file's own function that only moved code uses. Its text travels as it
-/// is: a member's into the target, and any other to wherever the definitions go.
-struct Companion {
+/// A type, a constant or a file-local function that only moved code uses. Its text is copied
+/// unchanged: a member of the host into the target, and any other to where the definitions go.
+struct MovedDependency {
   const Symbol* symbol = nullptr;
   Span extent;
   const FunctionFacts* definition = nullptr;  ///< Of a static data member, outside its class.
@@ -28,26 +28,31 @@ struct FieldInitialiser {
   const FunctionFacts* constructor = nullptr;
   Span whole;      ///< `rate_(a, b)`
   Span arguments;  ///< `a, b`
+
+  /// The names in its arguments.
+  std::vector<const Use*> uses() const;
 };
 
 struct MovedField {
   const Symbol* symbol = nullptr;
   const FunctionFacts* declaration = nullptr;
-  const Symbol* way = nullptr;  ///< The host's field that holds the target.
+  const Symbol* targetField = nullptr;  ///< The host's field that holds the target.
   Access access = Access::Private;
   std::vector<FieldInitialiser> initialisers;
-  /// They all give one constant, which becomes the member's own initialiser. Otherwise each
-  /// constructor sets the field, through `setter` if that has a name.
+  /// True if every constructor gives it the same constant, which becomes its default member
+  /// initialiser. Otherwise each constructor assigns it, through `setter` if that is not empty.
   bool isConstant = false;
   std::string setter;
+  std::vector<Reference> movedUses;  ///< In code that moves.
   std::vector<Reference> otherUses;  ///< In code that stays.
 };
 
 struct MoveGroup {
   std::vector<Move> moves;  ///< Those that were asked for come first.
-  std::vector<Companion> companions;
+  std::vector<MovedDependency> dependencies;
   std::vector<MovedField> fields;
   std::string file;  ///< Where the user wants the definitions.
+  MovePlacement placement;
 
   /// A group that was stopped before any method could be checked.
   static MoveGroup refusedFor(const Refusal& refusal);
@@ -62,7 +67,7 @@ struct MoveGroup {
   Refusals refusals() const;
   std::vector<std::string> assumptions() const;
   std::vector<FlagOffer> offers() const;
-  /// The qualified names of all that comes along unasked, but for a file's own declarations.
+  /// The qualified names of the members that move without having been asked for.
   std::vector<std::string> takenAlong() const;
   /// True if MoveOptions::plainest would give another edit.
   bool isRefined() const;

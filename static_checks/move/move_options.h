@@ -1,6 +1,7 @@
 // What a user may ask of a move, beyond its methods and its target.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +19,22 @@ struct Mapping {
   std::string to;
 };
 
+/// Where a move puts what it adds. Positions count from 0, and wrap around after the last.
+struct MovePlacement {
+  /// Names to try for the host parameter. By default it is named after its class.
+  std::vector<std::string> hostNames;
+  /// Its position among the parameters that have no default value.
+  std::size_t hostPosition = 0;
+  /// Which of the target's methods with the same access the declaration follows; by default the
+  /// last.
+  std::optional<std::size_t> declarationAfter;
+  /// Which of the target's definitions in its source file the definition follows; by default the
+  /// last.
+  std::optional<std::size_t> definitionAfter;
+  /// Refuse a definition that cannot join the target's others, rather than leave it where it is.
+  bool mustJoinTarget = false;
+};
+
 struct MoveOptions {
   std::optional<RouteKind> route;
   std::string via;
@@ -33,23 +50,24 @@ struct MoveOptions {
   std::vector<std::string> fields;  ///< If empty, those that only the moved code uses.
   std::vector<Mapping> mappings;
   bool assumeNonNull = false;
-  bool passHost = false;  ///< Even where one or two of its values would do.
+  bool passHost = false;  ///< Pass the host even where one or two of its values would do.
   std::string file;       ///< For the definitions, relative to the root.
   std::optional<Access> access;
   bool bestEffort = false;  ///< A refused move still gets a patch, for a person to finish.
 
-  /// The plain strategy, for when a neater one fails: it sees through no accessor, and takes no
-  /// chain or holder of its own accord.
-  bool literal = false;
-  /// For seeding, where the result must not look moved. The host parameter's name and place, and
-  /// the method's places in its class and its file, are drawn from this number; no value is passed
-  /// in.
-  std::optional<Hash> disguise;
+  MovePlacement placement;
 
-  /// The same request without anything that rehome adds for neatness.
+  /// False if callers may not pass in a member's value even where the target cannot reach it.
+  bool mayPassValues = true;
+  /// Calls of accessors stay as they are, and no route through a chain or a back reference is tried
+  /// unless it is asked for.
+  bool directOnly = false;
+
+  /// The fallback for when a neater edit fails: the methods move alone, take the host itself as a
+  /// parameter, and keep their calls of accessors.
   MoveOptions plainest() const {
     MoveOptions plain = *this;
-    plain.alone = plain.passHost = plain.literal = true;
+    plain.alone = plain.passHost = plain.directOnly = true;
     return plain;
   }
 };

@@ -1,4 +1,4 @@
-// Data members that go with the methods, which needs each host to have exactly one target.
+// Fields that move with the methods. That is possible only if each host owns exactly one target.
 #pragma once
 
 #include <optional>
@@ -13,15 +13,16 @@ namespace rehome {
 std::vector<SymbolId> chooseFields(MoveGroup& group, const MoveOptions& options,
                                    const Evidence& evidence);
 
-/// Settles their initialisers and their other uses. The first move gets the refusals.
-void checkFields(MoveGroup& group, const MoveOptions& options, const Evidence& evidence);
+/// Sorts the uses of each field, and decides its access and how it is initialised.
+void decideFields(MoveGroup& group, const MoveOptions& options, const Evidence& evidence);
 
-/// The host must own its one target, which nothing may replace, share or lay out by hand.
-void checkOwnership(Move& move, const Symbol& way, const Evidence& evidence);
+/// True if nothing uses the field but the group's methods, its accessors and its initialisers.
+bool isUsedOnlyByGroup(const Symbol& field, const MoveGroup& group, const Evidence& evidence);
 
-/// --with-field, if the member is a field that nothing but moved code uses.
-std::optional<FlagOffer> fieldOffer(const Symbol& member, const Move& move,
-                                    const Evidence& evidence);
+/// True if it does not matter when during construction the name is evaluated.
+bool isPureInInitialiser(const Use& use, const FactBase& facts);
+/// True if it also has the same value for every object.
+bool namesConstant(const Use& use, const FactBase& facts);
 
 /// `rate_(a, b)`, if the reference is such an entry of a constructor's list.
 std::optional<FieldInitialiser> initialiserAt(const Reference& reference, const Evidence& evidence);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/expressions.h"
+#include "index/syntax/written_name.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -56,7 +58,8 @@ std::vector<ReceiverUse> occurrencesOf(const Route& route, const FunctionFacts& 
     const auto rest = text.tokensIn({token.offset, function.body.end});
     const std::size_t count = wanted.tokens().size();
     if (root == nullptr || root->receiver == Receiver::Object || rest.size() <= count ||
-        text.tokenBefore(token.offset) == "::" || isOneOf(rest[count].text, {"(", "::"}) ||
+        writtenNameAtOffset(text, token.offset).isQualified() ||
+        isOneOf(rest[count].text, {"(", "::"}) ||
         !std::equal(wanted.tokens().begin(), wanted.tokens().end(), rest.begin(), sameText))
       continue;
     ReceiverUse one{root, {root->begin, rest[count - 1].end()}};
@@ -75,23 +78,20 @@ std::vector<ReceiverUse> occurrencesOf(const Route& route, const FunctionFacts& 
 
 /// The type of an expression that the body does not hold, from the declarations of its last name.
 TypeFacts guessedType(const SourceText& expression, const Move& move, const Evidence& evidence) {
-  std::size_t last = expression.tokens().size() - 1;
-  while (isOneOf(expression[last].text, {")", "]"})) last = expression.partner(last) - 1;
-  const std::string_view name = expression[last].text;
+  const std::string_view name = lastNameIn(expression);
   for (const SharedFacts& unit : evidence.facts.units()) {
     for (const Symbol& known : unit->symbols) {
-      if (known.type.classId == move.target->id && known.name == name) return known.type;
+      if (known.type.classId == move.asked.target->id && known.name == name) return known.type;
     }
   }
-  TypeFacts type{.classId = move.target->id, .holding = Holding::Reference};
-  // A caller's own variable leaves no facts. A wrong guess does not compile, and is refused.
-  for (const Reference& reference : evidence.facts.referencesTo(move.method->id)) {
-    for (const Token& token :
-         evidence.text(reference.from->file).tokensIn(reference.from->extent)) {
-      if (token == name && (name == "this" || (&token)[1] == "->" ||
-                            ((&token)[-1] == "*" && (&token)[-2] == move.target->name)))
-        type.holding = Holding::Pointer;
-    }
+  TypeFacts type{.classId = move.asked.target->id, .holding = Holding::Reference};
+  // A caller's local variable leaves no facts, so its tokens must tell. The verifier refuses a
+  // wrong guess, which does not compile.
+  for (const Reference& reference : evidence.facts.referencesTo(move.asked.method->id)) {
+    const auto caller = evidence.text(reference.from->file).tokensIn(reference.from->extent);
+    if (name == "this" ? contains(caller, name)
+                       : usesAsPointer(caller, name, move.asked.target->name))
+      type.holding = Holding::Pointer;
   }
   return type;
 }
@@ -105,27 +105,8 @@ Span spanOfUse(const Use& use, const SourceText& text) {
 }
 
 const Use* memberAfter(Span span, const FunctionFacts& function, const SourceText& text) {
-  const std::size_t dot = text.indexAt(span.end);
-  return isOneOf(text[dot].text, {".", "->"}) ? useNamedAt(text[dot + 1].offset, function)
-                                              : nullptr;
-}
-
-Taking takingOf(Span expression, const SourceText& text) {
-  std::size_t before = text.indexAt(expression.begin) - 1;
-  const std::size_t after = text.indexAt(expression.end);
-  if (isOneOf(text[before].text, {"(", "{"}) &&
-      isOneOf(text[before - 1].text, {"if", "while", "switch"}))
-    return Taking::ByValue;
-  const auto computes = [](const Token& token) {
-    return isOneOf(token.text, {"+", "-", "*", "/", "%", "<", ">", "<=", ">=", "==", "!=", "&&",
-                                "||", "!", "->", "[", "+=", "-=", "return"});
-  };
-  if (computes(text[before]) || computes(text[after]) || text[after] == "?") return Taking::ByValue;
-  while (text[before] == "(" && isOneOf(text[before - 1].text, {"(", "="})) --before;
-  if (!isOneOf(text[before].text, {"=", "(", "{"}) || !text[before - 1].isName())
-    return Taking::MaybeReference;
-  if (isOneOf(text[before - 2].text, {"&", "&&"})) return Taking::ByReference;
-  return text[before] == "=" && text[before - 2] != ")" ? Taking::ByValue : Taking::MaybeReference;
+  const auto access = memberAccessAt(text, span.end);
+  return access ? useNamedAt(text[access->member].offset, function) : nullptr;
 }
 
 std::optional<Span> soleExpressionOf(const Symbol& method, const Evidence& evidence) {
@@ -133,15 +114,9 @@ std::optional<Span> soleExpressionOf(const Symbol& method, const Evidence& evide
   if (body == nullptr || !method.isFunction() || !method.isInstanceMember() ||
       method.traits.isVirtual || method.traits.isTemplate || body->traits.isFromMacro)
     return std::nullopt;
-  const SourceText& text = evidence.text(body->file);
-  const auto tokens = text.tokensIn(body->body);
   const auto isMacro = [&](const MacroUse& macro) { return body->body.contains(macro.span); };
-  if (tokens.size() < 4 || tokens[0] != "{" || tokens[tokens.size() - 2] != ";" ||
-      std::count(tokens.begin(), tokens.end(), ";") != 1 ||
-      anyOf(tokens, [](const Token& token) { return token.inDirective; }) ||
-      anyOf(evidence.facts.file(body->file)->macros, isMacro))
-    return std::nullopt;
-  return Span{tokens[tokens[1] == "return" ? 2 : 1].offset, tokens[tokens.size() - 3].end()};
+  if (anyOf(evidence.facts.file(body->file)->macros, isMacro)) return std::nullopt;
+  return soleExpressionIn(evidence.text(body->file).tokensIn(body->body));
 }
 
 bool leadsToReceiver(const Symbol& method, const Route& route, const Evidence& evidence) {
@@ -177,7 +152,7 @@ std::vector<ReceiverUse> receiverUsesIn(const FunctionFacts& function, const Rou
 }
 
 std::vector<Route> chainRoutes(const Move& move, const Evidence& evidence) {
-  const FunctionFacts& body = *move.definition;
+  const FunctionFacts& body = *move.found.definition;
   const SourceText& text = evidence.text(body.file);
   std::vector<Route> routes;
   for (const Use& root : body.uses) {
@@ -186,14 +161,14 @@ std::vector<Route> chainRoutes(const Move& move, const Evidence& evidence) {
     const SymbolId field = root.isOnThis() ? fieldReadBy(root, evidence.facts) : 0;
     const TypeFacts& start = typeOfUse(root, body, evidence.facts);
     const bool isCopy = start.holding == Holding::Value || start.holding == Holding::SmartPointer;
-    if ((isParameter ? isCopy : field == 0) || start.classId == move.target->id) continue;
+    if ((isParameter ? isCopy : field == 0) || start.classId == move.asked.target->id) continue;
     Route route{
         isParameter ? RouteKind::Parameter : RouteKind::Field, "", {}, root.parameter, field};
     const Span own = spanOfUse(root, text);
     Span span = own;
-    while (route.type.classId != move.target->id && route.links.size() < kLongestChain) {
+    while (route.type.classId != move.asked.target->id && route.links.size() < kLongestChain) {
       const Use* next = memberAfter(span, body, text);
-      // Any other arrow is an operator, which may lead anywhere.
+      // An arrow after anything but a pointer is an overloaded operator, which may lead anywhere.
       const bool isPointer = (route.links.empty() ? start : route.type).isPointerLike();
       if (next == nullptr || fieldReadBy(*next, evidence.facts) == 0 ||
           (text.tokenAt(span.end) == "->") != isPointer)
@@ -202,7 +177,8 @@ std::vector<Route> chainRoutes(const Move& move, const Evidence& evidence) {
       route.type = evidence.symbol(fieldReadBy(*next, evidence.facts)).type;
       span.end = spanOfUse(*next, text).end;
     }
-    if (route.type.classId != move.target->id || memberAfter(span, body, text) == nullptr) continue;
+    if (route.type.classId != move.asked.target->id || memberAfter(span, body, text) == nullptr)
+      continue;
     for (const Token& token : text.tokensIn({own.end, span.end})) route.tail += token.text;
     route.via = (isParameter ? body.parameters[root.parameter].name : evidence.symbol(field).name) +
                 route.tail;
@@ -219,9 +195,10 @@ std::optional<Route> givenRoute(Move& move, const std::string& expression,
   if (dereferences) written = trim(written.substr(1));
   if (written.starts_with("this->")) written.remove_prefix(std::string_view("this->").size());
   const SourceText text{std::string(written)};
-  const FunctionFacts& body = *move.definition;
+  const FunctionFacts& body = *move.found.definition;
   const auto refuse = [&](const std::string& cause) {
-    move.refuse(RefusalCode::NoRoute, body.file, body.line, fmt::format("`{}` {}", written, cause));
+    move.verdict.refuse(RefusalCode::NoRoute, body.file, body.line,
+                        fmt::format("`{}` {}", written, cause));
     return std::nullopt;
   };
   if (!text[0].isName() && text[0] != "this") return refuse("does not start with a name");
@@ -229,20 +206,20 @@ std::optional<Route> givenRoute(Move& move, const std::string& expression,
     return findIf(body.parameters, [&](const Parameter& one) { return token == one.name; });
   };
   for (std::size_t i = 1; i < text.tokens().size(); ++i) {
-    if (!isOneOf(text[i - 1].text, {".", "->", "::"}) &&
+    if (!followsAccessOrScope(text, i) &&
         (parameterNamed(text[i]) != nullptr || contains(body.locals, text[i].text)))
       return refuse(fmt::format("uses {}, which the callers do not have", text[i].text));
   }
   if (contains(body.locals, text[0].text)) return refuse("starts at a local variable");
 
   Route route{.kind = RouteKind::Expression, .via = std::string(written), .isGiven = true};
-  const auto members = membersNamed(move.host->id, text[0].text, evidence.facts);
+  const auto members = membersNamed(move.asked.host->id, text[0].text, evidence.facts);
   if (const Parameter* parameter = parameterNamed(text[0])) {
     route.kind = RouteKind::Parameter;
     route.parameter = std::size_t(parameter - body.parameters.data());
     route.type = parameter->type;
   } else if (!members.empty() && members[0]->isInstanceMember() &&
-             move.method->isInstanceMember()) {
+             move.asked.method->isInstanceMember()) {
     route.kind = RouteKind::Field;
     route.field = members[0]->id;
     route.type = members[0]->type;
@@ -257,11 +234,13 @@ std::optional<Route> givenRoute(Move& move, const std::string& expression,
       return refuse("gives a copy, and each use in the body has its own");
   }
   if (dereferences && !route.type.isPointerLike()) route.type.holding = Holding::Pointer;
-  if (route.type.classId != move.target->id) return refuse("is no " + move.target->name);
+  if (route.type.classId != move.asked.target->id)
+    return refuse("is no " + move.asked.target->name);
   return route;
 }
 
-const Use* holderOfCall(const Reference& reference, const Move& move, const Evidence& evidence) {
+const Use* backReferenceOfCall(const Reference& reference, const Move& move,
+                               const Evidence& evidence) {
   if (reference.call == nullptr || reference.call->receiver.form != Form::Postfix) return nullptr;
   const SourceText& text = evidence.text(reference.from->file);
   return findIf(reference.from->uses, [&](const Use& use) {
@@ -269,23 +248,24 @@ const Use* holderOfCall(const Reference& reference, const Move& move, const Evid
         spanOfUse(use, text).end != reference.call->receiver.span.end)
       return false;
     const Symbol& field = evidence.symbol(fieldReadBy(use, evidence.facts));
-    return field.type.classId == move.host->id && use.objectClass == move.target->id &&
-           canAccess(field, move.target->id, move.target->id, evidence.facts);
+    return field.type.classId == move.asked.host->id && use.objectClass == move.asked.target->id &&
+           canAccess(field, move.asked.target->id, move.asked.target->id, evidence.facts);
   });
 }
 
 std::optional<Route> holderRoute(const Move& move, const Evidence& evidence) {
-  if (!move.method->isInstanceMember() || move.keepsForwarder()) return std::nullopt;
+  if (!move.asked.method->isInstanceMember() || move.keepsForwarder()) return std::nullopt;
   std::vector<SymbolId> fields;
-  for (const Reference& reference : evidence.facts.referencesTo(move.method->id)) {
-    const Move* caller = move.fellow(reference.from->symbol);
+  for (const Reference& reference : evidence.facts.referencesTo(move.asked.method->id)) {
+    const Move* caller = move.moveOf(reference.from->symbol);
     if (caller == nullptr) {
-      const Use* holder = holderOfCall(reference, move, evidence);
-      fields.push_back(holder != nullptr ? fieldReadBy(*holder, evidence.facts) : 0);
+      const Use* backReference = backReferenceOfCall(reference, move, evidence);
+      fields.push_back(backReference != nullptr ? fieldReadBy(*backReference, evidence.facts) : 0);
     } else if (!reference.use->isOnThis() || reference.call == nullptr) {
       return std::nullopt;
-    } else if (caller != &move && caller->isSettled) {
-      fields.push_back(caller->route.kind == RouteKind::Holder ? caller->route.field : 0);
+    } else if (caller != &move && caller->decided.hasRoute) {
+      fields.push_back(caller->decided.route.kind == RouteKind::Holder ? caller->decided.route.field
+                                                                       : 0);
     }
   }
   sortUnique(fields);

@@ -1,4 +1,4 @@
-// The ways from a call to the object that becomes `this`, and where a body spells them.
+// The routes from a call to the receiver, and where a body spells the receiver.
 #pragma once
 
 #include <optional>
@@ -15,14 +15,6 @@ Span spanOfUse(const Use& use, const SourceText& text);
 /// The use of the member that follows the span after a dot or an arrow; else null.
 const Use* memberAfter(Span span, const FunctionFacts& function, const SourceText& text);
 
-/// How the text around an expression takes it, where a variable would stand in for a result.
-enum class Taking : std::uint8_t {
-  ByValue,         ///< As an operand, a condition or a return value.
-  MaybeReference,  ///< As an argument, for one.
-  ByReference,     ///< It initialises a named reference.
-};
-Taking takingOf(Span expression, const SourceText& text);
-
 /// If the method is one of the host's, and only returns or calls something: that expression.
 std::optional<Span> soleExpressionOf(const Symbol& method, const Evidence& evidence);
 
@@ -36,13 +28,15 @@ std::vector<ReceiverUse> receiverUsesIn(const FunctionFacts& function, const Rou
 /// target, such as `order.customer().address`.
 std::vector<Route> chainRoutes(const Move& move, const Evidence& evidence);
 
-/// The user's expression. It starts at a parameter or at a member of the host, or else each caller
-/// evaluates it as it stands. Nothing, after a refusal, if it cannot lead to the target.
+/// The route for --receiver. The expression starts at a parameter or at a member of the host, or
+/// else each caller evaluates it as it stands. If it cannot lead to the target, the move is
+/// refused.
 std::optional<Route> givenRoute(Move& move, const std::string& expression,
                                 const Evidence& evidence);
 
 /// In `car.engine.f()`, the use of `engine` if that is a field of the target; else null.
-const Use* holderOfCall(const Reference& reference, const Move& move, const Evidence& evidence);
+const Use* backReferenceOfCall(const Reference& reference, const Move& move,
+                               const Evidence& evidence);
 
 /// The route for a method that is only ever called on one field of the target.
 std::optional<Route> holderRoute(const Move& move, const Evidence& evidence);

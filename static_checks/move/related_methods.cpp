@@ -8,7 +8,7 @@
 namespace rehome {
 namespace {
 
-constexpr std::size_t kMostPeers = 5;
+constexpr std::size_t kMostRelatedMethods = 5;
 
 /// The host's methods that the body calls, but for accessors.
 std::vector<SymbolId> ownCalleesOf(const FunctionFacts& body, const FactBase& facts) {
@@ -22,7 +22,7 @@ std::vector<SymbolId> ownCalleesOf(const FunctionFacts& body, const FactBase& fa
   return callees;
 }
 
-bool areTied(const FunctionFacts& a, const FunctionFacts& b, const FactBase& facts) {
+bool areRelated(const FunctionFacts& a, const FunctionFacts& b, const FactBase& facts) {
   const auto ofA = ownCalleesOf(a, facts);
   const auto ofB = ownCalleesOf(b, facts);
   return facts.symbol(a.symbol).name == facts.symbol(b.symbol).name || contains(ofA, b.symbol) ||
@@ -32,7 +32,7 @@ bool areTied(const FunctionFacts& a, const FunctionFacts& b, const FactBase& fac
 }
 
 /// True if the body works on the target, and of the host needs only helpers and the group.
-bool isDrawnTo(SymbolId target, const FunctionFacts& body, const std::vector<SymbolId>& group,
+bool belongsIn(SymbolId target, const FunctionFacts& body, const std::vector<SymbolId>& group,
                const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
   return anyOf(receiverRoutes(body, facts), [&](const Route& route) {
@@ -63,9 +63,9 @@ std::vector<SymbolId> relatedMethodsOf(SymbolId method, SymbolId target,
   for (std::size_t i = 0; i < group.size(); ++i) {
     for (const SymbolId id : host->members) {
       const FunctionFacts* body = facts.definitionOf(id);
-      if (body != nullptr && group.size() <= kMostPeers && !contains(group, id) &&
-          areTied(*facts.definitionOf(group[i]), *body, facts) &&
-          isDrawnTo(target, *body, group, evidence) && !whyFiltered(*body, evidence, ignored))
+      if (body != nullptr && group.size() <= kMostRelatedMethods && !contains(group, id) &&
+          areRelated(*facts.definitionOf(group[i]), *body, facts) &&
+          belongsIn(target, *body, group, evidence) && !whyFiltered(*body, evidence, ignored))
         group.push_back(id);
     }
   }

@@ -7,9 +7,9 @@
 
 namespace rehome {
 
-/// The host's methods that belong with this one in the target: they need nothing else of the host,
-/// and are tied to it by their name, by a call or by a private helper. `ignored` is as for the
-/// filter.
+/// The host's other methods that belong in the target too. They need nothing else of the host, and
+/// are overloads, callers or callees of `method` or share a private helper with it. Those that
+/// match an `ignored` pattern are left out.
 std::vector<SymbolId> relatedMethodsOf(SymbolId method, SymbolId target,
                                        const std::vector<std::string>& ignored,
                                        const Evidence& evidence);

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <functional>
+#include <optional>
 
-#include "static_checks/move/checks.h"
+#include "static_checks/move/checks/checks.h"
+#include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/equivalents.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
@@ -15,9 +16,9 @@ namespace rehome {
 namespace {
 
 bool usesMovedField(const Move& move, const FactBase& facts) {
-  return anyOf(move.definition->uses, [&](const Use& use) {
+  return anyOf(move.found.definition->uses, [&](const Use& use) {
     const Symbol& used = facts.symbol(use.symbol);
-    return use.isOnThis() && used.kind == SymbolKind::Field && used.parent == move.host->id &&
+    return use.isOnThis() && used.kind == SymbolKind::Field && used.parent == move.asked.host->id &&
            move.carries(used);
   });
 }
@@ -30,58 +31,61 @@ bool worksOn(const Route& route, const Move& move, const MoveOptions& options,
     return route.kind != RouteKind::Field || !one.isPointer || route.isGiven ||
            one.use->role != Role::Other;
   };
-  return anyOf(receiverUsesIn(*move.definition, route, evidence), isFollowed) ||
-         anyOf(move.definition->uses, [&](const Use& use) {
+  return anyOf(receiverUsesIn(*move.found.definition, route, evidence), isFollowed) ||
+         anyOf(move.found.definition->uses, [&](const Use& use) {
            if (!use.isOnThis()) return false;
-           const Move* callee = move.fellow(use.symbol);
+           const Move* callee = move.moveOf(use.symbol);
            if (callee == nullptr)
-             return !options.literal &&
+             return !options.directOnly &&
                     forwardedTo(evidence.symbol(use.symbol), route, evidence) != 0;
            return callee != &move && route.kind != RouteKind::Parameter &&
-                  callee->route.kind == route.kind && callee->route.via == route.via;
+                  callee->decided.route.kind == route.kind &&
+                  callee->decided.route.via == route.via;
          });
 }
 
-/// The routes that only rehome's own insight finds: a pointer that just accessors or other moved
-/// methods follow, and chains.
+/// The routes whose receiver the body does not use directly: a field that only accessors or other
+/// moved methods dereference, and chains such as `order.customer().address`.
 std::vector<Route> indirectRoutes(const Move& move, const MoveOptions& options,
                                   const Evidence& evidence) {
   std::vector<Route> routes;
-  const ClassFacts* host = evidence.facts.classFacts(move.host->id);
-  if (host != nullptr && move.method->isInstanceMember()) {
+  const ClassFacts* host = evidence.facts.classFacts(move.asked.host->id);
+  if (host != nullptr && move.asked.method->isInstanceMember()) {
     std::vector<SymbolId> fields = host->members;
-    for (const Use& use : move.definition->uses) {
+    for (const Use& use : move.found.definition->uses) {
       if (use.isOnThis())
         fields.push_back(fieldBehind(evidence.symbol(use.symbol), evidence.facts));
     }
     for (const SymbolId id : fields) {
       const Symbol& field = evidence.symbol(id);
-      if (field.kind == SymbolKind::Field && field.type.classId == move.target->id)
+      if (field.kind == SymbolKind::Field && field.type.classId == move.asked.target->id)
         routes.push_back({RouteKind::Field, field.name, field.type, 0, id});
     }
   }
   for (const Move& other : move.group->moves) {
-    const bool isHosts = other.route.kind == RouteKind::Field && other.host == move.host &&
-                         move.method->isInstanceMember();
-    if (other.method != move.method && (isHosts || other.route.kind == RouteKind::Expression))
-      routes.push_back(other.route);
+    const bool isHosts = other.decided.route.kind == RouteKind::Field &&
+                         other.asked.host == move.asked.host &&
+                         move.asked.method->isInstanceMember();
+    if (other.asked.method != move.asked.method &&
+        (isHosts || other.decided.route.kind == RouteKind::Expression))
+      routes.push_back(other.decided.route);
   }
-  const bool isWanted = !move.isHelper && (options.assumeNonNull || !options.via.empty());
+  const bool isWanted = !move.asked.isHelper && (options.assumeNonNull || !options.via.empty());
   std::erase_if(routes, [&](const Route& route) {
     return !isWanted && !worksOn(route, move, options, evidence);
   });
-  if (!options.literal) append(routes, chainRoutes(move, evidence));
+  if (!options.directOnly) append(routes, chainRoutes(move, evidence));
   return routes;
 }
 
 bool isCalledOnlyByTarget(const Move& move, const MoveOptions& options, const Evidence& evidence) {
-  auto references = evidence.facts.referencesTo(move.method->id);
+  auto references = evidence.facts.referencesTo(move.asked.method->id);
   std::erase_if(references,
-                [&](const Reference& one) { return one.from->symbol == move.method->id; });
+                [&](const Reference& one) { return one.from->symbol == move.asked.method->id; });
   return (!references.empty() || !options.mappings.empty()) && !move.keepsForwarder() &&
          allOf(references, [&](const Reference& one) {
-           return move.fellow(one.from->symbol) != nullptr ||
-                  (one.from->owner == move.target->id && !one.from->traits.isFriend);
+           return move.moveOf(one.from->symbol) != nullptr ||
+                  (one.from->owner == move.asked.target->id && !one.from->traits.isFriend);
          });
 }
 
@@ -89,11 +93,11 @@ bool isCalledOnlyByTarget(const Move& move, const MoveOptions& options, const Ev
 std::vector<Route> routesOf(Move& move, const MoveOptions& options, const Evidence& evidence) {
   const auto& fields = move.group->fields;
   if (!fields.empty() && (usesMovedField(move, evidence.facts) ||
-                          (!move.isHelper && move.method->isInstanceMember()))) {
-    const Symbol& way = *fields.front().way;
-    return {{RouteKind::Field, way.name, way.type, 0, way.id}};
+                          (!move.asked.isHelper && move.asked.method->isInstanceMember()))) {
+    const Symbol& targetField = *fields.front().targetField;
+    return {{RouteKind::Field, targetField.name, targetField.type, 0, targetField.id}};
   }
-  if (!options.receiver.empty() && !move.isHelper) {
+  if (!options.receiver.empty() && !move.asked.isHelper) {
     const auto given = givenRoute(move, options.receiver, evidence);
     return given ? std::vector{*given} : std::vector<Route>();
   }
@@ -103,97 +107,86 @@ std::vector<Route> routesOf(Move& move, const MoveOptions& options, const Eviden
           return one.to == "this" && one.from == route.via;
         });
     return isTargetItself ||
-           (!move.isHelper && ((options.route && route.kind != *options.route) ||
-                               (!options.via.empty() && route.via != options.via)));
+           (!move.asked.isHelper && ((options.route && route.kind != *options.route) ||
+                                     (!options.via.empty() && route.via != options.via)));
   };
-  std::vector<Route> routes = receiverRoutes(*move.definition, evidence.facts);
+  std::vector<Route> routes = receiverRoutes(*move.found.definition, evidence.facts);
   std::erase_if(routes, [&](const Route& route) {
-    return route.type.classId != move.target->id || isRuledOut(route) ||
-           (move.isHelper && !worksOn(route, move, options, evidence));
+    return route.type.classId != move.asked.target->id || isRuledOut(route) ||
+           (move.asked.isHelper && !worksOn(route, move, options, evidence));
   });
-  // A hazard on a receiver is for the user to weigh: a static method is not what they asked for.
-  if (!routes.empty() && !move.isHelper) return routes;
+  // If a receiver exists, its hazards are reported. Falling back to a static method would surprise
+  // the user.
+  if (!routes.empty() && !move.asked.isHelper) return routes;
   for (const Route& route : indirectRoutes(move, options, evidence)) {
     if (!anyOf(routes, [&](const Route& known) {
           return known.kind == route.kind && known.via == route.via;
         }))
       routes.push_back(route);
   }
-  const bool mayHold = !options.literal || options.route == RouteKind::Holder;
-  if (const auto holder = mayHold ? holderRoute(move, evidence) : std::nullopt)
-    routes.push_back(*holder);
+  const bool mayUseBackReference = !options.directOnly || options.route == RouteKind::Holder;
+  if (const auto route = mayUseBackReference ? holderRoute(move, evidence) : std::nullopt)
+    routes.push_back(*route);
   if (isCalledOnlyByTarget(move, options, evidence)) routes.push_back({RouteKind::Caller});
   routes.push_back({RouteKind::Static});
   std::erase_if(routes, isRuledOut);
   return routes;
 }
 
-bool callersHaveObjects(const Move& move, const Evidence& evidence) {
-  return allOf(evidence.facts.referencesTo(move.method->id), [&](const Reference& one) {
-    const Symbol& caller = evidence.symbol(one.from->symbol);
-    const Move* moved = move.fellow(caller.id);
-    const bool hasObject = moved != nullptr ? moved == &move || !moved->isStatic
-                                            : caller.isInstanceMember() ||
-                                                  caller.kind == SymbolKind::Destructor ||
-                                                  caller.kind == SymbolKind::Constructor;
-    // A lambda may not have captured `this`, and an initialiser may run before the object exists.
-    return hasObject && one.from->body.contains(one.use->name) &&
-           !isInLambda(*one.from, one.use->name.begin);
-  });
-}
-
-Move finish(Move move, const MoveOptions& options, const Evidence& evidence) {
-  checkHostState(move, options, evidence);
-  settleConstness(move, evidence);
-  checkBody(move, evidence);
-  checkReachability(move, evidence);
-  checkCallers(move, options, evidence);
-  checkName(move, evidence);
-  offerMappings(move, evidence);
+/// The steps whose outcome depends on whether the host or its values are passed, and then the
+/// checks.
+Move completed(Move move, const MoveOptions& options, const Evidence& evidence) {
+  decideHostAccess(move, options, evidence);
+  decideConstness(move, evidence);
+  decideCallSites(move, evidence);
+  decideAccess(move, evidence);
+  checkHazards(move, evidence, move.verdict);
+  offerMappings(move, evidence, move.verdict);
   return move;
 }
 
-Move checkRoute(Move move, const Route& route, const MoveOptions& options,
-                const Evidence& evidence) {
-  move.route = route;
-  move.isSettled = true;
-  move.isStatic = route.kind == RouteKind::Static ||
-                  (route.kind == RouteKind::Caller &&
-                   (!move.method->isInstanceMember() || !callersHaveObjects(move, evidence)));
-  if (route.kind == RouteKind::Holder) move.holder = route.field;
-  checkEquivalents(move, options, evidence);
-  if (route.hasReceiver()) checkReceiver(move, options, evidence);
-  Move withHost = finish(move, options, evidence);
-  const bool mayPass =
-      !options.passHost && options.widening == Widening::None && !move.disguise && move.holder == 0;
-  if (!mayPass || (!withHost.passesHost() && withHost.refusals.empty()) ||
-      !passValuesOnly(move, evidence))
+Move tryRoute(Move move, const Route& route, const MoveOptions& options, const Evidence& evidence) {
+  decideRoute(move, route, evidence);
+  findReceivers(move, evidence);
+  decideEquivalents(move, options, evidence);
+  findUsesForCallees(move, evidence);
+  decideNullTests(move, evidence);
+  decideDroppedParameter(move, evidence);
+  findDereferences(move, evidence);
+
+  // `f(rate)` is neater than `f(host)`, if it is safe and as many callers can supply the value.
+  Move withHost = completed(move, options, evidence);
+  const bool mayPass = options.mayPassValues && !options.passHost &&
+                       options.widening == Widening::None && move.decided.backReference == 0;
+  if (!mayPass || (!withHost.passesHost() && withHost.verdict.refusals.empty()) ||
+      !decideToPassValues(move, evidence))
     return withHost;
-  Move withValues = finish(std::move(move), options, evidence);
-  const bool servesAsMany =
-      withValues.sites.size() >= withHost.sites.size() || !withHost.refusals.empty();
-  return withValues.refusals.empty() && servesAsMany ? withValues : withHost;
+  Move withValues = completed(std::move(move), options, evidence);
+  const bool servesAsMany = withValues.decided.sites.size() >= withHost.decided.sites.size() ||
+                            !withHost.verdict.refusals.empty();
+  return withValues.verdict.refusals.empty() && servesAsMany ? withValues : withHost;
 }
 
 }  // namespace
 
-Move settleRoute(const Move& start, const MoveOptions& options, const Evidence& evidence) {
+Move chooseRoute(const Move& start, const MoveOptions& options, const Evidence& evidence) {
   Move move = start;
   std::optional<Move> best;
   for (const Route& route : routesOf(move, options, evidence)) {
-    Move tried = checkRoute(move, route, options, evidence);
-    if (tried.refusals.empty()) return tried;
-    if (!best || applicabilityOf(tried.refusals) < applicabilityOf(best->refusals))
+    Move tried = tryRoute(move, route, options, evidence);
+    if (tried.verdict.refusals.empty()) return tried;
+    if (!best || applicabilityOf(tried.verdict.refusals) < applicabilityOf(best->verdict.refusals))
       best = std::move(tried);
   }
   if (best) return *best;
-  if (!move.refusals.empty()) return move;
-  move.refuse(RefusalCode::NoRoute, move.definition->file, move.definition->line,
-              options.via.empty() ? fmt::format("no {} route leads to {}",
-                                                nameOf(options.route.value_or(RouteKind::Static)),
-                                                move.target->name)
-                                  : fmt::format("{} is no parameter or field that leads to {}",
-                                                options.via, move.target->name));
+  if (!move.verdict.refusals.empty()) return move;
+  move.verdict.refuse(
+      RefusalCode::NoRoute, move.found.definition->file, move.found.definition->line,
+      options.via.empty()
+          ? fmt::format("no {} route leads to {}",
+                        nameOf(options.route.value_or(RouteKind::Static)), move.asked.target->name)
+          : fmt::format("{} is no parameter or field that leads to {}", options.via,
+                        move.asked.target->name));
   return move;
 }
 

@@ -4,7 +4,8 @@
 
 namespace rehome {
 
-/// Tries the routes in order. Gives the first without an obstacle, else the one with the least.
-Move settleRoute(const Move& start, const MoveOptions& options, const Evidence& evidence);
+/// Describes and checks the move on each route in turn. Returns the first without a refusal, else
+/// the one whose refusals are the easiest to overcome.
+Move chooseRoute(const Move& start, const MoveOptions& options, const Evidence& evidence);
 
 }  // namespace rehome

@@ -16,7 +16,7 @@ enum class RouteKind : std::uint8_t {
   Field,       ///< h.f(x) becomes h.field.f(x)
   Caller,      ///< h.f(x), called only by T's methods, becomes a private T::f(h, x)
   Static,      ///< h.f(x) becomes T::f(h, x)
-  Holder,      ///< t.host.f(x) becomes t.f(x)
+  Holder,      ///< t.host.f(x) becomes t.f(x), whose body uses the back reference `host`
   Expression,  ///< h.f(x) becomes EXPRESSION.f(h, x), for an expression that the user gives
 };
 
@@ -39,7 +39,7 @@ struct Route {
     return kind == RouteKind::Parameter || kind == RouteKind::Field ||
            kind == RouteKind::Expression;
   }
-  /// True if only its text is known, and not its links.
+  /// True for a user's expression that is known only as text, and not member by member.
   bool isOpaque() const { return !tail.empty() && links.empty(); }
   /// True for a use of the parameter or field, directly or through an accessor.
   bool isReceiver(const Use& use, const FactBase& facts) const;

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include "index/syntax/capture_list.h"
 #include "index/syntax/directives.h"
-#include "static_checks/move/checks.h"
+#include "index/syntax/expressions.h"
+#include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -12,8 +14,13 @@ namespace {
 
 class BodyCheck {
  public:
-  BodyCheck(Move& move, const FunctionFacts& part, const Evidence& evidence)
-      : move_(move), part_(part), evidence_(evidence), text_(evidence.text(part.file)) {}
+  BodyCheck(const Move& move, const FunctionFacts& part, const Evidence& evidence,
+            MoveVerdict& verdict)
+      : move_(move),
+        part_(part),
+        evidence_(evidence),
+        verdict_(verdict),
+        text_(evidence.text(part.file)) {}
 
   void run() {
     checkDirectives();
@@ -25,7 +32,7 @@ class BodyCheck {
 
  private:
   void refuse(RefusalCode code, Offset offset, std::string subject) {
-    move_.refuse(code, part_.file, text_.lineOf(offset), std::move(subject));
+    verdict_.refuse(code, part_.file, text_.lineOf(offset), std::move(subject));
   }
 
   bool isRewritten(const Use& use) const {
@@ -46,18 +53,20 @@ class BodyCheck {
     }
     if (conditionalDepthAt(directives, part_.extent.end) != depth)
       refuse(RefusalCode::Directive, part_.extent.end, "#if");
-    // The declaration would come out from under its condition, unless its whole class is under it
-    // too.
-    const Symbol& target = *move_.target;
-    const int hostDepth =
-        move_.host->file == part_.file ? conditionalDepthAt(directives, move_.host->offset) : 0;
+    // A declaration under an #if would leave it, unless the host or the target is under it too.
+    const Symbol& target = *move_.asked.target;
+    const int hostDepth = move_.asked.host->file == part_.file
+                              ? conditionalDepthAt(directives, move_.asked.host->offset)
+                              : 0;
     const int targetDepth =
         target.file == part_.file ? conditionalDepthAt(directives, target.offset) : 0;
-    if (&part_ == move_.declaration && depth > std::max(hostDepth, targetDepth)) {
+    if (&part_ == move_.found.declaration && depth > std::max(hostDepth, targetDepth)) {
       refuse(RefusalCode::Directive, part_.nameOffset, "an #if that the target is not under");
     }
   }
 
+  /// `__func__`, `__LINE__` and source_location would give other values, which only diagnostics
+  /// may.
   void checkSelfDescription() {
     const auto isExcused = [&](Offset offset) {
       return anyOf(macrosAround(part_.file, offset, evidence_.facts),
@@ -109,8 +118,8 @@ class BodyCheck {
   }
 
   std::string_view rootName() const {
-    const std::string_view via = move_.route.via;
-    return via.substr(0, via.size() - std::min(via.size(), move_.route.tail.size()));
+    const std::string_view via = move_.decided.route.via;
+    return via.substr(0, via.size() - std::min(via.size(), move_.decided.route.tail.size()));
   }
 
   bool isMemberOf(const Symbol& owner, std::string_view name) const {
@@ -126,16 +135,17 @@ class BodyCheck {
     for (const BlindSpot& spot : evidence_.facts.blindSpots(part_.file)) {
       if (!part_.extent.contains(spot.offset) || move_.isDropped(spot.offset)) continue;
       const std::string_view name = text_.tokenAt(spot.offset).text;
-      const Token& before = text_.tokenBefore(spot.offset);
-      const bool onThis = before == "->" && text_.tokenBefore(before.offset) == "this";
-      if (!onThis && isOneOf(before.text, {".", "->", "::"})) continue;
+      const std::size_t index = text_.indexAt(spot.offset);
+      const bool onThis = followsThisArrow(text_, index);
+      if (!onThis && followsAccessOrScope(text_, index)) continue;
       const bool isLocal =
           contains(part_.locals, name) ||
           anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
-      const bool changes =
-          (move_.route.hasReceiver() && name == rootName()) || onThis ||
-          (!isLocal && (isMemberOf(*move_.host, name) || isMemberOf(*move_.target, name)));
-      const bool leavesNamespace = !isWithinScope(move_.target->scope, part_.enclosingNamespace);
+      const bool changes = (move_.decided.route.hasReceiver() && name == rootName()) || onThis ||
+                           (!isLocal && (isMemberOf(*move_.asked.host, name) ||
+                                         isMemberOf(*move_.asked.target, name)));
+      const bool leavesNamespace =
+          !isWithinScope(move_.asked.target->scope, part_.enclosingNamespace);
       const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal && leavesNamespace &&
                               !looksLikeMacro(name);
       if (changes || uncompiled) refuse(RefusalCode::UnseenName, spot.offset, std::string(name));
@@ -148,55 +158,53 @@ class BodyCheck {
     }
   }
 
-  Span captureList(Span lambda) const {
-    return {lambda.begin, text_[text_.partner(text_.indexAt(lambda.begin))].end()};
-  }
-
   bool isInCaptureList(Offset offset) const {
     return isOneOf(text_.tokenBefore(offset).text, {"[", ","}) &&
-           anyOf(part_.lambdas, [&](Span lambda) { return captureList(lambda).contains(offset); });
+           anyOf(part_.lambdas, [&](Span lambda) {
+             return captureListAt(text_, text_.indexAt(lambda.begin)).whole.contains(offset);
+           });
   }
 
+  /// A lambda that copied the receiver would capture `this`, and so share it.
   void checkLambda(Span lambda) {
     const bool usesReceiver = anyOf(part_.uses, [&](const Use& use) {
       return lambda.contains(use.name) && use.subject == Subject::Parameter &&
-             move_.route.isReceiver(use, evidence_.facts);
+             move_.decided.route.isReceiver(use, evidence_.facts);
     });
-    if (!usesReceiver || move_.route.type.isPointerLike() || !move_.route.tail.empty()) return;
-    const auto captures = text_.tokensIn(captureList(lambda));
-    const Token* named =
-        findIf(captures, [&](const Token& token) { return token == move_.route.via; });
-    const bool copies =
-        named != nullptr ? named[-1] != "&" : captures.size() > 1 && captures[1] == "=";
-    if (copies) refuse(RefusalCode::Capture, lambda.begin, move_.route.via);
+    if (!usesReceiver || move_.decided.route.type.isPointerLike() ||
+        !move_.decided.route.tail.empty())
+      return;
+    if (capturesCopyOf(text_, text_.indexAt(lambda.begin), move_.decided.route.via))
+      refuse(RefusalCode::Capture, lambda.begin, move_.decided.route.via);
   }
 
-  Move& move_;
+  const Move& move_;
   const FunctionFacts& part_;
   const Evidence& evidence_;
+  MoveVerdict& verdict_;
   const SourceText& text_;
 };
 
-/// A static function in a header exists once in each unit, and so does what it keeps.
-void checkPerFileState(Move& move, const Evidence& evidence) {
-  const FunctionFacts& definition = *move.definition;
-  if (!move.method->traits.isInternal || isCppSource(definition.file)) return;
+/// A static function in a header has separate state in each unit, but a member has one copy.
+void checkPerFileState(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const FunctionFacts& definition = *move.found.definition;
+  if (!move.asked.method->traits.isInternal || isCppSource(definition.file)) return;
   if (definition.traits.hasLocalStatic)
-    move.refuse(RefusalCode::PerFileState, definition.file, definition.line,
-                "copy of the local statics");
+    verdict.refuse(RefusalCode::PerFileState, definition.file, definition.line,
+                   "copy of the local statics");
   for (const Use& use : definition.uses) {
     const Symbol& used = evidence.symbol(use.symbol);
     if (used.kind == SymbolKind::Variable && used.traits.isInternal && !used.traits.isConst) {
-      move.refuse(RefusalCode::PerFileState, used.file, used.line, used.name);
+      verdict.refuse(RefusalCode::PerFileState, used.file, used.line, used.name);
     }
   }
 }
 
 }  // namespace
 
-void checkBody(Move& move, const Evidence& evidence) {
-  for (const FunctionFacts* part : move.parts()) BodyCheck(move, *part, evidence).run();
-  checkPerFileState(move, evidence);
+void checkBody(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  for (const FunctionFacts* part : move.parts()) BodyCheck(move, *part, evidence, verdict).run();
+  checkPerFileState(move, evidence, verdict);
 }
 
 }  // namespace rehome

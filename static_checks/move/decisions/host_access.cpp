@@ -1,7 +1,6 @@
-#include "static_checks/move/checks.h"
-#include "static_checks/move/equivalents.h"
+#include "index/syntax/expressions.h"
+#include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/member_names.h"
-#include "static_checks/move/moved_fields.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -13,31 +12,31 @@ namespace {
 using Reach = HiddenMember::Reach;
 using Uses = std::vector<const Use*>;
 
-/// So many values are better than the host itself.
+/// Up to this many values are passed in preference to the host itself.
 constexpr std::size_t kMostPreferredValues = 2;
-/// And so many are better than wider access.
+/// Up to this many are passed where the target has no access to them.
 constexpr std::size_t kMostPassedValues = 3;
 
-class HostState {
+class HostAccess {
  public:
-  HostState(Move& move, Widening widening, const Evidence& evidence)
+  HostAccess(Move& move, const MoveOptions& options, const Evidence& evidence)
       : move_(move),
-        widening_(widening),
+        widening_(options.widening),
         evidence_(evidence),
         facts_(evidence.facts),
-        mayPass_(!move.disguise && move.holder == 0) {}
+        mayPass_(options.mayPassValues && move.decided.backReference == 0) {}
 
-  void settle() {
+  void decide() {
     const auto hidden = usesByMember([&](const Use& use) { return isHiddenFromTarget(use); });
-    const auto before = move_.hiddenMembers;
-    for (const auto& [member, uses] : hidden) reach(facts_.symbol(member), uses);
-    // One parameter is better than many, if the body can then reach the rest as well.
+    const auto before = move_.decided.hiddenMembers;
+    for (const auto& [member, uses] : hidden) decideReach(facts_.symbol(member), uses);
+    // With too many values, try again and pass the host instead.
     if (move_.passedValues().size() > kMostPassedValues) {
       mayPass_ = false;
-      move_.hiddenMembers = before;
-      for (const auto& [member, uses] : hidden) reach(facts_.symbol(member), uses);
+      move_.decided.hiddenMembers = before;
+      for (const auto& [member, uses] : hidden) decideReach(facts_.symbol(member), uses);
     }
-    settleHostParameter();
+    decideHostParameter();
   }
 
   bool passAll() {
@@ -45,22 +44,23 @@ class HostState {
     if (needed.size() > kMostPreferredValues) return false;
     for (const auto& [id, uses] : needed) {
       const Symbol& member = facts_.symbol(id);
-      const bool isOnOthers = anyOf(move_.definition->uses, [&](const Use& use) {
+      const bool isOnOthers = anyOf(move_.found.definition->uses, [&](const Use& use) {
         return use.symbol == member.id && !use.isOnThis();
       });
-      if (isOnOthers || move_.fellow(id) != nullptr || !canPass(member, uses)) return false;
-      move_.hiddenMembers.push_back({id, Reach::Passed, valueName(member, move_, evidence_)});
+      if (isOnOthers || move_.moveOf(id) != nullptr || !canPass(member, uses)) return false;
+      move_.decided.hiddenMembers.push_back(
+          {id, Reach::Passed, valueName(member, move_, evidence_)});
     }
     return true;
   }
 
  private:
-  /// In the order of the text.
+  /// The wanted uses, grouped by the member that they name, in the order of the text.
   template <class Predicate>
   std::vector<std::pair<SymbolId, Uses>> usesByMember(Predicate isWanted) const {
     Uses all;
-    for (const Use& use : move_.declaration->uses) {
-      if (move_.declaration != move_.definition) all.push_back(&use);
+    for (const Use& use : move_.found.declaration->uses) {
+      if (move_.found.declaration != move_.found.definition) all.push_back(&use);
     }
     append(all, move_.bodyUses());
     std::vector<std::pair<SymbolId, Uses>> members;
@@ -73,29 +73,30 @@ class HostState {
   }
 
   bool isHiddenFromTarget(const Use& use) const {
-    if (use.symbol == 0 || move_.isSpent(use, facts_) || move_.hidden(use.symbol) != nullptr)
+    if (use.symbol == 0 || move_.isReplaced(use, facts_) || move_.hidden(use.symbol) != nullptr)
       return false;
-    return !canAccess(facts_.symbol(use.symbol), move_.target->id, use.objectClass, facts_);
+    return !canAccess(facts_.symbol(use.symbol), move_.asked.target->id, use.objectClass, facts_);
   }
 
-  bool standsInText(const Uses& uses) const {
+  /// True if each use has text of its own, which an edit can replace.
+  bool areSpelledOut(const Uses& uses) const {
     return allOf(uses, [&](const Use* use) {
       return !use->traits.inMacroBody && !use->traits.isImplicit && !asksForDeclaredType(*use);
     });
   }
 
-  void reach(const Symbol& member, const Uses& uses) {
+  void decideReach(const Symbol& member, const Uses& uses) {
     const bool mutated = anyOf(uses, [](const Use* use) { return use->traits.mutates; });
-    const bool ownMember = member.parent == move_.host->id;
-    const bool inherited =
-        facts_.isSameOrDerived(move_.host->id, member.parent) &&
-        member.access == Access::Protected && allOf(uses, [&](const Use* use) {
-          return use->objectClass == 0 || facts_.isSameOrDerived(use->objectClass, move_.host->id);
-        });
+    const bool ownMember = member.parent == move_.asked.host->id;
+    const bool inherited = facts_.isSameOrDerived(move_.asked.host->id, member.parent) &&
+                           member.access == Access::Protected && allOf(uses, [&](const Use* use) {
+                             return use->objectClass == 0 ||
+                                    facts_.isSameOrDerived(use->objectClass, move_.asked.host->id);
+                           });
     const auto add = [&](Reach how, std::string name = "") {
-      move_.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
+      move_.decided.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
     };
-    const bool inText = standsInText(uses);
+    const bool inText = areSpelledOut(uses);
     if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
       return add(Reach::Getter, getter->name);
     if (widening_ == Widening::Friend && (ownMember || inherited)) return add(Reach::Friendship);
@@ -106,28 +107,23 @@ class HostState {
     if (isPassable && callersCanSupply(member))
       return add(Reach::Passed, valueName(member, move_, evidence_));
 
-    const bool isOnThis = allOf(uses, [](const Use* use) { return use->isOnThis(); });
-    auto offer = isOnThis ? mappingOffer(member, move_, evidence_) : std::nullopt;
-    if (!offer && isOnThis) offer = fieldOffer(member, move_, evidence_);
-    if (!offer && isPassable && !move_.isHelper)
-      offer = FlagOffer{"--keep-forwarder", "", "to have the host pass it in"};
     const bool inDeclaration =
-        anyOf(move_.declaration->uses, [&](const Use& use) { return &use == uses[0]; });
-    const std::string& file = (inDeclaration ? move_.declaration : move_.definition)->file;
-    move_.refuse(ownMember || inherited ? RefusalCode::PrivateState : RefusalCode::PrivateElsewhere,
-                 file, evidence_.text(file).lineOf(uses[0]->name.begin),
-                 (member.access == Access::Private ? "the private " : "the protected ") +
-                     member.qualifiedName(),
-                 offer);
+        anyOf(move_.found.declaration->uses, [&](const Use& use) { return &use == uses[0]; });
+    const std::string& file =
+        (inDeclaration ? move_.found.declaration : move_.found.definition)->file;
+    move_.decided.inaccessibleMembers.push_back(
+        {.member = member.id,
+         .firstUse = {file, uses[0]->name.begin},
+         .isHostState = ownMember || inherited,
+         .isOnThis = allOf(uses, [](const Use* use) { return use->isOnThis(); }),
+         .isPassable = isPassable});
   }
 
-  /// decltype tells a field from the getter or the parameter that would stand in for it.
+  /// `decltype(rate_)` would change if a getter or a parameter stood in for the field.
   bool asksForDeclaredType(const Use& use) const {
-    const SourceText& text = evidence_.text(move_.definition->file);
-    const auto tokens = text.tokensIn(move_.definition->extent);
-    return text[text.indexAt(use.begin) - 2] == "decltype" || anyOf(tokens, [](const Token& token) {
-             return token == "decltype" && (&token)[2] == "auto";
-           });
+    const SourceText& text = evidence_.text(move_.found.definition->file);
+    return isOperandOfDecltype(text, text.indexAt(use.begin)) ||
+           mentionsDecltypeAuto(text.tokensIn(move_.found.definition->extent));
   }
 
   /// A public method that can stand in for the field at each of these uses.
@@ -142,7 +138,7 @@ class HostState {
       const std::string_view result = getter.type.spelling;
       const bool sameType = hasSubstring(result, field.type.spelling) ||
                             field.type.spelling == "const " + getter.type.spelling;
-      const bool usable = getter.traits.isConst || !move_.method->traits.isConst;
+      const bool usable = getter.traits.isConst || !move_.asked.method->traits.isConst;
       const bool fits = allOf(uses, [&](const Use* use) {
         const bool changes =
             use->traits.mutates || (field.type.isPointerLike() && use->traits.mutatesPointee);
@@ -158,7 +154,7 @@ class HostState {
 
   /// Whether the caller can read the member for the body, with the same result.
   bool canPass(const Symbol& member, const Uses& uses) const {
-    const FunctionFacts& body = *move_.definition;
+    const FunctionFacts& body = *move_.found.definition;
     const bool isGetter = member.isFunction();
     const bool isCopied = isGetter ? !member.type.isReference() : member.type.isScalar;
     const auto isPlainRead = [&](const Use* use) {
@@ -166,12 +162,12 @@ class HostState {
              use->traits.isCalled == isGetter && ((isGetter && isCopied) || !use->traits.mutates) &&
              (isGetter || !isCopied || use->traits.isValueRead);
     };
-    if (!mayPass_ || !member.isInstanceMember() || !standsInText(uses) ||
+    if (!mayPass_ || !member.isInstanceMember() || !areSpelledOut(uses) ||
         !allOf(uses, isPlainRead) ||
         member.type.spelling.find_first_of("[(") != std::string::npos ||
         hasSubstring(member.type.spelling, "volatile"))
       return false;
-    // An object goes by reference, so only a scalar can be stale.
+    // An object is passed by reference, so only a scalar's copy can go stale during the call.
     if (!isGetter) return !isCopied || !mayChangeDuring(member, body, evidence_);
     if (member.traits.isVirtual || member.traits.isTemplate || member.isOperator() ||
         !member.parameterTypes.empty() || (isCopied && !member.type.isScalar) ||
@@ -179,54 +175,44 @@ class HostState {
       return false;
     const SourceText& text = evidence_.text(body.file);
     if (isCopied && anyOf(uses, [&](const Use* use) {
-          return takingOf(spanOfUse(*use, text), text) == Taking::ByReference;
+          return referenceBindingOf(text, rangeOf(spanOfUse(*use, text), text)) ==
+                 ReferenceBinding::Yes;
         }))
       return false;
     if (member.returnsField != 0)
       return !isCopied || !mayChangeDuring(facts_.symbol(member.returnsField), body, evidence_);
-    // Any other runs earlier and only once, so it must be pure, and bound to run in any case.
-    return isCopied && member.effect != Effect::Writes && move_.method->effect != Effect::Writes &&
+    // Any other getter would run before the call and only once. So it must be pure, and the body
+    // must call it unconditionally.
+    return isCopied && member.effect != Effect::Writes &&
+           move_.asked.method->effect != Effect::Writes &&
            anyOf(uses, [](const Use* use) { return !use->traits.isConditional; });
   }
 
   bool callersCanSupply(const Symbol& member) const {
     const bool outsidersForward =
-        move_.keepsForwarder() || (move_.route.kind == RouteKind::Field &&
-                                   facts_.symbol(move_.route.field).access != Access::Public);
+        move_.keepsForwarder() ||
+        (move_.decided.route.kind == RouteKind::Field &&
+         facts_.symbol(move_.decided.route.field).access != Access::Public);
     return outsidersForward ||
-           allOf(facts_.referencesTo(move_.method->id), [&](const Reference& reference) {
-             if (move_.fellow(reference.from->symbol) != nullptr) return reference.use->isOnThis();
+           allOf(facts_.referencesTo(move_.asked.method->id), [&](const Reference& reference) {
+             if (move_.moveOf(reference.from->symbol) != nullptr) return reference.use->isOnThis();
              return canAccess(member, reference.from->owner, reference.use->objectClass, facts_);
            });
   }
 
-  void settleHostParameter() {
-    bool needed = false;
-    for (const Use* use : move_.bodyUses()) {
-      const HiddenMember* hidden = move_.hidden(use->symbol);
-      if (!move_.usesHost(*use, facts_) || (hidden != nullptr && hidden->reach == Reach::Passed))
-        continue;
-      needed = true;
-      move_.hostIsConst &= !mutatesHost(*use, hidden);
-      if (move_.route.kind == RouteKind::Holder) checkHolder(*use);
-    }
-    move_.hostIsConst |= move_.method->traits.isConst;
-    if (!needed) move_.holder = 0;
-    if (needed && move_.holder == 0) nameHostParameter(move_, evidence_);
-  }
-
-  /// The host was fixed when the call began, but the body now reads the field at each use.
-  void checkHolder(const Use& use) {
-    const Symbol& field = facts_.symbol(move_.route.field);
-    const FunctionFacts& body = *move_.definition;
-    const bool mayDiffer = isInLambda(body, use.name.begin) ||
-                           (field.type.isPointerLike() && mayChangeDuring(field, body, evidence_));
-    if (mayDiffer) move_.refuse(RefusalCode::Reassigned, body.file, body.line, field.name);
+  void decideHostParameter() {
+    const Uses uses = move_.usesOfHostObject(facts_);
+    const bool needed = !uses.empty();
+    for (const Use* use : uses)
+      move_.decided.hostIsConst &= !mutatesHost(*use, move_.hidden(use->symbol));
+    move_.decided.hostIsConst |= move_.asked.method->traits.isConst;
+    if (!needed) move_.decided.backReference = 0;
+    if (needed && move_.decided.backReference == 0) decideHostName(move_, evidence_);
   }
 
   bool mutatesHost(const Use& use, const HiddenMember* hidden) const {
     if (use.subject == Subject::This) return use.traits.mutatesPointee;
-    if (const Move* callee = move_.fellow(use.symbol)) return !callee->hostIsConst;
+    if (const Move* callee = move_.moveOf(use.symbol)) return !callee->decided.hostIsConst;
     const Symbol& member = facts_.symbol(use.symbol);
     if (member.kind == SymbolKind::Method) return !member.traits.isConst;
     if (hidden != nullptr && hidden->reach == Reach::Getter) {
@@ -249,12 +235,12 @@ class HostState {
 
 }  // namespace
 
-void checkHostState(Move& move, const MoveOptions& options, const Evidence& evidence) {
-  HostState(move, options.widening, evidence).settle();
+void decideHostAccess(Move& move, const MoveOptions& options, const Evidence& evidence) {
+  HostAccess(move, options, evidence).decide();
 }
 
-bool passValuesOnly(Move& move, const Evidence& evidence) {
-  return HostState(move, Widening::None, evidence).passAll();
+bool decideToPassValues(Move& move, const Evidence& evidence) {
+  return HostAccess(move, MoveOptions(), evidence).passAll();
 }
 
 }  // namespace rehome

@@ -1,5 +1,6 @@
-#include "static_checks/move/companions.h"
+#include "static_checks/move/dependencies.h"
 
+#include "index/syntax/declaration_parts.h"
 #include "index/syntax/directives.h"
 #include "static_checks/filter.h"
 #include "static_checks/move/equivalents.h"
@@ -11,124 +12,126 @@
 namespace rehome {
 namespace {
 
-bool isWithin(const std::vector<Stretch>& stretches, const std::string& file, Offset offset) {
-  return anyOf(stretches,
-               [&](const Stretch& one) { return one.span.contains(offset) && one.file == file; });
+bool isWithin(const std::vector<Region>& regions, const std::string& file, Offset offset) {
+  return anyOf(regions,
+               [&](const Region& one) { return one.span.contains(offset) && one.file == file; });
 }
 
-class FollowerSearch {
+class DependencySearch {
  public:
-  FollowerSearch(const MoveGroup& group, const std::vector<SymbolId>& barred,
-                 const MoveOptions& options, const Evidence& evidence)
+  DependencySearch(const MoveGroup& group, const std::set<SymbolId>& staying,
+                   const MoveOptions& options, const Evidence& evidence)
       : group_(group),
-        barred_(barred),
+        staying_(staying),
         options_(options),
         evidence_(evidence),
         facts_(evidence.facts) {
     for (const Move& move : group.moves) {
       if (!isAsked(move)) continue;
-      for (const FunctionFacts* part : facts_.declarationsOf(move.method->id))
+      for (const FunctionFacts* part : facts_.declarationsOf(move.asked.method->id))
         moved_.push_back({part->file, move.keepsForwarder() ? part->body : part->extent});
-      for (const FunctionFacts* part : move.parts()) follow(*part, move);
+      for (const FunctionFacts* part : move.parts()) addUsesOf(*part, move);
     }
     for (const MovedField& field : group.fields) {
       moved_.push_back({field.symbol->file, field.declaration->extent});
-      follow(*field.declaration, group.moves.front());
+      addUsesOf(*field.declaration, group.moves.front());
     }
   }
 
-  const Followers& found() const { return found_; }
+  const GroupDependencies& found() const { return found_; }
 
-  /// Those that were reached, but have to stay.
-  std::vector<SymbolId> misfits() const {
+  /// The dependencies that were found, but that other code uses too or that cannot be copied.
+  std::vector<SymbolId> immovable() const {
     std::vector<SymbolId> ids;
     for (const SymbolId helper : found_.helpers) {
       if (isUsedElsewhere(facts_.symbol(helper))) ids.push_back(helper);
     }
-    for (const Companion& companion : found_.companions) {
-      if (isUsedElsewhere(companion) || !canTravel(companion)) ids.push_back(companion.symbol->id);
+    for (const MovedDependency& dependency : found_.declarations) {
+      if (isUsedElsewhere(dependency) || !canBeCopied(dependency))
+        ids.push_back(dependency.symbol->id);
     }
     return ids;
   }
 
  private:
-  static bool isAsked(const Move& move) { return !move.isHelper && move.isSettled; }
+  static bool isAsked(const Move& move) { return !move.asked.isHelper && move.decided.hasRoute; }
 
-  void follow(const FunctionFacts& code, const Move& leader) {
+  void addUsesOf(const FunctionFacts& code, const Move& move) {
     for (const Use& use : code.uses) {
-      if (use.symbol == 0 || leader.receiverAt(use) != nullptr) continue;
-      const Symbol& used = outermostOf(facts_.symbol(use.symbol), leader);
+      if (use.symbol == 0 || move.receiverAt(use) != nullptr) continue;
+      const Symbol& used = outermostOf(facts_.symbol(use.symbol), move);
       const bool isKnown =
-          contains(barred_, used.id) || contains(found_.helpers, used.id) ||
-          anyOf(found_.companions, [&](const Companion& one) { return one.holds(used); }) ||
+          staying_.contains(used.id) || contains(found_.helpers, used.id) ||
+          anyOf(found_.declarations, [&](const MovedDependency& one) { return one.holds(used); }) ||
           anyOf(group_.moves,
-                [&](const Move& one) { return isAsked(one) && one.method->id == used.id; }) ||
+                [&](const Move& one) { return isAsked(one) && one.asked.method->id == used.id; }) ||
           anyOf(options_.mappings, [&](const Mapping& one) { return one.from == used.name; });
-      const bool isHosts = used.parent == leader.host->id && used.access == Access::Private;
-      const bool isFiles = used.parent == 0 && isCppSource(used.file) && used.file == code.file;
-      if (isKnown || used.id == leader.host->id || used.id == leader.target->id) continue;
-      if (isHosts && used.isFunction()) {
-        addHelper(used, leader);
-      } else if (isHosts || isFiles) {
-        addCompanion(used, leader);
+      const bool isPrivateMember =
+          used.parent == move.asked.host->id && used.access == Access::Private;
+      const bool isFileLocal = used.parent == 0 && isCppSource(used.file) && used.file == code.file;
+      if (isKnown || used.id == move.asked.host->id || used.id == move.asked.target->id) continue;
+      if (isPrivateMember && used.isFunction()) {
+        addHelper(used, move);
+      } else if (isPrivateMember || isFileLocal) {
+        addDeclaration(used, move);
       }
     }
   }
 
   /// The declaration around the symbol that stands directly in the host, or in a namespace.
-  const Symbol& outermostOf(const Symbol& symbol, const Move& leader) const {
+  const Symbol& outermostOf(const Symbol& symbol, const Move& move) const {
     if (symbol.kind == SymbolKind::Enumerator) {
       for (const FunctionFacts* code : facts_.functions()) {
         if (code->extent.contains(symbol.offset) && code->file == symbol.file &&
             facts_.symbol(code->symbol).kind == SymbolKind::Enum)
-          return outermostOf(facts_.symbol(code->symbol), leader);
+          return outermostOf(facts_.symbol(code->symbol), move);
       }
     }
-    return symbol.parent == 0 || symbol.parent == leader.host->id
+    return symbol.parent == 0 || symbol.parent == move.asked.host->id
                ? symbol
-               : outermostOf(facts_.symbol(symbol.parent), leader);
+               : outermostOf(facts_.symbol(symbol.parent), move);
   }
 
-  void addHelper(const Symbol& method, const Move& leader) {
-    // An accessor stays with its field, and one that leads to the target is seen through.
+  void addHelper(const Symbol& method, const Move& move) {
+    // An accessor stays with its field. Calls of one that leads to the target are replaced instead.
     const bool isAccessor =
         method.returnsField != 0 ||
-        (!options_.literal && forwardedTo(method, leader.route, evidence_) != 0) ||
-        leadsToReceiver(method, leader.route, evidence_);
+        (!options_.directOnly && forwardedTo(method, move.decided.route, evidence_) != 0) ||
+        leadsToReceiver(method, move.decided.route, evidence_);
     if (isAccessor || whyImmovable(method, evidence_) || facts_.definitionOf(method.id) == nullptr)
       return;
     found_.helpers.push_back(method.id);
     for (const FunctionFacts* part : facts_.declarationsOf(method.id)) {
       moved_.push_back({part->file, part->extent});
-      follow(*part, leader);
+      addUsesOf(*part, move);
     }
   }
 
-  void addCompanion(const Symbol& symbol, const Move& leader) {
+  void addDeclaration(const Symbol& symbol, const Move& move) {
     const auto& declarations = facts_.declarationsOf(symbol.id);
-    Companion companion{&symbol};
+    MovedDependency dependency{&symbol};
     if (const ClassFacts* type = facts_.classFacts(symbol.id)) {
-      companion.extent = type->extent;
+      dependency.extent = type->extent;
     } else if (!declarations.empty() && isCarriedKind(symbol)) {
       for (const FunctionFacts* one : declarations) {
         if (one->file == symbol.file && one->nameOffset == symbol.offset) {
-          companion.extent = one->extent;
-        } else if (symbol.traits.isStatic && companion.definition == nullptr) {
-          companion.definition = one;
+          dependency.extent = one->extent;
+        } else if (symbol.traits.isStatic && dependency.definition == nullptr) {
+          dependency.definition = one;
         } else {
           return;
         }
       }
     }
     const ClassFacts* owner = facts_.classFacts(symbol.parent);
-    const bool standsInOwner = owner != nullptr && owner->extent.contains(companion.extent) &&
+    const bool standsInOwner = owner != nullptr && owner->extent.contains(dependency.extent) &&
                                facts_.symbol(symbol.parent).file == symbol.file;
-    if (companion.extent.empty() || (companion.isMember() && !standsInOwner)) return;
-    found_.companions.push_back(companion);
-    moved_.push_back({symbol.file, companion.extent});
-    if (const FunctionFacts* outside = companion.definition)
+    if (dependency.extent.empty() || (dependency.isMember() && !standsInOwner)) return;
+    found_.declarations.push_back(dependency);
+    moved_.push_back({symbol.file, dependency.extent});
+    if (const FunctionFacts* outside = dependency.definition)
       moved_.push_back({outside->file, outside->extent});
-    for (const FunctionFacts* code : companion.code(facts_)) follow(*code, leader);
+    for (const FunctionFacts* code : dependency.code(facts_)) addUsesOf(*code, move);
   }
 
   bool isCarriedKind(const Symbol& symbol) const {
@@ -137,13 +140,14 @@ class FollowerSearch {
       case SymbolKind::Alias: return true;
       case SymbolKind::Function: return symbol.traits.isInternal;
       case SymbolKind::Variable:
-        return (symbol.parent != 0 || symbol.traits.isInternal) && keepsItsTurn(symbol);
+        return (symbol.parent != 0 || symbol.traits.isInternal) && keepsInitialisationOrder(symbol);
       default: return false;
     }
   }
 
-  /// A variable is initialised at compile time, or by a definition that stays where it is.
-  bool keepsItsTurn(const Symbol& variable) const {
+  /// True if the variable is initialised at compile time, or by a definition that stays where it
+  /// is.
+  bool keepsInitialisationOrder(const Symbol& variable) const {
     const auto& declarations = facts_.declarationsOf(variable.id);
     const auto tokens =
         evidence_.text(declarations.front()->file).tokensIn(declarations.front()->extent);
@@ -160,18 +164,17 @@ class FollowerSearch {
            });
   }
 
-  bool isUsedElsewhere(const Companion& companion) const {
-    const Symbol& symbol = *companion.symbol;
+  bool isUsedElsewhere(const MovedDependency& dependency) const {
+    const Symbol& symbol = *dependency.symbol;
     if (isUsedElsewhere(symbol)) return true;
     const auto isEnumerator = [&](const Use& use) {
       const Symbol& used = facts_.symbol(use.symbol);
-      return used.kind == SymbolKind::Enumerator && companion.holds(used);
+      return used.kind == SymbolKind::Enumerator && dependency.holds(used);
     };
     return symbol.kind == SymbolKind::Enum &&
-           (anyOf(evidence_.text(symbol.file).tokensIn(companion.extent),
-                  [&](const Token& token) {
-                    return isOneOf((&token)[-1].text, {"{", ","}) && token.isName() &&
-                           unseenUseOf(symbol, token.text, moved_, evidence_);
+           (anyOf(enumeratorNamesIn(evidence_.text(symbol.file).tokensIn(dependency.extent)),
+                  [&](std::string_view name) {
+                    return unseenUseOf(symbol, name, moved_, evidence_).has_value();
                   }) ||
             anyOf(facts_.functions(), [&](const FunctionFacts* code) {
               return anyOf(code->uses, [&](const Use& use) {
@@ -180,70 +183,71 @@ class FollowerSearch {
             }));
   }
 
-  /// Its text is copied as it is, so that must be all of it, and must not depend on its place.
-  bool canTravel(const Companion& companion) const {
-    const Symbol& symbol = *companion.symbol;
+  /// The text is copied unchanged, so it must be one whole declaration that means the same
+  /// anywhere.
+  bool canBeCopied(const MovedDependency& dependency) const {
+    const Symbol& symbol = *dependency.symbol;
     const SourceText& text = evidence_.text(symbol.file);
     const auto directives = directivesOf(text);
-    const int depth = companion.isMember()
+    const int depth = dependency.isMember()
                           ? conditionalDepthAt(directives, facts_.symbol(symbol.parent).offset)
                           : 0;
-    const bool endsPlainly = symbol.isFunction() || text.tokenAt(companion.extent.end) == ";";
+    const bool endsPlainly = symbol.isFunction() || text.tokenAt(dependency.extent.end) == ";";
     const auto isBound = [](const Token& token) {
       return token.inDirective || namesItsPlace(token.text);
     };
     if (!endsPlainly || conditionalDepthAt(directives, symbol.offset) != depth ||
-        text.tokenBefore(symbol.offset) == "," || anyOf(text.tokensIn(companion.extent), isBound) ||
+        text.tokenBefore(symbol.offset) == "," ||
+        anyOf(text.tokensIn(dependency.extent), isBound) ||
         anyOf(facts_.file(symbol.file)->macros, [&](const MacroUse& macro) {
-          return macro.describesPlace && companion.extent.contains(macro.span);
+          return macro.describesPlace && dependency.extent.contains(macro.span);
         }))
       return false;
-    if (symbol.kind != SymbolKind::Variable && !symbol.isFunction() && typesAreNamed())
-      return false;
+    if (symbol.kind != SymbolKind::Variable && !symbol.isFunction() && usesTypeid()) return false;
     for (const FunctionFacts* code : facts_.functions()) {
       const bool isInside =
-          code->file == symbol.file && companion.extent.contains(code->extent.begin);
+          code->file == symbol.file && dependency.extent.contains(code->extent.begin);
       if (!isInside && symbol.kind == SymbolKind::Class && facts_.isInside(code->owner, symbol.id))
         return false;
       if (isInside &&
-          anyOf(code->uses, [&](const Use& use) { return isLeftBehind(use, companion); }))
+          anyOf(code->uses, [&](const Use& use) { return isLeftBehind(use, dependency); }))
         return false;
     }
     return true;
   }
 
-  /// typeid would tell a type's new name.
-  bool typesAreNamed() const {
-    return anyOf(moved_, [&](const Stretch& one) {
+  /// `typeid(T).name()` would change if the type moved.
+  bool usesTypeid() const {
+    return anyOf(moved_, [&](const Region& one) {
       return contains(evidence_.text(one.file).tokensIn(one.span), "typeid");
     });
   }
 
-  bool isLeftBehind(const Use& use, const Companion& user) const {
+  bool isLeftBehind(const Use& use, const MovedDependency& user) const {
     const Symbol& used = facts_.symbol(use.symbol);
     const bool isMovedMethod =
         contains(found_.helpers, used.id) ||
-        anyOf(group_.moves, [&](const Move& one) { return one.method->id == used.id; });
+        anyOf(group_.moves, [&](const Move& one) { return one.asked.method->id == used.id; });
     const bool comesAlong =
-        anyOf(found_.companions, [&](const Companion& one) { return one.holds(used); });
+        anyOf(found_.declarations, [&](const MovedDependency& one) { return one.holds(used); });
     return isMovedMethod || (user.isMember() && used.parent == user.symbol->parent && !comesAlong);
   }
 
   const MoveGroup& group_;
-  const std::vector<SymbolId>& barred_;
+  const std::set<SymbolId>& staying_;
   const MoveOptions& options_;
   const Evidence& evidence_;
   const FactBase& facts_;
-  Followers found_;
-  std::vector<Stretch> moved_;
+  GroupDependencies found_;
+  std::vector<Region> moved_;
 };
 
 }  // namespace
 
-std::optional<Stretch> unseenUseOf(const Symbol& symbol, std::string_view name,
-                                   const std::vector<Stretch>& moved, const Evidence& evidence) {
+std::optional<Region> unseenUseOf(const Symbol& symbol, std::string_view name,
+                                  const std::vector<Region>& moved, const Evidence& evidence) {
   for (const std::string& file : evidence.catalogue.skipped()) {
-    if (evidence.sources.lineMentioning(file, std::string(name)) != 0) return Stretch{file, {}};
+    if (evidence.sources.lineMentioning(file, std::string(name)) != 0) return Region{file, {}};
   }
   for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
     if (!evidence.graph.reaches(file->path, symbol.file) || !mayHaveAccess(*file, symbol, evidence))
@@ -256,19 +260,19 @@ std::optional<Stretch> unseenUseOf(const Symbol& symbol, std::string_view name,
         return code->extent.contains(token.offset) && code->file == file->path;
       });
       if (!isRead || anyOf(spots, [&](const BlindSpot& one) { return one.offset == token.offset; }))
-        return Stretch{file->path, token.span()};
+        return Region{file->path, token.span()};
     }
   }
   return std::nullopt;
 }
 
-Followers followersOf(const MoveGroup& group, std::vector<SymbolId> barred,
-                      const MoveOptions& options, const Evidence& evidence) {
+GroupDependencies dependenciesOfGroup(const MoveGroup& group, std::set<SymbolId> staying,
+                                      const MoveOptions& options, const Evidence& evidence) {
   while (true) {
-    const FollowerSearch search(group, barred, options, evidence);
-    const auto misfits = search.misfits();
-    if (misfits.empty()) return search.found();
-    append(barred, misfits);
+    const DependencySearch search(group, staying, options, evidence);
+    const auto immovable = search.immovable();
+    if (immovable.empty()) return search.found();
+    staying.insert(immovable.begin(), immovable.end());
   }
 }
 

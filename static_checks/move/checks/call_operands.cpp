@@ -1,7 +1,8 @@
-#include "static_checks/move/call_operands.h"
+#include "static_checks/move/checks/call_operands.h"
 
 #include <fmt/core.h>
 
+#include "index/syntax/null_tests.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -21,24 +22,25 @@ bool conflict(const Operand& a, const Operand& b) {
 
 std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
                                            const Evidence& evidence) {
-  if (move.route.kind != RouteKind::Parameter) return std::nullopt;
-  if (move.route.parameter >= call.arguments.size())
+  if (move.decided.route.kind != RouteKind::Parameter) return std::nullopt;
+  if (move.decided.route.parameter >= call.arguments.size())
     return Obstacle{RefusalCode::Argument, "left to its default"};
-  const Operand& argument = call.arguments[move.route.parameter];
-  if (!move.route.tail.empty()) {
+  const Operand& argument = call.arguments[move.decided.route.parameter];
+  if (!move.decided.route.tail.empty()) {
     const bool isRepeated =
-        !move.dropsParameter && (argument.effect == Effect::Writes || argument.isTemporary);
+        !move.decided.dropsParameter && (argument.effect == Effect::Writes || argument.isTemporary);
     if (isRepeated)
       return Obstacle{RefusalCode::EvaluationOrder,
                       "an argument that may have side effects would be evaluated twice"};
     if (argument.conversion == Conversion::None &&
-        argument.classId == move.definition->parameters[move.route.parameter].type.classId)
+        argument.classId ==
+            move.found.definition->parameters[move.decided.route.parameter].type.classId)
       return std::nullopt;
     return Obstacle{RefusalCode::Argument, "null, converted or of a derived class"};
   }
-  const ClassFacts* target = evidence.facts.classFacts(move.target->id);
-  // T(x) also considers explicit constructors, inherited ones too. Only a template beats an exact
-  // match.
+  const ClassFacts* target = evidence.facts.classFacts(move.asked.target->id);
+  // An implicit conversion has to be spelled `T(x)`, which may pick an explicit or inherited
+  // constructor instead. Only a template can beat an exact match.
   const bool exact = argument.conversion == Conversion::ExactConstructor;
   const bool hasRivals =
       target == nullptr || (!exact && !target->ancestors.empty()) ||
@@ -49,17 +51,17 @@ std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
       });
   if (argument.conversion == Conversion::Other ||
       ((exact || argument.conversion == Conversion::Constructor) && hasRivals) ||
-      (argument.conversion != Conversion::None && move.route.type.isPointerLike())) {
+      (argument.conversion != Conversion::None && move.decided.route.type.isPointerLike())) {
     return Obstacle{RefusalCode::Argument, "converted in a way that cannot be spelled out"};
   }
   if (argument.conversion != Conversion::None) return std::nullopt;
   if (argument.classId == 0)
     return Obstacle{RefusalCode::Argument, "null, or of a type that depends on a template"};
   const CatalogueClass* actual = evidence.catalogued(evidence.facts.symbol(argument.classId));
-  if (argument.classId != move.target->id && actual != nullptr &&
-      actual->member(move.name) != nullptr) {
+  if (argument.classId != move.asked.target->id && actual != nullptr &&
+      actual->member(move.asked.name) != nullptr) {
     return Obstacle{RefusalCode::Argument,
-                    fmt::format("a {}, which has its own {}", actual->name, move.name)};
+                    fmt::format("a {}, which has its own {}", actual->name, move.asked.name)};
   }
   return std::nullopt;
 }
@@ -70,7 +72,8 @@ std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
     return Obstacle{RefusalCode::EvaluationOrder, std::move(cause)};
   };
   const Operand& receiver = call.receiver;
-  const bool viaField = move.route.kind == RouteKind::Field || move.route.kind == RouteKind::Holder;
+  const bool viaField =
+      move.decided.route.kind == RouteKind::Field || move.decided.route.kind == RouteKind::Holder;
   const std::size_t copies =
       std::size_t(viaField) + std::size_t(move.passesHost()) + move.passedValues().size();
   if (receiver.effect == Effect::Writes && copies != 1) {
@@ -78,10 +81,11 @@ std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
                                copies == 0 ? "no more" : "twice"));
   }
   if (receiver.isTemporary && !call.isArrow &&
-      (copies > 1 || (move.passesHost() && !move.hostIsConst))) {
+      (copies > 1 || (move.passesHost() && !move.decided.hostIsConst))) {
     return because("the receiver is a temporary, which cannot be passed on as it is");
   }
-  // What was evaluated first, or inside the body, is now evaluated among the arguments.
+  // The operands that ran before the arguments, or inside the body, and that the new call evaluates
+  // among the arguments.
   std::vector<Operand> displaced;
   if (copies > 0 && !viaField) displaced.push_back(receiver);
   if (viaField && copies > 1) displaced.push_back(receiver);
@@ -93,13 +97,14 @@ std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
   const bool readsEarly =
       anyOf(move.passedValues(),
             [&](const HiddenMember* passed) { return isRead(passed->member); }) ||
-      isRead(move.route.field) || anyOf(move.route.links, isRead);
+      isRead(move.decided.route.field) || anyOf(move.decided.route.links, isRead);
   if (readsEarly) displaced.push_back({.effect = Effect::Reads});
   std::vector<Operand> arguments = call.arguments;
   arguments.push_back({.effect = call.effectOfDefaults});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Operand& argument = arguments[i];
-    const bool leads = move.route.kind == RouteKind::Parameter && i == move.route.parameter;
+    const bool leads =
+        move.decided.route.kind == RouteKind::Parameter && i == move.decided.route.parameter;
     const auto clashes = [&](const Operand& other) {
       return &other != &argument && conflict(argument, other);
     };
@@ -111,18 +116,18 @@ std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
 }
 
 bool passesNull(const Reference& reference, const Move& move, const Evidence& evidence) {
-  if (move.assumptions.empty() || move.route.kind != RouteKind::Parameter ||
-      reference.call == nullptr || move.route.parameter >= move.declaration->parameters.size())
+  if (move.decided.route.kind != RouteKind::Parameter || reference.call == nullptr ||
+      move.decided.route.parameter >= move.found.declaration->parameters.size())
     return false;
   const auto& arguments = reference.call->arguments;
-  const bool isDefaulted = move.route.parameter >= arguments.size();
+  const bool isDefaulted = move.decided.route.parameter >= arguments.size();
   const auto tokens =
       isDefaulted
-          ? evidence.text(move.declaration->file)
-                .tokensIn(move.declaration->parameters[move.route.parameter].span)
-          : evidence.text(reference.from->file).tokensIn(arguments[move.route.parameter].span);
-  return !tokens.empty() && (isDefaulted || tokens.size() == 1) &&
-         isOneOf(tokens.back().text, {"nullptr", "NULL", "0"});
+          ? evidence.text(move.found.declaration->file)
+                .tokensIn(move.found.declaration->parameters[move.decided.route.parameter].span)
+          : evidence.text(reference.from->file)
+                .tokensIn(arguments[move.decided.route.parameter].span);
+  return !tokens.empty() && (isDefaulted || tokens.size() == 1) && isNullLiteral(tokens.back());
 }
 
 }  // namespace rehome

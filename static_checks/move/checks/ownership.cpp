@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 
-#include "static_checks/move/companions.h"
+#include "index/syntax/declaration_parts.h"
+#include "index/syntax/expressions.h"
+#include "static_checks/move/checks/checks.h"
+#include "static_checks/move/dependencies.h"
 #include "static_checks/move/moved_fields.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -21,38 +24,39 @@ bool copiesOrMoves(const Symbol& member, const Symbol& owner) {
 std::string_view givenBodyOf(SymbolId function, const Evidence& evidence) {
   for (const FunctionFacts* part : evidence.facts.declarationsOf(function)) {
     const SourceText& text = evidence.text(part->file);
-    std::size_t last = text.indexAt(part->nameOffset);
-    while (last < text.tokens().size() && !isOneOf(text[last + 1].text, {";", "{"})) ++last;
-    if (text[last - 1] == "=" && isOneOf(text[last].text, {"default", "delete"}))
-      return text[last].text;
+    const std::string_view body = defaultOrDeleteAfter(text, text.indexAt(part->nameOffset));
+    if (!body.empty()) return body;
   }
   return "";
 }
 
 class OwnershipCheck {
  public:
-  OwnershipCheck(Move& move, const Symbol& way, const Evidence& evidence)
+  OwnershipCheck(const Move& move, const Symbol& targetField, const Evidence& evidence,
+                 MoveVerdict& verdict)
       : move_(move),
-        host_(*move.host),
-        target_(*move.target),
-        way_(way),
+        host_(*move.asked.host),
+        target_(*move.asked.target),
+        targetField_(targetField),
         evidence_(evidence),
-        facts_(evidence.facts) {}
+        facts_(evidence.facts),
+        verdict_(verdict) {}
 
   void run() {
     if (facts_.classFacts(host_.id) == nullptr || facts_.classFacts(target_.id) == nullptr)
-      return refuse(way_, "a macro writes one of the classes");
-    if (way_.type.holding != Holding::Value) checkAllocation();
-    checkUsesOfWay();
+      return refuse(targetField_, "a macro writes one of the classes");
+    if (targetField_.type.holding != Holding::Value) checkAllocation();
+    checkUsesOfTargetField();
     checkCopying(host_);
-    if (way_.type.holding == Holding::Value) checkCopying(target_);
+    if (targetField_.type.holding == Holding::Value) checkCopying(target_);
     checkLayout();
   }
 
  private:
   void refuse(const std::string& file, std::uint32_t line, const std::string& cause) {
-    move_.refuse(RefusalCode::FieldStays, file, line,
-                 fmt::format("no field can move into {}, because {}", way_.qualifiedName(), cause));
+    verdict_.refuse(
+        RefusalCode::FieldStays, file, line,
+        fmt::format("no field can move into {}, because {}", targetField_.qualifiedName(), cause));
   }
 
   void refuse(const Symbol& place, const std::string& cause) {
@@ -70,17 +74,18 @@ class OwnershipCheck {
   }
 
   void checkAllocation() {
-    const bool isUnique = way_.type.holding == Holding::SmartPointer &&
-                          hasSubstring(way_.type.spelling, "unique_ptr");
-    const auto references = facts_.referencesTo(way_.id);
+    const bool isUnique = targetField_.type.holding == Holding::SmartPointer &&
+                          hasSubstring(targetField_.type.spelling, "unique_ptr");
+    const auto references = facts_.referencesTo(targetField_.id);
     const bool isDeleted =
-        way_.type.holding == Holding::Pointer && anyOf(references, [&](const Reference& one) {
+        targetField_.type.holding == Holding::Pointer &&
+        anyOf(references, [&](const Reference& one) {
           return facts_.symbol(one.from->symbol).kind == SymbolKind::Destructor &&
                  evidence_.text(one.from->file).tokenBefore(one.use->begin) == "delete";
         });
-    const auto& declarations = facts_.declarationsOf(way_.id);
+    const auto& declarations = facts_.declarationsOf(targetField_.id);
     const bool hasDefault =
-        !declarations.empty() && allocates(way_.file, declarations.front()->extent);
+        !declarations.empty() && allocates(targetField_.file, declarations.front()->extent);
     const auto makesItsOwn = [&](const FunctionFacts* constructor) {
       for (const Reference& reference : references) {
         const auto initialiser =
@@ -92,7 +97,7 @@ class OwnershipCheck {
     const auto constructors = constructorsOf(host_, evidence_);
     if ((!isUnique && !isDeleted) || (constructors.empty() && !hasDefault) ||
         !allOf(constructors, makesItsOwn))
-      return refuse(way_,
+      return refuse(targetField_,
                     fmt::format("a {} may share its {}, or have none", host_.name, target_.name));
     const auto& members = facts_.classFacts(host_.id)->members;
     const bool hasDestructor = anyOf(
@@ -101,12 +106,12 @@ class OwnershipCheck {
       return copiesOrMoves(facts_.symbol(id), host_) && givenBodyOf(id, evidence_) == "default";
     });
     if (isUnique && (!hasDestructor || declaresMove))
-      move_.assume(fmt::format("no {} is used after it has been moved from", host_.name));
+      verdict_.assume(fmt::format("no {} is used after it has been moved from", host_.name));
   }
 
-  void checkUsesOfWay() {
+  void checkUsesOfTargetField() {
     bool isCopiedOut = false;
-    for (const Reference& reference : facts_.referencesTo(way_.id)) {
+    for (const Reference& reference : facts_.referencesTo(targetField_.id)) {
       const Use& use = *reference.use;
       const bool ends = facts_.symbol(reference.from->symbol).kind == SymbolKind::Destructor;
       const bool assigns = evidence_.text(reference.from->file).tokenAt(use.name.end) == "=";
@@ -117,7 +122,7 @@ class OwnershipCheck {
       if (use.traits.mutates || use.traits.mutatesPointee)
         refuse(reference.from->file, use.name, "it may be replaced as a whole here");
     }
-    if (const auto unseen = unseenUseOf(way_, way_.name, {}, evidence_))
+    if (const auto unseen = unseenUseOf(targetField_, targetField_.name, {}, evidence_))
       refuse(unseen->file, unseen->span, "this may be a use that no parse resolves");
     for (const FunctionFacts* code : facts_.functions()) {
       const auto takesTarget = [&](const Parameter& one) { return one.type.classId == target_.id; };
@@ -136,7 +141,8 @@ class OwnershipCheck {
     }
   }
 
-  /// Code that lists the fields by hand, or takes them all, would be out of step.
+  /// A hand-written copy would miss the moved field, and a defaulted comparison would gain or lose
+  /// it.
   void checkCopying(const Symbol& owner) {
     for (const SymbolId id : facts_.classFacts(owner.id)->members) {
       const Symbol& member = facts_.symbol(id);
@@ -161,12 +167,12 @@ class OwnershipCheck {
     for (const Symbol* owner : {&host_, &target_}) {
       for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(owner->name)) {
         const SourceText& text = evidence_.text(file->path);
-        for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-          if (!isOneOf(text[i].text, {"sizeof", "offsetof"}) || text[i + 1] != "(") continue;
-          const auto inside = text.tokensIn({text[i].offset, text[text.partner(i + 1)].offset});
-          if (contains(inside, owner->name) || contains(inside, way_.name) ||
+        for (const TokenRange query : layoutQueriesIn(text)) {
+          const auto inside = TokenView(text).in(query);
+          if (contains(inside, owner->name) || contains(inside, targetField_.name) ||
               (contains(inside, "this") && isOwnFile(*owner, *file)))
-            refuse(file->path, text[i].span(), "this depends on the layout of " + owner->name);
+            refuse(file->path, text[query.begin].span(),
+                   "this depends on the layout of " + owner->name);
         }
       }
     }
@@ -177,12 +183,13 @@ class OwnershipCheck {
     return known == nullptr || contains(known->files(), file.path);
   }
 
-  Move& move_;
+  const Move& move_;
   const Symbol& host_;
   const Symbol& target_;
-  const Symbol& way_;
+  const Symbol& targetField_;
   const Evidence& evidence_;
   const FactBase& facts_;
+  MoveVerdict& verdict_;
 };
 
 }  // namespace
@@ -206,8 +213,9 @@ std::vector<const FunctionFacts*> constructorsOf(const Symbol& owner, const Evid
   return constructors;
 }
 
-void checkOwnership(Move& move, const Symbol& way, const Evidence& evidence) {
-  OwnershipCheck(move, way, evidence).run();
+void checkOwnership(const Move& move, const Symbol& targetField, const Evidence& evidence,
+                    MoveVerdict& verdict) {
+  OwnershipCheck(move, targetField, evidence, verdict).run();
 }
 
 }  // namespace rehome

@@ -1,11 +1,12 @@
-#include "static_checks/move/checks.h"
+#include "index/syntax/expressions.h"
+#include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 
 namespace rehome {
 namespace {
 
-/// Verification follows a template into its instantiations.
+/// A call in a template needs no refusal here, because the verifier sees its instantiations.
 bool isInTemplate(const std::string& file, Offset offset, const Evidence& evidence) {
   return anyOf(evidence.facts.functions(), [&](const FunctionFacts* function) {
     return function->extent.contains(offset) && function->file == file &&
@@ -13,39 +14,40 @@ bool isInTemplate(const std::string& file, Offset offset, const Evidence& eviden
   });
 }
 
-/// False where the text alone shows that it is something else.
+/// False where the tokens alone show that a word with the method's name means something else.
 bool mayNameMethod(const Move& move, const SourceText& text, std::size_t index) {
-  const bool afterDot = isOneOf(text[index - 1].text, {".", "->"});
-  if (afterDot && move.method->parent == 0) return false;
-  if (text[index + 1] != "(") {
-    const bool calledInParentheses = text[index + 1] == ")" && text[index + 2] == "(";
-    return calledInParentheses || text[index + 1] == "<" || text[index - 1] == "::" ||
-           text[index - 1] == "&" || (!afterDot && !move.method->isInstanceMember());
+  const bool afterDot = followsMemberAccess(text, index);
+  if (afterDot && move.asked.method->parent == 0) return false;
+  const auto& parameters = move.found.declaration->parameters;
+  switch (nameFormAt(text, index)) {
+    case NameForm::CallWithoutArguments: return parameters.empty() || parameters[0].hasDefault;
+    case NameForm::CallWithArguments: return !parameters.empty();
+    case NameForm::MaybeFunction: return true;
+    case NameForm::Other: break;
   }
-  const auto& parameters = move.declaration->parameters;
-  const bool noArguments = text[index + 2] == ")";
-  return noArguments ? parameters.empty() || parameters[0].hasDefault : !parameters.empty();
+  return !afterDot && !move.asked.method->isInstanceMember();
 }
 
 }  // namespace
 
-void checkUnseenCallers(Move& move, const Evidence& evidence) {
-  const std::string& name = move.method->name;
+void checkUnseenCallers(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  if (move.keepsForwarder()) return;
+  const std::string& name = move.asked.method->name;
   for (const std::string& file : evidence.catalogue.skipped()) {
     if (const std::uint32_t line = evidence.sources.lineMentioning(file, name))
-      move.refuse(RefusalCode::CallerUnseen, file, line, "in a file that cannot be analysed");
+      verdict.refuse(RefusalCode::CallerUnseen, file, line, "in a file that cannot be analysed");
   }
   for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
     const bool seesMethod = anyOf(
-        evidence.facts.declarationsOf(move.method->id),
+        evidence.facts.declarationsOf(move.asked.method->id),
         [&](const FunctionFacts* one) { return evidence.graph.reaches(file->path, one->file); });
     const bool parsed = evidence.facts.file(file->path) != nullptr;
     if (!seesMethod && (!parsed || isCppSource(file->path))) continue;
-    if (!mayHaveAccess(*file, *move.method, evidence)) continue;
+    if (!mayHaveAccess(*file, *move.asked.method, evidence)) continue;
     const SourceText& text = evidence.text(file->path);
     const auto suspect = [&](Offset offset, std::string why) {
       if (mayNameMethod(move, text, text.indexAt(offset)))
-        move.refuse(RefusalCode::CallerUnseen, file->path, text.lineOf(offset), std::move(why));
+        verdict.refuse(RefusalCode::CallerUnseen, file->path, text.lineOf(offset), std::move(why));
     };
     for (const Token& token : text.tokens()) {
       if (!parsed && token == name)

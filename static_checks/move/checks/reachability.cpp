@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "static_checks/move/checks.h"
+#include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 
@@ -14,7 +14,7 @@ SymbolId outermostClassOf(const Symbol& symbol, const FactBase& facts) {
 /// Why the target's body cannot name the symbol; empty if it can.
 std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Move& move,
                        const Evidence& evidence) {
-  const Symbol& target = *move.target;
+  const Symbol& target = *move.asked.target;
   if (needed.id == 0 || needed.kind == SymbolKind::Namespace || needed.traits.isSystem ||
       evidence.facts.isInside(needed.id, target.id) ||
       (declarationSuffices && canForwardDeclare(needed, target))) {
@@ -35,25 +35,25 @@ std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Mov
 
 }  // namespace
 
-void checkReachability(Move& move, const Evidence& evidence) {
-  const FunctionFacts& declaration = *move.declaration;
+void checkReachability(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const FunctionFacts& declaration = *move.found.declaration;
   const auto need = [&](const Symbol& symbol, bool declarationSuffices) {
     if (std::string obstacle = obstacleTo(symbol, declarationSuffices, move, evidence);
         !obstacle.empty()) {
-      move.refuse(RefusalCode::Unreachable, declaration.file, declaration.line,
-                  std::move(obstacle));
+      verdict.refuse(RefusalCode::Unreachable, declaration.file, declaration.line,
+                     std::move(obstacle));
     }
   };
   const SourceText& text = evidence.text(declaration.file);
   for (const Use& use : declaration.uses) {
-    if (declaration.body.contains(use.name) || move.isSpent(use, evidence.facts)) continue;
+    if (declaration.body.contains(use.name) || move.isReplaced(use, evidence.facts)) continue;
     const bool qualifiesName =
         use.name.end <= declaration.nameOffset && text.tokenAt(use.name.end) == "::";
     if (!qualifiesName)
       need(evidence.symbol(use.symbol),
            !isOneOf(text.tokenAt(use.name.end).text, {"::", "(", "{"}));
   }
-  if (move.passesHost()) need(*move.host, true);
+  if (move.passesHost()) need(*move.asked.host, true);
   for (const HiddenMember* passed : move.passedValues()) {
     const Symbol& member = evidence.symbol(passed->member);
     need(evidence.symbol(member.type.classId), true);
@@ -61,27 +61,28 @@ void checkReachability(Move& move, const Evidence& evidence) {
       const Symbol& named = evidence.symbol(use->symbol);
       if (move.carries(named)) continue;
       need(named, true);
-      if (!canAccess(named, move.target->id, 0, evidence.facts))
-        move.refuse(RefusalCode::PrivateElsewhere, member.file, member.line,
-                    "the type " + named.qualifiedName());
+      if (!canAccess(named, move.asked.target->id, 0, evidence.facts))
+        verdict.refuse(RefusalCode::PrivateElsewhere, member.file, member.line,
+                       "the type " + named.qualifiedName());
     }
   }
-  if (move.passesHost() && !canAccess(*move.host, move.target->id, 0, evidence.facts)) {
-    move.refuse(RefusalCode::PrivateElsewhere, move.host->file, move.host->line,
-                "the nested class " + move.host->qualifiedName());
+  if (move.passesHost() && !canAccess(*move.asked.host, move.asked.target->id, 0, evidence.facts)) {
+    verdict.refuse(RefusalCode::PrivateElsewhere, move.asked.host->file, move.asked.host->line,
+                   "the nested class " + move.asked.host->qualifiedName());
   }
 
-  // The body can always stay in its file, if that file can see the target. If not, it must travel.
-  const FunctionFacts& definition = *move.definition;
-  if (canInclude(definition.file, *move.target, evidence)) return;
+  // If the definition's file can include the target, the body can stay there. Otherwise all that it
+  // uses must be visible from the target's file.
+  const FunctionFacts& definition = *move.found.definition;
+  if (canInclude(definition.file, *move.asked.target, evidence)) return;
   for (const Use& use : definition.uses) {
     const Symbol& used = evidence.symbol(use.symbol);
-    if (move.isSpent(use, evidence.facts) || used.kind == SymbolKind::Namespace || used.id == 0)
+    if (move.isReplaced(use, evidence.facts) || used.kind == SymbolKind::Namespace || used.id == 0)
       continue;
-    if (canInclude(move.target->file, used, evidence)) continue;
-    move.refuse(RefusalCode::Unreachable, used.file, used.line,
-                fmt::format("the body needs both {} and {}, and no file can see the two",
-                            used.qualifiedName(), move.target->name));
+    if (canInclude(move.asked.target->file, used, evidence)) continue;
+    verdict.refuse(RefusalCode::Unreachable, used.file, used.line,
+                   fmt::format("the body needs both {} and {}, and no file can see the two",
+                               used.qualifiedName(), move.asked.target->name));
   }
 }
 

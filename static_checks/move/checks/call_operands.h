@@ -13,7 +13,7 @@ struct Obstacle {
   std::string subject;
 };
 
-/// In the argument that becomes the receiver, or leads to it.
+/// What keeps the argument from becoming the receiver, such as a conversion or a default value.
 std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
                                            const Evidence& evidence);
 
@@ -21,7 +21,7 @@ std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
 std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
                                         const Evidence& evidence);
 
-/// Against the user's word. A forwarder would only follow that pointer too.
+/// True if the call, or the default argument, gives a literal null pointer as the receiver.
 bool passesNull(const Reference& reference, const Move& move, const Evidence& evidence);
 
 }  // namespace rehome

@@ -1,0 +1,140 @@
+#include "static_checks/move/checks/callers.h"
+
+#include <fmt/core.h>
+
+#include "static_checks/move/checks/call_operands.h"
+#include "static_checks/move/checks/checks.h"
+#include "static_checks/move/decisions/call_sites.h"
+#include "static_checks/questions.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+class CallerCheck {
+ public:
+  CallerCheck(const Move& move, const Evidence& evidence)
+      : move_(move), evidence_(evidence), facts_(evidence.facts) {}
+
+  void run(MoveVerdict& verdict) const {
+    for (const Reference& reference : facts_.referencesTo(move_.asked.method->id)) {
+      // A null argument contradicts the assumption that there is none, with or without a forwarder.
+      const bool forwarderServes =
+          move_.keepsForwarder() && !isMoved(reference) &&
+          (verdict.assumptions.empty() || !passesNull(reference, move_, evidence_));
+      const auto obstacle = forwarderServes ? std::nullopt : obstacleAt(reference);
+      if (!obstacle) continue;
+      const std::string& file = reference.from->file;
+      verdict.refuse(obstacle->code, file, evidence_.text(file).lineOf(reference.use->name.begin),
+                     obstacle->subject);
+    }
+    if (move_.keepsForwarder()) checkForwarder(verdict);
+  }
+
+  std::optional<Obstacle> obstacleAt(const Reference& reference) const {
+    const Use& use = *reference.use;
+    const std::string& name = move_.asked.method->name;
+    if (use.role == Role::Import) return std::nullopt;
+    if (use.traits.inMacroBody || (reference.call != nullptr && reference.call->isIrregular)) {
+      return Obstacle{RefusalCode::CallerInMacro, name};
+    }
+    if (use.traits.isOverloaded)
+      return Obstacle{RefusalCode::CallerUnseen, "resolved only when its template is instantiated"};
+    if (reference.from->traits.hasErrors)
+      return Obstacle{RefusalCode::CallerUnseen, "in a function that does not parse"};
+    const bool keepsItsType = move_.decided.isStatic && !move_.asked.method->isInstanceMember() &&
+                              use.receiver == Receiver::None;
+    if (reference.call == nullptr && !keepsItsType)
+      return Obstacle{RefusalCode::AddressTaken, name};
+    for (const MacroUse* macro : macrosAround(reference.from->file, use.name.begin, facts_)) {
+      const std::string macroName(
+          evidence_.text(reference.from->file).tokenAt(macro->span.begin).text);
+      if (macro->stringifies && !isDiagnosticMacro(macroName))
+        return Obstacle{RefusalCode::Stringified, macroName};
+    }
+    if (auto obstacle = obstacleToTarget(reference)) return obstacle;
+    if (!mayCall(reference))
+      return Obstacle{RefusalCode::CallerCannotReach, name + " with that --access"};
+    if (reference.call == nullptr) return std::nullopt;
+    // After the move, the caller's `this` belongs to its own host only, so it cannot serve a call
+    // on another host.
+    const bool needsOwnTarget = move_.decided.route.kind == RouteKind::Caller &&
+                                (move_.decided.backReference != 0 ||
+                                 anyOf(move_.found.definition->uses, [&](const Use& one) {
+                                   return move_.equivalentOf(one) != nullptr;
+                                 }));
+    if (needsOwnTarget && isMoved(reference) && !use.isOnThis())
+      return Obstacle{RefusalCode::CallerCannotReach,
+                      "the " + move_.asked.target->name + " of another " + move_.asked.host->name};
+    if (!reachesHostState(reference, move_, evidence_))
+      return Obstacle{RefusalCode::CallerCannotReach, "the fields of " + move_.asked.host->name};
+    if (auto obstacle = obstacleInArgument(*reference.call, move_, evidence_)) return obstacle;
+    return obstacleInOrder(*reference.call, move_, evidence_);
+  }
+
+ private:
+  void checkForwarder(MoveVerdict& verdict) const {
+    const FunctionFacts& definition = *move_.found.definition;
+    const ForwarderCall call(definition);
+    auto obstacle = obstacleToTarget(call.reference());
+    if (!obstacle && !mayCall(call.reference()))
+      obstacle = {RefusalCode::Unreachable, "the method, with that --access"};
+    if (obstacle) {
+      verdict.refuse(RefusalCode::Unreachable, definition.file, definition.line,
+                     "the forwarder cannot reach " + obstacle->subject);
+    }
+  }
+
+  bool mayCall(const Reference& reference) const {
+    const Symbol moved{.kind = SymbolKind::Function,
+                       .parent = move_.asked.target->id,
+                       .access = move_.asked.access.value_or(Access::Public)};
+    return canAccess(moved, rightsOfCaller(reference, move_), 0, facts_);
+  }
+
+  bool isMoved(const Reference& reference) const {
+    return move_.moveOf(reference.from->symbol) != nullptr;
+  }
+
+  std::optional<Obstacle> obstacleToTarget(const Reference& reference) const {
+    const FunctionFacts& caller = *reference.from;
+    const Symbol& target = *move_.asked.target;
+    if (isMoved(reference)) return std::nullopt;
+    const CatalogueFile* file = evidence_.catalogue.file(caller.file);
+    if (file == nullptr || (file->role != FileRole::Own && file->role != FileRole::Test)) {
+      return Obstacle{RefusalCode::NotEditable,
+                      fmt::format("a caller is {}",
+                                  file != nullptr ? describe(file->role) : "outside the project")};
+    }
+    SymbolId family = target.id;
+    while (facts_.symbol(family).parent != 0) family = facts_.symbol(family).parent;
+    const ClassFacts* around = facts_.classFacts(family);
+    const bool comesFirst = caller.file == target.file && caller.nameOffset < target.offset &&
+                            (around == nullptr || !around->extent.contains(caller.nameOffset) ||
+                             !around->extent.contains(target.offset));
+    if (comesFirst || !canInclude(caller.file, target, evidence_)) {
+      return Obstacle{RefusalCode::CallerCannotReach, "the definition of " + target.name};
+    }
+    if (move_.decided.isStatic && !canAccess(target, caller.owner, 0, facts_)) {
+      return Obstacle{RefusalCode::CallerCannotReach, "the nested class " + target.name};
+    }
+    return std::nullopt;
+  }
+
+  const Move& move_;
+  const Evidence& evidence_;
+  const FactBase& facts_;
+};
+
+}  // namespace
+
+void checkCallers(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  CallerCheck(move, evidence).run(verdict);
+}
+
+std::optional<Obstacle> obstacleToRewriting(const Reference& reference, const Move& move,
+                                            const Evidence& evidence) {
+  return CallerCheck(move, evidence).obstacleAt(reference);
+}
+
+}  // namespace rehome

@@ -1,0 +1,36 @@
+// The hazards of a move. A check reads the finished description, and writes only the verdict.
+#pragma once
+
+#include "static_checks/move/move_group.h"
+
+namespace rehome {
+
+/// What rules out the method or the target on any route, such as `virtual`. It needs no decision.
+void checkMethodAndTarget(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+
+/// Runs each of the checks below. A new one is added to the list in checks.cpp.
+void checkHazards(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+
+/// What becomes `this` must be one object that exists throughout the call.
+void checkReceiver(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// The body must be able to reach every member that it uses, and always on the same host.
+void checkHostAccess(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// The text of the method must mean the same in another place.
+void checkBody(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// The target's header must be able to name what the signature names.
+void checkReachability(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// Each reference must be rewritten, or be served by a forwarder that can reach the target.
+void checkCallers(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// Without a forwarder, no call may hide where the parser does not look.
+void checkUnseenCallers(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// The new member must not take over, or hide, what its name meant.
+void checkName(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+
+/// The hazards of the fields that move along, once for the whole group.
+void checkFields(const MoveGroup& group, const Evidence& evidence, MoveVerdict& verdict);
+/// For a field to move, the host must own its one target, and nothing may replace or share that
+/// object or depend on its layout.
+void checkOwnership(const Move& move, const Symbol& targetField, const Evidence& evidence,
+                    MoveVerdict& verdict);
+
+}  // namespace rehome
