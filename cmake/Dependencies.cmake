@@ -12,6 +12,11 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h REQUIRED)
 
+# Part of Boost from 1.75 on. On Debian 12, scripts/install-packages unpacks it into boost-pfr/.
+find_path(BOOST_PFR_INCLUDE_DIR boost/pfr/core.hpp PATH_SUFFIXES boost-pfr REQUIRED)
+add_library(boost_pfr INTERFACE IMPORTED)
+target_include_directories(boost_pfr SYSTEM INTERFACE ${BOOST_PFR_INCLUDE_DIR})
+
 # Debian keeps each LLVM in its own prefix. Elsewhere, set LLVM_ROOT.
 set(llvm_prefixes ${LLVM_ROOT} /usr/lib/llvm-19 /usr/lib/llvm-20 /usr/lib/llvm-21 /usr/lib/llvm-22)
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_prefixes} PATH_SUFFIXES include REQUIRED)
