@@ -17,7 +17,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may use only those before it.
-foreach(layer support index static_checks retrieval detect prompts rewrite impact pipeline evaluation cli)
+set(REHOME_LAYERS support index static_checks retrieval detect prompts rewrite impact pipeline evaluation cli)
+foreach(layer IN LISTS REHOME_LAYERS)
   add_subdirectory(${layer})
 endforeach()
 

@@ -13,9 +13,6 @@
 
 namespace rehome {
 
-/// Raise this whenever outlines, facts or documents change in layout or in meaning.
-constexpr Hash kFactsVersion = 7;
-
 /// The same in every unit. An instantiation has its template's. 0 stands for none.
 using SymbolId = Hash;
 

@@ -22,7 +22,7 @@ ClassIndex::ClassIndex(const Catalogue& catalogue, Embedder& embedder, Store& st
     positions_[&known] = classes_.size();
     classes_.push_back(&known);
   }
-  const Hash inputs = hashOf(embedder.fingerprint(), catalogue.fingerprint() + kFactsVersion);
+  const Hash inputs = hashOf(embedder.fingerprint(), catalogue.fingerprint());
   constexpr std::string_view kKey = "classes";
   auto stored = decode<StoredVectors>(store.load(Store::Table::Vectors, kKey).value_or(""));
   if (!stored || stored->inputs != inputs) {

@@ -12,8 +12,6 @@
 namespace rehome {
 namespace {
 
-// Raise this whenever a commit could give other moves.
-constexpr Hash kMinerVersion = 1;
 // Neighbouring commits share most files, so a worker takes many.
 constexpr std::size_t kCommitsInAPiece = 250;
 
@@ -55,8 +53,8 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
   });
   std::reverse(commits.begin(), commits.end());
   commits = batch.shard().runOf(commits);
-  const std::string version = toHex(hashOf(join(request.excluded, "\n"), kMinerVersion));
-  const auto keyOf = [&](const Commit& commit) { return "mine " + version + commit.id; };
+  const std::string excluded = toHex(hashOf(join(request.excluded, "\n")));
+  const auto keyOf = [&](const Commit& commit) { return "mine " + excluded + commit.id; };
   std::vector<const Commit*> missing;
   for (const Commit& commit : commits) {
     if (!batch.recall(keyOf(commit))) missing.push_back(&commit);

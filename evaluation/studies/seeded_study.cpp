@@ -12,9 +12,6 @@
 namespace rehome {
 namespace {
 
-// Raise this whenever a site could give another seed.
-constexpr Hash kSeederVersion = 2;
-
 /// A copy of a project's sources, and the seeds that have been planted in it so far.
 class SeedBed {
  public:
@@ -24,7 +21,7 @@ class SeedBed {
         request_(request),
         batch_(batch) {
     IndexOptions& options = settings_.index;
-    Hash content = hashOf(join(options.extraArguments, "\n"), kSeederVersion);
+    Hash content = hashOf(join(options.extraArguments, "\n"));
     std::vector<std::string> paths = listSourceFiles(options.root, batch.reporter());
     for (const Unit& unit :
          loadCompileDatabase(options.root, options.database, batch.reporter()).units) {

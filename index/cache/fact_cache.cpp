@@ -79,7 +79,7 @@ std::string FactCache::slotOf(const Unit& unit) const {
 }
 
 Hash FactCache::inputsOf(const Unit& unit) const {
-  static const Hash version = hashOf(libclangVersion(), kFactsVersion);
+  static const Hash version = hashOf(libclangVersion());
   const std::string arguments =
       replaceAll(join(argumentsFor(unit), "\n"), options_.root.native(), "\n");
   Hash inputs = hashOf(arguments, hashOf(join(units_.filesOf(unit), "\n"), version));

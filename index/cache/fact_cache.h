@@ -13,13 +13,13 @@ namespace rehome {
 
 /// What came of parsing one unit. It holds no path of the root, so it is true of a copy elsewhere.
 struct ParseRecord {
-  /// The flags, the files to describe and to include, and the versions of rehome and libclang.
+  /// The flags, the files to describe and to include, and the version of libclang.
   Hash inputs = 0;
   std::vector<Dependency> dependencies;
   std::string firstError;  ///< With its place.
   std::string facts;       ///< Encoded; empty after a failure.
   std::string failure;
-  Hash limits = 0;  ///< Those that a failed parse went past.
+  Hash limits = 0;  ///< The time and memory limits under which the parse failed.
 };
 
 /// Keeps the records of a project's units in a store, and finds those that still hold.

@@ -62,8 +62,8 @@ void ShardFiles::finish(const Reporter& reporter) {
   for (const Source& source : sources_) {
     if (source.wasOfUse || source.store->isEmpty()) continue;
     reporter.warn(fmt::format(
-        "took nothing from {}: it was made from other sources, flags or options, or by another "
-        "version of rehome or libclang",
+        "took nothing from {}: it was made from other sources, flags or options, or with another "
+        "version of libclang",
         source.file.string()));
   }
   if (output_) output_->exportTo(request_.output);

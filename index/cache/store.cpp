@@ -7,13 +7,13 @@
 #include <stdexcept>
 #include <utility>
 
+#include "index/cache/versions.h"
 #include "support/error.h"
 #include "support/hash.h"
 
 namespace rehome {
 namespace {
 
-constexpr int kFormat = 2;
 constexpr int kBusyMilliseconds = 15'000;
 constexpr std::array kTableNames{"outlines", "facts",       "vectors",
                                  "replies",  "suggestions", "results"};
@@ -27,6 +27,25 @@ struct SqliteFailure : std::runtime_error {
 
 using Query = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
+Hash versionOf(Store::Table table) {
+  switch (table) {
+    case Store::Table::Outlines:
+    case Store::Table::Facts: return indexVersion();
+    case Store::Table::Vectors: return retrievalVersion();
+    // A model's raw reply is kept under its whole prompt, so any version may use it.
+    case Store::Table::Replies: return 0;
+    default: return programVersion();
+  }
+}
+
+/// An entry that another version wrote fails this check, as a damaged one does.
+sqlite3_int64 checksumOf(Store::Table table, std::string_view value) {
+  return sqlite3_int64(hashOf(value, versionOf(table)));
+}
+
+/// Marks the file as a whole. SQLite's user_version has room for 31 bits of the program's version.
+int fileVersion() { return int(programVersion() >> 33U); }
+
 }  // namespace
 
 class Store::Connection {
@@ -36,7 +55,8 @@ class Store::Connection {
   Connection(const Path& file, ReadOnly) {
     open(file, SQLITE_OPEN_READONLY);
     sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
-    if (format() != kFormat) throw SqliteFailure("it has another format", true);
+    if (storedVersion() != fileVersion())
+      throw SqliteFailure("it was not made by this version of rehome", true);
     const Query verdict = prepare("PRAGMA quick_check(1)");
     check(sqlite3_step(verdict.get()));
     if (columnOf(verdict, 0) != "ok") throw SqliteFailure("it is damaged", true);
@@ -44,11 +64,8 @@ class Store::Connection {
 
   explicit Connection(const Path& file) {
     open(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-    const int found = format();
-    // Earlier formats only lack tables.
-    if (found < 0 || found > kFormat) throw SqliteFailure("it has another format", true);
     execute("PRAGMA synchronous = NORMAL");
-    if (found == kFormat) return;
+    if (storedVersion() == fileVersion()) return;
     // Fails without waiting if another rehome is creating the file; that one then sets the mode.
     sqlite3_exec(database_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
     execute("BEGIN IMMEDIATE");
@@ -57,7 +74,7 @@ class Store::Connection {
           "CREATE TABLE IF NOT EXISTS {} (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)",
           table));
     }
-    execute(fmt::format("PRAGMA user_version = {}; COMMIT", kFormat));
+    execute(fmt::format("PRAGMA user_version = {}; COMMIT", fileVersion()));
   }
 
   void execute(const std::string& sql) {
@@ -72,14 +89,14 @@ class Store::Connection {
     bind(query, 1, key);
     if (check(sqlite3_step(query.get())) != SQLITE_ROW) return std::nullopt;
     std::string value = columnOf(query, 1);
-    if (Hash(sqlite3_column_int64(query.get(), 0)) != hashOf(value)) return std::nullopt;
+    if (sqlite3_column_int64(query.get(), 0) != checksumOf(table, value)) return std::nullopt;
     return value;
   }
 
   void save(Table table, std::string_view key, std::string_view value) {
     const Query insert = prepare(fmt::format("REPLACE INTO {} VALUES (?, ?, ?)", nameOf(table)));
     bind(insert, 1, key);
-    check(sqlite3_bind_int64(insert.get(), 2, sqlite3_int64(hashOf(value))));
+    check(sqlite3_bind_int64(insert.get(), 2, checksumOf(table, value)));
     bind(insert, 3, value);
     check(sqlite3_step(insert.get()));
   }
@@ -137,7 +154,7 @@ class Store::Connection {
     check(sqlite3_bind_blob64(statement.get(), position, bytes.data(), bytes.size(), nullptr));
   }
 
-  int format() {
+  int storedVersion() {
     const Query query = prepare("PRAGMA user_version");
     check(sqlite3_step(query.get()));
     return sqlite3_column_int(query.get(), 0);

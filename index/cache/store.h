@@ -12,15 +12,17 @@
 namespace rehome {
 
 /// The SQLite cache. Losing it costs only time, so its faults are warnings and never errors.
+/// It gives back only entries that this version of the code wrote: see versions.h.
 class Store {
  public:
   enum class Table : std::uint8_t { Outlines, Facts, Vectors, Replies, Suggestions, Results };
 
   /// A store in memory.
   Store();
-  /// Opens or creates the file. A damaged one, or one of another format, is made anew.
+  /// Opens or creates the file. A damaged one is made anew.
   Store(Path file, const Reporter& reporter);
-  /// Only for reading, and made anywhere. Throws Error unless it is a whole store of this format.
+  /// Opens a shard for reading. Throws Error if it is damaged, or another version of rehome made
+  /// it.
   static std::unique_ptr<Store> openForeign(const Path& file);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;

@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "index/facts.h"
 #include "support/archive.h"
 #include "support/text.h"
 
@@ -12,7 +11,7 @@ namespace rehome {
 namespace {
 
 struct StoredOutline {
-  Hash inputs = 0;
+  Hash content = 0;
   FileOutline outline;
 };
 
@@ -64,8 +63,8 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
     sources.remember(path, file.content);
     const std::string slot = options.revisionCache ? toHex(file.content) : path;
     auto stored = decode<StoredOutline>(store.load(Store::Table::Outlines, slot).value_or(""));
-    if (!stored || stored->inputs != file.content + kFactsVersion) {
-      stored = {file.content + kFactsVersion, outlineOf(SourceText(std::move(*bytes)))};
+    if (!stored || stored->content != file.content) {
+      stored = {file.content, outlineOf(SourceText(std::move(*bytes)))};
       fresh.emplace_back(slot, encode(*stored));
     }
     file.outline = std::move(stored->outline);

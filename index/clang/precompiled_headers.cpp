@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "index/cache/versions.h"
 #include "index/clang/parsing.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -26,16 +27,18 @@ Hash hashOfFlags(const Unit& unit) {
   return hashOf(join(argumentsFor(unit), "\n"), version);
 }
 
-/// Lies beside a precompiled header, whose bytes libclang takes on trust. One without a header says
-/// that it does not compile, which would otherwise be tried on every run.
+/// Stored beside a precompiled header, because libclang does not check it for damage. A note
+/// without a header records that precompiling failed, so that it is not tried on every run.
 struct PrecompiledNote {
-  Hash content = 0;
+  Hash checksum = 0;
   std::vector<Dependency> dependencies;
 };
 
 Path noteOf(const Path& file) { return Path(file).replace_extension(".note"); }
 
 Hash contentOf(const Path& file) { return hashOf(tryReadFile(file).value_or("")); }
+
+Hash checksumOfPrecompiled(const Path& file) { return contentOf(file) ^ indexVersion(); }
 
 }  // namespace
 
@@ -97,12 +100,13 @@ void PrecompiledHeaders::chooseHeaders(Group& group) const {
                                      toHex(hashOf(join(group.headers, "\n"))));
 }
 
-bool PrecompiledHeaders::isSettled(Group& group) const {
+bool PrecompiledHeaders::reuseIfCurrent(Group& group) const {
   const auto note = decode<PrecompiledNote>(tryReadFile(noteOf(group.file)).value_or(""));
   const auto isUnchanged = [&](const Dependency& header) {
     return contentOf(options_.root / header.path) == header.content;
   };
-  if (note && note->content == contentOf(group.file) && allOf(note->dependencies, isUnchanged)) {
+  if (note && note->checksum == checksumOfPrecompiled(group.file) &&
+      allOf(note->dependencies, isUnchanged)) {
     group.dependencies = note->dependencies;
     return true;
   }
@@ -130,7 +134,7 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Re
       continue;
     Group& group = **found;
     chooseHeaders(group);
-    if (group.headers.empty() || isSettled(group)) continue;
+    if (group.headers.empty() || reuseIfCurrent(group)) continue;
     if (!isShared_) removeOutdated(group);
     missing.push_back(&group);
   }
@@ -141,7 +145,8 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Re
     auto built = precompile(options_.root, group.model, group.headers, group.file);
     if (!built && standard != group.headers)
       built = precompile(options_.root, group.model, standard, group.file);
-    const PrecompiledNote note{contentOf(group.file), built.value_or(std::vector<Dependency>())};
+    const PrecompiledNote note{checksumOfPrecompiled(group.file),
+                               built.value_or(std::vector<Dependency>())};
     writeFileAtomically(noteOf(group.file), encode(note));
     return std::string(built ? "precompiled" : "could not precompile");
   };
@@ -153,7 +158,7 @@ void PrecompiledHeaders::prepare(const std::vector<const Unit*>& units, const Re
                                     result.failure.empty() ? result.bytes : "to precompile",
                                     counted(missing[job]->members.size(), "unit"),
                                     result.failure.empty() ? "" : " " + result.failure));
-        isSettled(*missing[job]);
+        reuseIfCurrent(*missing[job]);
         reporter.progress("Precompiling headers", ++done, missing.size());
       });
 }

@@ -36,7 +36,8 @@ class PrecompiledHeaders {
 
   Unit modelOf(const Unit& unit) const;
   void chooseHeaders(Group& group) const;
-  bool isSettled(Group& group) const;
+  /// Takes the dependencies from an earlier run's note. If that is stale, removes the file instead.
+  bool reuseIfCurrent(Group& group) const;
   void removeOutdated(const Group& group) const;
 
   const Catalogue& catalogue_;

@@ -20,7 +20,7 @@ class StaticEmbedder : public Embedder {
     return fmt::format("static model {} ({} dimensions)", name_, model_.dimensions());
   }
 
-  std::string fingerprint() const override { return "static-1 " + toHex(content_); }
+  std::string fingerprint() const override { return "static " + toHex(content_); }
 
   std::vector<Vector> embed(std::span<const Document> documents) override {
     std::vector<Vector> vectors;
