@@ -8,7 +8,6 @@
 #include "support/error.h"
 #include "support/git/git_checkout.h"
 #include "support/os/subprocess.h"
-#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -75,8 +74,7 @@ void copyRevision(const Path& root, const std::string& revision, const Path& cop
 }
 
 void applyPatch(const Path& patch, const Path& root, const Path& copy) {
-  std::string text = readFile(patch);
-  if (isUtf16(text)) text = readTextFile(patch);  // As PowerShell redirects it.
+  const std::string text = readDecodedFile(patch);
   const Path inRepository = relativeIfUnder(root, workTreeAround(root).value_or(root));
   const auto depth = std::distance(inRepository.begin(), inRepository.end());
   std::string complaint;
@@ -85,7 +83,7 @@ void applyPatch(const Path& patch, const Path& root, const Path& copy) {
         run({.words = {findProgram("git").value_or("/usr/bin/git"), "apply", "--ignore-whitespace",
                        fmt::format("-p{}", dropped)},
              .folder = copy,
-             .input = std::string(withoutByteOrderMark(text)),
+             .input = text,
              .environment = {{"GIT_DIR", "/dev/null"}}});
     if (result.succeeded()) return;
     if (complaint.empty()) complaint = result.err;

@@ -1,8 +1,11 @@
 #include "index/sources.h"
 
-#include <algorithm>
+#include <utility>
 
+#include "support/collections.h"
+#include "support/encoding.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 
@@ -13,18 +16,26 @@ std::optional<std::string> Sources::read(const std::string& path, std::size_t mo
 
 const SourceText& Sources::text(const std::string& path) const {
   auto& text = texts_[path];
-  if (!text) text = std::make_unique<SourceText>(read(path).value_or(""));
+  if (text) return *text;
+  auto bytes = read(path);
+  const bool isNewFile = !bytes && !isFile(root_ / path) && valueAt(hashes_, path) == 0;
+  if (isNewFile) bytes.emplace();
+  // readFile reports why the file cannot be read.
+  text = std::make_unique<SourceText>(bytes ? std::move(*bytes) : readFile(root_ / path));
   return *text;
 }
 
 std::uint32_t Sources::lineMentioning(const std::string& path, std::string_view word) const {
   constexpr std::size_t kMostSearched = std::size_t{256} << 20;
-  std::string text = read(path, kMostSearched).value_or("");
-  if (isUtf16(text)) std::erase(text, '\0');
+  auto bytes = read(path, kMostSearched);
+  if (!bytes) return 0;
+  const auto decoded = decodeText(std::move(*bytes));
+  if (!decoded) return 1;
+  const std::string& text = *decoded;
   for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
     if ((at == 0 || !isIdentifierCharacter(text[at - 1])) &&
         !isIdentifierCharacter(text[at + word.size()]))
-      return 1 + std::count(text.begin(), text.begin() + std::ptrdiff_t(at), '\n');
+      return lineNumberAt(text, at);
   }
   return 0;
 }

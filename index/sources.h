@@ -12,11 +12,11 @@
 
 namespace rehome {
 
-/// Another version of a project, as what it differs in from the disk.
+/// How another version of a project differs from the files on the disk.
 struct Overlay {
   std::map<std::string, std::string> texts;
-  std::set<std::string>
-      absent;  ///< Left out of the catalogue, though an #include still finds them.
+  /// Left out of the catalogue, though an #include still finds them.
+  std::set<std::string> absent;
 };
 
 /// The project's files, each as it was when first read. Paths are relative to the root, or
@@ -28,15 +28,17 @@ class Sources {
 
   const Path& root() const { return root_; }
   const Overlay& overlay() const { return overlay_; }
-  /// As it is now, without remembering it.
+  /// The file's present bytes, which are not kept. Nothing if it cannot be read.
   std::optional<std::string> read(const std::string& path, std::size_t most = kLargestRead) const;
-  /// Empty if the file cannot be read.
+  /// Empty for a file that an edit is about to create. Throws Error if the file cannot be read, or
+  /// has vanished since it was catalogued.
   const SourceText& text(const std::string& path) const;
-  /// The first line with that word, by a plain search that suits huge files and UTF-16 too; else 0.
+  /// The first line with that word, or 0. It is a plain search, for files that the catalogue skips
+  /// too. Damaged UTF-16 may hold any word, so it gives 1; a file that cannot be opened gives 0.
   std::uint32_t lineMentioning(const std::string& path, std::string_view word) const;
   /// 0 if the file cannot be read.
   Hash hash(const std::string& path) const;
-  /// Notes the content that someone else has just read.
+  /// Records the hash of a file that the caller has read, so that `hash` need not read it again.
   void remember(const std::string& path, Hash content) { hashes_.emplace(path, content); }
 
  private:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -33,7 +34,7 @@ std::string readJsonFile(const Path& path) {
   const std::string_view shallow = withoutDeepNesting(text);
   if (shallow.size() == text.size()) return text;
   throw Error(fmt::format("{}:{}: it nests more than {} deep", path.string(),
-                          std::count(shallow.begin(), shallow.end(), '\n') + 1, kDeepestJson),
+                          lineNumberAt(text, shallow.size()), kDeepestJson),
               "Check that it is the right file.");
 }
 

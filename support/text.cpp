@@ -90,6 +90,10 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, noun.ends_with('s') ? "es" : "s");
 }
 
+std::uint32_t lineNumberAt(std::string_view text, std::size_t offset) {
+  return 1 + std::uint32_t(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
 std::string validUtf8(std::string_view text) {
   return keepCodePoints(text, [](utf8proc_int32_t) { return true; });
 }

@@ -40,6 +40,9 @@ std::optional<Number> wholeNumber(std::string_view text) {
 /// "1 file", "2 files", "2 classes".
 std::string counted(std::size_t count, std::string_view noun);
 
+/// The number of the line, from 1, that holds the byte at the offset.
+std::uint32_t lineNumberAt(std::string_view text, std::size_t offset);
+
 /// Replaces each byte that is not UTF-8 with U+FFFD.
 std::string validUtf8(std::string_view text);
 

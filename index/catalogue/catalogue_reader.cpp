@@ -5,6 +5,7 @@
 #include <map>
 
 #include "support/archive.h"
+#include "support/encoding.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -16,10 +17,15 @@ struct StoredOutline {
 };
 
 /// Why a file cannot be analysed; empty if it can.
-std::string_view defectOf(const std::optional<std::string>& bytes) {
+std::string defectOf(const std::optional<std::string>& bytes) {
   if (!bytes) return "it cannot be read. Check its permissions";
   if (bytes->size() > kLargestFile) return "it is larger than 16 MiB. Exclude it";
-  if (isUtf16(*bytes)) return "it is UTF-16, which Clang does not read. Save it as UTF-8";
+  if (const auto encoding = wideEncodingOf(*bytes))
+    return fmt::format("it is {}, which Clang does not read. Save it as UTF-8", *encoding);
+  if (const std::size_t zero = bytes->find('\0'); zero != std::string::npos) {
+    return fmt::format("line {} holds a zero byte, so it is not UTF-8 text. Save it as UTF-8",
+                       lineNumberAt(*bytes, zero));
+  }
   return "";
 }
 
@@ -54,7 +60,7 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
       skipped.push_back(file.path);
     };
     auto bytes = sources.read(path, kLargestFile + 1);
-    if (const std::string_view defect = defectOf(bytes); !defect.empty()) {
+    if (const std::string defect = defectOf(bytes); !defect.empty()) {
       skip(defect);
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -80,12 +81,29 @@ std::string productOf(const std::string& output) {
   return "";
 }
 
-/// Flags that were pasted from a web page may be parted by no-break spaces.
-std::string withPlainSpaces(std::string_view flags) { return replaceAll(flags, "\u00A0-", " -"); }
+/// Flags that were pasted from a web page may be separated by no-break spaces. The compiler would
+/// take them as one word, and nothing on the screen shows why.
+void requirePlainSpaces(std::string_view text, const Path& file) {
+  const std::size_t found = text.find("\u00A0-");
+  if (found == std::string_view::npos) return;
+  throw Error(fmt::format("{}:{}: a no-break space (U+00A0) stands before a flag", file.string(),
+                          lineNumberAt(text, found)),
+              "Replace it with a plain space.");
+}
+
+/// JSON must be UTF-8, but a build system copies the bytes of paths and flags as they are.
+void requireUtf8(std::string_view text, const Path& file) {
+  const std::string valid = validUtf8(text);
+  if (valid == text) return;
+  const auto offset = std::size_t(std::ranges::mismatch(text, valid).in1 - text.begin());
+  throw Error(
+      fmt::format("{}:{}: the line is not UTF-8", file.string(), lineNumberAt(text, offset)),
+      "Save the file as UTF-8. If it is generated, mend that path or flag in the build.");
+}
 
 std::vector<std::string> commandWords(const nlohmann::json& entry) {
   if (entry.contains("arguments")) return entry.at("arguments").get<std::vector<std::string>>();
-  const auto command = withPlainSpaces(entry.at("command").get<std::string>());
+  const auto command = entry.at("command").get<std::string>();
   // On Windows a backslash separates folders and escapes nothing but a quote.
   const bool windows = hasSubstring(toLower(command.substr(0, command.find(" -"))), "cl.exe");
   return shellWords(windows ? replaceAll(replaceAll(command, "\\", "/"), "/\"", "\\\"") : command);
@@ -96,10 +114,12 @@ class CommandsReader {
   CommandsReader(const Path& root, const Path& file) : root_(root), file_(file) {}
 
   std::vector<Unit> read(const Reporter& reporter) {
-    nlohmann::json entries;
+    const std::string text = readJsonFile(file_);
+    requireUtf8(text, file_);
+    requirePlainSpaces(text, file_);
     std::size_t number = 0;
     try {
-      entries = nlohmann::json::parse(validUtf8(readJsonFile(file_)));
+      const auto entries = nlohmann::json::parse(text);
       if (!entries.is_array())
         throw Error(file_.string() + " is not a list of commands", kRegenerate);
       for (const nlohmann::json& entry : entries) {
@@ -170,7 +190,8 @@ class CommandsReader {
 
 CompileFlags readFlagsFile(const Path& file) {
   std::vector<std::string> words;
-  const std::string text = replaceAll(withPlainSpaces(readTextFile(file)), "\r", "\n");
+  const std::string text = replaceAll(replaceAll(readTextFile(file), "\r\n", "\n"), "\r", "\n");
+  requirePlainSpaces(text, file);
   for (const std::string_view line : split(text, "\n")) {
     // One word a line is the format, but people also write "-I include" or several flags on one.
     const std::string_view word = trim(line);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <fnmatch.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 #include <span>
 #include <utility>
 
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -37,22 +37,6 @@ Descriptor createWith(const Path& path, std::string_view bytes) {
     bytes.remove_prefix(written);
   }
   return file;
-}
-
-std::string fromUtf16(std::string bytes, const Path& path) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t inLeft = bytes.size();
-  std::size_t outLeft = text.size();
-  iconv_t converter = iconv_open("UTF-8", bytes[0] == '\0'   ? "UTF-16BE"
-                                          : bytes[1] == '\0' ? "UTF-16LE"
-                                                             : "UTF-16");
-  iconv(converter, &in, &inLeft, &out, &outLeft);
-  iconv_close(converter);
-  if (inLeft != 0) throw Error(path.string() + " is not valid UTF-16", "Save it as UTF-8.");
-  text.resize(text.size() - outLeft);
-  return text;
 }
 
 /// True if the pattern's parts match the path's leading parts.
@@ -119,13 +103,10 @@ std::string readFile(const Path& path) {
               "Check the path and its permissions.");
 }
 
-bool isUtf16(std::string_view bytes) {
-  const auto alternates = [&](std::size_t zero) {
-    return bytes.size() >= 4 && bytes[zero] == '\0' && bytes[zero + 2] == '\0' &&
-           bytes[1 - zero] != '\0';
-  };
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || alternates(0) ||
-         alternates(1);
+std::string readDecodedFile(const Path& path) {
+  if (auto text = decodeText(readFile(path))) return std::move(*text);
+  throw Error(path.string() + " is not in the encoding that its byte order mark names",
+              "Save it as UTF-8.");
 }
 
 std::string readTextFile(const Path& path, std::size_t mebibytes) {
@@ -134,9 +115,12 @@ std::string readTextFile(const Path& path, std::size_t mebibytes) {
     throw Error(fmt::format("{} is larger than {} MiB", path.string(), mebibytes),
                 "Check that it is the right file.");
   }
-  std::string bytes = readFile(path);
-  if (isUtf16(bytes)) return fromUtf16(std::move(bytes), path);
-  return std::string(withoutByteOrderMark(bytes));
+  std::string text = readDecodedFile(path);
+  const std::size_t zero = text.find('\0');
+  if (zero == std::string::npos) return text;
+  throw Error(fmt::format("{}:{}: it holds a zero byte, so it is not UTF-8 text", path.string(),
+                          lineNumberAt(text, zero)),
+              "Save it as UTF-8.");
 }
 
 void writeScratchFile(const Path& path, std::string_view bytes) {

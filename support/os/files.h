@@ -17,12 +17,10 @@ std::string readFile(const Path& path);
 /// Of a longer file, only the first `most` bytes.
 std::optional<std::string> tryReadFile(const Path& path, std::size_t most = kLargestRead);
 
-/// A settings or database file as UTF-8, without a byte order mark. UTF-16 is converted. Throws
-/// Error, also for one of more than so many mebibytes.
+/// The file as `decodeText` gives it. Throws Error.
+std::string readDecodedFile(const Path& path);
+/// The same for a settings file or a database. A zero byte or a larger size is an Error too.
 std::string readTextFile(const Path& path, std::size_t mebibytes = 16);
-
-/// With a byte order mark, or with the zero bytes that it gives to ASCII.
-bool isUtf16(std::string_view bytes);
 
 /// Creates or overwrites the file and flushes it to the disk. Never follows a link. Throws Error.
 void writeFile(const Path& path, std::string_view bytes);

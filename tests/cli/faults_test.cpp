@@ -151,8 +151,8 @@ TEST_CASE("odd files are read or named, and link loops are not followed") {
   const auto output = project.json("suggest");
   CHECK(output["suggestions"].size() == 1);
   CHECK(output["warnings"].size() == 3);
-  for (const char* warning :
-       {"wide.cpp: it is UTF-16", "deep.cpp: its brackets nest", "huge.cpp: it is larger"})
+  for (const char* warning : {"wide.cpp: line 1 holds a zero byte", "deep.cpp: its brackets nest",
+                              "huge.cpp: it is larger"})
     CHECK_MESSAGE(hasSubstring(output["warnings"].dump(), warning), warning);
   REQUIRE(project.rehome("move Order::shippingCost --to Address --yes").status == 0);
   CHECK(hasSubstring(project.read("address.cpp"),
@@ -171,12 +171,8 @@ TEST_CASE("a caller in a file that cannot be analysed stops a move") {
   CHECK(project.rehome("move Order::shippingCost --to Address --yes --keep-forwarder").status == 0);
 }
 
-TEST_CASE("a command is read through no-break spaces, and an empty one is named") {
+TEST_CASE("an empty command is named") {
   const Project project(shopFiles());
-  project.edit("order.cpp", "#include", "#ifndef SHIP\n#error\n#endif\n#include");
-  project.write("compile_commands.json",
-                "[{\"file\": \"order.cpp\", \"command\": \"c++\u00A0-DSHIP\u00A0-c order.cpp\"}]");
-  CHECK(project.json("suggest")["warnings"].empty());
   project.write("compile_commands.json", R"([{"file": "order.cpp", "command": ""}])");
   CHECK(hasSubstring(project.rehome("suggest").err, "the command for order.cpp is empty"));
 }

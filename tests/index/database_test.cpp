@@ -74,6 +74,24 @@ TEST_CASE("a broken database names the place") {
   CHECK(hasSubstring(messageFor("{}"), "is not a list"));
 }
 
+TEST_CASE("text that could only be guessed at is an error that names the line") {
+  const auto fails = [](const std::string& file, const std::string& text, const char* message) {
+    CHECK_THROWS_WITH_AS(load(Project(Files{{file, text}})), doctest::Contains(message), Error);
+  };
+  fails("compile_commands.json", "[\n{\"file\": \"a.cpp\", \"command\": \"c++ -DA=\xE9\"}]",
+        "compile_commands.json:2: the line is not UTF-8");
+  fails("compile_commands.json", "[\n{\"file\": \"a.cpp\", \"command\": \"c++\u00A0-DA\"}]",
+        "compile_commands.json:2: a no-break space");
+  fails("compile_flags.txt", "-DA\r\n-DB\u00A0-DC", "compile_flags.txt:2: a no-break space");
+  fails("compile_flags.txt", std::string("-\0D\0A\0", 6), "compile_flags.txt:1: it holds a zero");
+  fails("compile_flags.txt", std::string("\xFF\xFE-\0D", 5), "its byte order mark names");
+}
+
+TEST_CASE("compile_flags.txt keeps bytes that are not UTF-8") {
+  CHECK(load(Project(Files{{"compile_flags.txt", "-DA=\xE9"}})).commonFlags.options ==
+        std::vector<std::string>{"-DA=\xE9"});
+}
+
 TEST_CASE("compile_flags.txt may be saved and typed in any usual way") {
   const std::string utf16("\xFF\xFE-\0D\0A\0\r\0\n\0-\0D\0B\0", 18);
   for (const std::string& text :
