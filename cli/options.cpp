@@ -66,7 +66,7 @@ constexpr std::array kOptions{
              c.settings.index.workers.processes = numberIn(v, 1U, 1024U);
            }},
     Option{"exclude", "", "GLOB", "Files to leave alone", Sort::List,
-           [](Configuration& c, Value v) { c.settings.index.excluded.push_back(globOf(v)); }},
+           [](Configuration& c, Value v) { c.settings.index.excluded.push_back(v.text); }},
     Option{"ignore", "", "GLOB", "Methods, classes or namespaces never to suggest", Sort::List,
            [](Configuration& c, Value v) { c.settings.ignored.push_back(v.text); }},
     Option{"public-headers", "", "GLOB", "Headers whose methods keep a forwarder", Sort::List,

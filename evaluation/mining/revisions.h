@@ -8,6 +8,7 @@
 
 #include "index/catalogue/catalogue.h"
 #include "support/git/git.h"
+#include "support/ignore_rules.h"
 
 namespace rehome {
 
@@ -28,8 +29,8 @@ class FileVersion {
 
 class Revisions {
  public:
-  Revisions(const Repository& repository, std::vector<std::string> excluded)
-      : repository_(repository), excluded_(std::move(excluded)) {}
+  Revisions(const Repository& repository, const std::vector<std::string>& excluded)
+      : repository_(repository), excluded_(excluded) {}
 
   const Repository& repository() const { return repository_; }
   /// True for C++ that is neither a test, nor vendored, nor excluded.
@@ -49,7 +50,7 @@ class Revisions {
 
  private:
   const Repository& repository_;
-  std::vector<std::string> excluded_;
+  IgnoreRules excluded_;
   std::map<std::string, FileVersion> versions_;
   std::size_t bytesHeld_ = 0;
 };

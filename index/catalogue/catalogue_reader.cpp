@@ -50,6 +50,7 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
   std::vector<CatalogueFile> files;
   std::vector<std::string> skipped;
   std::vector<std::pair<std::string, std::string>> fresh;
+  warnOfAbsolutePatterns(options.excluded, options.original.value_or(options.root), reporter);
   FileRoles roles(options.root, options.excluded);
   for (const auto& [path, isGenerated] : pathsOf(options, database, reporter)) {
     CatalogueFile file{path, roles.of(path)};

@@ -63,6 +63,19 @@ bool namesGeneratedCode(std::string_view name) {
          hasSubstring(name, "generated.") || name.starts_with("moc_") || name.starts_with("qrc_");
 }
 
+/// True for `~/a`, `C:\a` and `/home/me/a`. False for `/src/a`, where the slash stands for the
+/// root.
+bool looksAbsolute(std::string_view pattern, const Path& root) {
+  if (pattern.starts_with("~/") || pattern.find(":\\") == 1 || pattern.find(":/") == 1) return true;
+  if (!pattern.starts_with('/')) return false;
+  if (pattern.starts_with(root.native() + "/") && !existsAt(root / root.relative_path()))
+    return true;
+  // One name alone, such as `/tmp/`, more likely is a folder that the project may have one day.
+  const std::vector<std::string_view> names = split(pattern.substr(1), "/");
+  return names.size() > 1 && !names[1].empty() && !existsAt(root / names[0]) &&
+         existsAt(Path("/") / names[0] / names[1]);
+}
+
 }  // namespace
 
 std::string_view describe(FileRole role) {
@@ -130,10 +143,20 @@ std::vector<std::string> listSourceFiles(const Path& root, const Reporter& repor
   return found;
 }
 
-FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded) {
-  if (anyOf(excluded, [&](const std::string& glob) { return matchesGlob(path, glob); })) {
-    return FileRole::Excluded;
+void warnOfAbsolutePatterns(const std::vector<std::string>& excluded, const Path& root,
+                            const Reporter& reporter) {
+  for (const std::string& pattern : excluded) {
+    if (!looksAbsolute(std::string_view(pattern).substr(pattern.starts_with('!') ? 1 : 0), root))
+      continue;
+    reporter.warn(fmt::format(
+        "the exclude pattern '{}' looks like an absolute path, and matches nothing. Write it "
+        "relative to {}, as in .gitignore.",
+        pattern, root.string()));
   }
+}
+
+FileRole roleOfName(const std::string& path, const IgnoreRules& excluded) {
+  if (excluded.ignores(path)) return FileRole::Excluded;
   bool inTests = false;
   for (const std::string_view part : split(folderOf(path), "/")) {
     if (namesVendoredCode(part)) return FileRole::Vendored;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/ignore_rules.h"
 #include "support/os/files.h"
 #include "support/reporter.h"
 
@@ -16,7 +17,7 @@ constexpr std::size_t kLargestFile = std::size_t{16} << 20;
 
 enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
 
-/// "a test", "generated code" and so on.
+/// "test code", "generated code" and so on.
 std::string_view describe(FileRole role);
 
 bool isCppSource(std::string_view path);
@@ -29,21 +30,25 @@ bool isBuildFolder(const Path& folder);
 /// The nearest folder upward with .rehome.toml or .git, else the folder itself.
 Path findRoot(const Path& start);
 
-/// The root for a question about this file or folder, asked from the working folder. It is another
-/// than the working folder's if the path lies outside that one, or in a project nested in it.
+/// The root of the project that holds the path. That is the working folder's root, unless the path
+/// lies outside it or in a project nested in it.
 Path findRootFor(const Path& path);
 
 /// The C and C++ files under the root, relative and sorted, outside hidden and build folders.
 std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter);
 
 /// The role that the words of a file's path give it.
-FileRole roleOfName(const std::string& path, const std::vector<std::string>& excluded);
+FileRole roleOfName(const std::string& path, const IgnoreRules& excluded);
 
-/// The same, but that another repository's files are vendored.
+/// Warns of each `exclude` pattern that was meant as an absolute path, and so excludes nothing.
+void warnOfAbsolutePatterns(const std::vector<std::string>& excluded, const Path& root,
+                            const Reporter& reporter);
+
+/// Gives `roleOfName`, except that the files of a submodule or a nested clone are vendored.
 class FileRoles {
  public:
-  FileRoles(Path root, std::vector<std::string> excluded)
-      : root_(std::move(root)), excluded_(std::move(excluded)) {}
+  FileRoles(Path root, const std::vector<std::string>& excluded)
+      : root_(std::move(root)), excluded_(excluded) {}
 
   FileRole of(const std::string& path);
 
@@ -51,7 +56,7 @@ class FileRoles {
   bool isInAnotherRepository(std::string_view folder);
 
   Path root_;
-  std::vector<std::string> excluded_;
+  IgnoreRules excluded_;
   std::map<std::string, bool, std::less<>> folders_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <fnmatch.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,11 +10,11 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <span>
 #include <utility>
 
 #include "support/encoding.h"
 #include "support/error.h"
+#include "support/ignore_rules.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -37,18 +36,6 @@ Descriptor createWith(const Path& path, std::string_view bytes) {
     bytes.remove_prefix(written);
   }
   return file;
-}
-
-/// True if the pattern's parts match the path's leading parts.
-bool matchesParts(std::span<const std::string_view> path,
-                  std::span<const std::string_view> pattern) {
-  if (pattern.empty()) return true;
-  if (path.empty()) return false;
-  if (pattern[0] == "**") {
-    return matchesParts(path, pattern.subspan(1)) || matchesParts(path.subspan(1), pattern);
-  }
-  return fnmatch(std::string(pattern[0]).c_str(), std::string(path[0]).c_str(), 0) == 0 &&
-         matchesParts(path.subspan(1), pattern.subspan(1));
 }
 
 // A scratch folder is locked while it is in use, and gets its content only once it is locked.
@@ -196,11 +183,7 @@ std::string_view stemOf(std::string_view path) {
 }
 
 bool matchesGlob(std::string_view path, std::string_view pattern) {
-  if (pattern.ends_with('/')) pattern.remove_suffix(1);
-  auto parts = split(pattern, "/");
-  if (parts.size() == 1) parts.insert(parts.begin(), "**");
-  if (parts.front().empty() || parts.front() == ".") parts.erase(parts.begin());
-  return matchesParts(split(path, "/"), parts);
+  return IgnoreRules({std::string(pattern)}).ignores(path);
 }
 
 std::optional<std::string> environmentVariable(const std::string& name) {

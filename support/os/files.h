@@ -47,7 +47,7 @@ std::string_view folderOf(std::string_view path);
 std::string_view fileNameOf(std::string_view path);
 std::string_view stemOf(std::string_view path);
 
-/// Matches a relative path or any folder above it, like a .gitignore line without negation.
+/// True if the pattern, as the only line of a .gitignore, would ignore the file.
 bool matchesGlob(std::string_view path, std::string_view pattern);
 
 /// An environment variable that is set and not empty.

@@ -107,6 +107,19 @@ TEST_CASE("a precompiled header from outside the root may change, as a generated
   CHECK(indexAll(project).parsed == 0);
 }
 
+TEST_CASE("exclude takes negations outside git, and warns of an absolute path") {
+  const Project project({{"old/a.cpp", ""}, {"old/b.cpp", ""}});
+  const ScopedVariable home("XDG_STATE_HOME", project.home());
+  const std::string absolute = project.root() / "old/b.cpp";
+  std::vector<std::string> warnings;
+  const Index index({.root = project.root(), .excluded = {"/old/*", "!b.cpp", absolute, "/tmp/"}},
+                    {.warn = [&](const std::string& warning) { warnings.push_back(warning); }});
+  CHECK(index.catalogue().file("old/a.cpp")->role == FileRole::Excluded);
+  CHECK(index.catalogue().file("old/b.cpp")->role == FileRole::Own);
+  REQUIRE(warnings.size() == 1);
+  CHECK(hasSubstring(warnings.front(), absolute + "' looks like an absolute path"));
+}
+
 TEST_CASE("a unit that crashes libclang is skipped, and a UTF-16 file is named") {
   const Project project({{"a.cpp", "#pragma clang __debug crash\n"},
                          {"b.cpp", "int f() { return 1; }"},
