@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -9,23 +10,6 @@ namespace rehome {
 namespace {
 
 using Names = std::set<std::string_view>;
-
-/// True for the name in `int x`, `T* x =` and `const T& x)`, but not in `a * x;` or `return x`.
-bool isBeingDeclared(const SourceText& text, std::size_t index) {
-  if (!isOneOf(text[index + 1].text, {"=", ";", ",", ")", "(", "{", "[", ":"})) return false;
-  std::size_t type = index - 1;
-  while (isOneOf(text[type].text, {"*", "&", "&&"})) --type;
-  const Token& last = text[type];
-  if (!last.isName()) {
-    return isOneOf(last.text, {"auto", "bool", "char", "const", "double", "float", "int", "long",
-                               "short", "signed", "unsigned"}) ||
-           (last == ">" && text.partner(type) != SourceText::kNone);
-  }
-  if (type + 1 == index) return true;
-  // Only a declaration has an initialiser, or begins a statement with a product.
-  while (text[type - 1] == "::") type -= 2;
-  return text[index + 1] == "=" || isOneOf(text[type - 1].text, {";", "{", "}", "const"});
-}
 
 /// The names that can only mean a member: unqualified and not hidden, or after `this->`.
 Names namesOnThis(const CatalogueFunction& function, const SourceText& text) {
@@ -38,11 +22,9 @@ Names namesOnThis(const CatalogueFunction& function, const SourceText& text) {
   for (std::size_t i = parameters; i < end; ++i) {
     const Token& token = text[i];
     if (!token.isName() || token.inDirective) continue;
-    const bool isSelected = isOneOf(text[i - 1].text, {".", "->", "::"});
-    if (isSelected) {
-      if (isOneOf(text[i - 2].text, {"this", lastName(function.owner->name)}))
-        names.insert(token.text);
-    } else if ((body != SourceText::kNone && i < body) || isBeingDeclared(text, i)) {
+    if (const auto selector = selectorOf(text, i)) {
+      if (isOneOf(*selector, {"this", lastName(function.owner->name)})) names.insert(token.text);
+    } else if ((body != SourceText::kNone && i < body) || looksDeclaredAt(text, i)) {
       locals.insert(token.text);
     } else if (!locals.contains(token.text)) {
       names.insert(token.text);

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A link leads into the copy if it led into the project, and else to where it did.
+/// A link into the project becomes a link into the copy. Any other keeps its target.
 void copyLink(const Path& link, const Path& root, const Path& copyRoot, const Path& to) {
   const Path target = realPath(link.parent_path() / fs::read_symlink(link));
   fs::create_symlink(copyRoot / relativeIfUnder(target, root), to);

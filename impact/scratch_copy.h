@@ -8,7 +8,7 @@
 namespace rehome {
 
 /// Leaves out git's and rehome's folders, and build folders, whose settings point at the original.
-/// The sources come out newer than all else, so that nothing passes for built. Throws Error.
+/// The copied sources are newer than all other files, so that make rebuilds them. Throws Error.
 void copyProject(const Path& root, const Path& copy);
 
 /// The project as a revision of its repository has it. Submodules are as in the work tree. Throws

@@ -15,9 +15,9 @@
 namespace rehome {
 namespace {
 
-// A process that we fork would be charged with our own memory, and with the time to drop it. So a
-// shell forks the one that is measured, and exits. That one is then ours to wait for, and starts
-// when its input is closed.
+// A process that rehome forks would be charged with rehome's memory, and with the time to drop it.
+// So a shell forks the measured process and exits. rehome adopts that process as a subreaper, and
+// starts it by closing its input.
 constexpr const char* kLauncher = R"(exec 3<&0
 (
   read -r _ <&3

@@ -15,7 +15,7 @@ namespace rehome {
 /// An index into a body's locals, or one of the two values below.
 using LocalId = std::uint32_t;
 constexpr LocalId kNoLocal = LocalId(-1);
-/// As the place that a pointer goes to: one that the function does not show.
+/// A pointer escapes to a place outside the function's locals.
 constexpr LocalId kAnywhere = LocalId(-2);
 
 constexpr std::string_view kStringType = "const char *";
@@ -64,7 +64,7 @@ struct LocalTraits {
   bool isFromMacro = false;
   bool isIndeterminate = false;   ///< Until it is assigned.
   bool startsQuietly = false;     ///< Its initialisation reads and changes nothing.
-  bool startsFromLocals = false;  ///< The same, but for the numbers in other locals.
+  bool startsFromLocals = false;  ///< It changes nothing, and reads only other locals' numbers.
   bool keepsTemporary = false;    ///< A temporary lives as long as it does.
 };
 
@@ -84,14 +84,14 @@ struct Local {
 struct LocalUse {
   LocalId local = 0;
   Offset offset = 0;
-  LocalId addressGoesTo = kNoLocal;  ///< Who is left with a way to the object or into it.
+  LocalId addressGoesTo = kNoLocal;  ///< The local that then points to the object or into it.
   LocalId valueGoesTo = kNoLocal;    ///< The same for what the object points to.
   bool mutates = false;
   bool isOverwritten = false;  ///< The left side of a plain assignment.
-  bool isConstHere = false;    ///< As a lambda's copy is.
+  bool isConstHere = false;    ///< Const at this use, as a lambda's copy is.
   bool needsConstant = false;
   bool asksType = false;  ///< The operand of decltype.
-  bool isUnseen = false;  ///< Only the text shows it.
+  bool isUnseen = false;  ///< Found by its text alone, as in an inactive #if.
 };
 
 enum class StatementKind : std::uint8_t { Expression, Declaration, Compound, Jump, Label, Empty };
@@ -160,7 +160,7 @@ struct Literal {
   bool isSize = false;  ///< It is converted to size_t.
   bool isFormat = false;
   bool needsConstant = false;
-  bool mustStay = false;  ///< No name would do, as for a null pointer or an rvalue reference.
+  bool mustStay = false;  ///< A constant cannot replace it, as with 0 for a null pointer.
   bool isBound = false;   ///< To a reference, or used as an array.
 
   bool isString() const { return type == kStringType; }
@@ -179,7 +179,7 @@ struct VariableFacts {
   bool startsQuietly = false;  ///< Its initialisation reads and changes nothing.
   bool endsQuietly = false;    ///< Its destructor does nothing but free its memory.
   bool outlivesAll = false;    ///< It has no destructor to run.
-  bool runsNoCode = false;     ///< Neither to start nor to end, so its time does not matter.
+  bool runsNoCode = false;     ///< Neither its initialisation nor its destruction does.
 };
 
 struct BodyFacts {

@@ -15,8 +15,8 @@
 namespace rehome {
 namespace {
 
-// Of encoded facts. Past this they are read from the store again, so memory does not grow with the
-// project.
+// The most facts to keep in memory, by their encoded size. Beyond it they are read from the store
+// again, so that memory does not grow with the project.
 constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
 
 std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra,
@@ -30,7 +30,8 @@ std::set<std::string> searchFoldersOf(const CompileDatabase& database, const Com
   return folders;
 }
 
-/// Points the flags at the copy, where it has the folder or the file. It has no build folder.
+/// Redirects the paths in the flags to the copy. Those that it lacks, such as the build folder's,
+/// keep pointing at the original.
 void relocate(CompileFlags& flags, const Path& original, const Path& copy) {
   for (auto* words : {&flags.options, &flags.searchPaths}) {
     for (std::string& word : *words) {
@@ -132,7 +133,7 @@ void Index::parse(std::vector<const Unit*> units, bool holdFacts) {
         cacheFolder_, reporter_);
   }
   parser_->parse(std::move(units), [&](const Unit& unit, const ParseRecord& record) {
-    // A crash costs little to repeat and may not recur, so it has no inputs to be kept under.
+    // A crash, whose record has no inputs, is not cached: it is quick, and may not recur.
     if (record.inputs != 0) cache_.keep(unit, record, store_);
     if (record.failure.empty()) reporter_.detail("parsed " + unit.file);
     note(unit, record);
@@ -166,10 +167,12 @@ FactBase Index::factsOf(const std::vector<const Unit*>& units) {
   }
   std::vector<const Unit*> missing;
   for (const Unit* unit : units) {
-    const auto isSettled = [&] { return held_.contains(unit) || valueAt(outcomes_, unit).failed; };
-    if (isSettled() || contains(missing, unit)) continue;
+    const auto isHeldOrFailed = [&] {
+      return held_.contains(unit) || valueAt(outcomes_, unit).failed;
+    };
+    if (isHeldOrFailed() || contains(missing, unit)) continue;
     if (const auto record = recall(*unit)) hold(*unit, *record);
-    if (!isSettled()) missing.push_back(unit);
+    if (!isHeldOrFailed()) missing.push_back(unit);
   }
   parse(std::move(missing), /*holdFacts=*/true);
   std::vector<SharedFacts> facts;

@@ -17,7 +17,8 @@ namespace rehome {
 
 class BatchParser;
 
-/// A project as it is at one moment: its catalogue at once, and facts as they are asked for.
+/// A snapshot of a project. The catalogue is read at once; units are parsed when facts are asked
+/// for.
 class Index {
  public:
   Index(IndexOptions options, Reporter reporter);
@@ -49,10 +50,10 @@ class Index {
   FactBase factsOf(const std::vector<const Unit*>& units);
   /// From now on, facts come with each function's statements.
   void readBodies();
-  /// Gives the units that once went past a limit another try, which no question does.
+  /// Parses again the units that once ran out of time or memory. By default they stay skipped.
   void retryFailures() { retriesFailures_ = true; }
 
-  /// False unless the source has facts of the unit as it is now.
+  /// False if `from` has no up-to-date facts of the unit.
   bool copyFacts(const Unit& unit, Store& from, Store& to);
 
   std::size_t unitsParsed() const { return unitsParsed_; }

@@ -9,7 +9,8 @@
 
 namespace rehome {
 
-/// For a tree that is a throw-away copy of one revision: where its outlines and facts outlive it.
+/// A cache outside the root, for a temporary checkout of a revision, so that it outlives the
+/// checkout.
 struct RevisionCache {
   Path file;
   std::string revision;             ///< Facts of different revisions are kept side by side.
@@ -21,13 +22,17 @@ struct IndexOptions {
   std::optional<Path> database;
   std::vector<Path> furtherDatabases;  ///< Other configurations of the same project.
   std::vector<std::string> extraArguments;
-  std::vector<std::string> excluded;
+  std::vector<std::string> excluded;  ///< As the lines of a .gitignore.
   WorkerLimits workers;
   std::optional<RevisionCache> revisionCache;
-  /// For a copy of a project: the root whose compile commands it borrows.
+  /// If the root is a copy of a project: the original's root, whose compile commands are used.
   std::optional<Path> original;
-  Overlay overlay;  ///< An edit that is planned on it can only follow the one that it stands for.
-  bool readsBodies = false;  ///< Facts come with statements, and are cached apart.
+  /// Texts to read in place of the files, such as the result of an edit that is not written yet. A
+  /// second edit that is planned on them is valid only once the first is written.
+  Overlay overlay;
+  /// Also read each function's statements (body_facts.h). Such facts have cache entries of their
+  /// own.
+  bool readsBodies = false;
 };
 
 }  // namespace rehome

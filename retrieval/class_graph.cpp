@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -29,16 +30,16 @@ ClassGraph::ClassGraph(const Catalogue& catalogue, const IncludeGraph& includes)
       if (classes.empty() || classes.back() != &known) classes.push_back(&known);
     }
   }
-  for (const CatalogueClass& holder : catalogue.classes()) {
-    for (const MemberOutline& member : holder.outline->members) {
-      if (member.isMethod || holder.file->role != FileRole::Own) continue;
+  for (const CatalogueClass& owner : catalogue.classes()) {
+    for (const MemberOutline& member : owner.outline->members) {
+      if (member.isMethod || owner.file->role != FileRole::Own) continue;
       const std::vector<Token> tokens = lex(member.declaration);
       for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
         const CatalogueClass* held =
-            tokens[i + 1] != "::" ? resolve(tokens[i].text, *holder.file) : nullptr;
-        if (held == nullptr || held == &holder || contains(held_[&holder], held)) continue;
-        held_[&holder].push_back(held);
-        holders_[held].push_back(&holder);
+            isScopeAt(tokens, i) ? nullptr : resolve(tokens[i].text, *owner.file);
+        if (held == nullptr || held == &owner || contains(held_[&owner], held)) continue;
+        held_[&owner].push_back(held);
+        owners_[held].push_back(&owner);
       }
     }
   }
@@ -55,24 +56,24 @@ const CatalogueClass* ClassGraph::resolve(std::string_view name, const Catalogue
   });
 }
 
-const Classes& ClassGraph::heldBy(const CatalogueClass& holder) const {
-  return classesAt(held_, &holder);
+const Classes& ClassGraph::heldBy(const CatalogueClass& owner) const {
+  return classesAt(held_, &owner);
 }
 
-const Classes& ClassGraph::holdersOf(const CatalogueClass& held) const {
-  return classesAt(holders_, &held);
+const Classes& ClassGraph::ownersOf(const CatalogueClass& held) const {
+  return classesAt(owners_, &held);
 }
 
 const Classes& ClassGraph::declaring(std::string_view member) const {
   return classesAt(declaring_, member);
 }
 
-const Classes& ClassGraph::livingWith(const CatalogueFile& file) const {
+const Classes& ClassGraph::inFilesOf(const CatalogueFile& file) const {
   return classesAt(byStem_, withoutExtension(file.path));
 }
 
 bool ClassGraph::knows(const CatalogueClass& known, const CatalogueClass& other) const {
-  Acquaintance& asked = acquaintances_[&known];
+  MentionCache& asked = mentions_[&known];
   if (asked.files.empty()) {
     for (const std::string& path : known.files()) asked.files.push_back(catalogue_.file(path));
   }

@@ -19,17 +19,18 @@ class ClassGraph {
   /// The class that a name most likely means in that file, or null.
   const CatalogueClass* resolve(std::string_view name, const CatalogueFile& from) const;
   /// The classes that the declarations of its fields name.
-  const Classes& heldBy(const CatalogueClass& holder) const;
-  const Classes& holdersOf(const CatalogueClass& held) const;
+  const Classes& heldBy(const CatalogueClass& owner) const;
+  /// The classes with a field whose declaration names it.
+  const Classes& ownersOf(const CatalogueClass& held) const;
   const Classes& declaring(std::string_view member) const;
-  /// Those of the file, and of the header or source that has its name and folder.
-  const Classes& livingWith(const CatalogueFile& file) const;
+  /// The classes of the file, and of the header or source that has its name and folder.
+  const Classes& inFilesOf(const CatalogueFile& file) const;
 
   /// True if the files of the first class name the second.
   bool knows(const CatalogueClass& known, const CatalogueClass& other) const;
 
  private:
-  struct Acquaintance {
+  struct MentionCache {
     std::vector<const CatalogueFile*> files;
     std::unordered_map<const CatalogueClass*, bool> answers;
   };
@@ -40,8 +41,8 @@ class ClassGraph {
   std::unordered_map<std::string_view, Classes> declaring_;
   std::unordered_map<std::string_view, Classes> byStem_;
   std::unordered_map<const CatalogueClass*, Classes> held_;
-  std::unordered_map<const CatalogueClass*, Classes> holders_;
-  mutable std::unordered_map<const CatalogueClass*, Acquaintance> acquaintances_;
+  std::unordered_map<const CatalogueClass*, Classes> owners_;
+  mutable std::unordered_map<const CatalogueClass*, MentionCache> mentions_;
 };
 
 }  // namespace rehome

@@ -44,22 +44,22 @@ Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file,
     for (const CatalogueClass* known : classes) sizes[known] = double(known->functions.size());
     append(relatives, highest(sizes, kMostOfAKind));
   };
-  Classes housemates;
-  Classes helpers;
+  Classes inSameFiles;
+  Classes utilities;
   for (const std::string& path : host != nullptr ? host->files() : std::vector{file.path}) {
     const CatalogueFile& own = *catalogue.file(path);
-    append(housemates, graph.livingWith(own));
+    append(inSameFiles, graph.inFilesOf(own));
     for (const std::string& name : own.outline.identifiers) {
       const CatalogueClass* known = graph.resolve(name, own);
-      if (known != nullptr && isUtility(*known)) helpers.push_back(known);
+      if (known != nullptr && isUtility(*known)) utilities.push_back(known);
     }
   }
-  addLargest(housemates);
-  addLargest(helpers);
+  addLargest(inSameFiles);
+  addLargest(utilities);
   if (host != nullptr) {
     append(relatives, graph.heldBy(*host));
     for (const CatalogueClass* base : host->ancestors()) append(relatives, graph.heldBy(*base));
-    addLargest(graph.holdersOf(*host));
+    addLargest(graph.ownersOf(*host));
     append(relatives, catalogue.classesNamed("::" + std::string(scopeOf(host->name))));
   }
   sortUnique(relatives);

@@ -7,9 +7,9 @@
 
 namespace rehome {
 
-/// The homes that any method of a host might have: what it holds and what holds it, the classes of
-/// its files, the class around it, and the helper classes that it knows. `host` is null
-/// for the free functions of the file.
+/// Targets for any method of the host: the classes of its fields, those that have it as a field,
+/// those in its files, the class around it, and the utility classes that its files name. `host` is
+/// null for the free functions of the file.
 Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file,
                     const Catalogue& catalogue, const ClassGraph& graph);
 
@@ -18,10 +18,10 @@ Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file,
 std::map<const CatalogueClass*, double> classesInText(const CatalogueFunction& function,
                                                       const ClassGraph& graph);
 
-/// The classes with the highest values, so many at most.
+/// Up to `count` classes, those with the highest values.
 Classes highest(const std::map<const CatalogueClass*, double>& values, std::size_t count);
 
-/// A class that only gathers static functions.
+/// True if most of its members are static methods, or its name has a word such as Util.
 bool isUtility(const CatalogueClass& known);
 
 }  // namespace rehome

@@ -14,8 +14,8 @@ struct Resemblance {
 
 using Resemblances = std::map<const CatalogueClass*, Resemblance>;
 
-/// Finds the functions that share rare identifiers with another. A class's vector blurs its
-/// methods together; this sees the one that does much the same.
+/// Finds the functions that share rare identifiers with another. A class's vector averages
+/// all its methods, so it would miss a class with just one similar method.
 class SimilarFunctions {
  public:
   explicit SimilarFunctions(const Catalogue& catalogue) : catalogue_(catalogue) {}

@@ -21,8 +21,9 @@ Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
     if (function == definition || function->file->role != FileRole::Own) continue;
     if (!evidence.graph.reaches(function->file->path, method.file)) continue;
     // A class with a member of that name more likely means its own.
-    const bool isStranger = definition != nullptr && function->owner != definition->owner;
-    if (isStranger && function->owner != nullptr && function->owner->member(method.name) != nullptr)
+    const bool isInOtherClass = definition != nullptr && function->owner != definition->owner;
+    if (isInOtherClass && function->owner != nullptr &&
+        function->owner->member(method.name) != nullptr)
       continue;
     ++callers.byClass[function->owner];
     ++callers.total;
@@ -33,9 +34,9 @@ Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
 bool isImpossibleTarget(const CatalogueClass& known, const CatalogueClass* host,
                         const Evidence& evidence) {
   // Up or down a hierarchy is another refactoring.
-  const bool isKin =
+  const bool isInHierarchy =
       host != nullptr && (host == &known || host->derivesFrom(known) || known.derivesFrom(*host));
-  return isKin || known.file->role != FileRole::Own || whyNoTarget(known, evidence.graph);
+  return isInHierarchy || known.file->role != FileRole::Own || whyNoTarget(known, evidence.graph);
 }
 
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,

@@ -31,8 +31,7 @@ bool isImpossibleTarget(const CatalogueClass& known, const CatalogueClass* host,
                         const Evidence& evidence);
 
 /// The classes along every route, those that the body names or that call it, the related ones and
-/// the nearest by embedding. Only
-/// the impossible ones are left out.
+/// the nearest by embedding. Only the impossible ones are left out.
 std::vector<Target> targetsOf(const FunctionFacts& definition, const Callers& callers,
                               const std::vector<const CatalogueClass*>& related,
                               const std::vector<const CatalogueClass*>& nearest,

@@ -24,8 +24,8 @@ class VectorIndex {
   ~VectorIndex();
 
   const Vector& operator[](std::size_t index) const { return vectors_[index]; }
-  /// The graph serves where there are at least as many queries as vectors. For fewer, a scan for
-  /// each costs less than to build it. One that the folder has for these very vectors is reused.
+  /// Builds the graph if there will be at least as many queries as vectors; for fewer, scans cost
+  /// less. A graph that the folder holds for the same vectors is reused.
   void expectQueries(std::size_t queries);
   /// Nearest first. The graph is asked for more than `count`, which are then scored exactly.
   std::vector<Neighbour> nearest(const Vector& query, std::size_t count) const;

@@ -83,7 +83,7 @@ Hash FactCache::inputsOf(const Unit& unit) const {
   const std::string arguments =
       replaceAll(join(argumentsFor(unit), "\n"), options_.root.native(), "\n");
   Hash inputs = hashOf(arguments, hashOf(join(units_.filesOf(unit), "\n"), version));
-  // A new header can take the place of one of its name, with no change to any file that was read.
+  // A new header can shadow another of the same name, though no file that was read has changed.
   for (const CatalogueFile* file : graph_.closureOf(*catalogue_.file(unit.file)))
     inputs = hashOf(file->path, inputs);
   return inputs;

@@ -30,12 +30,12 @@ class FactCache {
       : options_(options), catalogue_(catalogue), graph_(graph), units_(units), sources_(sources) {}
 
   std::optional<ParseRecord> find(const Unit& unit, Store& store) const;
-  /// The record that it replaces is kept too: a check needs both sides of a change, and people
-  /// switch between two branches.
+  /// Keeps the previous record too, because `check` needs both sides of a change, and people switch
+  /// between two branches.
   void keep(const Unit& unit, const ParseRecord& record, Store& store) const;
 
   ParseRecord recordOf(const Unit& unit, UnitFacts facts) const;
-  /// It lasts until a limit changes, or one of the files that the unit may have read.
+  /// The failure stays cached until a limit changes, or a file that the unit may have read.
   ParseRecord recordOfFailure(const Unit& unit, const std::string& failure) const;
 
  private:
@@ -50,7 +50,8 @@ class FactCache {
   const Sources& sources_;
 };
 
-/// Nothing unless the bytes are facts that can be followed safely, wherever they came from.
+/// Nothing if an index in the facts is out of range, or classes nest in a cycle: a shard is
+/// untrusted.
 std::optional<UnitFacts> decodeFacts(std::string_view bytes);
 
 }  // namespace rehome

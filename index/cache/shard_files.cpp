@@ -29,7 +29,7 @@ std::vector<Path> storesAt(const Path& path) {
               "Give the files that the runs with --shard wrote, or their folder.");
 }
 
-/// Hours of work may come between the start of a run and its output.
+/// Checked first, because hours of work may pass before the output is written.
 void requireWritable(const Path& file) {
   Path folder = realPath(file).parent_path();
   while (!isFolder(folder) && !isFile(folder)) folder = folder.parent_path();
@@ -51,7 +51,7 @@ ShardFiles::ShardFiles(ShardRequest request) : request_(std::move(request)) {
 bool ShardFiles::take(const std::function<bool(Store&)>& from) {
   bool taken = false;
   for (Source& source : sources_) {
-    // A file that only repeats another is still a good one.
+    // Unused files are asked even after a hit, so that a mere duplicate gets no warning.
     if ((taken && source.wasOfUse) || !from(*source.store)) continue;
     taken = source.wasOfUse = true;
   }

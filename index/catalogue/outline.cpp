@@ -12,6 +12,8 @@
 
 #include "index/catalogue/suppressions.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/heads.h"
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -23,12 +25,6 @@ constexpr int kDeepestNesting = 100;
 constexpr std::size_t kLongestDeclaration = 240;
 constexpr std::size_t kLongestComment = 600;
 
-/// Token indices, the end excluded.
-struct Range {
-  std::size_t begin;
-  std::size_t end;
-};
-
 struct Scope {
   std::string name;
   std::optional<std::size_t> owner;  ///< The index of the class whose body this is.
@@ -36,8 +32,9 @@ struct Scope {
   int depth = 0;
 };
 
-bool takesParentheses(std::string_view word) {
-  return isOneOf(word, {"__attribute__", "__declspec", "alignas", "decltype", "explicit"});
+Access accessUnderLabel(std::string_view label) {
+  if (label == "private") return Access::Private;
+  return label == "protected" ? Access::Protected : Access::Public;
 }
 
 bool opensNamespaces(std::string_view macro, std::string_view verb) {
@@ -47,35 +44,22 @@ bool opensNamespaces(std::string_view macro, std::string_view verb) {
 
 class Outliner {
  public:
-  Outliner(const SourceText& text, std::vector<Token> code, FileOutline& outline)
-      : text_(text), code_(std::move(code)), outline_(outline) {
+  Outliner(const SourceText& text, TokenView code, FileOutline& outline)
+      : text_(text), code_(code), outline_(outline) {
     for (const std::string& name : outline.identifiers) indexOf_.emplace(name, indexOf_.size());
   }
 
-  void run() { readScope({0, code_.size()}, {}); }
+  void run() { readScope(code_.all(), {}); }
 
  private:
-  const Token& at(std::size_t i) const {
-    return i < code_.size() ? code_[i] : text_[SourceText::kNone];
-  }
-
-  /// The index after the token, or after the brackets that it opens.
-  std::size_t past(std::size_t i) const {
-    if (!isOneOf(at(i).text, {"(", "[", "{", "<"})) return i + 1;
-    return partnerOf(code_, i, at(i) == "<" ? i : code_.size()) + 1;
-  }
-
-  void readScope(Range range, Scope scope) {
+  void readScope(TokenRange range, Scope scope) {
     if (++scope.depth > kDeepestNesting) return;
     std::vector<std::string> outsideMacros;
     for (std::size_t i = range.begin; i < range.end;) {
-      const std::string_view word = at(i).text;
-      if (isOneOf(word, {"public", "protected", "private", "signals", "Q_SIGNALS"}) &&
-          (at(i + 1) == ":" || at(i + 2) == ":")) {
-        scope.access = word == "private"     ? Access::Private
-                       : word == "protected" ? Access::Protected
-                                             : Access::Public;
-        i += at(i + 1) == ":" ? 2 : 3;
+      const std::string_view word = code_[i].text;
+      if (const auto next = pastAccessLabel(code_, i)) {
+        scope.access = accessUnderLabel(word);
+        i = *next;
       } else if (const std::size_t end = pastLoneMacro(i); end != i) {
         if (opensNamespaces(word, "BEGIN")) {
           outsideMacros.push_back(std::exchange(scope.name, qualify(scope.name, word)));
@@ -92,167 +76,97 @@ class Outliner {
 
   /// Skips a macro that stands on its line without a semicolon.
   std::size_t pastLoneMacro(std::size_t i) const {
-    if (!looksLikeMacro(at(i).text)) return i;
-    const std::size_t end = at(i + 1) == "(" ? past(i + 1) : i + 1;
+    if (!looksLikeMacro(code_[i].text)) return i;
+    const std::size_t end = code_[i + 1] == "(" ? code_.past(i + 1) : i + 1;
     const bool alone = end >= code_.size() ||
-                       (at(end).kind == TokenKind::Word && text_.startsLine(at(end).offset));
+                       (code_[end].kind == TokenKind::Word && text_.startsLine(code_[end].offset));
     return alone ? end : i;
   }
 
   /// Reads one declaration from the start of the range, and returns the index after it.
-  std::size_t readStatement(Range range, const Scope& scope) {
-    std::size_t start = range.begin;
-    while (at(start) == "template" && at(start + 1) == "<") start = past(start + 1);
-    bool initialisers = false;
-    for (std::size_t i = start; i < range.end; i = at(i) == "<" ? i + 1 : past(i)) {
-      if (at(i) == ";" || at(i) == "}") {
-        addMembers({start, i}, scope);
+  std::size_t readStatement(TokenRange range, const Scope& scope) {
+    const std::size_t start = pastTemplateHeads(code_, range.begin);
+    bool inInitialisers = false;
+    for (std::size_t i = start; i < range.end; i = code_[i] == "<" ? i + 1 : code_.past(i)) {
+      const TokenRange head{start, i};
+      if (code_[i] == ";" || code_[i] == "}") {
+        addMembers(head, scope);
         return i + 1;
       }
-      initialisers |= at(i) == ":" && (at(i - 1) == ")" || at(i - 1) == "noexcept");
-      if (at(i) != "{" || (initialisers && (at(i - 1).isName() || at(i - 1) == ">"))) continue;
-      const Range head{start, i};
-      const Range body{i + 1, std::min(past(i) - 1, range.end)};
-      if (readNamespace(head, body, scope)) return body.end + 1;
-      if (readClass(head, body, scope, range.begin)) {
-        return at(body.end + 1) == ";" ? body.end + 2 : body.end + 1;
+      inInitialisers |= startsInitialiserList(code_, i);
+      if (code_[i] != "{" || (inInitialisers && opensInitialiser(code_, i))) continue;
+      const TokenRange body{i + 1, std::min(code_.past(i) - 1, range.end)};
+      const std::size_t next = body.end + 1;
+      if (const auto names = readNamespaceHead(code_, head)) {
+        Scope inner = scope;
+        for (const std::string_view name : *names) inner.name = qualify(inner.name, name);
+        readScope(body, inner);
+        return next;
       }
-      if (const auto name = functionName(head)) {
+      if (const auto classHead = readClassHead(code_, head)) {
+        // The members of an unnamed union are the outer class's.
+        readScope(body, classHead->name ? addClass(*classHead, code_[range.begin], scope) : scope);
+        return code_[next] == ";" ? next + 1 : next;
+      }
+      if (const auto name = functionNameInHead(code_, head)) {
         addMembers(head, scope);
         addFunction(head, body, *name, scope);
-        return body.end + 1;
+        return next;
       }
     }
     return range.end;
   }
 
-  std::optional<std::size_t> find(Range range,
-                                  std::initializer_list<std::string_view> words) const {
-    for (std::size_t i = range.begin; i < range.end; i = past(i)) {
-      if (isOneOf(at(i).text, words)) return i;
-    }
-    return std::nullopt;
-  }
-
-  bool readNamespace(Range head, Range body, const Scope& outer) {
-    const bool linkage = at(head.end - 2) == "extern" && at(head.end - 1).kind == TokenKind::Quoted;
-    const auto keyword = find(head, {"namespace"});
-    if (!keyword && !linkage) return false;
-    Scope inner = outer;
-    for (std::size_t i = keyword.value_or(head.end) + 1; i < head.end; i = past(i)) {
-      const bool named = at(i - 1) == "::" || (at(i - 1) == "namespace" && at(i - 2) != "inline");
-      if (named && at(i).isName()) inner.name = qualify(inner.name, at(i).text);
-    }
-    readScope(body, inner);
-    return true;
-  }
-
-  bool readClass(Range head, Range body, const Scope& outer, std::size_t statement) {
-    const auto keyword = find(head, {"class", "struct", "union"});
-    if (!keyword || at(*keyword - 1) == "enum" || find({head.begin, *keyword}, {"(", "="}))
-      return false;
-    const std::size_t colon = find({*keyword, head.end}, {":"}).value_or(head.end);
-    std::optional<std::size_t> name;
-    for (std::size_t i = *keyword + 1; i < colon; i = past(i)) {
-      const bool attribute = looksLikeMacro(at(i - 1).text) || takesParentheses(at(i - 1).text);
-      if (isOneOf(at(i).text, {"=", "*", "&"}) || (at(i) == "(" && !attribute)) return false;
-      const bool trailing = name && !looksLikeMacro(at(*name).text) && at(i - 1) != "::" &&
-                            (at(i) == "final" || looksLikeMacro(at(i).text));
-      if (at(i).isName() && at(i) != "final" && at(i + 1) != "(" && !trailing) name = i;
-    }
-    if (!name) {
-      readScope(body, outer);  // The members of an unnamed union are the outer class's.
-      return true;
-    }
-    const Offset start = at(statement).offset;
-    ClassOutline found{
-        .name = qualify(qualify(outer.name, qualifierBefore(*name)), at(*name).text),
-        .offset = at(*name).offset,
-        .line = text_.lineOf(at(*name).offset),
-        .comment = oneLine(
-            text_.slice({text_.leadingCommentStart(start), start}).substr(0, kLongestComment)),
-        .isTemplate = at(statement) == "template" ||
-                      (outer.owner && outline_.classes[*outer.owner].isTemplate)};
-    for (std::size_t i = colon + 1; i < head.end; i = past(i)) {
-      const std::size_t next = at(i + 1) == "<" ? past(i + 1) : i + 1;
-      if (at(i).isName() && at(next) != "::") found.bases.emplace_back(at(i).text);
-    }
-    const Scope inner{found.name, outline_.classes.size(),
-                      at(*keyword) == "class" ? Access::Private : Access::Public, outer.depth};
+  /// Returns the scope of its body. `first` is the first token of its declaration.
+  Scope addClass(const ClassHead& head, const Token& first, const Scope& outer) {
+    const Token& name = code_[*head.name];
+    const Span comment{text_.leadingCommentStart(first.offset), first.offset};
+    ClassOutline found{.name = qualify(scopeOfName(*head.name, outer), name.text),
+                       .offset = name.offset,
+                       .line = text_.lineOf(name.offset),
+                       .comment = oneLine(text_.slice(comment).substr(0, kLongestComment)),
+                       .isTemplate = first == "template" ||
+                                     (outer.owner && outline_.classes[*outer.owner].isTemplate)};
+    found.bases.assign(head.bases.begin(), head.bases.end());
+    Scope inner{.name = found.name,
+                .owner = outline_.classes.size(),
+                .access = head.keyword == "class" ? Access::Private : Access::Public,
+                .depth = outer.depth};
     outline_.classes.push_back(std::move(found));
-    readScope(body, inner);
-    return true;
+    return inner;
   }
 
-  std::string qualifierBefore(std::size_t name) const {
-    std::string qualifier;
-    for (std::size_t i = at(name - 1) == "~" ? name - 1 : name; at(i - 1) == "::";) {
-      i = at(i - 2) == ">" ? partnerOf(code_, i - 2, 0) - 1 : i - 2;
-      if (!at(i).isName()) break;
-      qualifier = qualify(at(i).text, qualifier);
-    }
-    return qualifier;
+  /// "shop::Order" for `void Order::f()` in the namespace shop.
+  std::string scopeOfName(std::size_t name, const Scope& around) const {
+    return qualify(around.name, join(writtenNameAt(code_, name).scopes, "::"));
   }
 
-  /// The index of the name, or of `operator`, if the head declares a function.
-  std::optional<std::size_t> functionName(Range head) const {
-    std::optional<std::size_t> macro;
-    for (std::size_t i = head.begin; i < head.end; i = past(i)) {
-      if (at(i) == "operator") return i;
-      if (at(i) == "=" || at(i) == "enum" || (at(i) == ":" && macro)) break;
-      const std::size_t next = at(i + 1) == "<" ? past(i + 1) : i + 1;
-      if (!at(i).isName() || at(next) != "(" || takesParentheses(at(i).text)) continue;
-      if (at(next + 1) == "*") break;
-      if (!looksLikeMacro(at(i).text)) return i;
-      if (!macro) macro = i;
-    }
-    return macro;
-  }
-
-  void addMembers(Range head, const Scope& scope) {
-    if (!scope.owner || head.begin >= head.end ||
-        find(head, {"friend", "using", "typedef", "static_assert", "enum"})) {
-      return;
-    }
+  void addMembers(TokenRange head, const Scope& scope) {
+    if (!scope.owner || head.empty()) return;
+    const MemberHead declared = readMemberHead(code_, head);
     MemberOutline member{.access = scope.access,
-                         .isStatic = find(head, {"static"}).has_value(),
-                         .isVirtual = find(head, {"virtual", "override"}).has_value()};
-    const Span text{at(head.begin).offset, at(head.end - 1).end()};
-    member.declaration = oneLine(text_.slice(text).substr(0, kLongestDeclaration));
-    auto& members = outline_.classes[*scope.owner].members;
-    // A macro after a field's name is an annotation, such as GUARDED_BY(mutex).
-    const auto function = functionName(head);
-    if (function && !(looksLikeMacro(at(*function).text) && *function > head.begin + 1 &&
-                      at(*function - 1).isName() && at(*function - 2) != "static")) {
-      member.name = at(*function).text;
-      member.isMethod = true;
-      if (*function > head.begin || !looksLikeMacro(member.name)) members.push_back(member);
-      return;
-    }
-    bool initialiser = false;
-    for (std::size_t i = head.begin + 1; i < head.end; i = past(i)) {
-      initialiser = at(i) == "=" || (initialiser && at(i) != ",");
-      const bool last = i + 1 == function.value_or(head.end) ||
-                        isOneOf(at(i + 1).text, {",", "=", "[", "{", ":"});
-      const bool declaresType = i == head.begin + 1 && isOneOf(at(i - 1).text, {"class", "struct"});
-      if (initialiser || !last || declaresType || !at(i).isName()) continue;
-      member.name = at(i).text;
-      members.push_back(member);
+                         .isStatic = findInHead(code_, head, {"static"}).has_value(),
+                         .isVirtual = findInHead(code_, head, {"virtual", "override"}).has_value()};
+    member.isMethod = declared.isMethod;
+    member.declaration = oneLine(text_.slice(code_.spanOf(head)).substr(0, kLongestDeclaration));
+    for (const std::string_view name : declared.names) {
+      member.name = name;
+      outline_.classes[*scope.owner].members.push_back(member);
     }
   }
 
-  void addFunction(Range head, Range body, std::size_t name, const Scope& scope) {
+  void addFunction(TokenRange head, TokenRange body, std::size_t name, const Scope& scope) {
     std::map<std::uint32_t, std::size_t> counts;
     for (std::size_t i = head.begin; i < body.end; ++i) {
-      const bool qualifiesName = i < name && at(i + 1) == "::" && i + 2 == name;
-      if (at(i).kind != TokenKind::Word || i == name || qualifiesName) continue;
-      if (const auto* index = lookUp(indexOf_, at(i).text)) ++counts[*index];
+      const bool namesOwnClass = isScopeAt(code_, i) && i + 2 == name;
+      if (code_[i].kind != TokenKind::Word || i == name || namesOwnClass) continue;
+      if (const auto* index = lookUp(indexOf_, code_[i].text)) ++counts[*index];
     }
-    FunctionOutline function{qualify(scope.name, qualifierBefore(name)),
-                             std::string(at(name).text),
-                             at(name).offset,
-                             text_.lineOf(at(name).offset),
-                             {at(head.end).end(), at(body.end - 1).end()}};
+    FunctionOutline function{.scope = scopeOfName(name, scope),
+                             .name = std::string(code_[name].text),
+                             .offset = code_[name].offset,
+                             .line = text_.lineOf(code_[name].offset),
+                             .body = {code_[head.end].end(), code_[body.end - 1].end()}};
     for (const auto& [identifier, count] : counts) {
       const std::size_t most = std::numeric_limits<std::uint16_t>::max();
       function.mentions.push_back({identifier, std::uint16_t(std::min(count, most))});
@@ -261,7 +175,7 @@ class Outliner {
   }
 
   const SourceText& text_;
-  std::vector<Token> code_;
+  TokenView code_;
   FileOutline& outline_;
   std::unordered_map<std::string_view, std::uint32_t> indexOf_;
 };
@@ -311,7 +225,7 @@ bool looksLikeExportMacro(std::string_view word) {
 
 FileOutline outlineOf(const SourceText& text) {
   const auto directives = directivesOf(text);
-  std::vector<Token> code = balancedCode(text, directives);
+  const std::vector<Token> code = balancedCode(text, directives);
   if (nestsTooDeep(code)) return {.nestsTooDeep = true};
   std::unordered_set<std::string_view> words;
   for (const Token& token : text.tokens()) {
@@ -326,7 +240,7 @@ FileOutline outlineOf(const SourceText& text) {
                       .suppressed = suppressedLines(text),
                       .saysGenerated = saysGenerated(text),
                       .isGuarded = anyOf(directives, guards)};
-  Outliner(text, std::move(code), outline).run();
+  Outliner(text, code, outline).run();
   return outline;
 }
 

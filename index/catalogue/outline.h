@@ -1,5 +1,5 @@
 // What one file says when it is read alone, without its includes or its flags. An outline serves
-// to find and to rank. It is never trusted for an edit.
+// to find, to rank and to place code. It may be wrong, so a real parse verifies every edit.
 #pragma once
 
 #include <cstdint>

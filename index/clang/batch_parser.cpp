@@ -12,7 +12,7 @@
 namespace rehome {
 namespace {
 
-// Each takes tens of megabytes on the disk until its users are parsed.
+// Each set of shared headers takes tens of megabytes on the disk until its users are parsed.
 constexpr std::size_t kSetsForACore = 3;
 
 std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files) {
@@ -113,7 +113,7 @@ void BatchParser::run(std::vector<Job> jobs, const Done& done) {
     if (const auto record = decode<ParseRecord>(result.bytes)) {
       done(*job.unit, *record);
     } else if (result.exceeded == Exceeded::Nothing && (job.precompiled || job.shared != nullptr)) {
-      again.push_back({job.unit});  // The shortcut may be to blame.
+      again.push_back({job.unit});  // Without the shared headers, which may be to blame.
     } else {
       done(*job.unit, recordOfFailure(*job.unit, result));
     }

@@ -12,7 +12,7 @@
 
 namespace rehome {
 
-/// Parses units for their facts, on all cores and with every shortcut.
+/// Parses units for their facts, on all cores and with precompiled headers where they pay.
 class BatchParser {
  public:
   using Done = std::function<void(const Unit&, const ParseRecord&)>;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "index/clang/type_nature.h"
+#include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -188,9 +189,7 @@ class StatementReader {
                  return one.is(CXCursor_DefaultStmt) && targetOfBreak(one) == &node;
                });
       case CXCursor_ForStmt: return children.size() > 1 || isLeft();
-      case CXCursor_WhileStmt:
-        return !isOneOf(text_[first + 2].text, {"true", "1"}) || text_[first + 3] != ")" ||
-               isLeft();
+      case CXCursor_WhileStmt: return !isEndlessWhileAt(text_, first) || isLeft();
       default: return statementKindOf(node) != StatementKind::Jump;
     }
   }

@@ -1,5 +1,8 @@
 #include "index/clang/call_reader.h"
 
+#include "index/syntax/lists.h"
+#include "index/syntax/token_roles.h"
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
 
 namespace rehome::clang {
@@ -118,12 +121,12 @@ bool readReceiver(const Node& name, const Use& use, const SourceText& text, Symb
                   Call& call) {
   const Node* object = name.is(CXCursor_MemberRefExpr) ? name.operand() : nullptr;
   if (object == nullptr) return true;
-  std::size_t dot = text.indexAt(use.name.begin) - 1;
-  while (text[dot].isName() || isOneOf(text[dot].text, {"::", "template"})) --dot;
-  if (!isOneOf(text[dot].text, {".", "->"})) return false;
-  call.isArrow = text[dot] == "->";
+  const auto access = writtenNameAtOffset(text, use.name.begin).access;
+  if (!access) return false;
+  const Token& dot = text[*access];
+  call.isArrow = dot == "->";
   call.whole.begin = spanOf(object->cursor).begin;
-  const Span span{call.whole.begin, text[dot - 1].end()};
+  const Span span{call.whole.begin, text.tokenBefore(dot.offset).end()};
   call.receiver = readOperand(*object, span, text, symbols);
   return !span.empty() && isBalanced(text.tokensIn(span));
 }
@@ -132,12 +135,9 @@ bool readReceiver(const Node& name, const Use& use, const SourceText& text, Symb
 bool readArguments(const Node& node, std::size_t open, const SourceText& text, SymbolTable& symbols,
                    Call& call) {
   const std::size_t close = text.partner(open);
-  std::vector<std::size_t> separators;
-  for (std::size_t i = open + 1; i < close; ++i) {
-    if (text[i].inDirective) return false;
-    if (isOneOf(text[i].text, {"(", "[", "{"})) i = text.partner(i);
-    if (text[i] == ",") separators.push_back(i);
-  }
+  const TokenView tokens(text);
+  if (hasDirectiveBetweenItems(tokens, tokens.inside(open))) return false;
+  const auto separators = separatorsIn(tokens, tokens.inside(open), ListOf::Expressions);
   std::vector<const Node*> written;
   for (const Node* child : std::span(node.children).subspan(1)) {
     if (!spanOf(child->cursor).empty() || positionOf(child->cursor).inMacroBody)
@@ -150,9 +150,9 @@ bool readArguments(const Node& node, std::size_t open, const SourceText& text, S
       if (after != close && text[comma].offset < spanOf(written[i + 1]->cursor).begin)
         after = comma;
     }
-    if (after <= before + 1 || written[i]->is(CXCursor_PackExpansionExpr)) return false;
-    const Span span{text[before + 1].offset, text[after - 1].end()};
-    call.arguments.push_back(readOperand(*written[i], span, text, symbols));
+    const TokenRange argument{before + 1, after};
+    if (argument.empty() || written[i]->is(CXCursor_PackExpansionExpr)) return false;
+    call.arguments.push_back(readOperand(*written[i], tokens.spanOf(argument), text, symbols));
     before = after;
   }
   return true;

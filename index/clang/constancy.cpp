@@ -1,6 +1,7 @@
 #include "index/clang/constancy.h"
 
 #include "index/clang/type_nature.h"
+#include "index/syntax/token_roles.h"
 #include "support/collections.h"
 
 namespace rehome::clang {
@@ -104,7 +105,7 @@ bool needsConstant(const Node& expression, const SourceText& text) {
     if (isKind(outer.cursor, {CXCursor_DeclRefExpr, CXCursor_StaticAssert})) return true;
     if (outer.is(CXCursor_CaseStmt)) return inner != outer.children.back();
     if (outer.is(CXCursor_IfStmt) && inner == outer.children.front())
-      return text[text.indexAt(spanOf(outer.cursor).begin) + 1] == "constexpr";
+      return isIfConstexprAt(text, text.indexAt(spanOf(outer.cursor).begin));
     if (clang_isStatement(outer.cursor.kind) != 0) return false;
     if (outer.isExpression()) continue;
     const CXCursor value = clang_Cursor_getVarDeclInitializer(outer.cursor);

@@ -1,4 +1,4 @@
-// Which expressions give the same wherever they stand, and which have to.
+// Which expressions have the same value wherever they stand, and where C++ demands a constant.
 #pragma once
 
 #include "index/clang/effects.h"

@@ -133,7 +133,7 @@ void readContext(const Node& node, Literal& literal) {
     literal.needsConstant = true;
     literal.mustStay |= literal.isBound;
   } else if (user.is(CXCursor_ConditionalOperator)) {
-    literal.isBound = true;  // Two names make an lvalue.
+    literal.isBound = true;  // With names for both, `c ? a : b` becomes an lvalue.
   } else {
     literal.mustStay |= isKind(user.cursor, {CXCursor_StaticAssert, CXCursor_AsmStmt}) ||
                         clang_isAttribute(user.cursor.kind) != 0 || user.is(CXCursor_ParmDecl);

@@ -4,6 +4,7 @@
 #include "index/clang/body_reader.h"
 #include "index/clang/constancy.h"
 #include "index/clang/type_nature.h"
+#include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -28,6 +29,11 @@ std::optional<LocalKind> localKindOf(CXCursor declaration) {
     case CXCursor_EnumConstantDecl: return LocalKind::Type;
     default: return isClass(declaration) ? std::optional(LocalKind::Type) : std::nullopt;
   }
+}
+
+Initialiser initialiserStartedBy(const Token& first) {
+  if (first == "=") return Initialiser::Equals;
+  return first == "(" ? Initialiser::Parentheses : Initialiser::Braces;
 }
 
 /// False for a reference to an object that exists anyway.
@@ -55,7 +61,7 @@ bool bindsTemporary(const Node& initialiser) {
   }
 }
 
-/// mayMutate, but for the cases in which the tree does not show that a value is only read.
+/// Refines mayMutate for reads that the tree shows without a conversion, as in a template.
 bool mayChange(const Node& name) {
   const Node& operand = outermostOf(name);
   const Node& user = *operand.parent;
@@ -177,9 +183,7 @@ class LocalReader {
     while (text_[next] == "[") next = text_.partner(next) + 1;
     const CXCursor initial = clang_Cursor_getVarDeclInitializer(node.cursor);
     if (text_[next].offset < span.end && isOneOf(text_[next].text, {"=", "(", "{"})) {
-      local.initialiser = text_[next] == "="   ? Initialiser::Equals
-                          : text_[next] == "(" ? Initialiser::Parentheses
-                                               : Initialiser::Braces;
+      local.initialiser = initialiserStartedBy(text_[next]);
       local.value = {text_[text_[next] == "=" ? next + 1 : next].offset, span.end};
     }
     const Node* value = isNull(initial) || node.children.empty() ? nullptr : node.children.back();
@@ -236,9 +240,9 @@ class LocalReader {
     const std::size_t token = text_.indexAt(use.offset);
     use.mutates = mayChange(node);
     use.isConstHere = clang_isConstQualifiedType(node.type()) != 0;
-    use.isOverwritten = text_[token + 1] == "=" && (assigns(user) || user.calls("operator=")) &&
-                        node.parent == &user;
-    use.asksType = text_[token - 2] == "decltype" && text_[token + 1] == ")";
+    use.isOverwritten = precedesEquals(text_, token) &&
+                        (assigns(user) || user.calls("operator=")) && node.parent == &user;
+    use.asksType = isWholeDecltypeOperand(text_, token);
     use.needsConstant = needsConstant(node, text_);
     use.addressGoesTo = idOf(context_.flow.ofAddress(node));
     if (canHoldPointer(node.type())) use.valueGoesTo = idOf(context_.flow.ofValue(node));
@@ -246,9 +250,10 @@ class LocalReader {
       if (!outer->is(CXCursor_LambdaExpr) ||
           spanOf(outer->cursor).contains(body_.locals[use.local].offset))
         continue;
-      const LocalId holder = idOf(context_.flow.ofValue(*outer));
+      const LocalId closure = idOf(context_.flow.ofValue(*outer));
       const auto add = [&](LocalId& known) {
-        if (holder != kNoLocal) known = known == kNoLocal || known == holder ? holder : kAnywhere;
+        if (closure != kNoLocal)
+          known = known == kNoLocal || known == closure ? closure : kAnywhere;
       };
       if (capturesByReference(*outer, body_.locals[use.local].name)) add(use.addressGoesTo);
       if (canHoldPointer(node.type())) add(use.valueGoesTo);
@@ -258,10 +263,7 @@ class LocalReader {
   bool capturesByReference(const Node& lambda, std::string_view name) const {
     const std::size_t open = text_.indexAt(spanOf(lambda.cursor).begin);
     if (text_[open] != "[") return true;  // A macro writes it.
-    for (std::size_t i = open + 1; i < text_.partner(open); ++i) {
-      if (text_[i] == name) return text_[i - 1] == "&";
-    }
-    return text_[open + 1] == "&" && !text_[open + 2].isName();
+    return capturesNameByReference(text_, open, name);
   }
 
   LocalId idOf(const Destination& destination) {
@@ -271,14 +273,15 @@ class LocalReader {
     return id == kNoLocal ? kAnywhere : id;
   }
 
-  /// In what #if or a macro leaves out, and in the few places that libclang does not visit.
+  /// Finds uses by their text: in what #if or a macro leaves out, and where libclang does not
+  /// visit.
   void readUnseenUses() {
     std::multimap<std::string_view, LocalId> byName;
     for (LocalId id = 0; id < body_.locals.size(); ++id) byName.emplace(body_.locals[id].name, id);
     for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
-      if (!token.isName() || seen_.contains(token.offset) ||
-          isOneOf(text_.tokenBefore(token.offset).text, {".", "->", "::"}))
-        continue;
+      if (!token.isName() || seen_.contains(token.offset)) continue;
+      const std::size_t name = text_.indexAt(token.offset);
+      if (selectorOf(text_, name)) continue;
       LocalId innermost = kNoLocal;
       for (auto [entry, end] = byName.equal_range(token.text); entry != end; ++entry) {
         const Local& local = body_.locals[entry->second];
@@ -286,12 +289,11 @@ class LocalReader {
           innermost = entry->second;
       }
       if (innermost == kNoLocal) continue;
-      const bool mayLend = !body_.locals[innermost].type.isScalar ||
-                           text_.tokenBefore(token.offset) == "&" ||
-                           text_[text_.indexAt(token.offset) - 3] == "&";
+      const bool mayEscape =
+          !body_.locals[innermost].type.isScalar || followsAmpersand(text_, name);
       body_.uses.push_back({.local = innermost,
                             .offset = token.offset,
-                            .addressGoesTo = mayLend ? kAnywhere : kNoLocal,
+                            .addressGoesTo = mayEscape ? kAnywhere : kNoLocal,
                             .valueGoesTo = kAnywhere,
                             .mutates = true,
                             .isUnseen = true});

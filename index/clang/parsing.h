@@ -38,7 +38,7 @@ struct FactsRequest {
   bool readsBodies = false;
 };
 
-/// Does without each shortcut that turns out to make a difference.
+/// Parses again without a precompiled header if that turns out to change the result.
 UnitFacts parseForFacts(const FactsRequest& request);
 
 /// Precompiles the headers without their function bodies, and gives those that it read but for the

@@ -212,15 +212,15 @@ bool PointerFlow::keepsParameter(CXCursor parameter, CXCursor definition, Carrie
   known[parameter] = false;  // What a recursive call counts as.
   ++depth_;
   const Tree tree(definition);
-  std::vector holders{parameter};
+  std::vector aliases{parameter};
   bool keeps = false;
-  for (std::size_t i = 0; i < holders.size() && !keeps; ++i) {
-    const CXCursor holder = holders[i];
+  for (std::size_t i = 0; i < aliases.size() && !keeps; ++i) {
+    const CXCursor alias = aliases[i];
     const bool isObject =
-        i == 0 ? carrier == Carrier::Object : isReferenceType(canonicalTypeOf(holder));
+        i == 0 ? carrier == Carrier::Object : isReferenceType(canonicalTypeOf(alias));
     for (const Node& node : tree.nodes()) {
       if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_VariableRef}) ||
-          !CursorEqual()(node.referenced(), holder))
+          !CursorEqual()(node.referenced(), alias))
         continue;
       const Destination next = follow(node, isObject ? Carrier::Object : Carrier::Pointer);
       keeps |= next.kind == Goes::Anywhere;
@@ -228,7 +228,7 @@ bool PointerFlow::keepsParameter(CXCursor parameter, CXCursor definition, Carrie
         keeps |= outer->is(CXCursor_LambdaExpr) &&
                  follow(*outer, Carrier::Pointer).kind != Goes::Nowhere;
       const auto isNext = [&](CXCursor one) { return CursorEqual()(one, next.variable); };
-      if (next.kind == Goes::Variable && !anyOf(holders, isNext)) holders.push_back(next.variable);
+      if (next.kind == Goes::Variable && !anyOf(aliases, isNext)) aliases.push_back(next.variable);
     }
   }
   --depth_;

@@ -1,4 +1,4 @@
-// Follows a pointer or a reference from where it is made to whoever is left holding it.
+// Escape analysis: follows a pointer or a reference from where it is made to where it is stored.
 #pragma once
 
 #include "index/clang/cursor_tree.h"

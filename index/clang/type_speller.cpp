@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "index/clang/type_nature.h"
+#include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -217,12 +218,11 @@ bool TypeSpeller::isUsable(const std::string& text) const {
       hasSubstring(text, "(anonymous") || hasSubstring(text, "type-parameter") ||
       hasSubstring(text, "<dependent"))
     return false;
-  std::string_view before;
-  for (const Token& token : lex(text)) {
-    if (isOneOf(token.text, {"auto", "decltype", "typeof"}) ||
-        (before != "::" && localNames_.contains(token.text)))
+  const std::vector<Token> tokens = lex(text);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (isOneOf(tokens[i].text, {"auto", "decltype", "typeof"})) return false;
+    if (localNames_.contains(tokens[i].text) && !writtenNameAt(tokens, i).isQualified())
       return false;
-    before = token.text;
   }
   return true;
 }

@@ -217,11 +217,11 @@ class UnitReader {
     const SourceText& text = unit_.textOf(file.file);
     std::vector<Span> macroBodies;
     for (const Directive& line : directivesOf(text)) {
-      if (line.name() == "define" && line.tokens.size() > 3)
-        macroBodies.push_back({line.tokens[3].offset, line.span().end});
+      if (const auto body = line.macroBody(); !body.empty())
+        macroBodies.push_back({body.front().offset, line.span().end});
     }
-    // A header without a guard is skipped in parts that another inclusion reads; those are
-    // resolved.
+    // One inclusion of a header without a guard may skip a part that another reads. The names in
+    // such a part count as resolved.
     const std::vector<Span> skipped = unit_.skippedRanges(file.file);
     for (const Token& token : text.tokens()) {
       if (!token.isName() ||

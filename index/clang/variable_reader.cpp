@@ -2,6 +2,7 @@
 #include "index/clang/body_reader.h"
 #include "index/clang/constancy.h"
 #include "index/clang/type_nature.h"
+#include "index/syntax/token_roles.h"
 #include "support/collections.h"
 
 namespace rehome::clang {
@@ -48,11 +49,11 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
                                                  isPlainData(clang_getTypeDeclaration(type)));
 
   const CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
-  auto tokens = text.tokensIn(isNull(value) ? Span() : spanOf(value));
-  if (tokens.size() == 3 && tokens[0] == "{") tokens = tokens.subspan(1, 1);
-  if (tokens.size() == 1 && tokens[0].kind != TokenKind::Word && !variable.type.empty() &&
-      clang_isConstQualifiedType(type) != 0 && clang_isVolatileQualifiedType(type) == 0)
-    variable.literal = tokens[0].span();
+  const Token* literal =
+      isNull(value) ? nullptr : loneLiteralIn(text, rangeOf(spanOf(value), text));
+  if (literal != nullptr && !variable.type.empty() && clang_isConstQualifiedType(type) != 0 &&
+      clang_isVolatileQualifiedType(type) == 0)
+    variable.literal = literal->span();
   return variable;
 }
 

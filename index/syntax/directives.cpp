@@ -73,7 +73,7 @@ std::vector<Token> balancedCode(const SourceText& text, const std::vector<Direct
   struct Group {
     int bracesAtStart;
     bool skipping;
-    bool settled = false;
+    bool hasUnbalancedBranch = false;
   };
   std::vector<Group> groups;
   std::vector<Token> code;
@@ -86,8 +86,8 @@ std::vector<Token> balancedCode(const SourceText& text, const std::vector<Direct
       if (line.opens()) groups.push_back({braces, line.name() == "if" && line.word(2) == "0"});
       if (line.closes() && !groups.empty()) groups.pop_back();
       if (line.continues() && !groups.empty()) {
-        groups.back().settled |= braces != groups.back().bracesAtStart;
-        groups.back().skipping = groups.back().settled;
+        groups.back().hasUnbalancedBranch |= braces != groups.back().bracesAtStart;
+        groups.back().skipping = groups.back().hasUnbalancedBranch;
       }
       skipping = anyOf(groups, [](const Group& group) { return group.skipping; });
     }
@@ -121,7 +121,8 @@ std::vector<NamespaceMacro> namespaceMacrosOf(const std::vector<Directive>& dire
   std::vector<NamespaceMacro> macros;
   for (const Directive& line : directives) {
     if (line.name() != "define" || !looksLikeMacro(line.word(2))) continue;
-    std::string scope(line.tokens.size() == 4 && line.tokens[3].isName() ? line.word(3) : "");
+    const std::span<const Token> body = line.macroBody();
+    std::string scope(body.size() == 1 && body.front().isName() ? body.front().text : "");
     for (std::size_t i = 3; i + 1 < line.tokens.size(); ++i) {
       const bool continuesName = line.word(i) == "::" && !scope.empty();
       if ((line.word(i) == "namespace" && !isOneOf(line.word(i - 1), {"inline", "using"})) ||

@@ -18,6 +18,12 @@ struct Directive {
     return index < tokens.size() ? tokens[index].text : "";
   }
   std::string_view name() const { return word(1); }
+  /// What follows the macro's name in a #define: its parameters and its replacement.
+  std::span<const Token> macroBody() const {
+    constexpr std::size_t kAfterName = 3;
+    const bool hasBody = name() == "define" && tokens.size() > kAfterName;
+    return hasBody ? tokens.subspan(kAfterName) : std::span<const Token>();
+  }
   Span span() const { return {tokens.front().offset, tokens.back().end()}; }
   bool opens() const { return name().starts_with("if"); }
   bool continues() const { return name().starts_with("el"); }

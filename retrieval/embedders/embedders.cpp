@@ -60,7 +60,7 @@ std::unique_ptr<Embedder> withCache(std::unique_ptr<Embedder> inner, Store& stor
 
 std::unique_ptr<Embedder> makeEmbedder(const EmbedderSettings& settings, const Catalogue& catalogue,
                                        Store& store, const Reporter& reporter) {
-  // Its vectors change with every edit, and cost less to compute than to look up one by one.
+  // Not cached: its vectors change with every edit, and cost less to compute than to look up.
   if (settings.spec == "builtin") return makeLexicalEmbedder(catalogue);
   const std::size_t colon = settings.spec.find(':');
   const std::string kind = settings.spec.substr(0, colon);

@@ -47,10 +47,10 @@ std::optional<std::string> fetch(const std::string& hubName, const Path& file,
 }  // namespace
 
 ModelFiles readModel(const Path& folder) {
-  const Path holder = isFolder(folder / kNestedFolder) ? folder / kNestedFolder : folder;
+  const Path modelFolder = isFolder(folder / kNestedFolder) ? folder / kNestedFolder : folder;
   return {.config = tryReadFile(folder / kConfigFile).value_or(""),
-          .tokenizer = readFile(holder / kTokenizerFile),
-          .tensors = readFile(holder / kTensorsFile),
+          .tokenizer = readFile(modelFolder / kTokenizerFile),
+          .tensors = readFile(modelFolder / kTensorsFile),
           .origin = folder.string(),
           .remedy = fmt::format("{} If this is one, copy it again.", kOtherModel)};
 }
