@@ -12,9 +12,6 @@
 namespace rehome {
 namespace {
 
-// Far below the minutes that a counter takes to come round.
-constexpr std::chrono::seconds kReadingInterval(1);
-
 /// Through a stream, since sysfs gives no true sizes.
 template <class Value>
 std::optional<Value> valueIn(const Path& file) {
@@ -22,7 +19,7 @@ std::optional<Value> valueIn(const Path& file) {
   return std::ifstream(file) >> value ? std::optional(value) : std::nullopt;
 }
 
-/// Others overlap these: a package holds its cores, and intel-rapl-mmio repeats the packages.
+/// The zones that do not overlap: a package includes its cores, and intel-rapl-mmio repeats it.
 std::vector<Path> zonesToAdd(const Path& powercap) {
   std::vector<Path> folders;
   for (const Path& entry : entriesOf(powercap)) {
@@ -64,7 +61,8 @@ std::optional<EnergyMeter> EnergyMeter::open(const Path& powercap, const Reporte
   return meter.zones_.empty() ? std::nullopt : std::optional(std::move(meter));
 }
 
-std::optional<double> EnergyMeter::joulesDuring(const std::function<void()>& work) const {
+std::optional<double> EnergyMeter::joulesDuring(const std::function<void()>& work,
+                                                std::chrono::milliseconds interval) const {
   std::vector<std::optional<std::uint64_t>> last(zones_.size());
   std::uint64_t microjoules = 0;
   bool isKnown = true;
@@ -83,8 +81,7 @@ std::optional<double> EnergyMeter::joulesDuring(const std::function<void()>& wor
       std::mutex unshared;
       std::unique_lock lock(unshared);
       std::condition_variable_any sleep;
-      while (!sleep.wait_for(lock, stop, kReadingInterval, [&] { return stop.stop_requested(); }))
-        read();
+      while (!sleep.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) read();
     });
     work();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -17,8 +18,11 @@ class EnergyMeter {
   /// be read.
   static std::optional<EnergyMeter> open(const Path& powercap, const Reporter& reporter);
 
-  /// Nothing if a counter wrapped around without telling its range.
-  std::optional<double> joulesDuring(const std::function<void()>& work) const;
+  /// Reads the counters at every interval, which must be far below the minutes that one takes to
+  /// wrap around. Nothing if a counter wrapped around without telling its range.
+  std::optional<double> joulesDuring(
+      const std::function<void()>& work,
+      std::chrono::milliseconds interval = std::chrono::seconds(1)) const;
 
  private:
   struct Zone {

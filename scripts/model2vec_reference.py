@@ -120,7 +120,7 @@ def check(folder: Path, tests: Path) -> int:
     texts = AWKWARD_TEXTS + sources + [part for text in sources for part in text.split("\n\n")]
     write_reference(folder, texts)
     print(f"Comparing {len(texts)} texts", flush=True)
-    command = [str(tests.resolve()), "--no-skip", "--test-case=a real model agrees*"]
+    command = [str(tests.resolve()), "--test-case=tokens and vectors are those of*"]
     return subprocess.call(command, env={**os.environ, "MODEL2VEC": str(folder)})
 
 

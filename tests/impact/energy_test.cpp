@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
+#include <poll.h>
+#include <sys/inotify.h>
 
-#include <thread>
+#include <chrono>
 
 #include "impact/energy_meter.h"
 #include "support/text.h"
@@ -17,6 +19,14 @@ struct Powercap {
   }
   void set(const std::string& zone, std::uint64_t joules) const {
     writeFileAtomically(folder.path() / zone / "energy_uj", std::to_string(joules) + "000000\n");
+  }
+  /// Returns once the meter has read the counter's present value.
+  void awaitReading(const std::string& zone) const {
+    constexpr int kPatienceMilliseconds = 60'000;
+    const Descriptor events(inotify_init1(IN_CLOEXEC));
+    inotify_add_watch(events.get(), (folder.path() / zone / "energy_uj").c_str(), IN_CLOSE_NOWRITE);
+    pollfd request{.fd = events.get(), .events = POLLIN};
+    REQUIRE(poll(&request, 1, kPatienceMilliseconds) == 1);
   }
   std::optional<EnergyMeter> open() {
     return EnergyMeter::open(folder.path(),
@@ -43,11 +53,12 @@ TEST_CASE_FIXTURE(Powercap,
 TEST_CASE_FIXTURE(Powercap, "a counter may wrap, even twice, if it tells its range") {
   add("intel-rapl:0", "psys");
   CHECK(open()->joulesDuring([&] { set("intel-rapl:0", 2); }) == 6);
-  CHECK(open()->joulesDuring([&] {
+  const auto wrapTwice = [&] {
     set("intel-rapl:0", 1);
-    std::this_thread::sleep_for(std::chrono::milliseconds(2500));
+    awaitReading("intel-rapl:0");
     set("intel-rapl:0", 0);
-  }) == 16);
+  };
+  CHECK(open()->joulesDuring(wrapTwice, std::chrono::milliseconds(1)) == 16);
   add("intel-rapl:0", "psys", 0);
   CHECK_FALSE(open()->joulesDuring([&] { set("intel-rapl:0", 2); }));
 }

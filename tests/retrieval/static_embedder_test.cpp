@@ -60,16 +60,13 @@ MockReply playHub(const MockRequest& request) {
 }
 
 TEST_CASE("tokens and vectors are those of the reference implementation") {
-  for (const char* name : {"plain", "half", "quantised"}) {
-    CAPTURE(name);
-    CHECK(differenceFromReference(fixture(name)) < kTolerance);
+  std::vector<Path> models{fixture("plain"), fixture("half"), fixture("quantised")};
+  // `scripts/model2vec_reference.py check` adds a full-size model.
+  if (const auto folder = environmentVariable("MODEL2VEC")) models.emplace_back(*folder);
+  for (const Path& model : models) {
+    CAPTURE(model.native());
+    CHECK(differenceFromReference(model) < kTolerance);
   }
-}
-
-TEST_CASE("a real model agrees with the reference implementation" * doctest::skip()) {
-  const double difference = differenceFromReference(environmentVariable("MODEL2VEC").value_or(""));
-  MESSAGE("largest difference: ", difference);
-  CHECK(difference < kTolerance);
 }
 
 TEST_CASE("a document is embedded as its words") {
