@@ -22,11 +22,16 @@ std::string defectOf(const std::optional<std::string>& bytes) {
   if (bytes->size() > kLargestFile) return "it is larger than 16 MiB. Exclude it";
   if (const auto encoding = wideEncodingOf(*bytes))
     return fmt::format("it is {}, which Clang does not read. Save it as UTF-8", *encoding);
-  if (const std::size_t zero = bytes->find('\0'); zero != std::string::npos) {
-    return fmt::format("line {} holds a zero byte, so it is not UTF-8 text. Save it as UTF-8",
-                       lineNumberAt(*bytes, zero));
-  }
   return "";
+}
+
+/// Compilers accept a zero byte, so the file is still read. But UTF-16 without a byte order mark is
+/// full of them, and would pass for a file that declares nothing.
+void warnOfZeroByte(const std::string& path, std::string_view bytes, const Reporter& reporter) {
+  const std::size_t zero = bytes.find('\0');
+  if (zero == std::string_view::npos) return;
+  reporter.warn(fmt::format("{}:{}: it holds a zero byte. If the file is UTF-16, save it as UTF-8.",
+                            path, lineNumberAt(bytes, zero)));
 }
 
 /// Each path, and whether only the compilation database leads to it, as into a build folder.
@@ -65,6 +70,7 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
       skip(defect);
       continue;
     }
+    if (file.role != FileRole::Excluded) warnOfZeroByte(path, *bytes, reporter);
     file.size = bytes->size();
     file.content = hashOf(*bytes);
     sources.remember(path, file.content);

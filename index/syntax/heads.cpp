@@ -108,7 +108,7 @@ std::optional<std::vector<std::string_view>> readNamespaceHead(TokenView tokens,
   std::vector<std::string_view> names;
   for (std::size_t i = keyword.value_or(head.end) + 1; i < head.end; i = tokens.past(i)) {
     const std::size_t before = i - 1;
-    const bool isOutermost = before == keyword && tokens[before - 1] != "inline";
+    const bool isOutermost = tokens[before] == "namespace" && tokens[before - 1] != "inline";
     if (tokens[i].isName() && (isOutermost || tokens[before] == "::"))
       names.push_back(tokens[i].text);
   }
