@@ -24,7 +24,7 @@ Names namesOnThis(const CatalogueFunction& function, const SourceText& text) {
     if (!token.isName() || token.inDirective) continue;
     if (const auto selector = selectorOf(text, i)) {
       if (isOneOf(*selector, {"this", lastName(function.owner->name)})) names.insert(token.text);
-    } else if ((body != SourceText::kNone && i < body) || looksDeclaredAt(text, i)) {
+    } else if ((body != SourceText::kNone && i < body) || declaresLocalAt(text, i)) {
       locals.insert(token.text);
     } else if (!locals.contains(token.text)) {
       names.insert(token.text);

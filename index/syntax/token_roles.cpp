@@ -17,7 +17,7 @@ const Token& beforeOpenParenthesis(TokenView tokens, std::size_t index) {
 
 }  // namespace
 
-bool looksDeclaredAt(TokenView tokens, std::size_t name) {
+bool declaresLocalAt(TokenView tokens, std::size_t name) {
   if (!isOneOf(tokens[name + 1].text, {"=", ";", ",", ")", "(", "{", "[", ":"})) return false;
   std::size_t type = name - 1;
   while (isOneOf(tokens[type].text, {"*", "&", "&&"})) --type;

@@ -10,7 +10,7 @@
 namespace rehome {
 
 /// True for the name in `int x`, `T* x =` and `const T& x)`, but not in `a * x;` or `return x`.
-bool looksDeclaredAt(TokenView tokens, std::size_t name);
+bool declaresLocalAt(TokenView tokens, std::size_t name);
 /// What stands before the `.`, `->` or `::` in front of a name: `this` in `this->x`. Nothing for a
 /// name that stands alone.
 std::optional<std::string_view> selectorOf(TokenView tokens, std::size_t name);

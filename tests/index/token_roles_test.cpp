@@ -18,9 +18,9 @@ bool askAtMark(Question question, const std::string& code) {
 
 TEST_CASE("a name that is being declared is told from one that is used") {
   for (const char* code : {"int @x;", "f(T* @x = 0)", "; a::B<int>::C* @x;", "f(const T& @x)"})
-    CHECK_MESSAGE(askAtMark(looksDeclaredAt, code), code);
+    CHECK_MESSAGE(askAtMark(declaresLocalAt, code), code);
   for (const char* code : {"y = a * @x;", "return @x;", "a > @x;"})
-    CHECK_FALSE_MESSAGE(askAtMark(looksDeclaredAt, code), code);
+    CHECK_FALSE_MESSAGE(askAtMark(declaresLocalAt, code), code);
 }
 
 TEST_CASE("the && of a condition is told from that of a reference") {
