@@ -4,7 +4,6 @@
 
 #include <boost/pfr/core.hpp>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,57 +19,63 @@ concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
 concept Sequence = requires(std::remove_const_t<T> values) { values.resize(0); };
 
+template <class T>
+using FieldIndices = std::make_index_sequence<boost::pfr::tuple_size_v<T>>;
+
+// What is not a template is in archive.cpp: inlined for every field, it is slow to compile.
 struct Writer {
   std::string bytes;
 
+  void writeBytes(const void* data, std::size_t size);
+  void writeSize(std::size_t size);
+  void write(const std::string& text);
+
   template <class T>
-  void operator()(const T& value) {
+  void write(const T& value) {
     if constexpr (Scalar<T>) {
-      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-    } else if constexpr (std::is_same_v<T, std::string>) {
-      (*this)(std::uint32_t(value.size()));
-      bytes += value;
+      writeBytes(&value, sizeof value);
     } else if constexpr (Sequence<T>) {
-      (*this)(std::uint32_t(value.size()));
-      for (const auto& element : value) (*this)(element);
+      writeSize(value.size());
+      for (const auto& element : value) write(element);
     } else {
-      boost::pfr::for_each_field(value, [this](const auto& field) { (*this)(field); });
+      writeFields(value, FieldIndices<T>());
     }
+  }
+
+  template <class T, std::size_t... index>
+  void writeFields(const T& value, std::index_sequence<index...>) {
+    (write(boost::pfr::get<index>(value)), ...);
   }
 };
 
+/// After a failure it reads nothing more.
 struct Reader {
   std::string_view bytes;
   bool failed = false;
 
-  bool hasBytes(std::size_t size) {
-    failed |= size > bytes.size();
-    return !failed;
-  }
+  void readBytes(void* data, std::size_t size);
+  /// A size beyond the bytes that are left is a failure, and gives 0.
+  std::size_t readSize();
+  void read(bool& flag);
+  void read(std::string& text);
 
   template <class T>
-  void operator()(T& value) {
+  void read(T& value) {
     if constexpr (Scalar<T>) {
-      if (!hasBytes(sizeof value)) return;
-      if constexpr (std::is_same_v<T, bool>) failed = std::uint8_t(bytes[0]) > 1;
-      if (!failed) bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
-      bytes.remove_prefix(sizeof value);
+      readBytes(&value, sizeof value);
     } else if constexpr (Sequence<T>) {
-      std::uint32_t size = 0;
-      (*this)(size);
-      if (!hasBytes(size)) return;
-      if constexpr (std::is_same_v<T, std::string>) {
-        value = bytes.substr(0, size);
-        bytes.remove_prefix(size);
-      } else {
-        value.resize(size);
-        for (auto& element : value) {
-          if (!failed) (*this)(element);
-        }
+      value = T(readSize());
+      for (auto& element : value) {
+        if (!failed) read(element);
       }
     } else {
-      boost::pfr::for_each_field(value, [this](auto& field) { (*this)(field); });
+      readFields(value, FieldIndices<T>());
     }
+  }
+
+  template <class T, std::size_t... index>
+  void readFields(T& value, std::index_sequence<index...>) {
+    (read(boost::pfr::get<index>(value)), ...);
   }
 };
 
@@ -79,7 +84,7 @@ struct Reader {
 template <class T>
 std::string encode(const T& value) {
   archive::Writer writer;
-  writer(value);
+  writer.write(value);
   return std::move(writer.bytes);
 }
 
@@ -88,7 +93,7 @@ template <class T>
 std::optional<T> decode(std::string_view bytes) {
   T value{};
   archive::Reader reader{bytes};
-  reader(value);
+  reader.read(value);
   if (reader.failed || !reader.bytes.empty()) return std::nullopt;
   return value;
 }
