@@ -8,7 +8,7 @@
 #include "index/clang/cursor_tree.h"
 #include "index/clang/macros.h"
 #include "index/clang/parsing.h"
-#include "index/clang/unit_reader.h"
+#include "index/clang/readers/unit_reader.h"
 #include "support/collections.h"
 #include "support/text.h"
 

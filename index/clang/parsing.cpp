@@ -4,7 +4,7 @@
 
 #include "index/clang/clang.h"
 #include "index/clang/macros.h"
-#include "index/clang/unit_reader.h"
+#include "index/clang/readers/unit_reader.h"
 #include "index/project/project_files.h"
 #include "support/collections.h"
 

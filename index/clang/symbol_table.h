@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "index/clang/analysis/effects.h"
 #include "index/clang/clang.h"
-#include "index/clang/effects.h"
 
 namespace rehome::clang {
 

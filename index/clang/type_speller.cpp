@@ -3,7 +3,7 @@
 #include <cctype>
 #include <cstring>
 
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/type_nature.h"
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/names.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "index/body_facts.h"
-#include "index/clang/pointer_flow.h"
+#include "index/clang/analysis/pointer_flow.h"
 #include "index/clang/symbol_table.h"
 #include "index/clang/type_speller.h"
 

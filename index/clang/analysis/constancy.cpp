@@ -1,6 +1,6 @@
-#include "index/clang/constancy.h"
+#include "index/clang/analysis/constancy.h"
 
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/type_nature.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 

@@ -1,7 +1,7 @@
 // A function's literals, each with what its context does with it.
-#include "index/clang/body_reader.h"
-#include "index/clang/constancy.h"
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/constancy.h"
+#include "index/clang/analysis/type_nature.h"
+#include "index/clang/readers/body_reader.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"

@@ -1,7 +1,7 @@
-#include "index/clang/function_reader.h"
+#include "index/clang/readers/function_reader.h"
 
-#include "index/clang/call_reader.h"
-#include "index/clang/shape.h"
+#include "index/clang/analysis/shape.h"
+#include "index/clang/readers/call_reader.h"
 #include "support/collections.h"
 
 namespace rehome::clang {

@@ -1,7 +1,7 @@
 // How a variable outside any function begins and ends its life.
-#include "index/clang/body_reader.h"
-#include "index/clang/constancy.h"
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/constancy.h"
+#include "index/clang/analysis/type_nature.h"
+#include "index/clang/readers/body_reader.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 

@@ -1,4 +1,4 @@
-#include "index/clang/effects.h"
+#include "index/clang/analysis/effects.h"
 
 #include "support/collections.h"
 #include "support/text.h"

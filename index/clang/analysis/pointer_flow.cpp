@@ -1,6 +1,6 @@
-#include "index/clang/pointer_flow.h"
+#include "index/clang/analysis/pointer_flow.h"
 
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/type_nature.h"
 #include "support/collections.h"
 
 namespace rehome::clang {

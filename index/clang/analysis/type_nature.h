@@ -1,7 +1,7 @@
 // What objects of a type are like, as far as it matters to who may copy them or end their life.
 #pragma once
 
-#include "index/clang/effects.h"
+#include "index/clang/analysis/effects.h"
 
 namespace rehome::clang {
 

@@ -1,9 +1,9 @@
 // What a function declares, and what each use of such a name does with it.
 #include <set>
 
-#include "index/clang/body_reader.h"
-#include "index/clang/constancy.h"
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/constancy.h"
+#include "index/clang/analysis/type_nature.h"
+#include "index/clang/readers/body_reader.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"

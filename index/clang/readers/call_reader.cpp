@@ -1,4 +1,4 @@
-#include "index/clang/call_reader.h"
+#include "index/clang/readers/call_reader.h"
 
 #include "index/syntax/lists.h"
 #include "index/syntax/token_roles.h"

@@ -1,8 +1,8 @@
-#include "index/clang/unit_reader.h"
+#include "index/clang/readers/unit_reader.h"
 
-#include "index/clang/body_reader.h"
-#include "index/clang/function_reader.h"
 #include "index/clang/macros.h"
+#include "index/clang/readers/body_reader.h"
+#include "index/clang/readers/function_reader.h"
 #include "index/clang/symbol_table.h"
 #include "index/syntax/directives.h"
 #include "support/collections.h"

@@ -1,7 +1,7 @@
 // Which expressions have the same value wherever they stand, and where C++ demands a constant.
 #pragma once
 
-#include "index/clang/effects.h"
+#include "index/clang/analysis/effects.h"
 
 namespace rehome::clang {
 

@@ -1,9 +1,9 @@
-#include "index/clang/body_reader.h"
+#include "index/clang/readers/body_reader.h"
 
 #include <set>
 #include <utility>
 
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/type_nature.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/text.h"

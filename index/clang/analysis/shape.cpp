@@ -1,4 +1,4 @@
-#include "index/clang/shape.h"
+#include "index/clang/analysis/shape.h"
 
 #include "support/collections.h"
 

@@ -1,4 +1,4 @@
-#include "index/clang/type_nature.h"
+#include "index/clang/analysis/type_nature.h"
 
 #include "support/collections.h"
 #include "support/text.h"
