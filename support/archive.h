@@ -2,7 +2,8 @@
 // follow the structs' fields and this machine's byte order, so nothing lasting is stored this way.
 #pragma once
 
-#include <cstdint>
+#include <boost/pfr/core.hpp>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,108 +19,63 @@ concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
 concept Sequence = requires(std::remove_const_t<T> values) { values.resize(0); };
 
-struct AnyField {
-  template <class T>
-  operator T() const;
-};
-
-template <class T, class... Known>
-consteval std::size_t fieldCount() {
-  if constexpr (requires { T{Known{}..., AnyField{}}; }) {
-    return fieldCount<T, Known..., AnyField>();
-  } else {
-    return sizeof...(Known);
-  }
-}
-
-template <class... Fields>
-void visitAll(auto& visitor, Fields&... fields) {
-  (visitor(fields), ...);
-}
-
 template <class T>
-void forEachField(T& value, auto& visitor) {
-  constexpr std::size_t kCount = fieldCount<std::remove_const_t<T>>();
-  static_assert(kCount >= 1 && kCount <= 20);
-#define REHOME_FIELDS(count, ...)    \
-  if constexpr (kCount == (count)) { \
-    auto& [__VA_ARGS__] = value;     \
-    visitAll(visitor, __VA_ARGS__);  \
-  }
-  REHOME_FIELDS(1, a)
-  REHOME_FIELDS(2, a, b)
-  REHOME_FIELDS(3, a, b, c)
-  REHOME_FIELDS(4, a, b, c, d)
-  REHOME_FIELDS(5, a, b, c, d, e)
-  REHOME_FIELDS(6, a, b, c, d, e, f)
-  REHOME_FIELDS(7, a, b, c, d, e, f, g)
-  REHOME_FIELDS(8, a, b, c, d, e, f, g, h)
-  REHOME_FIELDS(9, a, b, c, d, e, f, g, h, i)
-  REHOME_FIELDS(10, a, b, c, d, e, f, g, h, i, j)
-  REHOME_FIELDS(11, a, b, c, d, e, f, g, h, i, j, k)
-  REHOME_FIELDS(12, a, b, c, d, e, f, g, h, i, j, k, l)
-  REHOME_FIELDS(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
-  REHOME_FIELDS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
-  REHOME_FIELDS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
-  REHOME_FIELDS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
-  REHOME_FIELDS(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
-  REHOME_FIELDS(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
-  REHOME_FIELDS(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
-  REHOME_FIELDS(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
-#undef REHOME_FIELDS
-}
+using FieldIndices = std::make_index_sequence<boost::pfr::tuple_size_v<T>>;
 
+// What is not a template is in archive.cpp: inlined for every field, it is slow to compile.
 struct Writer {
   std::string bytes;
 
+  void writeBytes(const void* data, std::size_t size);
+  void writeSize(std::size_t size);
+  void write(const std::string& text);
+
   template <class T>
-  void operator()(const T& value) {
+  void write(const T& value) {
     if constexpr (Scalar<T>) {
-      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-    } else if constexpr (std::is_same_v<T, std::string>) {
-      (*this)(std::uint32_t(value.size()));
-      bytes += value;
+      writeBytes(&value, sizeof value);
     } else if constexpr (Sequence<T>) {
-      (*this)(std::uint32_t(value.size()));
-      for (const auto& element : value) (*this)(element);
+      writeSize(value.size());
+      for (const auto& element : value) write(element);
     } else {
-      forEachField(value, *this);
+      writeFields(value, FieldIndices<T>());
     }
+  }
+
+  template <class T, std::size_t... index>
+  void writeFields(const T& value, std::index_sequence<index...>) {
+    (write(boost::pfr::get<index>(value)), ...);
   }
 };
 
+/// After a failure it reads nothing more.
 struct Reader {
   std::string_view bytes;
   bool failed = false;
 
-  bool holds(std::size_t size) {
-    failed |= size > bytes.size();
-    return !failed;
-  }
+  void readBytes(void* data, std::size_t size);
+  /// A size beyond the bytes that are left is a failure, and gives 0.
+  std::size_t readSize();
+  void read(bool& flag);
+  void read(std::string& text);
 
   template <class T>
-  void operator()(T& value) {
+  void read(T& value) {
     if constexpr (Scalar<T>) {
-      if (!holds(sizeof value)) return;
-      if constexpr (std::is_same_v<T, bool>) failed = std::uint8_t(bytes[0]) > 1;
-      if (!failed) bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
-      bytes.remove_prefix(sizeof value);
+      readBytes(&value, sizeof value);
     } else if constexpr (Sequence<T>) {
-      std::uint32_t size = 0;
-      (*this)(size);
-      if (!holds(size)) return;
-      if constexpr (std::is_same_v<T, std::string>) {
-        value = bytes.substr(0, size);
-        bytes.remove_prefix(size);
-      } else {
-        value.resize(size);
-        for (auto& element : value) {
-          if (!failed) (*this)(element);
-        }
+      value = T(readSize());
+      for (auto& element : value) {
+        if (!failed) read(element);
       }
     } else {
-      forEachField(value, *this);
+      readFields(value, FieldIndices<T>());
     }
+  }
+
+  template <class T, std::size_t... index>
+  void readFields(T& value, std::index_sequence<index...>) {
+    (read(boost::pfr::get<index>(value)), ...);
   }
 };
 
@@ -128,7 +84,7 @@ struct Reader {
 template <class T>
 std::string encode(const T& value) {
   archive::Writer writer;
-  writer(value);
+  writer.write(value);
   return std::move(writer.bytes);
 }
 
@@ -137,7 +93,7 @@ template <class T>
 std::optional<T> decode(std::string_view bytes) {
   T value{};
   archive::Reader reader{bytes};
-  reader(value);
+  reader.read(value);
   if (reader.failed || !reader.bytes.empty()) return std::nullopt;
   return value;
 }

@@ -13,13 +13,13 @@ namespace rehome {
 
 /// What came of parsing one unit. It holds no path of the root, so it is true of a copy elsewhere.
 struct ParseRecord {
-  /// The flags, the files to describe and to include, and the versions of rehome and libclang.
+  /// The flags, the files to describe and to include, and the version of libclang.
   Hash inputs = 0;
   std::vector<Dependency> dependencies;
   std::string firstError;  ///< With its place.
   std::string facts;       ///< Encoded; empty after a failure.
   std::string failure;
-  Hash limits = 0;  ///< Those that a failed parse went past.
+  Hash limits = 0;  ///< The time and memory limits under which the parse failed.
 };
 
 /// Keeps the records of a project's units in a store, and finds those that still hold.
@@ -30,12 +30,12 @@ class FactCache {
       : options_(options), catalogue_(catalogue), graph_(graph), units_(units), sources_(sources) {}
 
   std::optional<ParseRecord> find(const Unit& unit, Store& store) const;
-  /// The record that it replaces is kept too: a check needs both sides of a change, and people
-  /// switch between two branches.
+  /// Keeps the previous record too, because `check` needs both sides of a change, and people switch
+  /// between two branches.
   void keep(const Unit& unit, const ParseRecord& record, Store& store) const;
 
   ParseRecord recordOf(const Unit& unit, UnitFacts facts) const;
-  /// It lasts until a limit changes, or one of the files that the unit may have read.
+  /// The failure stays cached until a limit changes, or a file that the unit may have read.
   ParseRecord recordOfFailure(const Unit& unit, const std::string& failure) const;
 
  private:
@@ -50,7 +50,8 @@ class FactCache {
   const Sources& sources_;
 };
 
-/// Nothing unless the bytes are facts that can be followed safely, wherever they came from.
+/// Nothing if an index in the facts is out of range, or classes nest in a cycle: a shard is
+/// untrusted.
 std::optional<UnitFacts> decodeFacts(std::string_view bytes);
 
 }  // namespace rehome

@@ -4,24 +4,34 @@
 
 #include <map>
 
-#include "index/facts.h"
 #include "support/archive.h"
+#include "support/encoding.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
 struct StoredOutline {
-  Hash inputs = 0;
+  Hash content = 0;
   FileOutline outline;
 };
 
 /// Why a file cannot be analysed; empty if it can.
-std::string_view defectOf(const std::optional<std::string>& bytes) {
+std::string defectOf(const std::optional<std::string>& bytes) {
   if (!bytes) return "it cannot be read. Check its permissions";
   if (bytes->size() > kLargestFile) return "it is larger than 16 MiB. Exclude it";
-  if (isUtf16(*bytes)) return "it is UTF-16, which Clang does not read. Save it as UTF-8";
+  if (const auto encoding = wideEncodingOf(*bytes))
+    return fmt::format("it is {}, which Clang does not read. Save it as UTF-8", *encoding);
   return "";
+}
+
+/// Compilers accept a zero byte, so the file is still read. But UTF-16 without a byte order mark is
+/// full of them, and would pass for a file that declares nothing.
+void warnOfZeroByte(const std::string& path, std::string_view bytes, const Reporter& reporter) {
+  const std::size_t zero = bytes.find('\0');
+  if (zero == std::string_view::npos) return;
+  reporter.warn(fmt::format("{}:{}: it holds a zero byte. If the file is UTF-16, save it as UTF-8.",
+                            path, lineNumberAt(bytes, zero)));
 }
 
 /// Each path, and whether only the compilation database leads to it, as into a build folder.
@@ -45,6 +55,7 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
   std::vector<CatalogueFile> files;
   std::vector<std::string> skipped;
   std::vector<std::pair<std::string, std::string>> fresh;
+  warnOfAbsolutePatterns(options.excluded, options.original.value_or(options.root), reporter);
   FileRoles roles(options.root, options.excluded);
   for (const auto& [path, isGenerated] : pathsOf(options, database, reporter)) {
     CatalogueFile file{path, roles.of(path)};
@@ -55,17 +66,18 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
       skipped.push_back(file.path);
     };
     auto bytes = sources.read(path, kLargestFile + 1);
-    if (const std::string_view defect = defectOf(bytes); !defect.empty()) {
+    if (const std::string defect = defectOf(bytes); !defect.empty()) {
       skip(defect);
       continue;
     }
+    if (file.role != FileRole::Excluded) warnOfZeroByte(path, *bytes, reporter);
     file.size = bytes->size();
     file.content = hashOf(*bytes);
     sources.remember(path, file.content);
     const std::string slot = options.revisionCache ? toHex(file.content) : path;
     auto stored = decode<StoredOutline>(store.load(Store::Table::Outlines, slot).value_or(""));
-    if (!stored || stored->inputs != file.content + kFactsVersion) {
-      stored = {file.content + kFactsVersion, outlineOf(SourceText(std::move(*bytes)))};
+    if (!stored || stored->content != file.content) {
+      stored = {file.content, outlineOf(SourceText(std::move(*bytes)))};
       fresh.emplace_back(slot, encode(*stored));
     }
     file.outline = std::move(stored->outline);
