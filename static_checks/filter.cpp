@@ -9,9 +9,6 @@
 namespace rehome {
 namespace {
 
-/// Tests may be edited on request, though they are never suggested.
-bool isEditable(FileRole role) { return role == FileRole::Own || role == FileRole::Test; }
-
 bool isSuppressed(const FunctionFacts& definition, const Evidence& evidence) {
   const auto suppresses = [&](const std::string& path, std::uint32_t first, std::uint32_t last) {
     const CatalogueFile* file = evidence.catalogue.file(path);

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "index/catalogue/suppressions.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/heads.h"
 #include "index/syntax/written_name.h"
@@ -57,9 +58,9 @@ class Outliner {
     std::vector<std::string> outsideMacros;
     for (std::size_t i = range.begin; i < range.end;) {
       const std::string_view word = code_[i].text;
-      if (const auto next = pastAccessLabel(code_, i)) {
+      if (const TokenRange label = accessLabelAt(code_, i); !label.empty()) {
         scope.access = accessUnderLabel(word);
-        i = *next;
+        i = label.end;
       } else if (const std::size_t end = pastLoneMacro(i); end != i) {
         if (opensNamespaces(word, "BEGIN")) {
           outsideMacros.push_back(std::exchange(scope.name, qualify(scope.name, word)));

@@ -17,6 +17,9 @@ constexpr std::size_t kLargestFile = std::size_t{16} << 20;
 
 enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
 
+/// Tests may be edited on request, though they are never suggested.
+inline bool isEditable(FileRole role) { return role == FileRole::Own || role == FileRole::Test; }
+
 /// "test code", "generated code" and so on.
 std::string_view describe(FileRole role);
 

@@ -6,10 +6,10 @@
 namespace rehome {
 
 std::string_view defaultOrDeleteAfter(TokenView tokens, std::size_t name) {
-  std::size_t last = name;
-  while (last < tokens.size() && !isOneOf(tokens[last + 1].text, {";", "{"})) ++last;
-  const bool isGiven = tokens[last - 1] == "=" && isOneOf(tokens[last].text, {"default", "delete"});
-  return isGiven ? tokens[last].text : "";
+  std::size_t next = name + 1;
+  while (!isOneOf(tokens[next].text, {"=", ";", ":", "{", ""})) next = tokens.past(next);
+  const std::string_view word = tokens[next + 1].text;
+  return tokens[next] == "=" && isOneOf(word, {"default", "delete"}) ? word : "";
 }
 
 std::optional<Span> defaultValueSpanIn(TokenView parameter) {
@@ -35,10 +35,6 @@ std::size_t lastConstOrRefQualifier(TokenView tokens, std::size_t close) {
   std::size_t last = close;
   while (isOneOf(tokens[last + 1].text, {"const", "&"})) ++last;
   return last;
-}
-
-bool isUnnamedNamespaceAt(const SourceText& text, Offset keyword) {
-  return text[text.indexAt(keyword) + 1] == "{";
 }
 
 std::vector<std::string_view> enumeratorNamesIn(TokenView definition) {

@@ -28,9 +28,6 @@ std::vector<TemplateParameterName> templateParameterNamesAt(TokenView tokens, st
 /// The last token of `) const &`, where `close` is the parenthesis that ends the parameters.
 std::size_t lastConstOrRefQualifier(TokenView tokens, std::size_t close);
 
-/// True if the namespace that starts at the offset has no name.
-bool isUnnamedNamespaceAt(const SourceText& text, Offset keyword);
-
 /// The names that an enum's definition declares.
 std::vector<std::string_view> enumeratorNamesIn(TokenView definition);
 

@@ -115,12 +115,6 @@ std::optional<std::size_t> movedVariableIn(TokenView tokens, TokenRange initiali
   return isMove ? std::optional(tokens.inside(open).begin) : std::nullopt;
 }
 
-bool isDefaultedOrDeletedAt(TokenView tokens, std::size_t name) {
-  std::size_t next = name + 1;
-  while (!isOneOf(tokens[next].text, {"=", ";", ":", "{", ""})) next = tokens.past(next);
-  return tokens[next] == "=" && isOneOf(tokens[next + 1].text, {"default", "delete"});
-}
-
 bool sharesDeclarationAt(TokenView tokens, std::size_t name) {
   std::size_t next = tokens.past(name + 1);
   if (tokens[next] == "const") ++next;

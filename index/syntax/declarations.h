@@ -58,8 +58,6 @@ std::optional<std::size_t> movedVariableIn(TokenView tokens, TokenRange initiali
 
 // Functions
 
-/// True if the function's declaration ends in `= default` or `= delete`.
-bool isDefaultedOrDeletedAt(TokenView tokens, std::size_t name);
 /// True for either name in `int width() const, height() const;`.
 bool sharesDeclarationAt(TokenView tokens, std::size_t name);
 /// True at the keyword of `operator==`, `operator<=` and `operator<=>`.

@@ -68,10 +68,6 @@ bool followsMemberAccess(TokenView tokens, std::size_t name) {
   return isOneOf(tokens[name - 1].text, {".", "->"});
 }
 
-bool followsAccessOrScope(TokenView tokens, std::size_t name) {
-  return isOneOf(tokens[name - 1].text, {".", "->", "::"});
-}
-
 NameForm nameFormAt(TokenView tokens, std::size_t name) {
   if (tokens[name + 1] == "(")
     return tokens[name + 2] == ")" ? NameForm::CallWithoutArguments : NameForm::CallWithArguments;

@@ -35,9 +35,6 @@ bool followsThisArrow(TokenView tokens, std::size_t name);
 /// True for the name in `a.name` and `a->name`.
 bool followsMemberAccess(TokenView tokens, std::size_t name);
 
-/// True for the name in `a.name`, `a->name` and `A::name`.
-bool followsAccessOrScope(TokenView tokens, std::size_t name);
-
 /// How a name that no parse resolved is used.
 enum class NameForm : std::uint8_t {
   CallWithoutArguments,  ///< `f()`
@@ -52,6 +49,10 @@ bool isWholeArgument(TokenView tokens, std::size_t index);
 
 /// True if the expression that starts at `first` stands directly in `decltype(...)`.
 bool isOperandOfDecltype(TokenView tokens, std::size_t first);
+/// True for the name in `decltype(x)`.
+inline bool isWholeDecltypeOperand(TokenView tokens, std::size_t name) {
+  return isOperandOfDecltype(tokens, name) && tokens[name + 1] == ")";
+}
 bool mentionsDecltypeAuto(TokenView tokens);
 
 /// Each `sizeof(...)` and `offsetof(...)`, from the keyword to before the closing parenthesis.

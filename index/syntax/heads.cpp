@@ -1,6 +1,7 @@
 #include "index/syntax/heads.h"
 
 #include "index/catalogue/outline.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/lists.h"
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
@@ -87,17 +88,8 @@ std::optional<std::size_t> findInHead(TokenView tokens, TokenRange head,
 }
 
 std::size_t pastTemplateHeads(TokenView tokens, std::size_t index) {
-  while (tokens[index] == "template" && tokens[index + 1] == "<") index = tokens.past(index + 1);
+  while (!templateHeaderAt(tokens, index).empty()) index = templateHeaderAt(tokens, index).end;
   return index;
-}
-
-std::optional<std::size_t> pastAccessLabel(TokenView tokens, std::size_t index) {
-  if (!isOneOf(tokens[index].text, {"public", "protected", "private", "signals", "Q_SIGNALS"}))
-    return std::nullopt;
-  for (const std::size_t colon : {index + 1, index + 2}) {
-    if (tokens[colon] == ":") return colon + 1;
-  }
-  return std::nullopt;
 }
 
 std::optional<std::vector<std::string_view>> readNamespaceHead(TokenView tokens, TokenRange head) {

@@ -19,9 +19,6 @@ std::optional<std::size_t> findInHead(TokenView tokens, TokenRange head,
 /// The index after every `template <...>` that starts here.
 std::size_t pastTemplateHeads(TokenView tokens, std::size_t index);
 
-/// The index after the colon, if `public:`, `private slots:` or the like starts here.
-std::optional<std::size_t> pastAccessLabel(TokenView tokens, std::size_t index);
-
 /// `a` and `b` for `namespace a::b`; no names for an inline or unnamed namespace, or `extern "C"`.
 /// Nothing for any other head.
 std::optional<std::vector<std::string_view>> readNamespaceHead(TokenView tokens, TokenRange head);

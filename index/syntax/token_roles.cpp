@@ -41,11 +41,6 @@ std::optional<std::string_view> selectorOf(TokenView tokens, std::size_t name) {
 
 bool precedesEquals(TokenView tokens, std::size_t name) { return tokens[name + 1] == "="; }
 
-bool isWholeDecltypeOperand(TokenView tokens, std::size_t name) {
-  const std::size_t open = name - 1;
-  return tokens[open - 1] == "decltype" && tokens[name + 1] == ")";
-}
-
 bool followsAmpersand(TokenView tokens, std::size_t name) {
   return tokens[name - 1] == "&" || tokens[name - 3] == "&";
 }

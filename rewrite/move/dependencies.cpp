@@ -1,6 +1,7 @@
 #include "rewrite/move/dependencies.h"
 
 #include "index/syntax/declaration_parts.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/written_name.h"
 #include "rewrite/edit/layout.h"
 #include "rewrite/edit/qualifier.h"
@@ -70,7 +71,7 @@ Text moveFileDependencies(const std::vector<const MovedDependency*>& dependencie
     const SourceText& text = draft.evidence.text(file);
     setAnonymous(anyOf(blocksAround(file, dependency->extent.begin, draft.evidence.facts),
                        [&](const NamespaceBlock& block) {
-                         return isUnnamedNamespaceAt(text, block.extent.begin);
+                         return isAnonymousNamespaceAt(text, text.indexAt(block.extent.begin));
                        }));
     lines += cutOut(*dependency, move, {destination.file}, indentation, draft) + "\n\n";
   }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "index/syntax/declaration_parts.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/qualifier.h"
@@ -127,7 +128,7 @@ class DestinationChooser {
     if (last >= text.tokens().size()) last = text.tokens().size() - 1;
     Offset end = text.tokens().empty() ? text.size() : text[last].end();
     for (const NamespaceBlock& block : blocksAround(file, end - 1, evidence_.facts)) {
-      const bool isNamed = !isUnnamedNamespaceAt(text, block.extent.begin);
+      const bool isNamed = !isAnonymousNamespaceAt(text, text.indexAt(block.extent.begin));
       if (isNamed && isWithinScope(namespaceOf(target_, evidence_.facts), block.name))
         end = text[last - 1].end();
     }
@@ -274,7 +275,7 @@ class DestinationChooser {
       destination = afterClass(target_);
     const std::string home = namespaceOf(target_, evidence_.facts);
     for (const NamespaceBlock& block : blocksAround(file, destination.offset, evidence_.facts)) {
-      const bool anonymous = isUnnamedNamespaceAt(text, block.extent.begin);
+      const bool anonymous = isAnonymousNamespaceAt(text, text.indexAt(block.extent.begin));
       if (isWithinScope(home, block.name) && (!anonymous || target_.traits.isInternal)) continue;
       const auto comments =
           text.commentsIn({block.extent.end, text.nextLineStart(block.extent.end - 1)});

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "index/syntax/declaration_parts.h"
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/lists.h"
@@ -160,7 +161,7 @@ class ShapeChecker {
     const FunctionFacts* definition = evidence_.facts.definitionOf(symbol.id);
     const auto isImplied = [&](const FunctionFacts* one) {
       const SourceText& text = evidence_.text(one->file);
-      return isDefaultedOrDeletedAt(text, text.indexAt(one->nameOffset));
+      return !defaultOrDeleteAfter(text, text.indexAt(one->nameOffset)).empty();
     };
     if (definition == nullptr || definition->body.empty()) {
       similar_.hasDefaultedConstructor |= symbol.parameterTypes.empty();

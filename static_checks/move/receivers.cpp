@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/declarations.h"
 #include "index/syntax/expressions.h"
 #include "index/syntax/written_name.h"
 #include "static_checks/questions.h"
@@ -206,7 +207,7 @@ std::optional<Route> givenRoute(Move& move, const std::string& expression,
     return findIf(body.parameters, [&](const Parameter& one) { return token == one.name; });
   };
   for (std::size_t i = 1; i < text.tokens().size(); ++i) {
-    if (!followsAccessOrScope(text, i) &&
+    if (!isMemberOrQualifiedAt(text, i) &&
         (parameterNamed(text[i]) != nullptr || contains(body.locals, text[i].text)))
       return refuse(fmt::format("uses {}, which the callers do not have", text[i].text));
   }

@@ -71,7 +71,7 @@ TEST_CASE_FIXTURE(ShopToEdit, "a lost secret is named, and the user can adopt wh
 
 TEST_CASE_FIXTURE(ShopToEdit, "dismissals that are made at one moment are all kept") {
   project.mustRun(R"(rehome index
-for method in Order::shippingCost Address::zone Address::isIsland Address::country; do
+for method in Order::shippingCost Address::zone Address::isIsland Address::isLocker; do
   echo "/dismiss $method" | rehome chat &
 done
 wait)");

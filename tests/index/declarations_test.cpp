@@ -87,11 +87,6 @@ TEST_CASE("only a whole initialiser counts as a move") {
 }
 
 TEST_CASE("a function is defaulted only by its own declaration") {
-  CHECK(
-      answerAtMark(isDefaultedOrDeletedAt, "@A(int n = 1) noexcept   /* as it is */   = default;"));
-  CHECK(answerAtMark(isDefaultedOrDeletedAt, "@A(const A&) = delete;"));
-  CHECK_FALSE(answerAtMark(isDefaultedOrDeletedAt, "@A(int); A() = default;"));
-  CHECK_FALSE(answerAtMark(isDefaultedOrDeletedAt, "@A(int* p) { delete p; }"));
   CHECK(answerAtMark(sharesDeclarationAt, "int @f() const, g();"));
   CHECK(answerAtMark(sharesDeclarationAt, "int f(), @g();"));
   CHECK_FALSE(answerAtMark(sharesDeclarationAt, "int @f(int a, int b);"));

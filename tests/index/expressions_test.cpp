@@ -138,10 +138,12 @@ TEST_CASE("a capture list gives its default and its plain names") {
 TEST_CASE("parts of declarations") {
   CHECK(defaultOrDeleteAfter(SourceText("A(const A&) = delete;"), 0) == "delete");
   CHECK(defaultOrDeleteAfter(SourceText("A(int a = 1) {}"), 0).empty());
+  CHECK(defaultOrDeleteAfter(SourceText("A(int n = 1) noexcept /* as it is */ = default;"), 0) ==
+        "default");
+  CHECK(defaultOrDeleteAfter(SourceText("A(int); A() = default;"), 0).empty());
+  CHECK(defaultOrDeleteAfter(SourceText("A(int* p) { delete p; }"), 0).empty());
   const MarkedCode parameter("int it = f(1)");
   CHECK(parameter.slice(defaultValueSpanIn(parameter.text)) == " = f(1)");
-  CHECK(isUnnamedNamespaceAt(SourceText("namespace {}"), 0));
-  CHECK_FALSE(isUnnamedNamespaceAt(SourceText("namespace a {}"), 0));
   const SourceText colours("enum Colour { Red = kFirst, Green }");
   CHECK(enumeratorNamesIn(colours) == std::vector<std::string_view>{"Red", "Green"});
 

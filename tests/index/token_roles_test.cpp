@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "index/syntax/expressions.h"
+
 #include <string>
 
 #include "support/text.h"

@@ -4,6 +4,7 @@
 #include "index/clang/analysis/constancy.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/body_reader.h"
+#include "index/syntax/expressions.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"

@@ -27,7 +27,7 @@ std::optional<Refusal> whyNotEditable(const FileLines& selection, const Index& i
   const auto refusal = [&](RefusalCode code, std::string subject) {
     return Refusal{code, file.path, selection.lines.first, std::move(subject)};
   };
-  if (file.role != FileRole::Own && file.role != FileRole::Test)
+  if (!isEditable(file.role))
     return refusal(RefusalCode::NotEditable,
                    fmt::format("{} is {}", file.path, describe(file.role)));
   if (isCSource(file.path) ||

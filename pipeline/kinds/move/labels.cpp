@@ -20,7 +20,7 @@ std::vector<std::string> filesOfMethod(const FoundMethod& method, const Catalogu
       // A header's templates and macros can reach a class that the header does not include, and a
       // source can declare a free function for itself.
       const bool redeclares = method.symbol.parent == 0 && !method.symbol.traits.isInternal;
-      const bool isOurs = file->role == FileRole::Own || file->role == FileRole::Test;
+      const bool isOurs = isEditable(file->role);
       if ((isOurs && (isHeader(file->path) || redeclares)) ||
           index.graph().reaches(file->path, method.symbol.file) ||
           index.graph().reaches(file->path, target.file->path)) {

@@ -20,7 +20,7 @@ std::string destinationNamed(const std::string& written, Session& session) {
       isFile(written) ? relativeIfUnder(realPath(written), session.index().root()) : written;
   const CatalogueFile* file = session.catalogue().file(path);
   if (file == nullptr) throw unknownFile(written, session.catalogue());
-  if (isCSource(path) || (file->role != FileRole::Own && file->role != FileRole::Test))
+  if (isCSource(path) || !isEditable(file->role))
     throw Error(
         fmt::format("--file: {} is {}", written, isCSource(path) ? "C" : describe(file->role)),
         "Choose a C++ file that the project owns.");

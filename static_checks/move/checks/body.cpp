@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "index/syntax/capture_list.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
 #include "static_checks/move/checks/checks.h"
@@ -137,7 +138,7 @@ class BodyCheck {
       const std::string_view name = text_.tokenAt(spot.offset).text;
       const std::size_t index = text_.indexAt(spot.offset);
       const bool onThis = followsThisArrow(text_, index);
-      if (!onThis && followsAccessOrScope(text_, index)) continue;
+      if (!onThis && isMemberOrQualifiedAt(text_, index)) continue;
       const bool isLocal =
           contains(part_.locals, name) ||
           anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });

@@ -101,7 +101,7 @@ class CallerCheck {
     const Symbol& target = *move_.asked.target;
     if (isMoved(reference)) return std::nullopt;
     const CatalogueFile* file = evidence_.catalogue.file(caller.file);
-    if (file == nullptr || (file->role != FileRole::Own && file->role != FileRole::Test)) {
+    if (file == nullptr || !isEditable(file->role)) {
       return Obstacle{RefusalCode::NotEditable,
                       fmt::format("a caller is {}",
                                   file != nullptr ? describe(file->role) : "outside the project")};
