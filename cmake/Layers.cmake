@@ -4,6 +4,8 @@ target_compile_options(rehome_options INTERFACE
   -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${REHOME_WERROR}>:-Werror>
   # GCC 12 reports impossible overlaps and sizes inside std::string (GCC bug 105329).
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-stringop-overread;-Wno-array-bounds>"
+  # By default GCC spends a sixth of a large unit's time on collecting its own garbage.
+  $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>
   # To GCC, a source file that a unity file includes is a header.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
   # Clang 19 reports a deprecated call inside libstdc++ 12's std::stable_sort.
@@ -49,8 +51,14 @@ function(rehome_layer name)
   add_library(rehome_${name} STATIC ${sources})
   target_link_libraries(rehome_${name} PUBLIC rehome_options ${layer_USES} PRIVATE ${layer_LIBRARIES})
   target_precompile_headers(rehome_${name} REUSE_FROM rehome_precompiled)
-  # These are mostly JSON and option templates, slow to optimise and never where the time goes.
-  if(name MATCHES "^(cli|evaluation|prompts)$")
-    target_compile_options(rehome_${name} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O1>)
+  # Most of a run is spent in libclang, and most of a first build in the optimiser. So each layer
+  # gets only as much optimisation as a profile repays.
+  if(name STREQUAL retrieval)
+    set(level -O3)  # Loops over vectors
+  elseif(name MATCHES "^(cli|evaluation|pipeline|prompts|rewrite)$")
+    set(level -Og)  # Run once for each question or edit
+  else()
+    set(level -O1)  # Loops over tokens and facts
   endif()
+  target_compile_options(rehome_${name} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:${level}>)
 endfunction()

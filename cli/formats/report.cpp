@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "cli/formats/text_output.h"
 #include "cli/formats/wording.h"
 #include "support/git/git_checkout.h"
@@ -60,6 +62,22 @@ std::string renderMarkdown(const SuggestionReport& report) {
   return text;
 }
 
+struct Renderer {
+  Format format;
+  std::string (*render)(const SuggestionReport&);
+};
+
+/// Every format but text, which alone has colours.
+constexpr std::array kRenderers{
+    Renderer{
+        Format::Json,
+        [](const SuggestionReport& report) { return renderJson(report.result, report.warnings); }},
+    Renderer{Format::Sarif, renderSarif},
+    Renderer{Format::Github, renderAnnotations},
+    Renderer{Format::Markdown, renderMarkdown},
+    Renderer{Format::Html, renderHtml},
+};
+
 }  // namespace
 
 std::string SuggestionReport::trackedPath(const std::string& file) const {
@@ -68,18 +86,14 @@ std::string SuggestionReport::trackedPath(const std::string& file) const {
 }
 
 std::vector<Format> reportFormats() {
-  return {Format::Text,   Format::Json,     Format::Sarif,
-          Format::Github, Format::Markdown, Format::Html};
+  std::vector<Format> formats{Format::Text};
+  for (const Renderer& renderer : kRenderers) formats.push_back(renderer.format);
+  return formats;
 }
 
 std::string render(const SuggestionReport& report, Format format, const Painter& paint) {
-  switch (format) {
-    case Format::Json: return renderJson(report.result, report.warnings);
-    case Format::Sarif: return renderSarif(report);
-    case Format::Github: return renderAnnotations(report);
-    case Format::Markdown: return renderMarkdown(report);
-    case Format::Html: return renderHtml(report);
-    case Format::Text: break;
+  for (const Renderer& renderer : kRenderers) {
+    if (renderer.format == format) return renderer.render(report);
   }
   const TextOutput text(paint, report.sources);
   return report.isOfChange ? text.renderChange(report.result) : text.render(report.result);
