@@ -42,9 +42,9 @@ class Console {
   void print(std::string_view text);
   void printToStderr(std::string_view text);
   /// A remark on stderr that -q silences.
-  /// Whole lines that a Painter has made.
-  void noteStyled(std::string_view lines);
   void note(const std::string& message);
+  /// The same for whole lines that a Painter has made.
+  void noteStyled(std::string_view lines);
   void warn(const std::string& message);
   void fail(const Error& error);
   /// For anything thrown that is no Error.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "index/cache/versions.h"
 #include "support/error.h"
 #include "support/hash.h"
 
@@ -79,9 +80,6 @@ std::vector<JobResult> Batch::resume(std::string_view task, const std::vector<st
   return results;
 }
 
-std::string buildFingerprint() {
-  static const std::string fingerprint = toHex(hashOf(readFile("/proc/self/exe")));
-  return fingerprint;
-}
+std::string buildFingerprint() { return toHex(programVersion()); }
 
 }  // namespace rehome

@@ -22,7 +22,7 @@ class Batch {
   const Reporter& reporter() const { return reporter_; }
   const Shard& shard() const { return files_.shard(); }
 
-  /// Whatever a run recalls or keeps goes into its shard's file too.
+  /// With --shard, each result is also copied to the shard's file, whether it is new or cached.
   std::optional<std::string> recall(const std::string& key);
   void keep(const std::string& key, std::string_view result);
   /// Writes that file. Throws Error.
@@ -46,7 +46,7 @@ class Batch {
   ShardFiles files_;
 };
 
-/// Differs between any two builds of rehome, for results that all of its code has a hand in.
+/// Changes with any of rehome's sources. It is part of the key of results that depend on them all.
 std::string buildFingerprint();
 
 }  // namespace rehome

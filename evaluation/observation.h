@@ -95,7 +95,8 @@ struct Observation {
   std::string host;
   bool isClass = false;  ///< False for the free functions of a file.
   Truth truth;           ///< Empty for untouched code.
-  /// Found stands for "both are candidates": the rest depends on the weights.
+  /// Found means that the true method and its target are both candidates. How they rank depends on
+  /// the weights.
   Fate fate = Fate::Found;
   std::string cause;
   bool hasErrors = false;

@@ -108,7 +108,7 @@ class Chat {
     const auto line = nextLine();
     isOver_ = !line;
     if (!line || line->empty()) return;
-    forgetInterruption();  // One that came while piped input was awaited had nothing to cancel.
+    forgetInterruption();  // A Ctrl-C before this line must not cancel it.
     input_.remember(*line);
     if (isOneOf(toLower(*line), {"y", "yes", "n", "no"})) return say("No question is open.");
     const auto request = readChatLine(*line);
@@ -123,7 +123,7 @@ class Chat {
 
   bool confirm(const std::string& question) {
     const std::string reply = input_.read(question + " [y/N] ").value_or("");
-    // Whoever answers with the next command means no, and means the command.
+    // A command in the place of an answer counts as "no", and is then carried out.
     if (reply.starts_with('/') || readChatLine(reply)) unanswered_ = reply;
     if (isOneOf(toLower(reply), {"y", "yes"})) return true;
     say("Nothing was changed.");

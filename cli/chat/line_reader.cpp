@@ -55,7 +55,7 @@ class LineReader::Editor {
     set(EL_SIGNAL, 1);
     set(EL_PROMPT, +[](EditLine* line) { return ownerOf(line).prompt_.data(); });
     set(EL_HIST, history, history_.get());
-    // The narrow form would leak its copies of the two texts.
+    // The wide-character call, because the narrow one leaks its copies of the two strings.
     el_wset(
         line_.get(), EL_ADDFN, L"rehome-complete", L"Complete a word",
         +[](EditLine* line, int) -> unsigned char { return ownerOf(line).completeWord(); });

@@ -76,7 +76,7 @@ void ChatModel::start(const LlmSettings& settings) {
 void ChatModel::change(const std::vector<std::string>& words) {
   LlmSettings next = settings_;
   next.spec = words.front();
-  // A server stays named for its provider, even while that is off. Another's key must not go there.
+  // Keep the URL while the provider stays the same. Another provider's key must not be sent to it.
   if (next.spec != "off" && !provider_.empty() && providerOf(next.spec) != provider_)
     next.url.clear();
   if (words.size() > 2) throw Error("/model was given too much", "Write /model SPEC [URL].");

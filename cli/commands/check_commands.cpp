@@ -86,7 +86,7 @@ ExitStatus letThrough(std::string_view cause, std::string_view remedy, Format fo
 
 ExitStatus checkWith(Configuration configuration, const Arguments& arguments, Console& console) {
   console.setColour(configuration.colour);
-  // What the user has set up for questions must not see every commit.
+  // A model or an embedder from the settings is not used, so that no commit is sent to it unasked.
   if (!arguments.has("llm")) configuration.settings.llm.spec = configuration.checkLlm;
   if (!arguments.has("embedder")) configuration.settings.embedder = {};
   const auto budget =

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/formats/evaluation_report.h"
+#include "cli/formats/json_output.h"
 
 namespace rehome {
 namespace {
@@ -74,7 +75,7 @@ Json caseJson(const CaseResult& result) {
 }  // namespace
 
 std::string renderScorecardJson(const Scorecard& card, const std::vector<std::string>& warnings) {
-  Json whole{{"schema", 1}, {"cases", card.cases.size()}, {"rankers", rankersJson(card.rankers)}};
+  Json whole{{"cases", card.cases.size()}, {"rankers", rankersJson(card.rankers)}};
   whole["rankers"].update(rankersJson(card.ablations));
   whole["target_retrieved"] = figure(card.retrieved.value);
   for (std::size_t i = 0; i < kFateCount; ++i)
@@ -89,8 +90,7 @@ std::string renderScorecardJson(const Scorecard& card, const std::vector<std::st
   whole["cpu_seconds"] = std::round(card.cpuSeconds * 10) / 10;
   whole["embedder"] = card.embedder;
   whole["llm"] = card.llm;
-  whole["warnings"] = warnings;
-  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return jsonDocument(whole, warnings);
 }
 
 }  // namespace rehome

@@ -8,6 +8,7 @@
 
 #include "cli/formats/evaluation_report.h"
 #include "cli/formats/html_parts.h"
+#include "cli/formats/json_output.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -75,7 +76,7 @@ ReportTable recallTableOf(const StudiedCases& cases) {
 
 std::string extractionStudyJson(const StudiedCases& cases,
                                 const std::vector<std::string>& warnings) {
-  nlohmann::ordered_json whole{{"schema", 1}, {"kind", "extract-method"}};
+  nlohmann::ordered_json whole{{"kind", "extract-method"}};
   whole.update(recallsJson(cases));
   for (const auto& [name, group] : groupsOfCases(cases)) whole["groups"][name] = recallsJson(group);
   for (const ExtractionCase& one : cases) {
@@ -90,8 +91,7 @@ std::string extractionStudyJson(const StudiedCases& cases,
           one.ranks[ranker] == 0 ? nlohmann::ordered_json()
                                  : nlohmann::ordered_json(one.ranks[ranker]);
   }
-  whole["warnings"] = warnings;
-  return whole.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  return jsonDocument(whole, warnings);
 }
 
 }  // namespace

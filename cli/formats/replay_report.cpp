@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/formats/evaluation_report.h"
+#include "cli/formats/json_output.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -94,9 +95,7 @@ std::string replayAsJson(const std::vector<ReplayCase>& cases, const ReplayTally
                  {"refusals", tally.refusals},
                  {"differences", tally.differences},
                  {"moves", moves}});
-  return Object{{"schema", 1}, {"cases", cases.size()}, {"replay", replay}, {"warnings", warnings}}
-             .dump(2, ' ', false, Object::error_handler_t::replace) +
-         '\n';
+  return jsonDocument({{"cases", cases.size()}, {"replay", replay}}, warnings);
 }
 
 ReportTable figuresOfReplay(const ReplayTally& tally) {

@@ -65,7 +65,7 @@ Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Sessi
                                         sourceOf(ranking, evidence), settings.promptTokens);
   const Completion reply = makeLlmClient(settings)->complete(
       prompt, {kReplyTokens, settings.run == 0 ? 0 : kRepeatTemperature});
-  // A case that the model never saw must not be kept as one that it got wrong.
+  // Fail if the model cannot be reached, so that the case is not cached as a wrong answer.
   if (reply.outcome == Completion::Outcome::Unavailable) throw std::runtime_error(reply.text);
   ++usage.requests;
   usage.promptTokens += reply.promptTokens != 0 ? reply.promptTokens : prompt.estimatedTokens();
@@ -81,7 +81,7 @@ Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Sessi
     const Candidate* candidate = findIf(ranking.candidates, [&](const Candidate& one) {
       return one.method->name == lastName(name);
     });
-    // What it makes up keeps its place in the list, as it would before a user.
+    // An invented method keeps its place in the list, because a user would see it there too.
     ListedMethod& method = listing.emplace_back(ListedMethod{candidate, -double(listing.size())});
     const auto classes = evidence.catalogue.classesNamed(bareName(pick.target));
     for (const CatalogueClass* known : classes) method.targets.push_back({known});

@@ -24,7 +24,7 @@ Key keyOf(const WrittenFunction& function) {
   return {lastName(function.outline->scope), function.outline->name};
 }
 
-/// Errs towards true: it only spares most commits the lexer.
+/// A quick test that saves lexing most commits. It may say true wrongly, but never false.
 bool mayOpenFunction(std::string_view line) {
   line = trim(line);
   if (line.starts_with("class ") || line.starts_with("struct ")) return true;

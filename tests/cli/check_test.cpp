@@ -95,7 +95,7 @@ TEST_CASE("a copy of old envy is new, even if the original is edited too") {
   clone.edit("order.cpp", original,
              replaceAll(original, "950", "960") + replaceAll(original, "shipping", "express"));
   clone.edit("order.h", "  int total", "  int expressCost(const Address& to) const;\n  int total");
-  // Twins vouch for each other, which lowers the confidence in both.
+  // Two alike methods vouch for each other, which lowers the confidence in both.
   CHECK(clone.findings("--threshold 0.2") == "introduced shop::Order::expressCost");
 }
 

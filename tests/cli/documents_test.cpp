@@ -276,5 +276,19 @@ TEST_CASE("the manual's links lead to files and headings that exist") {
   }
 }
 
+TEST_CASE("the files and folders that the architecture page names exist") {
+  const Path source = REHOME_SOURCE_DIR;
+  const std::string page = readFile(source / "docs/architecture.md");
+  std::size_t named = 0;
+  for (const std::string_view code : split(page, "`")) {
+    const bool isPath = hasSubstring(code, "/") && !hasSubstring(code, " ") &&
+                        !hasSubstring(code, "KIND") && isFolder(source / split(code, "/").front());
+    if (!isPath) continue;
+    ++named;
+    CHECK_MESSAGE(std::filesystem::exists(source / code), std::string(code));
+  }
+  CHECK(named > 30);
+}
+
 }  // namespace
 }  // namespace rehome
