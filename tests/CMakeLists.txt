@@ -61,6 +61,12 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_test(NAME cases/runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run_test.py)
 
+add_test(NAME generator/edits
+  COMMAND ${PROJECT_SOURCE_DIR}/bench/generated_edits.py --rehome $<TARGET_FILE:rehome> --jobs 1
+          --seeds 1-4 --min-share 0.6 --out ${PROJECT_BINARY_DIR}/generated-edits)
+add_test(NAME generator/self
+  COMMAND python3 -m unittest generator.self_test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
 add_test(NAME released COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/released/check $<TARGET_FILE:rehome>)
 
 # The schema is OASIS's own file. Debian has no copy, so it comes from a Python package that has one.

@@ -1,17 +1,32 @@
 """Writes the classes of a design, with the bodies of their methods."""
 
+from .body import Body
+from .calls import call
 from .design import NUMBER_TYPES, Design, Field, Function, Getter, Record, Reflection
 from .dice import Dice
 from .program import Code
 from .scope import Number, Object, Scope
-from .statements import Body
+from .statements import fill
 
 
 def write_target(code: Code, target: Record) -> None:
     with code.braces(f"struct {target.name}", "};"):
-        code.add(*map(field_declaration, target.fields))
         write_getters(code, target)
+        if target.summed:
+            code.add(f"int total() const {{ return ({' + '.join(target.summed)}) % 97; }}")
+            with code.braces("int grow(int step)"):
+                code.add(*(f"{name} = ({name} + step) % 23;" for name in target.summed))
+                code.add("return total();")
+        write_fields(code, target, [])
     code.add("")
+
+
+def write_fields(code: Code, record: Record, parts: list[str]) -> None:
+    for label, is_public in ((" public:", True), (" private:", False)):
+        lines = [field_declaration(one) for one in all_fields(record) if one.is_public == is_public]
+        lines += parts * (record.has_public_parts == is_public)
+        if lines:
+            code.add("", label, *lines)
 
 
 def field_declaration(member: Field) -> str:
@@ -66,11 +81,7 @@ class HostWriter:
                     section = section_of(method)
                     code.add("", section)
                 self.write_method(host, method)
-            for label, is_public in ((" public:", True), (" private:", False)):
-                lines = [field_declaration(f) for f in all_fields(host) if f.is_public == is_public]
-                lines += parts * (host.has_public_parts == is_public)
-                if lines:
-                    code.add("", label, *lines)
+            write_fields(code, host, parts)
         code.add("")
         self.write_report(host)
 
@@ -110,10 +121,10 @@ class HostWriter:
         with body.block(head, scope):
             if method.own_field:
                 body.emit(f'show("own", {own_use(method.own_field, method)});')
-            body.fill(scope, self.dice.randint(1, 5))
+            fill(body, scope, self.dice.randint(1, 5))
             for sibling in scope.siblings:
                 if not sibling.is_public and self.dice.chance(0.6):
-                    body.call(scope, None, sibling)
+                    call(body, scope, None, sibling)
             body.finish(scope)
         if not method.is_inline:
             code.add("")

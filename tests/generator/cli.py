@@ -46,7 +46,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("--rehome", type=Path, default="build/rehome")
     add("--seeds", type=seed_range, default="1-1000", metavar="FIRST[-LAST]")
     add("--applied", type=int, default=0, metavar="N", help="stop at N applied edits, or fail")
-    add("--min-share", type=float, default=0.6, help="of the requests, to be applied (default: 0.6)")
+    add(
+        "--min-share", type=float, default=0.6, help="of the requests, to be applied (default: 0.6)"
+    )
     add("--jobs", "-j", type=int, default=2)
     add("--out", type=Path, default="build/generated-edits", help="the folder for failures")
     add("--write", type=Path, metavar="FOLDER", help="only write the programs there")
@@ -88,7 +90,9 @@ def announce(report: Report, folder: Path, *, verbose: bool) -> None:
     for number, outcome in enumerate(report.outcomes, 1):
         line = f"{outcome.verdict.value} at seed {seed}: {shlex.join(outcome.request.words)}"
         if outcome.is_failure():
-            saved = save(report.program, outcome, folder / f"{outcome.request.kind}-{seed}-{number}")
+            saved = save(
+                report.program, outcome, folder / f"{outcome.request.kind}-{seed}-{number}"
+            )
             print(f"{line}\n    {outcome.detail}\n    saved as {saved}", flush=True)
         elif verbose and outcome.verdict == Verdict.REFUSED:
             print(f"{line}\n    {outcome.detail}", flush=True)

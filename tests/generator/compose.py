@@ -1,12 +1,14 @@
 """Composes a program from a seed, and spreads it over files."""
 
 from . import runtime
+from .body import Body
+from .calls import call
 from .classes import HostWriter, write_target
 from .design import Callee, Designer, Record
 from .dice import Dice
 from .program import SECOND, Code, Program
 from .scope import Number, Scope
-from .statements import Body
+from .statements import fill, fill_copy
 
 HEADER_SUFFIXES = {".h": 14, ".hpp": 3, ".inc": 1, ".def": 1, "": 1}
 INCLUDE_STYLES = {"plain": 14, "macro": 2, "wrapper": 2, "link": 2}
@@ -115,14 +117,14 @@ class Composer:
             body.is_vectorised = self.dice.chance(0.04)
             head = f"{'VECTORISED ' * body.is_vectorised}int {name}(int start, int step)"
             with body.block(head, scope):
-                if self.dice.chance(0.4):
-                    body.fill_copy(scope, self.copied)
+                if self.dice.chance(0.5):
+                    fill_copy(body, scope, self.copied)
                 body.may_use_library = may_use_library
                 scope.numbers += variables
                 if host:
                     self.exercise(body, scope, host)
                 else:
-                    body.fill(scope, self.dice.randint(6, 10))
+                    fill(body, scope, self.dice.randint(6, 10))
                 body.finish(scope)
             code.add("")
 
@@ -143,9 +145,9 @@ class Composer:
         """Calls each public method among other statements, and then prints the host's state."""
         subject = body.object_of(scope, host, writable=True)
         for method in self.dice.sample(host.methods, len(host.methods)):
-            body.fill(scope, self.dice.randint(0, 2))
+            fill(body, scope, self.dice.randint(0, 2))
             if method.is_public:
-                body.call(scope, subject, method)
+                call(body, scope, subject, method)
         body.emit(f"{subject.text}.report();")
 
     def write_concept(self, code: Code) -> list[str]:
@@ -166,7 +168,9 @@ class Composer:
         with code.braces("int main()"):
             code.add(*questions)
             with code.braces("for (int round = 1; round < 5; ++round)"):
-                code.add(*(f'show("end", {name}(round, 9 - round * 3));' for name in self.scenarios))
+                code.add(
+                    *(f'show("end", {name}(round, 9 - round * 3));' for name in self.scenarios)
+                )
 
 
 def write_callee(code: Code, callee: Callee) -> None:

@@ -76,6 +76,7 @@ class Record:
     methods: list[Function] = field(default_factory=list)
     parts: list[Parameter] = field(default_factory=list)  # The fields that hold another class.
     has_public_parts: bool = True
+    summed: list[str] = field(default_factory=list)  # The fields that total() and grow() use.
 
     def is_reflected(self) -> bool:
         return any(method.reflection != Reflection.NONE for method in self.methods)
@@ -154,10 +155,11 @@ class Designer:
         original.fields.append(self.number())
         for one in original.fields:
             if one.type in NUMBER_TYPES:
-                one.getter = Getter.PLAIN
+                one.getter, one.is_public = Getter.PLAIN, self.dice.chance(0.5)
+        original.summed = [one.name for one in original.fields if one.type in NUMBER_TYPES]
         fields = [replace(one) for one in original.fields]
         fields.insert(self.dice.randint(0, len(fields)), self.number())
-        return Record(self.classes.pop(), fields)
+        return Record(self.classes.pop(), fields, summed=original.summed)
 
     def host(self, targets: list[Record]) -> Record:
         dice = self.dice

@@ -1,12 +1,14 @@
 """Chooses what to ask of rehome. No request asserts anything, so each must be right or refused."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from . import runtime
 from .dice import Dice
 from .program import Program
 
 HINT_KINDS = ["duplicate-code", "duplicate-constant", "broad-variable", "duplicate-class"]
-MOVES, EXTRACTIONS, MOST_HINTS = 4, 5, 3  # For each program.
+MOVES, EXTRACTIONS = 4, 5  # For each program.
 
 
 @dataclass
@@ -63,3 +65,21 @@ def random_edits(program: Program, dice: Dice) -> list[Request]:
             if (request := choose(program, dice)) not in requests:
                 requests.append(request)
     return requests
+
+
+def random_hints(listed: list[dict[str, Any]], dice: Dice) -> list[Request]:
+    """One hint of each kind that `suggest` lists, whether it is labelled automatic or not."""
+    requests = []
+    for kind in HINT_KINDS:
+        hints = [hint for hint in listed if hint["kind"] == kind]
+        if own := [hint for hint in hints if not is_about_runtime(hint)]:
+            chosen = dice.choice(own)
+            suggest = ["--all", "--kind", kind] if chosen is hints[0] else None
+            requests.append(Request(kind, ["apply", chosen["id"]], suggest))
+    return requests
+
+
+def is_about_runtime(hint: dict[str, Any]) -> bool:
+    """The runtime is the same in every program, so such a hint would count many times."""
+    files = {location["file"] for location in hint["locations"]}
+    return files <= {runtime.HEADER_NAME, runtime.SOURCE_NAME}

@@ -44,7 +44,9 @@ class Scope:
     numbers: list[Number] = field(default_factory=list)
     objects: list[Object] = field(default_factory=list)
     resources: list[Resource] = field(default_factory=list)
-    effects: list[str] = field(default_factory=list)  # Calls that print, and give a number.
+    effects: list[str] = field(
+        default_factory=list
+    )  # Calls that print or write, and give a number.
     throwers: list[str] = field(default_factory=list)  # Calls that may throw, or give a number.
     siblings: list[Function] = field(default_factory=list)  # Methods that cannot call back.
     depth: int = 0
@@ -70,6 +72,9 @@ class Scope:
             if member.is_public:
                 self.add_field(added, member)
             self.add_getter(added, member)
+        if added.record.summed:
+            self.numbers.append(Number(f"{added.prefix()}total()"))
+            self.effects += [f"{added.prefix()}grow(2)"] * added.is_writable
         for part in added.record.parts if added.record.has_public_parts else []:
             assert part.record
             star = "*" * part.form.endswith("*")

@@ -9,12 +9,11 @@ from enum import Enum
 from itertools import zip_longest
 from pathlib import Path
 
-from . import runtime
 from .build import Broken, Builder, Result, call, snapshot
 from .compose import compose
 from .dice import Dice
 from .program import Program
-from .requests import HINT_KINDS, MOST_HINTS, Request, random_edits
+from .requests import HINT_KINDS, Request, random_edits, random_hints
 
 DONE, USAGE_ERROR, REFUSED = 0, 2, 3
 REFUSAL_CODE = re.compile(r" refused: .* \[([a-z-]+)\]$", re.M)
@@ -71,20 +70,12 @@ class Trial:
     def run(self) -> list[Outcome]:
         dice = Dice(f"requests {self.program.seed}")
         outcomes = [self.attempt(request) for request in random_edits(self.program, dice)]
-        # The runtime is the same in every program, so its hints would count many times.
-        shared = (runtime.HEADER_NAME, runtime.SOURCE_NAME, *self.program.unlisted)
-        scope = ["--all", *(name for name in self.program.files if name not in shared)]
-        words = ["suggest", *scope, "--kind", ",".join(HINT_KINDS), "--format=json"]
+        words = ["suggest", "--all", "--kind", ",".join(HINT_KINDS), "--format=json"]
         listed = self.rehome(*words)
         if listed.returncode != DONE or is_fault(listed):
             return [*outcomes, Outcome(Request("suggest", words), Verdict.FAULT, excerpt(listed))]
-        hints: list[Request] = []
-        for hint in json.loads(listed.stdout)["suggestions"]:
-            is_first = all(one.kind != hint["kind"] for one in hints)
-            suggest = [*scope, "--kind", hint["kind"]] if is_first else None
-            hints.append(Request(hint["kind"], ["apply", hint["id"]], suggest))
-        chosen = dice.sample(hints, min(len(hints), MOST_HINTS))
-        return outcomes + [self.attempt(request) for request in chosen]
+        hints = random_hints(json.loads(listed.stdout)["suggestions"], dice)
+        return outcomes + [self.attempt(request) for request in hints]
 
     def rehome(self, *words: str) -> Result:
         return call([str(self.binary), *words, "--jobs", "1"], self.root)
