@@ -96,5 +96,7 @@ class Builder:
         if ran.returncode:
             error = re.search(r"(error|ERROR): .*", ran.stderr)
             reason = error[0] if error else f"status {ran.returncode}"
+            # Addresses and the scratch folder differ from run to run.
+            reason = reason.split(" on address ")[0].replace(f"{self.folder}/", "")
             raise Broken(f"does not {' with '.join([step, *defines])}: {reason[:160]}")
         return ran

@@ -30,11 +30,11 @@ def call(body: Body, scope: Scope, receiver: Object | None, method: Function) ->
         if parameter.form.endswith("&") and not by_value and body.dice.chance(0.06):
             arguments[at] = f"touched({arguments[at]}, 2)"
             break
-    call = f"{prefix}{method.name}({', '.join(arguments)})"
+    text = f"{prefix}{method.name}({', '.join(arguments)})"
     if method.result == "void":
-        body.emit(f"{call};")
+        body.emit(f"{text};")
     else:
-        body.emit(f'show("{body.fresh("result")}", {call});')
+        body.emit(f'show("{body.fresh("result")}", {text});')
 
 
 def argument(body: Body, scope: Scope, parameter: Parameter) -> str:

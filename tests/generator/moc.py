@@ -2,9 +2,9 @@
 
 import re
 
-CLASS = re.compile(r"^class (\w+)[^{;]*\{\s*Q_OBJECT$(.*?)^\};", re.M | re.S)
+CLASS = re.compile(r"^class (\w+)[^{;]*\{(.*?)^\};", re.M | re.S)
 SECTION = re.compile(r"^ *(?:public|protected|private)( slots)?:", re.M)
-METHOD = re.compile(r"^  (Q_INVOKABLE\s+)?void (\w+)\(\)", re.M)
+METHOD = re.compile(r"^(.*?)\bvoid (\w+)\(\)", re.M)
 
 
 def generate(headers: dict[str, str]) -> str:
@@ -12,6 +12,8 @@ def generate(headers: dict[str, str]) -> str:
     lines = []
     for header, text in headers.items():
         for name, body in CLASS.findall(text):
+            if "Q_OBJECT" not in body:
+                continue
             lines += [f'#include "{header}"', f"bool {name}::invoke(const char* name) {{"]
             for method in marked_methods(body):
                 lines.append(f'  if (!__builtin_strcmp(name, "{method}")) return {method}(), true;')
@@ -24,6 +26,6 @@ def marked_methods(body: str) -> list[str]:
     return [
         name
         for slots, section in zip(pieces[::2], pieces[1::2], strict=True)
-        for invokable, name in METHOD.findall(section or "")
-        if slots or invokable
+        for prefix, name in METHOD.findall(section or "")
+        if slots or "Q_INVOKABLE" in prefix
     ]
