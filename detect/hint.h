@@ -43,7 +43,7 @@ struct HintSearch {
   bool mayEdit(const CatalogueFile& file) const;
   bool wants(const std::string& file) const;
   Evidence evidence(const FactBase& facts) const {
-    return {facts, index.catalogue(), index.graph(), index.sources()};
+    return {facts, index.catalogue(), index.graph(), index.sources(), index.units()};
   }
   FactBase factsOf(const std::vector<std::string>& files) const {
     return index.factsOf(index.homesOf(files));

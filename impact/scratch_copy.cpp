@@ -36,7 +36,7 @@ void copyFolder(const Path& root, const Path& copyRoot, const Path& relative) {
     } else if (isFile(entry)) {
       fs::copy_file(entry, to);
       fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-      if (!isCppSource(name) && !isCSource(name) && !isHeader(name))
+      if (!isCppSource(name) && !isCSource(name) && !hasHeaderSuffix(name))
         fs::last_write_time(to, fs::last_write_time(entry) - std::chrono::seconds(2));
     }
   }

@@ -19,17 +19,6 @@ namespace {
 // again, so that memory does not grow with the project.
 constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
 
-std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra,
-                                      const Path& root) {
-  std::set<std::string> words(extra.searchPaths.begin(), extra.searchPaths.end());
-  words.insert(database.commonFlags.searchPaths.begin(), database.commonFlags.searchPaths.end());
-  for (const Unit& unit : database.units)
-    words.insert(unit.flags.searchPaths.begin(), unit.flags.searchPaths.end());
-  std::set<std::string> folders;
-  for (const std::string& word : words) folders.insert(relativeIfUnder(searchFolder(word), root));
-  return folders;
-}
-
 /// Redirects the paths in the flags to the copy. Those that it lacks, such as the build folder's,
 /// keep pointing at the original.
 void relocate(CompileFlags& flags, const Path& original, const Path& copy) {
@@ -56,8 +45,14 @@ CompileDatabase databaseFor(const IndexOptions& options, const Reporter& reporte
   return database;
 }
 
-CompileFlags extraFlags(const IndexOptions& options) {
-  return readCommandLine(options.extraArguments, std::filesystem::current_path());
+void warnOfInputCharset(const Units& units, const Reporter& reporter) {
+  const Unit* unit =
+      findIf(units.all(), [](const Unit& one) { return !one.flags.inputCharset.empty(); });
+  if (unit == nullptr) return;
+  reporter.warn(fmt::format(
+      "{} is compiled with -finput-charset={}, but Clang reads only UTF-8, so text beyond ASCII "
+      "may be misread. Convert the sources to UTF-8.",
+      unit->file, unit->flags.inputCharset));
 }
 
 }  // namespace
@@ -70,10 +65,14 @@ Index::Index(IndexOptions options, Reporter reporter)
              reporter_),
       sources_(root(), options_.overlay),
       database_(databaseFor(options_, reporter_)),
-      catalogue_(readCatalogue(options_, database_, sources_, store_, reporter_)),
-      graph_(catalogue_, root(), searchFoldersOf(database_, extraFlags(options_), root())),
-      units_(database_, catalogue_, graph_, root(), extraFlags(options_)),
-      cache_(options_, catalogue_, graph_, units_, sources_) {}
+      extraFlags_(readCommandLine(options_.extraArguments, std::filesystem::current_path())),
+      catalogue_(readCatalogue(options_, database_, searchFoldersOf(database_, extraFlags_, root()),
+                               sources_, store_, reporter_)),
+      graph_(catalogue_, root(), searchFoldersOf(database_, extraFlags_, root())),
+      units_({catalogue_, graph_, sources_, database_, extraFlags_, options_.excluded}),
+      cache_(options_, catalogue_, graph_, units_, sources_) {
+  warnOfInputCharset(units_, reporter_);
+}
 
 Index::~Index() = default;
 

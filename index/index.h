@@ -33,6 +33,7 @@ class Index {
   const Catalogue& catalogue() const { return catalogue_; }
   const IncludeGraph& graph() const { return graph_; }
   const Units& units() const { return units_; }
+  const Reach& reach() const { return units_.reach(); }
   const Sources& sources() const { return sources_; }
   Store& store() { return store_; }
   const Path& cacheFolder() const { return cacheFolder_; }
@@ -79,6 +80,7 @@ class Index {
   Store store_;
   Sources sources_;
   CompileDatabase database_;
+  CompileFlags extraFlags_;
   Catalogue catalogue_;
   IncludeGraph graph_;
   Units units_;

@@ -4,7 +4,6 @@
 
 #include "support/collections.h"
 #include "support/encoding.h"
-#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -30,14 +29,7 @@ std::uint32_t Sources::lineMentioning(const std::string& path, std::string_view 
   auto bytes = read(path, kMostSearched);
   if (!bytes) return 0;
   const auto decoded = decodeText(std::move(*bytes));
-  if (!decoded) return 1;
-  const std::string& text = *decoded;
-  for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
-    if ((at == 0 || !isIdentifierCharacter(text[at - 1])) &&
-        !isIdentifierCharacter(text[at + word.size()]))
-      return lineNumberAt(text, at);
-  }
-  return 0;
+  return decoded ? lineWithWord(*decoded, word) : 1;
 }
 
 Hash Sources::hash(const std::string& path) const {

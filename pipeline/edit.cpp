@@ -7,6 +7,7 @@
 
 #include "rewrite/edit/formatting.h"
 #include "rewrite/verify/encodings.h"
+#include "rewrite/verify/unverifiable.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -101,6 +102,7 @@ Refusals ProposedEdit::tryPlan(const PlanAttempt& attempt) {
   }
   if (Refusals mixed = mixedEncodings(change_, session_->index().sources()); !mixed.empty())
     return mixed;
+  if (Refusals parts = unverifiableParts(change_, session_->index()); !parts.empty()) return parts;
   const auto first = session_->index().homesOf(files);
   unverified_ = verifier_->affectedBy(change_);
   state_ = {};

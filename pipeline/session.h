@@ -19,9 +19,9 @@ class Session {
   const Reporter& reporter() const { return index_.reporter(); }
   Index& index() { return index_; }
   const Catalogue& catalogue() const { return index_.catalogue(); }
-  const ProjectSnapshot& snapshot() const { return snapshot_; }
+  ProjectSnapshot snapshot() const { return snapshot_.withUnparsedFiles(index_.units()); }
   Evidence evidence(const FactBase& facts) const {
-    return {facts, catalogue(), index_.graph(), index_.sources()};
+    return {facts, catalogue(), index_.graph(), index_.sources(), index_.units()};
   }
 
   KnownNames knownNames() const;

@@ -1,5 +1,6 @@
 #include "pipeline/snapshot.h"
 
+#include "index/project/unparsed_files.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -16,12 +17,23 @@ ProjectSnapshot::ProjectSnapshot(const Index& index) : root_(index.root()) {
   for (const std::string& path : others) contents_[path] = contentOf(path);
 }
 
+ProjectSnapshot ProjectSnapshot::withUnparsedFiles(const Units& units) const {
+  ProjectSnapshot whole = *this;
+  if (!units.hasReach()) return whole;
+  whole.hasUnparsedFiles_ = true;
+  for (const auto& [path, file] : units.reach().unparsedFiles())
+    whole.contents_.emplace(path, file.content);
+  return whole;
+}
+
 std::vector<std::string> ProjectSnapshot::changedFiles() const {
   std::vector<std::string> changed;
   for (const auto& [path, content] : contents_) {
     if (contentOf(path) != content) changed.push_back(path);
   }
-  for (const std::string& path : listSourceFiles(root_, {})) {
+  std::vector<std::string> present = listSourceFiles(root_, {});
+  if (hasUnparsedFiles_) append(present, listUnparsedFiles(root_));
+  for (const std::string& path : present) {
     if (!contents_.contains(path) && contentOf(path) != 0) changed.push_back(path);
   }
   return changed;

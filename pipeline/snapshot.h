@@ -13,6 +13,9 @@ class ProjectSnapshot {
  public:
   explicit ProjectSnapshot(const Index& index);
 
+  /// Adds the files beyond the catalogue, if the session has read them.
+  ProjectSnapshot withUnparsedFiles(const Units& units) const;
+
   /// Those that have been edited, created or deleted since.
   std::vector<std::string> changedFiles() const;
 
@@ -21,6 +24,7 @@ class ProjectSnapshot {
 
   Path root_;
   std::map<std::string, Hash> contents_;  ///< 0 for a file that does not exist.
+  bool hasUnparsedFiles_ = false;
 };
 
 }  // namespace rehome

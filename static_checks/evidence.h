@@ -3,6 +3,7 @@
 #include "index/catalogue/catalogue.h"
 #include "index/fact_base.h"
 #include "index/project/include_graph.h"
+#include "index/project/units.h"
 #include "index/sources.h"
 
 namespace rehome {
@@ -13,7 +14,9 @@ struct Evidence {
   const Catalogue& catalogue;
   const IncludeGraph& graph;
   const Sources& sources;
+  const Units& units;
 
+  const Reach& reach() const { return units.reach(); }
   const Symbol& symbol(SymbolId id) const { return facts.symbol(id); }
   const SourceText& text(const std::string& file) const { return sources.text(file); }
   /// Null for a class that the catalogue lacks, such as a system header's.

@@ -53,7 +53,7 @@ std::optional<Refusal> whyHeaderCannotTake(const std::string& name, const std::s
   const bool isDefinedSomewhere =
       evidence.catalogue.namesakes(name) > 0 || !evidence.catalogue.classesNamed(name).empty();
   for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
-    if (isDefinedSomewhere || evidence.graph.reaches(file->path, header))
+    if (isDefinedSomewhere || evidence.reach().mayInclude(file->path, header))
       return Refusal{RefusalCode::NameInUse, file->path,
                      evidence.sources.lineMentioning(file->path, name),
                      fmt::format("`{}` is already used here", name)};

@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 
+#include "index/project/unparsed_files.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -17,9 +18,10 @@ bool mutates(const FunctionFacts& function, SymbolId field) {
 /// Whether a file that was not parsed could change the field. Any mention counts, except `field->`,
 /// which only reads the pointer.
 bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
+  if (!unparsedMentionsOf(field, evidence.reach()).empty()) return true;
   return anyOf(evidence.catalogue.filesMentioning(field.name), [&](const CatalogueFile* file) {
     if (evidence.facts.file(file->path) != nullptr || !mayHaveAccess(*file, field, evidence) ||
-        !evidence.graph.reaches(file->path, field.file))
+        !evidence.reach().mayInclude(file->path, field.file))
       return false;
     const SourceText& text = evidence.text(file->path);
     return anyOf(text.tokens(), [&](const Token& token) {

@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <system_error>
@@ -15,6 +16,10 @@ std::optional<std::string> wideEncodingOf(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
   return std::nullopt;
+}
+
+bool looksWide(std::string_view bytes) {
+  return std::size_t(std::ranges::count(bytes, '\0')) > bytes.size() / 4;
 }
 
 std::optional<std::string> decodeText(std::string bytes) {

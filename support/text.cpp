@@ -106,6 +106,20 @@ std::string printable(std::string_view text) {
   });
 }
 
+std::string printablePath(std::string_view path) {
+  return printable(replaceAll(path, "\n", "\\n"));
+}
+
+std::uint32_t lineWithWord(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !isIdentifierCharacter(text[at - 1])) &&
+        (end == text.size() || !isIdentifierCharacter(text[end])))
+      return lineNumberAt(text, at);
+  }
+  return 0;
+}
+
 std::string oneLine(std::string_view text) {
   std::string line;
   for (const char c : replaceAll(printable(text), "\u00A0", " ")) {

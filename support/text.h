@@ -49,6 +49,12 @@ std::string validUtf8(std::string_view text);
 /// Valid UTF-8 without control or text-direction characters, but for line feeds and tabs.
 std::string printable(std::string_view text);
 
+/// A path on one line: a line feed in it is shown as `\n`.
+std::string printablePath(std::string_view path);
+
+/// The number of the first line that has the whole word, or 0.
+std::uint32_t lineWithWord(std::string_view text, std::string_view word);
+
 /// Printable text on one line, with runs of white space folded.
 std::string oneLine(std::string_view text);
 

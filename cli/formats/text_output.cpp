@@ -31,7 +31,8 @@ std::string TextOutput::place(const std::string& file, std::uint32_t line) const
   if (file.empty()) return "rehome";
   const Path whole = sources_.root() / file;
   const bool isNear = !file.starts_with('/') && !wayToRoot(sources_.root()).starts_with("cd /");
-  const std::string path = isNear ? whole.lexically_relative(realPath(".")) : whole;
+  const std::string path =
+      printablePath((isNear ? whole.lexically_relative(realPath(".")) : whole).native());
   return line == 0 ? path : fmt::format("{}:{}", path, line);
 }
 

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "detect/hint.h"
+#include "index/project/unparsed_files.h"
 #include "static_checks/broad_variable/broad_variable.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
@@ -63,21 +64,12 @@ std::vector<std::string> possibleUsersOf(const GlobalVariable& global,
   const bool isExternal = !global.symbol.traits.isInternal;
   std::vector<std::string> files;
   for (const CatalogueFile* file : mentioning) {
-    // A header need not include what it names, if its includers do.
-    const auto seesIt = [&](const CatalogueFile* user) {
-      return index.graph().reaches(user->path, global.symbol.file);
-    };
-    if (!isExternal && !anyOf(index.graph().dependantsOf(*file), seesIt)) continue;
+    if (!isExternal && !index.reach().mayMeet(file->path, global.symbol.file)) continue;
     if (isCSource(file->path) || !index.isBuilt(*file) || files.size() == kMostFiles) return {};
     files.push_back(file->path);
   }
-  const auto mentionsIt = [&](const std::string& file) {
-    return index.sources().lineMentioning(file, global.symbol.name) != 0;
-  };
-  const bool isFarReaching = isExternal || isHeader(global.symbol.file);
-  return isFarReaching && anyOf(index.catalogue().skipped(), mentionsIt)
-             ? std::vector<std::string>()
-             : files;
+  if (!unparsedMentionsOf(global.symbol, index.reach()).empty()) return {};
+  return files;
 }
 
 /// True if the declaration before or after it is a variable's too, and both or neither are const.

@@ -24,7 +24,8 @@ const FileOutline& FileVersion::outline() {
 }
 
 bool Revisions::isOwnCode(const std::string& path) const {
-  return (isCppSource(path) || isHeader(path)) && roleOfName(path, excluded_) == FileRole::Own;
+  return (isCppSource(path) || hasHeaderSuffix(path)) &&
+         roleOfName(path, excluded_) == FileRole::Own;
 }
 
 FileVersion& Revisions::version(const std::string& blob) {
@@ -47,7 +48,7 @@ std::vector<std::string> Revisions::closureOf(const std::vector<std::string>& st
   std::vector<const TreeFile*> found;
   for (const TreeFile& file : tree) {
     if (contains(starts, file.path)) found.push_back(&file);
-    if (isHeader(file.path)) byName[fileNameOf(file.path)].push_back(&file);
+    if (hasHeaderSuffix(file.path)) byName[fileNameOf(file.path)].push_back(&file);
   }
   std::set<const TreeFile*> seen(found.begin(), found.end());
   std::vector<std::string> paths;

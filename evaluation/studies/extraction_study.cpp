@@ -99,12 +99,12 @@ std::optional<ExtractionCase> judge(const InlinedCall& call, const FunctionBody&
 ExtractionCases casesAt(const SeedingSite& site, std::uint64_t seed, bool keepsSignals) {
   const Index& index = *site.index;
   const FactBase before = statementsOf(site, {});
-  const Evidence original{before, index.catalogue(), index.graph(), index.sources()};
+  const Evidence original{before, index.catalogue(), index.graph(), index.sources(), index.units()};
   std::vector<InlinedCall> calls = inlineAtRandom(bodiesIn(original), seed, original);
   if (calls.empty()) return {};
   const Sources sources(index.root(), plantAll(calls, index.sources()));
   const FactBase after = statementsOf(site, sources.overlay().texts);
-  const Evidence evidence{after, index.catalogue(), index.graph(), sources};
+  const Evidence evidence{after, index.catalogue(), index.graph(), sources, index.units()};
   const std::vector<FunctionBody> bodies = bodiesIn(evidence);
   const std::size_t most = keepsSignals ? kMostCasesInAUnitForAFit : kMostCasesInAUnit;
   ExtractionCases cases;

@@ -81,7 +81,7 @@ Study observeCommit(const ParentCommit& parent, Settings settings, std::size_t r
   const std::string revision = repository.commit(first.parent).id;
   const TemporaryFolder copy;
   repository.exportTree(revision, copy.path(), [](std::string_view path) {
-    return isCppSource(path) || isCSource(path) || isHeader(path);
+    return isCppSource(path) || isCSource(path) || hasHeaderSuffix(path);
   });
   settings.index.root = realPath(copy.path());
   settings.index.database.reset();

@@ -27,7 +27,7 @@ std::string headerMadeFrom(const std::string& path, const BuildHints& hints) {
   for (const auto& [from, to] : hints.folders) {
     if (folderOf(header) == from) header = fmt::format("{}/{}", to, fileNameOf(header));
   }
-  return isHeader(header) && staysInside(header) ? header : "";
+  return hasHeaderSuffix(header) && staysInside(header) ? header : "";
 }
 
 std::string hintedValue(std::string_view variable, const BuildHints& hints) {
@@ -103,7 +103,8 @@ void copyParent(const Repository& repository, const std::string& revision, const
     // A header such as cm/optional has no extension.
     const bool isBare = fileNameOf(path) == toLower(stemOf(path)) && hasSubstring(path, "/");
     const bool isFragment = isBare || path.ends_with(".def") || path.ends_with(".inc");
-    return (isCppSource(path) || isCSource(path) || isHeader(path) || isFragment) && isKept(path);
+    return (isCppSource(path) || isCSource(path) || hasHeaderSuffix(path) || isFragment) &&
+           isKept(path);
   });
 }
 

@@ -22,7 +22,7 @@ struct ReplayJob {
 std::vector<WrittenFile> filesOfCommit(const Repository& repository, const OracleMove& move) {
   std::vector<WrittenFile> files;
   for (const FileChange& change : repository.changes(move.parent, move.commit)) {
-    if (!change.after.empty() && (isCppSource(change.path) || isHeader(change.path)))
+    if (!change.after.empty() && (isCppSource(change.path) || hasHeaderSuffix(change.path)))
       files.push_back({change.path, repository.blob(change.after)});
   }
   return files;

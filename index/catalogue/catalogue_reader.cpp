@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
+#include "index/project/header_finder.h"
 #include "support/archive.h"
+#include "support/collections.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -22,47 +25,68 @@ std::string defectOf(const std::optional<std::string>& bytes) {
   if (bytes->size() > kLargestFile) return "it is larger than 16 MiB. Exclude it";
   if (const auto encoding = wideEncodingOf(*bytes))
     return fmt::format("it is {}, which Clang does not read. Save it as UTF-8", *encoding);
+  if (looksWide(*bytes)) return "it is full of zero bytes. If it is UTF-16, save it as UTF-8";
   return "";
 }
 
-/// Compilers accept a zero byte, so the file is still read. But UTF-16 without a byte order mark is
-/// full of them, and would pass for a file that declares nothing.
+/// Compilers accept a zero byte, so the file is still read.
 void warnOfZeroByte(const std::string& path, std::string_view bytes, const Reporter& reporter) {
   const std::size_t zero = bytes.find('\0');
   if (zero == std::string_view::npos) return;
   reporter.warn(fmt::format("{}:{}: it holds a zero byte. If the file is UTF-16, save it as UTF-8.",
-                            path, lineNumberAt(bytes, zero)));
+                            printablePath(path), lineNumberAt(bytes, zero)));
 }
 
 /// Each path, and whether only the compilation database leads to it, as into a build folder.
 std::map<std::string, bool> pathsOf(const IndexOptions& options, const CompileDatabase& database,
-                                    const Reporter& reporter) {
+                                    const ProjectFiles& listed) {
   std::map<std::string, bool> paths;
-  for (std::string& path : listSourceFiles(options.root, reporter))
-    paths.emplace(std::move(path), false);
+  for (const std::string& path : listed.sources) paths.emplace(path, false);
   for (const auto& [path, text] : options.overlay.texts) paths.emplace(path, false);
   for (const Unit& unit : database.units) {
     if (!unit.file.starts_with('/')) paths.emplace(unit.file, isCppSource(unit.file) || unit.isC);
   }
-  for (const std::string& path : options.overlay.absent) paths.erase(path);
   return paths;
+}
+
+/// The project's files that this one includes though they lack a header's suffix, as in
+/// `#include <Eigen/Core>`.
+std::vector<std::string> oddHeadersOf(const CatalogueFile& file, const Path& root,
+                                      const ProjectFiles& listed, HeaderFinder& finder) {
+  std::vector<std::string> headers;
+  for (const HeaderName& header : file.outline.headerNames.names) {
+    if (!header.isIncluded || hasHeaderSuffix(header.name)) continue;
+    for (const Path& found : finder.find(header, (root / file.path).parent_path())) {
+      std::string path = relativeIfUnder(realPath(found), root);
+      if (std::ranges::binary_search(listed.others, path)) headers.push_back(std::move(path));
+    }
+  }
+  return headers;
 }
 
 }  // namespace
 
 Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& database,
-                        Sources& sources, Store& store, const Reporter& reporter) {
+                        const std::set<std::string>& searchFolders, Sources& sources, Store& store,
+                        const Reporter& reporter) {
   std::vector<CatalogueFile> files;
   std::vector<std::string> skipped;
   std::vector<std::pair<std::string, std::string>> fresh;
   warnOfAbsolutePatterns(options.excluded, options.original.value_or(options.root), reporter);
   FileRoles roles(options.root, options.excluded);
-  for (const auto& [path, isGenerated] : pathsOf(options, database, reporter)) {
+  HeaderFinder finder(options.root, searchFolders);
+  const ProjectFiles listed = listFiles(options.root, reporter);
+  auto pending = pathsOf(options, database, listed);
+  std::set<std::string> seen = options.overlay.absent;
+  while (!pending.empty()) {
+    const auto [path, isGenerated] = *pending.begin();
+    pending.erase(pending.begin());
+    if (!seen.insert(path).second) continue;
     CatalogueFile file{path, roles.of(path)};
     if (isGenerated && file.role != FileRole::Excluded) file.role = FileRole::Generated;
     const auto skip = [&](std::string_view defect) {
       if (file.role != FileRole::Excluded)
-        reporter.warn(fmt::format("skipped {}: {}.", file.path, defect));
+        reporter.warn(fmt::format("skipped {}: {}.", printablePath(file.path), defect));
       skipped.push_back(file.path);
     };
     auto bytes = sources.read(path, kLargestFile + 1);
@@ -86,8 +110,11 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
       continue;
     }
     if (file.role == FileRole::Own && file.outline.saysGenerated) file.role = FileRole::Generated;
+    for (std::string& header : oddHeadersOf(file, options.root, listed, finder))
+      pending.emplace(std::move(header), false);
     files.push_back(std::move(file));
   }
+  std::ranges::sort(files, {}, &CatalogueFile::path);
   if (!fresh.empty()) {
     const Store::Batch batch(store);
     for (const auto& [slot, bytes] : fresh) store.save(Store::Table::Outlines, slot, bytes);

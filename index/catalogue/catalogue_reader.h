@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "index/cache/store.h"
 #include "index/catalogue/catalogue.h"
 #include "index/index_options.h"
@@ -9,6 +12,7 @@ namespace rehome {
 
 /// Reads every source file, and outlines those that the store lacks. Tells `sources` their hashes.
 Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& database,
-                        Sources& sources, Store& store, const Reporter& reporter);
+                        const std::set<std::string>& searchFolders, Sources& sources, Store& store,
+                        const Reporter& reporter);
 
 }  // namespace rehome

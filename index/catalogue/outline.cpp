@@ -237,6 +237,7 @@ FileOutline outlineOf(const SourceText& text) {
   std::sort(names.begin(), names.end());
   FileOutline outline{.identifiers = {names.begin(), names.end()},
                       .includes = includesOf(directives),
+                      .headerNames = headerNamesIn(text),
                       .namespaceMacros = namespaceMacrosOf(directives),
                       .suppressed = suppressedLines(text),
                       .saysGenerated = saysGenerated(text),

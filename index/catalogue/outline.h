@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "index/syntax/header_names.h"
 #include "index/syntax/source_text.h"
 
 namespace rehome {
@@ -69,6 +70,7 @@ struct LineRange {
 struct FileOutline {
   std::vector<std::string> identifiers;  ///< Sorted; those of inactive code and macros too.
   std::vector<IncludeOutline> includes;
+  HeaderNames headerNames;
   std::vector<NamespaceMacro> namespaceMacros;
   std::vector<ClassOutline> classes;
   std::vector<FunctionOutline> functions;

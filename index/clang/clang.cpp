@@ -1,5 +1,6 @@
 #include "index/clang/clang.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -222,6 +223,10 @@ bool TranslationUnit::isSystem(CXFile file) const {
 }
 
 bool TranslationUnit::save(const Path& file) const {
+  // On a full disk libclang prints "LIBCLANG FATAL ERROR" and aborts. The parent process reports
+  // that this worker failed, and goes on without the file.
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  dup2(nowhere.get(), STDERR_FILENO);
   return clang_saveTranslationUnit(get(), file.c_str(), clang_defaultSaveOptions(get())) ==
          CXSaveError_None;
 }

@@ -65,7 +65,7 @@ std::vector<Path> unityParts(const Path& file) {
   std::vector<Path> parts;
   for (const IncludeOutline& include : includesOf(directivesOf(text))) {
     const Path part = realPath(file.parent_path() / include.name);
-    if (!isFile(part) || isHeader(include.name)) return {};
+    if (!isFile(part) || hasHeaderSuffix(include.name)) return {};
     parts.push_back(part);
   }
   const bool onlyIncludes =
@@ -113,7 +113,7 @@ class CommandsReader {
  public:
   CommandsReader(const Path& root, const Path& file) : root_(root), file_(file) {}
 
-  std::vector<Unit> read(const Reporter& reporter) {
+  CompileDatabase read(const Reporter& reporter) {
     const std::string text = readJsonFile(file_);
     requireUtf8(text, file_);
     requirePlainSpaces(text, file_);
@@ -139,7 +139,10 @@ class CommandsReader {
           "moved or changed, generate it again.",
           relativeIfUnder(file_, root_), counted(missing_.size(), "file"), missing_.front()));
     }
-    return std::move(units_);
+    return {.origin = CompileDatabase::Origin::Commands,
+            .file = file_,
+            .units = std::move(units_),
+            .foreignSources = std::move(foreign_)};
   }
 
  private:
@@ -154,8 +157,9 @@ class CommandsReader {
     }
     const CompileFlags flags = readCommandLine(words, directory);
     const bool compilesC = isCSource(file.native()) || flags.language == "c";
-    if (file.filename().native().starts_with("cmake_pch.") ||
-        !(compilesC || isCppSource(file.native()) || flags.language == "c++")) {
+    if (file.filename().native().starts_with("cmake_pch.")) return;
+    if (!compilesC && !isCppSource(file.native()) && flags.language != "c++") {
+      if (isFile(file)) foreign_.push_back(relativeIfUnder(file, root_));
       return;
     }
     if (!isFile(file)) return missing_.push_back(relativeIfUnder(file, root_));
@@ -186,6 +190,7 @@ class CommandsReader {
   std::vector<Unit> units_;
   std::map<std::string, std::vector<std::size_t>> variants_;
   std::vector<std::string> missing_;
+  std::vector<std::string> foreign_;
 };
 
 CompileFlags readFlagsFile(const Path& file) {
@@ -218,13 +223,14 @@ CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>&
   if (file.extension() == ".txt") {
     return {CompileDatabase::Origin::FlagsFile, file, {}, readFlagsFile(file)};
   }
-  auto units = CommandsReader(root, file).read(reporter);
-  if (!anyOf(units, [](const Unit& unit) { return !unit.isC && !unit.file.starts_with('/'); })) {
+  CompileDatabase database = CommandsReader(root, file).read(reporter);
+  if (!anyOf(database.units,
+             [](const Unit& unit) { return !unit.isC && !unit.file.starts_with('/'); })) {
     reporter.warn(fmt::format("{} has no command for a C++ file under {}",
                               relativeIfUnder(file, root), root.string()));
     return {};
   }
-  return {CompileDatabase::Origin::Commands, file, std::move(units)};
+  return database;
 }
 
 void addDatabase(CompileDatabase& database, CompileDatabase other) {
@@ -234,6 +240,7 @@ void addDatabase(CompileDatabase& database, CompileDatabase other) {
         kRegenerate);
   }
   database.furtherFiles.push_back(other.file);
+  append(database.foreignSources, other.foreignSources);
   std::multimap<std::string, std::size_t> variants;
   for (std::size_t i = 0; i < database.units.size(); ++i)
     variants.emplace(database.units[i].file, i);
@@ -244,6 +251,17 @@ void addDatabase(CompileDatabase& database, CompileDatabase other) {
     };
     if (std::none_of(first, last, isSame)) database.units.push_back(std::move(unit));
   }
+}
+
+std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra,
+                                      const Path& root) {
+  std::set<std::string> words(extra.searchPaths.begin(), extra.searchPaths.end());
+  words.insert(database.commonFlags.searchPaths.begin(), database.commonFlags.searchPaths.end());
+  for (const Unit& unit : database.units)
+    words.insert(unit.flags.searchPaths.begin(), unit.flags.searchPaths.end());
+  std::set<std::string> folders;
+  for (const std::string& word : words) folders.insert(relativeIfUnder(searchFolder(word), root));
+  return folders;
 }
 
 }  // namespace rehome

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,9 +28,10 @@ struct CompileDatabase {
 
   Origin origin = Origin::Guessed;
   Path file;
-  std::vector<Unit> units;         ///< From compile_commands.json, without repeats.
-  CompileFlags commonFlags;        ///< From compile_flags.txt.
-  std::vector<Path> furtherFiles;  ///< Those of the other configurations.
+  std::vector<Unit> units;                  ///< From compile_commands.json, without repeats.
+  CompileFlags commonFlags;                 ///< From compile_flags.txt.
+  std::vector<Path> furtherFiles;           ///< Those of the other configurations.
+  std::vector<std::string> foreignSources;  ///< Listed, but in another language, such as CUDA.
 };
 
 /// Looks in `given` (a folder or a file), else in the root and its build folders. Throws Error.
@@ -38,5 +40,9 @@ CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>&
 
 /// Adds another configuration's commands. Throws Error unless both are lists of commands.
 void addDatabase(CompileDatabase& database, CompileDatabase other);
+
+/// The search folders of all units, relative to the root if they lie under it.
+std::set<std::string> searchFoldersOf(const CompileDatabase& database, const CompileFlags& extra,
+                                      const Path& root);
 
 }  // namespace rehome

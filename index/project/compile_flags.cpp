@@ -116,6 +116,10 @@ class CommandLineReader {
     }
     if (const auto target = valueOf("-target"))
       return flags_.options.push_back("--target=" + *target);
+    if (const auto charset = valueOf("-finput-charset=")) {
+      flags_.inputCharset = isOneOf(toLower(*charset), {"utf-8", "utf8"}) ? "" : *charset;
+      return;
+    }
     if (const auto language = valueOf("-x")) flags_.language = *language;
     if (const auto output = valueOf("-o")) flags_.output = *output;
   }

@@ -14,6 +14,7 @@ struct CompileFlags {
   std::vector<std::string> searchPaths;
   std::string language;  ///< From -x, or "c++" for a C++ driver; else empty.
   std::string output;
+  std::string inputCharset;  ///< From -finput-charset, unless it is UTF-8. Clang knows no other.
 
   bool operator==(const CompileFlags&) const = default;
 };

@@ -24,22 +24,34 @@ bool existsAt(const Path& path) {
   return fs::exists(path, failure);
 }
 
-void walk(const Path& root, const Path& folder, const Reporter& reporter,
-          std::vector<std::string>& found) {
+/// Sources in a dialect of C++ that rehome does not parse.
+bool isForeignSource(std::string_view path) {
+  return isOneOf(toLower(extensionOf(path)), {"cu", "hip", "mm", "m", "cppm", "ccm", "cxxm", "c++m",
+                                              "ixx", "mpp", "mxx", "ino"});
+}
+
+void walk(const Path& root, const Path& folder, const Reporter& reporter, ProjectFiles& found) {
   std::error_code failure;
   for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
        entry.increment(failure)) {
-    const std::string name = entry->path().filename();
+    const Path& path = entry->path();
+    const std::string name = path.filename();
     std::error_code ignored;
-    // A link's target is listed under its real name, if it belongs to the project.
-    if (name.starts_with('.') || entry->is_symlink(ignored)) continue;
-    if (entry->is_directory(ignored)) {
-      if (!isBuildFolder(entry->path())) walk(root, entry->path(), reporter, found);
-    } else if (isCppSource(name) || isCSource(name) || isHeader(name)) {
-      found.push_back(relativeIfUnder(entry->path(), root));
+    if (name.starts_with('.')) continue;
+    if (entry->is_symlink(ignored)) {
+      // A target under the root is listed under its real name.
+      if (isFile(path) && relativeIfUnder(realPath(path), root).starts_with('/'))
+        found.others.push_back(relativeIfUnder(path, root));
+    } else if (entry->is_directory(ignored)) {
+      if (!isBuildFolder(path)) walk(root, path, reporter, found);
+    } else {
+      const bool isSource = isCppSource(name) || isCSource(name) || hasHeaderSuffix(name);
+      (isSource ? found.sources : found.others).push_back(relativeIfUnder(path, root));
     }
   }
-  if (failure) reporter.warn(fmt::format("skipped {}: {}", folder.string(), failure.message()));
+  if (!failure) return;
+  reporter.warn(fmt::format("skipped {}: {}", printablePath(folder.string()), failure.message()));
+  found.unreadableFolders.push_back(relativeIfUnder(folder, root));
 }
 
 bool namesTests(std::string_view name) {
@@ -96,9 +108,30 @@ bool isCppSource(std::string_view path) {
 
 bool isCSource(std::string_view path) { return extensionOf(path) == "c"; }
 
-bool isHeader(std::string_view path) {
+bool hasHeaderSuffix(std::string_view path) {
   return isOneOf(toLower(extensionOf(path)),
                  {"h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "txx", "inc", "def"});
+}
+
+bool isHeader(std::string_view path) {
+  return !path.empty() && !isCppSource(path) && !isCSource(path) && !isForeignSource(path);
+}
+
+bool isCFamily(std::string_view path) {
+  return isCppSource(path) || isCSource(path) || hasHeaderSuffix(path) || isForeignSource(path) ||
+         extensionOf(path) == "cuh";
+}
+
+bool isQtForm(std::string_view path) { return isOneOf(extensionOf(path), {"qml", "ui"}); }
+
+bool isNoCode(std::string_view path) {
+  static const auto suffixes = split(
+      "md markdown mdx rst txt adoc asciidoc org tex texi dox html htm xml svg pdf ipynb json yml "
+      "yaml toml csv log out patch diff orig rej bak old swp ii o a so gch pch png jpg",
+      " ");
+  const std::string name = toLower(fileNameOf(path));
+  return contains(suffixes, extensionOf(name)) || name.ends_with('~') || name.ends_with('#') ||
+         isOneOf(name, {"readme", "changelog", "changes", "news", "history", "install", "todo"});
 }
 
 bool isInstalled(std::string_view path) {
@@ -136,11 +169,16 @@ Path findRootFor(const Path& path) {
   return outside ? start : usual;
 }
 
-std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter) {
-  std::vector<std::string> found;
+ProjectFiles listFiles(const Path& root, const Reporter& reporter) {
+  ProjectFiles found;
   walk(root, root, reporter, found);
-  std::sort(found.begin(), found.end());
+  for (auto* paths : {&found.sources, &found.others, &found.unreadableFolders})
+    std::sort(paths->begin(), paths->end());
   return found;
+}
+
+std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter) {
+  return listFiles(root, reporter).sources;
 }
 
 void warnOfAbsolutePatterns(const std::vector<std::string>& excluded, const Path& root,

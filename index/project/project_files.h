@@ -25,7 +25,15 @@ std::string_view describe(FileRole role);
 
 bool isCppSource(std::string_view path);
 bool isCSource(std::string_view path);
+bool hasHeaderSuffix(std::string_view path);
+/// Of a file that is known to be code, true unless it is a source. A header may have any suffix.
 bool isHeader(std::string_view path);
+/// C, C++ and their dialects, such as CUDA, Objective-C++ and module interfaces.
+bool isCFamily(std::string_view path);
+/// QML and Qt Designer's forms.
+bool isQtForm(std::string_view path);
+/// Prose, data and backups, which may quote code but are never compiled.
+bool isNoCode(std::string_view path);
 /// By its folder, a header that a library installs.
 bool isInstalled(std::string_view path);
 bool isBuildFolder(const Path& folder);
@@ -37,7 +45,14 @@ Path findRoot(const Path& start);
 /// lies outside it or in a project nested in it.
 Path findRootFor(const Path& path);
 
-/// The C and C++ files under the root, relative and sorted, outside hidden and build folders.
+/// What lies under the root, outside hidden and build folders. Paths are relative and sorted.
+struct ProjectFiles {
+  std::vector<std::string> sources;  ///< C and C++ sources and headers, by their suffixes.
+  std::vector<std::string> others;
+  std::vector<std::string> unreadableFolders;
+};
+
+ProjectFiles listFiles(const Path& root, const Reporter& reporter);
 std::vector<std::string> listSourceFiles(const Path& root, const Reporter& reporter);
 
 /// The role that the words of a file's path give it.

@@ -5,7 +5,6 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "index/syntax/directives.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -79,34 +78,6 @@ class FlagLender {
   std::unordered_map<const CatalogueFile*, std::vector<std::string>> searchPaths_;
 };
 
-/// What a unit includes without an edge in the graph: by -include, or from outside the root.
-std::vector<const CatalogueFile*> unseenIncludesOf(const Unit& unit, const Catalogue& catalogue,
-                                                   const Path& root) {
-  std::vector<Path> entries;
-  for (const std::string& word : unit.flags.options) {
-    if (!word.starts_with('-')) entries.emplace_back(word);
-  }
-  if (unit.file.starts_with('/')) entries.emplace_back(unit.file);
-  std::vector<const CatalogueFile*> found;
-  const auto addIfKnown = [&](const Path& path) {
-    const CatalogueFile* file = catalogue.file(relativeIfUnder(path.lexically_normal(), root));
-    if (file != nullptr) found.push_back(file);
-    return file != nullptr;
-  };
-  const auto addIncluded = [&](const Path& name) {
-    for (const std::string& word : unit.flags.searchPaths) addIfKnown(searchFolder(word) / name);
-  };
-  for (const Path& entry : entries) {
-    if (entry.is_relative()) addIncluded(entry);
-    if (entry.is_relative() || addIfKnown(entry)) continue;
-    const SourceText text(tryReadFile(entry).value_or(""));
-    for (const IncludeOutline& include : includesOf(directivesOf(text))) {
-      if (!addIfKnown(entry.parent_path() / include.name)) addIncluded(include.name);
-    }
-  }
-  return found;
-}
-
 int standardOfUnit(const Unit& unit) {
   int standard = 17;  // Both compilers' default.
   for (const std::string& option : unit.flags.options) {
@@ -123,24 +94,20 @@ int standardOfUnit(const Unit& unit) {
 
 }  // namespace
 
-Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const IncludeGraph& graph,
-             const Path& root, const CompileFlags& extra)
-    : catalogue_(catalogue), graph_(graph) {
+Units::Units(const Reach::Project& project)
+    : project_(project), catalogue_(project.catalogue), graph_(project.graph) {
+  const CompileDatabase& database = project.database;
   const bool guessed = database.origin == CompileDatabase::Origin::Guessed;
   const CompileFlags common =
-      guessed ? CompileFlags{{guessStandard(catalogue)}} : database.commonFlags;
+      guessed ? CompileFlags{{guessStandard(catalogue_)}} : database.commonFlags;
   const auto add = [&](Unit unit) {
-    append(unit.flags.options, extra.options);
-    append(unit.flags.searchPaths, extra.searchPaths);
+    append(unit.flags.options, project.extra.options);
+    append(unit.flags.searchPaths, project.extra.searchPaths);
     const Unit& added = units_.emplace_back(std::move(unit));
-    if (!added.isListed) return &added;
-    listed_[added.file].push_back(&added);
-    if (auto entries = unseenIncludesOf(added, catalogue, root); !entries.empty()) {
-      unseenIncludes_.emplace_back(&added, std::move(entries));
-    }
+    if (added.isListed) listed_[added.file].push_back(&added);
     return &added;
   };
-  FlagLender lenders(database.units, graph, root);
+  FlagLender lenders(database.units, graph_, project.sources.root());
   const auto unitFor = [&](const CatalogueFile& file, bool isListed) {
     const Unit* lender = lenders.nearestUnit(file.path);
     Unit unit{
@@ -152,11 +119,11 @@ Units::Units(const CompileDatabase& database, const Catalogue& catalogue, const 
   };
 
   for (const Unit& unit : database.units) add(unit);
-  for (const CatalogueFile& file : catalogue.files()) {
-    const bool compiled = !isHeader(file.path) && graph.includersOf(file).empty();
+  for (const CatalogueFile& file : catalogue_.files()) {
+    const bool compiled = !isHeader(file.path) && graph_.includersOf(file).empty();
     if (database.units.empty() && compiled) add(unitFor(file, true));
   }
-  for (const CatalogueFile& file : catalogue.files()) {
+  for (const CatalogueFile& file : catalogue_.files()) {
     const Unit* home = chooseHome(file);
     if (home == nullptr) home = add(unitFor(file, false));
     homes_[file.path] = home;
@@ -197,19 +164,22 @@ const std::vector<std::string>& Units::filesOf(const Unit& unit) const {
   return files != nullptr ? *files : none;
 }
 
-std::vector<const Unit*> Units::including(const std::string& file) const {
+const Reach& Units::reach() const { return reach_ ? *reach_ : reach_.emplace(project_); }
+
+std::vector<const Unit*> Units::listedAmong(const std::set<std::string>& files) const {
   std::vector<const Unit*> found;
-  const CatalogueFile* included = catalogue_.file(file);
-  if (included == nullptr) return found;
-  const auto dependants = graph_.dependantsOf(*included);
-  for (const CatalogueFile* includer : dependants) {
-    if (const auto* units = lookUp(listed_, includer->path)) append(found, *units);
-  }
-  const auto isDependant = [&](const CatalogueFile* known) { return contains(dependants, known); };
-  for (const auto& [unit, entries] : unseenIncludes_) {
-    if (!contains(found, unit) && anyOf(entries, isDependant)) found.push_back(unit);
+  for (const std::string& file : files) {
+    if (const auto* units = lookUp(listed_, file)) append(found, *units);
   }
   return found;
+}
+
+std::vector<const Unit*> Units::including(const std::string& file) const {
+  return listedAmong(reach().includersOf(file));
+}
+
+std::vector<const Unit*> Units::possiblyIncluding(const std::string& file) const {
+  return listedAmong(reach().possibleIncludersOf(file));
 }
 
 int Units::standardOf(const std::string& file) const {

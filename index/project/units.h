@@ -2,11 +2,14 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "index/project/compile_database.h"
 #include "index/project/include_graph.h"
+#include "index/project/reach.h"
 
 namespace rehome {
 
@@ -14,9 +17,11 @@ namespace rehome {
 /// That choice rests on the catalogue alone, so facts never depend on what was parsed before.
 class Units {
  public:
-  Units(const CompileDatabase& database, const Catalogue& catalogue, const IncludeGraph& graph,
-        const Path& root, const CompileFlags& extra);
+  explicit Units(const Reach::Project& project);
 
+  /// Made on first use, since it reads files beyond the catalogue.
+  const Reach& reach() const;
+  bool hasReach() const { return reach_.has_value(); }
   const std::deque<Unit>& all() const { return units_; }
   /// Null for a file outside the catalogue.
   const Unit* homeOf(const std::string& file) const;
@@ -24,6 +29,8 @@ class Units {
   const std::vector<std::string>& filesOf(const Unit& unit) const;
   /// Every listed unit that is the file or includes it, under each of its sets of flags.
   std::vector<const Unit*> including(const std::string& file) const;
+  /// The same, with the units whose text does not tell what they include.
+  std::vector<const Unit*> possiblyIncluding(const std::string& file) const;
   /// The oldest C++, such as 11 or 20, as which the build compiles the file.
   int standardOf(const std::string& file) const;
   /// The libraries and programs that the file's code is built into, where the database tells.
@@ -33,15 +40,17 @@ class Units {
 
  private:
   const Unit* chooseHome(const CatalogueFile& file) const;
+  std::vector<const Unit*> listedAmong(const std::set<std::string>& files) const;
 
+  Reach::Project project_;
   const Catalogue& catalogue_;
   const IncludeGraph& graph_;
   std::deque<Unit> units_;
   std::map<std::string, std::vector<const Unit*>> listed_;
-  std::vector<std::pair<const Unit*, std::vector<const CatalogueFile*>>> unseenIncludes_;
   std::map<std::string, const Unit*> homes_;
   std::map<const Unit*, std::vector<std::string>> files_;
   mutable std::map<std::string, int> standards_;
+  mutable std::optional<Reach> reach_;
 };
 
 }  // namespace rehome

@@ -56,7 +56,7 @@ class TrackedSources {
 
  private:
   std::optional<std::string> projectPath(const std::string& tracked) const {
-    if (!isCppSource(tracked) && !isHeader(tracked)) return std::nullopt;
+    if (!isCppSource(tracked) && !hasHeaderSuffix(tracked)) return std::nullopt;
     std::string path = relativeIfUnder(top_ / tracked, root_);
     // The catalogue passes over hidden files and folders too.
     const bool isHidden = path.starts_with('.') || path.find("/.") != std::string::npos;

@@ -14,8 +14,6 @@
 namespace rehome {
 namespace {
 
-using Reach = HiddenMember::Reach;
-
 /// Gives a name to each parameter that lacks one.
 std::vector<std::string> nameParameters(const FunctionFacts& definition,
                                         const FunctionLayout& layout, const SourceText& text,
@@ -140,11 +138,12 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
 }
 
 Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes) {
-  const auto reaches = [&](Reach reach) {
+  const auto reaches = [&](HiddenMember::Reach reach) {
     return anyOf(move.decided.hiddenMembers,
                  [&](const HiddenMember& one) { return one.reach == reach; });
   };
-  if (!reaches(Reach::NewAccessor) && !reaches(Reach::MadePublic) && !reaches(Reach::Friendship))
+  if (!reaches(HiddenMember::Reach::NewAccessor) && !reaches(HiddenMember::Reach::MadePublic) &&
+      !reaches(HiddenMember::Reach::Friendship))
     return {};
   const Symbol& host = *move.asked.host;
   const ClassBody body(host, evidence);
@@ -154,8 +153,8 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
   Offset typesDeclared = 0;
   for (const HiddenMember& hidden : move.decided.hiddenMembers) {
     const Symbol& member = evidence.symbol(hidden.member);
-    if (hidden.reach == Reach::MadePublic) opened.push_back(&member);
-    if (hidden.reach != Reach::NewAccessor) continue;
+    if (hidden.reach == HiddenMember::Reach::MadePublic) opened.push_back(&member);
+    if (hidden.reach != HiddenMember::Reach::NewAccessor) continue;
     accessors.push_back(accessorFor(hidden, move, evidence));
     for (const Use& use : evidence.facts.declarationsOf(member.id).front()->uses) {
       if (evidence.symbol(use.symbol).parent == host.id)
@@ -168,7 +167,7 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
         body.insert(body.indentation() + join(accessors, "\n" + body.indentation()), Access::Public,
                     typesDeclared));
   }
-  if (reaches(Reach::Friendship)) {
+  if (reaches(HiddenMember::Reach::Friendship)) {
     const Symbol& target = *move.asked.target;
     std::string name =
         spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);

@@ -20,6 +20,14 @@ std::map<std::string, std::string> overlayOf(const Change& change) {
   return overlay;
 }
 
+/// True if the parse shows that the unit includes none of the changed files. A new file could take
+/// the place of a header, and an error could hide an inclusion.
+bool isUntouched(const Meanings& before, const Change& change) {
+  return before.errors.empty() && !anyOf(change, [&](const ChangedFile& file) {
+           return file.isNew() || contains(before.files, file.path);
+         });
+}
+
 /// Sorted, without repeats, and cut short, since one error can cause a flood.
 Refusals tidied(Refusals refusals) {
   constexpr std::size_t kMost = 10;
@@ -120,8 +128,7 @@ std::vector<const Unit*> Verifier::affectedBy(const Change& change) const {
   };
   for (const ChangedFile& file : change) {
     add(index_.units().homeOf(file.path));
-    for (const Unit* unit : index_.units().including(file.path)) add(unit);
-    // The text does not show an include that a macro computes, but a parse does.
+    for (const Unit* unit : index_.units().possiblyIncluding(file.path)) add(unit);
     for (const auto& [unit, meanings] : before_) {
       if (contains(meanings.files, file.path)) add(unit);
     }
@@ -139,6 +146,9 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
   }
   parse("Reading", unread, [&](std::size_t job, ThoroughParse parsed) {
     before_[unread[job].unit] = std::move(parsed.meanings);
+  });
+  std::erase_if(changed, [&](const ThoroughRequest& request) {
+    return isUntouched(before_.at(request.unit), change);
   });
   std::vector<const Meanings*> everyBefore;
   for (const Unit& unit : index_.units().all()) {

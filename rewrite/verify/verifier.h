@@ -27,7 +27,7 @@ class Verifier {
   FactBase read(const std::vector<const Unit*>& units, const std::vector<std::string>& files,
                 const std::vector<std::string>& filesWithBodies = {});
 
-  /// The units that see any of the changed files.
+  /// The units that may see any of the changed files.
   std::vector<const Unit*> affectedBy(const Change& change) const;
 
   /// Requires no new error and no changed meaning in these units. One change may be verified in

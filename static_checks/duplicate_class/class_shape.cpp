@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "index/project/unparsed_files.h"
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
@@ -121,8 +122,11 @@ class ShapeChecker {
   /// Looks at every mention of the class. It reads tokens, as no single parse sees all the users.
   void checkMentions() {
     const std::string& name = similar_.symbol->name;
+    const auto unparsed = unparsedMentionsOf(name, similar_.symbol->file, evidence_.reach());
+    if (!unparsed.empty() && unparsed.front().line != 0 && sharedFields() > 0)
+      refuse({unparsed.front().file, 0}, "this file cannot be analysed, and sees " + name);
     for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
-      if (!evidence_.graph.reaches(file->path, similar_.symbol->file)) continue;
+      if (!evidence_.reach().mayInclude(file->path, similar_.symbol->file)) continue;
       if (isCSource(file->path) && sharedFields() > 0)
         refuse({file->path, 0}, "this C file sees " + name);
       const SourceText& text = evidence_.text(file->path);

@@ -1,5 +1,6 @@
 #include "static_checks/move/dependencies.h"
 
+#include "index/project/unparsed_files.h"
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/directives.h"
 #include "static_checks/filter.h"
@@ -246,11 +247,12 @@ class DependencySearch {
 
 std::optional<Region> unseenUseOf(const Symbol& symbol, std::string_view name,
                                   const std::vector<Region>& moved, const Evidence& evidence) {
-  for (const std::string& file : evidence.catalogue.skipped()) {
-    if (evidence.sources.lineMentioning(file, std::string(name)) != 0) return Region{file, {}};
-  }
+  if (const auto unparsed = unparsedMentionsOf(name, symbol.file, evidence.reach());
+      !unparsed.empty())
+    return Region{unparsed.front().file, {}};
   for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
-    if (!evidence.graph.reaches(file->path, symbol.file) || !mayHaveAccess(*file, symbol, evidence))
+    if (!evidence.reach().mayInclude(file->path, symbol.file) ||
+        !mayHaveAccess(*file, symbol, evidence))
       continue;
     const auto spots = evidence.facts.blindSpots(file->path);
     for (const Token& token : evidence.text(file->path).tokens()) {

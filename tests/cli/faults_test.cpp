@@ -164,7 +164,7 @@ TEST_CASE("odd files are read or named, and link loops are not followed") {
   const auto output = project.json("suggest");
   CHECK(output["suggestions"].size() == 1);
   CHECK(output["warnings"].size() == 3);
-  for (const char* warning : {"wide.cpp:1: it holds a zero byte", "deep.cpp: its brackets nest",
+  for (const char* warning : {"wide.cpp: it is full of zero bytes", "deep.cpp: its brackets nest",
                               "huge.cpp: it is larger"})
     CHECK_MESSAGE(hasSubstring(output["warnings"].dump(), warning), warning);
   REQUIRE(project.rehome("move Order::shippingCost --to Address --yes").status == 0);

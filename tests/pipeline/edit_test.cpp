@@ -39,6 +39,19 @@ TEST_CASE_FIXTURE(Editing, "the first plan that holds is verified, written and u
   CHECK(project.snapshot() == before);
 }
 
+TEST_CASE_FIXTURE(Editing, "code of any suffix that appears after verification stops the write") {
+  edit.choosePlan({prepending("// neat")});
+  const auto verified = std::get<VerifiedEdit>(edit.verify());
+  project.write({{"notes.md", "#include \"a.h\"\n"},
+                 {"kernel.cu", "int three();\n"},
+                 {"more.impl", "#include \"a.h\"\n"}});
+  const Refusals stale = applyEdit(verified, "", project.root());
+  REQUIRE(stale.size() == 2);
+  CHECK(stale[0].file == "kernel.cu");
+  CHECK(stale[1].file == "more.impl");
+  CHECK(project.read("a.h") == before.at("a.h"));
+}
+
 TEST_CASE_FIXTURE(Editing, "if no plan holds, the reasons are not those of a last resort") {
   edit.choosePlan({prepending("#error neat"), prepending("#error cautious", true)});
   CHECK(std::get<Refusals>(edit.verify()).at(0).cause().ends_with("neat"));

@@ -22,8 +22,8 @@ std::vector<std::string> filesOfMethod(const FoundMethod& method, const Catalogu
       const bool redeclares = method.symbol.parent == 0 && !method.symbol.traits.isInternal;
       const bool isOurs = isEditable(file->role);
       if ((isOurs && (isHeader(file->path) || redeclares)) ||
-          index.graph().reaches(file->path, method.symbol.file) ||
-          index.graph().reaches(file->path, target.file->path)) {
+          index.reach().mayInclude(file->path, method.symbol.file) ||
+          index.reach().mayInclude(file->path, target.file->path)) {
         files.push_back(file->path);
       }
     }
@@ -37,7 +37,7 @@ std::vector<std::string> filesOfFields(const CatalogueClass& host, const Index& 
   for (const MemberOutline& member : host.outline->members) {
     if (member.isMethod || member.access == Access::Private) continue;
     for (const CatalogueFile* file : index.catalogue().filesMentioning(member.name)) {
-      if (index.graph().reaches(file->path, host.file->path)) files.push_back(file->path);
+      if (index.reach().mayInclude(file->path, host.file->path)) files.push_back(file->path);
     }
   }
   return files;

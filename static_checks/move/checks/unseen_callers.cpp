@@ -1,7 +1,10 @@
 #include "index/syntax/expressions.h"
+#include "index/syntax/written_name.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
+#include "static_checks/unparsed_code.h"
 #include "support/collections.h"
+#include "support/names.h"
 
 namespace rehome {
 namespace {
@@ -28,45 +31,121 @@ bool mayNameMethod(const Move& move, const SourceText& text, std::size_t index) 
   return !afterDot && !move.asked.method->isInstanceMember();
 }
 
+/// True if the file includes a declaration of the method, or names its class and relies on an
+/// includer for the definition.
+bool seesMethod(const CatalogueFile& file, const Symbol& method, const Evidence& evidence) {
+  const bool namesClass = method.parent != 0 && file.mentions(evidence.symbol(method.parent).name);
+  return anyOf(evidence.facts.declarationsOf(method.id), [&](const FunctionFacts* one) {
+    return evidence.reach().mayInclude(file.path, one->file) ||
+           (namesClass && evidence.reach().mayMeet(file.path, one->file));
+  });
+}
+
+bool definesFunction(const CatalogueFile& file, const std::string& name) {
+  return anyOf(file.outline.functions,
+               [&](const FunctionOutline& one) { return one.name == name; });
+}
+
+void checkCallersIn(const CatalogueFile& file, const Move& move, const Evidence& evidence,
+                    MoveVerdict& verdict) {
+  const Symbol& method = *move.asked.method;
+  // A kernel may expand the header's macros and instantiate its templates, unseen by the verifier.
+  const bool servesUnparsed =
+      isEditable(file.role) && evidence.reach().mayMeetUnparsed(file.path, method.file);
+  const bool sees = servesUnparsed || seesMethod(file, method, evidence);
+  const bool parsed = evidence.facts.file(file.path) != nullptr;
+  // A source for another platform can declare an external function for itself.
+  const bool mayRedeclare = !parsed && method.parent == 0 && !method.traits.isInternal &&
+                            isEditable(file.role) && isCppSource(file.path) &&
+                            !definesFunction(file, method.name);
+  if (!sees && !mayRedeclare && (!parsed || isCppSource(file.path))) return;
+  if (!mayHaveAccess(file, method, evidence)) return;
+  const SourceText& text = evidence.text(file.path);
+  const auto suspect = [&](Offset offset, std::string why) {
+    if (mayNameMethod(move, text, text.indexAt(offset)))
+      verdict.refuse(RefusalCode::CallerUnseen, file.path, text.lineOf(offset), std::move(why));
+  };
+  for (const Token& token : text.tokens()) {
+    if (!parsed && token == method.name)
+      suspect(token.offset, "in a file that the compilation database does not cover");
+  }
+  for (const BlindSpot& spot : evidence.facts.blindSpots(file.path)) {
+    if (text.tokenAt(spot.offset) != method.name) continue;
+    if (spot.cause == Blindness::Inactive && sees)
+      suspect(spot.offset, "in an inactive #if branch");
+    if (spot.cause == Blindness::MacroBody && sees) suspect(spot.offset, "in a macro's body");
+    if (spot.cause == Blindness::MacroArgument)
+      suspect(spot.offset, "in a macro argument that this configuration discards");
+    if (spot.cause == Blindness::Unresolved && sees &&
+        (servesUnparsed || !isInTemplate(file.path, spot.offset, evidence))) {
+      suspect(spot.offset, "not resolved by the parse");
+    }
+  }
+}
+
+/// True if no parse shows what the token means.
+bool isUnseen(const std::string& file, const Token& token, const Evidence& evidence) {
+  return evidence.facts.file(file) == nullptr ||
+         anyOf(evidence.facts.blindSpots(file), [&](const BlindSpot& spot) {
+           return spot.offset == token.offset && spot.cause != Blindness::Unresolved;
+         });
+}
+
+/// In the methods of the target and of its heirs, the new member hides every outer function of its
+/// name. A forwarder does not help there.
+void checkUnseenHiding(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const std::string& name = move.asked.name;
+  const CatalogueClass* target = evidence.catalogued(*move.asked.target);
+  if (target == nullptr || target->member(name) != nullptr) return;
+  for (const CatalogueFunction* user : evidence.catalogue.functionsMentioning(name)) {
+    const CatalogueClass* owner = user->owner;
+    if (owner == nullptr || owner->member(name) != nullptr ||
+        (!isWithinScope(owner->name, target->name) && !owner->derivesFrom(*target)))
+      continue;
+    const SourceText& text = evidence.text(user->file->path);
+    for (const Token& token : text.tokensIn(user->outline->body)) {
+      if (token != name || !isUnseen(user->file->path, token, evidence)) continue;
+      const WrittenName written = writtenNameAtOffset(text, token.offset);
+      if (!written.access && !written.isQualified())
+        verdict.refuse(RefusalCode::Hides, user->file->path, text.lineOf(token.offset), name);
+    }
+  }
+  // The free function that moves is the one that unparsed code calls.
+  if (move.asked.method->parent == 0 && name == move.asked.method->name) return;
+  const auto namingTarget =
+      unparsedMentionsOf(move.asked.target->name, target->file->path, evidence.reach());
+  for (const UnparsedMention& use :
+       unparsedMentionsOf(name, target->file->path, evidence.reach())) {
+    const auto isInSameFile = [&](const UnparsedMention& other) { return other.file == use.file; };
+    if (use.line != 0 && use.isUnqualified && anyOf(namingTarget, isInSameFile))
+      verdict.refuse(RefusalCode::Hides, use.file, use.line, name);
+  }
+}
+
+/// A caller that does not see a template's body links against an explicit instantiation. That stays
+/// with the forwarder, so nothing would provide the new method's.
+void checkInstantiatedElsewhere(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const Symbol& method = *move.asked.method;
+  const std::string& body = move.found.definition->file;
+  const auto lacksBody = [&](const Reference& call) {
+    const std::string& caller = call.from->file;
+    return (isCppSource(caller) || isCppSource(body)) &&
+           !evidence.reach().includersOf(body).contains(caller);
+  };
+  if (method.traits.isTemplate && anyOf(evidence.facts.referencesTo(method.id), lacksBody))
+    verdict.refuse(RefusalCode::Template, method.file, method.line, method.qualifiedName());
+}
+
 }  // namespace
 
 void checkUnseenCallers(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
-  if (move.keepsForwarder()) return;
-  const std::string& name = move.asked.method->name;
-  for (const std::string& file : evidence.catalogue.skipped()) {
-    if (const std::uint32_t line = evidence.sources.lineMentioning(file, name))
-      verdict.refuse(RefusalCode::CallerUnseen, file, line, "in a file that cannot be analysed");
-  }
-  for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
-    const bool seesMethod = anyOf(
-        evidence.facts.declarationsOf(move.asked.method->id),
-        [&](const FunctionFacts* one) { return evidence.graph.reaches(file->path, one->file); });
-    const bool parsed = evidence.facts.file(file->path) != nullptr;
-    if (!seesMethod && (!parsed || isCppSource(file->path))) continue;
-    if (!mayHaveAccess(*file, *move.asked.method, evidence)) continue;
-    const SourceText& text = evidence.text(file->path);
-    const auto suspect = [&](Offset offset, std::string why) {
-      if (mayNameMethod(move, text, text.indexAt(offset)))
-        verdict.refuse(RefusalCode::CallerUnseen, file->path, text.lineOf(offset), std::move(why));
-    };
-    for (const Token& token : text.tokens()) {
-      if (!parsed && token == name)
-        suspect(token.offset, "in a file that the compilation database does not cover");
-    }
-    for (const BlindSpot& spot : evidence.facts.blindSpots(file->path)) {
-      if (text.tokenAt(spot.offset) != name) continue;
-      if (spot.cause == Blindness::Inactive && seesMethod)
-        suspect(spot.offset, "in an inactive #if branch");
-      if (spot.cause == Blindness::MacroBody && seesMethod)
-        suspect(spot.offset, "in a macro's body");
-      if (spot.cause == Blindness::MacroArgument)
-        suspect(spot.offset, "in a macro argument that this configuration discards");
-      if (spot.cause == Blindness::Unresolved && seesMethod &&
-          !isInTemplate(file->path, spot.offset, evidence)) {
-        suspect(spot.offset, "not resolved by the parse");
-      }
-    }
-  }
+  checkUnseenHiding(move, evidence, verdict);
+  if (move.keepsForwarder()) return checkInstantiatedElsewhere(move, evidence, verdict);
+  const Symbol& method = *move.asked.method;
+  for (const UnparsedMention& mention : unparsedMentionsOf(method, evidence.reach()))
+    verdict.refusals.push_back(refusalFor(mention));
+  for (const CatalogueFile* file : evidence.catalogue.filesMentioning(method.name))
+    checkCallersIn(*file, move, evidence, verdict);
 }
 
 }  // namespace rehome
