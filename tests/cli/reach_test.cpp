@@ -10,8 +10,8 @@
 namespace rehome {
 namespace {
 
-/// Each script may use $CALL, a function that calls Till::total, and `list`, which writes a
-/// compilation database for its arguments.
+/// Each script may use $CALL, a function that calls Till::total; `lines`, which writes a file; and
+/// `list`, which writes a compilation database.
 struct Layout {
   std::string what;
   std::string script;
@@ -27,16 +27,15 @@ Files tillFiles() {
 }
 
 void layOut(const Project& project, const std::string& script) {
-  project.mustRun(R"(
+  project.mustRun(R"sh(
 CALL='inline int other(Till t, Item i) { return t.total(i); }'
 list() {
   for file; do
     printf '{"directory": "%s", "file": "%s", "command": "cc -I. -c %s"}\n' "$PWD" "${file%% *}" "$file"
   done | paste -sd, | sed 's/.*/[&]/' >compile_commands.json
 }
-lines() { file=$1; shift; mkdir -p "$(dirname "$file")"; printf '%s\n' "$@" >"$file";
-}
-)" + script);
+lines() { file=$1; shift; mkdir -p "$(dirname "$file")"; printf '%s\n' "$@" >"$file"; }
+)sh" + script);
 }
 
 constexpr const char* kMoveTotal = "move Till::total --to Item --yes";
@@ -111,9 +110,9 @@ TEST_CASE("a caller that cannot be rewritten is named in a refusal") {
       {"an inactive branch of a header that relies on its includer",
        R"(lines b.h '#ifdef AUDIT' "$CALL" '#endif'; lines b.cpp '#include "shop.h"' '#include "b.h"')",
        "b.h"},
-      {"Shift-JIS",
-       R"(printf '// \225\134\n\n' >>a.cpp; list 'a.cpp -finput-charset=cp932')", "cp932"},
-      {"a line feed in the name", R"(lines "$(printf 'b\nc.cu')" '#include "shop.h"' "$CALL")",
+      {"Shift-JIS", R"(printf '// \225\134\n\n' >>a.cpp; list 'a.cpp -finput-charset=cp932')",
+       "cp932"},
+      {"a line feed in the name", R"sh(lines "$(printf 'b\nc.cu')" '#include "shop.h"' "$CALL")sh",
        R"(b\nc.cu)"},
   };
   for (const Layout& layout : layouts) {
