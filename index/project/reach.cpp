@@ -31,6 +31,9 @@ class Reach::Builder {
       pending_.pop_back();
       follow(next);
     }
+    for (auto& [macro, includers] : includersByMacro_) {
+      if (isComputed(macro)) reach_.openEnded_.merge(includers);
+    }
   }
 
  private:
@@ -71,7 +74,7 @@ class Reach::Builder {
       const std::size_t equals = word.find('=');
       const std::string macro = word.substr(2, equals - 2);
       const SourceText definition("#define " + macro + " " + word.substr(equals + 1));
-      if (computesMacro(definition, macro)) isComputed_[macro] = true;
+      if (computesMacro(definition, macro)) computedByFlags_.insert(macro);
       for (const HeaderName& header : headerNamesIn(definition).names) include(from, header);
     }
   }
@@ -83,9 +86,10 @@ class Reach::Builder {
   void follow(const Visit& from) {
     const CatalogueFile* known = project_.catalogue.file(from.file);
     const HeaderNames headers = known != nullptr ? known->outline.headerNames : read(from.file);
-    const auto computes = [&](const std::string& macro) { return isComputed(macro); };
-    if (!isThirdParty(from.file) && (headers.isOpenEnded || anyOf(headers.macros, computes)))
-      reach_.openEnded_.insert(from.file);
+    if (!isThirdParty(from.file)) {
+      if (headers.isOpenEnded) reach_.openEnded_.insert(from.file);
+      for (const std::string& macro : headers.macros) includersByMacro_[macro].insert(from.file);
+    }
     for (const HeaderName& header : headers.names) {
       include(from, header);
       if (known == nullptr && reach_.unparsed_.at(from.file).kind == UnparsedFile::Kind::Source)
@@ -141,13 +145,16 @@ class Reach::Builder {
     reach_.includers_[to].insert(from);
   }
 
-  bool isComputed(const std::string& macro) {
-    const auto [entry, isNew] = isComputed_.try_emplace(macro);
-    if (!isNew) return entry->second;
-    const auto computes = [&](const CatalogueFile* file) {
-      return computesMacro(project_.sources.text(file->path), macro);
+  /// True if the macro may stand for a name that is written out nowhere.
+  bool isComputed(const std::string& macro) const {
+    const auto computes = [&](const std::string& path) {
+      std::string text = project_.sources.read(path, kLargestFile).value_or("");
+      return hasSubstring(text, macro) && computesMacro(SourceText(std::move(text)), macro);
     };
-    return entry->second = anyOf(project_.catalogue.filesMentioning(macro), computes);
+    return computedByFlags_.contains(macro) ||
+           anyOf(project_.catalogue.filesMentioning(macro),
+                 [&](const CatalogueFile* file) { return computes(file->path); }) ||
+           anyOf(reach_.unparsed_, [&](const auto& file) { return computes(file.first); });
   }
 
   bool isThirdParty(const std::string& path) {
@@ -168,7 +175,8 @@ class Reach::Builder {
   std::set<std::pair<std::string, std::string>> visited_;
   std::map<std::string, Visit> resolved_;
   std::multimap<std::string_view, std::string> byName_;
-  std::map<std::string, bool> isComputed_;
+  Edges includersByMacro_;
+  std::set<std::string> computedByFlags_;
 };
 
 Reach::Reach(const Project& project) : catalogue_(project.catalogue), sources_(project.sources) {

@@ -55,6 +55,10 @@ TEST_CASE("a caller is rewritten however it includes the class") {
       {"a macro for a computed name",
        R"(lines b.cpp '#define STR(x) #x' '#define API STR(shop.h)' '#include API' "$CALL")",
        "b.cpp"},
+      {"a name that a generated header computes",
+       R"sh(lines build/config.h '#define STR(x) #x' '#define API STR(shop.h)'; touch build/CMakeCache.txt
+          lines b.cpp '#include "build/config.h"' '#include API' "$CALL")sh",
+       "b.cpp"},
       {"a forced include", R"(lines b.cpp "$CALL"; list a.cpp 'b.cpp -include shop.h')", "b.cpp"},
       {"include_next",
        R"(lines first/shop.h '#include_next <shop.h>'; lines b.cpp '#include "first/shop.h"' "$CALL"
@@ -62,7 +66,7 @@ TEST_CASE("a caller is rewritten however it includes the class") {
        "b.cpp"},
       {"a header outside the root",
        R"(lines ../sdk/all.h '#include <shop.h>'; lines b.cpp '#include <all.h>' "$CALL"
-          list a.cpp 'b.cpp -isystem ../sdk')",
+          list a.cpp 'b.cpp -I../sdk')",
        "b.cpp"},
       {"a generated header",
        R"(lines build/all.h '#include <shop.h>'; touch build/CMakeCache.txt
@@ -106,7 +110,7 @@ TEST_CASE("a caller that cannot be rewritten is named in a refusal") {
        R"(lines b '#include "shop.h"' "$CALL"; iconv -t UTF-16LE b >b.cpp; rm b)", "b.cpp"},
       {"QML", R"(echo '#define Q_INVOKABLE' >>shop.h; lines b.qml 'Text { text: till.total(it) }')",
        "b.qml"},
-      {"a hard link", R"(ln shop.h api.h; lines b.cpp '#include "api.h"')", "api.h"},
+      {"a hard link", R"(ln shop.h ../api.h; lines b.cpp '#include "../api.h"')", "api.h"},
       {"an inactive branch of a header that relies on its includer",
        R"(lines b.h '#ifdef AUDIT' "$CALL" '#endif'; lines b.cpp '#include "shop.h"' '#include "b.h"')",
        "b.h"},
@@ -125,6 +129,18 @@ TEST_CASE("a caller that cannot be rewritten is named in a refusal") {
     CHECK_MESSAGE(hasSubstring(result.out + result.err, layout.file), result.err);
     CHECK(project.snapshot() == before);
   }
+}
+
+TEST_CASE("a new member does not take a name that a kernel uses") {
+  const Project project(Files{{"sum.h",
+                               "struct Sum {\n  int of(int a, int b) const {\n"
+                               "    int c = a * b;\n    c += a;\n    return c;\n  }\n};\n"},
+                              {"a.cpp", "#include \"sum.h\"\n"},
+                              {"b.cu",
+                               "#include \"sum.h\"\nint mix(int, int);\n"
+                               "struct Fast : Sum { int run() { return mix(1, 2); } };\n"}});
+  CHECK(project.rehome("extract sum.h:3-4 --name mix --diff").status == 3);
+  CHECK(project.rehome("extract sum.h:3-4 --name blend --diff").status == 0);
 }
 
 TEST_CASE("prose, binary files and unrelated code may have the name") {
