@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <stdexcept>
 #include <utility>
 
@@ -12,6 +13,14 @@
 
 namespace rehome {
 namespace {
+
+/// Root may write to such a file all the same.
+bool isMarkedReadOnly(const Path& file) {
+  using std::filesystem::perms;
+  constexpr perms kWritable = perms::owner_write | perms::group_write | perms::others_write;
+  std::error_code isNew;
+  return (std::filesystem::status(file, isNew).permissions() & kWritable) == perms::none;
+}
 
 Change followedBy(Change first, const Change& second) {
   for (const ChangedFile& later : second) {
@@ -39,7 +48,12 @@ ProposedEdit::ProposedEdit(std::string description, Session& session)
 std::variant<VerifiedEdit, Refusals> ProposedEdit::verify() {
   verifyRemainingUnits();
   if (isRefused()) return refusals_;
-  return VerifiedEdit(description_, change_, state_.warnings, session_->snapshot());
+  std::set<std::string> warnings = state_.warnings;
+  for (const ChangedFile& file : change_) {
+    if (isMarkedReadOnly(session_->index().root() / file.path))
+      warnings.insert(file.path + " is read-only");
+  }
+  return VerifiedEdit(description_, change_, std::move(warnings), session_->snapshot());
 }
 
 Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {

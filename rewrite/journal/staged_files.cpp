@@ -82,11 +82,8 @@ std::optional<Refusal> whyNotReplaceable(const Path& root, const std::string& pa
     return Refusal{RefusalCode::NotEditable, path, 0,
                    path + " lies outside the project, in .git or behind a link"};
   }
-  // A rename would replace it all the same, and root may write to anything.
-  struct stat status = {};
-  if (stat((root / path).c_str(), &status) == 0 &&
-      ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
-       access((root / path).c_str(), W_OK) != 0))
+  // A rename would replace it all the same.
+  if (isFile(root / path) && access((root / path).c_str(), W_OK) != 0)
     return Refusal{RefusalCode::ReadOnly, path, 0, path};
   return std::nullopt;
 }

@@ -78,6 +78,10 @@ wait)");
   CHECK(split(project.rehome("chat", "/dismissed\n").out, "yours ").size() == 5);
 }
 
+TEST_CASE_FIXTURE(ShopToEdit, "the preview warns of a read-only file") {
+  CHECK(hasSubstring(project.shell("chmod a-w order.h; " + move).err, "order.h is read-only"));
+}
+
 TEST_CASE_FIXTURE(ShopToEdit, "text in Latin-1 is not moved into a file in UTF-8") {
   project.edit("order.cpp", "  return cents", "  // Geb\xFChr\n  return cents");
   project.write("address.cpp",

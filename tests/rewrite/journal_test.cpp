@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -32,6 +34,28 @@ struct Fixture {
     Files files = before;
     for (const JournalFile& file : entry.files) files[file.path] = file.after.value_or("");
     return files;
+  }
+
+  /// Gives the first refusal's code. Root passes for another user, who may do all that it may.
+  std::string writeAsOrdinaryUser() const {
+    constexpr uid_t kNobody = 65534;
+    const Path top = project.root().parent_path();
+    fs::permissions(top, fs::perms::all);
+    for (const auto& file : fs::recursive_directory_iterator(top)) {
+      const bool isWritable =
+          (file.status().permissions() & fs::perms::owner_write) != fs::perms::none;
+      if (isWritable) fs::permissions(file, fs::perms::all);
+    }
+    std::string code;
+    const auto work = [&](std::size_t) {
+      if (getuid() == 0 && setuid(kNobody) != 0) throw Error("cannot change the user", "");
+      const Refusals refusals = Journal(project.root()).write(entry);
+      return refusals.empty() ? "" : std::string(refusals.front().name());
+    };
+    runInWorkers(1, {}, work, [&](std::size_t, const JobResult& result) {
+      code = result.bytes + result.failure;
+    });
+    return code;
   }
 
   /// Runs the action in a process that is killed at that step; false if it has fewer steps.
@@ -145,8 +169,17 @@ TEST_CASE_FIXTURE(Fixture,
 
 TEST_CASE_FIXTURE(Fixture, "a read-only file is refused") {
   fs::permissions(project.root() / "c.cpp", fs::perms(0444));
-  CHECK(journal.write(entry).at(0).code == RefusalCode::ReadOnly);
+  CHECK(writeAsOrdinaryUser() == "read-only");
   CHECK(project.snapshot() == before);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a file that the user may write, but does not own, keeps its owner") {
+  const Path file = project.root() / "a.h";
+  CHECK(writeAsOrdinaryUser().empty());
+  CHECK(project.snapshot() == after());
+  struct stat status = {};
+  REQUIRE(stat(file.c_str(), &status) == 0);
+  CHECK(status.st_uid == getuid());
 }
 
 TEST_CASE_FIXTURE(Fixture, "a disk that fails at any step changes nothing") {
