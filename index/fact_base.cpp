@@ -88,6 +88,16 @@ std::vector<Reference> FactBase::referencesTo(SymbolId id) const {
   return references;
 }
 
+std::vector<LayoutUse> FactBase::layoutUsesOf(SymbolId classId) const {
+  std::vector<LayoutUse> uses;
+  for (const SharedFacts& unit : units_) {
+    for (const LayoutUse& use : unit->layoutUses) {
+      if (use.classId == classId) uses.push_back(use);
+    }
+  }
+  return uses;
+}
+
 const FileFacts* FactBase::file(const std::string& path) const {
   const auto* readings = lookUp(files_, path);
   return readings != nullptr ? readings->front().file : nullptr;

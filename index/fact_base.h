@@ -38,6 +38,8 @@ class FactBase {
   const FunctionFacts* definitionOf(SymbolId id) const;
   std::vector<Reference> referencesTo(SymbolId id) const;
 
+  std::vector<LayoutUse> layoutUsesOf(SymbolId classId) const;
+
   /// Null if no unit read the file.
   const FileFacts* file(const std::string& path) const;
   /// The names in the file that every unit which read it left unresolved.

@@ -72,6 +72,14 @@ struct SymbolTraits {
   /// A const variable whose value is known at compile time, or an internal function that touches
   /// no variable but its own automatic ones. Which unit's copy is used then does not matter.
   bool isStateless = false;
+  bool isVolatile = false;
+  bool isInUnion = false;
+  /// A bit-field that computes unlike its declared type: `unsigned n : 4` is promoted to `int`.
+  bool promotesDifferently = false;
+  /// A field whose making, copying and destruction are known to affect nothing else.
+  bool isInert = false;
+  /// A method without parameters that is known to return: it only computes with its own fields.
+  bool alwaysReturns = false;
 };
 
 struct Symbol {
@@ -204,6 +212,8 @@ struct FunctionTraits {
   bool hasLocalStatic = false;
   bool hasIndirectCall = false;  ///< Through a pointer, or of a destructor that writes.
   bool writesMemory = false;     ///< Other than its locals, and not counting what it calls.
+  /// It may run code that it does not name: a destructor, or what a library is handed.
+  bool runsUnnamedCode = false;
 };
 
 /// One declaration of a function. Other declarations that hold code, such as a variable with its
@@ -225,6 +235,8 @@ struct FunctionFacts {
   std::vector<Span> lambdas;
   std::vector<Use> uses;
   std::vector<Call> calls;
+  /// The classes whose fields it may change without naming them, as `std::swap(a, b)` does.
+  std::vector<SymbolId> overwrites;
 };
 
 struct InheritedMember {
@@ -240,6 +252,21 @@ struct ClassFacts {
   std::vector<SymbolId> members;
   std::vector<InheritedMember> inherited;
   std::vector<SymbolId> friends;
+  std::vector<std::string> baseTypes;  ///< Canonical, with their template arguments.
+};
+
+/// Code whose result depends on which fields a class has, or on their order.
+struct LayoutUse {
+  enum class Kind : std::uint8_t {
+    Query,         ///< `sizeof(Point)`, `offsetof`, a trait, or a template that holds one.
+    Bytes,         ///< `memcpy(raw, &point, 8)`, a cast to an unrelated type, or a union.
+    ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`
+    Aggregate,     ///< `Point{1, 2}`
+  };
+  SymbolId classId = 0;
+  Kind kind = Kind::Query;
+  std::string file;
+  std::uint32_t line = 0;
 };
 
 /// What a macro comes to, with all the macros that it uses in turn.
@@ -319,6 +346,7 @@ struct UnitFacts {
   std::vector<FileFacts> files;          ///< Those that the classes and functions were read from.
   std::vector<BodyFacts> bodies;         ///< Only from a parse that asks for them.
   std::vector<VariableFacts> variables;  ///< Likewise.
+  std::vector<LayoutUse> layoutUses;     ///< Only from a thorough parse.
 };
 
 }  // namespace rehome

@@ -4,6 +4,7 @@
 
 #include "support/collections.h"
 #include "support/diff.h"
+#include "support/text.h"
 
 namespace rehome {
 
@@ -51,7 +52,9 @@ Change changeOf(const Plan& plan, const Sources& sources) {
     bool deleting = false;
     for (Edit& edit : edits) {
       // Deletions may overlap, as two may claim one blank line; an insertion survives a deletion.
-      const bool compatible = deleting && (edit.text.empty() || edit.span.empty());
+      // Two members that go into `{ }` both claim the space there.
+      const bool sharesSpace = edit.span.end == done && trim(source.slice(edit.span)).empty();
+      const bool compatible = sharesSpace || (deleting && (edit.text.empty() || edit.span.empty()));
       if (edit.span.begin < done && !compatible)
         throw CannotEdit(path, source.lineOf(edit.span.begin), "two edits overlap");
       file.after += Text::copy(path, source, {done, edit.span.begin});

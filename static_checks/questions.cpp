@@ -1,56 +1,11 @@
 #include "static_checks/questions.h"
 
 #include <functional>
-#include <set>
 
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
-namespace {
-
-bool mutates(const FunctionFacts& function, SymbolId field) {
-  return anyOf(function.uses,
-               [&](const Use& use) { return use.symbol == field && use.traits.mutates; });
-}
-
-/// Whether a file that was not parsed could change the field. Any mention counts, except `field->`,
-/// which only reads the pointer.
-bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
-  return anyOf(evidence.catalogue.filesMentioning(field.name), [&](const CatalogueFile* file) {
-    if (evidence.facts.file(file->path) != nullptr || !mayHaveAccess(*file, field, evidence) ||
-        !evidence.graph.reaches(file->path, field.file))
-      return false;
-    const SourceText& text = evidence.text(file->path);
-    return anyOf(text.tokens(), [&](const Token& token) {
-      return token == field.name && text.tokenAt(token.end()) != "->";
-    });
-  });
-}
-
-/// Whether any code outside construction and destruction could change the field.
-bool isEverChanged(const Symbol& field, const Evidence& evidence) {
-  const FactBase& facts = evidence.facts;
-  return mayChangeUnseen(field, evidence) ||
-         anyOf(facts.functions(), [&](const FunctionFacts* function) {
-           const SymbolKind kind = facts.symbol(function->symbol).kind;
-           const bool ownLifetime =
-               function->owner == field.parent &&
-               (kind == SymbolKind::Constructor || kind == SymbolKind::Destructor);
-           return mutates(*function, field.id) && !ownLifetime;
-         });
-}
-
-/// Whether a reference or pointer to the field is handed out, so that a write need not name it.
-bool isAliased(const Symbol& field, const FactBase& facts) {
-  if (field.access == Access::Public && field.type.classId == 0) return true;
-  return anyOf(facts.functions(), [&](const FunctionFacts* function) {
-    return anyOf(function->uses,
-                 [&](const Use& use) { return use.symbol == field.id && use.traits.escapes; });
-  });
-}
-
-}  // namespace
 
 bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const FactBase& facts) {
   if (member.access == Access::Public) return true;
@@ -98,40 +53,6 @@ bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Eviden
            return (token == named.name && text.tokenAt(token.end()) == "::") ||
                   (token.inDirective && token == member.name);
          });
-}
-
-bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence) {
-  const FactBase& facts = evidence.facts;
-  if (field.traits.isConst) return false;
-  // While a coroutine is suspended, any code may run.
-  bool opaque = anyOf(evidence.text(function.file).tokensIn(function.body), [](const Token& token) {
-    return token == "co_await" || token == "co_yield";
-  });
-  std::set<SymbolId> seen{function.symbol};
-  for (std::vector pending{&function}; !pending.empty();) {
-    const FunctionFacts& current = *pending.back();
-    pending.pop_back();
-    if (mutates(current, field.id)) return true;
-    opaque |= current.traits.hasIndirectCall;
-    for (const Use& use : current.uses) {
-      if (use.subject == Subject::This && use.role == Role::Dereference &&
-          use.traits.mutatesPointee)
-        opaque = true;
-      const Symbol& callee = facts.symbol(use.symbol);
-      const bool runs = callee.isFunction() || callee.kind == SymbolKind::Constructor;
-      if (callee.name == "operator=" && callee.parent == field.parent) return true;
-      if (!runs || callee.effect != Effect::Writes || !seen.insert(callee.id).second) continue;
-      const FunctionFacts* body = callee.traits.isVirtual ? nullptr : facts.definitionOf(callee.id);
-      if (body != nullptr) pending.push_back(body);
-      // While the callee locks or waits, another thread may change the field.
-      const std::string name = toLower(callee.name);
-      const bool yields =
-          hasSubstring(name, "lock") || hasSubstring(name, "wait") || name == "join";
-      opaque |= body == nullptr && (!callee.traits.isSystem || yields);
-    }
-  }
-  const bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
-  return (opaque && isEverChanged(field, evidence)) || (writes && isAliased(field, facts));
 }
 
 std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,

@@ -19,9 +19,6 @@ std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
 /// False if no code in the file may name the member, which is private.
 bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence);
 
-/// False only if nothing that the function does or calls can change the host's field.
-bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence);
-
 /// The macros whose arguments hold the offset, outermost first.
 std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,
                                           const FactBase& facts);

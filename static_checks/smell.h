@@ -13,6 +13,7 @@ struct Smell {
   std::vector<Region> sites;
   std::vector<std::string> files;  ///< The files whose facts the check needs.
   std::string name;                ///< The name of what the edit declares.
+  bool changesLayout = false;      ///< The edit concerns every unit that includes a site.
 };
 
 }  // namespace rehome

@@ -172,6 +172,7 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
     names.push_back(known->name);
   }
   sortUnique(hint.smell.files);
+  hint.smell.changesLayout = true;
   const FactBase facts = search.factsOf(hint.smell.files);
   // A class that this build does not compile has no facts to compare.
   if (anyOf(match.classes, [&](const CatalogueClass* known) {

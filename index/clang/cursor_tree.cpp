@@ -26,7 +26,9 @@ bool letsMutate(const Node& pointer) {
                                      : type.kind != CXType_Bool;
 }
 
-bool memberMutates(const Node* access) {
+bool mayMutateAt(const Node& object, int depth);
+
+bool memberMutates(const Node* access, int depth = 0) {
   if (access == nullptr || !access->is(CXCursor_MemberRefExpr)) return true;
   const CXCursor member = access->referenced();
   if (isNull(member)) return true;
@@ -36,7 +38,29 @@ bool memberMutates(const Node* access) {
   const bool partOfObject = member.kind == CXCursor_FieldDecl &&
                             clang_CXXField_isMutable(member) == 0 &&
                             canonicalTypeOf(member).kind != CXType_LValueReference;
-  return partOfObject && mayMutate(*access);
+  return partOfObject && mayMutateAt(*access, depth);
+}
+
+bool mayMutateAt(const Node& object, int depth) {
+  constexpr int kLongestPath = 64;  // As in `a.b[0].c`.
+  if (isConst(object.type())) return false;
+  if (depth > kLongestPath) return true;
+  const Node* outer = &object;
+  for (; isWrapper(outer->parent); outer = outer->parent) {
+    if (!isImplicit(*outer->parent)) continue;
+    const CXType converted = outer->parent->type();
+    if (isArray(outer->type()) && converted.kind == CXType_Pointer) {
+      const Node* user = outermostOf(*outer).parent;
+      return user->is(CXCursor_ArraySubscriptExpr) ? mayMutateAt(*user, depth + 1)
+                                                   : letsMutate(*outer);
+    }
+    if (isConst(converted) || isScalar(converted)) return false;
+  }
+  const Node* user = outer->parent;
+  if (user == nullptr || user->is(CXCursor_UnaryExpr)) return false;
+  if (user->is(CXCursor_MemberRefExpr)) return memberMutates(user, depth + 1);
+  if (user->is(CXCursor_ConditionalOperator)) return mayMutateAt(*user, depth + 1);
+  return !user->isUnary(CXUnaryOperator_AddrOf) || letsMutate(*user);
 }
 
 bool isNullLiteral(const Node& node) {
@@ -136,12 +160,13 @@ bool isImplicitConstruction(const Node& node) {
 }
 
 const Node& essenceOf(const Node& node) {
-  const Node& inner = withoutImplicit(node);
-  const bool copies = isImplicitConstruction(inner) &&
-                      (clang_CXXConstructor_isCopyConstructor(inner.referenced()) != 0 ||
-                       clang_CXXConstructor_isMoveConstructor(inner.referenced()) != 0);
-  const bool transparent = copies || inner.is(CXCursor_ParenExpr);
-  return transparent && inner.operand() != nullptr ? essenceOf(*inner.operand()) : inner;
+  for (const Node* inner = &withoutImplicit(node);; inner = &withoutImplicit(*inner->operand())) {
+    const bool copies = isImplicitConstruction(*inner) &&
+                        (clang_CXXConstructor_isCopyConstructor(inner->referenced()) != 0 ||
+                         clang_CXXConstructor_isMoveConstructor(inner->referenced()) != 0);
+    const bool transparent = copies || inner->is(CXCursor_ParenExpr);
+    if (!transparent || inner->operand() == nullptr) return *inner;
+  }
 }
 
 const Node& outermostOf(const Node& node) {
@@ -186,24 +211,7 @@ bool isOnThis(const Node& member) {
   return object->is(CXCursor_CXXThisExpr);
 }
 
-bool mayMutate(const Node& object) {
-  if (isConst(object.type())) return false;
-  const Node* outer = &object;
-  for (; isWrapper(outer->parent); outer = outer->parent) {
-    if (!isImplicit(*outer->parent)) continue;
-    const CXType converted = outer->parent->type();
-    if (isArray(outer->type()) && converted.kind == CXType_Pointer) {
-      const Node* user = outermostOf(*outer).parent;
-      return user->is(CXCursor_ArraySubscriptExpr) ? mayMutate(*user) : letsMutate(*outer);
-    }
-    if (isConst(converted) || isScalar(converted)) return false;
-  }
-  const Node* user = outer->parent;
-  if (user == nullptr || user->is(CXCursor_UnaryExpr)) return false;
-  if (user->is(CXCursor_MemberRefExpr)) return memberMutates(user);
-  if (user->is(CXCursor_ConditionalOperator)) return mayMutate(*user);
-  return !user->isUnary(CXUnaryOperator_AddrOf) || letsMutate(*user);
-}
+bool mayMutate(const Node& object) { return mayMutateAt(object, 0); }
 
 Consumption consumptionOf(const Node& name) {
   const CXType type = name.type();

@@ -1,5 +1,7 @@
 #include "index/clang/symbol_table.h"
 
+#include "index/clang/analysis/constancy.h"
+#include "index/clang/analysis/contents.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -83,6 +85,32 @@ bool isConstant(CXCursor variable) {
          });
 }
 
+bool rulesOutPlainData(CXCursor member) {
+  const bool special = member.kind == CXCursor_Destructor ||
+                       clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                       clang_CXXConstructor_isMoveConstructor(member) != 0;
+  return clang_CXXMethod_isVirtual(member) != 0 ||
+         (special && clang_CXXMethod_isDefaulted(member) == 0);
+}
+
+bool promotesDifferently(CXCursor field) {
+  const CXType type = canonicalTypeOf(field);
+  return clang_Cursor_isBitField(field) != 0 &&
+         !contains(std::initializer_list<CXTypeKind>{CXType_Bool, CXType_Char_S, CXType_Char_U,
+                                                     CXType_SChar, CXType_UChar, CXType_Short,
+                                                     CXType_UShort, CXType_Int},
+                   type.kind);
+}
+
+bool isInUnion(CXCursor field) {
+  for (CXCursor scope = clang_getCursorSemanticParent(field); isClass(scope);
+       scope = clang_getCursorSemanticParent(scope)) {
+    if (kindOf(scope) == CXCursor_UnionDecl) return true;
+    if (clang_Cursor_isAnonymousRecordDecl(scope) == 0) break;
+  }
+  return false;
+}
+
 CXType heldType(CXType type, Holding& holding) {
   type = clang_getCanonicalType(type);
   switch (type.kind) {
@@ -101,24 +129,31 @@ CXType heldType(CXType type, Holding& holding) {
 }  // namespace
 
 bool isPlainData(CXCursor owner) {
-  if (clang_isPODType(canonicalTypeOf(owner)) != 0) return true;
-  return !isInSystemHeader(owner) && allOf(childrenOf(patternOf(owner)), [](CXCursor member) {
-    const bool special = member.kind == CXCursor_Destructor ||
-                         clang_CXXConstructor_isCopyConstructor(member) != 0 ||
-                         clang_CXXConstructor_isMoveConstructor(member) != 0;
-    if (clang_CXXMethod_isVirtual(member) != 0 ||
-        (special && clang_CXXMethod_isDefaulted(member) == 0))
-      return false;
-    if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) return true;
-    const CXCursor part = classOfObject(clang_getCursorType(member));
-    return isNull(part) ? canonicalTypeOf(member).kind != CXType_Unexposed : isPlainData(part);
-  });
+  // In code with errors, a class may contain itself.
+  CursorMap<bool> seen;
+  for (std::vector pending{owner}; !pending.empty();) {
+    const CXCursor next = pending.back();
+    pending.pop_back();
+    if (clang_isInvalidDeclaration(next) != 0) return false;
+    if (!seen.try_emplace(next).second || clang_isPODType(canonicalTypeOf(next)) != 0) continue;
+    if (isInSystemHeader(next)) return false;
+    for (const CXCursor member : childrenOf(patternOf(next))) {
+      if (rulesOutPlainData(member)) return false;
+      if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) continue;
+      if (canonicalTypeOf(member).kind == CXType_Unexposed) return false;
+      if (const CXCursor part = classOfObject(clang_getCursorType(member)); !isNull(part))
+        pending.push_back(part);
+    }
+  }
+  return true;
 }
 
 std::string scopeName(CXCursor scope) {
-  if (clang_isDeclaration(scope.kind) == 0) return "";
-  std::string outer = scopeName(clang_getCursorSemanticParent(scope));
-  return isTransparent(scope) ? outer : qualify(outer, nameOf(scope));
+  std::string name;
+  for (; clang_isDeclaration(scope.kind) != 0; scope = clang_getCursorSemanticParent(scope)) {
+    if (!isTransparent(scope)) name = name.empty() ? nameOf(scope) : qualify(nameOf(scope), name);
+  }
+  return name;
 }
 
 std::vector<std::string> parameterTypesOf(CXCursor function) {
@@ -177,8 +212,10 @@ void SymbolTable::fill(Symbol& symbol, CXCursor declaration) {
   if (isFunction(declaration)) {
     symbol.type = describe(clang_getCursorResultType(declaration));
     symbol.parameterTypes = parameterTypesOf(declaration);
-    if (symbol.isInstanceMember() && symbol.parameterTypes.empty())
+    if (symbol.isInstanceMember() && symbol.parameterTypes.empty()) {
       symbol.returnsField = fieldReturnedBy(declaration);
+      symbol.traits.alwaysReturns = symbol.effect != Effect::Writes && alwaysReturns(declaration);
+    }
   } else if (symbol.kind == SymbolKind::Alias) {
     symbol.type = describe(clang_getTypedefDeclUnderlyingType(declaration));
   } else if (symbol.kind == SymbolKind::Field || symbol.kind == SymbolKind::Variable) {
@@ -214,6 +251,12 @@ SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
     traits.isConst = clang_isConstQualifiedType(type) != 0;
     traits.isStateless = symbol.kind == SymbolKind::Variable && traits.isConst &&
                          !traits.isSystem && isConstant(declaration);
+  }
+  if (symbol.kind == SymbolKind::Field && !traits.isSystem) {
+    traits.isVolatile = clang_isVolatileQualifiedType(clang_getNonReferenceType(type)) != 0;
+    traits.isInUnion = isInUnion(declaration);
+    traits.promotesDifferently = promotesDifferently(declaration);
+    traits.isInert = isInert(type, effects_);
   }
   if (!traits.isSystem && symbol.access != Access::Private &&
       (isFunction(declaration) || traits.isComplete)) {

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <cstring>
 
+#include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
@@ -200,16 +201,16 @@ std::optional<TypeSpeller::Spelling> TypeSpeller::canonically(CXType type) {
 
 /// False if a part of the type is local.
 bool TypeSpeller::collectNames(CXType type, std::vector<SymbolId>& named) {
-  if (type.kind == CXType_Pointer || isReferenceType(type))
-    return collectNames(clang_getPointeeType(type), named);
-  if (isArrayType(type)) return collectNames(clang_getArrayElementType(type), named);
-  if (type.kind != CXType_Record && type.kind != CXType_Enum) return true;
-  const SymbolId id = symbols_.idOf(clang_getTypeDeclaration(type));
-  named.push_back(id);
-  bool isNameable = id != 0;
-  for (int i = 0; i < clang_Type_getNumTemplateArguments(type); ++i)
-    isNameable &= collectNames(clang_Type_getTemplateArgumentAsType(type, i), named);
-  return isNameable;
+  for (std::vector pending{type}; !pending.empty();) {
+    const CXType next = innermostTypeOf(pending.back());
+    pending.pop_back();
+    if (next.kind != CXType_Record && next.kind != CXType_Enum) continue;
+    named.push_back(symbols_.idOf(clang_getTypeDeclaration(next)));
+    if (named.back() == 0) return false;
+    for (int i = clang_Type_getNumTemplateArguments(next); i > 0; --i)
+      pending.push_back(clang_Type_getTemplateArgumentAsType(next, i - 1));
+  }
+  return true;
 }
 
 /// True if the text would mean the same outside the function.

@@ -255,7 +255,14 @@ ProposedEdit planHint(Suggestion suggestion, HintPlanner planner, const MoveOpti
   Smell& smell = suggestion.smell;
   smell.name = suggestion.name;
   ProposedEdit edit(replaceAll(suggestion.action, "`", ""), session);
-  const FactBase facts = edit.read(index.homesOf(smell.files), smell.files, smell.files);
+  std::vector<const Unit*> units = index.homesOf(smell.files);
+  for (const Region& site : smell.sites) {
+    for (const Unit* unit : index.units().including(site.file)) {
+      if (smell.changesLayout && !contains(units, index.units().homeOf(unit->file)))
+        units.push_back(index.units().homeOf(unit->file));
+    }
+  }
+  const FactBase facts = edit.read(units, smell.files, smell.files);
   const auto draft = [&] {
     PlanAttempt::Draft result{planOn(planner, smell, session.evidence(facts), index.units())};
     for (const Region& site : smell.sites) result.decisive.push_back(site.start());

@@ -35,6 +35,7 @@ class ShapeChecker {
     }
     checkHead();
     checkBody();
+    checkLayoutUses();
     checkMentions();
   }
 
@@ -118,7 +119,22 @@ class ShapeChecker {
     }
   }
 
-  /// Looks at every mention of the class. It reads tokens, as no single parse sees all the users.
+  /// Fields that are split between a base and the class get other offsets and padding. A base also
+  /// takes the first value in an aggregate's braces.
+  void checkLayoutUses() {
+    if (sharedFields() == 0) return;
+    const std::string& name = similar_.symbol->name;
+    for (const LayoutUse& use : evidence_.facts.layoutUsesOf(similar_.symbol->id)) {
+      const bool initialises =
+          use.kind == LayoutUse::Kind::Aggregate || use.kind == LayoutUse::Kind::ElidedBraces;
+      if (initialises ? !isAggregate_ : sharedFields() == fields_) continue;
+      addOnce(duplicate_.refusals, Refusal{RefusalCode::ClassShape, use.file, use.line,
+                                           initialises ? name + " is initialised as an aggregate"
+                                                       : "this depends on the layout of " + name});
+    }
+  }
+
+  /// Looks at every mention of the class in the text, which covers code that no parse has read.
   void checkMentions() {
     const std::string& name = similar_.symbol->name;
     for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {

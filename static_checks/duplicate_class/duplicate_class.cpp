@@ -230,19 +230,10 @@ std::optional<SimilarClass> similarClassAt(const Region& site, const Evidence& e
   return similar;
 }
 
-/// The facts name only a base's template, so the text must tell `Base<int>` from `Base<char>`.
-bool haveSameBases(const SimilarClass& a, const SimilarClass& b, const Evidence& evidence) {
-  const auto templateArgumentsOf = [&](const SimilarClass& similar) {
-    const SourceText& text = evidence.text(similar.symbol->file);
-    std::vector<std::string_view> words;
-    for (const WrittenBase& base : basesIn(text, rangeOf(similar.bases, text))) {
-      for (const Token& token : TokenView(text).in(base.templateArguments))
-        words.push_back(token.text);
-    }
-    return words;
-  };
-  return a.facts->ancestors == b.facts->ancestors &&
-         templateArgumentsOf(a) == templateArgumentsOf(b);
+/// The types tell `Base<int>` from `Base<char>`, and the ancestors tell apart two classes of one
+/// name in unnamed namespaces.
+bool haveSameBases(const SimilarClass& a, const SimilarClass& b) {
+  return a.facts->ancestors == b.facts->ancestors && a.facts->baseTypes == b.facts->baseTypes;
 }
 
 /// A private member becomes protected if code that stays behind still names it.
@@ -321,7 +312,7 @@ DuplicateClass checkDuplicateClass(const Smell& smell, const Evidence& evidence,
   for (const Region& site : smell.sites) {
     auto similar = similarClassAt(site, evidence);
     if (!similar) return refused(site, "this class is a template or a union");
-    if (!duplicate.classes.empty() && !haveSameBases(*similar, duplicate.model(), evidence))
+    if (!duplicate.classes.empty() && !haveSameBases(*similar, duplicate.model()))
       return refused(site, "the classes have different bases");
     const std::string scope = namespaceOf(*similar->symbol, evidence.facts);
     duplicate.scope =

@@ -5,6 +5,7 @@
 #include "index/syntax/expressions.h"
 #include "index/syntax/written_name.h"
 #include "static_checks/move/decisions/decisions.h"
+#include "static_checks/move/field_changes.h"
 #include "static_checks/move/member_names.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
@@ -50,9 +51,11 @@ bool isCalledInFull(const Use& use, const Move& move, const FactBase& facts) {
 }
 
 /// An accessor returns a copy, but a reference bound to the field itself would see later changes.
+/// And a bit-field may compute as another type than its copy.
 bool mayTellFromCopy(const Use& use, const Symbol& own, const Move& move,
                      const Evidence& evidence) {
   if (own.isFunction() || evidence.symbol(use.symbol).type.isReference()) return false;
+  if (own.traits.promotesDifferently) return true;
   const SourceText& text = evidence.text(move.found.definition->file);
   const ReferenceBinding binding = referenceBindingOf(text, rangeOf(spanOfUse(use, text), text));
   return binding == ReferenceBinding::Yes ||

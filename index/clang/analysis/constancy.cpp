@@ -1,5 +1,7 @@
 #include "index/clang/analysis/constancy.h"
 
+#include <vector>
+
 #include "index/clang/analysis/type_nature.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
@@ -50,7 +52,8 @@ bool isPlainConstructor(CXCursor constructor, Effects& effects) {
           (!isNull(definition) && isQuietPart(definition)));
 }
 
-bool isQuietWith(const Node& node, Effects& effects, Leeway leeway) {
+/// Judges the node without its operands.
+bool isQuietNode(const Node& node, Effects& effects, Leeway leeway) {
   const bool readsLocals = leeway == Leeway::ReadsLocals;
   const CXCursor named = node.referenced();
   // Before C++17, a copy that may be elided names no constructor.
@@ -78,8 +81,71 @@ bool isQuietWith(const Node& node, Effects& effects, Leeway leeway) {
     if (readsLocals && isLocal(named) && isScalar(canonicalTypeOf(named))) return true;
     if (!namesFixedValue(named)) return false;
   }
-  return allOf(node.children,
-               [&](const Node* child) { return isQuietWith(*child, effects, leeway); });
+  return true;
+}
+
+bool isQuietWith(const Node& node, Effects& effects, Leeway leeway) {
+  for (std::vector pending{&node}; !pending.empty();) {
+    const Node& next = *pending.back();
+    pending.pop_back();
+    if (!isQuietNode(next, effects, leeway)) return false;
+    append(pending, next.children);
+  }
+  return true;
+}
+
+bool isLibraryObserver(CXCursor method) {
+  return isLibraryValue(canonicalTypeOf(clang_getCursorSemanticParent(method))) &&
+         isOneOf(nameOf(method), {"size", "length", "empty", "has_value", "operator bool", "get"});
+}
+
+/// Judges the node without its operands, and a call without the function that it names.
+bool cannotFail(const Node& node) {
+  if (!node.isExpression() && clang_isStatement(node.cursor.kind) == 0) return true;
+  if (clang_isVolatileQualifiedType(node.type()) != 0) return false;
+  switch (node.cursor.kind) {
+    case CXCursor_CompoundStmt:
+    case CXCursor_ReturnStmt:
+    case CXCursor_IfStmt:
+    case CXCursor_ParenExpr:
+    case CXCursor_UnexposedExpr:
+    case CXCursor_ConditionalOperator:
+    case CXCursor_CXXThisExpr:
+    case CXCursor_IntegerLiteral:
+    case CXCursor_FloatingLiteral:
+    case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_CXXNullPtrLiteralExpr: return true;
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+    case CXCursor_CXXStaticCastExpr: return isScalar(node.type());
+    case CXCursor_CallExpr:
+      return node.referenced().kind != CXCursor_Constructor && isFunction(node.referenced());
+    case CXCursor_DeclRefExpr: return namesFixedValue(node.referenced());
+    case CXCursor_MemberRefExpr:
+      return !isReferenceType(canonicalTypeOf(node.referenced())) &&
+             (isOnThis(node) || node.operand()->type().kind != CXType_Pointer);
+    case CXCursor_UnaryOperator: return !node.isUnary(CXUnaryOperator_Deref) && !assigns(node);
+    case CXCursor_BinaryOperator: {
+      const auto kind = clang_getCursorBinaryOperatorKind(node.cursor);
+      const bool divides = kind == CXBinaryOperator_Div || kind == CXBinaryOperator_Rem;
+      return !assigns(node) &&
+             (!divides || essenceOf(*node.children.back()).is(CXCursor_IntegerLiteral) ||
+              node.type().kind == CXType_Float || node.type().kind == CXType_Double);
+    }
+    default: return false;
+  }
+}
+
+bool alwaysReturnsWithin(CXCursor method, int calls) {
+  if (isInSystemHeader(method)) return isLibraryObserver(method);
+  const CXCursor definition = clang_getCursorDefinition(method);
+  if (calls == 0 || isNull(definition) || clang_CXXMethod_isVirtual(method) != 0) return false;
+  const Tree tree(definition);
+  return allOf(tree.nodes(), [&](const Node& node) {
+    return cannotFail(node) &&
+           (!node.is(CXCursor_CallExpr) || alwaysReturnsWithin(node.referenced(), calls - 1));
+  });
 }
 
 }  // namespace
@@ -96,6 +162,11 @@ bool isQuietButForValues(const Node& node, Effects& effects) {
 
 bool isQuietButForLocals(const Node& node, Effects& effects) {
   return isQuietWith(node, effects, Leeway::ReadsLocals);
+}
+
+bool alwaysReturns(CXCursor method) {
+  constexpr int kDeepestCall = 3;
+  return alwaysReturnsWithin(method, kDeepestCall);
 }
 
 bool needsConstant(const Node& expression, const SourceText& text) {

@@ -15,6 +15,10 @@ bool isQuietButForLocals(const Node& node, Effects& effects);
 /// The same as isQuiet, but that it may call constructors which only store what they are given.
 bool isQuietButForValues(const Node& node, Effects& effects);
 
+/// True if a call is known to return, whatever state its object is in. `return low_ + size();`
+/// does; a loop, a division, a pointer that is followed or `at(0)` may not.
+bool alwaysReturns(CXCursor method);
+
 /// True in an array's bound, a template's argument, a case label and the like.
 bool needsConstant(const Node& expression, const SourceText& text);
 

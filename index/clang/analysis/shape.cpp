@@ -12,20 +12,25 @@ bool isLiteral(const Node& node) {
                  CXCursor_CXXNullPtrLiteralExpr, CXCursor_GNUNullExpr});
 }
 
-/// Looks through *, &, conversions, std::move and smart pointers.
-const Node& plainly(const Node& node) {
-  const Node& value = essenceOf(node);
+/// The operand of *, &, a conversion, std::move or a smart pointer's accessor; else null.
+const Node* wrappedBy(const Node& value) {
   if (value.isUnary(CXUnaryOperator_Deref) || value.isUnary(CXUnaryOperator_AddrOf) ||
       isImplicitConstruction(value) || value.calls("operator->")) {
-    return plainly(*value.children.front());
+    return value.children.front();
   }
   if (!value.is(CXCursor_CallExpr) || value.children.empty() ||
       !isInSystemHeader(value.referenced()))
-    return value;
+    return nullptr;
   if (value.calls("move") || value.calls("forward") || value.calls("operator*"))
-    return plainly(*value.children.back());
-  const Node* pointer = value.calls("get") ? value.children[0]->operand() : nullptr;
-  return pointer != nullptr ? plainly(*pointer) : value;
+    return value.children.back();
+  return value.calls("get") ? value.children[0]->operand() : nullptr;
+}
+
+/// Looks through all of those.
+const Node& plainly(const Node& node) {
+  const Node* value = &essenceOf(node);
+  while (const Node* inner = wrappedBy(*value)) value = &essenceOf(*inner);
+  return *value;
 }
 
 bool isOwnField(const Node& node) { return isOnThis(plainly(node)); }
@@ -39,10 +44,12 @@ bool isSimple(const Node& node) {
 
 /// A name, or a chain of fields and calls without arguments that starts at one.
 bool isPath(const Node& node) {
-  const Node& value = plainly(node);
-  const bool step = value.is(CXCursor_MemberRefExpr) ||
-                    (value.is(CXCursor_CallExpr) && value.children.size() == 1);
-  return isSimple(value) || (step && value.operand() != nullptr && isPath(*value.operand()));
+  for (const Node* value = &plainly(node); !isSimple(*value); value = &plainly(*value->operand())) {
+    const bool step = value->is(CXCursor_MemberRefExpr) ||
+                      (value->is(CXCursor_CallExpr) && value->children.size() == 1);
+    if (!step || value->operand() == nullptr) return false;
+  }
+  return true;
 }
 
 /// What is left of assert, which expands to a void conditional or, under NDEBUG, a cast to void.

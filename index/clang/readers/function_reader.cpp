@@ -1,6 +1,8 @@
 #include "index/clang/readers/function_reader.h"
 
+#include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/shape.h"
+#include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/call_reader.h"
 #include "support/collections.h"
 
@@ -34,6 +36,21 @@ bool isFoundByArguments(const Node& call, CXCursor callee) {
   });
 }
 
+/// The pointer to an object whose bytes the node lays open to writing: `this` in
+/// `memset(this, 0, n)`, `new (this) T` or `(char*)this`. Else null.
+const Node* objectExposedBy(const Node& node) {
+  if (!node.isExpression() || node.children.empty() || node.type().kind != CXType_Pointer)
+    return nullptr;
+  const CXType bytes = clang_getPointeeType(node.type());
+  const Node& operand = *node.children.back();
+  const bool isCast =
+      isKind(node.cursor, {CXCursor_UnexposedExpr, CXCursor_CStyleCastExpr,
+                           CXCursor_CXXStaticCastExpr, CXCursor_CXXReinterpretCastExpr});
+  if (!isCast || !isScalar(bytes) || clang_isConstQualifiedType(bytes) != 0) return nullptr;
+  const Node& object = essenceOf(operand);
+  return object.type().kind == CXType_Pointer ? &object : nullptr;
+}
+
 class FunctionReader {
  public:
   FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
@@ -51,6 +68,7 @@ class FunctionReader {
     for (const Node& node : tree_.nodes()) visit(node);
     for (Use& use : facts_.uses) use.traits.isConditional |= use.name.begin >= firstExit_;
     sortUnique(facts_.locals);
+    sortUnique(facts_.overwrites);
     return std::move(facts_);
   }
 
@@ -96,6 +114,7 @@ class FunctionReader {
       facts_.traits.hasIndirectCall |=
           symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node);
     }
+    readUnnamedEffects(node);
     if (isReference(node)) {
       readReference(node, node.referenced());
     } else if (kind == CXCursor_OverloadedDeclRef) {
@@ -115,6 +134,57 @@ class FunctionReader {
     } else if (isKind(node.cursor,
                       {CXCursor_ReturnStmt, CXCursor_CXXThrowExpr, CXCursor_GotoStmt})) {
       firstExit_ = std::min(firstExit_, spanOf(node.cursor).end);
+    }
+  }
+
+  /// What the node may do that no name in the text accounts for.
+  void readUnnamedEffects(const Node& node) {
+    if (node.is(CXCursor_CallExpr)) {
+      readOpaqueCall(node);
+    } else if (node.is(CXCursor_VarDecl) && node.parent != nullptr) {
+      noteHandling(node.type());
+    } else if (node.is(CXCursor_CXXDeleteExpr) && node.operand() != nullptr) {
+      noteHandling(innermostTypeOf(node.operand()->type()));
+    } else if (node.is(CXCursor_GCCAsmStmt)) {
+      facts_.traits.runsUnnamedCode = true;
+    } else if (const Node* object = objectExposedBy(node)) {
+      noteOverwriting(clang_getPointeeType(object->type()));
+    }
+  }
+
+  /// A function of a library, or one that the compiler writes, has no facts of its own. So it is
+  /// taken to do all that it could with its operands.
+  void readOpaqueCall(const Node& call) {
+    const CXCursor callee = call.referenced();
+    if (!isInSystemHeader(callee) && clang_CXXMethod_isDefaulted(callee) == 0) return;
+    if (call.calls("operator<<") || symbols_.effects().ofNode(call, true) != Effect::Writes) return;
+    for (const Node* child : call.children) {
+      // A method's object hangs below its name.
+      const bool namesCallee = CursorEqual()(withoutImplicit(*child).referenced(), callee) &&
+                               !withoutImplicit(*child).is(CXCursor_CallExpr);
+      const Node* operand = namesCallee ? withoutImplicit(*child).operand() : child;
+      if (operand == nullptr || !operand->isExpression()) continue;
+      CXType type = operand->type();
+      // A container only stores a pointer, but an algorithm writes through it.
+      if (type.kind == CXType_Pointer && (namesCallee || callee.kind == CXCursor_FunctionDecl))
+        type = clang_getPointeeType(type);
+      noteHandling(type);
+      if (callee.kind != CXCursor_Constructor) noteOverwriting(type);
+    }
+    if (callee.kind == CXCursor_FunctionDecl) noteHandling(call.type());
+  }
+
+  void noteHandling(CXType type) {
+    facts_.traits.runsUnnamedCode =
+        facts_.traits.runsUnnamedCode || !isInert(type, symbols_.effects());
+  }
+
+  void noteOverwriting(CXType type) {
+    if (clang_isConstQualifiedType(type) != 0) return;
+    for (const CXType part : contentsOf(type)) {
+      const CXCursor owner = classOfObject(part);
+      if (!isNull(owner) && !isInSystemHeader(owner))
+        facts_.overwrites.push_back(symbols_.idOf(owner));
     }
   }
 

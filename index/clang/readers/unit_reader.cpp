@@ -3,6 +3,7 @@
 #include "index/clang/macros.h"
 #include "index/clang/readers/body_reader.h"
 #include "index/clang/readers/function_reader.h"
+#include "index/clang/readers/layout_reader.h"
 #include "index/clang/symbol_table.h"
 #include "index/syntax/directives.h"
 #include "support/collections.h"
@@ -57,6 +58,7 @@ class UnitReader {
       findBlindSpots(file);
       facts_.files.push_back(std::move(file.facts));
     }
+    if (options_.isThorough) facts_.layoutUses = readLayoutUses(unit_, symbols_);
     facts_.symbols = std::move(symbols_).sorted();
     return std::move(facts_);
   }
@@ -96,7 +98,7 @@ class UnitReader {
     CXFile included = clang_getIncludedFile(directive);
     const Position where = positionOf(directive);
     // What -include brings stands in no file.
-    if (!options_.withInclusions || included == nullptr || where.file == nullptr) return;
+    if (!options_.isThorough || included == nullptr || where.file == nullptr) return;
     const std::string_view line =
         unit_.bytesOf(where.file).substr(where.offset, spanOf(directive).size());
     const std::string name = nameOf(directive);
@@ -185,6 +187,8 @@ class UnitReader {
     for (const CXCursor member : membersOf(cursor))
       described.members.push_back(symbols_.idOf(member));
     for (const CXCursor child : childrenOf(cursor)) {
+      if (child.kind == CXCursor_CXXBaseSpecifier)
+        described.baseTypes.push_back(take(clang_getTypeSpelling(canonicalTypeOf(child))));
       if (child.kind != CXCursor_FriendDecl) continue;
       for (const CXCursor befriended : childrenOf(child)) {
         described.friends.push_back(symbols_.idOf(clang_getCursorReferenced(befriended)));
@@ -195,7 +199,14 @@ class UnitReader {
   }
 
   void addAncestors(CXCursor derived, ClassFacts& described) {
-    for (const CXCursor child : childrenOf(derived)) {
+    std::vector<CXCursor> pending;
+    const auto addMembersOf = [&](CXCursor owner) {
+      const std::vector<CXCursor> children = childrenOf(owner);
+      pending.insert(pending.end(), children.rbegin(), children.rend());
+    };
+    for (addMembersOf(derived); !pending.empty();) {
+      const CXCursor child = pending.back();
+      pending.pop_back();
       if (child.kind != CXCursor_CXXBaseSpecifier) continue;
       const CXCursor base =
           clang_getCursorDefinition(patternOf(clang_getTypeDeclaration(canonicalTypeOf(child))));
@@ -208,7 +219,7 @@ class UnitReader {
             {nameOf(member), isVirtual,
              isVirtual ? parameterTypesOf(member) : std::vector<std::string>()});
       }
-      addAncestors(base, described);
+      addMembersOf(base);
     }
   }
 

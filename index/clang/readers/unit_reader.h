@@ -10,7 +10,7 @@ namespace rehome::clang {
 struct ReadOptions {
   /// Chooses the files whose classes and functions are described.
   std::function<bool(const std::string& path)> wants;
-  bool withInclusions = false;
+  bool isThorough = false;  ///< Adds the inclusions and the uses of layouts.
   std::span<const KnownMacro> precompiledMacros;
   /// Of the wanted files, those whose functions are also read statement by statement.
   std::span<const std::string> withBodies;

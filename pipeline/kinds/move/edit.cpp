@@ -5,15 +5,35 @@
 #include "pipeline/kinds/move/labels.h"
 #include "rewrite/move/move.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
+/// The files that could overwrite a host without naming its fields. If fields move, also all that
+/// could depend on the layout of the host or the target.
+std::vector<std::string> filesHandlingObjects(const MoveRequest& request, const Index& index) {
+  const FoundMethod& method = request.methods.front();
+  if (method.host == nullptr || !method.symbol.isInstanceMember()) return {};
+  std::vector<std::string> files;
+  for (const CatalogueFile* file : index.graph().dependantsOf(*method.host->file)) {
+    if (file->mentions(lastName(method.host->name))) files.push_back(file->path);
+  }
+  if (!request.options.withFields) return files;
+  for (const CatalogueClass* known : {method.host, request.target}) {
+    for (const Unit* unit : index.units().including(known->file->path)) files.push_back(unit->file);
+  }
+  return files;
+}
+
 FactBase readThoroughly(const MoveRequest& request, ProposedEdit& edit, const Index& index) {
   auto files = filesConcerned(request, index);
   auto units = unitsConcerned(request, index);
-  for (const Unit* unit : index.homesOf(request.target->files())) {
+  std::vector<std::string> others = filesHandlingObjects(request, index);
+  append(files, others);
+  append(others, request.target->files());
+  for (const Unit* unit : index.homesOf(others)) {
     if (unit->isListed && !contains(units, unit)) units.push_back(unit);
   }
   for (const Unit* unit : units) append(files, index.units().filesOf(*unit));

@@ -59,6 +59,7 @@ class FieldCheck {
       refuse(unseen->file, unseen->span.begin, "this may be a use that no parse resolves");
     checkOtherUses();
     checkInitialisers();
+    checkNeighbours();
   }
 
  private:
@@ -82,6 +83,9 @@ class FieldCheck {
       refuse(symbol_.file, symbol_.offset, cause);
     };
     if (symbol_.type.isReference()) because("it is a reference");
+    if (symbol_.traits.isInUnion) because("it shares its storage");
+    if (!symbol_.traits.isInert)
+      because("making, copying or destroying a " + symbol_.type.spelling + " may be seen");
     const auto sharesDeclaration = [&](const FunctionFacts* other) {
       return other != field_.declaration && other->file == symbol_.file &&
              other->extent.begin == field_.declaration->extent.begin;
@@ -96,20 +100,34 @@ class FieldCheck {
       const Symbol& used = facts_.symbol(use.symbol);
       const bool isPart =
           use.name.end <= symbol_.offset && symbol_.type.holding != Holding::Pointer;
-      if (isPart && runsCode(used)) because("making or destroying a " + used.name + " may be seen");
       if (!isPart && !namesConstant(use, facts_) && !move_.carries(used))
         because("its initialiser is no constant");
     }
   }
 
-  bool runsCode(const Symbol& type) const {
-    if (type.kind == SymbolKind::Alias) return runsCode(facts_.symbol(type.type.classId));
-    if (type.kind != SymbolKind::Class || type.traits.isSystem) return false;
-    const ClassFacts* known = facts_.classFacts(type.id);
-    return !type.traits.isPlainData || known == nullptr || anyOf(known->members, [&](SymbolId id) {
-      return facts_.symbol(id).kind == SymbolKind::Constructor &&
-             facts_.symbol(id).effect == Effect::Writes;
-    });
+  /// The field will begin and end its life with the target. A field that is declared between the
+  /// two can tell, if its constructor or destructor has a way back to the host.
+  void checkNeighbours() {
+    const Symbol& host = *move_.asked.host;
+    const auto handsOutHost = [&](const FunctionFacts* code) {
+      return code->owner == host.id && anyOf(code->uses, [&](const Use& use) {
+               const bool isCaptured = use.isOnThis() && isInLambda(*code, use.name.begin);
+               return isCaptured ||
+                      (use.subject == Subject::This && use.role != Role::MemberAccess);
+             });
+    };
+    const auto takesAddress = [](const Reference& one) { return one.use->traits.escapes; };
+    if (!anyOf(facts_.functions(), handsOutHost) &&
+        !anyOf(facts_.referencesTo(symbol_.id), takesAddress))
+      return;
+    const Offset target = field_.targetField->offset;
+    for (const SymbolId id : facts_.classFacts(host.id)->members) {
+      const Symbol& other = facts_.symbol(id);
+      if (other.kind == SymbolKind::Field && !other.traits.isInert &&
+          symbol_.offset < other.offset && other.offset < target)
+        refuse(other.file, other.offset,
+               other.name + " may use it while " + field_.targetField->name + " does not exist");
+    }
   }
 
   void checkOtherUses() {

@@ -1,5 +1,6 @@
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/equivalents.h"
+#include "static_checks/move/field_changes.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"

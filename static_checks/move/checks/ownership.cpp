@@ -125,10 +125,7 @@ class OwnershipCheck {
     if (const auto unseen = unseenUseOf(targetField_, targetField_.name, {}, evidence_))
       refuse(unseen->file, unseen->span, "this may be a use that no parse resolves");
     for (const FunctionFacts* code : facts_.functions()) {
-      const auto takesTarget = [&](const Parameter& one) { return one.type.classId == target_.id; };
-      if (isCopiedOut && code->owner == host_.id &&
-          facts_.symbol(code->symbol).kind == SymbolKind::Constructor &&
-          anyOf(code->parameters, takesTarget))
+      if (isCopiedOut && mayInitialiseFromTarget(*code))
         refuse(code->file, code->line, "it may start as a copy of another host's");
       for (const Use& use : code->uses) {
         if (code->owner != target_.id || use.subject != Subject::This ||
@@ -141,18 +138,36 @@ class OwnershipCheck {
     }
   }
 
+  /// True for a constructor of the host, or the field's own initialiser, that has an existing
+  /// target at hand.
+  bool mayInitialiseFromTarget(const FunctionFacts& code) const {
+    const bool constructs =
+        code.owner == host_.id && facts_.symbol(code.symbol).kind == SymbolKind::Constructor;
+    if (!constructs && code.symbol != targetField_.id) return false;
+    const auto takesTarget = [&](const Parameter& one) { return one.type.classId == target_.id; };
+    const auto givesTarget = [&](const Use& use) {
+      const Symbol& used = facts_.symbol(use.symbol);
+      const bool isOwn = used.id == targetField_.id && use.receiver != Receiver::Object;
+      return !isOwn && !code.body.contains(use.name) && used.kind != SymbolKind::Alias &&
+             used.type.classId == target_.id;
+    };
+    return anyOf(code.parameters, takesTarget) || anyOf(code.uses, givesTarget);
+  }
+
   /// A hand-written copy would miss the moved field, and a defaulted comparison would gain or lose
   /// it.
   void checkCopying(const Symbol& owner) {
     for (const SymbolId id : facts_.classFacts(owner.id)->members) {
       const Symbol& member = facts_.symbol(id);
-      const std::string_view given = member.isFunction() || member.kind == SymbolKind::Constructor
-                                         ? givenBodyOf(id, evidence_)
-                                         : "";
-      if (copiesOrMoves(member, owner) && given.empty())
+      if (copiesOrMoves(member, owner) && givenBodyOf(id, evidence_).empty())
         refuse(member, owner.name + " copies its fields by hand");
-      if (isOneOf(member.name, {"operator==", "operator<=>"}) && given == "default")
-        refuse(member, owner.name + " compares all of its fields");
+    }
+    for (const FunctionFacts* code : facts_.functions()) {
+      const Symbol& function = facts_.symbol(code->symbol);
+      if (isOneOf(function.name, {"operator==", "operator<=>"}) && !code->parameters.empty() &&
+          code->parameters.front().type.classId == owner.id &&
+          givenBodyOf(function.id, evidence_) == "default")
+        refuse(function, owner.name + " compares all of its fields");
     }
   }
 
@@ -165,15 +180,25 @@ class OwnershipCheck {
     if (isAggregate)
       refuse(host_, host_.name + " is an aggregate, whose fields are set by their order");
     for (const Symbol* owner : {&host_, &target_}) {
-      for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(owner->name)) {
-        const SourceText& text = evidence_.text(file->path);
-        for (const TokenRange query : layoutQueriesIn(text)) {
-          const auto inside = TokenView(text).in(query);
-          if (contains(inside, owner->name) || contains(inside, targetField_.name) ||
-              (contains(inside, "this") && isOwnFile(*owner, *file)))
-            refuse(file->path, text[query.begin].span(),
-                   "this depends on the layout of " + owner->name);
-        }
+      for (const LayoutUse& use : facts_.layoutUsesOf(owner->id)) {
+        // The field goes last and has an initialiser, so `Point{1, 2}` keeps its meaning.
+        if (use.kind != LayoutUse::Kind::Aggregate)
+          refuse(use.file, use.line, "this depends on the layout of " + owner->name);
+      }
+      checkUnparsedQueries(*owner);
+    }
+  }
+
+  /// An inactive branch, or a file that is not built, leaves no facts.
+  void checkUnparsedQueries(const Symbol& owner) {
+    for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(owner.name)) {
+      const SourceText& text = evidence_.text(file->path);
+      for (const TokenRange query : layoutQueriesIn(text)) {
+        const auto inside = TokenView(text).in(query);
+        if (contains(inside, owner.name) || contains(inside, targetField_.name) ||
+            (contains(inside, "this") && isOwnFile(owner, *file)))
+          refuse(file->path, text[query.begin].span(),
+                 "this depends on the layout of " + owner.name);
       }
     }
   }

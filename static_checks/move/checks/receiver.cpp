@@ -3,6 +3,7 @@
 #include "index/syntax/expressions.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/receiver.h"
+#include "static_checks/move/field_changes.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"

@@ -1,5 +1,6 @@
 #include "index/syntax/expressions.h"
 #include "static_checks/move/decisions/decisions.h"
+#include "static_checks/move/field_changes.h"
 #include "static_checks/move/member_names.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"
@@ -78,15 +79,16 @@ class HostAccess {
     return !canAccess(facts_.symbol(use.symbol), move_.asked.target->id, use.objectClass, facts_);
   }
 
-  /// True if each use has text of its own, which an edit can replace.
-  bool areSpelledOut(const Uses& uses) const {
-    return allOf(uses, [&](const Use* use) {
+  /// True if each use has text of its own, and would mean the same with a getter or a parameter of
+  /// the member's type in its place.
+  bool canBeReplaced(const Symbol& member, const Uses& uses) const {
+    return !member.traits.promotesDifferently && allOf(uses, [&](const Use* use) {
       return !use->traits.inMacroBody && !use->traits.isImplicit && !asksForDeclaredType(*use);
     });
   }
 
   void decideReach(const Symbol& member, const Uses& uses) {
-    const bool mutated = anyOf(uses, [](const Use* use) { return use->traits.mutates; });
+    const bool mutated = isMutatedBy(uses);
     const bool ownMember = member.parent == move_.asked.host->id;
     const bool inherited = facts_.isSameOrDerived(move_.asked.host->id, member.parent) &&
                            member.access == Access::Protected && allOf(uses, [&](const Use* use) {
@@ -96,7 +98,7 @@ class HostAccess {
     const auto add = [&](Reach how, std::string name = "") {
       move_.decided.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
     };
-    const bool inText = areSpelledOut(uses);
+    const bool inText = canBeReplaced(member, uses);
     if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
       return add(Reach::Getter, getter->name);
     if (widening_ == Widening::Friend && (ownMember || inherited)) return add(Reach::Friendship);
@@ -152,40 +154,59 @@ class HostAccess {
     return nullptr;
   }
 
-  /// Whether the caller can read the member for the body, with the same result.
+  /// Whether the caller can read the member for the body. It does so once, before the call, and
+  /// even if the body would not have, so that must be known to make no difference.
   bool canPass(const Symbol& member, const Uses& uses) const {
-    const FunctionFacts& body = *move_.found.definition;
-    const bool isGetter = member.isFunction();
-    const bool isCopied = isGetter ? !member.type.isReference() : member.type.isScalar;
-    const auto isPlainRead = [&](const Use* use) {
-      return use->isOnThis() && !isInLambda(body, use->name.begin) &&
-             use->traits.isCalled == isGetter && ((isGetter && isCopied) || !use->traits.mutates) &&
-             (isGetter || !isCopied || use->traits.isValueRead);
+    const auto isOwnUse = [&](const Use* use) {
+      return use->isOnThis() && !isInLambda(*move_.found.definition, use->name.begin) &&
+             use->traits.isCalled == member.isFunction();
     };
-    if (!mayPass_ || !member.isInstanceMember() || !areSpelledOut(uses) ||
-        !allOf(uses, isPlainRead) ||
-        member.type.spelling.find_first_of("[(") != std::string::npos ||
-        hasSubstring(member.type.spelling, "volatile"))
+    if (!mayPass_ || !member.isInstanceMember() || !canBeReplaced(member, uses) ||
+        !allOf(uses, isOwnUse) || member.type.spelling.find_first_of("[(") != std::string::npos)
       return false;
-    // An object is passed by reference, so only a scalar's copy can go stale during the call.
-    if (!isGetter) return !isCopied || !mayChangeDuring(member, body, evidence_);
-    if (member.traits.isVirtual || member.traits.isTemplate || member.isOperator() ||
-        !member.parameterTypes.empty() || (isCopied && !member.type.isScalar) ||
-        member.type.spelling == "void")
+    return member.isFunction() ? canPassResult(member, uses) : canPassField(member, uses);
+  }
+
+  /// A scalar is copied. An object is passed by reference, so the body sees its changes.
+  bool canPassField(const Symbol& field, const Uses& uses) const {
+    if (field.traits.isVolatile || isMutatedBy(uses)) return false;
+    if (!field.type.isScalar) return true;
+    return allOf(uses, [](const Use* use) { return use->traits.isValueRead; }) &&
+           canCopyEarly(field, uses);
+  }
+
+  bool canPassResult(const Symbol& getter, const Uses& uses) const {
+    if (getter.traits.isVirtual || getter.traits.isTemplate || getter.isOperator() ||
+        !getter.parameterTypes.empty())
       return false;
-    const SourceText& text = evidence_.text(body.file);
-    if (isCopied && anyOf(uses, [&](const Use* use) {
-          return referenceBindingOf(text, rangeOf(spanOfUse(*use, text), text)) ==
-                 ReferenceBinding::Yes;
-        }))
+    const Symbol& field = facts_.symbol(getter.returnsField);
+    if (getter.type.isReference())
+      return field.id != 0 && !field.traits.isVolatile && !isMutatedBy(uses);
+    const SourceText& text = evidence_.text(move_.found.definition->file);
+    const auto isBound = [&](const Use* use) {
+      return referenceBindingOf(text, rangeOf(spanOfUse(*use, text), text)) ==
+             ReferenceBinding::Yes;
+    };
+    if (!getter.type.isScalar || getter.type.spelling == "void" || anyOf(uses, isBound))
       return false;
-    if (member.returnsField != 0)
-      return !isCopied || !mayChangeDuring(facts_.symbol(member.returnsField), body, evidence_);
-    // Any other getter would run before the call and only once. So it must be pure, and the body
-    // must call it unconditionally.
-    return isCopied && member.effect != Effect::Writes &&
-           move_.asked.method->effect != Effect::Writes &&
-           anyOf(uses, [](const Use* use) { return !use->traits.isConditional; });
+    if (field.id != 0) return canCopyEarly(field, uses);
+    return getter.traits.alwaysReturns && move_.asked.method->effect != Effect::Writes &&
+           isAlwaysReached(uses);
+  }
+
+  /// In `known_ ? value_ : 0`, the body may be avoiding a field that has no value yet.
+  bool canCopyEarly(const Symbol& field, const Uses& uses) const {
+    const bool hasValue =
+        isAlwaysReached(uses) || (!field.traits.isInUnion && isAlwaysInitialised(field, evidence_));
+    return hasValue && !mayChangeDuring(field, *move_.found.definition, evidence_);
+  }
+
+  static bool isMutatedBy(const Uses& uses) {
+    return anyOf(uses, [](const Use* use) { return use->traits.mutates; });
+  }
+
+  static bool isAlwaysReached(const Uses& uses) {
+    return anyOf(uses, [](const Use* use) { return !use->traits.isConditional; });
   }
 
   bool callersCanSupply(const Symbol& member) const {

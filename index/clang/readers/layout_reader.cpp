@@ -1,0 +1,303 @@
+#include "index/clang/readers/layout_reader.h"
+
+#include <algorithm>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "index/clang/analysis/contents.h"
+#include "index/clang/analysis/type_nature.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome::clang {
+namespace {
+
+using Types = std::vector<CXType>;
+
+bool isOfStandardLibrary(CXCursor declaration) {
+  if (!isInSystemHeader(declaration)) return false;
+  const std::string scope = scopeName(clang_getCursorSemanticParent(declaration)) + "::";
+  return scope.starts_with("std::") || scope.starts_with("__");
+}
+
+/// The standard's containers and algorithms work alike for any layout. Its traits do not, except
+/// those that ask which type it is.
+bool standardTemplateSeesLayout(std::string name) {
+  static const auto identities = split(
+      "is_same is_base_of is_class is_enum is_union is_void is_const is_volatile is_pointer "
+      "is_array is_reference is_lvalue_reference is_rvalue_reference is_function is_integral "
+      "is_floating_point is_arithmetic is_scalar is_signed is_unsigned is_polymorphic is_sorted",
+      " ");
+  if (name.ends_with("_v")) name.resize(name.size() - 2);
+  if (name.starts_with("is_") || name.starts_with("has_")) return !contains(identities, name);
+  return isOneOf(name, {"alignment_of", "aligned_union", "aligned_union_t", "bit_cast", "as_bytes",
+                        "as_writable_bytes", "atomic", "atomic_ref", "copyable", "movable",
+                        "copy_constructible", "semiregular", "regular"});
+}
+
+/// In `sizeof rows / sizeof rows[0]` the size of an element cancels out.
+bool countsElements(const Node& size) {
+  const Node* division = outermostOf(size).parent;
+  if (division == nullptr ||
+      clang_getCursorBinaryOperatorKind(division->cursor) != CXBinaryOperator_Div)
+    return false;
+  const auto measuredBy = [](const Node* side) {
+    const Node& query = essenceOf(*side);
+    return query.is(CXCursor_UnaryExpr) && !query.children.empty()
+               ? bareTypeOf(query.children.back()->type())
+               : CXType{};
+  };
+  const CXType array = measuredBy(division->children.front());
+  return isArrayType(array) && clang_equalTypes(bareTypeOf(clang_getArrayElementType(array)),
+                                                measuredBy(division->children.back())) != 0;
+}
+
+/// `sizeof`, `alignof`, `noexcept`, `offsetof` or a built-in trait such as `__is_pod`. libclang
+/// exposes the last two only as expressions without an operand.
+bool isLayoutQuery(const Node& node) {
+  if (node.is(CXCursor_UnaryExpr)) return !countsElements(node);
+  if (node.is(CXCursor_BuiltinBitCastExpr)) return true;
+  const CXTypeKind result = node.type().kind;
+  return node.is(CXCursor_UnexposedExpr) && (result == CXType_Bool || result == CXType_ULong) &&
+         (node.children.empty() || !node.children.front()->isExpression());
+}
+
+/// The template or concept that the node names, or the null cursor.
+CXCursor templateNamedBy(const Node& node) {
+  if (node.is(CXCursor_TemplateRef)) return node.referenced();
+  if (node.is(CXCursor_OverloadedDeclRef)) return clang_getOverloadedDecl(node.cursor, 0);
+  if (!node.is(CXCursor_DeclRefExpr)) return clang_getNullCursor();
+  // An instance of a variable template is told from other variables by the arguments in its USR.
+  const CXCursor named = node.referenced();
+  const bool isVariable = isKind(named, {CXCursor_VarDecl, CXCursor_UnexposedDecl});
+  return isVariable && !isLocal(named) && hasSubstring(usrOf(named), nameOf(named) + ">")
+             ? named
+             : clang_getNullCursor();
+}
+
+class LayoutReader {
+ public:
+  LayoutReader(TranslationUnit& unit, SymbolTable& symbols) : unit_(unit), symbols_(symbols) {}
+
+  std::vector<LayoutUse> read() && {
+    for (const CXCursor cursor : unit_.topLevel()) {
+      if (clang_isDeclaration(cursor.kind) != 0 && !isInSystemHeader(cursor))
+        pending_.push_back({cursor, {}});
+    }
+    while (!pending_.empty()) {
+      current_ = std::move(pending_.back());
+      pending_.pop_back();
+      const Tree tree(current_.declaration);
+      for (const Node& node : tree.nodes()) visit(node);
+    }
+    return std::move(uses_);
+  }
+
+ private:
+  struct Code {
+    CXCursor declaration{};
+    /// What an instantiation's template parameters may stand for. libclang shows no operand for
+    /// `sizeof(T)` there, so it counts for all of them.
+    Types arguments;
+  };
+
+  void visit(const Node& node) {
+    if (isLayoutQuery(node)) {
+      if (node.operand() == nullptr) addArguments(node);
+      if (node.is(CXCursor_BuiltinBitCastExpr)) add(node, node.type(), LayoutUse::Kind::Bytes);
+      for (const Node* child : node.children) add(node, child->type(), LayoutUse::Kind::Query);
+    } else if (const CXCursor named = templateNamedBy(node); !isNull(named)) {
+      if (seesLayout(named)) readTemplateUse(node.is(CXCursor_DeclRefExpr) ? node : *node.parent);
+    } else if (isKind(node.cursor, {CXCursor_InitListExpr, CXCursor_CXXParenListInitExpr})) {
+      readList(node);
+    } else if (node.is(CXCursor_UnionDecl)) {
+      add(node, node.type(), LayoutUse::Kind::Bytes);
+    } else if (isKind(node.cursor,
+                      {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_CallExpr})) {
+      readCallee(node);
+    } else if (isKind(node.cursor,
+                      {CXCursor_UnexposedExpr, CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr,
+                       CXCursor_CXXFunctionalCastExpr, CXCursor_CXXReinterpretCastExpr})) {
+      readCast(node);
+    }
+  }
+
+  /// Whether the template, or one that it names, holds a query.
+  bool seesLayout(CXCursor root) {
+    if (const bool* known = lookUp(seesLayout_, root)) return *known;
+    CursorMap<bool> seen;
+    for (std::vector pending{root}; !pending.empty();) {
+      const CXCursor next = pending.back();
+      pending.pop_back();
+      if (!seen.try_emplace(next).second) continue;
+      if (isOfStandardLibrary(next)) {
+        if (standardTemplateSeesLayout(nameOf(next))) return seesLayout_[root] = true;
+        continue;
+      }
+      // libclang does not show what a variable template is initialised with.
+      if (isKind(next, {CXCursor_VarDecl, CXCursor_UnexposedDecl})) return seesLayout_[root] = true;
+      const CXCursor definition = clang_getCursorDefinition(next);
+      const Tree tree(isNull(definition) ? next : definition);
+      for (const Node& node : tree.nodes()) {
+        if (isLayoutQuery(node)) return seesLayout_[root] = true;
+        if (const CXCursor named = templateNamedBy(node); !isNull(named)) pending.push_back(named);
+      }
+    }
+    return seesLayout_[root] = false;
+  }
+
+  /// The template's arguments are among the children of the node that names it.
+  void readTemplateUse(const Node& user) {
+    addArguments(user);
+    for (const Node* child : user.children) {
+      if (child->is(CXCursor_TypeRef) || child->isExpression())
+        add(user, innermostTypeOf(child->type()), LayoutUse::Kind::Query);
+    }
+  }
+
+  void readCallee(const Node& node) {
+    const CXCursor callee = node.referenced();
+    if (!isFunction(callee)) return;
+    const bool isGenericLambda = isLocal(callee) && nameOf(callee) == "operator()";
+    if (CursorEqual()(patternOf(callee), callee) && !isGenericLambda) return;
+    if (!followed_.try_emplace(callee).second) return;
+    const Types arguments = argumentsOf(callee, node);
+    if (!isOfStandardLibrary(callee)) {
+      const CXCursor definition = clang_getCursorDefinition(callee);
+      if (!isNull(definition)) pending_.push_back({definition, arguments});
+    } else if (standardTemplateSeesLayout(nameOf(callee))) {
+      for (const CXType type : arguments) add(node, type, LayoutUse::Kind::Bytes);
+    } else if (anyOf(arguments, isCallableOfProject)) {
+      // As in `std::for_each(first, last, [](auto& one) {...})`, which instantiates the lambda.
+      pending_.push_back({clang_getCursorDefinition(callee), {}});
+    }
+  }
+
+  static bool isCallableOfProject(CXType type) {
+    return anyOf(contentsOf(type), [](CXType part) {
+      const CXCursor owner = classOfObject(part);
+      return !isNull(owner) && !isInSystemHeader(owner) &&
+             (isLocal(owner) || anyOf(childrenOf(owner), [](CXCursor member) {
+                return member.kind == CXCursor_FunctionTemplate && nameOf(member) == "operator()";
+              }));
+    });
+  }
+
+  /// libclang lists the template arguments of free functions only. A method's are among the types
+  /// of its class, its signature, its call and its caller.
+  Types argumentsOf(CXCursor callee, const Node& reference) const {
+    Types types;
+    for (int i = 0; i < clang_Cursor_getNumTemplateArguments(callee); ++i)
+      types.push_back(clang_Cursor_getTemplateArgumentType(callee, i));
+    const CXType signature = canonicalTypeOf(callee);
+    for (int i = 0; i < clang_getNumArgTypes(signature); ++i)
+      types.push_back(clang_getArgType(signature, i));
+    if (callee.kind != CXCursor_FunctionDecl) {
+      types.push_back(canonicalTypeOf(clang_getCursorSemanticParent(callee)));
+      const Node* name = reference.is(CXCursor_CallExpr) ? reference.operand() : nullptr;
+      for (const Node* child : (name != nullptr ? withoutImplicit(*name) : reference).children) {
+        if (child->is(CXCursor_TypeRef)) types.push_back(child->type());
+      }
+      append(types, current_.arguments);
+    }
+    Types distinct;
+    for (const CXType type : types) {
+      const CXType object = innermostTypeOf(type);
+      const auto isSame = [&](CXType known) { return clang_equalTypes(known, object) != 0; };
+      if (object.kind == CXType_Record && !anyOf(distinct, isSame)) distinct.push_back(object);
+    }
+    return distinct;
+  }
+
+  /// A pointer or reference that is converted to an unrelated type, such as `void*` or `char*`.
+  void readCast(const Node& cast) {
+    if (cast.children.empty() || !cast.children.back()->isExpression()) return;
+    const Node& operand = *cast.children.back();
+    const bool reinterprets = cast.is(CXCursor_CXXReinterpretCastExpr);
+    const bool isPointers =
+        cast.type().kind == CXType_Pointer && operand.type().kind == CXType_Pointer;
+    if (!isPointers && !reinterprets && !cast.is(CXCursor_CStyleCastExpr)) return;
+    if (cast.type().kind == CXType_Void) return;
+    const auto objectOf = [&](const Node& node) {
+      return bareTypeOf(isPointers ? clang_getPointeeType(node.type()) : node.type());
+    };
+    const CXType from = objectOf(operand);
+    const CXType to = objectOf(cast);
+    const bool isWithinHierarchy =
+        !reinterprets && from.kind == CXType_Record && to.kind == CXType_Record &&
+        (!cast.is(CXCursor_CStyleCastExpr) || holds(from, to) || holds(to, from));
+    if (isWithinHierarchy || clang_equalTypes(from, to) != 0) return;
+    add(cast, from, LayoutUse::Kind::Bytes);
+    add(cast, to, LayoutUse::Kind::Bytes);
+    // `memset(&first_, 0, 8)` may run on into the next field.
+    const Node& address = essenceOf(operand);
+    if (!address.isUnary(CXUnaryOperator_AddrOf)) return;
+    const CXCursor field = essenceOf(*address.operand()).referenced();
+    if (field.kind == CXCursor_FieldDecl)
+      addClass(cast, clang_getCursorSemanticParent(field), LayoutUse::Kind::Bytes);
+  }
+
+  static bool holds(CXType whole, CXType part) {
+    return anyOf(contentsOf(whole), [&](CXType one) { return clang_equalTypes(one, part) != 0; });
+  }
+
+  void readList(const Node& list) {
+    const CXType type = list.type();
+    if (list.children.empty() || (type.kind != CXType_Record && !isArrayType(type))) return;
+    if (!isArrayType(type)) addClass(list, classOfObject(type), LayoutUse::Kind::Aggregate);
+    const Types parts = isArrayType(type) ? Types(list.children.size(), type) : subobjectsOf(type);
+    for (std::size_t i = 0; i < std::min(parts.size(), list.children.size()); ++i) {
+      const Node& value = *list.children[i];
+      const CXCursor expected = classOfObject(parts[i]);
+      const bool isDesignated = value.type().kind == CXType_Void;
+      if (isDesignated || essenceOf(value).is(CXCursor_InitListExpr)) continue;
+      const CXCursor given = classOfObject(value.type());
+      const bool isWhole = isNull(expected) ? !isArrayType(parts[i]) || isArrayType(value.type())
+                                            : CursorEqual()(expected, given);
+      if (isWhole) continue;
+      // Once braces are left out, the values that follow cannot be matched with their parts.
+      for (const CXType later : std::span(parts).subspan(i))
+        add(list, later, LayoutUse::Kind::ElidedBraces);
+      return;
+    }
+  }
+
+  void addArguments(const Node& place) {
+    for (const CXType type : current_.arguments) add(place, type, LayoutUse::Kind::Query);
+  }
+
+  void add(const Node& place, CXType type, LayoutUse::Kind kind) {
+    for (const CXType part : contentsOf(bareTypeOf(type)))
+      addClass(place, classOfObject(part), kind);
+  }
+
+  /// Keeps the first use of each kind.
+  void addClass(const Node& place, CXCursor owner, LayoutUse::Kind kind) {
+    if (isNull(owner) || isInSystemHeader(owner)) return;
+    // The standard library's own code is read only to reach the project's lambdas.
+    if (isInSystemHeader(place.cursor) && isOfStandardLibrary(current_.declaration)) return;
+    const SymbolId id = symbols_.idOf(owner);
+    if (id == 0 || !recorded_.emplace(id, kind).second) return;
+    const Position where = positionOf(place.cursor);
+    uses_.push_back({id, kind, unit_.pathOf(where.file), where.line});
+  }
+
+  TranslationUnit& unit_;
+  SymbolTable& symbols_;
+  Code current_;
+  std::vector<Code> pending_;
+  CursorMap<bool> followed_;
+  CursorMap<bool> seesLayout_;
+  std::set<std::pair<SymbolId, LayoutUse::Kind>> recorded_;
+  std::vector<LayoutUse> uses_;
+};
+
+}  // namespace
+
+std::vector<LayoutUse> readLayoutUses(TranslationUnit& unit, SymbolTable& symbols) {
+  return LayoutReader(unit, symbols).read();
+}
+
+}  // namespace rehome::clang
