@@ -1,6 +1,4 @@
 // What a new base class would disturb: construction, layout, aggregates and linking.
-#include <fmt/core.h>
-
 #include <set>
 #include <utility>
 
@@ -163,7 +161,7 @@ class ShapeChecker {
     if (sharedFields() == 0) return;
     const std::string_view applied = wordAppliedTo(text, index);
     if (sharedFields() < fields_ && asksForLayout(applied))
-      refuse(place, fmt::format("{} depends on the layout of {}", applied, name));
+      refuse(place, "this depends on the layout of " + name);
     if (isAggregate_ && isBraceInitialisedAt(text, index))
       refuse(place, name + " is initialised as an aggregate");
   }

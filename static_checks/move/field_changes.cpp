@@ -102,7 +102,7 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const E
         continue;
       }
       const FunctionFacts* body = facts.definitionOf(callee.id);
-      if (body != nullptr) pending.push_back(body);
+      append(pending, facts.declarationsOf(callee.id));  // With their default arguments.
       if (callee.effect != Effect::Writes) continue;
       if (body == nullptr && takesMutableReferenceTo(callee, facts.symbol(field.parent)))
         return true;

@@ -36,6 +36,13 @@ bool isFoundByArguments(const Node& call, CXCursor callee) {
   });
 }
 
+/// True for a callee whose facts do not say what it does to which class: a library's function, one
+/// that the compiler writes, a template, a generic lambda, or one that is not resolved yet.
+bool isOpaque(CXCursor callee) {
+  return clang_isDeclaration(callee.kind) == 0 || isInSystemHeader(callee) ||
+         clang_CXXMethod_isDefaulted(callee) != 0 || !CursorEqual()(patternOf(callee), callee);
+}
+
 /// The pointer to an object whose bytes the node lays open to writing: `this` in
 /// `memset(this, 0, n)`, `new (this) T` or `(char*)this`. Else null.
 const Node* objectExposedBy(const Node& node) {
@@ -47,8 +54,7 @@ const Node* objectExposedBy(const Node& node) {
       isKind(node.cursor, {CXCursor_UnexposedExpr, CXCursor_CStyleCastExpr,
                            CXCursor_CXXStaticCastExpr, CXCursor_CXXReinterpretCastExpr});
   if (!isCast || !isScalar(bytes) || clang_isConstQualifiedType(bytes) != 0) return nullptr;
-  const Node& object = essenceOf(operand);
-  return object.type().kind == CXType_Pointer ? &object : nullptr;
+  return operand.type().kind == CXType_Pointer ? &operand : nullptr;
 }
 
 class FunctionReader {
@@ -140,9 +146,25 @@ class FunctionReader {
   /// What the node may do that no name in the text accounts for.
   void readUnnamedEffects(const Node& node) {
     if (node.is(CXCursor_CallExpr)) {
-      readOpaqueCall(node);
-    } else if (node.is(CXCursor_VarDecl) && node.parent != nullptr) {
+      const CXCursor callee = node.referenced();
+      if (isOpaque(callee)) readOpaqueCall(node);
+      if (callee.kind == CXCursor_Constructor) {
+        if (!isInSystemHeader(callee)) noteHandling(node.type());
+      } else if (isFunction(callee)) {
+        noteHandling(clang_getCursorResultType(callee));
+      }
+    } else if (isKind(node.cursor, {CXCursor_VarDecl, CXCursor_InitListExpr})) {
       noteHandling(node.type());
+    } else if (node.is(CXCursor_UnexposedDecl) && isReferenceType(node.type())) {
+      noteOverwriting(clang_getPointeeType(node.type()));  // auto& [a, b] = object;
+    } else if (assigns(node) && node.operand()->type().kind == CXType_Record) {
+      noteOverwriting(node.operand()->type());  // In a template, no operator= is chosen yet.
+    } else if (node.is(CXCursor_CXXForRangeStmt)) {
+      facts_.traits.runsUnnamedCode |= anyOf(node.children, [&](const Node* range) {
+        const CXCursor owner = classOfObject(range->type());
+        return range->isExpression() && range != node.children.back() && !isNull(owner) &&
+               !isInSystemHeader(owner);
+      });
     } else if (node.is(CXCursor_CXXDeleteExpr) && node.operand() != nullptr) {
       noteHandling(innermostTypeOf(node.operand()->type()));
     } else if (node.is(CXCursor_GCCAsmStmt)) {
@@ -152,11 +174,11 @@ class FunctionReader {
     }
   }
 
-  /// A function of a library, or one that the compiler writes, has no facts of its own. So it is
-  /// taken to do all that it could with its operands.
+  /// It is taken to do all that it could with its operands.
   void readOpaqueCall(const Node& call) {
     const CXCursor callee = call.referenced();
-    if (!isInSystemHeader(callee) && clang_CXXMethod_isDefaulted(callee) == 0) return;
+    const bool onlyStoresPointers =
+        isInSystemHeader(callee) && callee.kind != CXCursor_FunctionDecl;
     if (call.calls("operator<<") || symbols_.effects().ofNode(call, true) != Effect::Writes) return;
     for (const Node* child : call.children) {
       // A method's object hangs below its name.
@@ -166,15 +188,15 @@ class FunctionReader {
       if (operand == nullptr || !operand->isExpression()) continue;
       CXType type = operand->type();
       // A container only stores a pointer, but an algorithm writes through it.
-      if (type.kind == CXType_Pointer && (namesCallee || callee.kind == CXCursor_FunctionDecl))
+      if (type.kind == CXType_Pointer && (namesCallee || !onlyStoresPointers))
         type = clang_getPointeeType(type);
       noteHandling(type);
       if (callee.kind != CXCursor_Constructor) noteOverwriting(type);
     }
-    if (callee.kind == CXCursor_FunctionDecl) noteHandling(call.type());
   }
 
   void noteHandling(CXType type) {
+    if (type.kind == CXType_Invalid || type.kind == CXType_FunctionProto) return;
     facts_.traits.runsUnnamedCode =
         facts_.traits.runsUnnamedCode || !isInert(type, symbols_.effects());
   }

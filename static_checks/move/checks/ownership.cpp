@@ -124,6 +124,10 @@ class OwnershipCheck {
     }
     if (const auto unseen = unseenUseOf(targetField_, targetField_.name, {}, evidence_))
       refuse(unseen->file, unseen->span, "this may be a use that no parse resolves");
+    // `return *this` is harmless unless some code could go on with `target.self() = other`.
+    const bool isEverOverwritten = anyOf(facts_.functions(), [&](const FunctionFacts* code) {
+      return contains(code->overwrites, target_.id) && !contains(code->overwrites, host_.id);
+    });
     for (const FunctionFacts* code : facts_.functions()) {
       if (isCopiedOut && mayInitialiseFromTarget(*code))
         refuse(code->file, code->line, "it may start as a copy of another host's");
@@ -132,7 +136,8 @@ class OwnershipCheck {
             use.role == Role::MemberAccess)
           continue;
         const SourceText& text = evidence_.text(code->file);
-        if (use.traits.mutatesPointee && text.tokenBefore(use.outer.begin) != "return")
+        const bool isReturned = text.tokenBefore(use.outer.begin) == "return";
+        if (use.traits.mutatesPointee && (!isReturned || isEverOverwritten))
           refuse(code->file, use.name, "it may be replaced as a whole here");
       }
     }
