@@ -130,6 +130,7 @@ struct UseTraits {
   bool isCalled = false;
   bool escapes = false;        ///< A way to change it later is handed out.
   bool isValueRead = false;    ///< Only a scalar's value is taken.
+  bool becomesInt = false;     ///< That value is an `int`, or is at once converted to one.
   bool isConditional = false;  ///< Some calls of the function may not reach it.
   bool isImplicit = false;     ///< No name stands for it, as with an operator.
   bool inMacroBody = false;

@@ -73,6 +73,8 @@ std::string templateArguments(const FunctionFacts& definition, const FunctionLay
 
 std::string accessorFor(const HiddenMember& hidden, const Move& move, const Evidence& evidence) {
   const Symbol& field = evidence.symbol(hidden.member);
+  if (field.traits.promotesDifferently)
+    return fmt::format("int {}() const {{ return {}; }}", hidden.name, field.name);
   const SourceText& style = evidence.text(field.file);
   const bool isMutable = hidden.isMutated && !field.type.isReference();
   const std::string head =

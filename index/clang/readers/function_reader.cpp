@@ -307,6 +307,7 @@ class FunctionReader {
                          !user.is(CXCursor_MemberRefExpr);
     use.traits.mutatesPointee = consumption.mutatesPointee;
     use.traits.isValueRead = consumption.isValueRead;
+    use.traits.becomesInt = consumption.isValueRead && outermostOf(node).type().kind == CXType_Int;
   }
 
   void readReceiver(const Node& member, Use& use) {

@@ -79,10 +79,9 @@ class HostAccess {
     return !canAccess(facts_.symbol(use.symbol), move_.asked.target->id, use.objectClass, facts_);
   }
 
-  /// True if each use has text of its own, and would mean the same with a getter or a parameter of
-  /// the member's type in its place.
-  bool canBeReplaced(const Symbol& member, const Uses& uses) const {
-    return !member.traits.promotesDifferently && allOf(uses, [&](const Use* use) {
+  /// True if each use has text of its own, which an edit can replace.
+  bool areSpelledOut(const Uses& uses) const {
+    return allOf(uses, [&](const Use* use) {
       return !use->traits.inMacroBody && !use->traits.isImplicit && !asksForDeclaredType(*use);
     });
   }
@@ -98,12 +97,16 @@ class HostAccess {
     const auto add = [&](Reach how, std::string name = "") {
       move_.decided.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
     };
-    const bool inText = canBeReplaced(member, uses);
+    const bool inText = areSpelledOut(uses);
+    // The new accessor of such a bit-field returns the `int` that it is promoted to.
+    const bool keepsType = !member.traits.promotesDifferently ||
+                           allOf(uses, [](const Use* use) { return use->traits.becomesInt; });
     if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
       return add(Reach::Getter, getter->name);
     if (widening_ == Widening::Friend && (ownMember || inherited)) return add(Reach::Friendship);
     if (widening_ == Widening::Public && ownMember) return add(Reach::MadePublic);
-    if (widening_ == Widening::Accessor && ownMember && member.kind == SymbolKind::Field && inText)
+    if (widening_ == Widening::Accessor && ownMember && member.kind == SymbolKind::Field &&
+        inText && keepsType)
       return add(Reach::NewAccessor, accessorName(member, facts_));
     const bool isPassable = canPass(member, uses);
     if (isPassable && callersCanSupply(member))
@@ -131,7 +134,8 @@ class HostAccess {
   /// A public method that can stand in for the field at each of these uses.
   const Symbol* getterOf(const Symbol& field, const Uses& uses) const {
     const ClassFacts* owner = facts_.classFacts(field.parent);
-    if (field.kind != SymbolKind::Field || owner == nullptr) return nullptr;
+    if (field.kind != SymbolKind::Field || field.traits.promotesDifferently || owner == nullptr)
+      return nullptr;
     for (const SymbolId id : owner->members) {
       const Symbol& getter = facts_.symbol(id);
       if (getter.access != Access::Public || getter.isOperator() ||
@@ -161,15 +165,16 @@ class HostAccess {
       return use->isOnThis() && !isInLambda(*move_.found.definition, use->name.begin) &&
              use->traits.isCalled == member.isFunction();
     };
-    if (!mayPass_ || !member.isInstanceMember() || !canBeReplaced(member, uses) ||
-        !allOf(uses, isOwnUse) || member.type.spelling.find_first_of("[(") != std::string::npos)
+    if (!mayPass_ || !member.isInstanceMember() || !areSpelledOut(uses) || !allOf(uses, isOwnUse) ||
+        member.type.spelling.find_first_of("[(") != std::string::npos)
       return false;
     return member.isFunction() ? canPassResult(member, uses) : canPassField(member, uses);
   }
 
   /// A scalar is copied. An object is passed by reference, so the body sees its changes.
   bool canPassField(const Symbol& field, const Uses& uses) const {
-    if (field.traits.isVolatile || isMutatedBy(uses)) return false;
+    if (field.traits.isVolatile || field.traits.promotesDifferently || isMutatedBy(uses))
+      return false;
     if (!field.type.isScalar) return true;
     return allOf(uses, [](const Use* use) { return use->traits.isValueRead; }) &&
            canCopyEarly(field, uses);
