@@ -1,6 +1,8 @@
 #include "index/clang/readers/function_reader.h"
 
+#include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/shape.h"
+#include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/call_reader.h"
 #include "support/collections.h"
 
@@ -34,6 +36,27 @@ bool isFoundByArguments(const Node& call, CXCursor callee) {
   });
 }
 
+/// True for a callee whose facts do not say what it does to which class: a library's function, one
+/// that the compiler writes, a template, a generic lambda, or one that is not resolved yet.
+bool isOpaque(CXCursor callee) {
+  return clang_isDeclaration(callee.kind) == 0 || isInSystemHeader(callee) ||
+         clang_CXXMethod_isDefaulted(callee) != 0 || !CursorEqual()(patternOf(callee), callee);
+}
+
+/// The pointer to an object whose bytes the node lays open to writing: `this` in
+/// `memset(this, 0, n)`, `new (this) T` or `(char*)this`. Else null.
+const Node* objectExposedBy(const Node& node) {
+  if (!node.isExpression() || node.children.empty() || node.type().kind != CXType_Pointer)
+    return nullptr;
+  const CXType bytes = clang_getPointeeType(node.type());
+  const Node& operand = *node.children.back();
+  const bool isCast =
+      isKind(node.cursor, {CXCursor_UnexposedExpr, CXCursor_CStyleCastExpr,
+                           CXCursor_CXXStaticCastExpr, CXCursor_CXXReinterpretCastExpr});
+  if (!isCast || !isScalar(bytes) || clang_isConstQualifiedType(bytes) != 0) return nullptr;
+  return operand.type().kind == CXType_Pointer ? &operand : nullptr;
+}
+
 class FunctionReader {
  public:
   FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
@@ -51,6 +74,7 @@ class FunctionReader {
     for (const Node& node : tree_.nodes()) visit(node);
     for (Use& use : facts_.uses) use.traits.isConditional |= use.name.begin >= firstExit_;
     sortUnique(facts_.locals);
+    sortUnique(facts_.overwrites);
     return std::move(facts_);
   }
 
@@ -96,6 +120,7 @@ class FunctionReader {
       facts_.traits.hasIndirectCall |=
           symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node);
     }
+    readUnnamedEffects(node);
     if (isReference(node)) {
       readReference(node, node.referenced());
     } else if (kind == CXCursor_OverloadedDeclRef) {
@@ -115,6 +140,73 @@ class FunctionReader {
     } else if (isKind(node.cursor,
                       {CXCursor_ReturnStmt, CXCursor_CXXThrowExpr, CXCursor_GotoStmt})) {
       firstExit_ = std::min(firstExit_, spanOf(node.cursor).end);
+    }
+  }
+
+  /// What the node may do that no name in the text accounts for.
+  void readUnnamedEffects(const Node& node) {
+    if (node.is(CXCursor_CallExpr)) {
+      const CXCursor callee = node.referenced();
+      if (isOpaque(callee)) readOpaqueCall(node);
+      if (callee.kind == CXCursor_Constructor) {
+        if (!isInSystemHeader(callee)) noteHandling(node.type());
+      } else if (isFunction(callee)) {
+        noteHandling(clang_getCursorResultType(callee));
+      }
+    } else if (isKind(node.cursor, {CXCursor_VarDecl, CXCursor_InitListExpr})) {
+      noteHandling(node.type());
+    } else if (node.is(CXCursor_UnexposedDecl) && isReferenceType(node.type())) {
+      noteOverwriting(clang_getPointeeType(node.type()));  // auto& [a, b] = object;
+    } else if (assigns(node) && node.operand()->type().kind == CXType_Record) {
+      noteOverwriting(node.operand()->type());  // In a template, no operator= is chosen yet.
+    } else if (node.is(CXCursor_CXXForRangeStmt)) {
+      facts_.traits.runsUnnamedCode |= anyOf(node.children, [&](const Node* range) {
+        const CXCursor owner = classOfObject(range->type());
+        return range->isExpression() && range != node.children.back() && !isNull(owner) &&
+               !isInSystemHeader(owner);
+      });
+    } else if (node.is(CXCursor_CXXDeleteExpr) && node.operand() != nullptr) {
+      noteHandling(innermostTypeOf(node.operand()->type()));
+    } else if (node.is(CXCursor_GCCAsmStmt)) {
+      facts_.traits.runsUnnamedCode = true;
+    } else if (const Node* object = objectExposedBy(node)) {
+      noteOverwriting(clang_getPointeeType(object->type()));
+    }
+  }
+
+  /// It is taken to do all that it could with its operands.
+  void readOpaqueCall(const Node& call) {
+    const CXCursor callee = call.referenced();
+    const bool onlyStoresPointers =
+        isInSystemHeader(callee) && callee.kind != CXCursor_FunctionDecl;
+    if (call.calls("operator<<") || symbols_.effects().ofNode(call, true) != Effect::Writes) return;
+    for (const Node* child : call.children) {
+      // A method's object hangs below its name.
+      const bool namesCallee = CursorEqual()(withoutImplicit(*child).referenced(), callee) &&
+                               !withoutImplicit(*child).is(CXCursor_CallExpr);
+      const Node* operand = namesCallee ? withoutImplicit(*child).operand() : child;
+      if (operand == nullptr || !operand->isExpression()) continue;
+      CXType type = operand->type();
+      // A container only stores a pointer, but an algorithm writes through it.
+      if (type.kind == CXType_Pointer && (namesCallee || !onlyStoresPointers))
+        type = clang_getPointeeType(type);
+      noteHandling(type);
+      if (callee.kind != CXCursor_Constructor) noteOverwriting(type);
+    }
+  }
+
+  void noteHandling(CXType type) {
+    if (type.kind == CXType_Invalid || type.kind == CXType_FunctionProto) return;
+    facts_.traits.runsUnnamedCode =
+        facts_.traits.runsUnnamedCode || !isInert(type, symbols_.effects());
+  }
+
+  void noteOverwriting(CXType type) {
+    if (clang_isConstQualifiedType(type) != 0) return;
+    for (const CXType part : contentsOf(type)) {
+      const CXCursor owner = classOfObject(part);
+      if (!isNull(owner) && !isInSystemHeader(owner))
+        facts_.overwrites.push_back(symbols_.idOf(owner));
     }
   }
 
@@ -215,6 +307,7 @@ class FunctionReader {
                          !user.is(CXCursor_MemberRefExpr);
     use.traits.mutatesPointee = consumption.mutatesPointee;
     use.traits.isValueRead = consumption.isValueRead;
+    use.traits.becomesInt = consumption.isValueRead && outermostOf(node).type().kind == CXType_Int;
   }
 
   void readReceiver(const Node& member, Use& use) {
