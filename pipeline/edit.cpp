@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "rewrite/edit/configurations.h"
 #include "rewrite/edit/formatting.h"
 #include "rewrite/verify/encodings.h"
 #include "support/collections.h"
@@ -115,6 +116,7 @@ void ProposedEdit::adopt(Plan plan) {
   const Index& index = session_->index();
   Change change = changeOf(plan, index.sources());
   formatEditedLines(change, index.root(), session_->reporter());
+  append(plan.notes, notesOnConfigurations(change, index));
   plan_ = std::move(plan);
   change_ = std::move(change);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -43,6 +44,9 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
   if (anyOf(evidence.facts.file(function.file)->blindSpots,
             [&](const BlindSpot& spot) { return text.tokenAt(spot.offset) == name; }))
     return taken("used in code that the parse does not resolve");
+  const auto detections =
+      function.owner != 0 ? memberDetectionsOf(name, evidence) : callDetectionsOf(name, evidence);
+  if (!detections.empty()) return taken("looked for by a template in " + detections.front().file);
   return std::nullopt;
 }
 

@@ -40,6 +40,8 @@ constexpr std::array kWordings{
             "Add its source file to the compilation database, or move it by hand."},
     Wording{RefusalCode::Signature, "signature", Severity::Manual, "the signature {}",
             "Change the signature first, or move it by hand."},
+    Wording{RefusalCode::Attribute, "attribute", Severity::Manual, "the function has {}",
+            "Make this edit by hand."},
     Wording{RefusalCode::ParseErrors, "parse-errors", Severity::Manual,
             "the code does not parse: {}",
             "Give the build's flags with -p, and build once to generate its headers."},

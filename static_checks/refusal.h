@@ -21,6 +21,7 @@ enum class RefusalCode : std::uint8_t {
   Template,
   NoDefinition,
   Signature,
+  Attribute,
   ParseErrors,
   NoRoute,
   // What becomes this

@@ -14,6 +14,8 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/heads.h"
+#include "index/syntax/macros.h"
+#include "index/syntax/quoted_names.h"
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -236,6 +238,8 @@ FileOutline outlineOf(const SourceText& text) {
   std::erase_if(names, isKeyword);
   std::sort(names.begin(), names.end());
   FileOutline outline{.identifiers = {names.begin(), names.end()},
+                      .macros = macrosDefinedBy(directives),
+                      .quotedNames = quotedNamesIn(text),
                       .includes = includesOf(directives),
                       .namespaceMacros = namespaceMacrosOf(directives),
                       .suppressed = suppressedLines(text),

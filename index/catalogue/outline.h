@@ -68,6 +68,8 @@ struct LineRange {
 
 struct FileOutline {
   std::vector<std::string> identifiers;  ///< Sorted; those of inactive code and macros too.
+  std::vector<std::string> macros;       ///< Sorted; those that it defines, in any branch.
+  std::vector<std::string> quotedNames;  ///< Sorted; `add` for the string "Cart::add(int)".
   std::vector<IncludeOutline> includes;
   std::vector<NamespaceMacro> namespaceMacros;
   std::vector<ClassOutline> classes;

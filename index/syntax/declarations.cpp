@@ -162,6 +162,22 @@ TokenRange accessLabelAt(TokenView tokens, std::size_t first) {
   return {};
 }
 
+TokenRange accessLabelAbove(TokenView tokens, std::size_t name) {
+  for (std::size_t i = name; i < tokens.size() && tokens[i] != "{"; --i) {
+    if (tokens[i] == "}") {
+      i = tokens.partner(i);
+    } else if (const TokenRange label = accessLabelAt(tokens, i);
+               !label.empty() && !tokens[i].inDirective) {
+      return label;
+    }
+  }
+  return {};
+}
+
+bool isPlainAccessLabel(TokenView tokens, TokenRange label) {
+  return isAccessSpecifier(tokens[label.begin]) && tokens[label.begin + 1] == ":";
+}
+
 bool inheritsConstructorsAt(TokenView tokens, std::size_t name) {
   return tokens[name - 1] == "::" && tokens[name - 2] == tokens[name].text &&
          tokens[name + 1] == ";";

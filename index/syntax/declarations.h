@@ -78,6 +78,12 @@ TokenRange baseListOf(TokenView tokens, std::size_t name, std::size_t open);
 std::vector<WrittenBase> basesIn(TokenView tokens, TokenRange list);
 /// `private:`, or Qt's `signals:` or `public slots:`; empty if none begins at `first`.
 TokenRange accessLabelAt(TokenView tokens, std::size_t first);
+
+/// The label of the section in which a member's name stands; empty before the class's first.
+TokenRange accessLabelAbove(TokenView tokens, std::size_t name);
+
+/// True for `private:`, and false for `private slots:` and `signals:`.
+bool isPlainAccessLabel(TokenView tokens, TokenRange label);
 /// True at the last name of `using Base::Base;`.
 bool inheritsConstructorsAt(TokenView tokens, std::size_t name);
 /// The tokens of `class Name;` or `struct Name;`; empty if the name stands in anything else.

@@ -108,6 +108,23 @@ bool isMemberDetection(TokenView tokens, std::size_t name) {
   return takesAddress || mayBeUnevaluated(tokens, name) || isAmongRequirements(tokens, name);
 }
 
+bool isCallDetection(TokenView tokens, std::size_t name) {
+  return tokens[name + 1] == "(" && !writtenNameAt(tokens, name).access &&
+         (mayBeUnevaluated(tokens, name) || isAmongRequirements(tokens, name));
+}
+
+std::string_view outermostCalleeAround(TokenView tokens, std::size_t index) {
+  std::string_view callee;
+  for (std::size_t i = index; i < tokens.size() && !isOneOf(tokens[i].text, {";", "{", "}"}); --i) {
+    if (tokens[i] == ")") {
+      i = tokens.partner(i);
+    } else if (tokens[i] == "(") {
+      callee = tokens[i - 1].text;
+    }
+  }
+  return callee;
+}
+
 ReferenceBinding referenceBindingOf(TokenView tokens, TokenRange expression) {
   std::size_t before = expression.begin - 1;
   const Token& after = tokens[expression.end];

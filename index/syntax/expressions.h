@@ -62,6 +62,12 @@ std::vector<TokenRange> layoutQueriesIn(TokenView tokens);
 /// `decltype(t.size())`, `&T::size` or `requires(T t) { t.size(); }`.
 bool isMemberDetection(TokenView tokens, std::size_t name);
 
+/// The same for a free function: `decltype(size(t))` or `requires(T t) { size(t); }`.
+bool isCallDetection(TokenView tokens, std::size_t name);
+
+/// `f` for the `x` of `f(g(x))`; empty if the token stands in no call of its statement.
+std::string_view outermostCalleeAround(TokenView tokens, std::size_t index);
+
 /// Whether the surrounding code binds a reference to an expression.
 enum class ReferenceBinding : std::uint8_t {
   No,     ///< `e + 1`, `if (e)`, `return e` or `int x = e`

@@ -22,7 +22,7 @@ class BroadVariablePlanner {
         definition_(*broad.definition),
         evidence_(draft.evidence),
         text_(evidence_.text(definition_.file)),
-        layout_(layoutOf(definition_.extent, text_)),
+        layout_(layoutOf({definition_.file, definition_.extent}, evidence_)),
         draft_(draft) {}
 
   void plan() {
@@ -30,7 +30,7 @@ class BroadVariablePlanner {
     places.push_back({definition_.file, definition_.nameOffset});
     for (const FunctionFacts* other : broad_.declarations) {
       places.push_back({other->file, other->nameOffset});
-      draft_.removals.add(other->file, layoutOf(other->extent, evidence_.text(other->file)).whole(),
+      draft_.removals.add(other->file, layoutOf({other->file, other->extent}, evidence_).whole(),
                           0);
     }
     draft_.plan.rehomed.push_back({definition_.file, definition_.extent});
@@ -70,7 +70,7 @@ class BroadVariablePlanner {
     Text comments;
     for (const FunctionFacts* part : parts) {
       const SourceText& text = evidence_.text(part->file);
-      const DeclarationLayout layout = layoutOf(part->extent, text);
+      const DeclarationLayout layout = layoutOf({part->file, part->extent}, evidence_);
       Text own = Text::copy(part->file, text, {layout.commentBegin, layout.code.begin});
       if (part != &definition_ && layout.commentEnd > layout.code.end)
         own += Text::copy(part->file, text,

@@ -125,7 +125,7 @@ class DuplicateClassPlanner {
 
   Text memberText(std::size_t index) {
     const FunctionFacts& declaration = *model_.shared[index].declaration;
-    const DeclarationLayout layout = layoutOf(declaration.extent, text_);
+    const DeclarationLayout layout = layoutOf({declaration.file, declaration.extent}, evidence_);
     provideNames(declaration, layout.code, placement_.place(), {model_.symbol->id}, draft_);
     requalifyNames(declaration, layout.code, placement_.scope(), evidence_.facts, moved_);
     draft_.plan.rehomed.push_back({declaration.file, layout.code});
@@ -199,7 +199,7 @@ class DuplicateClassPlanner {
         if (&similar != &model_)
           mergeTokens(codeOf(*kept.parts()[i]), codeOf(part), evidence_.sources, draft_.plan);
         if (&part != kept.definition) {
-          draft_.removals.add(part.file, layoutOf(part.extent, text).whole(),
+          draft_.removals.add(part.file, layoutOf({part.file, part.extent}, evidence_).whole(),
                               part.traits.isInClass ? similar.symbol->id : 0);
           continue;
         }

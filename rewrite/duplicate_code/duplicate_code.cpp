@@ -3,6 +3,7 @@
 
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/placement.h"
+#include "rewrite/edit/specifiers.h"
 #include "rewrite/edit/transplant.h"
 #include "rewrite/extract/extract.h"
 #include "rewrite/extract/extracted_text.h"
@@ -22,7 +23,8 @@ class DuplicateCodePlanner {
         origin_(model_.body().function),
         evidence_(draft.evidence),
         draft_(draft),
-        parts_(model_, model_, evidence_) {}
+        parts_(model_, model_, evidence_),
+        inherited_(origin_, evidence_) {}
 
   void plan() {
     for (const Extraction& copy : duplicate_.copies) {
@@ -33,6 +35,10 @@ class DuplicateCodePlanner {
         throw CannotEdit(copy.fragment.refusal(RefusalCode::UnlikeCopies,
                                                copy.fragment.span().begin,
                                                "only some of their functions are constexpr"));
+      if (!inherited_.compilesLike({copy.body().function, evidence_}))
+        throw CannotEdit(
+            copy.fragment.refusal(RefusalCode::UnlikeCopies, copy.fragment.span().begin,
+                                  "their functions have different attributes or pragmas"));
       if (&copy != &model_)
         mergeTokens({origin_.file, model_.fragment.span()}, {file, copy.fragment.span()},
                     evidence_.sources, draft_.plan);
@@ -46,16 +52,17 @@ class DuplicateCodePlanner {
       case FunctionHome::NewHeader:
         return define(Placement::inNewHeader(model_.options.name, origin_.file, duplicate_.scope,
                                              files_, draft_),
-                      "inline ");
+                      Linkage::Inline);
     }
   }
 
  private:
+  enum class Linkage : std::uint8_t { Plain, Static, Inline };
+
   ExtractedText::Setting settingAt(const Placement& placement) const {
     return {.file = placement.file(),
             .resultScope = placement.scope(),
             .scope = placement.scope(),
-            .specifiers = parts_.evaluation(),
             .indentation = placement.indentation()};
   }
 
@@ -73,10 +80,14 @@ class DuplicateCodePlanner {
       provideNames(origin_, one.statement, to, atHand, draft_);
   }
 
-  void define(const Placement& placement, const std::string& linkage) {
+  void define(const Placement& placement, Linkage linkage) {
     ExtractedText::Setting setting = settingAt(placement);
-    if (linkage != "inline " || (setting.specifiers.empty() && !parts_.isTemplate()))
-      setting.specifiers.insert(0, linkage);
+    checkSamePragmas(origin_, placement.place(), evidence_);
+    setting.specifiers = inherited_.ofOnlyDeclaration({.isStatic = linkage == Linkage::Static,
+                                                       .isInline = linkage == Linkage::Inline &&
+                                                                   parts_.evaluation().empty() &&
+                                                                   !parts_.isTemplate(),
+                                                       .evaluation = parts_.evaluation()});
     parts_.leaveFor(placement.scope());
     provideSignature(placement.place());
     provideStatements(placement.place(), {});
@@ -90,12 +101,12 @@ class DuplicateCodePlanner {
       wish.isExternal =
           anyOf(files_, [&](const std::string& file) { return file != origin_.file; });
       return define(Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_),
-                    "inline ");
+                    Linkage::Inline);
     }
     wish.lastUse = duplicate_.copies.back().fragment.span().begin;
     const Placement placement =
         Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_);
-    define(placement, placement.isAnonymous() ? "" : "static ");
+    define(placement, placement.isAnonymous() ? Linkage::Plain : Linkage::Static);
   }
 
   void addWithDeclaration() {
@@ -104,25 +115,28 @@ class DuplicateCodePlanner {
         {duplicate_.file, evidence_.symbol(origin_.symbol).offset}, wish, evidence_);
     ExtractedText::Setting setting = settingAt(header);
     setting.isDefinition = false;
+    setting.specifiers = inherited_.ofOnlyDeclaration({.evaluation = parts_.evaluation()});
     provideSignature(header.place());
     header.insert(setting.indentation + parts_.signature(setting, ";"), draft_);
-    define(Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_), "");
+    define(Placement::above({origin_.file, origin_.nameOffset}, wish, evidence_), Linkage::Plain);
   }
 
   void addToBase() {
     const Symbol& base = evidence_.symbol(duplicate_.base);
     const NameScope inClass = scopeAt(base.file, base.offset, base.id, evidence_);
-    const std::string storage = model_.home == Home::StaticMember ? "static " : "";
+    const std::string specifiers = inherited_.ofOnlyDeclaration(
+        {.isStatic = model_.home == Home::StaticMember, .evaluation = parts_.evaluation()});
     ExtractedText::Setting setting{.file = base.file,
                                    .resultScope = inClass,
                                    .scope = inClass,
-                                   .specifiers = storage + parts_.evaluation(),
+                                   .specifiers = specifiers,
                                    .indentation = ClassBody(base, evidence_).indentation(),
                                    .isDefinition = duplicate_.file == base.file};
     parts_.leaveFor(inClass);
     draft_.plan.inherited.push_back({origin_.file, model_.fragment.text});
     if (setting.isDefinition) {
       const Place end{base.file, evidence_.facts.classFacts(base.id)->extent.end};
+      checkSamePragmas(origin_, end, evidence_);
       provideSignature(end);
       provideStatements(end, {base.id});
       return parts_.addTo(base, parts_.definition(setting, draft_.plan), Access::Protected,
@@ -140,7 +154,9 @@ class DuplicateCodePlanner {
     const Placement placement = Placement::below(
         {duplicate_.file, last}, {.scope = namespaceOf(base, evidence_.facts), .isExternal = true},
         evidence_);
+    checkSamePragmas(origin_, placement.place(), evidence_);
     setting = settingAt(placement);
+    setting.specifiers = inherited_.ofOnlyDeclaration({.evaluation = parts_.evaluation()});
     setting.scope = scopeAt(duplicate_.file, last, base.id, evidence_);
     setting.qualifier = spell(base, placement.scope(), evidence_.facts) + "::";
     provideSignature(placement.place());
@@ -154,6 +170,7 @@ class DuplicateCodePlanner {
   const Evidence& evidence_;
   Draft& draft_;
   ExtractedText parts_;
+  InheritedSpecifiers inherited_;
   std::vector<std::string> files_;
 };
 

@@ -53,7 +53,7 @@ void ClassBody::findSections(std::size_t open) {
     const Span span = TokenView(text_).spanOf(label);
     const auto* named =
         findIf(kAccessNames, [&](std::string_view name) { return text_[i] == name; });
-    const bool isPlain = named != nullptr && text_.tokenAt(text_[i].end()) == ":";
+    const bool isPlain = isPlainAccessLabel(text_, label);
     sections_.back().content.end = span.begin;
     sections_.push_back(
         {.access = isPlain ? Access(named - kAccessNames.data()) : Access::Protected,
@@ -70,9 +70,13 @@ const ClassBody::Section& ClassBody::sectionAt(Offset offset) const {
   return found != nullptr ? *found : sections_.back();
 }
 
-std::string ClassBody::label(Access access) const {
+std::string ClassBody::labelIndentation() const {
   const Offset model = sections_.size() > 1 ? sections_[1].label.begin : owner_.offset;
-  return std::string(text_.indentationAt(model)).append(kAccessNames.at(std::size_t(access))) + ":";
+  return std::string(text_.indentationAt(model));
+}
+
+std::string ClassBody::label(Access access) const {
+  return labelIndentation().append(kAccessNames.at(std::size_t(access))) + ":";
 }
 
 DeclarationLayout ClassBody::outermostLayout() const {
@@ -81,7 +85,7 @@ DeclarationLayout ClassBody::outermostLayout() const {
        outer = &evidence_.symbol(outer->parent)) {
     if (factsOf(*outer, evidence_).extent.contains(owner_.offset)) outermost = outer;
   }
-  return layoutOf(factsOf(*outermost, evidence_).extent, text_);
+  return layoutOf({owner_.file, factsOf(*outermost, evidence_).extent}, evidence_);
 }
 
 Edit ClassBody::insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const {
@@ -210,7 +214,8 @@ Span ClassBody::extentOf(const Symbol& member) const {
 std::vector<Edit> ClassBody::makePublic(const std::vector<const Symbol*>& members) const {
   std::vector<Span> runs;
   runs.reserve(members.size());
-  for (const Symbol* member : members) runs.push_back(layoutOf(extentOf(*member), text_).whole());
+  for (const Symbol* member : members)
+    runs.push_back(layoutOf({owner_.file, extentOf(*member)}, evidence_).whole());
   sortUnique(runs);
   std::vector<Edit> edits;
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -218,20 +223,27 @@ std::vector<Edit> ClassBody::makePublic(const std::vector<const Symbol*>& member
     while (i + 1 < runs.size() && text_.tokensIn({run.end, runs[i + 1].begin}).empty())
       run.end = std::max(run.end, runs[++i].end);
     const Section& section = sectionAt(run.begin);
+    // A slot stays a slot: `private slots:` becomes `public slots:`.
+    const Span access = text_.tokenAt(section.label.begin).span();
+    const std::string rest(section.isPlain ? ":" : text_.slice({access.end, section.label.end}));
+    const auto labelled = [&](std::string_view word) {
+      return labelIndentation().append(word) + rest;
+    };
     if (text_.tokensIn({section.content.begin, run.begin}).empty() && !section.label.empty()) {
-      edits.push_back({owner_.file, section.label, "public:"});
+      edits.push_back({owner_.file, section.label, "public" + rest});
     } else {
       const Offset start = text_.startsLine(run.begin) ? text_.lineStart(run.begin) : run.begin;
       const bool spaced =
           isBlankLine(text_, text_.lineOf(start) - 1) || text_.tokenBefore(start) == "{";
       edits.push_back(
-          {owner_.file, {start, start}, (spaced ? "" : "\n") + label(Access::Public) + "\n"});
+          {owner_.file, {start, start}, (spaced ? "" : "\n") + labelled("public") + "\n"});
     }
     if (!text_.tokensIn({run.end, section.content.end}).empty()) {
       const Offset nextLine = text_.nextLineStart(run.end - 1);
       const bool spaced = isBlankLine(text_, text_.lineOf(nextLine));
-      edits.push_back(insertAfter(owner_.file, text_, spaced ? nextLine + 1 : run.end,
-                                  label(section.access), spaced ? 0 : 1));
+      edits.push_back(insertAfter(
+          owner_.file, text_, spaced ? nextLine + 1 : run.end,
+          section.isPlain ? label(section.access) : labelled(text_.slice(access)), spaced ? 0 : 1));
     }
   }
   return edits;

@@ -47,6 +47,7 @@ class ClassBody {
   };
 
   void findSections(std::size_t open);
+  std::string labelIndentation() const;
   Edit insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const;
   const Section& sectionAt(Offset offset) const;
   Span extentOf(const Symbol& member) const;

@@ -7,6 +7,8 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/lists.h"
 #include "index/syntax/written_name.h"
+#include "static_checks/surroundings/decorations.h"
+#include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -53,6 +55,13 @@ DeclarationLayout withComments(Span code, const SourceText& text) {
   return layout;
 }
 
+DeclarationLayout layoutFrom(Offset begin, Span extent, const SourceText& text) {
+  const std::size_t last = text.indexAt(extent.end) - 1;
+  const bool hasBody = text[last] == "}" && !isOneOf(text[last + 1].text, {";", ","});
+  const std::size_t end = hasBody || text[last] == ";" ? last : endOfDeclaration(text, last + 1);
+  return withComments({begin, text[end] == ";" ? text[end].end() : extent.end}, text);
+}
+
 /// Where the qualifier of a function's name begins. In `void CALL ::Cart::f()`, the macro is no
 /// scope.
 Offset qualifierStart(std::size_t name, const SourceText& text) {
@@ -89,31 +98,38 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
 }  // namespace
 
 DeclarationLayout layoutOf(Span extent, const SourceText& text) {
-  const std::size_t last = text.indexAt(extent.end) - 1;
-  const bool hasBody = text[last] == "}" && !isOneOf(text[last + 1].text, {";", ","});
-  const std::size_t end = hasBody || text[last] == ";" ? last : endOfDeclaration(text, last + 1);
-  return withComments({text[startOfDeclaration(text, text.indexAt(extent.begin))].offset,
-                       text[end] == ";" ? text[end].end() : extent.end},
-                      text);
+  return layoutFrom(text[startOfDeclaration(text, text.indexAt(extent.begin))].offset, extent,
+                    text);
 }
 
-DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& file,
-                                const SourceText& text) {
+DeclarationLayout layoutOf(const Region& extent, const Evidence& evidence) {
+  return layoutFrom(startWithDecorations(extent.start(), evidence), extent.span,
+                    evidence.text(extent.file));
+}
+
+DeclarationLayout outerLayoutOf(const FunctionFacts& function, const Evidence& evidence) {
+  const SourceText& text = evidence.text(function.file);
   Span extent = function.extent;
-  for (const MacroUse& macro : file.macros) {
+  for (const MacroUse& macro : evidence.facts.file(function.file)->macros) {
     if (macro.span.contains(extent.begin)) extent.begin = macro.span.begin;
   }
   while (true) {
+    extent.begin = startWithDecorations({function.file, extent.begin}, evidence);
     const TokenRange header = templateHeaderBefore(text, text.indexAt(extent.begin));
     if (header.empty()) break;
     extent.begin = text[header.begin].offset;
   }
-  return layoutOf(extent, text);
+  DeclarationLayout layout = layoutFrom(extent.begin, extent, text);
+  if (const Offset pragmas = startWithOwnPragmas(text, extent.begin); pragmas < extent.begin)
+    layout.commentBegin = text.leadingCommentStart(pragmas);
+  return layout;
 }
 
-FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
+FunctionLayout layoutOf(const FunctionFacts& function, const Evidence& evidence) {
+  const SourceText& text = evidence.text(function.file);
   const std::size_t name = text.indexAt(function.nameOffset);
-  const std::size_t first = startOfDeclaration(text, text.indexAt(function.extent.begin));
+  const std::size_t first =
+      text.indexAt(startWithDecorations({function.file, function.extent.begin}, evidence));
   const std::size_t open = name + 1;
   const std::size_t close = text[open] == "(" ? text.partner(open) : SourceText::kNone;
   const std::size_t afterParameters = close + 1;
@@ -136,6 +152,10 @@ FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text) {
   while (!templateHeaderAt(text, specifiers).empty())
     specifiers = pastAttributes(text, templateHeaderAt(text, specifiers).end);
   layout.specifiers = text[std::min(specifiers, name)].offset;
+  for (const Decoration& one : decorationsOf(function, evidence)) {
+    if (one.has(Purpose::StandardAttribute) && one.span.end <= function.nameOffset)
+      layout.specifiers = std::max(layout.specifiers, text.tokenAt(one.span.end).offset);
+  }
   layout.qualifier = qualifierStart(name, text);
   layout.name = text[name].span();
   layout.inside = {text[open].end(), text[close].offset};

@@ -6,6 +6,7 @@
 
 #include "index/facts.h"
 #include "rewrite/plan.h"
+#include "static_checks/evidence.h"
 
 namespace rehome {
 
@@ -26,15 +27,17 @@ struct FunctionLayout : DeclarationLayout {
   Offset headEnd = 0;  ///< After the last token before the body or the semicolon.
 };
 
+/// By the tokens alone, which do not show whether a macro on the line above belongs to it.
 DeclarationLayout layoutOf(Span extent, const SourceText& text);
+/// With such macros. This is the layout by which to move, remove or precede a declaration.
+DeclarationLayout layoutOf(const Region& extent, const Evidence& evidence);
 
 /// The layout of a function or variable, widened to the template headers of its classes and to a
 /// macro that begins it.
-DeclarationLayout outerLayoutOf(const FunctionFacts& function, const FileFacts& file,
-                                const SourceText& text);
+DeclarationLayout outerLayoutOf(const FunctionFacts& function, const Evidence& evidence);
 
 /// Throws CannotEdit if the function shares its declaration or hides a part in a macro.
-FunctionLayout layoutOf(const FunctionFacts& function, const SourceText& text);
+FunctionLayout layoutOf(const FunctionFacts& function, const Evidence& evidence);
 
 /// The span widened to whole lines, if nothing else stands on them, and to a blank line that would
 /// be left over.

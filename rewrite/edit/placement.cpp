@@ -23,11 +23,11 @@ Span outermostAround(const Place& place, const Evidence& evidence) {
   };
   for (const ClassFacts* one : evidence.facts.classes()) {
     if (one->extent.contains(place.offset) && evidence.symbol(one->symbol).file == place.file)
-      consider(layoutOf(one->extent, text));
+      consider(layoutOf({place.file, one->extent}, evidence));
   }
   for (const FunctionFacts* one : evidence.facts.functions()) {
     if (!one->traits.isInClass && Region{one->file, one->extent}.contains(place))
-      consider(outerLayoutOf(*one, *evidence.facts.file(place.file), text));
+      consider(outerLayoutOf(*one, evidence));
   }
   if (found) return *found;
   for (const Directive& line : directivesOf(text)) {

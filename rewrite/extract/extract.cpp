@@ -5,6 +5,7 @@
 #include "index/syntax/written_name.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/layout.h"
+#include "rewrite/edit/specifiers.h"
 #include "rewrite/extract/extracted_text.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -23,7 +24,8 @@ class ExtractionPlanner {
         text_(extraction.body().text),
         parts_(extraction, extraction, evidence_),
         includes_(draft.includes),
-        layout_(outerLayoutOf(function_, *evidence_.facts.file(function_.file), text_)),
+        layout_(outerLayoutOf(function_, evidence_)),
+        inherited_(function_, evidence_),
         plan_(draft.plan) {}
 
   void addFunction() {
@@ -62,7 +64,6 @@ class ExtractionPlanner {
             .resultScope = scopeAt(function_.file, function_.nameOffset,
                                    function_.traits.isInClass ? enclosingClass : 0, evidence_),
             .scope = scopeAt(function_.file, function_.nameOffset, enclosingClass, evidence_),
-            .specifiers = parts_.evaluation(),
             .indentation = std::string(text_.indentationAt(layout_.code.begin))};
   }
 
@@ -92,10 +93,12 @@ class ExtractionPlanner {
     const bool isHidden =
         anyOf(blocksAround(function_.file, function_.nameOffset, evidence_.facts),
               [&](const NamespaceBlock& block) { return isAnonymous(block, text_); });
-    if (!isHidden && (!isHeader(function_.file) || origin.traits.isInternal))
-      setting.specifiers.insert(0, "static ");
-    if (isHeader(function_.file) && parts_.evaluation().empty() && !parts_.isTemplate())
-      setting.specifiers += "inline ";
+    const bool inHeader = isHeader(function_.file);
+    setting.specifiers = inherited_.ofOnlyDeclaration(
+        {.isStatic = !isHidden && (!inHeader || origin.traits.isInternal),
+         .isInline = inHeader && !isImplicitlyInline(),
+         .isLinkedLikeOrigin = inHeader && !losesTemplate(),
+         .evaluation = parts_.evaluation()});
 
     const bool recurses = function_.owner == 0 && anyOf(function_.uses, [&](const Use& use) {
                             return use.symbol == function_.symbol &&
@@ -114,11 +117,22 @@ class ExtractionPlanner {
     }
   }
 
-  std::string storage() const { return extraction_.home == Home::StaticMember ? "static " : ""; }
+  bool isImplicitlyInline() const { return !parts_.evaluation().empty() || parts_.isTemplate(); }
+
+  /// True if the origin is a template, and so needs no `inline` in a header, but the new one is
+  /// not.
+  bool losesTemplate() const {
+    return evidence_.symbol(function_.symbol).traits.isTemplate && !owner_.traits.isTemplate &&
+           !parts_.isTemplate();
+  }
+
+  InheritedSpecifiers::Keywords keywordsInClass() const {
+    return {.isStatic = extraction_.home == Home::StaticMember, .evaluation = parts_.evaluation()};
+  }
 
   void addInClass() {
     ExtractedText::Setting setting = settingHere(function_.owner);
-    setting.specifiers.insert(0, storage());
+    setting.specifiers = inherited_.ofOnlyDeclaration(keywordsInClass());
     const ClassFacts* facts = evidence_.facts.classFacts(owner_.id);
     // A specialisation has no facts of its own, and a deduced result must be known before its use.
     if (facts == nullptr || owner_.file != function_.file ||
@@ -135,7 +149,12 @@ class ExtractionPlanner {
     // A leading `::` would join the new result type, as in `std::string ::Cart::f()`.
     const Offset begin = origin.isGlobal ? text_[origin.first].end() : origin.qualifier.begin;
     setting.qualifier = text_.slice({begin, origin.qualifier.end});
-    if (parts_.originSays("inline")) setting.specifiers.insert(0, "inline ");
+    const bool mayBeRepeated = !isCppSource(function_.file) && !isImplicitlyInline() &&
+                               (function_.traits.isInline || losesTemplate());
+    setting.specifiers =
+        inherited_.ofDefinition({.isInline = parts_.originSays("inline") || mayBeRepeated,
+                                 .isLinkedLikeOrigin = !losesTemplate(),
+                                 .evaluation = parts_.evaluation()});
     Text header = setting.indentation;
     std::size_t next = text_.indexAt(layout_.code.begin);
     for (std::size_t i = 0; i < origin.scopes.size() && owner_.traits.isTemplate; ++i) {
@@ -164,7 +183,7 @@ class ExtractionPlanner {
                  parts_.signature({.file = owner_.file,
                                    .resultScope = scope,
                                    .scope = scope,
-                                   .specifiers = storage() + parts_.evaluation(),
+                                   .specifiers = inherited_.ofDeclaration(keywordsInClass()),
                                    .indentation = body.indentation(),
                                    .isDefinition = false},
                                   ";"),
@@ -180,6 +199,7 @@ class ExtractionPlanner {
   ExtractedText parts_;
   Includes& includes_;
   DeclarationLayout layout_;
+  InheritedSpecifiers inherited_;
   Plan& plan_;
 };
 

@@ -15,7 +15,8 @@ Text cutOut(const MovedDependency& dependency, const Move& move, const NewPlace&
             const std::string& indentation, Draft& draft) {
   const Symbol& symbol = *dependency.symbol;
   const SourceText& text = draft.evidence.text(symbol.file);
-  const DeclarationLayout layout = layoutOf(dependency.extent, text);
+  const DeclarationLayout layout =
+      layoutOf({dependency.symbol->file, dependency.extent}, draft.evidence);
   draft.removals.add(symbol.file, layout.whole(), symbol.parent);
   draft.plan.rehomed.push_back({symbol.file, layout.code});
   draft.plan.rehomesTypes |= symbol.kind == SymbolKind::Class || symbol.kind == SymbolKind::Enum;

@@ -12,6 +12,8 @@
 #include "rewrite/edit/qualifier.h"
 #include "rewrite/move/needs.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/decorations.h"
+#include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -41,6 +43,7 @@ class DestinationChooser {
     if (!move_.group->file.empty()) return chosenByUser(move_.group->file);
     std::string obstacle = "it would not mean the same beside the target's other definitions";
     if (!mayLeave) return fallBack(obstacle);
+    if (const auto beside = inHeaderOfDefinitions()) return *beside;
     const bool isInline = definition_.traits.isInline || move_.asked.method->traits.isTemplate;
     std::optional<Destination> withTarget;
     if (isInline ? !isCppSource(definition_.file) || isCppSource(target_.file)
@@ -55,7 +58,9 @@ class DestinationChooser {
     }
     // An inline body stays inline, unless the target's header would need more includes for it.
     if (isInline && withTarget && !needsIncludesIn(target_.file)) return *withTarget;
-    if (const auto beside = mustBeVisible() ? std::nullopt : besideOtherDefinitions("")) {
+    if (const auto beside = mustBeVisible() || hasMacroFor(Purpose::Inline)
+                                ? std::nullopt
+                                : besideOtherDefinitions("")) {
       obstacle = obstacleToLinking(beside->file);
       if (obstacle.empty()) obstacle = obstacleAt(*beside);
       if (obstacle.empty()) return *beside;
@@ -73,7 +78,39 @@ class DestinationChooser {
                           .tokensIn({definition_.extent.begin, definition_.body.begin});
     const bool deduced = contains(head, "auto") && !contains(head, "->");
     return move_.asked.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
-           contains(head, "consteval");
+           contains(head, "consteval") || hasMacroFor(Purpose::Constexpr);
+  }
+
+  bool hasMacroFor(Purpose purpose) const {
+    return anyOf(decorationsOf(definition_.symbol, evidence_),
+                 [&](const Decoration& one) { return one.has(purpose); });
+  }
+
+  std::string inlineMacroOf(const FunctionFacts& function) const {
+    const auto decorations = decorationsOf(function, evidence_);
+    const Decoration* macro =
+        findIf(decorations, [](const Decoration& one) { return one.isInlineSwitch(); });
+    return macro != nullptr ? macro->text : "";
+  }
+
+  /// A definition in a header goes to the target's `-inl.h` or `.ipp`, if the target's header
+  /// includes one. If it does so only in some builds, a macro there must say which.
+  std::optional<Destination> inHeaderOfDefinitions() const {
+    if (isCppSource(definition_.file) || definition_.traits.isInClass) return std::nullopt;
+    for (const std::string& path : evidence_.catalogued(target_)->files()) {
+      if (path == target_.file || isCppSource(path) || !evidence_.graph.reaches(target_.file, path))
+        continue;
+      const auto beside = besideOtherDefinitions(path);
+      if (!beside || !obstacleAt(*beside).empty()) continue;
+      const bool isAlwaysIncluded =
+          contains(evidence_.graph.dependantsOf(*evidence_.catalogue.file(path), true),
+                   evidence_.catalogue.file(target_.file));
+      const bool isSwitched = !beside->inlineMacro.empty() && !mustBeVisible() &&
+                              beside->inlineMacro == inlineMacroOf(definition_) &&
+                              obstacleToLinking(path).empty();
+      if (isAlwaysIncluded || isSwitched) return beside;
+    }
+    return std::nullopt;
   }
 
   Destination after(const std::string& file, const DeclarationLayout& anchor) const {
@@ -141,12 +178,13 @@ class DestinationChooser {
     for (const FunctionFacts* function : evidence_.facts.functions()) {
       if (function->owner != target_.id || !function->traits.isDefinition ||
           function->traits.isInClass || function->traits.isFromMacro ||
-          !isCppSource(function->file) || evidence_.catalogue.file(function->file) == nullptr) {
+          evidence_.catalogue.file(function->file) == nullptr) {
         continue;
       }
       const Unit* home = units_.homeOf(function->file);
       const FileRole role = evidence_.catalogue.file(function->file)->role;
-      if (wanted.empty() ? home->isListed && role == evidence_.catalogue.file(target_.file)->role
+      if (wanted.empty() ? isCppSource(function->file) && home->isListed &&
+                               role == evidence_.catalogue.file(target_.file)->role
                          : function->file == wanted)
         byFile[function->file].push_back(function);
     }
@@ -168,7 +206,11 @@ class DestinationChooser {
     sortUnique(anchors);
     const std::size_t position =
         move_.group->placement.definitionAfter.value_or(anchors.size() - 1);
-    return after(fullest->first, layoutOf(anchors[position % anchors.size()], text));
+    Destination destination = after(
+        fullest->first, layoutOf({fullest->first, anchors[position % anchors.size()]}, evidence_));
+    if (!isCppSource(fullest->first))
+      destination.inlineMacro = inlineMacroOf(*fullest->second.back());
+    return destination;
   }
 
   std::string obstacleToLinking(const std::string& file) const {
@@ -223,6 +265,9 @@ class DestinationChooser {
       if (anyOf(directivesOf(evidence_.text(file)), changesCode))
         return "a #pragma in " + file + " changes how code is compiled";
     }
+    if (pragmasAt({definition_.file, definition_.nameOffset}, evidence_) !=
+        pragmasAt({destination.file, destination.offset}, evidence_))
+      return "other pragmas are in force in " + destination.file;
     for (const Symbol* used : needs()) {
       if (!isAvailable(*used, destination))
         return fmt::format("{} is not available in {}", used->name, destination.file);
@@ -283,6 +328,7 @@ class DestinationChooser {
                      std::string(text.indentationAt(block.extent.end - 1))};
       break;
     }
+    if (!definition_.traits.isInClass) destination.inlineMacro = inlineMacroOf(definition_);
     if (file != target_.file) destination.whyItStays = std::move(reason);
     return destination;
   }

@@ -21,8 +21,9 @@ struct Destination {
   Offset offset = 0;
   std::string indentation;
   std::size_t blankLines = 1;
-  std::string whyItStays;  ///< Empty if it goes to the target.
-  std::string assumption;  ///< What the user takes on by choosing the file.
+  std::string whyItStays;   ///< Empty if it goes to the target.
+  std::string assumption;   ///< What the user takes on by choosing the file.
+  std::string inlineMacro;  ///< Such as SPDLOG_INLINE, if the definitions there carry it.
 };
 
 /// Beside the target's other definitions, if `mayLeave` and it would mean the same there; else in

@@ -85,7 +85,7 @@ class FieldPlanner {
     const Symbol& symbol = *field.symbol;
     const FunctionFacts& declaration = *field.declaration;
     const SourceText& text = evidence_.text(symbol.file);
-    const DeclarationLayout layout = layoutOf(declaration.extent, text);
+    const DeclarationLayout layout = layoutOf({declaration.file, declaration.extent}, evidence_);
     draft_.removals.add(symbol.file, layout.whole(), move_.asked.host->id);
     draft_.plan.rehomed.push_back({symbol.file, layout.code});
     draft_.plan.reshaped.push_back({symbol.file, layout.code});

@@ -1,6 +1,7 @@
 #include "rewrite/move/function.h"
 
 #include <deque>
+#include <set>
 
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/lists.h"
@@ -8,6 +9,7 @@
 #include "rewrite/move/calls.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -23,7 +25,8 @@ class FunctionPrinter {
         request_(request),
         evidence_(evidence),
         text_(evidence.text(part.file)),
-        layout_(layoutOf(part, text_)),
+        layout_(layoutOf(part, evidence)),
+        decorations_(decorationsOf(part, evidence)),
         rewriter_(part.file, text_) {}
 
   Text print(Plan& plan) {
@@ -37,6 +40,7 @@ class FunctionPrinter {
           calls.rewrite(site, rewriter_, plan);
       }
     }
+    rewriteDecorations();
     rewriteSpecifiers();
     rewriteNames(move_, part_, layout_, request_.scopes, evidence_, rewriter_, plan);
     plan.reshaped.push_back({part_.file, layout_.code});
@@ -68,8 +72,61 @@ class FunctionPrinter {
     rewriter_.replace({text_[range.begin].offset, text_[range.end].offset}, Text());
   }
 
+  /// What finds the function by its name stays with the forwarder. A macro for `inline` or for
+  /// `static` gives way to what the new place needs.
+  bool isLeftBehind(const Decoration& decoration) const {
+    return decoration.hasAny({Purpose::Annotates, Purpose::EntryPoint}) ||
+           allOf(decoration.purposes, [](Purpose purpose) {
+             return purpose == Purpose::Inline || purpose == Purpose::Static;
+           });
+  }
+
+  bool keepsMacroFor(Purpose purpose) const {
+    return anyOf(decorations_,
+                 [&](const Decoration& one) { return one.has(purpose) && !isLeftBehind(one); });
+  }
+
+  void rewriteDecorations() {
+    for (const Decoration& dropped : decorations_) {
+      if (!isLeftBehind(dropped)) continue;
+      std::string restOfList;
+      for (const Decoration& one : decorations_) {
+        if (one.span == dropped.span && !isLeftBehind(one)) restOfList += one.text + " ";
+      }
+      if (dropped.span.begin < layout_.name.begin) {
+        rewriter_.replace({dropped.span.begin, text_.tokenAt(dropped.span.end).offset}, restOfList);
+      } else {
+        rewriter_.replace({text_.tokenBefore(dropped.span.begin).end(), dropped.span.end},
+                          restOfList.empty() ? "" : " " + std::string(trim(restOfList)));
+      }
+    }
+  }
+
+  /// The export macro that each public method of the target has, unless it is defined in the class.
+  std::string exportOfNeighbours() const {
+    const Symbol& target = *move_.asked.target;
+    const auto exports = [](const Decoration& one) { return one.has(Purpose::Exports); };
+    if (request_.printing != Printing::Declaration || move_.decided.access != Access::Public ||
+        move_.asked.method->traits.isTemplate || move_.found.definition->traits.isInline ||
+        anyOf(decorations_, exports))
+      return "";
+    std::set<std::string> macros;
+    for (const SymbolId id : evidence_.facts.classFacts(target.id)->members) {
+      const Symbol& member = evidence_.symbol(id);
+      const FunctionFacts* definition = evidence_.facts.definitionOf(id);
+      if (member.kind != SymbolKind::Method || member.access != Access::Public ||
+          (definition != nullptr && definition->traits.isInClass))
+        continue;
+      const auto decorations = decorationsOf(id, evidence_);
+      const Decoration* macro = findIf(decorations, exports);
+      const bool onlyExports = macro != nullptr && macro->purposes.size() == 1;
+      macros.insert(onlyExports ? macro->text + " " : "");
+    }
+    return macros.size() == 1 ? *macros.begin() : "";
+  }
+
   void rewriteSpecifiers() {
-    const bool staysInline = isOutside() && request_.isInHeader;
+    const bool staysInline = isOutside() && request_.isInHeader && request_.inlineMacro.empty();
     const TokenView tokens(text_);
     for (std::size_t i = text_.indexAt(layout_.code.begin); tokens[i].offset < layout_.qualifier;) {
       const Token& token = tokens[i];
@@ -99,7 +156,12 @@ class FunctionPrinter {
   }
 
   std::string newSpecifiers() const {
-    if (!isOutside()) return move_.decided.isStatic ? "static " : "";
+    if (!isOutside()) {
+      const bool addsStatic = move_.decided.isStatic && !keepsMacroFor(Purpose::Static);
+      return exportOfNeighbours() + (addsStatic ? "static " : "");
+    }
+    if (keepsMacroFor(Purpose::Inline)) return "";
+    if (!request_.inlineMacro.empty()) return request_.inlineMacro + " ";
     const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});
     const bool implied = anyOf(head, [](const Token& token) {
       return isOneOf(token.text, {"inline", "constexpr", "consteval", "template"});
@@ -163,6 +225,7 @@ class FunctionPrinter {
   const Evidence& evidence_;
   const SourceText& text_;
   FunctionLayout layout_;
+  std::vector<Decoration> decorations_;
   Rewriter rewriter_;
   std::deque<CallWriter> calls_;
 };

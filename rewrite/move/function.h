@@ -16,6 +16,7 @@ struct PrintRequest {
   std::string indentation;
   bool isInHeader = false;
   bool withComments = true;
+  std::string inlineMacro;  ///< What a definition in that header has in the place of `inline`.
 };
 
 /// Indented, and without a final line end. `part` is one of the method's declarations.

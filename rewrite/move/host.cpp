@@ -90,7 +90,7 @@ std::string accessorFor(const HiddenMember& hidden, const Move& move, const Evid
 Plan planForwarder(const Move& move, const Evidence& evidence, Includes& includes) {
   const FunctionFacts& definition = *move.found.definition;
   const SourceText& text = evidence.text(definition.file);
-  const FunctionLayout layout = layoutOf(definition, text);
+  const FunctionLayout layout = layoutOf(definition, evidence);
   Plan plan{
       .notes = {fmt::format("{} stays as a forwarder, because {}.",
                             move.asked.method->qualifiedName(), move.decided.forwarderReason)}};

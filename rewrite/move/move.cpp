@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "rewrite/edit/class_body.h"
+#include "rewrite/edit/specifiers.h"
 #include "rewrite/move/calls.h"
 #include "rewrite/move/dependencies.h"
 #include "rewrite/move/destination.h"
@@ -139,8 +140,7 @@ class MovePlanner {
     Access dependencyAccess = Access::Private;
     for (const Move* move : moves_) {
       members[move->decided.access].push_back(declarationOf(*move, body));
-      const Offset headEnd =
-          layoutOf(*move->found.declaration, evidence_.text(move->found.declaration->file)).headEnd;
+      const Offset headEnd = layoutOf(*move->found.declaration, evidence_).headEnd;
       for (const Use& use : move->found.declaration->uses) {
         const Symbol& used = evidence_.symbol(use.symbol);
         if (use.name.end > headEnd) continue;
@@ -170,7 +170,7 @@ class MovePlanner {
   Text declarationOf(const Move& move, const ClassBody& body) {
     const FunctionFacts& part = *move.found.declaration;
     const bool withBody = destinations_[&move].kind == Kind::InClass;
-    const FunctionLayout layout = layoutOf(part, evidence_.text(part.file));
+    const FunctionLayout layout = layoutOf(part, evidence_);
     const NewPlace place{target_.file, true};
     provide(move, part, {layout.code.begin, withBody ? layout.code.end : layout.headEnd}, place,
             evidence_, draft_.includes);
@@ -197,15 +197,18 @@ class MovePlanner {
     std::map<Place, std::pair<Text, std::size_t>> insertions;
     for (const Move* move : moves_) {
       const Destination& destination = destinations_[move];
-      if (destination.kind == Kind::InClass) continue;
       const FunctionFacts& part = *move->found.definition;
+      checkSamePragmas(part, {destination.file, destination.offset}, evidence_);
+      if (destination.kind == Kind::InClass) continue;
       const SourceText& text = evidence_.text(part.file);
-      const FunctionLayout layout = layoutOf(part, text);
+      const FunctionLayout layout = layoutOf(part, evidence_);
       const std::string& file = destination.file;
       const PrintRequest request{Printing::DefinitionOutside,
-                                 scopesAt(file, destination.offset, false), destination.indentation,
+                                 scopesAt(file, destination.offset, false),
+                                 destination.indentation,
                                  !isCppSource(file),
-                                 move->found.declaration != move->found.definition};
+                                 move->found.declaration != move->found.definition,
+                                 destination.inlineMacro};
       const Text definition = printMoved(*move, part, request, evidence_, plan_);
       draft_.removals.keepAround({file, destination.offset});
       if (destination.kind == Kind::After) {
@@ -235,7 +238,7 @@ class MovePlanner {
   void removeOldDeclarations(const Move& move) {
     for (const FunctionFacts* part : evidence_.facts.declarationsOf(move.asked.method->id)) {
       if (part == move.found.definition && destinations_[&move].kind == Kind::InPlace) continue;
-      const FunctionLayout layout = layoutOf(*part, evidence_.text(part->file));
+      const FunctionLayout layout = layoutOf(*part, evidence_);
       // A redeclaration loses only its code. The comments of the declaration and the definition
       // move.
       draft_.removals.add(

@@ -7,9 +7,8 @@ namespace rehome {
 
 std::vector<const Use*> survivingUses(const Move& move, const FunctionFacts& code,
                                       const Evidence& evidence) {
-  const Offset qualifier = code.symbol == move.asked.method->id
-                               ? layoutOf(code, evidence.text(code.file)).qualifier
-                               : code.nameOffset;
+  const Offset qualifier =
+      code.symbol == move.asked.method->id ? layoutOf(code, evidence).qualifier : code.nameOffset;
   std::vector<const Use*> uses;
   for (const Use& use : code.uses) {
     const HiddenMember* hidden = move.hidden(use.symbol);

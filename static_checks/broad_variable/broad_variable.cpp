@@ -7,6 +7,7 @@
 #include "index/syntax/written_name.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -117,7 +118,8 @@ class BroadVariableChecker {
              !anyOf(head, [](const Token& token) { return looksLikeExportMacro(token.text); }) &&
              (before.inDirective || !looksLikeMacro(before.text) ||
               text.startsLine(one->extent.begin)) &&
-             conditionalDepthAt(directivesOf(text), one->nameOffset) == 0;
+             conditionalDepthAt(directivesOf(text), one->nameOffset) == 0 &&
+             whyRegisteredByName(symbol_, evidence_).empty();
     });
   }
 

@@ -7,8 +7,11 @@
 
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/expressions.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/by_name.h"
+#include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -24,6 +27,15 @@ std::vector<Token> codeOf(const FunctionFacts& part, const Evidence& evidence) {
   return {tokens.begin(), tokens.end()};
 }
 
+/// True if a tool lists it as its class's own, or a template may test the type of `&T::name`.
+bool isBoundToItsClass(const Symbol& member, const Evidence& evidence) {
+  return !whyRegisteredByName(member, evidence).empty() ||
+         anyOf(memberDetectionsOf(member.name, evidence), [&](const Place& place) {
+           const SourceText& text = evidence.text(place.file);
+           return !followsMemberAccess(text, text.indexAt(place.offset));
+         });
+}
+
 /// False for a member that depends on which class it is in, by naming it or passing `this`, and for
 /// one with a static local, of which each class has its own.
 bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Evidence& evidence) {
@@ -31,6 +43,7 @@ bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Ev
   if ((symbol.kind != SymbolKind::Field && symbol.kind != SymbolKind::Method) ||
       symbol.name == "operator=")
     return false;
+  if (isBoundToItsClass(symbol, evidence)) return false;
   const bool isDefined =
       symbol.kind == SymbolKind::Field || evidence.facts.definitionOf(symbol.id) != nullptr;
   return (isDefined || symbol.traits.isVirtual) &&
@@ -79,6 +92,7 @@ Hash keyOf(const SimilarMember& member, const Evidence& evidence) {
       key = local != locals.end() ? hashOf(std::to_string(local - locals.begin()), key + 1)
                                   : hashOf(token.text, key);
     }
+    for (const Decoration& one : decorationsOf(*part, evidence)) key = hashOf(one.text, key);
     for (const Use& use : part->uses) {
       const Symbol& used = evidence.symbol(use.symbol);
       if (used.parent != member.symbol->parent && used.id != member.symbol->parent &&

@@ -27,6 +27,7 @@ Move startOf(const MoveGoal& goal, const MoveOptions& options, const Evidence& e
   Move move{.asked = goal,
             .decided = {.forwarderReason = reasonForForwarder(*goal.method, options)}};
   findDeclarations(move, evidence);
+  decideForwarderForName(move, options, evidence);
   checkMethodAndTarget(move, evidence, move.verdict);
   return move;
 }

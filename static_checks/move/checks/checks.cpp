@@ -10,6 +10,7 @@ void checkHazards(const Move& move, const Evidence& evidence, MoveVerdict& verdi
       &checkReceiver,       // null, copied or reassigned
       &checkHostAccess,     // private state
       &checkBody,           // macros, directives, __func__
+      &checkAttributes,     // weak, nonnull(2)
       &checkReachability,   // include cycles
       &checkCallers,        // addresses, order of evaluation
       &checkUnseenCallers,  // inactive branches

@@ -17,6 +17,9 @@ void checkReceiver(const Move& move, const Evidence& evidence, MoveVerdict& verd
 void checkHostAccess(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 /// The text of the method must mean the same in another place.
 void checkBody(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// Each attribute must hold for the new method too, or be able to stay with a forwarder.
+void checkAttributes(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+
 /// The target's header must be able to name what the signature names.
 void checkReachability(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 /// Each reference must be rewritten, or be served by a forwarder that can reach the target.

@@ -4,6 +4,7 @@
 #include "static_checks/move/dependencies.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -82,6 +83,7 @@ class FieldCheck {
       refuse(symbol_.file, symbol_.offset, cause);
     };
     if (symbol_.type.isReference()) because("it is a reference");
+    if (const std::string why = whyRegisteredByName(symbol_, evidence_); !why.empty()) because(why);
     const auto sharesDeclaration = [&](const FunctionFacts* other) {
       return other != field_.declaration && other->file == symbol_.file &&
              other->extent.begin == field_.declaration->extent.begin;

@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include "index/syntax/expressions.h"
 #include "index/syntax/written_name.h"
 #include "static_checks/move/checks/checks.h"
+#include "static_checks/questions.h"
+#include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -76,23 +77,26 @@ void checkHiding(const Move& move, const Evidence& evidence, MoveVerdict& verdic
   }
 }
 
-/// A template that asks whether a class has a member of this name would get another answer.
-void checkDetection(const std::string& name, const Evidence& evidence, MoveVerdict& verdict) {
-  for (const CatalogueFile* file : evidence.catalogue.filesMentioning(name)) {
-    for (const BlindSpot& spot : evidence.facts.blindSpots(file->path)) {
-      const SourceText& text = evidence.text(file->path);
-      const std::size_t index = text.indexAt(spot.offset);
-      if (text[index] != name) continue;
-      // A macro such as HAS_MEMBER(name) may expand to such a test.
-      const bool generated =
-          spot.cause == Blindness::MacroArgument && isWholeArgument(text, index) &&
-          !anyOf(evidence.facts.functions(), [&](const FunctionFacts* function) {
-            return function->body.contains(spot.offset) && function->file == file->path;
-          });
-      if (generated || isMemberDetection(text, index))
-        verdict.refuse(RefusalCode::DetectedName, file->path, text.lineOf(spot.offset), name);
-    }
-  }
+/// std::ranges treats a class with `begin` differently if it has one of these too.
+bool isFoundByRanges(std::string_view name, const Symbol& owner, const Evidence& evidence) {
+  return isOneOf(name, {"size", "empty", "data"}) &&
+         !membersNamed(owner.id, "begin", evidence.facts).empty();
+}
+
+/// A template that asks whether a type has a member or a function of a name would get another
+/// answer once the new name arrives or the old one leaves.
+void checkDetection(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const auto refuseAll = [&](const std::vector<Place>& places, const std::string& name) {
+    for (const Place& place : places)
+      verdict.refuse(RefusalCode::DetectedName, place.file,
+                     evidence.text(place.file).lineOf(place.offset), name);
+  };
+  refuseAll(memberDetectionsOf(move.asked.name, evidence), move.asked.name);
+  if (move.keepsForwarder()) return;
+  const Symbol& method = *move.asked.method;
+  refuseAll(method.parent != 0 ? memberDetectionsOf(method.name, evidence)
+                               : callDetectionsOf(method.name, evidence),
+            method.name);
 }
 
 }  // namespace
@@ -103,15 +107,19 @@ void checkName(const Move& move, const Evidence& evidence, MoveVerdict& verdict)
   checkHiding(move, evidence, verdict);
   const Symbol& method = *move.asked.method;
   const bool tupleAccess = move.asked.name == "get" && method.traits.isTemplate;
-  const bool lost = isFoundByTheLanguage(method.name) && !move.keepsForwarder() &&
-                    (method.parent == 0 || method.parameterTypes.empty());
-  if (isFoundByTheLanguage(move.asked.name) || tupleAccess || lost) {
+  const bool isLost = !move.keepsForwarder() &&
+                      (method.parent == 0 || method.parameterTypes.empty()) &&
+                      (isFoundByTheLanguage(method.name) ||
+                       isFoundByRanges(method.name, *move.asked.host, evidence));
+  const auto types = newParameterTypes(move);
+  const bool isGained =
+      isFoundByTheLanguage(move.asked.name) || tupleAccess ||
+      (types && types->empty() && isFoundByRanges(move.asked.name, *move.asked.target, evidence));
+  if (isLost || isGained) {
     verdict.refuse(RefusalCode::DetectedName, method.file, method.line,
-                   lost ? method.name : move.asked.name);
+                   isLost ? method.name : move.asked.name);
   }
-  checkDetection(move.asked.name, evidence, verdict);
-  if (move.asked.name != method.name && !move.keepsForwarder())
-    checkDetection(method.name, evidence, verdict);
+  checkDetection(move, evidence, verdict);
 }
 
 }  // namespace rehome

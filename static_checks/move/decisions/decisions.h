@@ -10,6 +10,9 @@ namespace rehome {
 /// The declaration and the definition. Either stays null if the facts lack it.
 void findDeclarations(Move& move, const Evidence& evidence);
 
+/// Keeps a forwarder for a method that may be called by its name, such as a Qt slot.
+void decideForwarderForName(Move& move, const MoveOptions& options, const Evidence& evidence);
+
 /// Takes the route, and with it whether the method is static.
 void decideRoute(Move& move, const Route& route, const Evidence& evidence);
 

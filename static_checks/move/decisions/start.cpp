@@ -1,5 +1,6 @@
 #include "static_checks/move/decisions/decisions.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -30,6 +31,14 @@ void findDeclarations(Move& move, const Evidence& evidence) {
       });
   move.found.definition = evidence.facts.definitionOf(method.id);
   move.found.declaration = first != nullptr ? *first : move.found.definition;
+}
+
+void decideForwarderForName(Move& move, const MoveOptions& options, const Evidence& evidence) {
+  std::string& reason = move.decided.forwarderReason;
+  if (reason.empty()) reason = whyRegisteredByName(*move.asked.method, evidence);
+  if (!reason.empty() || options.breakApi) return;
+  reason = whyNamedByString(*move.asked.method, evidence);
+  if (!reason.empty()) reason += " (--break-api removes it)";
 }
 
 void decideRoute(Move& move, const Route& route, const Evidence& evidence) {

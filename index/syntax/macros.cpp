@@ -1,0 +1,81 @@
+#include "index/syntax/macros.h"
+
+#include "index/syntax/lists.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+/// `A` and `B` in `#if defined(A) && B > 1 && __has_include(<c>)`.
+std::vector<std::string_view> macrosTestedBy(const Directive& line) {
+  std::vector<std::string_view> names;
+  const TokenView tokens(line.tokens);
+  for (std::size_t i = 2; i < tokens.size(); ++i) {
+    if (!tokens[i].isName() || tokens[i] == "defined") continue;
+    if (tokens[i + 1] == "(") {
+      i = tokens.past(i + 1) - 1;
+    } else {
+      names.push_back(tokens[i].text);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> macrosDefinedBy(const std::vector<Directive>& directives) {
+  std::vector<std::string> names;
+  for (const Directive& line : directives) {
+    if (line.name() == "define") names.emplace_back(line.word(2));
+  }
+  sortUnique(names);
+  return names;
+}
+
+bool takesArguments(const Directive& definition) {
+  const auto body = definition.macroBody();
+  return !body.empty() && body.front() == "(" && body.front().offset == definition.tokens[2].end();
+}
+
+std::vector<Token> replacementOf(const Directive& definition, TokenView tokens, std::size_t name) {
+  const auto written = definition.macroBody();
+  if (!takesArguments(definition)) return {written.begin(), written.end()};
+  const TokenView body(written);
+  const auto parameters = itemsIn(body, body.inside(0), ListOf::MacroArguments);
+  const TokenRange list = tokens[name + 1] == "(" ? tokens.inside(name + 1) : TokenRange{};
+  const auto arguments = itemsIn(tokens, list, ListOf::MacroArguments);
+  std::vector<Token> replacement;
+  for (const Token& token : body.in({body.past(0), body.size()})) {
+    const std::string_view wanted = token == "__VA_ARGS__" ? "..." : token.text;
+    const auto* parameter =
+        findIf(parameters, [&](TokenRange one) { return body[one.begin] == wanted; });
+    if (parameter == nullptr) {
+      replacement.push_back(token);
+    } else if (const std::size_t index = parameter - parameters.data(); index < arguments.size()) {
+      const bool takesRest = body[parameter->end - 1] == "...";
+      append(replacement,
+             tokens.in({arguments[index].begin, takesRest ? list.end : arguments[index].end}));
+    }
+  }
+  return replacement;
+}
+
+std::vector<std::string_view> macrosTestedAt(const std::vector<Directive>& directives, Span span) {
+  std::vector<std::vector<std::string_view>> open;
+  std::vector<std::string_view> names;
+  for (const Directive& line : directives) {
+    if (line.span().begin >= span.end) break;
+    if (line.isGuard) continue;
+    if (line.opens()) open.emplace_back();
+    if (open.empty()) continue;
+    if (line.opens() || line.continues()) append(open.back(), macrosTestedBy(line));
+    if (!line.closes()) continue;
+    if (line.span().begin >= span.begin) append(names, open.back());
+    open.pop_back();
+  }
+  for (const auto& group : open) append(names, group);
+  sortUnique(names);
+  return names;
+}
+
+}  // namespace rehome

@@ -1,0 +1,26 @@
+// What a macro stands for, read from a #define that may be inactive.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/syntax/directives.h"
+#include "index/syntax/token_view.h"
+
+namespace rehome {
+
+/// The sorted names of the macros that the directives define.
+std::vector<std::string> macrosDefinedBy(const std::vector<Directive>& directives);
+
+/// True for `#define F(x)`, and false for `#define F (x)`.
+bool takesArguments(const Directive& definition);
+
+/// What the definition makes of the macro whose name is the token at `name`. Arguments are
+/// substituted; nothing is pasted, stringified or expanded again.
+std::vector<Token> replacementOf(const Directive& definition, TokenView tokens, std::size_t name);
+
+/// The macros that are tested by the #if groups around the span, and by those within it.
+std::vector<std::string_view> macrosTestedAt(const std::vector<Directive>& directives, Span span);
+
+}  // namespace rehome

@@ -1,0 +1,116 @@
+#include "rewrite/edit/specifiers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "rewrite/plan.h"
+#include "static_checks/surroundings/pragmas.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+bool isNeededByStatements(const Decoration& decoration) {
+  return decoration.hasAny({Purpose::ShapesCode, Purpose::Constexpr});
+}
+
+std::string specifiersFrom(std::vector<Decoration> decorations,
+                           const InheritedSpecifiers::Keywords& keywords) {
+  std::erase_if(decorations, [&](const Decoration& one) {
+    return !isNeededByStatements(one) && !keywords.isLinkedLikeOrigin;
+  });
+  std::ranges::stable_partition(
+      decorations, [](const Decoration& one) { return one.has(Purpose::StandardAttribute); });
+  const auto macroSays = [&](Purpose purpose) {
+    return anyOf(decorations, [&](const Decoration& one) { return one.has(purpose); });
+  };
+  std::string text;
+  std::set<std::string> written;
+  for (const Decoration& one : decorations) {
+    if (written.insert(one.text).second) text += one.text + " ";
+  }
+  if (keywords.isStatic && !macroSays(Purpose::Static)) text += "static ";
+  if (keywords.isInline && !macroSays(Purpose::Inline)) text += "inline ";
+  return text + keywords.evaluation;
+}
+
+}  // namespace
+
+InheritedSpecifiers::InheritedSpecifiers(const FunctionFacts& origin, const Evidence& evidence)
+    : origin_(origin), evidence_(evidence), ofDefinition_(inheritedFrom(origin)) {
+  for (const FunctionFacts* part : evidence.facts.declarationsOf(origin.symbol)) {
+    if (!part->traits.isDefinition) append(ofDeclarations_, inheritedFrom(*part));
+  }
+}
+
+std::vector<Decoration> InheritedSpecifiers::inheritedFrom(const FunctionFacts& part) const {
+  std::vector<Decoration> inherited;
+  for (const Decoration& one : decorationsOf(part, evidence_)) {
+    const auto refusal = [&](std::string_view trouble) {
+      return CannotEdit(refusalAt(RefusalCode::Attribute, {part.file, one.span.begin},
+                                  evidence_.sources, fmt::format("`{}`, {}", one.text, trouble)));
+    };
+    const bool isPersonal =
+        one.hasAny({Purpose::Describes, Purpose::CountsParameters, Purpose::Annotates,
+                      Purpose::EntryPoint, Purpose::Replaceable, Purpose::OtherWords});
+    if (one.has(Purpose::Unknown)) throw refusal("which a new function may or may not need");
+    if (one.has(Purpose::Kernel)) {
+      // What a CUDA kernel calls is a device function.
+      if (!isOneOf(one.name, {"global", "__global__"}))
+        throw refusal("which makes it a kernel, and has no known counterpart for a helper");
+      inherited.push_back(
+          {"device", replaceAll(one.text, "global", "device"), one.span, {Purpose::ShapesCode}});
+    } else if (isPersonal && one.has(Purpose::ShapesCode)) {
+      throw refusal("of which a new function needs one part and must not have another");
+    } else if (!isPersonal && (isNeededByStatements(one) || one.has(Purpose::Inline))) {
+      inherited.push_back(one);
+    }
+  }
+  return inherited;
+}
+
+std::vector<Decoration> InheritedSpecifiers::all() const {
+  std::vector<Decoration> both = ofDefinition_;
+  for (const Decoration& one : ofDeclarations_) {
+    if (isNeededByStatements(one)) both.push_back(one);
+  }
+  return both;
+}
+
+std::string InheritedSpecifiers::ofOnlyDeclaration(const Keywords& keywords) const {
+  return specifiersFrom(all(), keywords);
+}
+
+std::string InheritedSpecifiers::ofDeclaration(const Keywords& keywords) const {
+  const bool isDeclaredApart = evidence_.facts.declarationsOf(origin_.symbol).size() > 1;
+  return specifiersFrom(isDeclaredApart ? ofDeclarations_ : ofDefinition_, keywords);
+}
+
+std::string InheritedSpecifiers::ofDefinition(const Keywords& keywords) const {
+  return specifiersFrom(ofDefinition_, keywords);
+}
+
+bool InheritedSpecifiers::compilesLike(const InheritedSpecifiers& other) const {
+  const auto needsOf = [](const InheritedSpecifiers& specifiers) {
+    std::set<std::string> needs;
+    for (const Decoration& one : specifiers.all()) {
+      if (isNeededByStatements(one)) needs.insert(one.text);
+    }
+    for (std::string& pragma :
+         pragmasAt({specifiers.origin_.file, specifiers.origin_.nameOffset}, specifiers.evidence_))
+      needs.insert(std::move(pragma));
+    return needs;
+  };
+  return needsOf(*this) == needsOf(other);
+}
+
+void checkSamePragmas(const FunctionFacts& origin, const Place& place, const Evidence& evidence) {
+  if (pragmasAt({origin.file, origin.nameOffset}, evidence) == pragmasAt(place, evidence)) return;
+  throw CannotEdit({RefusalCode::Attribute, origin.file, origin.line,
+                    "other pragmas in force than its code would have in " + place.file});
+}
+
+}  // namespace rehome

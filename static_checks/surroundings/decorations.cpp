@@ -1,0 +1,207 @@
+#include "static_checks/surroundings/decorations.h"
+
+#include <utility>
+
+#include "index/syntax/attributes.h"
+#include "index/syntax/declarations.h"
+#include "index/syntax/macros.h"
+#include "index/syntax/written_name.h"
+#include "static_checks/surroundings/known_words.h"
+#include "static_checks/surroundings/macro_definitions.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// Finds what a macro can come to, through all its definitions and those of the macros in them.
+class MacroReader {
+ public:
+  /// `definingFile` holds the definition that the parse saw.
+  MacroReader(std::string definingFile, const Evidence& evidence)
+      : definingFile_(std::move(definingFile)), evidence_(evidence) {}
+
+  std::set<Purpose> read(TokenView tokens, std::size_t name) && {
+    const std::string_view word = tokens[name].text;
+    if (const auto known = purposeOfWord(word)) return {*known};
+    const auto definitions = definitionsOf(word);
+    expand(definitions, tokens, name);
+    if (!purposes_.empty()) return purposes_;
+    if (looksLikeExportMacro(word)) return {Purpose::Exports};
+    // The build's flags define it, or may: `#ifndef HOST_DEVICE`, `#define HOST_DEVICE`.
+    const bool isLeftToFlags = allOf(definitions, [&](const MacroDefinition& one) {
+      return !takesArguments(one.line) && contains(one.conditions, word);
+    });
+    return {isLeftToFlags ? Purpose::ShapesCode : Purpose::Annotates};
+  }
+
+ private:
+  static constexpr int kMostExpansions = 200;
+
+  std::vector<MacroDefinition> definitionsOf(std::string_view word) const {
+    return definitionsOfMacro(word, evidence_.catalogue, evidence_.sources, definingFile_);
+  }
+
+  void expand(const std::vector<MacroDefinition>& definitions, TokenView tokens, std::size_t name) {
+    for (const MacroDefinition& definition : definitions) {
+      if (++expansions_ > kMostExpansions) {
+        purposes_.insert(Purpose::Unknown);
+        return;
+      }
+      expanding_.push_back(tokens[name].text);
+      readReplacement(replacementOf(definition.line, tokens, name));
+      expanding_.pop_back();
+    }
+  }
+
+  void readReplacement(TokenView tokens) {
+    for (std::size_t i = 0; i < tokens.size();) {
+      if (const TokenRange list = attributeListAt(tokens, i); !list.empty()) {
+        if (tokens[i] == "[") purposes_.insert(Purpose::StandardAttribute);
+        for (const WrittenAttribute& attribute : attributesIn(tokens, list))
+          purposes_.insert(purposeOfAttribute(attribute));
+        i = list.end;
+        continue;
+      }
+      readWord(tokens, i);
+      i = isCalledAt(tokens, i) ? tokens.past(i + 1) : i + 1;
+    }
+  }
+
+  void readWord(TokenView tokens, std::size_t index) {
+    const std::string_view word = tokens[index].text;
+    if (const auto known = purposeOfWord(word)) {
+      purposes_.insert(*known);
+      return;
+    }
+    const auto definitions = definitionsOf(word);
+    if (definitions.empty() || contains(expanding_, word)) {
+      purposes_.insert(Purpose::OtherWords);
+    } else {
+      expand(definitions, tokens, index);
+    }
+  }
+
+  std::string definingFile_;
+  const Evidence& evidence_;
+  std::set<Purpose> purposes_;
+  std::vector<std::string_view> expanding_;
+  int expansions_ = 0;
+};
+
+class DecorationReader {
+ public:
+  DecorationReader(const std::string& file, const Evidence& evidence)
+      : evidence_(evidence), text_(evidence.text(file)), facts_(evidence.facts.file(file)) {}
+
+  std::size_t startOf(Offset extent) const {
+    std::size_t first = text_.indexAt(extent);
+    for (TokenRange before = wordOrAttributesBefore(text_, first); belongsToNext(before);
+         before = wordOrAttributesBefore(text_, first))
+      first = before.begin;
+    return first;
+  }
+
+  std::vector<Decoration> read(const FunctionFacts& part) const {
+    const TokenView tokens(text_);
+    const std::size_t name = text_.indexAt(part.nameOffset);
+    const Offset end =
+        part.body.empty() ? tokens[endOfDeclaration(tokens, name)].offset : part.body.begin;
+    std::vector<Decoration> found;
+    for (std::size_t i = startOf(part.extent.begin); i < tokens.size() && tokens[i].offset < end;) {
+      if (i > name && isOneOf(tokens[i].text, {":", "=", "{", "requires"})) break;
+      const auto here = i == name || tokens[i].inDirective ? std::vector<Decoration>() : at(i);
+      append(found, here);
+      i = here.empty() ? tokens.past(i) : text_.indexAt(here.front().span.end);
+    }
+    // A macro that the flags define may well be the type, if no other word is.
+    std::erase_if(found, [&](const Decoration& one) {
+      return one.purposes == std::set{Purpose::ShapesCode} && !one.text.ends_with(')') &&
+             !purposeOfWord(one.name) && isLastWordBefore(one.span, name, part);
+    });
+    return found;
+  }
+
+ private:
+  bool isLastWordBefore(Span macro, std::size_t name, const FunctionFacts& part) const {
+    const SymbolKind kind = evidence_.symbol(part.symbol).kind;
+    const TokenRange rest{text_.indexAt(macro.end), writtenNameAt(text_, name).first};
+    return kind != SymbolKind::Constructor && kind != SymbolKind::Destructor &&
+           text_[name] != "operator" && macro.end <= part.nameOffset &&
+           !anyOf(TokenView(text_).in(rest),
+                  [](const Token& token) { return token.kind == TokenKind::Word; });
+  }
+
+  /// True unless it is complete in itself. A blank line after an unknown macro says so too.
+  bool belongsToNext(TokenRange before) const {
+    if (before.empty()) return false;
+    const auto decorations = at(before.begin);
+    if (anyOf(decorations, [](const Decoration& one) { return one.has(Purpose::StandsAlone); }))
+      return false;
+    const std::uint32_t line = text_.lineOf(text_[before.end - 1].offset);
+    if (line == text_.lineOf(text_[before.end].offset)) return true;
+    if (decorations.empty()) return !text_[before.begin].isName();
+    const Decoration& first = decorations.front();
+    if (first.has(Purpose::OtherWords)) return false;
+    return !first.has(Purpose::Annotates) || purposeOfWord(first.name) ||
+           !trim(text_.line(line + 1)).empty();
+  }
+
+  /// The decorations that begin at a token: none, one, or those of a list.
+  std::vector<Decoration> at(std::size_t index) const {
+    const TokenView tokens(text_);
+    std::vector<Decoration> found;
+    if (const TokenRange list = attributeListAt(tokens, index); !list.empty()) {
+      for (const WrittenAttribute& one : attributesIn(tokens, list)) {
+        found.push_back(
+            {std::string(one.name), one.alone, tokens.spanOf(list), {purposeOfAttribute(one)}});
+        if (tokens[index] == "[") found.back().purposes.insert(Purpose::StandardAttribute);
+      }
+      return found;
+    }
+    const Token& word = tokens[index];
+    const MacroUse* macro = macroAt(word.offset);
+    const auto known = purposeOfWord(word.text);
+    if (macro == nullptr && (!known || (!word.isName() && word != "asm"))) return {};
+    Span span =
+        tokens.spanOf({index, isCalledAt(tokens, index) ? tokens.past(index + 1) : index + 1});
+    if (macro != nullptr) span = macro->span;
+    const std::string file = macro != nullptr ? evidence_.symbol(macro->symbol).file : "";
+    return {{std::string(word.text), std::string(text_.slice(span)), span,
+             MacroReader(file, evidence_).read(tokens, index)}};
+  }
+
+  const MacroUse* macroAt(Offset offset) const {
+    if (facts_ == nullptr) return nullptr;
+    return findIf(facts_->macros, [&](const MacroUse& use) { return use.span.begin == offset; });
+  }
+
+  const Evidence& evidence_;
+  const SourceText& text_;
+  const FileFacts* facts_;
+};
+
+}  // namespace
+
+bool Decoration::hasAny(std::initializer_list<Purpose> some) const {
+  return anyOf(some, [&](Purpose purpose) { return has(purpose); });
+}
+
+std::vector<Decoration> decorationsOf(const FunctionFacts& part, const Evidence& evidence) {
+  if (part.traits.isFromMacro) return {};
+  return DecorationReader(part.file, evidence).read(part);
+}
+
+std::vector<Decoration> decorationsOf(SymbolId symbol, const Evidence& evidence) {
+  std::vector<Decoration> all;
+  for (const FunctionFacts* part : evidence.facts.declarationsOf(symbol))
+    append(all, decorationsOf(*part, evidence));
+  return all;
+}
+
+Offset startWithDecorations(const Place& extent, const Evidence& evidence) {
+  return evidence.text(extent.file)[DecorationReader(extent.file, evidence).startOf(extent.offset)]
+      .offset;
+}
+
+}  // namespace rehome

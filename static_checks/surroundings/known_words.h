@@ -1,0 +1,17 @@
+// The attributes, keywords and framework macros whose meaning rehome knows.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "index/syntax/attributes.h"
+#include "static_checks/surroundings/decorations.h"
+
+namespace rehome {
+
+Purpose purposeOfAttribute(const WrittenAttribute& attribute);
+
+/// For a keyword, and for a macro whose definition says less than its name, such as Q_INVOKABLE.
+std::optional<Purpose> purposeOfWord(std::string_view word);
+
+}  // namespace rehome

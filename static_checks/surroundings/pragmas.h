@@ -1,0 +1,19 @@
+// Pragmas that change how the functions after them are compiled.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "static_checks/evidence.h"
+
+namespace rehome {
+
+/// Those in force at a place, such as `GCC target("avx2")`, whether a directive or a macro wrote
+/// them. Code means the same at two places only if these are equal.
+std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence);
+
+/// The start of the lines such as `#pragma omp declare simd` that stand directly before a
+/// declaration and apply to it alone; else the offset itself.
+Offset startWithOwnPragmas(const SourceText& text, Offset declaration);
+
+}  // namespace rehome
