@@ -34,7 +34,8 @@ std::string nameQuotedBy(const Token& token) {
   const std::string_view prefix = token.text.substr(0, token.text.find('"'));
   std::string_view text = token.text.substr(prefix.size() + 1);
   if (prefix.ends_with('R')) {
-    text = text.substr(0, text.rfind(')')).substr(text.find('(') + 1);
+    text = text.substr(0, text.rfind(')'));
+    text.remove_prefix(text.find('(') + 1);
   } else {
     text = text.substr(0, text.rfind('"'));
   }

@@ -24,7 +24,7 @@ class DuplicateCodePlanner {
         evidence_(draft.evidence),
         draft_(draft),
         parts_(model_, model_, evidence_),
-        inherited_(origin_, evidence_) {}
+        inherited_(origin_, model_.fragment.text.begin, evidence_) {}
 
   void plan() {
     for (const Extraction& copy : duplicate_.copies) {
@@ -35,7 +35,7 @@ class DuplicateCodePlanner {
         throw CannotEdit(copy.fragment.refusal(RefusalCode::UnlikeCopies,
                                                copy.fragment.span().begin,
                                                "only some of their functions are constexpr"));
-      if (!inherited_.compilesLike({copy.body().function, evidence_}))
+      if (!inherited_.compilesLike({copy.body().function, copy.fragment.text.begin, evidence_}))
         throw CannotEdit(
             copy.fragment.refusal(RefusalCode::UnlikeCopies, copy.fragment.span().begin,
                                   "their functions have different attributes or pragmas"));

@@ -9,7 +9,7 @@
 
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
-#include "static_checks/surroundings/macro_definitions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -30,8 +30,7 @@ std::set<std::string> switchesOf(const ChangedFile& file, const Index& index) {
     }
   }
   for (const std::string_view word : words) {
-    for (const MacroDefinition& one :
-         definitionsOfMacro(word, index.catalogue(), index.sources())) {
+    for (const MacroVariant& one : variantsOfMacro(word, index.catalogue(), index.sources())) {
       for (const std::string_view name : one.conditions) switches.emplace(name);
     }
   }
@@ -50,8 +49,7 @@ std::string_view unverifiedState(const std::string& macro, const std::vector<con
   const auto defines = [&](const Unit* unit) { return flagsDefine(*unit, macro); };
   if (anyOf(units, defines)) return allOf(units, defines) ? "undefined" : "";
   const bool isSetElsewhere =
-      macro.starts_with('_') ||
-      !definitionsOfMacro(macro, index.catalogue(), index.sources()).empty();
+      macro.starts_with('_') || !variantsOfMacro(macro, index.catalogue(), index.sources()).empty();
   return isSetElsewhere ? "set otherwise" : "defined";
 }
 

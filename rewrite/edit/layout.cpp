@@ -153,7 +153,7 @@ FunctionLayout layoutOf(const FunctionFacts& function, const Evidence& evidence)
     specifiers = pastAttributes(text, templateHeaderAt(text, specifiers).end);
   layout.specifiers = text[std::min(specifiers, name)].offset;
   for (const Decoration& one : decorationsOf(function, evidence)) {
-    if (one.has(Purpose::StandardAttribute) && one.span.end <= function.nameOffset)
+    if (one.has(Trait::StandardAttribute) && one.span.end <= function.nameOffset)
       layout.specifiers = std::max(layout.specifiers, text.tokenAt(one.span.end).offset);
   }
   layout.qualifier = qualifierStart(name, text);

@@ -14,7 +14,7 @@ namespace rehome {
 namespace {
 
 bool isNeededByStatements(const Decoration& decoration) {
-  return decoration.hasAny({Purpose::ShapesCode, Purpose::Constexpr});
+  return decoration.hasAny({Trait::ShapesCode, Trait::Constexpr});
 }
 
 std::string specifiersFrom(std::vector<Decoration> decorations,
@@ -23,49 +23,63 @@ std::string specifiersFrom(std::vector<Decoration> decorations,
     return !isNeededByStatements(one) && !keywords.isLinkedLikeOrigin;
   });
   std::ranges::stable_partition(
-      decorations, [](const Decoration& one) { return one.has(Purpose::StandardAttribute); });
-  const auto macroSays = [&](Purpose purpose) {
-    return anyOf(decorations, [&](const Decoration& one) { return one.has(purpose); });
+      decorations, [](const Decoration& one) { return one.has(Trait::StandardAttribute); });
+  const auto macroSays = [&](Trait trait) {
+    return anyOf(decorations, [&](const Decoration& one) { return one.has(trait); });
   };
   std::string text;
   std::set<std::string> written;
   for (const Decoration& one : decorations) {
     if (written.insert(one.text).second) text += one.text + " ";
   }
-  if (keywords.isStatic && !macroSays(Purpose::Static)) text += "static ";
-  if (keywords.isInline && !macroSays(Purpose::Inline)) text += "inline ";
+  if (keywords.isStatic && !macroSays(Trait::Static)) text += "static ";
+  if (keywords.isInline && !macroSays(Trait::Inline)) text += "inline ";
   return text + keywords.evaluation;
 }
 
 }  // namespace
 
-InheritedSpecifiers::InheritedSpecifiers(const FunctionFacts& origin, const Evidence& evidence)
-    : origin_(origin), evidence_(evidence), ofDefinition_(inheritedFrom(origin)) {
+InheritedSpecifiers::InheritedSpecifiers(const FunctionFacts& origin, Offset statements,
+                                         const Evidence& evidence)
+    : origin_(origin),
+      evidence_(evidence),
+      ofDefinition_(inheritedOf(decorationsOf(origin, evidence), origin.file)) {
   for (const FunctionFacts* part : evidence.facts.declarationsOf(origin.symbol)) {
-    if (!part->traits.isDefinition) append(ofDeclarations_, inheritedFrom(*part));
+    if (!part->traits.isDefinition)
+      append(ofDeclarations_, inheritedOf(decorationsOf(*part, evidence), part->file));
+  }
+  for (const Span lambda : origin.lambdas) {
+    if (!lambda.contains(statements)) continue;
+    auto own = decorationsOfLambda({origin.file, lambda}, evidence);
+    std::erase_if(own, [](const Decoration& one) {
+      return !one.hasAny({Trait::ShapesCode, Trait::Unknown});
+    });
+    own = inheritedOf(own, origin.file);
+    append(ofDeclarations_, own);
+    append(ofDefinition_, own);
   }
 }
 
-std::vector<Decoration> InheritedSpecifiers::inheritedFrom(const FunctionFacts& part) const {
+std::vector<Decoration> InheritedSpecifiers::inheritedOf(const std::vector<Decoration>& decorations,
+                                                         const std::string& file) const {
   std::vector<Decoration> inherited;
-  for (const Decoration& one : decorationsOf(part, evidence_)) {
+  for (const Decoration& one : decorations) {
     const auto refusal = [&](std::string_view trouble) {
-      return CannotEdit(refusalAt(RefusalCode::Attribute, {part.file, one.span.begin},
-                                  evidence_.sources, fmt::format("`{}`, {}", one.text, trouble)));
+      return CannotEdit(refusalAt(RefusalCode::Attribute, {file, one.span.begin}, evidence_.sources,
+                                  fmt::format("`{}`, {}", one.text, trouble)));
     };
-    const bool isPersonal =
-        one.hasAny({Purpose::Describes, Purpose::CountsParameters, Purpose::Annotates,
-                      Purpose::EntryPoint, Purpose::Replaceable, Purpose::OtherWords});
-    if (one.has(Purpose::Unknown)) throw refusal("which a new function may or may not need");
-    if (one.has(Purpose::Kernel)) {
+    const bool isPersonal = one.hasAny({Trait::Describes, Trait::CountsParameters, Trait::Annotates,
+                                        Trait::EntryPoint, Trait::Replaceable, Trait::OtherWords});
+    if (one.has(Trait::Unknown)) throw refusal("which a new function may or may not need");
+    if (one.has(Trait::Kernel)) {
       // What a CUDA kernel calls is a device function.
       if (!isOneOf(one.name, {"global", "__global__"}))
         throw refusal("which makes it a kernel, and has no known counterpart for a helper");
       inherited.push_back(
-          {"device", replaceAll(one.text, "global", "device"), one.span, {Purpose::ShapesCode}});
-    } else if (isPersonal && one.has(Purpose::ShapesCode)) {
+          {"device", replaceAll(one.text, "global", "device"), one.span, {Trait::ShapesCode}});
+    } else if (isPersonal && one.has(Trait::ShapesCode)) {
       throw refusal("of which a new function needs one part and must not have another");
-    } else if (!isPersonal && (isNeededByStatements(one) || one.has(Purpose::Inline))) {
+    } else if (!isPersonal && (isNeededByStatements(one) || one.has(Trait::Inline))) {
       inherited.push_back(one);
     }
   }

@@ -14,8 +14,9 @@ namespace rehome {
 
 class InheritedSpecifiers {
  public:
+  /// `statements` is where they begin in the origin, which may be in a lambda.
   /// Throws CannotEdit if the origin has an attribute that can be neither given nor left out.
-  InheritedSpecifiers(const FunctionFacts& origin, const Evidence& evidence);
+  InheritedSpecifiers(const FunctionFacts& origin, Offset statements, const Evidence& evidence);
 
   /// The keywords that the new function needs where it stands.
   struct Keywords {
@@ -37,7 +38,8 @@ class InheritedSpecifiers {
   bool compilesLike(const InheritedSpecifiers& other) const;
 
  private:
-  std::vector<Decoration> inheritedFrom(const FunctionFacts& part) const;
+  std::vector<Decoration> inheritedOf(const std::vector<Decoration>& decorations,
+                                      const std::string& file) const;
   std::vector<Decoration> all() const;
 
   const FunctionFacts& origin_;

@@ -25,7 +25,7 @@ class ExtractionPlanner {
         parts_(extraction, extraction, evidence_),
         includes_(draft.includes),
         layout_(outerLayoutOf(function_, evidence_)),
-        inherited_(function_, evidence_),
+        inherited_(function_, extraction.fragment.text.begin, evidence_),
         plan_(draft.plan) {}
 
   void addFunction() {

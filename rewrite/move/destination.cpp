@@ -58,7 +58,7 @@ class DestinationChooser {
     }
     // An inline body stays inline, unless the target's header would need more includes for it.
     if (isInline && withTarget && !needsIncludesIn(target_.file)) return *withTarget;
-    if (const auto beside = mustBeVisible() || hasMacroFor(Purpose::Inline)
+    if (const auto beside = mustBeVisible() || hasMacroFor(Trait::Inline)
                                 ? std::nullopt
                                 : besideOtherDefinitions("")) {
       obstacle = obstacleToLinking(beside->file);
@@ -78,12 +78,12 @@ class DestinationChooser {
                           .tokensIn({definition_.extent.begin, definition_.body.begin});
     const bool deduced = contains(head, "auto") && !contains(head, "->");
     return move_.asked.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
-           contains(head, "consteval") || hasMacroFor(Purpose::Constexpr);
+           contains(head, "consteval") || hasMacroFor(Trait::Constexpr);
   }
 
-  bool hasMacroFor(Purpose purpose) const {
+  bool hasMacroFor(Trait trait) const {
     return anyOf(decorationsOf(definition_.symbol, evidence_),
-                 [&](const Decoration& one) { return one.has(purpose); });
+                 [&](const Decoration& one) { return one.has(trait); });
   }
 
   std::string inlineMacroOf(const FunctionFacts& function) const {
@@ -96,8 +96,10 @@ class DestinationChooser {
   /// A definition in a header goes to the target's `-inl.h` or `.ipp`, if the target's header
   /// includes one. If it does so only in some builds, a macro there must say which.
   std::optional<Destination> inHeaderOfDefinitions() const {
-    if (isCppSource(definition_.file) || definition_.traits.isInClass) return std::nullopt;
-    for (const std::string& path : evidence_.catalogued(target_)->files()) {
+    const CatalogueClass* target = evidence_.catalogued(target_);
+    if (target == nullptr || isCppSource(definition_.file) || definition_.traits.isInClass)
+      return std::nullopt;
+    for (const std::string& path : target->files()) {
       if (path == target_.file || isCppSource(path) || !evidence_.graph.reaches(target_.file, path))
         continue;
       const auto beside = besideOtherDefinitions(path);

@@ -75,15 +75,14 @@ class FunctionPrinter {
   /// What finds the function by its name stays with the forwarder. A macro for `inline` or for
   /// `static` gives way to what the new place needs.
   bool isLeftBehind(const Decoration& decoration) const {
-    return decoration.hasAny({Purpose::Annotates, Purpose::EntryPoint}) ||
-           allOf(decoration.purposes, [](Purpose purpose) {
-             return purpose == Purpose::Inline || purpose == Purpose::Static;
-           });
+    return decoration.hasAny({Trait::Annotates, Trait::EntryPoint}) ||
+           allOf(decoration.traits,
+                 [](Trait trait) { return trait == Trait::Inline || trait == Trait::Static; });
   }
 
-  bool keepsMacroFor(Purpose purpose) const {
+  bool keepsMacroFor(Trait trait) const {
     return anyOf(decorations_,
-                 [&](const Decoration& one) { return one.has(purpose) && !isLeftBehind(one); });
+                 [&](const Decoration& one) { return one.has(trait) && !isLeftBehind(one); });
   }
 
   void rewriteDecorations() {
@@ -105,7 +104,7 @@ class FunctionPrinter {
   /// The export macro that each public method of the target has, unless it is defined in the class.
   std::string exportOfNeighbours() const {
     const Symbol& target = *move_.asked.target;
-    const auto exports = [](const Decoration& one) { return one.has(Purpose::Exports); };
+    const auto exports = [](const Decoration& one) { return one.has(Trait::Exports); };
     if (request_.printing != Printing::Declaration || move_.decided.access != Access::Public ||
         move_.asked.method->traits.isTemplate || move_.found.definition->traits.isInline ||
         anyOf(decorations_, exports))
@@ -119,7 +118,7 @@ class FunctionPrinter {
         continue;
       const auto decorations = decorationsOf(id, evidence_);
       const Decoration* macro = findIf(decorations, exports);
-      const bool onlyExports = macro != nullptr && macro->purposes.size() == 1;
+      const bool onlyExports = macro != nullptr && macro->traits.size() == 1;
       macros.insert(onlyExports ? macro->text + " " : "");
     }
     return macros.size() == 1 ? *macros.begin() : "";
@@ -130,7 +129,7 @@ class FunctionPrinter {
     const TokenView tokens(text_);
     for (std::size_t i = text_.indexAt(layout_.code.begin); tokens[i].offset < layout_.qualifier;) {
       const Token& token = tokens[i];
-      const bool exports = looksLikeExportMacro(token.text);
+      const bool exports = looksLikeExportMacro(token.text) && !keepsMacroFor(Trait::Inline);
       const bool declarationOnly = token == "[" || exports;
       std::size_t next = i + 1;
       if (token == "template") {
@@ -157,10 +156,10 @@ class FunctionPrinter {
 
   std::string newSpecifiers() const {
     if (!isOutside()) {
-      const bool addsStatic = move_.decided.isStatic && !keepsMacroFor(Purpose::Static);
+      const bool addsStatic = move_.decided.isStatic && !keepsMacroFor(Trait::Static);
       return exportOfNeighbours() + (addsStatic ? "static " : "");
     }
-    if (keepsMacroFor(Purpose::Inline)) return "";
+    if (keepsMacroFor(Trait::Inline)) return "";
     if (!request_.inlineMacro.empty()) return request_.inlineMacro + " ";
     const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});
     const bool implied = anyOf(head, [](const Token& token) {

@@ -7,6 +7,7 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/expressions.h"
 #include "index/syntax/quoted_names.h"
+#include "index/syntax/written_name.h"
 #include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -40,6 +41,13 @@ std::vector<BlindSpot> unresolvedMentions(const std::string& name, const std::st
   }
   std::erase_if(spots, [&](const BlindSpot& spot) { return text.tokenAt(spot.offset) != name; });
   return spots;
+}
+
+/// For a file that no parse read: false for `&Cart::size`, and where there is no template.
+bool mayBeDependent(const SourceText& text, std::size_t name, const Evidence& evidence) {
+  const auto scopes = writtenNameAt(text, name).scopes;
+  return contains(text.tokens(), "template") &&
+         (scopes.empty() || evidence.catalogue.classesNamed(scopes.back()).empty());
 }
 
 /// `Q_PROPERTY(int size READ size)` in the member's class or a derived one, a tool's own macro of
@@ -77,7 +85,7 @@ std::string whyRegisteredByName(const Symbol& symbol, const Evidence& evidence) 
   if (const std::string label = specialLabelAbove(symbol, evidence); !label.empty())
     return fmt::format("it is declared under `{}`, where it is found by its name", label);
   for (const Decoration& one : decorationsOf(symbol.id, evidence)) {
-    if (one.hasAny({Purpose::Annotates, Purpose::EntryPoint}))
+    if (one.hasAny({Trait::Annotates, Trait::EntryPoint}))
       return fmt::format("it is marked with {}, so it may be found by its name", one.name);
   }
   return symbol.parent != 0 ? whyListedInMacro(symbol, evidence) : "";
@@ -113,8 +121,8 @@ std::vector<Place> memberDetectionsOf(const std::string& name, const Evidence& e
       // A macro such as HAS_MEMBER(name) may expand to such a test.
       const bool isGenerated = spot.cause == Blindness::MacroArgument &&
                                isWholeArgument(text, index) && !isInFunctionBody(place, evidence);
-      const bool mayBeDependent = isParsed || contains(text.tokens(), "template");
-      if (isGenerated || (mayBeDependent && isMemberDetection(text, index)))
+      if (isGenerated ||
+          (isMemberDetection(text, index) && (isParsed || mayBeDependent(text, index, evidence))))
         places.push_back(place);
     }
   }

@@ -7,7 +7,7 @@
 #include "index/syntax/macros.h"
 #include "index/syntax/written_name.h"
 #include "static_checks/surroundings/known_words.h"
-#include "static_checks/surroundings/macro_definitions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -21,31 +21,31 @@ class MacroReader {
   MacroReader(std::string definingFile, const Evidence& evidence)
       : definingFile_(std::move(definingFile)), evidence_(evidence) {}
 
-  std::set<Purpose> read(TokenView tokens, std::size_t name) && {
+  std::set<Trait> read(TokenView tokens, std::size_t name) && {
     const std::string_view word = tokens[name].text;
-    if (const auto known = purposeOfWord(word)) return {*known};
+    if (const auto known = traitOfWord(word)) return {*known};
     const auto definitions = definitionsOf(word);
     expand(definitions, tokens, name);
-    if (!purposes_.empty()) return purposes_;
-    if (looksLikeExportMacro(word)) return {Purpose::Exports};
+    if (!traits_.empty()) return traits_;
+    if (looksLikeExportMacro(word)) return {Trait::Exports};
     // The build's flags define it, or may: `#ifndef HOST_DEVICE`, `#define HOST_DEVICE`.
-    const bool isLeftToFlags = allOf(definitions, [&](const MacroDefinition& one) {
+    const bool isLeftToFlags = allOf(definitions, [&](const MacroVariant& one) {
       return !takesArguments(one.line) && contains(one.conditions, word);
     });
-    return {isLeftToFlags ? Purpose::ShapesCode : Purpose::Annotates};
+    return {isLeftToFlags ? Trait::ShapesCode : Trait::Annotates};
   }
 
  private:
   static constexpr int kMostExpansions = 200;
 
-  std::vector<MacroDefinition> definitionsOf(std::string_view word) const {
-    return definitionsOfMacro(word, evidence_.catalogue, evidence_.sources, definingFile_);
+  std::vector<MacroVariant> definitionsOf(std::string_view word) const {
+    return variantsOfMacro(word, evidence_.catalogue, evidence_.sources, definingFile_);
   }
 
-  void expand(const std::vector<MacroDefinition>& definitions, TokenView tokens, std::size_t name) {
-    for (const MacroDefinition& definition : definitions) {
+  void expand(const std::vector<MacroVariant>& definitions, TokenView tokens, std::size_t name) {
+    for (const MacroVariant& definition : definitions) {
       if (++expansions_ > kMostExpansions) {
-        purposes_.insert(Purpose::Unknown);
+        traits_.insert(Trait::Unknown);
         return;
       }
       expanding_.push_back(tokens[name].text);
@@ -57,9 +57,9 @@ class MacroReader {
   void readReplacement(TokenView tokens) {
     for (std::size_t i = 0; i < tokens.size();) {
       if (const TokenRange list = attributeListAt(tokens, i); !list.empty()) {
-        if (tokens[i] == "[") purposes_.insert(Purpose::StandardAttribute);
+        if (tokens[i] == "[") traits_.insert(Trait::StandardAttribute);
         for (const WrittenAttribute& attribute : attributesIn(tokens, list))
-          purposes_.insert(purposeOfAttribute(attribute));
+          traits_.insert(traitOfAttribute(attribute));
         i = list.end;
         continue;
       }
@@ -70,13 +70,13 @@ class MacroReader {
 
   void readWord(TokenView tokens, std::size_t index) {
     const std::string_view word = tokens[index].text;
-    if (const auto known = purposeOfWord(word)) {
-      purposes_.insert(*known);
+    if (const auto known = traitOfWord(word)) {
+      traits_.insert(*known);
       return;
     }
     const auto definitions = definitionsOf(word);
     if (definitions.empty() || contains(expanding_, word)) {
-      purposes_.insert(Purpose::OtherWords);
+      traits_.insert(Trait::OtherWords);
     } else {
       expand(definitions, tokens, index);
     }
@@ -84,7 +84,7 @@ class MacroReader {
 
   std::string definingFile_;
   const Evidence& evidence_;
-  std::set<Purpose> purposes_;
+  std::set<Trait> traits_;
   std::vector<std::string_view> expanding_;
   int expansions_ = 0;
 };
@@ -107,18 +107,25 @@ class DecorationReader {
     const std::size_t name = text_.indexAt(part.nameOffset);
     const Offset end =
         part.body.empty() ? tokens[endOfDeclaration(tokens, name)].offset : part.body.begin;
+    std::vector<Decoration> found = readHead({startOf(part.extent.begin), name});
+    append(found, readHead({tokens.past(name), text_.indexAt(end)}));
+    // A macro that the flags define may well be the type, if no other word is.
+    std::erase_if(found, [&](const Decoration& one) {
+      return one.traits == std::set{Trait::ShapesCode} && !one.text.ends_with(')') &&
+             !traitOfWord(one.name) && isLastWordBefore(one.span, name, part);
+    });
+    return found;
+  }
+
+  /// It ends early at an initialiser or a body.
+  std::vector<Decoration> readHead(TokenRange head) const {
+    const TokenView tokens(text_);
     std::vector<Decoration> found;
-    for (std::size_t i = startOf(part.extent.begin); i < tokens.size() && tokens[i].offset < end;) {
-      if (i > name && isOneOf(tokens[i].text, {":", "=", "{", "requires"})) break;
-      const auto here = i == name || tokens[i].inDirective ? std::vector<Decoration>() : at(i);
+    for (std::size_t i = head.begin; i < head.end && !isOneOf(tokens[i].text, {":", "=", "{"});) {
+      const auto here = tokens[i].inDirective ? std::vector<Decoration>() : at(i);
       append(found, here);
       i = here.empty() ? tokens.past(i) : text_.indexAt(here.front().span.end);
     }
-    // A macro that the flags define may well be the type, if no other word is.
-    std::erase_if(found, [&](const Decoration& one) {
-      return one.purposes == std::set{Purpose::ShapesCode} && !one.text.ends_with(')') &&
-             !purposeOfWord(one.name) && isLastWordBefore(one.span, name, part);
-    });
     return found;
   }
 
@@ -136,14 +143,14 @@ class DecorationReader {
   bool belongsToNext(TokenRange before) const {
     if (before.empty()) return false;
     const auto decorations = at(before.begin);
-    if (anyOf(decorations, [](const Decoration& one) { return one.has(Purpose::StandsAlone); }))
+    if (anyOf(decorations, [](const Decoration& one) { return one.has(Trait::StandsAlone); }))
       return false;
     const std::uint32_t line = text_.lineOf(text_[before.end - 1].offset);
     if (line == text_.lineOf(text_[before.end].offset)) return true;
     if (decorations.empty()) return !text_[before.begin].isName();
     const Decoration& first = decorations.front();
-    if (first.has(Purpose::OtherWords)) return false;
-    return !first.has(Purpose::Annotates) || purposeOfWord(first.name) ||
+    if (first.has(Trait::OtherWords)) return false;
+    return !first.has(Trait::Annotates) || traitOfWord(first.name) ||
            !trim(text_.line(line + 1)).empty();
   }
 
@@ -154,14 +161,14 @@ class DecorationReader {
     if (const TokenRange list = attributeListAt(tokens, index); !list.empty()) {
       for (const WrittenAttribute& one : attributesIn(tokens, list)) {
         found.push_back(
-            {std::string(one.name), one.alone, tokens.spanOf(list), {purposeOfAttribute(one)}});
-        if (tokens[index] == "[") found.back().purposes.insert(Purpose::StandardAttribute);
+            {std::string(one.name), one.alone, tokens.spanOf(list), {traitOfAttribute(one)}});
+        if (tokens[index] == "[") found.back().traits.insert(Trait::StandardAttribute);
       }
       return found;
     }
     const Token& word = tokens[index];
     const MacroUse* macro = macroAt(word.offset);
-    const auto known = purposeOfWord(word.text);
+    const auto known = traitOfWord(word.text);
     if (macro == nullptr && (!known || (!word.isName() && word != "asm"))) return {};
     Span span =
         tokens.spanOf({index, isCalledAt(tokens, index) ? tokens.past(index + 1) : index + 1});
@@ -183,8 +190,8 @@ class DecorationReader {
 
 }  // namespace
 
-bool Decoration::hasAny(std::initializer_list<Purpose> some) const {
-  return anyOf(some, [&](Purpose purpose) { return has(purpose); });
+bool Decoration::hasAny(std::initializer_list<Trait> some) const {
+  return anyOf(some, [&](Trait trait) { return has(trait); });
 }
 
 std::vector<Decoration> decorationsOf(const FunctionFacts& part, const Evidence& evidence) {
@@ -197,6 +204,11 @@ std::vector<Decoration> decorationsOf(SymbolId symbol, const Evidence& evidence)
   for (const FunctionFacts* part : evidence.facts.declarationsOf(symbol))
     append(all, decorationsOf(*part, evidence));
   return all;
+}
+
+std::vector<Decoration> decorationsOfLambda(const Region& lambda, const Evidence& evidence) {
+  return DecorationReader(lambda.file, evidence)
+      .readHead(rangeOf(lambda.span, evidence.text(lambda.file)));
 }
 
 Offset startWithDecorations(const Place& extent, const Evidence& evidence) {

@@ -16,7 +16,7 @@
 
 namespace rehome {
 
-enum class Purpose : std::uint8_t {
+enum class Trait : std::uint8_t {
   ShapesCode,        ///< `target`, `no_sanitize` or `__device__`: the statements need it.
   Describes,         ///< `noreturn` or `deprecated`: it is true of this function only.
   CountsParameters,  ///< `nonnull(2)` or `format(printf, 1, 2)`.
@@ -30,7 +30,7 @@ enum class Purpose : std::uint8_t {
   // What else a macro may stand for.
   Inline,
   Constexpr,
-  Static,
+  Static,             ///< Or `extern`.
   StandardAttribute,  ///< `[[...]]`, before which no specifier may stand.
   OtherWords,         ///< Such as a type, or `noexcept`.
   StandsAlone,        ///< Declarations, a label or a pragma, so it decorates nothing.
@@ -40,12 +40,12 @@ struct Decoration {
   std::string name;
   std::string text;  ///< How to write it alone. One list may hold several attributes.
   Span span;         ///< Of the macro with its arguments, or of the whole list.
-  std::set<Purpose> purposes;
+  std::set<Trait> traits;
 
-  bool has(Purpose purpose) const { return purposes.contains(purpose); }
-  bool hasAny(std::initializer_list<Purpose> some) const;
+  bool has(Trait trait) const { return traits.contains(trait); }
+  bool hasAny(std::initializer_list<Trait> some) const;
   /// True for a macro that is `inline` or nothing, such as SPDLOG_INLINE.
-  bool isInlineSwitch() const { return purposes == std::set{Purpose::Inline}; }
+  bool isInlineSwitch() const { return traits == std::set{Trait::Inline}; }
 };
 
 /// Those of one declaration of a function or a variable, before and after its name.
@@ -53,6 +53,9 @@ std::vector<Decoration> decorationsOf(const FunctionFacts& part, const Evidence&
 
 /// Those of all its declarations.
 std::vector<Decoration> decorationsOf(SymbolId symbol, const Evidence& evidence);
+
+/// Those before the body of a lambda, as in `[] __device__ (int i) {`.
+std::vector<Decoration> decorationsOfLambda(const Region& lambda, const Evidence& evidence);
 
 /// Where a declaration begins with its decorations, even those on the lines above. `extent` is
 /// where the parse says that it begins.

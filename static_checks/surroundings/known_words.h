@@ -9,9 +9,9 @@
 
 namespace rehome {
 
-Purpose purposeOfAttribute(const WrittenAttribute& attribute);
+Trait traitOfAttribute(const WrittenAttribute& attribute);
 
 /// For a keyword, and for a macro whose definition says less than its name, such as Q_INVOKABLE.
-std::optional<Purpose> purposeOfWord(std::string_view word);
+std::optional<Trait> traitOfWord(std::string_view word);
 
 }  // namespace rehome

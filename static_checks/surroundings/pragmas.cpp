@@ -1,12 +1,13 @@
 #include "static_checks/surroundings/pragmas.h"
 
 #include <map>
+#include <set>
 #include <span>
 #include <string_view>
 
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
-#include "static_checks/surroundings/macro_definitions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -34,8 +35,8 @@ bool shapesCode(std::string_view pragma) {
 /// All that the macro can expand to, with the macros in that, as one text.
 std::string expansionsOf(TokenView tokens, std::size_t name, int depth, const Evidence& evidence) {
   std::string text;
-  for (const MacroDefinition& one :
-       definitionsOfMacro(tokens[name].text, evidence.catalogue, evidence.sources)) {
+  for (const MacroVariant& one :
+       variantsOfMacro(tokens[name].text, evidence.catalogue, evidence.sources)) {
     const std::vector<Token> replacement = replacementOf(one.line, tokens, name);
     text += joined(replacement) + " ";
     for (std::size_t i = 0; i < replacement.size() && depth < kDeepestPragmaMacro; ++i) {
@@ -63,15 +64,20 @@ std::map<Offset, std::string> pragmasBefore(const Place& place, const Evidence& 
       pragmas[line.span().begin] = joined(line.tokens.subspan(2));
   }
   const TokenView tokens(text);
+  std::set<std::string_view> ordinaryMacros;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const Token& word = tokens[i];
     const bool isOperator = isOneOf(word.text, {"_Pragma", "__pragma"});
     if (word.inDirective || (!isOperator && !looksLikeMacro(word.text)) ||
-        !text.startsLine(word.offset) || !counts(word.offset))
+        !text.startsLine(word.offset) || ordinaryMacros.contains(word.text) || !counts(word.offset))
       continue;
     const std::string written = isOperator ? "pragma " + joined(tokens.in(tokens.inside(i + 1)))
                                            : expansionsOf(tokens, i, 0, evidence);
-    if (saysAny(written, {"pragma"})) pragmas[word.offset] = written;
+    if (saysAny(written, {"pragma"})) {
+      pragmas[word.offset] = written;
+    } else {
+      ordinaryMacros.insert(word.text);
+    }
   }
   return pragmas;
 }

@@ -11,15 +11,15 @@
 
 namespace rehome {
 
-struct MacroDefinition {
+struct MacroVariant {
   Directive line;
   std::string file;
   std::vector<std::string_view> conditions;  ///< The macros that the #if groups around it test.
 };
 
 /// Those in the project, and those in `foreignFile`, which may be a system header or empty.
-std::vector<MacroDefinition> definitionsOfMacro(std::string_view name, const Catalogue& catalogue,
-                                                const Sources& sources,
-                                                const std::string& foreignFile = "");
+std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue& catalogue,
+                                          const Sources& sources,
+                                          const std::string& foreignFile = "");
 
 }  // namespace rehome

@@ -1,4 +1,4 @@
-#include "static_checks/surroundings/macro_definitions.h"
+#include "static_checks/surroundings/macro_variants.h"
 
 #include <algorithm>
 
@@ -6,9 +6,8 @@
 
 namespace rehome {
 
-std::vector<MacroDefinition> definitionsOfMacro(std::string_view name, const Catalogue& catalogue,
-                                                const Sources& sources,
-                                                const std::string& foreignFile) {
+std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue& catalogue,
+                                          const Sources& sources, const std::string& foreignFile) {
   std::vector<std::string> files;
   for (const CatalogueFile& file : catalogue.files()) {
     if (std::binary_search(file.outline.macros.begin(), file.outline.macros.end(), name))
@@ -17,7 +16,7 @@ std::vector<MacroDefinition> definitionsOfMacro(std::string_view name, const Cat
   if (!foreignFile.empty() && catalogue.file(foreignFile) == nullptr &&
       sources.hash(foreignFile) != 0)
     files.push_back(foreignFile);
-  std::vector<MacroDefinition> definitions;
+  std::vector<MacroVariant> definitions;
   for (const std::string& file : files) {
     const auto directives = directivesOf(sources.text(file));
     for (const Directive& line : directives) {
