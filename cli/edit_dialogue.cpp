@@ -130,7 +130,10 @@ ExitStatus undoAndReport(const Path& root, Format format, Console& console) {
     console.print(printable(fmt::format("Undone: {}, in {}.\n", undone.description,
                                         counted(report.files.size(), "file"))));
   }
-  return statusOf(conclude(report, format, sources, console));
+  conclude(report, format, sources, console);
+  if (!report.written)
+    console.note("To keep the files as they are, and reach the edit before: rehome undo --drop");
+  return statusOf(report);
 }
 
 }  // namespace rehome

@@ -36,9 +36,11 @@ Number numberIn(Value value, Number lowest, Number highest) {
   throw badValue(value, fmt::format("a number from {} to {}", lowest, highest));
 }
 
+/// `choices` are written a|b, in the order of the enum.
 template <class Enum>
-Enum choiceOf(Value value, std::initializer_list<std::string_view> names) {
-  const auto* found = std::find(names.begin(), names.end(), toLower(trim(value.text)));
+Enum choiceOf(Value value, std::string_view choices) {
+  const auto names = split(choices, "|");
+  const auto found = std::find(names.begin(), names.end(), toLower(trim(value.text)));
   if (found == names.end()) throw badValue(value, "one of: " + join(names, ", "));
   return Enum(found - names.begin());
 }
@@ -85,16 +87,10 @@ constexpr std::array kOptions{
         "min-score", "", "0..1", "An extraction's least Kulczynski distance (default: 0)",
         Sort::Single,
         [](Configuration& c, Value v) { c.settings.fragments.distance = numberIn(v, 0.0, 1.0); }},
-    Option{"format", "", "text|json|sarif|github|markdown|html", "The form of the results",
-           Sort::Single,
-           [](Configuration& c, Value v) {
-             c.format =
-                 choiceOf<Format>(v, {"text", "json", "markdown", "html", "sarif", "github"});
-           }},
-    Option{"color", "", "auto|always|never", "When to colour the output", Sort::Single,
-           [](Configuration& c, Value v) {
-             c.colour = choiceOf<Colour>(v, {"auto", "always", "never"});
-           }},
+    Option{"format", "", kFormatNames, "The form of the results", Sort::Single,
+           [](Configuration& c, Value v) { c.format = choiceOf<Format>(v, kFormatNames); }},
+    Option{"color", "", kColourNames, "When to colour the output", Sort::Single,
+           [](Configuration& c, Value v) { c.colour = choiceOf<Colour>(v, kColourNames); }},
     Option{"time-budget", "", "SECONDS", "When check gives up (default: 20 if --staged, else 600)",
            Sort::Single, [](Configuration& c, Value v) { c.timeBudget = durationOf(v); }},
     Option{"parse-timeout", "", "SECONDS", "When one parse is given up (default: 120)",

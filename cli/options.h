@@ -14,8 +14,11 @@
 
 namespace rehome {
 
-enum class Format : std::uint8_t { Text, Json, Markdown, Html, Sarif, Github };
+// The names are in the order of their enum.
+enum class Format : std::uint8_t { Text, Json, Sarif, Github, Markdown, Html };
+constexpr std::string_view kFormatNames = "text|json|sarif|github|markdown|html";
 enum class Colour : std::uint8_t { Auto, Always, Never };
+constexpr std::string_view kColourNames = "auto|always|never";
 
 struct Configuration {
   Settings settings;

@@ -54,7 +54,6 @@ void restoreName(Suggestion& suggestion, const std::string& shownName, const Cat
 Suggestion recall(Session& session, const SoughtId& id) {
   std::vector<ShownSuggestion> shown = shownLike(id.text(), session.index().store());
   std::erase_if(shown, [&](const ShownSuggestion& one) { return !id.matches(one.id); });
-  if (shown.empty()) shown.push_back({id.text()});
 
   std::vector<Suggestion> found;
   for (const ShownSuggestion& one : shown) {
@@ -63,6 +62,8 @@ Suggestion recall(Session& session, const SoughtId& id) {
       found.push_back(std::move(suggestion));
     }
   }
+  // The suggestion was never shown here, or its file has been renamed since.
+  if (found.empty() && (shown.empty() || id.isShort())) found = suggestionsWith(id, "", session);
   if (found.empty()) {
     throw Error(fmt::format("no suggestion has the id '{}'", id.text()),
                 "The code may have changed since. Run rehome suggest for the current ids.");
@@ -71,7 +72,7 @@ Suggestion recall(Session& session, const SoughtId& id) {
   std::vector<std::string> choices;
   choices.reserve(found.size());
   for (const Suggestion& one : found)
-    choices.push_back(fmt::format("{} ({}:{})", one.id, one.file, one.line));
+    choices.push_back(fmt::format("{} ({}:{}, {})", one.id, one.file, one.line, one.action));
   throw Error(fmt::format("{} suggestions have the id '{}'", found.size(), id.text()),
               fmt::format("Give one of: {}.", join(choices, ", ")));
 }

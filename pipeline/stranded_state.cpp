@@ -10,8 +10,10 @@
 #include "support/text.h"
 
 namespace rehome {
+namespace {
 
-std::optional<std::string> describeStrandedState(const Path& root) {
+/// Such as "edits in .rehome/undo/0123"; empty if there is nothing.
+std::string strandedWork(const Path& root) {
   std::vector<std::string> found;
   for (const Path& folder : strandedStateFolders(root, kJournalState)) {
     if (holdsEdits(folder)) found.push_back("edits in " + relativeIfUnder(folder, root));
@@ -20,14 +22,22 @@ std::optional<std::string> describeStrandedState(const Path& root) {
     if (holdsFeedback(folder))
       found.push_back("dismissals or ratings in " + relativeIfUnder(folder, root));
   }
-  if (found.empty()) return std::nullopt;
+  return join(found, " and ");
+}
+
+}  // namespace
+
+std::optional<std::string> describeStrandedState(const Path& root) {
+  const std::string work = strandedWork(root);
+  if (work.empty()) return std::nullopt;
   return fmt::format(
       "rehome ignores {}, which were stored with another secret than {}. If they are yours, run "
       "rehome doctor --adopt; if not, delete them.",
-      join(found, " and "), secretFile().value_or("this machine's").string());
+      work, secretFile().value_or("this machine's").string());
 }
 
-void adoptStrandedState(const Path& root) {
+std::optional<std::string> adoptStrandedState(const Path& root) {
+  const std::string work = strandedWork(root);
   for (const Path& folder : strandedStateFolders(root, kJournalState)) Journal(root).adopt(folder);
   for (const Path& folder : strandedStateFolders(root, kFeedbackState))
     Feedback(root).adopt(folder);
@@ -35,6 +45,7 @@ void adoptStrandedState(const Path& root) {
     std::error_code onlyCostsSpace;
     std::filesystem::remove_all(folder, onlyCostsSpace);
   }
+  return work.empty() ? std::nullopt : std::optional("Adopted " + work + ".");
 }
 
 }  // namespace rehome

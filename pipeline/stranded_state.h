@@ -14,7 +14,7 @@ namespace rehome {
 std::optional<std::string> describeStrandedState(const Path& root);
 
 /// Makes that work the user's again, and deletes the caches that were made with other secrets.
-/// Throws Error.
-void adoptStrandedState(const Path& root);
+/// Says what it took over, if anything. Throws Error.
+std::optional<std::string> adoptStrandedState(const Path& root);
 
 }  // namespace rehome

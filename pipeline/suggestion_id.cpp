@@ -37,7 +37,7 @@ std::string shortIdOf(std::string_view id) { return std::string(id.substr(0, kSh
 
 bool looksLikeId(std::string_view word) {
   return (word.size() == kShortDigits || word.size() == kIdDigits) &&
-         word.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+         word.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
 }
 
 SoughtId::SoughtId(std::string_view typed) : text_(toLower(typed)) {

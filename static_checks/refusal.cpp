@@ -165,11 +165,10 @@ constexpr std::array kWordings{
             "Check it out of version control, or give yourself permission to write it."},
     Wording{RefusalCode::FileChanged, "file-changed", Severity::Manual,
             "{} has changed since rehome read or wrote it",
-            "Run the command again. For undo, take back your own edits first, or give up this one "
-            "with rehome undo --drop."},
+            "Run the command again; for undo, take back your own edits first."},
     Wording{RefusalCode::TestFailed, "test-failed", Severity::Manual,
             "the command {}, so the edit was rolled back",
-            "Check that it passes without the edit."},
+            "Check that it can finish and pass without the edit."},
 };
 
 consteval bool followsTheEnum() {

@@ -76,7 +76,8 @@ const Suggestion* Agenda::listed(const std::string& what) const {
   if (!list_ || list_->empty()) return nullptr;
   if (isPronoun(what) && !focus_) return &list_->front();
   return findIf(*list_, [&](const Suggestion& one) {
-    return isPronoun(what) ? one.move && one.signature == focus_->signature : one.id == what;
+    return isPronoun(what) ? one.move && one.signature == focus_->signature
+                           : looksLikeId(what) && one.id.starts_with(toLower(what));
   });
 }
 

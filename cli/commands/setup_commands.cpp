@@ -30,7 +30,9 @@ void addDoctorFlags(CLI::App& command, Arguments& arguments) {
 ExitStatus runDoctor(Invocation& call) {
   const Configuration& configuration = call.configuration();
   Console& console = call.console();
-  if (call.arguments().adopts) adoptStrandedState(configuration.settings.index.root);
+  if (call.arguments().adopts)
+    console.note(adoptStrandedState(configuration.settings.index.root)
+                     .value_or("There is nothing to adopt."));
   auto checkups = examine(configuration.settings, console.reporter());
   checkups.insert(checkups.begin() + 1,
                   {"settings", configuration.files.empty() ? "no file; the defaults"

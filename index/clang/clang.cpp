@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "index/syntax/header_names.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -36,6 +37,23 @@ CXIndex createIndex(const ParseRequest& request) {
   const bool skipsPrecompiled =
       !request.showsPrecompiled && contains(request.arguments, "-include-pch");
   return clang_createIndex(int(skipsPrecompiled), 0);
+}
+
+/// Clang finds a file that is only in memory by no other spelling of its path. So for
+/// `#include "../a/new.h"` in b/, this gives b/../a/new.h a text that includes a/new.h.
+std::map<std::string, std::string> detoursToNewFiles(
+    const std::map<std::string, std::string>& overlay, const Path& root) {
+  std::map<std::string, std::string> detours;
+  if (allOf(overlay, [&](const auto& file) { return isFile(root / file.first); })) return detours;
+  for (const auto& [includer, text] : overlay) {
+    for (const HeaderName& header : headerNamesIn(SourceText(text)).names) {
+      const Path spelled = (root / includer).parent_path() / header.name;
+      const Path real = realPath(spelled);
+      if (spelled != real && !isFile(real) && overlay.contains(relativeIfUnder(real, root)))
+        detours[spelled] = "#include \"" + real.native() + "\"\n";
+    }
+  }
+  return detours;
 }
 
 }  // namespace
@@ -146,7 +164,10 @@ TranslationUnit::TranslationUnit(const ParseRequest& request)
   std::vector<Path> names;
   names.reserve(request.overlay.size());
   std::vector<CXUnsavedFile> unsaved;
-  unsaved.reserve(request.overlay.size());
+  const auto detours = detoursToNewFiles(request.overlay, root_);
+  unsaved.reserve(request.overlay.size() + detours.size());
+  for (const auto& [path, text] : detours)
+    unsaved.push_back({path.c_str(), text.data(), text.size()});
   for (const auto& [path, text] : request.overlay) {
     unsaved.push_back({names.emplace_back(root_ / path).c_str(), text.data(), text.size()});
   }

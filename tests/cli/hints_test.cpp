@@ -139,6 +139,14 @@ TEST_CASE("an edit is verified in units whose flags force an include") {
   CHECK(project.read("ids.cpp").starts_with("int nextId() {"));
 }
 
+TEST_CASE("a new header may be included through a parent folder") {
+  const Project project(
+      {{"a/x.cpp", summingFunction("morning")}, {"b/y.cpp", summingFunction("evening")}});
+  project.mustRun("rehome apply --yes " + hintsOf(project)[0]["id"].get<std::string>() +
+                  " && g++ -fsyntax-only a/x.cpp b/y.cpp");
+  CHECK(hasSubstring(project.read("b/y.cpp"), "#include \"../a/"));
+}
+
 TEST_CASE("a hint rejects the flags that shape a move, and warns of those that permit one") {
   const Project project(smellyFiles());
   const std::string apply =

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <cctype>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -43,6 +44,17 @@ TEST_CASE_FIXTURE(ShopAndBystander, "the first six digits of an id do as well") 
   CHECK(hasSubstring(patch, "+int Address::shippingCost"));
   project.json("suggest");
   CHECK(project.rehome("apply --diff " + id.substr(0, 6)).out == patch);
+}
+
+TEST_CASE_FIXTURE(ShopAndBystander, "a short id outlives the renaming of its file") {
+  project.mustRun("rehome suggest && mv order.cpp orders.cpp");
+  CHECK(hasSubstring(project.rehome("apply --diff " + id.substr(0, 6)).out, "--- a/orders.cpp"));
+}
+
+TEST_CASE_FIXTURE(ShopAndBystander, "the chat takes a short id, also in capitals") {
+  std::string typed = id.substr(0, 6);
+  for (char& digit : typed) digit = char(std::toupper(digit));
+  CHECK(hasSubstring(project.rehome("chat", "/suggest\n/rate " + typed + " 4\n").out, "Rated 4"));
 }
 
 TEST_CASE("two programs with the same misplaced method get two ids") {

@@ -119,6 +119,7 @@ void addMovesWithId(const SoughtId& id, const Host& host, Session& session,
       chosen.targets = {target};
       chosen.logOdds = target.logOdds;
       found.push_back(suggestionOfMove(chosen, session.evidence(facts)));
+      break;  // A short id fits all classes of one name, and stands for the best of them.
     }
   }
 }
