@@ -142,6 +142,7 @@ TEST_CASE("an edit is verified in units whose flags force an include") {
 TEST_CASE("a new header may be included through a parent folder") {
   const Project project(
       {{"a/x.cpp", summingFunction("morning")}, {"b/y.cpp", summingFunction("evening")}});
+  project.write("compile_flags.txt", "-std=c++17\n");
   project.mustRun("rehome apply --yes " + hintsOf(project)[0]["id"].get<std::string>() +
                   " && g++ -fsyntax-only a/x.cpp b/y.cpp");
   CHECK(hasSubstring(project.read("b/y.cpp"), "#include \"../a/"));

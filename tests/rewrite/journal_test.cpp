@@ -39,7 +39,7 @@ struct Fixture {
   /// Gives the first refusal's code. Root passes for another user, who may do all that it may.
   std::string writeAsOrdinaryUser() const {
     constexpr uid_t kNobody = 65534;
-    const Path top = project.root().parent_path();
+    const Path top = project.root().parent_path().parent_path();
     fs::permissions(top, fs::perms::all);
     for (const auto& file : fs::recursive_directory_iterator(top)) {
       const bool isWritable =
