@@ -33,10 +33,11 @@ struct SpelledType {
   bool isVariableLength = false;
   bool isDependent = false;
   bool isPlainData = false;
-  bool isTrivial = false;          ///< Plain data that runs no code to be made, either.
   bool isLibraryValue = false;     ///< A standard string, container, smart pointer or the like.
   bool isMovable = false;          ///< It has a move constructor of its own.
-  bool endsQuietly = true;         ///< Its destructor does nothing but free its memory.
+  bool endsQuietly = true;         ///< Its end is known to do nothing but free its own memory.
+  bool ownsMemory = false;         ///< It is or holds a string, a container or a smart pointer.
+  bool isAssignable = false;       ///< `T x; x = value;` does the same as `T x = value;`.
   bool mayKeepItsAddress = false;  ///< Then a copy of it is not as good as the original.
 
   bool isVoid() const { return text == "void"; }
@@ -66,6 +67,8 @@ struct LocalTraits {
   bool startsQuietly = false;     ///< Its initialisation reads and changes nothing.
   bool startsFromLocals = false;  ///< It changes nothing, and reads only other locals' numbers.
   bool keepsTemporary = false;    ///< A temporary lives as long as it does.
+  bool hasCleanup = false;        ///< An attribute may call a function at its end.
+  bool borrows = false;           ///< It is no parameter, and may point to another's memory.
 };
 
 /// Whatever a function declares, with its parameters and those of its template.
@@ -92,6 +95,15 @@ struct LocalUse {
   bool needsConstant = false;
   bool asksType = false;  ///< The operand of decltype.
   bool isUnseen = false;  ///< Found by its text alone, as in an inactive #if.
+};
+
+enum class Likelihood : std::uint8_t { None, Possible, Certain };
+
+/// A call that gives existing memory a new owner, as `batch.swap(queue)` does.
+struct Transfer {
+  Offset offset = 0;
+  Likelihood likelihood = Likelihood::Certain;  ///< Possible, if the callee's body is unseen.
+  LocalId source = kNoLocal;                    ///< The `x` of `std::move(x)`.
 };
 
 enum class StatementKind : std::uint8_t { Expression, Declaration, Compound, Jump, Label, Empty };
@@ -190,6 +202,8 @@ struct BodyFacts {
   std::vector<Local> locals;
   std::vector<LocalUse> uses;  ///< In the order of the text.
   std::vector<Jump> jumps;
+  std::vector<Transfer> transfers;
+  std::vector<Span> keptLambdas;  ///< Those that may be called after their statement.
   std::vector<Span> repeated;     ///< Loops and lambdas.
   std::vector<Span> tried;        ///< What a handler in this function catches for.
   std::vector<Span> inactive;     ///< What #if leaves out.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <set>
 
+#include "index/syntax/macro_definition.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -22,6 +23,20 @@ std::vector<std::string> tokensOf(CXTranslationUnit unit, CXCursor definition) {
       words.push_back(take(clang_getTokenSpelling(unit, token)));
   }
   return words;
+}
+
+InactiveMacros::Reach reachOfDefinition(const Directive& line) {
+  const MacroDefinition macro = macroDefinitionOf(line);
+  InactiveMacros::Reach reach;
+  for (const Token& token : macro.replacement) {
+    const bool isArgument =
+        (token.isName() && contains(macro.parameters, token.text)) || token == "__VA_ARGS__";
+    reach.usesArguments |= isArgument;
+    if (token.isName() && !isArgument) reach.names.insert(token.text);
+  }
+  // `#define NOTE bump` leaves its arguments to `bump`.
+  reach.usesArguments |= macro.parameters.empty() && !reach.names.empty();
+  return reach;
 }
 
 }  // namespace
@@ -66,6 +81,46 @@ MacroSummary Macros::summariseDefinition(CXCursor outermost) {
     }
   }
   return summaries_[outermost] = summary;
+}
+
+InactiveMacros::Reach InactiveMacros::reachOf(std::string_view name) {
+  if (!definitions_) readDefinitions();
+  struct Step {
+    std::string_view name;
+    bool isActive = true;  ///< Only definitions in force lead here.
+    auto operator<=>(const Step&) const = default;
+  };
+  Reach reach;
+  std::set<Step> seen;
+  for (std::vector<Step> pending{{name}}; !pending.empty();) {
+    const Step step = pending.back();
+    pending.pop_back();
+    if (!seen.insert(step).second) continue;
+    for (auto [entry, end] = definitions_->equal_range(step.name); entry != end; ++entry) {
+      const Reach& own = entry->second.reach;
+      const bool isActive = step.isActive && entry->second.isActive;
+      for (const std::string_view inner : own.names) pending.push_back({inner, isActive});
+      if (isActive) continue;
+      reach.usesArguments |= own.usesArguments;
+      reach.names.insert(own.names.begin(), own.names.end());
+    }
+  }
+  return reach;
+}
+
+void InactiveMacros::readDefinitions() {
+  definitions_.emplace();
+  for (CXFile file : unit_.files()) {
+    if (unit_.isSystem(file)) continue;
+    const std::vector<Span> skipped = unit_.skippedRanges(file);
+    for (const Directive& line : directivesOf(unit_.textOf(file))) {
+      if (line.macroBody().empty()) continue;
+      const bool isSkipped =
+          anyOf(skipped, [&](Span span) { return span.contains(line.span().begin); });
+      definitions_->emplace(macroDefinitionOf(line).name,
+                            Definition{reachOfDefinition(line), !isSkipped});
+    }
+  }
 }
 
 }  // namespace rehome::clang

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "index/clang/clang.h"
@@ -27,6 +30,31 @@ class Macros {
   std::span<const KnownMacro> precompiled_;
   std::map<std::string, CXCursor, std::less<>> definitions_;
   CursorMap<MacroSummary> summaries_;
+};
+
+/// What the project's macros could do in another configuration, such as under another compiler.
+class InactiveMacros {
+ public:
+  struct Reach {
+    bool usesArguments = false;        ///< Then it may write them, or keep their address.
+    std::set<std::string_view> names;  ///< Those that it spells itself, which may be locals.
+  };
+
+  explicit InactiveMacros(TranslationUnit& unit) : unit_(unit) {}
+
+  /// Of the definitions that #if leaves out, for this macro and for those that it expands to.
+  Reach reachOf(std::string_view name);
+
+ private:
+  struct Definition {
+    Reach reach;
+    bool isActive = false;
+  };
+
+  void readDefinitions();
+
+  TranslationUnit& unit_;
+  std::optional<std::multimap<std::string_view, Definition>> definitions_;
 };
 
 }  // namespace rehome::clang

@@ -87,10 +87,11 @@ SpelledType TypeSpeller::describe(CXType type, CXCursor declaration) {
       .isDependent = isDependentType(bare),
       .isPlainData = scalar || isLibraryHandle(bare) || clang_isPODType(bare) != 0 ||
                      (bare.kind == CXType_Record && isPlainData(clang_getTypeDeclaration(bare))),
-      .isTrivial = clang_isPODType(bare) != 0,
       .isLibraryValue = isLibraryValue(bare),
       .isMovable = declaresMoveConstructor(bare),
       .endsQuietly = endsQuietly(bare, symbols_.effects()),
+      .ownsMemory = ownsMemory(bare),
+      .isAssignable = scalar || (!isArrayType(bare) && canBeAssignedLater(bare)),
       .mayKeepItsAddress = mayKeepItsAddress(bare)};
 }
 

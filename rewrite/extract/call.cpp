@@ -117,7 +117,12 @@ Text ExtractedText::resultDeclaration() const {
   if (extraction_.updated != kNoLocal) return name(extraction_.updated) + " = ";
   // In duplicate code, the function may return a result that only another copy needs.
   const auto isUnusedAfter = [&](LocalId id) {
-    return body_.local(id).type.endsQuietly && allOf(body_.usesOf(id), [&](const LocalUse* use) {
+    const SpelledType& type = body_.local(id).type;
+    const bool mayTakeOver =
+        type.ownsMemory && anyOf(body_.facts.transfers, [&](const Transfer& transfer) {
+          return extraction_.fragment.text.contains(transfer.offset);
+        });
+    return type.endsQuietly && !mayTakeOver && allOf(body_.usesOf(id), [&](const LocalUse* use) {
              return use->offset < extraction_.fragment.text.end && use->addressGoesTo == kNoLocal;
            });
   };

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "index/syntax/capture_list.h"
 #include "static_checks/duplicate_code/code_shape.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -178,6 +179,25 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
   }
 }
 
+/// A lambda has to capture the parameter that replaces its literal. `[=]` does, and `[&]` does only
+/// until the new function returns.
+void checkLiteralsInLambdas(DuplicateCode& duplicate) {
+  for (const Extraction& copy : duplicate.copies) {
+    const FunctionBody& body = copy.body();
+    for (const Span lambda : body.function.lambdas) {
+      const auto isInside = [&](const LiteralParameter& literal) {
+        return anyOf(literal.spans, [&](Span span) { return lambda.contains(span); });
+      };
+      if (!copy.fragment.span().contains(lambda) || !anyOf(copy.literals, isInside)) continue;
+      const auto capture = captureListAt(body.text, body.text.indexAt(lambda.begin)).byDefault;
+      if (capture == "=" || (capture == "&" && !contains(body.facts.keptLambdas, lambda))) continue;
+      return duplicate.refusals.push_back(
+          copy.fragment.refusal(RefusalCode::UnlikeCopies, lambda.begin,
+                                "they differ inside a lambda that cannot keep a parameter"));
+    }
+  }
+}
+
 /// Gives every copy the model's order of parameters.
 void alignParameters(std::vector<Extraction>& extractions, const std::vector<Copy>& copies) {
   const auto copyOf = [&](const Extraction& extraction) -> const Copy& {
@@ -247,6 +267,7 @@ DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const s
   decideFunctionHome(duplicate, evidence, units);
   alignParameters(duplicate.copies, copies);
   addLiteralParameters(duplicate.copies);
+  checkLiteralsInLambdas(duplicate);
   return duplicate;
 }
 

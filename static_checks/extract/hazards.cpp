@@ -12,7 +12,9 @@ namespace {
 
 bool belongsToItsFrame(std::string_view word) {
   return isOneOf(word, {"alloca", "__builtin_alloca", "va_start", "setjmp", "sigsetjmp", "vfork",
-                        "__builtin_frame_address", "__builtin_return_address", "__label__"});
+                        "__builtin_frame_address", "__builtin_return_address", "__label__",
+                        "_setjmp", "__sigsetjmp", "__builtin_setjmp", "__builtin_va_start",
+                        "getcontext", "strdupa", "strndupa"});
 }
 
 /// True for assert and its like. Their message may change, as only a failing program prints it. A
@@ -53,6 +55,11 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
   }
   for (const Use& use : body.function.uses) {
     const Symbol& callee = evidence.symbol(use.symbol);
+    const Token& written = body.text.tokenAt(use.name.begin);
+    if (span.contains(written.offset) && belongsToItsFrame(callee.name) &&
+        !belongsToItsFrame(written.text))
+      extraction.refuse(RefusalCode::Lifetime, written.offset,
+                        std::string(written.text) + " belongs to the function that calls it");
     if (span.contains(use.name.begin) && !isExcused(use.name.begin) &&
         anyOf(callee.parameterTypes,
               [](const std::string& type) { return hasSubstring(type, "source_location"); }))

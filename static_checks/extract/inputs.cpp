@@ -127,9 +127,10 @@ class InputPlanner {
   bool isAliased(LocalId id) const {
     const Local& local = body_.local(id);
     return local.traits.isReference || local.traits.isStatic || local.type.isVolatile ||
-           contains(extraction_.options.aliased, id) ||
+           local.traits.hasCleanup || contains(extraction_.options.aliased, id) ||
            anyOf(body_.usesOf(id), [&](const LocalUse* use) {
-             return use->addressGoesTo != kNoLocal && !body_.isAsserted(use->offset) &&
+             return use->addressGoesTo != kNoLocal &&
+                    !(use->isUnseen && body_.isAsserted(use->offset)) &&
                     (use->offset < span_.end || comesRound(use->offset, local));
            });
   }

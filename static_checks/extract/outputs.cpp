@@ -25,9 +25,10 @@ class OutputPlanner {
       if (!span_.contains(local.offset)) continue;
       checkStatic(local);
       if (local.scope.end <= span_.end || local.declaration.empty()) continue;
-      if (local.kind != LocalKind::Variable || (local.traits.isConstant && !isPinned(id))) {
+      if (local.kind != LocalKind::Variable ||
+          (local.traits.isConstant && !isPinned(id) && !isGuard(id))) {
         decideDeclaration(id);
-      } else if (isUsedAfter(id) || isPinned(id) || isGuard(local)) {
+      } else if (isUsedAfter(id) || isPinned(id) || isGuard(id)) {
         checkUnconditional(local);
         outputs.push_back(id);
       }
@@ -66,18 +67,52 @@ class OutputPlanner {
     return !local.traits.isStatic && (!local.traits.isReference || local.traits.keepsTemporary);
   }
 
-  /// True for a variable such as a lock, whose destructor must run after the later statements.
-  bool isGuard(const Local& local) const {
-    return isFollowed_ && ownsAnObject(local) && !local.type.endsQuietly;
+  /// True if later statements could tell that the variable has ended, as they can for a lock.
+  bool isGuard(LocalId id) const {
+    const Local& local = body_.local(id);
+    return isFollowed_ && (ownsAnObject(local) || local.traits.hasCleanup) &&
+           (!local.type.endsQuietly || mayTakeOverMemory(id));
+  }
+
+  /// True if the variable may come to own memory that others already point into, as `batch` does
+  /// in `batch.swap(queue)`.
+  bool mayTakeOverMemory(LocalId id) const {
+    const Local& local = body_.local(id);
+    if (!local.type.ownsMemory) return false;
+    const bool isChanged = anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+      return use->mutates && span_.contains(use->offset);
+    });
+    const Span exposed{local.declaration.begin, isChanged ? span_.end : local.declaration.end};
+    return anyOf(body_.facts.transfers, [&](const Transfer& transfer) {
+      const bool isInternal = transfer.source != kNoLocal && isFresh(transfer.source);
+      return exposed.contains(transfer.offset) && !isInternal &&
+             (transfer.likelihood == Likelihood::Certain || hasBorrower());
+    });
+  }
+
+  /// True for an object that the fragment declares and that nothing points into.
+  bool isFresh(LocalId id) const {
+    const Local& local = body_.local(id);
+    return span_.contains(local.offset) && !local.traits.isReference && !local.traits.isStatic &&
+           !anyOf(body_.usesOf(id),
+                  [](const LocalUse* use) { return use->addressGoesTo != kNoLocal; }) &&
+           !anyOf(body_.facts.transfers, [&](const Transfer& transfer) {
+             return span_.contains(transfer.offset) && transfer.source == kNoLocal;
+           });
+  }
+
+  /// True if a pointer, a reference or a view from before the fragment's end is used after it.
+  bool hasBorrower() const {
+    for (LocalId id = 0; id < body_.facts.locals.size(); ++id) {
+      const Local& local = body_.local(id);
+      if (local.traits.borrows && local.offset < span_.end && isUsedAfter(id)) return true;
+    }
+    return false;
   }
 
   /// True if something that outlives the fragment may point into the variable.
   bool isPinned(LocalId id) const {
     const Local& local = body_.local(id);
-    // The hidden object of `auto [a, b] = f();` is used wherever `a` or `b` is.
-    if (local.traits.isBinding && !local.traits.isReference)
-      return anyOf(body_.declaredBy(local.declaration),
-                   [&](LocalId part) { return isUsedAfter(part); });
     if (!isFollowed_ || !ownsAnObject(local)) return false;
     std::set<LocalId> seen{id};
     for (std::vector pending{id}; !pending.empty();) {
@@ -90,7 +125,7 @@ class OutputPlanner {
           if (next == kNoLocal || !seen.insert(next).second) continue;
           if (next == kAnywhere || !span_.contains(body_.local(next).offset) || isUsedAfter(next) ||
               body_.local(next).traits.isStatic ||
-              (body_.local(next).scope.end > span_.end && isGuard(body_.local(next))))
+              (body_.local(next).scope.end > span_.end && isGuard(next)))
             return true;
           pending.push_back(next);
         }
@@ -155,7 +190,8 @@ class OutputPlanner {
     return extraction_.exit == Exit::None && isUsedAfter(id) && !isPinned(id) && isNameable &&
            (traits.isReference ? !traits.isRvalueReference : survivesAMove && !type.isArray) &&
            !traits.isStatic && !traits.isBinding && !traits.keepsTemporary && !traits.isFromMacro &&
-           !type.isVolatile && !(traits.isIndeterminate && !type.isDependent && !isAssigned(id));
+           !traits.hasCleanup && !type.isVolatile &&
+           !(traits.isIndeterminate && !type.isDependent && !isAssigned(id));
   }
 
   bool isAssigned(LocalId id) const {
@@ -221,7 +257,12 @@ class OutputPlanner {
   bool canHoist(LocalId id) const {
     return allOf(body_.declaredBy(body_.local(id).declaration), [&](LocalId one) {
       const Local& local = body_.local(one);
-      return !local.traits.isReference &&
+      // An exit or an exception before a guard's declaration must not run its destructor.
+      const bool mayStartEarly = local.type.endsQuietly || local.traits.isStatic ||
+                                 local.declaration == fragment_.statements().front().span ||
+                                 (local.type.isLibraryValue && local.type.isAssignable &&
+                                  local.initialiser == Initialiser::None);
+      return !local.traits.isReference && mayStartEarly &&
              (local.traits.startsQuietly ||
               (local.traits.startsFromLocals && readsOnlyFixedValues(local)));
     });
@@ -231,13 +272,11 @@ class OutputPlanner {
     return allOf(body_.declaredBy(body_.local(id).declaration), [&](LocalId one) {
       const auto& [kind, name, offset, declaration, scope, type, initialiser, value, traits] =
           body_.local(one);
-      const bool isAssignable =
-          type.isCheap || type.isLibraryValue || (type.isTrivial && !type.isArray);
       const bool isInMacro = anyOf(body_.macros(), [&, at = offset](const MacroUse* macro) {
         return macro->span.contains(at);
       });
-      return isAssignable && !type.text.empty() && !traits.isReference && !traits.isStatic &&
-             !traits.isBinding && !traits.keepsTemporary && !isInMacro &&
+      return type.isAssignable && !traits.hasCleanup && !type.text.empty() && !traits.isReference &&
+             !traits.isStatic && !traits.isBinding && !traits.keepsTemporary && !isInMacro &&
              (initialiser != Initialiser::None || traits.startsQuietly) &&
              !anyOf(body_.usesOf(one),
                     [](const LocalUse* use) { return use->asksType || use->needsConstant; });
@@ -272,6 +311,7 @@ class OutputPlanner {
     const bool isBinding = body_.local(id).traits.isBinding;
     if (isPinned(id) && !isBinding) return "something may still point into it";
     if (isUsedAfter(id) || isBinding) return "it is used afterwards, and cannot be handed back";
+    if (body_.local(id).type.endsQuietly) return "it may own memory that others point into";
     return "its destructor has effects";
   }
 

@@ -6,6 +6,9 @@
 namespace rehome::clang {
 namespace {
 
+/// Calls and fields that nest deeper count as writing.
+constexpr int kDeepestEffect = 12;
+
 bool isPureLibraryCall(CXCursor function) {
   static const auto pure = split(
       "operator* operator-> operator== operator!= operator< operator> operator<= operator>= "
@@ -17,7 +20,8 @@ bool isPureLibraryCall(CXCursor function) {
       " ");
   const std::string name = nameOf(function);
   const std::string owner = nameOf(clang_getCursorSemanticParent(function));
-  if (name == "operator()" || hasSubstring(owner, "stream") || hasSubstring(owner, "atomic"))
+  if (name == "operator()" || hasSubstring(owner, "stream") || hasSubstring(owner, "atomic") ||
+      hasSubstring(owner, "future"))
     return false;
   if (name == "operator[]") return !hasSubstring(owner, "map");
   if (function.kind == CXCursor_Constructor) {
@@ -57,7 +61,6 @@ void forEachNode(const Node& root, Visit visit) {
 }  // namespace
 
 Effect Effects::ofFunction(CXCursor function) {
-  constexpr int kDeepest = 12;
   if (!isFunction(function)) return Effect::Writes;
   if (isInSystemHeader(function))
     return isPureLibraryCall(function) ? Effect::Reads : Effect::Writes;
@@ -67,7 +70,7 @@ Effect Effects::ofFunction(CXCursor function) {
     return changesOperand ? Effect::Writes : Effect::Reads;
   }
   const CXCursor definition = clang_getCursorDefinition(function);
-  if (isNull(definition) || clang_CXXMethod_isVirtual(function) != 0 || depth_ > kDeepest)
+  if (isNull(definition) || clang_CXXMethod_isVirtual(function) != 0 || depth_ > kDeepestEffect)
     return Effect::Writes;
   if (const Effect* known = lookUp(known_, definition)) return *known;
   known_[definition] = Effect::Writes;  // What a recursive call counts as.
@@ -86,12 +89,15 @@ Effect Effects::ofDestroying(CXType type) {
   const CXCursor owner = classOfObject(type);
   if (isNull(owner) || isInSystemHeader(owner)) return Effect::None;
   if (const Effect* known = lookUp(known_, owner)) return *known;
+  if (depth_ > kDeepestEffect) return Effect::Writes;
   Effect effect = known_[owner] = Effect::None;
+  ++depth_;
   for (const CXCursor member : childrenOf(patternOf(owner))) {
     if (member.kind == CXCursor_Destructor) effect = std::max(effect, ofFunction(member));
     if (isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier}))
       effect = std::max(effect, ofDestroying(clang_getCursorType(member)));
   }
+  --depth_;
   return known_[owner] = effect;
 }
 

@@ -1,16 +1,26 @@
 #include "index/clang/analysis/type_nature.h"
 
+#include <set>
+
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome::clang {
 namespace {
 
-constexpr int kDeepestPart = 8;
-
 std::string libraryNameOf(CXType type) {
   const CXCursor declaration = clang_getTypeDeclaration(type);
   return isClass(declaration) && isInSystemHeader(declaration) ? nameOf(declaration) : "";
+}
+
+/// libclang shows no members of an instantiated class, so those of its template stand in.
+std::vector<CXCursor> declarationsIn(CXType type) {
+  const CXCursor owner = clang_getTypeDeclaration(type);
+  std::vector<CXCursor> own = childrenOf(owner);
+  const auto isDeclared = [](CXCursor child) {
+    return clang_isDeclaration(child.kind) != 0 || child.kind == CXCursor_CXXBaseSpecifier;
+  };
+  return anyOf(own, isDeclared) ? own : childrenOf(clang_getCursorDefinition(patternOf(owner)));
 }
 
 /// Its bases and fields; for a standard value, its elements.
@@ -31,7 +41,7 @@ std::vector<CXType> partsOf(CXType type) {
     return CXVisit_Continue;
   };
   clang_Type_visitFields(type, collect, &parts);
-  for (const CXCursor child : childrenOf(patternOf(clang_getTypeDeclaration(type)))) {
+  for (const CXCursor child : declarationsIn(type)) {
     if (child.kind == CXCursor_CXXBaseSpecifier) parts.push_back(clang_getCursorType(child));
   }
   return parts;
@@ -43,32 +53,71 @@ CXType elementTypeOf(CXType type) {
   return type;
 }
 
-bool holdsPointerAt(CXType type, int depth) {
-  type = elementTypeOf(type);
-  if (type.kind != CXType_Record)
-    return type.kind == CXType_Pointer || isReferenceType(type) || isDependentType(type);
-  if (depth > kDeepestPart || (!libraryNameOf(type).empty() && !isLibraryValue(type)))
-    return !isOneOf(libraryNameOf(type), {"duration", "time_point"});
-  return anyOf(partsOf(type), [&](CXType part) { return holdsPointerAt(part, depth + 1); });
+/// The answer for one part of a type. `Inside` leaves it to the part's own parts.
+enum class Found : std::uint8_t { No, Yes, Inside };
+
+Found foundIf(bool condition) { return condition ? Found::Yes : Found::No; }
+
+/// Searches a type, its bases, its fields and its elements, each once. Every caller searches for a
+/// danger, so a type that is too large to search counts as having it.
+template <class Judge>
+bool anyPart(CXType whole, Judge judge) {
+  constexpr std::size_t kMostParts = 2000;
+  std::set<const void*> seen;
+  for (std::vector pending{whole}; !pending.empty();) {
+    const CXType type = elementTypeOf(pending.back());
+    pending.pop_back();
+    if (type.kind == CXType_Invalid || !seen.insert(type.data[0]).second) continue;
+    const Found found = seen.size() > kMostParts ? Found::Yes : judge(type);
+    if (found == Found::Yes) return true;
+    if (found == Found::Inside) append(pending, partsOf(type));
+  }
+  return false;
 }
 
-bool endsQuietlyAt(CXType type, Effects& effects, int depth) {
-  type = elementTypeOf(type);
+/// A standard value that holds its elements in itself.
+bool isInlineWrapper(CXType type) {
+  return isOneOf(libraryNameOf(type),
+                 {"array", "pair", "tuple", "optional", "variant", "bitset", "complex"});
+}
+
+/// True for a container with an allocator, or a unique_ptr with a deleter, that is not the default.
+bool freesInItsOwnWay(CXType type) {
+  const std::string name = libraryNameOf(type);
+  const int count = clang_Type_getNumTemplateArguments(type);
+  if (count <= 0 || isInlineWrapper(type) ||
+      isOneOf(name, {"queue", "stack", "priority_queue", "shared_ptr", "weak_ptr"}))
+    return false;
+  return !isOneOf(libraryNameOf(clang_Type_getTemplateArgumentAsType(type, count - 1)),
+                  {"allocator", "default_delete"});
+}
+
+/// True if `delete` on the type may run a derived class's destructor, or the class's own operator.
+bool isDeletedInItsOwnWay(CXType type) {
+  return anyMemberOfParts(type, [](CXCursor member) {
+    return nameOf(member).starts_with("operator delete") ||
+           (member.kind == CXCursor_Destructor && clang_CXXMethod_isVirtual(member) != 0);
+  });
+}
+
+Found findNoisyEnd(CXType type, Effects& effects) {
   const std::string library = libraryNameOf(type);
-  if (!library.empty() && !isLibraryValue(type))
-    return isLibraryHandle(type) || clang_isPODType(type) != 0;
-  // Only a type that holds itself goes this deep, and its other parts have been seen.
-  if ((type.kind != CXType_Record && library.empty()) || depth > kDeepestPart) return true;
-  const CXCursor owner = clang_getTypeDeclaration(type);
+  if (isScalar(type) || isReferenceType(type) || isLibraryHandle(type) || library == "weak_ptr")
+    return Found::No;
+  if (isLibraryValue(type)) {
+    const bool isNoisy = library == "shared_ptr" || freesInItsOwnWay(type) ||
+                         (library == "unique_ptr" && anyOf(partsOf(type), isDeletedInItsOwnWay));
+    return isNoisy ? Found::Yes : Found::Inside;
+  }
+  if (type.kind != CXType_Record) return foundIf(isDependentType(type));
+  if (clang_isPODType(type) != 0) return Found::No;
+  const CXCursor definition = clang_getCursorDefinition(clang_getTypeDeclaration(type));
   const auto isNoisy = [&](CXCursor member) {
-    return member.kind == CXCursor_Destructor &&
-           (effects.ofFunction(member) == Effect::Writes ||
-            (depth > 0 && clang_CXXMethod_isVirtual(member) != 0));
+    return member.kind == CXCursor_Destructor && clang_CXXMethod_isDefaulted(member) == 0 &&
+           effects.ofFunction(member) == Effect::Writes;
   };
-  if (library.empty() && anyOf(childrenOf(patternOf(owner)), isNoisy)) return false;
-  // A deleter that is a pointer to a function can do anything.
-  if (library == "unique_ptr" && partsOf(type).size() > 1) return false;
-  return allOf(partsOf(type), [&](CXType part) { return endsQuietlyAt(part, effects, depth + 1); });
+  const bool isUnknown = isNull(definition) || clang_isInvalidDeclaration(definition) != 0;
+  return isUnknown || anyOf(declarationsIn(type), isNoisy) ? Found::Yes : Found::Inside;
 }
 
 /// Of a constructor or a field's initialiser.
@@ -80,23 +129,6 @@ bool handsOutItsAddress(CXCursor code, bool holdsPointer) {
     return use.role == Role::Address ||
            (holdsPointer && !use.isValueRead && !assigns(*outermostOf(node).parent));
   });
-}
-
-bool mayKeepItsAddressAt(CXType type, int depth) {
-  type = elementTypeOf(type);
-  if (type.kind != CXType_Record || !libraryNameOf(type).empty() || depth > kDeepestPart)
-    return false;
-  const bool holdsPointer = holdsPointerAt(type, 0);
-  const auto keeps = [&](CXCursor member) {
-    if (member.kind == CXCursor_FieldDecl) return handsOutItsAddress(member, holdsPointer);
-    if (kindOf(member) != CXCursor_Constructor || clang_CXXMethod_isDefaulted(member) != 0 ||
-        clang_CXXMethod_isDeleted(member) != 0)
-      return false;
-    const CXCursor definition = clang_getCursorDefinition(member);
-    return isNull(definition) ? holdsPointer : handsOutItsAddress(definition, holdsPointer);
-  };
-  return anyOf(childrenOf(patternOf(clang_getTypeDeclaration(type))), keeps) ||
-         anyOf(partsOf(type), [&](CXType part) { return mayKeepItsAddressAt(part, depth + 1); });
 }
 
 }  // namespace
@@ -112,10 +144,11 @@ bool isArrayType(CXType type) {
 
 bool isDependentType(CXType type) {
   type = clang_getCanonicalType(type);
-  if (type.kind == CXType_Pointer || isReferenceType(type))
-    return isDependentType(clang_getPointeeType(type));
-  if (isArrayType(type))
-    return type.kind == CXType_DependentSizedArray || isDependentType(elementTypeOf(type));
+  while (type.kind == CXType_Pointer || isReferenceType(type) || isArrayType(type)) {
+    if (type.kind == CXType_DependentSizedArray) return true;
+    type = clang_getCanonicalType(isArrayType(type) ? clang_getArrayElementType(type)
+                                                    : clang_getPointeeType(type));
+  }
   return type.kind == CXType_Unexposed || type.kind == CXType_Dependent || type.kind == CXType_Auto;
 }
 
@@ -141,9 +174,128 @@ bool isLibraryHandle(CXType type) {
          name.ends_with("iterator");
 }
 
-bool canHoldPointer(CXType type) { return holdsPointerAt(type, 0); }
+bool anyMemberOfParts(CXType type, const std::function<bool(CXCursor)>& predicate) {
+  return anyPart(type, [&](CXType part) {
+    if (isLibraryValue(part)) return Found::Inside;
+    if (part.kind != CXType_Record || !libraryNameOf(part).empty()) return Found::No;
+    return anyOf(declarationsIn(part), predicate) ? Found::Yes : Found::Inside;
+  });
+}
 
-bool mayKeepItsAddress(CXType type) { return mayKeepItsAddressAt(type, 0); }
+bool canHoldPointer(CXType type) {
+  return anyPart(type, [](CXType part) {
+    if (part.kind != CXType_Record)
+      return foundIf(part.kind == CXType_Pointer || isReferenceType(part) || isDependentType(part));
+    const std::string library = libraryNameOf(part);
+    if (library.empty()) return Found::Inside;
+    if (!isLibraryValue(part)) return foundIf(!isOneOf(library, {"duration", "time_point"}));
+    const bool borrows = isOneOf(library, {"shared_ptr", "weak_ptr"}) || freesInItsOwnWay(part);
+    return borrows ? Found::Yes : Found::Inside;
+  });
+}
+
+bool leadsToPointer(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (isLibraryHandle(type)) {
+    const bool wrapsPointer = isOneOf(libraryNameOf(type), {"__normal_iterator", "__wrap_iter"});
+    type = clang_Type_getTemplateArgumentAsType(type, 0);
+    if (!wrapsPointer) return canHoldPointer(type);
+  }
+  if (type.kind != CXType_Pointer) return canHoldPointer(type);
+  const CXType pointee = clang_getPointeeType(type);
+  return pointee.kind == CXType_Void || canHoldPointer(pointee);
+}
+
+bool isCallable(CXType type) {
+  type = bareTypeOf(type);
+  if (type.kind == CXType_Pointer) type = clang_getPointeeType(type);
+  if (type.kind != CXType_Record) return type.kind == CXType_FunctionProto;
+  const std::string library = libraryNameOf(type);
+  if (!library.empty()) return isOneOf(library, {"function", "reference_wrapper", "_Bind"});
+  // The class of a lambda shows no members.
+  const auto members = declarationsIn(type);
+  return members.empty() ||
+         anyOf(members, [](CXCursor member) { return nameOf(member) == "operator()"; });
+}
+
+bool ownsMemory(CXType type) {
+  return anyPart(type, [](CXType part) {
+    if (isLibraryValue(part) && !isInlineWrapper(part)) return Found::Yes;
+    if (part.kind != CXType_Record) return foundIf(part.kind == CXType_Dependent);
+    return isLibraryHandle(part) ? Found::No : Found::Inside;
+  });
+}
+
+bool holdsUniquePointer(CXType type) {
+  return anyPart(type, [](CXType part) {
+    if (libraryNameOf(part) == "unique_ptr") return Found::Yes;
+    return part.kind == CXType_Record && !isLibraryHandle(part) ? Found::Inside : Found::No;
+  });
+}
+
+bool canExtendTemporary(CXType type) {
+  return anyPart(type, [](CXType part) {
+    const std::string library = libraryNameOf(part);
+    if (isReferenceType(part) || library == "initializer_list") return Found::Yes;
+    return part.kind == CXType_Record && (library.empty() || library == "array") ? Found::Inside
+                                                                                 : Found::No;
+  });
+}
+
+bool runsProjectCodeWhenMade(CXType type) {
+  return anyMemberOfParts(type, [](CXCursor member) {
+    if (member.kind == CXCursor_FieldDecl) {
+      return anyOf(Tree(member).nodes(), [](const Node& node) {
+        return assigns(node) ||
+               (node.is(CXCursor_CallExpr) && !isInSystemHeader(node.referenced()));
+      });
+    }
+    return kindOf(member) == CXCursor_Constructor && clang_CXXMethod_isDefaulted(member) == 0;
+  });
+}
+
+bool takesAddressWhenMade(CXType type) {
+  return anyMemberOfParts(type, [](CXCursor member) {
+    return kindOf(member) == CXCursor_Constructor &&
+           clang_CXXConstructor_isCopyConstructor(member) == 0 &&
+           clang_CXXConstructor_isMoveConstructor(member) == 0 &&
+           anyOf(childrenOf(member), [](CXCursor child) {
+             return child.kind == CXCursor_ParmDecl && canHoldPointer(canonicalTypeOf(child));
+           });
+  });
+}
+
+bool canBeAssignedLater(CXType type) {
+  return !anyPart(type, [](CXType part) {
+    if (isInlineWrapper(part)) return Found::Inside;
+    if (libraryNameOf(part) == "unique_ptr") {
+      const CXType deleter = clang_Type_getTemplateArgumentAsType(part, 1);
+      return foundIf(freesInItsOwnWay(part) &&
+                     (deleter.kind != CXType_Record || clang_isPODType(deleter) == 0));
+    }
+    if (isLibraryValue(part)) return foundIf(freesInItsOwnWay(part));
+    if (isScalar(part) || isLibraryHandle(part)) return Found::No;
+    return foundIf(clang_isPODType(part) == 0);
+  });
+}
+
+bool mayKeepItsAddress(CXType type) {
+  const bool holdsPointer = canHoldPointer(type);
+  return !isLibraryValue(type) && anyMemberOfParts(type, [&](CXCursor member) {
+    if (member.kind == CXCursor_FieldDecl) return handsOutItsAddress(member, holdsPointer);
+    if (kindOf(member) != CXCursor_Constructor || clang_CXXMethod_isDefaulted(member) != 0 ||
+        clang_CXXMethod_isDeleted(member) != 0)
+      return false;
+    const CXCursor definition = clang_getCursorDefinition(member);
+    return isNull(definition) ? holdsPointer : handsOutItsAddress(definition, holdsPointer);
+  });
+}
+
+bool isElidedCopy(const Node& call) {
+  return call.is(CXCursor_CallExpr) && isNull(call.referenced()) && call.children.size() == 1 &&
+         call.type().kind == CXType_Record &&
+         clang_equalTypes(bareTypeOf(call.type()), bareTypeOf(call.children.front()->type())) != 0;
+}
 
 bool copiesItsInitialisers(CXType type) {
   type = elementTypeOf(type);
@@ -153,6 +305,8 @@ bool copiesItsInitialisers(CXType type) {
                           });
 }
 
-bool endsQuietly(CXType type, Effects& effects) { return endsQuietlyAt(type, effects, 0); }
+bool endsQuietly(CXType type, Effects& effects) {
+  return !anyPart(type, [&](CXType part) { return findNoisyEnd(part, effects); });
+}
 
 }  // namespace rehome::clang

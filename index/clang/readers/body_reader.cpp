@@ -160,7 +160,10 @@ class StatementReader {
                                        starts_.lower_bound(statement.span.end)));
   }
 
-  bool fallsThrough(const Node& statement) const {
+  bool fallsThrough(const Node& statement, int depth = 0) const {
+    constexpr int kDeepestStatement = 1000;
+    if (depth > kDeepestStatement) return true;
+    const auto reachesEnd = [&](const Node* part) { return fallsThrough(*part, depth + 1); };
     const Node& node = withoutImplicit(statement);
     const auto& children = node.children;
     const auto isLeft = [&] {
@@ -170,7 +173,7 @@ class StatementReader {
     };
     const std::size_t first = text_.indexAt(spanOf(node.cursor).begin);
     if (isLabelNode(node) || node.is(CXCursor_CompoundStmt))
-      return children.empty() || fallsThrough(*children.back());
+      return children.empty() || reachesEnd(children.back());
     switch (node.cursor.kind) {
       case CXCursor_CXXThrowExpr: return false;
       case CXCursor_CallExpr:
@@ -180,12 +183,11 @@ class StatementReader {
       case CXCursor_IfStmt:
         return children.size() < 3 ||
                text_.tokenBefore(extentOf(*children.back()).begin) != "else" ||
-               fallsThrough(*children.back()) || fallsThrough(*children[children.size() - 2]);
-      case CXCursor_CXXTryStmt:
-        return anyOf(children, [&](const Node* part) { return fallsThrough(*part); });
-      case CXCursor_CXXCatchStmt: return fallsThrough(*children.back());
+               reachesEnd(children.back()) || reachesEnd(children[children.size() - 2]);
+      case CXCursor_CXXTryStmt: return anyOf(children, reachesEnd);
+      case CXCursor_CXXCatchStmt: return reachesEnd(children.back());
       case CXCursor_SwitchStmt:
-        return isLeft() || fallsThrough(*children.back()) || !holdsNode(node, [&](const Node& one) {
+        return isLeft() || reachesEnd(children.back()) || !holdsNode(node, [&](const Node& one) {
                  return one.is(CXCursor_DefaultStmt) && targetOfBreak(one) == &node;
                });
       case CXCursor_ForStmt: return children.size() > 1 || isLeft();

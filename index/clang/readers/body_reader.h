@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "index/body_facts.h"
+#include "index/clang/analysis/ownership.h"
 #include "index/clang/analysis/pointer_flow.h"
+#include "index/clang/macros.h"
 #include "index/clang/symbol_table.h"
 #include "index/clang/type_speller.h"
 
@@ -30,7 +32,9 @@ struct BodyContext {
   TranslationUnit& unit;
   SymbolTable& symbols;
   InstantiatedTypes instantiated{unit};
+  InactiveMacros inactiveMacros{unit};
   PointerFlow flow;
+  Ownership ownership;
 };
 
 /// Nothing for a declaration without statements. `macros` are the file's, in the order of the text.

@@ -22,20 +22,22 @@ bool isPlainLiteral(const Node& node, const Token& token, const SourceText& text
 }
 
 /// The last name of an expression: `c` of `a.b->c`, and `items_size` of `items.size()`.
-std::string partnerNameOf(const Node& expression) {
+std::string partnerNameOf(const Node& expression, int depth = 0) {
+  constexpr int kLongestChain = 32;
+  if (depth > kLongestChain) return "";
   const Node& node = essenceOf(expression);
   if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_CallExpr})) {
     const bool wraps = isKind(node.cursor, {CXCursor_UnaryOperator, CXCursor_ArraySubscriptExpr,
                                             CXCursor_CXXStaticCastExpr, CXCursor_CStyleCastExpr});
-    return wraps && node.operand() != nullptr ? partnerNameOf(*node.operand()) : "";
+    return wraps && node.operand() != nullptr ? partnerNameOf(*node.operand(), depth + 1) : "";
   }
   std::string name = nameOf(node.cursor);
   if (!node.is(CXCursor_CallExpr) || node.operand() == nullptr) return name;
-  if (name.starts_with("operator")) return partnerNameOf(*node.operand());
+  if (name.starts_with("operator")) return partnerNameOf(*node.operand(), depth + 1);
   const Node* object =
       node.operand()->is(CXCursor_MemberRefExpr) ? node.operand()->operand() : nullptr;
   return object != nullptr && isInSystemHeader(node.referenced())
-             ? partnerNameOf(*object) + "_" + name
+             ? partnerNameOf(*object, depth + 1) + "_" + name
              : name;
 }
 

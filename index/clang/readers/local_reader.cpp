@@ -4,7 +4,9 @@
 #include "index/clang/analysis/constancy.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/body_reader.h"
+#include "index/project/project_files.h"
 #include "index/syntax/expressions.h"
+#include "index/syntax/macro_definition.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -38,7 +40,9 @@ Initialiser initialiserStartedBy(const Token& first) {
 }
 
 /// False for a reference to an object that exists anyway.
-bool bindsTemporary(const Node& initialiser) {
+bool bindsTemporary(const Node& initialiser, int depth = 0) {
+  constexpr int kDeepestOperand = 64;
+  if (depth > kDeepestOperand) return true;
   const Node* node = &initialiser;
   while (node->is(CXCursor_UnexposedExpr) || node->is(CXCursor_ParenExpr)) {
     if (node->operand() == nullptr) return true;
@@ -52,18 +56,55 @@ bool bindsTemporary(const Node& initialiser) {
     case CXCursor_UnaryOperator: return !node->isUnary(CXUnaryOperator_Deref);
     case CXCursor_MemberRefExpr:
       return node->operand() != nullptr && node->operand()->type().kind != CXType_Pointer &&
-             bindsTemporary(*node->operand());
+             bindsTemporary(*node->operand(), depth + 1);
     case CXCursor_CallExpr:
       return !isReferenceType(
           clang_getCanonicalType(clang_getCursorResultType(node->referenced())));
     case CXCursor_ConditionalOperator:
-      return bindsTemporary(*node->children[1]) || bindsTemporary(*node->children[2]);
+      return bindsTemporary(*node->children[1], depth + 1) ||
+             bindsTemporary(*node->children[2], depth + 1);
     default: return true;
   }
 }
 
+/// True if a temporary of the initialiser may live as long as the variable.
+bool keepsTemporary(const Node& variable, const Tree& initialiser) {
+  const auto holds = [&](CXCursorKind kind) {
+    return anyOf(initialiser.nodes(), [&](const Node& node) { return node.is(kind); });
+  };
+  if (isReferenceType(variable.type())) return bindsTemporary(initialiser.root());
+  return (canExtendTemporary(variable.type()) && holds(CXCursor_InitListExpr)) ||
+         (variable.type().kind == CXType_Pointer && holds(CXCursor_CompoundLiteralExpr));
+}
+
+/// The types of the objects that an expression makes.
+std::vector<CXType> temporariesOf(const Tree& expression) {
+  std::vector<CXType> types;
+  for (const Node& node : expression.nodes()) {
+    if (isKind(node.cursor, {CXCursor_CallExpr, CXCursor_InitListExpr}) && bindsTemporary(node))
+      types.push_back(node.type());
+  }
+  return types;
+}
+
+/// libclang does not name `cleanup`, and a macro may hide it, so only known attributes pass.
+bool mayHaveCleanup(const Node& variable, const TranslationUnit& unit) {
+  return anyOf(variable.children, [&](const Node* child) {
+    if (!child->is(CXCursor_UnexposedAttr)) return false;
+    CXFile file = nullptr;
+    unsigned offset = 0;
+    clang_getSpellingLocation(clang_getCursorLocation(child->cursor), &file, nullptr, nullptr,
+                              &offset);
+    if (file == nullptr) return true;
+    const std::string_view text = unit.bytesOf(file).substr(offset);
+    return !text.starts_with("maybe_unused") && !text.starts_with("unused") &&
+           !text.starts_with("__unused__");
+  });
+}
+
 /// Refines mayMutate for reads that the tree shows without a conversion, as in a template.
-bool mayChange(const Node& name) {
+bool mayChange(const Node& name, int depth = 0) {
+  constexpr int kLongestChain = 64;
   const Node& operand = outermostOf(name);
   const Node& user = *operand.parent;
   if (user.is(CXCursor_CXXForRangeStmt) && &operand != user.children.back()) {
@@ -79,10 +120,10 @@ bool mayChange(const Node& name) {
       !isReferenceType(canonicalTypeOf(name.referenced())))
     return false;
   const Node& call = user.is(CXCursor_MemberRefExpr) ? *user.parent : user;
-  if (call.is(CXCursor_CallExpr) && &operand == user.children.front() &&
+  if (depth < kLongestChain && call.is(CXCursor_CallExpr) && &operand == user.children.front() &&
       isLibraryValue(name.type()) &&
       isStandardElementAccess(nameOf(clang_getTypeDeclaration(name.type())), nameOf(call.cursor)))
-    return mayChange(call);
+    return mayChange(call, depth + 1);
   if (user.is(CXCursor_InitListExpr) && isScalar(name.type()) && copiesItsInitialisers(user.type()))
     return false;
   // A template's operators have no conversions yet.
@@ -111,8 +152,13 @@ class LocalReader {
     }
     for (const Node& node : tree_.nodes()) {
       if (node.parent != nullptr && clang_isStatement(node.cursor.kind) == 0) readUse(node);
+      readTransfer(node);
+      if (node.is(CXCursor_LambdaExpr) &&
+          context_.flow.ofValue(node).kind != Destination::Kind::Nowhere)
+        body_.keptLambdas.push_back(spanOf(node.cursor));
     }
     readUnseenUses();
+    readInactiveMacros();
     std::ranges::stable_sort(body_.uses, {}, &LocalUse::offset);
     for (Jump& jump : body_.jumps) {
       const auto use =
@@ -174,6 +220,11 @@ class LocalReader {
     if (statement->is(CXCursor_DeclStmt) && scope->is(CXCursor_CompoundStmt))
       local.declaration = spanOf(statement->cursor);
     if (local.kind == LocalKind::Variable && !node.is(CXCursor_ParmDecl)) readVariable(node, local);
+    // Each name of `auto [a, b] = f();` refers to the hidden object.
+    if (local.traits.isBinding && node.parent->is(CXCursor_UnexposedDecl)) {
+      if (const LocalId* whole = lookUp(ids_, node.parent->cursor))
+        body_.uses.push_back({*whole, body_.locals[*whole].offset, id, id});
+    }
   }
 
   void readVariable(const Node& node, Local& local) {
@@ -187,7 +238,6 @@ class LocalReader {
       local.initialiser = initialiserStartedBy(text_[next]);
       local.value = {text_[text_[next] == "=" ? next + 1 : next].offset, span.end};
     }
-    const Node* value = isNull(initial) || node.children.empty() ? nullptr : node.children.back();
     Effects& effects = context_.symbols.effects();
     LocalTraits& traits = local.traits;
     traits.isAuto = contains(head, "auto");
@@ -201,26 +251,59 @@ class LocalReader {
                                                  !local.type.isVariableLength);
     traits.startsFromLocals = local.type.isArray && !local.type.isDependent && !traits.isStatic &&
                               isQuietButForLocals(node, effects);
-    traits.keepsTemporary =
-        hasSubstring(take(clang_getTypeSpelling(node.type())), "initializer_list<") ||
-        (isReferenceType(node.type()) && value != nullptr && bindsTemporary(*value));
-    if (value != nullptr && withoutImplicit(*value).is(CXCursor_CallExpr) && !traits.isReference &&
-        withoutImplicit(*value).referenced().kind == CXCursor_Constructor &&
-        context_.flow.keepsThis(withoutImplicit(*value).referenced()))
+    if (isLibraryValue(node.type()) && runsProjectCodeWhenMade(node.type()))
+      traits.startsQuietly &= local.initialiser == Initialiser::None && local.type.isAssignable;
+    traits.borrows = traits.isReference || canHoldPointer(node.type());
+    if (local.type.isDependent) readInstantiations(node, local);
+    readEndOfLife(node, local);
+  }
+
+  /// What ends with the variable, apart from an object of its type, and who may know its address.
+  void readEndOfLife(const Node& node, Local& local) {
+    std::vector<CXType> objects;
+    if (!local.traits.isReference) objects.push_back(node.type());
+    if (const CXCursor value = clang_Cursor_getVarDeclInitializer(node.cursor); !isNull(value)) {
+      const Tree initialiser(value);
+      local.traits.keepsTemporary = keepsTemporary(node, initialiser);
+      for (const CXType type :
+           local.traits.keepsTemporary ? temporariesOf(initialiser) : std::vector<CXType>()) {
+        local.type.endsQuietly &= endsQuietly(type, context_.symbols.effects());
+        local.type.ownsMemory |= ownsMemory(type);
+        objects.push_back(type);
+      }
+    }
+    local.traits.hasCleanup = mayHaveCleanup(node, context_.unit);
+    local.type.endsQuietly &= !local.traits.hasCleanup;
+    if (anyOf(objects, [&](CXType type) { return context_.flow.escapesWhenMade(type); }))
       body_.uses.push_back({ids_.at(node.cursor), local.offset, kAnywhere});
-    if (!local.type.isDependent) return;
-    const auto& types = context_.instantiated.of(node.cursor);
-    // A variable that is never named exists for its destructor.
-    local.type.endsQuietly &=
-        local.type.isScalar ||
-        (!types.empty() && allOf(types, [&](CXType type) { return endsQuietly(type, effects); }));
-    local.type.isPlainData =
-        local.type.isScalar || (!types.empty() && allOf(types, [](CXType type) {
-          return isDependentType(type) || isScalar(type);
-        }));
-    traits.startsQuietly &=
-        local.type.endsQuietly && (local.type.isPlainData || local.type.isLibraryValue);
+  }
+
+  /// A template in a source file has all its instantiations in this unit. One in a header has not.
+  void readInstantiations(const Node& node, Local& local) {
+    std::vector<CXType> types = context_.instantiated.of(node.cursor);
+    std::erase_if(types, isDependentType);
+    if (isHeader(body_.file)) types.clear();
+    Effects& effects = context_.symbols.effects();
+    LocalTraits& traits = local.traits;
+    local.type.endsQuietly |=
+        !types.empty() && allOf(types, [&](CXType type) { return endsQuietly(type, effects); });
+    local.type.ownsMemory |= anyOf(types, ownsMemory);
+    if (anyOf(types, [&](CXType type) { return context_.flow.escapesWhenMade(type); }))
+      body_.uses.push_back({ids_.at(node.cursor), local.offset, kAnywhere});
+    local.type.isPlainData = local.type.isScalar || (!types.empty() && allOf(types, isScalar));
+    const bool isEmptyContainer = local.type.isAssignable && local.initialiser == Initialiser::None;
+    traits.startsQuietly &= local.type.isPlainData || isEmptyContainer;
     traits.isIndeterminate &= local.type.isPlainData;
+  }
+
+  void readTransfer(const Node& node) {
+    Transfer transfer{spanOf(node.cursor).begin, context_.ownership.ofTransferAt(node)};
+    if (transfer.likelihood == Likelihood::None) return;
+    const Node& operand = node.children.empty() ? node : essenceOf(*node.children.back());
+    if (node.calls("move") && clang_Cursor_getNumArguments(node.cursor) == 1 &&
+        operand.is(CXCursor_DeclRefExpr))
+      transfer.source = idOf(operand.referenced());
+    body_.transfers.push_back(transfer);
   }
 
   void readUse(const Node& node) {
@@ -277,28 +360,45 @@ class LocalReader {
   /// Finds uses by their text: in what #if or a macro leaves out, and where libclang does not
   /// visit.
   void readUnseenUses() {
-    std::multimap<std::string_view, LocalId> byName;
-    for (LocalId id = 0; id < body_.locals.size(); ++id) byName.emplace(body_.locals[id].name, id);
+    for (LocalId id = 0; id < body_.locals.size(); ++id) byName_.emplace(body_.locals[id].name, id);
     for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
       if (!token.isName() || seen_.contains(token.offset)) continue;
       const std::size_t name = text_.indexAt(token.offset);
-      if (selectorOf(text_, name)) continue;
-      LocalId innermost = kNoLocal;
-      for (auto [entry, end] = byName.equal_range(token.text); entry != end; ++entry) {
-        const Local& local = body_.locals[entry->second];
-        if (local.scope.contains(token.offset) && local.offset != token.offset)
-          innermost = entry->second;
-      }
-      if (innermost == kNoLocal) continue;
-      const bool mayEscape =
-          !body_.locals[innermost].type.isScalar || followsAmpersand(text_, name);
-      body_.uses.push_back({.local = innermost,
-                            .offset = token.offset,
-                            .addressGoesTo = mayEscape ? kAnywhere : kNoLocal,
-                            .valueGoesTo = kAnywhere,
-                            .mutates = true,
-                            .isUnseen = true});
+      if (!selectorOf(text_, name))
+        addUnseenUse(token.text, token.offset, followsAmpersand(text_, name));
     }
+  }
+
+  /// Another definition of a macro may write what this one only reads, or name other locals.
+  void readInactiveMacros() {
+    for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
+      if (!token.isName() || token.inDirective) continue;
+      const InactiveMacros::Reach reach = context_.inactiveMacros.reachOf(token.text);
+      for (const std::string_view name : reach.names) addUnseenUse(name, token.offset, true);
+      if (!reach.usesArguments) continue;
+      for (const Token& argument : text_.tokensIn(argumentsAfter(text_, token))) {
+        if (argument.isName() && !selectorOf(text_, text_.indexAt(argument.offset)))
+          addUnseenUse(argument.text, argument.offset, true);
+      }
+    }
+  }
+
+  /// A use of the innermost local of that name, which may do anything but take a scalar's address
+  /// unless `mayTakeAddress`.
+  void addUnseenUse(std::string_view name, Offset offset, bool mayTakeAddress) {
+    LocalId innermost = kNoLocal;
+    for (auto [entry, end] = byName_.equal_range(name); entry != end; ++entry) {
+      const Local& local = body_.locals[entry->second];
+      if (local.scope.contains(offset) && local.offset != offset) innermost = entry->second;
+    }
+    if (innermost == kNoLocal) return;
+    const bool mayEscape = mayTakeAddress || !body_.locals[innermost].type.isScalar;
+    body_.uses.push_back({.local = innermost,
+                          .offset = offset,
+                          .addressGoesTo = mayEscape ? kAnywhere : kNoLocal,
+                          .valueGoesTo = kAnywhere,
+                          .mutates = true,
+                          .isUnseen = true});
   }
 
   const Tree& tree_;
@@ -308,6 +408,7 @@ class LocalReader {
   BodyContext& context_;
   BodyFacts& body_;
   CursorMap<LocalId> ids_;
+  std::multimap<std::string_view, LocalId> byName_;
   std::set<Offset> seen_;
 };
 
