@@ -110,8 +110,10 @@ InactiveMacros::Reach InactiveMacros::reachOf(std::string_view name) {
 
 void InactiveMacros::readDefinitions() {
   definitions_.emplace();
-  for (CXFile file : unit_.files()) {
-    if (unit_.isSystem(file)) continue;
+  std::vector<CXFile> files = unit_.files();
+  std::erase_if(files, [&](CXFile file) { return unit_.isSystem(file); });
+  for (const Path& path : precompiled_) files.push_back(clang_getFile(unit_.get(), path.c_str()));
+  for (CXFile file : files) {
     const std::vector<Span> skipped = unit_.skippedRanges(file);
     for (const Directive& line : directivesOf(unit_.textOf(file))) {
       if (line.macroBody().empty()) continue;

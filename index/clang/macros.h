@@ -40,7 +40,9 @@ class InactiveMacros {
     std::set<std::string_view> names;  ///< Those that it spells itself, which may be locals.
   };
 
-  explicit InactiveMacros(TranslationUnit& unit) : unit_(unit) {}
+  /// `precompiled` are the project's headers that the unit got from a precompiled header.
+  InactiveMacros(TranslationUnit& unit, std::span<const Path> precompiled)
+      : unit_(unit), precompiled_(precompiled) {}
 
   /// Of the definitions that #if leaves out, for this macro and for those that it expands to.
   Reach reachOf(std::string_view name);
@@ -54,6 +56,7 @@ class InactiveMacros {
   void readDefinitions();
 
   TranslationUnit& unit_;
+  std::span<const Path> precompiled_;
   std::optional<std::multimap<std::string_view, Definition>> definitions_;
 };
 

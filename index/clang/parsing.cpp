@@ -144,12 +144,17 @@ UnitFacts parseForFacts(const FactsRequest& request) {
     unit = std::make_unique<clang::TranslationUnit>(clang::ParseRequest{
         request.root, request.unit->file, argumentsFor(*request.unit), request.overlay});
   }
+  std::vector<Path> sharedHeaders;
+  sharedHeaders.reserve(shared.dependencies.size());
+  for (const Dependency& one : shared.dependencies)
+    sharedHeaders.push_back(request.root / one.path);
   UnitFacts facts = clang::readUnit(
       *unit,
       {.wants = [&](const std::string& path) { return contains(request.files, path); },
        .precompiledMacros = shared.macros,
        .withBodies = std::span(request.files).first(request.readsBodies ? request.files.size() : 0),
-       .precompiledFiles = describedIn(shared, request)});
+       .precompiledFiles = describedIn(shared, request),
+       .sharedHeaders = std::move(sharedHeaders)});
   unit->leaveToTheSystem();
   facts.file = request.unit->file;
   append(facts.dependencies, shared.dependencies);

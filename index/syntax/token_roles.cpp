@@ -41,10 +41,6 @@ std::optional<std::string_view> selectorOf(TokenView tokens, std::size_t name) {
 
 bool precedesEquals(TokenView tokens, std::size_t name) { return tokens[name + 1] == "="; }
 
-bool followsAmpersand(TokenView tokens, std::size_t name) {
-  return tokens[name - 1] == "&" || tokens[name - 3] == "&";
-}
-
 bool isLogicalAndAt(TokenView tokens, std::size_t index) {
   if (tokens[index] != "&&") return false;
   const Token& before = tokens[index - 1];

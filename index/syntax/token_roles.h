@@ -16,9 +16,6 @@ bool declaresLocalAt(TokenView tokens, std::size_t name);
 std::optional<std::string_view> selectorOf(TokenView tokens, std::size_t name);
 /// True for the name in `x = 1`.
 bool precedesEquals(TokenView tokens, std::size_t name);
-/// True for the name in `&x` and `&a.x`.
-bool followsAmpersand(TokenView tokens, std::size_t name);
-
 /// True for the `&&` of `a && b`, and false for that of `T&& x = f()`.
 bool isLogicalAndAt(TokenView tokens, std::size_t index);
 /// True for the keyword of `while (true)` and `while (1)`.

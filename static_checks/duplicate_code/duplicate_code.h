@@ -9,8 +9,9 @@
 //   int all = weigh(ys, 3);
 //
 // Limits: those of extract. The copies may differ only in local names and literals, must have the
-// same inputs, results and exits, and may hold no static variable that changes. There must be a
-// place for the function that all of them can reach (placement.cpp).
+// same inputs, results and exits, and may hold no static variable that changes, nor a differing
+// literal in a lambda that cannot keep a parameter. There must be a place for the function that all
+// of them can reach (placement.cpp).
 #pragma once
 
 #include <deque>

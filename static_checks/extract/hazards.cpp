@@ -199,8 +199,7 @@ Exit exitFor(const Extraction& extraction) {
   if (extraction.options.standard >= 17 && !(extraction.options.isCautious && result.isScalar) &&
       !hasSubstring(result.text, "optional<"))
     return Exit::Optional;
-  return result.isCheap || result.isLibraryValue || result.isPlainData ? Exit::ResultParameter
-                                                                       : Exit::None;
+  return result.isAssignable ? Exit::ResultParameter : Exit::None;
 }
 
 }  // namespace

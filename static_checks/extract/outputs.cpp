@@ -211,6 +211,7 @@ class OutputPlanner {
     };
     const auto isReturned = [&](const Jump& jump) { return jump.returned == id; };
     return !local.traits.isReference && !local.type.text.empty() && local.type.endsQuietly &&
+           (local.type.isPlainData || local.type.isAssignable) &&
            (local.type.isPlainData || !anyOf(body_.facts.jumps, isReturned)) &&
            !anyOf(body_.usesOf(id), isSpecial);
   }
@@ -308,11 +309,12 @@ class OutputPlanner {
   }
 
   std::string_view whyItMustLiveOn(LocalId id) const {
-    const bool isBinding = body_.local(id).traits.isBinding;
-    if (isPinned(id) && !isBinding) return "something may still point into it";
-    if (isUsedAfter(id) || isBinding) return "it is used afterwards, and cannot be handed back";
-    if (body_.local(id).type.endsQuietly) return "it may own memory that others point into";
-    return "its destructor has effects";
+    const Local& local = body_.local(id);
+    if (isUsedAfter(id) || local.traits.isBinding)
+      return "it is used afterwards, and cannot be handed back";
+    if (!local.type.endsQuietly) return "its destructor has effects";
+    return isPinned(id) ? "something may still point into it"
+                        : "it may own memory that others point into";
   }
 
   Extraction& extraction_;

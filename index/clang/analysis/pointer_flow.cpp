@@ -273,7 +273,7 @@ PointerFlow::Outcome PointerFlow::ofLibraryCall(const Node& call, const Node& op
   };
   const auto mayKeep = [&](const Node& other) {
     const bool isCallee = CursorEqual()(other.referenced(), callee);
-    return !isCallee && mayKeepItsArguments(other);
+    return !isCallee && mayKeepItsArguments(other, carrier);
   };
   if (parameterIndexOf(call, operand) == kReceiver) {
     // `a.swap(b)` and `a.splice(i, b)` also give the pointers in `a` to `b`.
@@ -288,8 +288,9 @@ PointerFlow::Outcome PointerFlow::ofLibraryCall(const Node& call, const Node& op
       anyOther([](const Node& other) { return leadsToPointer(other.type()); }))
     return {{Goes::Anywhere}};
 
-  // `push_back(x)` copies x, while `emplace_back(x)` may make a view of it.
-  const bool lends = carrier.holdsAddress || kind == LibraryCall::Constructs;
+  // `push_back(x)` copies x. A template, such as an optional's `=`, may make a view of it.
+  const bool converts = isMethod && patternOf(callee).kind == CXCursor_FunctionTemplate;
+  const bool lends = carrier.holdsAddress || kind == LibraryCall::Constructs || converts;
   const bool stores = kind == LibraryCall::Stores || (kind == LibraryCall::Constructs && isMethod);
   if (stores && lends && (!isMethod || canHoldPointer(owner)))
     return {isMethod ? intoPlace(receiverOf(call), carrier) : Destination{Goes::Anywhere}};
@@ -302,7 +303,7 @@ PointerFlow::Outcome PointerFlow::ofLibraryCall(const Node& call, const Node& op
 }
 
 /// False for what cannot be called, and for a lambda or a function that visibly keeps nothing.
-bool PointerFlow::mayKeepItsArguments(const Node& callable) {
+bool PointerFlow::mayKeepItsArguments(const Node& callable, Carrier range) {
   const CXCursor function = callable.is(CXCursor_LambdaExpr)
                                 ? callable.cursor
                                 : clang_getCursorDefinition(callable.referenced());
@@ -310,8 +311,9 @@ bool PointerFlow::mayKeepItsArguments(const Node& callable) {
                          (callable.is(CXCursor_DeclRefExpr) && isFunction(function));
   if (!isVisible) return isCallable(callable.type());
   return anyOf(childrenOf(function), [&](CXCursor child) {
-    return child.kind == CXCursor_ParmDecl && isReferenceType(canonicalTypeOf(child)) &&
-           fateOf({function, child, {.isObject = true}}) != Goes::Nowhere;
+    const Carrier element{isReferenceType(canonicalTypeOf(child)), range.isIndirect,
+                          range.isIndirect};
+    return child.kind == CXCursor_ParmDecl && fateOf({function, child, element}) != Goes::Nowhere;
   });
 }
 

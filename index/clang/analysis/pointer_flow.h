@@ -56,7 +56,7 @@ class PointerFlow {
   Destination follow(const Node& start, Carrier carrier);
   Outcome ofCall(const Node& call, const Node& operand, Carrier carrier);
   Outcome ofLibraryCall(const Node& call, const Node& operand, Carrier carrier, LibraryCall kind);
-  bool mayKeepItsArguments(const Node& callable);
+  bool mayKeepItsArguments(const Node& callable, Carrier range);
   /// Nowhere, Caller or Anywhere.
   Destination::Kind fateOf(const Input& input);
   Destination::Kind trace(const Input& input);

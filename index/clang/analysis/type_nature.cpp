@@ -100,6 +100,23 @@ bool isDeletedInItsOwnWay(CXType type) {
   });
 }
 
+/// True for a constructor, or a field's initialiser, that runs code of the project.
+bool runsCodeAtBirth(CXCursor member) {
+  if (member.kind != CXCursor_FieldDecl)
+    return kindOf(member) == CXCursor_Constructor && clang_CXXMethod_isDefaulted(member) == 0;
+  return anyOf(Tree(member).nodes(), [](const Node& node) {
+    return assigns(node) || node.is(CXCursor_CXXNewExpr) ||
+           (node.is(CXCursor_CallExpr) && !isInSystemHeader(node.referenced()));
+  });
+}
+
+bool changesMakingOrAssigning(CXCursor member) {
+  return runsCodeAtBirth(member) || isKind(member, {CXCursor_Constructor, CXCursor_Destructor}) ||
+         nameOf(member) == "operator=" ||
+         (member.kind == CXCursor_FieldDecl &&
+          clang_isConstQualifiedType(canonicalTypeOf(member)) != 0);
+}
+
 Found findNoisyEnd(CXType type, Effects& effects) {
   const std::string library = libraryNameOf(type);
   if (isScalar(type) || isReferenceType(type) || isLibraryHandle(type) || library == "weak_ptr")
@@ -242,17 +259,7 @@ bool canExtendTemporary(CXType type) {
   });
 }
 
-bool runsProjectCodeWhenMade(CXType type) {
-  return anyMemberOfParts(type, [](CXCursor member) {
-    if (member.kind == CXCursor_FieldDecl) {
-      return anyOf(Tree(member).nodes(), [](const Node& node) {
-        return assigns(node) ||
-               (node.is(CXCursor_CallExpr) && !isInSystemHeader(node.referenced()));
-      });
-    }
-    return kindOf(member) == CXCursor_Constructor && clang_CXXMethod_isDefaulted(member) == 0;
-  });
-}
+bool runsProjectCodeWhenMade(CXType type) { return anyMemberOfParts(type, runsCodeAtBirth); }
 
 bool takesAddressWhenMade(CXType type) {
   return anyMemberOfParts(type, [](CXCursor member) {
@@ -275,7 +282,10 @@ bool canBeAssignedLater(CXType type) {
     }
     if (isLibraryValue(part)) return foundIf(freesInItsOwnWay(part));
     if (isScalar(part) || isLibraryHandle(part)) return Found::No;
-    return foundIf(clang_isPODType(part) == 0);
+    if (clang_isPODType(part) != 0) return Found::No;
+    const bool isAggregate = part.kind == CXType_Record && libraryNameOf(part).empty() &&
+                             !anyOf(declarationsIn(part), changesMakingOrAssigning);
+    return isAggregate ? Found::Inside : Found::Yes;
   });
 }
 

@@ -31,8 +31,8 @@ class InstantiatedTypes {
 struct BodyContext {
   TranslationUnit& unit;
   SymbolTable& symbols;
+  InactiveMacros inactiveMacros;
   InstantiatedTypes instantiated{unit};
-  InactiveMacros inactiveMacros{unit};
   PointerFlow flow;
   Ownership ownership;
 };

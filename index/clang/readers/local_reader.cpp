@@ -363,9 +363,7 @@ class LocalReader {
     for (LocalId id = 0; id < body_.locals.size(); ++id) byName_.emplace(body_.locals[id].name, id);
     for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
       if (!token.isName() || seen_.contains(token.offset)) continue;
-      const std::size_t name = text_.indexAt(token.offset);
-      if (!selectorOf(text_, name))
-        addUnseenUse(token.text, token.offset, followsAmpersand(text_, name));
+      if (!selectorOf(text_, text_.indexAt(token.offset))) addUnseenUse(token.text, token.offset);
     }
   }
 
@@ -374,28 +372,26 @@ class LocalReader {
     for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
       if (!token.isName() || token.inDirective) continue;
       const InactiveMacros::Reach reach = context_.inactiveMacros.reachOf(token.text);
-      for (const std::string_view name : reach.names) addUnseenUse(name, token.offset, true);
+      for (const std::string_view name : reach.names) addUnseenUse(name, token.offset);
       if (!reach.usesArguments) continue;
       for (const Token& argument : text_.tokensIn(argumentsAfter(text_, token))) {
         if (argument.isName() && !selectorOf(text_, text_.indexAt(argument.offset)))
-          addUnseenUse(argument.text, argument.offset, true);
+          addUnseenUse(argument.text, argument.offset);
       }
     }
   }
 
-  /// A use of the innermost local of that name, which may do anything but take a scalar's address
-  /// unless `mayTakeAddress`.
-  void addUnseenUse(std::string_view name, Offset offset, bool mayTakeAddress) {
+  /// A use of the innermost local of that name, which may do anything with it.
+  void addUnseenUse(std::string_view name, Offset offset) {
     LocalId innermost = kNoLocal;
     for (auto [entry, end] = byName_.equal_range(name); entry != end; ++entry) {
       const Local& local = body_.locals[entry->second];
       if (local.scope.contains(offset) && local.offset != offset) innermost = entry->second;
     }
     if (innermost == kNoLocal) return;
-    const bool mayEscape = mayTakeAddress || !body_.locals[innermost].type.isScalar;
     body_.uses.push_back({.local = innermost,
                           .offset = offset,
-                          .addressGoesTo = mayEscape ? kAnywhere : kNoLocal,
+                          .addressGoesTo = kAnywhere,
                           .valueGoesTo = kAnywhere,
                           .mutates = true,
                           .isUnseen = true});

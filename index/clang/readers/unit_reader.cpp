@@ -245,7 +245,7 @@ class UnitReader {
   const ReadOptions& options_;
   SymbolTable symbols_;
   Macros macros_;
-  BodyContext bodies_{unit_, symbols_};
+  BodyContext bodies_{unit_, symbols_, {unit_, options_.sharedHeaders}};
   std::vector<WantedFile> wanted_;
   UnitFacts facts_;
 };

@@ -15,6 +15,7 @@ struct ReadOptions {
   /// Of the wanted files, those whose functions are also read statement by statement.
   std::span<const std::string> withBodies;
   std::vector<Path> precompiledFiles;  ///< To describe too, though the parse did not read them.
+  std::vector<Path> sharedHeaders;     ///< All of the project's headers that were precompiled.
 };
 
 /// The files that the parse itself read, but for the system's.
