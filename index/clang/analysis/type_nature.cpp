@@ -13,14 +13,18 @@ std::string libraryNameOf(CXType type) {
   return isClass(declaration) && isInSystemHeader(declaration) ? nameOf(declaration) : "";
 }
 
-/// libclang shows no members of an instantiated class, so those of its template stand in.
+/// libclang shows no members of an instantiated class, so those of the nearest template or partial
+/// specialisation stand in.
 std::vector<CXCursor> declarationsIn(CXType type) {
-  const CXCursor owner = clang_getTypeDeclaration(type);
-  std::vector<CXCursor> own = childrenOf(owner);
   const auto isDeclared = [](CXCursor child) {
     return clang_isDeclaration(child.kind) != 0 || child.kind == CXCursor_CXXBaseSpecifier;
   };
-  return anyOf(own, isDeclared) ? own : childrenOf(clang_getCursorDefinition(patternOf(owner)));
+  for (CXCursor owner = clang_getTypeDeclaration(type); !isNull(owner);
+       owner = clang_getSpecializedCursorTemplate(owner)) {
+    std::vector<CXCursor> children = childrenOf(clang_getCursorDefinition(owner));
+    if (anyOf(children, isDeclared)) return children;
+  }
+  return {};
 }
 
 /// Its bases and fields; for a standard value, its elements.
@@ -133,7 +137,8 @@ Found findNoisyEnd(CXType type, Effects& effects) {
     return member.kind == CXCursor_Destructor && clang_CXXMethod_isDefaulted(member) == 0 &&
            effects.ofFunction(member) == Effect::Writes;
   };
-  const bool isUnknown = isNull(definition) || clang_isInvalidDeclaration(definition) != 0;
+  const bool isUnknown = isNull(definition) || clang_isInvalidDeclaration(definition) != 0 ||
+                         (!library.empty() && declarationsIn(type).empty());
   return isUnknown || anyOf(declarationsIn(type), isNoisy) ? Found::Yes : Found::Inside;
 }
 
