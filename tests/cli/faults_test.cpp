@@ -21,9 +21,10 @@ await() {
 )sh";
 
 /// Adds the smallest unit of the project, whose parse waits until somebody writes to a pipe.
+/// The pipe lies outside the project, so that replacing it is no edit.
 void addStuckUnit(const Project& project) {
-  project.write("z.cpp", "#include \"pipe.txt\"\nint z(){return 1;}");
-  project.mustRun("mkfifo pipe.txt");
+  project.write("z.cpp", "#include \"../pipe.txt\"\nint z(){return 1;}");
+  project.mustRun("mkfifo ../pipe.txt");
 }
 
 struct StuckShop : Project {
@@ -48,7 +49,7 @@ TEST_CASE("a unit that hangs is skipped, and only rehome index waits for it agai
   CHECK(first["suggestions"].size() == 1);
   CHECK(hasSubstring(first["warnings"].dump(),
                      "skipped z.cpp: its parse ran out of time. Raise --parse-timeout from 2 s"));
-  project.mustRun("rm pipe.txt; touch pipe.txt");
+  project.mustRun("rm ../pipe.txt; touch ../pipe.txt");
   CHECK(project.json("suggest") == first);
   CHECK(project.json("index")["parsed"] == 1);
   CHECK(project.json("suggest")["warnings"].empty());
@@ -71,7 +72,7 @@ TEST_CASE("a signal loses only the parse in flight, and leaves no process") {
 await 'worker=$(cat /proc/$index/task/$index/children) && [ -n "$worker" ]'
 kill -$signal $index; wait $index || true
 await '! grep -qs "^State:.[^Z]" /proc/${worker% }/status'
-rm pipe.txt; touch pipe.txt)sh");
+rm ../pipe.txt; touch ../pipe.txt)sh");
     const auto resumed = project.json("index");
     CHECK(resumed["parsed"] == 1);
     CHECK(resumed["warnings"].empty());
