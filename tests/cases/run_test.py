@@ -28,6 +28,7 @@ def refusal(*codes: str) -> str:
 
 class RunnerTest(unittest.TestCase):
     cache: str
+    runner = RUNNER
 
     @classmethod
     def setUpClass(cls) -> None:
@@ -48,7 +49,7 @@ class RunnerTest(unittest.TestCase):
         case.write_text(header + PROGRAM)
         options = ["--rehome", str(self.script("rehome", fake)), "--cache", self.cache]
         return subprocess.run(
-            [sys.executable, str(RUNNER), *options, str(case)],
+            [sys.executable, str(self.runner), *options, str(case)],
             env=os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}"},
             capture_output=True,
             text=True,
@@ -94,9 +95,16 @@ class RunnerTest(unittest.TestCase):
         self.fails(SILENT, "echo skipped a.cpp: its parse crashed >&2\n" + NO_HINTS, "broke down")
 
     def test_a_header_that_pins_nothing_is_rejected(self) -> None:
-        self.fails(MOVE + "expect: safe\n", refusal("virtual"), "expect must be one of")
+        self.fails(MOVE + "expect: any\n", refusal("virtual"), "expect must be one of")
         self.fails(REFUSES + "say: why\n", refusal("virtual"), "unknown header: say")
         self.fails(REFUSES, refusal("virtual"), "belongs in refuses/", folder="applies")
+
+    def test_only_a_case_outside_the_suite_may_leave_its_outcome_open(self) -> None:
+        undecided = MOVE + "expect: safe\n"
+        self.passes(undecided, refusal("virtual"))
+        self.fails(undecided, UNDO + EDIT + "sed -i s/0/1/ a.cpp", "output changed")
+        self.runner = Path(shutil.copy(RUNNER, self.folder))
+        self.fails(undecided, refusal("virtual"), "expect must be one of")
 
     def test_a_wrong_edit_fails_though_a_right_one_is_cached(self) -> None:
         self.passes(APPLIES, UNDO + EDIT)
