@@ -36,10 +36,11 @@ std::vector<BlindSpot> unresolvedMentions(const std::string& name, const std::st
                                           const Evidence& evidence) {
   const SourceText& text = evidence.text(file);
   std::vector<BlindSpot> spots = evidence.facts.blindSpots(file);
-  if (evidence.facts.file(file) == nullptr) {
-    for (const Token& token : text.tokens()) spots.push_back({token.offset});
-  }
   std::erase_if(spots, [&](const BlindSpot& spot) { return text.tokenAt(spot.offset) != name; });
+  if (evidence.facts.file(file) != nullptr) return spots;
+  for (const Token& token : text.tokens()) {
+    if (token == name) spots.push_back({token.offset});
+  }
   return spots;
 }
 
