@@ -260,9 +260,10 @@ struct ClassFacts {
 struct LayoutUse {
   enum class Kind : std::uint8_t {
     Query,         ///< `sizeof(Point)`, `offsetof`, a trait, or a template that holds one.
-    Bytes,         ///< `memcpy(raw, &point, 8)`, a cast to an unrelated type, or a union.
+    Bytes,         ///< `memcpy(raw, &point, 8)`, an unrelated cast, a union, or packing.
     ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`
     Aggregate,     ///< `Point{1, 2}`
+    Global,        ///< `Point origin;`, whose fields decide whether it is set before any code runs.
   };
   SymbolId classId = 0;
   Kind kind = Kind::Query;

@@ -124,6 +124,7 @@ class ShapeChecker {
     if (sharedFields() == 0) return;
     const std::string& name = similar_.symbol->name;
     for (const LayoutUse& use : evidence_.facts.layoutUsesOf(similar_.symbol->id)) {
+      if (use.kind == LayoutUse::Kind::Global) continue;
       const bool initialises =
           use.kind == LayoutUse::Kind::Aggregate || use.kind == LayoutUse::Kind::ElidedBraces;
       if (initialises ? !isAggregate_ : sharedFields() == fields_) continue;

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "index/project/unparsed_files.h"
+#include "index/syntax/directives.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -25,17 +27,22 @@ bool writesField(const FunctionFacts& code, const Symbol& field, const FactBase&
          });
 }
 
-/// Whether a file that was not parsed could change the field. Any mention counts, except `field->`,
-/// which only reads the pointer.
+/// Whether an inactive branch, or a file that was not parsed, could change the field. Any mention
+/// counts, except `field->`, which only reads the pointer.
 bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
   if (!unparsedMentionsOf(field, evidence.reach()).empty()) return true;
   return anyOf(evidence.catalogue.filesMentioning(field.name), [&](const CatalogueFile* file) {
-    if (evidence.facts.file(file->path) != nullptr || !mayHaveAccess(*file, field, evidence) ||
+    if (!mayHaveAccess(*file, field, evidence) ||
         !evidence.reach().mayInclude(file->path, field.file))
       return false;
     const SourceText& text = evidence.text(file->path);
-    return anyOf(text.tokens(), [&](const Token& token) {
+    const auto mayWrite = [&](const Token& token) {
       return token == field.name && text.tokenAt(token.end()) != "->";
+    };
+    if (evidence.facts.file(file->path) == nullptr) return anyOf(text.tokens(), mayWrite);
+    return anyOf(evidence.facts.blindSpots(file->path), [&](const BlindSpot& spot) {
+      return (spot.cause == Blindness::Inactive || spot.cause == Blindness::MacroBody) &&
+             mayWrite(text.tokenAt(spot.offset));
     });
   });
 }
@@ -73,12 +80,64 @@ bool takesMutableReferenceTo(const Symbol& callee, const Symbol& owner) {
   return contains(callee.parameterTypes, owner.qualifiedName() + " &");
 }
 
+bool isRun(const Symbol& used) {
+  return used.isFunction() || used.kind == SymbolKind::Constructor ||
+         used.kind == SymbolKind::Destructor;
+}
+
 bool isCoroutine(const FunctionFacts& function, const Evidence& evidence) {
   return anyOf(evidence.text(function.file).tokensIn(function.body),
                [](const Token& token) { return token == "co_await" || token == "co_yield"; });
 }
 
+/// True if another configuration may give the function other code: through an inactive branch in
+/// it, a second definition of it, or a macro that has several.
+bool variesWithConfiguration(const FunctionFacts& code, const Evidence& evidence) {
+  const FileFacts* file = evidence.facts.file(code.file);
+  if (file == nullptr || !code.traits.isDefinition) return false;
+  const SourceText& text = evidence.text(code.file);
+  const std::string& name = evidence.symbol(code.symbol).name;
+  const auto isOtherCode = [&](const BlindSpot& spot) {
+    return spot.cause == Blindness::Inactive &&
+           (code.extent.contains(spot.offset) ||
+            (text.tokenAt(spot.offset) == name &&
+             conditionalDepthAt(directivesOf(text), code.nameOffset) > 0));
+  };
+  const auto hasVariants = [&](const MacroUse& macro) {
+    if (!code.body.contains(macro.span)) return false;
+    const std::string_view word = text.tokenAt(macro.span.begin).text;
+    // A macro for a constant, such as PATH_MAX, stands within an expression.
+    const bool isStatement = text.tokenAt(macro.span.end) == ";" &&
+                             isOneOf(text.tokenBefore(macro.span.begin).text, {";", "{", "}", ")"});
+    return (isStatement || macro.span.size() > word.size()) && !isDiagnosticMacro(word) &&
+           variantsOfMacro(word, evidence.catalogue, evidence.sources).size() > 1;
+  };
+  return anyOf(evidence.facts.blindSpots(code.file), isOtherCode) ||
+         anyOf(file->macros, hasVariants);
+}
+
+/// The function and all that it may call by name, with the declarations that hold their default
+/// arguments.
+std::vector<const FunctionFacts*> codeReachedFrom(const FunctionFacts& function,
+                                                  const FactBase& facts) {
+  std::vector reached{&function};
+  std::set<SymbolId> seen{function.symbol};
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (const Use& use : reached[i]->uses) {
+      if (seen.insert(use.symbol).second && isRun(facts.symbol(use.symbol)))
+        append(reached, facts.declarationsOf(use.symbol));
+    }
+  }
+  return reached;
+}
+
 }  // namespace
+
+bool mayWriteMemory(const FunctionFacts& function, const Evidence& evidence) {
+  return evidence.symbol(function.symbol).effect == Effect::Writes ||
+         anyOf(codeReachedFrom(function, evidence.facts),
+               [&](const FunctionFacts* code) { return variesWithConfiguration(*code, evidence); });
+}
 
 bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence) {
   const FactBase& facts = evidence.facts;
@@ -88,23 +147,20 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const E
   bool runsAnything = isCoroutine(function, evidence);
   bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
   std::set<SymbolId> seen{function.symbol};
-  for (std::vector pending{&function}; !pending.empty();) {
-    const FunctionFacts& current = *pending.back();
-    pending.pop_back();
-    if (writesField(current, field, facts)) return true;
-    runsAnything |= current.traits.hasIndirectCall || current.traits.runsUnnamedCode;
-    writes |= current.traits.runsUnnamedCode;
-    for (const Use& use : current.uses) {
+  for (const FunctionFacts* code : codeReachedFrom(function, facts)) {
+    if (writesField(*code, field, facts)) return true;
+    const bool hidesCode = code->traits.runsUnnamedCode || variesWithConfiguration(*code, evidence);
+    runsAnything |= code->traits.hasIndirectCall || hidesCode;
+    writes |= hidesCode;
+    for (const Use& use : code->uses) {
+      if (!seen.insert(use.symbol).second) continue;
       const Symbol& callee = facts.symbol(use.symbol);
-      const bool runs = callee.isFunction() || callee.kind == SymbolKind::Constructor ||
-                        callee.kind == SymbolKind::Destructor;
-      if (!runs || !seen.insert(callee.id).second) continue;
+      if (!isRun(callee)) continue;
       if (callee.traits.isSystem) {
         runsAnything |= synchronises(callee);
         continue;
       }
       const FunctionFacts* body = facts.definitionOf(callee.id);
-      append(pending, facts.declarationsOf(callee.id));  // With their default arguments.
       if (callee.effect != Effect::Writes) continue;
       if (body == nullptr && takesMutableReferenceTo(callee, facts.symbol(field.parent)))
         return true;

@@ -9,6 +9,9 @@ namespace rehome {
 /// an alias, by overwriting an object that holds it, or from another thread.
 bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence);
 
+/// False only if the function is known to write nothing but its own locals, in any configuration.
+bool mayWriteMemory(const FunctionFacts& function, const Evidence& evidence);
+
 /// True if the field has a default initialiser, or every constructor sets it.
 bool isAlwaysInitialised(const Symbol& field, const Evidence& evidence);
 

@@ -48,6 +48,24 @@ bool isPartOfLocal(const Node* place) {
          isAutomatic(essenceOf(*place).referenced());
 }
 
+/// `__attribute__((cleanup(f)))`, which libclang shows only in print.
+bool hasCleanupFunction(CXCursor variable) {
+  return clang_Cursor_hasAttrs(variable) != 0 &&
+         hasSubstring(take(clang_getCursorPrettyPrinted(variable, nullptr)), "cleanup(");
+}
+
+/// A thread_local variable outside a function is initialised when a thread first names it.
+bool mayBeMadeOnFirstUse(CXCursor variable) {
+  if (variable.kind != CXCursor_VarDecl || clang_getCursorTLSKind(variable) != CXTLS_Dynamic ||
+      isLocal(variable))
+    return false;
+  const CXCursor definition = clang_getCursorDefinition(variable);
+  return isNull(definition) || anyOf(Tree(definition).nodes(), [](const Node& node) {
+           return assigns(node) || isKind(node.cursor, {CXCursor_CallExpr, CXCursor_CXXNewExpr,
+                                                        CXCursor_InitListExpr});
+         });
+}
+
 template <class Visit>
 void forEachNode(const Node& root, Visit visit) {
   for (std::vector<const Node*> pending{&root}; !pending.empty();) {
@@ -122,14 +140,17 @@ Effect Effects::ofNode(const Node& node, bool localsArePrivate) {
       return std::max(ofFunction(callee), ofDestroying(made));
     }
     case CXCursor_InitListExpr:
-    case CXCursor_CXXFunctionalCastExpr:
-    case CXCursor_VarDecl: return ofDestroying(node.type());
+    case CXCursor_CXXFunctionalCastExpr: return ofDestroying(node.type());
+    case CXCursor_VarDecl:
+      return hasCleanupFunction(node.cursor) ? Effect::Writes : ofDestroying(node.type());
     case CXCursor_CXXNewExpr:
     case CXCursor_CXXDeleteExpr:
     case CXCursor_CXXThrowExpr:
     case CXCursor_GCCAsmStmt: return Effect::Writes;
     case CXCursor_DeclRefExpr:
     case CXCursor_MemberRefExpr:
+      if (mayBeMadeOnFirstUse(node.referenced())) return Effect::Writes;
+      break;
     case CXCursor_ArraySubscriptExpr:
     case CXCursor_UnaryOperator: break;
     default: return Effect::None;

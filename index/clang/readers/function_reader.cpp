@@ -117,8 +117,10 @@ class FunctionReader {
     if (node.parent != nullptr && node.parent->is(CXCursor_CompoundStmt)) ++facts_.statements;
     if (kind != CXCursor_CallExpr && symbols_.effects().ofNode(node, true) == Effect::Writes) {
       facts_.traits.writesMemory = true;
+      // A variable writes through its destructor, its cleanup function or its late initialiser.
       facts_.traits.hasIndirectCall |=
-          symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node);
+          isKind(node.cursor, {CXCursor_VarDecl, CXCursor_DeclRefExpr, CXCursor_MemberRefExpr}) ||
+          (symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node));
     }
     readUnnamedEffects(node);
     if (isReference(node)) {

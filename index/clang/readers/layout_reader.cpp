@@ -64,6 +64,20 @@ bool isLayoutQuery(const Node& node) {
          (node.children.empty() || !node.children.front()->isExpression());
 }
 
+/// `#pragma pack` leaves an attribute that libclang counts but does not show. Beside another
+/// attribute, only its effect on the alignment gives it away.
+bool isPacked(const Node& owner) {
+  if (clang_Cursor_hasAttrs(owner.cursor) == 0 || clang_isCursorDefinition(owner.cursor) == 0)
+    return false;
+  const auto isAttribute = [](const Node* one) { return clang_isAttribute(one->cursor.kind) != 0; };
+  const auto showsPacking = [&](const Node* one) {
+    if (!one->is(CXCursor_FieldDecl)) return one->is(CXCursor_PackedAttr);
+    const long long alignment = clang_Type_getAlignOf(owner.type());
+    return alignment > 0 && clang_Type_getAlignOf(one->type()) > alignment;
+  };
+  return !anyOf(owner.children, isAttribute) || anyOf(owner.children, showsPacking);
+}
+
 /// The template or concept that the node names, or the null cursor.
 CXCursor templateNamedBy(const Node& node) {
   if (node.is(CXCursor_TemplateRef)) return node.referenced();
@@ -114,6 +128,11 @@ class LayoutReader {
       readList(node);
     } else if (node.is(CXCursor_UnionDecl)) {
       add(node, node.type(), LayoutUse::Kind::Bytes);
+    } else if (isKind(node.cursor, {CXCursor_StructDecl, CXCursor_ClassDecl})) {
+      if (isPacked(node)) addClass(node, node.cursor, LayoutUse::Kind::Bytes);
+    } else if (node.is(CXCursor_VarDecl)) {
+      if (!isLocal(node.cursor) && !isReferenceType(node.type()))
+        add(node, node.type(), LayoutUse::Kind::Global);
     } else if (isKind(node.cursor,
                       {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_CallExpr})) {
       readCallee(node);
@@ -211,17 +230,21 @@ class LayoutReader {
     return distinct;
   }
 
-  /// A pointer or reference that is converted to an unrelated type, such as `void*` or `char*`.
+  /// A pointer or reference that is converted to an unrelated type, such as `char*` or `uintptr_t`.
   void readCast(const Node& cast) {
     if (cast.children.empty() || !cast.children.back()->isExpression()) return;
     const Node& operand = *cast.children.back();
     const bool reinterprets = cast.is(CXCursor_CXXReinterpretCastExpr);
     const bool isPointers =
         cast.type().kind == CXType_Pointer && operand.type().kind == CXType_Pointer;
-    if (!isPointers && !reinterprets && !cast.is(CXCursor_CStyleCastExpr)) return;
+    const bool givesAddress = operand.type().kind == CXType_Pointer &&
+                              cast.type().kind > CXType_Bool && cast.type().kind <= CXType_Int128 &&
+                              !cast.is(CXCursor_UnexposedExpr);
+    if (!isPointers && !givesAddress && !reinterprets && !cast.is(CXCursor_CStyleCastExpr)) return;
     if (cast.type().kind == CXType_Void) return;
     const auto objectOf = [&](const Node& node) {
-      return bareTypeOf(isPointers ? clang_getPointeeType(node.type()) : node.type());
+      const bool points = isPointers || (givesAddress && &node == &operand);
+      return bareTypeOf(points ? clang_getPointeeType(node.type()) : node.type());
     };
     const CXType from = objectOf(operand);
     const CXType to = objectOf(cast);
@@ -273,13 +296,13 @@ class LayoutReader {
       addClass(place, classOfObject(part), kind);
   }
 
-  /// Keeps the first use of each kind.
+  /// Keeps every global, and the first use of each other kind.
   void addClass(const Node& place, CXCursor owner, LayoutUse::Kind kind) {
     if (isNull(owner) || isInSystemHeader(owner)) return;
     // The standard library's own code is read only to reach the project's lambdas.
     if (isInSystemHeader(place.cursor) && isOfStandardLibrary(current_.declaration)) return;
     const SymbolId id = symbols_.idOf(owner);
-    if (id == 0 || !recorded_.emplace(id, kind).second) return;
+    if (id == 0 || (kind != LayoutUse::Kind::Global && !recorded_.emplace(id, kind).second)) return;
     const Position where = positionOf(place.cursor);
     uses_.push_back({id, kind, unit_.pathOf(where.file), where.line});
   }

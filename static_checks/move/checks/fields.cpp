@@ -61,6 +61,7 @@ class FieldCheck {
     checkOtherUses();
     checkInitialisers();
     checkNeighbours();
+    checkGlobalTargets();
   }
 
  private:
@@ -107,28 +108,73 @@ class FieldCheck {
     }
   }
 
-  /// The field will begin and end its life with the target. A field that is declared between the
-  /// two can tell, if its constructor or destructor has a way back to the host.
-  void checkNeighbours() {
-    const Symbol& host = *move_.asked.host;
+  /// False if all code only takes the field's value or assigns it, and none hands out the host.
+  bool mayBeReachedIndirectly() const {
     const auto handsOutHost = [&](const FunctionFacts* code) {
-      return code->owner == host.id && anyOf(code->uses, [&](const Use& use) {
+      return code->owner == move_.asked.host->id && anyOf(code->uses, [&](const Use& use) {
                const bool isCaptured = use.isOnThis() && isInLambda(*code, use.name.begin);
                return isCaptured ||
                       (use.subject == Subject::This && use.role != Role::MemberAccess);
              });
     };
-    const auto takesAddress = [](const Reference& one) { return one.use->traits.escapes; };
-    if (!anyOf(facts_.functions(), handsOutHost) &&
-        !anyOf(facts_.referencesTo(symbol_.id), takesAddress))
-      return;
-    const Offset target = field_.targetField->offset;
-    for (const SymbolId id : facts_.classFacts(host.id)->members) {
+    const auto keepsNoAddress = [&](const Reference& one) {
+      const UseTraits& use = one.use->traits;
+      return initialiserAt(one, evidence_) ||
+             (symbol_.type.isScalar && (use.isValueRead || (use.mutates && !use.escapes)));
+    };
+    return anyOf(facts_.functions(), handsOutHost) ||
+           !allOf(facts_.referencesTo(symbol_.id), keepsNoAddress);
+  }
+
+  /// The field will end its life with the target. What runs between that time and its old one can
+  /// tell, if it has a way to the field.
+  void checkNeighbours() {
+    if (!mayBeReachedIndirectly()) return;
+    const Symbol& target = *field_.targetField;
+    const std::string cause = " may use it while " + target.name + " does not exist";
+    // The destructor's body deletes such a target, before any field ends.
+    const bool isDeletedFirst = target.type.holding == Holding::Pointer;
+    for (const SymbolId id : facts_.classFacts(move_.asked.host->id)->members) {
       const Symbol& other = facts_.symbol(id);
       if (other.kind == SymbolKind::Field && !other.traits.isInert &&
-          symbol_.offset < other.offset && other.offset < target)
-        refuse(other.file, other.offset,
-               other.name + " may use it while " + field_.targetField->name + " does not exist");
+          symbol_.offset < other.offset && (isDeletedFirst || other.offset < target.offset))
+        refuse(other.file, other.offset, other.name + cause);
+    }
+    for (const Reference& reference : facts_.referencesTo(target.id)) {
+      const bool isDeletion =
+          evidence_.text(reference.from->file).tokenBefore(reference.use->begin) == "delete";
+      const auto callsLater = [&](const Use& use) {
+        return use.name.begin > reference.use->name.begin && use.traits.isCalled;
+      };
+      if (isDeletion && anyOf(reference.from->uses, callsLater))
+        refuse(reference, "the rest of the destructor" + cause);
+    }
+  }
+
+  /// A global that is set at compile time can be used while other globals are initialised. With a
+  /// field that has a constructor, it would be set in its turn, and lose what they have written.
+  void checkGlobalTargets() {
+    const auto callsFunction = [&](const Use& use) {
+      const Symbol& used = facts_.symbol(use.symbol);
+      return used.isFunction() || used.kind == SymbolKind::Constructor;
+    };
+    const auto startsWithCall = [&](const FieldInitialiser& one) {
+      return field_.isConstant &&
+             anyOf(one.uses(), [&](const Use* use) { return callsFunction(*use); });
+    };
+    if (symbol_.type.isScalar && !anyOf(field_.declaration->uses, callsFunction) &&
+        !anyOf(field_.initialisers, startsWithCall))
+      return;
+    const std::vector<LayoutUse> hosts = facts_.layoutUsesOf(move_.asked.host->id);
+    for (const LayoutUse& use : facts_.layoutUsesOf(move_.asked.target->id)) {
+      const auto holdsFieldAlready = [&](const LayoutUse& host) {
+        return host.kind == use.kind && host.file == use.file && host.line == use.line;
+      };
+      if (use.kind == LayoutUse::Kind::Global && !anyOf(hosts, holdsFieldAlready))
+        verdict_.refuse(RefusalCode::FieldStays, use.file, use.line,
+                        fmt::format("{} cannot move, because it may delay this global's "
+                                    "initialisation",
+                                    symbol_.qualifiedName()));
     }
   }
 

@@ -1,8 +1,13 @@
+#include <fmt/core.h>
+
+#include <set>
+
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/equivalents.h"
 #include "static_checks/move/field_changes.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -46,6 +51,54 @@ void checkBackReference(const Move& move, const Evidence& evidence, MoveVerdict&
     verdict.refuse(RefusalCode::Reassigned, body.file, body.line, field.name);
 }
 
+bool isMadePublic(const HiddenMember* hidden) {
+  return hidden != nullptr && hidden->reach == HiddenMember::Reach::MadePublic;
+}
+
+/// A class has standard layout only if its fields have one access, and is an aggregate only if that
+/// is public.
+bool wideningChangesTraits(SymbolId owner, const Move& move, const FactBase& facts) {
+  const ClassFacts* known = facts.classFacts(owner);
+  if (known == nullptr) return true;
+  std::set<Access> before;
+  std::set<Access> after;
+  for (const SymbolId id : known->members) {
+    const Symbol& member = facts.symbol(id);
+    if (member.kind != SymbolKind::Field) continue;
+    const bool isWidened =
+        isMadePublic(move.hidden(id)) ||
+        anyOf(move.group->moves, [&](const Move& other) { return isMadePublic(other.hidden(id)); });
+    before.insert(member.access);
+    after.insert(isWidened ? Access::Public : member.access);
+  }
+  return before != after && (before.size() == 1 || after.size() == 1);
+}
+
+/// A new public member must not change what `requires { x.rate; }` or a type trait finds.
+void checkWidening(const HiddenMember& hidden, const Move& move, const Evidence& evidence,
+                   MoveVerdict& verdict) {
+  const bool addsAccessor = hidden.reach == HiddenMember::Reach::NewAccessor;
+  if (!addsAccessor && !isMadePublic(&hidden)) return;
+  const Symbol& member = evidence.symbol(hidden.member);
+  const std::string& name = addsAccessor ? hidden.name : member.name;
+  for (const Place& place : memberDetectionsOf(name, evidence))
+    verdict.refuse(RefusalCode::DetectedName, place.file,
+                   evidence.text(place.file).lineOf(place.offset), name,
+                   FlagOffer{"--widen", "friend", "to give the host no new public member"});
+  if (addsAccessor || member.kind != SymbolKind::Field ||
+      !wideningChangesTraits(member.parent, move, evidence.facts))
+    return;
+  for (const LayoutUse& use : evidence.facts.layoutUsesOf(member.parent)) {
+    if (use.kind != LayoutUse::Kind::Query) continue;
+    verdict.refuse(
+        RefusalCode::PrivateState, use.file, use.line, member.qualifiedName(),
+        FlagOffer{"--widen", "friend",
+                  fmt::format("instead, since a public {} may change the size or trait that is "
+                              "asked for here",
+                              name)});
+  }
+}
+
 }  // namespace
 
 void checkHostAccess(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
@@ -58,6 +111,8 @@ void checkHostAccess(const Move& move, const Evidence& evidence, MoveVerdict& ve
                        member.qualifiedName(),
                    offerToReach(one, move, evidence));
   }
+  for (const HiddenMember& hidden : move.decided.hiddenMembers)
+    checkWidening(hidden, move, evidence, verdict);
   checkBackReference(move, evidence, verdict);
 }
 

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include "index/catalogue/outline.h"
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/expressions.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/dependencies.h"
 #include "static_checks/move/moved_fields.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -30,6 +32,12 @@ std::string_view givenBodyOf(SymbolId function, const Evidence& evidence) {
   return "";
 }
 
+/// A `this` that no `->` follows, or a call of `operator=` by its name.
+bool isWholeThis(const Token& token, const SourceText& text) {
+  const Token& next = text.tokenAt(token.end());
+  return (token == "this" && next != "->") || (token == "operator" && next == "=");
+}
+
 class OwnershipCheck {
  public:
   OwnershipCheck(const Move& move, const Symbol& targetField, const Evidence& evidence,
@@ -46,7 +54,7 @@ class OwnershipCheck {
     if (facts_.classFacts(host_.id) == nullptr || facts_.classFacts(target_.id) == nullptr)
       return refuse(targetField_, "a macro writes one of the classes");
     if (targetField_.type.holding != Holding::Value) checkAllocation();
-    checkUsesOfTargetField();
+    checkIdentity();
     checkCopying(host_);
     if (targetField_.type.holding == Holding::Value) checkCopying(target_);
     checkLayout();
@@ -109,54 +117,151 @@ class OwnershipCheck {
       verdict_.assume(fmt::format("no {} is used after it has been moved from", host_.name));
   }
 
-  void checkUsesOfTargetField() {
-    bool isCopiedOut = false;
-    for (const Reference& reference : facts_.referencesTo(targetField_.id)) {
-      const Use& use = *reference.use;
-      const bool ends = facts_.symbol(reference.from->symbol).kind == SymbolKind::Destructor;
-      const bool assigns = evidence_.text(reference.from->file).tokenAt(use.name.end) == "=";
-      if (initialiserAt(reference, evidence_) || ends || use.role == Role::NullTest ||
-          (use.role == Role::MemberAccess && !assigns))
-        continue;
-      isCopiedOut = true;
-      if (use.traits.mutates || use.traits.mutatesPointee)
-        refuse(reference.from->file, use.name, "it may be replaced as a whole here");
+  /// The moved field has to stay with its host. So no code may replace the target, and a copy of
+  /// one host's target must not become another's.
+  void checkIdentity() {
+    checkUsesOfTargetField();
+    for (const FunctionFacts* code : facts_.functions()) checkUsesOfThis(*code);
+    for (const CatalogueClass* part : classesOfTarget()) {
+      for (const CatalogueFunction* method : part->functions) checkUnreadUsesOfThis(*method);
     }
-    if (const auto unseen = unseenUseOf(targetField_, targetField_.name, {}, evidence_))
-      refuse(unseen->file, unseen->span, "this may be a use that no parse resolves");
-    // `return *this` is harmless unless some code could go on with `target.self() = other`.
-    const bool isEverOverwritten = anyOf(facts_.functions(), [&](const FunctionFacts* code) {
-      return contains(code->overwrites, target_.id) && !contains(code->overwrites, host_.id);
-    });
-    for (const FunctionFacts* code : facts_.functions()) {
-      if (isCopiedOut && mayInitialiseFromTarget(*code))
-        refuse(code->file, code->line, "it may start as a copy of another host's");
-      for (const Use& use : code->uses) {
-        if (code->owner != target_.id || use.subject != Subject::This ||
-            use.role == Role::MemberAccess)
-          continue;
-        const SourceText& text = evidence_.text(code->file);
-        const bool isReturned = text.tokenBefore(use.outer.begin) == "return";
-        if (use.traits.mutatesPointee && (!isReturned || isEverOverwritten))
-          refuse(code->file, use.name, "it may be replaced as a whole here");
-      }
+    if (!mayBeCopiedOut_) return;
+    const std::string cause = "it may start as a copy of another host's";
+    for (const FunctionFacts* declaration : facts_.declarationsOf(targetField_.id)) {
+      if (!isMadeAfresh(*declaration, {targetField_.offset, declaration->extent.end}))
+        refuse(targetField_, cause);
+    }
+    for (const Reference& reference : facts_.referencesTo(targetField_.id)) {
+      const auto initialiser = initialiserAt(reference, evidence_);
+      if (initialiser && !isMadeAfresh(*reference.from, initialiser->arguments))
+        refuse(reference.from->file, reference.use->name, cause);
     }
   }
 
-  /// True for a constructor of the host, or the field's own initialiser, that has an existing
-  /// target at hand.
-  bool mayInitialiseFromTarget(const FunctionFacts& code) const {
-    const bool constructs =
-        code.owner == host_.id && facts_.symbol(code.symbol).kind == SymbolKind::Constructor;
-    if (!constructs && code.symbol != targetField_.id) return false;
-    const auto takesTarget = [&](const Parameter& one) { return one.type.classId == target_.id; };
-    const auto givesTarget = [&](const Use& use) {
-      const Symbol& used = facts_.symbol(use.symbol);
-      const bool isOwn = used.id == targetField_.id && use.receiver != Receiver::Object;
-      return !isOwn && !code.body.contains(use.name) && used.kind != SymbolKind::Alias &&
-             used.type.classId == target_.id;
+  /// Harmless are its initialiser, its deletion, a test for null, a member access and a read.
+  void checkUsesOfTargetField() {
+    for (const Reference& reference : facts_.referencesTo(targetField_.id)) {
+      const Use& use = *reference.use;
+      const SourceText& text = evidence_.text(reference.from->file);
+      const bool isDeleted = facts_.symbol(reference.from->symbol).kind == SymbolKind::Destructor &&
+                             text.tokenBefore(use.begin) == "delete";
+      const bool namesMember = use.role == Role::MemberAccess && text.tokenAt(use.name.end) != "=";
+      if (initialiserAt(reference, evidence_) || isDeleted || namesMember ||
+          use.role == Role::NullTest)
+        continue;
+      mayBeCopiedOut_ = true;
+      if (use.traits.mutates || use.traits.mutatesPointee) refuseReplacement(*reference.from, use);
+    }
+    if (const auto unseen = unseenUseOf(targetField_, targetField_.name, {}, evidence_))
+      refuse(unseen->file, unseen->span, "this may be a use that no parse resolves");
+  }
+
+  /// A member access is harmless if the target's methods use their `this` just as harmlessly, and
+  /// if the member is not `operator=` or the destructor.
+  void checkUsesOfThis(const FunctionFacts& code) {
+    for (const Use& use : code.uses) {
+      if (use.receiver != Receiver::None && isClassOfTarget(use.objectClass)) {
+        const Symbol& member = facts_.symbol(use.symbol);
+        if (member.name == "operator=" || member.kind == SymbolKind::Destructor)
+          refuseReplacement(code, use);
+      }
+      if (use.subject != Subject::This || use.role == Role::MemberAccess ||
+          !isClassOfTarget(code.owner))
+        continue;
+      mayBeCopiedOut_ = true;
+      const SourceText& text = evidence_.text(code.file);
+      const bool mayWrite =
+          use.traits.mutatesPointee || contains(text.tokensIn(code.body), "const_cast");
+      if (mayWrite && !isSafelyReturned(text, use.name.begin)) refuseReplacement(code, use);
+    }
+  }
+
+  /// The same for a `this` in an inactive branch, in a macro's other definition, or in a file that
+  /// no parse has read.
+  void checkUnreadUsesOfThis(const CatalogueFunction& method) {
+    const std::string& file = method.file->path;
+    const SourceText& text = evidence_.text(file);
+    for (const Token& token : text.tokensIn(method.outline->body)) {
+      if (isWholeThis(token, text)) {
+        mayBeCopiedOut_ = true;
+        const bool isCaptured =
+            text.tokenBefore(token.offset) == "[" || text.tokenAt(token.end()) == "]";
+        if (isCaptured || isSafelyReturned(text, token.offset) || isRead(file, token.offset))
+          continue;
+      } else if (!mayExpandToWholeThis(token)) {
+        continue;
+      }
+      refuse(file, token.span(), "it may be replaced as a whole here");
+    }
+  }
+
+  bool mayExpandToWholeThis(const Token& name) const {
+    if (!looksLikeMacro(name.text)) return false;
+    const auto variants = variantsOfMacro(name.text, evidence_.catalogue, evidence_.sources);
+    return variants.size() > 1 && anyOf(variants, [&](const MacroVariant& variant) {
+             return anyOf(variant.line.macroBody(), [&](const Token& token) {
+               return isWholeThis(token, evidence_.text(variant.file));
+             });
+           });
+  }
+
+  bool isRead(const std::string& file, Offset offset) const {
+    return anyOf(facts_.functions(), [&](const FunctionFacts* code) {
+      return code->extent.contains(offset) && code->file == file &&
+             anyOf(code->uses, [&](const Use& use) { return use.name.begin == offset; });
+    });
+  }
+
+  /// `return *this;` is harmless unless some code could go on with `target.self() = other`.
+  bool isSafelyReturned(const SourceText& text, Offset self) const {
+    const Token& before = text.tokenBefore(self);
+    return (before == "*" ? text.tokenBefore(before.offset) : before) == "return" &&
+           text.tokenAt(text.tokenAt(self).end()) == ";" &&
+           !anyOf(facts_.functions(), [&](const FunctionFacts* code) {
+             return contains(code->overwrites, target_.id) && !contains(code->overwrites, host_.id);
+           });
+  }
+
+  /// True for a class whose methods may run on the target: its own, a base, or behind a pointer a
+  /// derived one.
+  bool isClassOfTarget(SymbolId id) const {
+    return facts_.isSameOrDerived(target_.id, id) ||
+           (targetField_.type.isPointerLike() && facts_.isSameOrDerived(id, target_.id));
+  }
+
+  std::vector<const CatalogueClass*> classesOfTarget() const {
+    const CatalogueClass* target = evidence_.catalogued(target_);
+    if (target == nullptr) return {};
+    std::vector<const CatalogueClass*> classes = target->ancestors();
+    classes.push_back(target);
+    for (const CatalogueClass& other : evidence_.catalogue.classes()) {
+      if (targetField_.type.isPointerLike() && other.derivesFrom(*target))
+        classes.push_back(&other);
+    }
+    return classes;
+  }
+
+  /// True if the initialiser has only numbers and text to go by, so that it cannot copy a target.
+  bool isMadeAfresh(const FunctionFacts& code, Span initialiser) const {
+    const auto isPlain = [&](const TypeFacts& type) {
+      const auto words = lex(type.spelling);
+      return !contains(words, target_.name) && !contains(words, "<") &&
+             ((type.isScalar && type.classId == 0) || contains(words, "string") ||
+              contains(words, "string_view"));
     };
-    return anyOf(code.parameters, takesTarget) || anyOf(code.uses, givesTarget);
+    return allOf(code.uses, [&](const Use& use) {
+      if (!initialiser.contains(use.name.begin)) return true;
+      if (use.subject == Subject::This) return false;
+      if (use.subject == Subject::Parameter) return isPlain(code.parameters[use.parameter].type);
+      const Symbol& used = facts_.symbol(use.symbol);
+      const bool givesValue = used.kind == SymbolKind::Field || used.kind == SymbolKind::Variable ||
+                              (used.isFunction() && !used.traits.isSystem);
+      return !givesValue || isPlain(used.type);
+    });
+  }
+
+  void refuseReplacement(const FunctionFacts& code, const Use& use) {
+    refuse(code.file, use.name, "it may be replaced as a whole here");
   }
 
   /// A hand-written copy would miss the moved field, and a defaulted comparison would gain or lose
@@ -187,7 +292,7 @@ class OwnershipCheck {
     for (const Symbol* owner : {&host_, &target_}) {
       for (const LayoutUse& use : facts_.layoutUsesOf(owner->id)) {
         // The field goes last and has an initialiser, so `Point{1, 2}` keeps its meaning.
-        if (use.kind != LayoutUse::Kind::Aggregate)
+        if (use.kind != LayoutUse::Kind::Aggregate && use.kind != LayoutUse::Kind::Global)
           refuse(use.file, use.line, "this depends on the layout of " + owner->name);
       }
       checkUnparsedQueries(*owner);
@@ -220,6 +325,7 @@ class OwnershipCheck {
   const Evidence& evidence_;
   const FactBase& facts_;
   MoveVerdict& verdict_;
+  bool mayBeCopiedOut_ = false;  ///< Some code uses the target as a whole.
 };
 
 }  // namespace

@@ -195,8 +195,8 @@ class HostAccess {
     if (!getter.type.isScalar || getter.type.spelling == "void" || anyOf(uses, isBound))
       return false;
     if (field.id != 0) return canCopyEarly(field, uses);
-    return getter.traits.alwaysReturns && move_.asked.method->effect != Effect::Writes &&
-           isAlwaysReached(uses);
+    return getter.traits.alwaysReturns && isAlwaysReached(uses) &&
+           !mayWriteMemory(*move_.found.definition, evidence_);
   }
 
   /// In `known_ ? value_ : 0`, the body may be avoiding a field that has no value yet.
