@@ -8,6 +8,7 @@
 
 #include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
+#include "index/syntax/directives.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -64,18 +65,19 @@ bool isLayoutQuery(const Node& node) {
          (node.children.empty() || !node.children.front()->isExpression());
 }
 
-/// `#pragma pack` leaves an attribute that libclang counts but does not show. Beside another
-/// attribute, only its effect on the alignment gives it away.
-bool isPacked(const Node& owner) {
+/// `#pragma pack` leaves an attribute that libclang counts but does not show. Where the class has
+/// others, such as `final`, any such pragma above it counts.
+bool isPacked(const Node& owner, TranslationUnit& unit) {
   if (clang_Cursor_hasAttrs(owner.cursor) == 0 || clang_isCursorDefinition(owner.cursor) == 0)
     return false;
   const auto isAttribute = [](const Node* one) { return clang_isAttribute(one->cursor.kind) != 0; };
-  const auto showsPacking = [&](const Node* one) {
-    if (!one->is(CXCursor_FieldDecl)) return one->is(CXCursor_PackedAttr);
-    const long long alignment = clang_Type_getAlignOf(owner.type());
-    return alignment > 0 && clang_Type_getAlignOf(one->type()) > alignment;
-  };
-  return !anyOf(owner.children, isAttribute) || anyOf(owner.children, showsPacking);
+  if (!anyOf(owner.children, isAttribute) ||
+      anyOf(owner.children, [](const Node* one) { return one->is(CXCursor_PackedAttr); }))
+    return true;
+  const Position where = positionOf(owner.cursor);
+  return anyOf(directivesOf(unit.textOf(where.file)), [&](const Directive& line) {
+    return line.name() == "pragma" && line.word(2) == "pack" && line.span().begin < where.offset;
+  });
 }
 
 /// The template or concept that the node names, or the null cursor.
@@ -129,7 +131,7 @@ class LayoutReader {
     } else if (node.is(CXCursor_UnionDecl)) {
       add(node, node.type(), LayoutUse::Kind::Bytes);
     } else if (isKind(node.cursor, {CXCursor_StructDecl, CXCursor_ClassDecl})) {
-      if (isPacked(node)) addClass(node, node.cursor, LayoutUse::Kind::Bytes);
+      if (isPacked(node, unit_)) addClass(node, node.cursor, LayoutUse::Kind::Bytes);
     } else if (node.is(CXCursor_VarDecl)) {
       if (!isLocal(node.cursor) && !isReferenceType(node.type()))
         add(node, node.type(), LayoutUse::Kind::Global);
