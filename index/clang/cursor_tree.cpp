@@ -196,6 +196,11 @@ bool isScalar(CXType type) {
          type.kind == CXType_MemberPointer;
 }
 
+bool isArrayType(CXType type) {
+  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+         type.kind == CXType_VariableArray || type.kind == CXType_DependentSizedArray;
+}
+
 bool isSmartPointer(CXType type) {
   if (type.kind != CXType_Record) return false;
   const CXCursor declaration = clang_getTypeDeclaration(type);

@@ -52,6 +52,7 @@ bool assigns(const Node& node);
 /// The class of a value of this type, or of its elements; else the null cursor.
 CXCursor classOfObject(CXType type);
 bool isScalar(CXType type);
+bool isArrayType(CXType type);
 bool isSmartPointer(CXType type);
 bool isOnThis(const Node& member);
 

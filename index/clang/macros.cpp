@@ -3,7 +3,7 @@
 #include <memory>
 #include <set>
 
-#include "index/syntax/macro_definition.h"
+#include "index/syntax/macros.h"
 #include "support/collections.h"
 #include "support/names.h"
 

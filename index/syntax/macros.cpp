@@ -23,6 +23,21 @@ std::vector<std::string_view> macrosTestedBy(const Directive& line) {
 
 }  // namespace
 
+MacroDefinition macroDefinitionOf(const Directive& line) {
+  const auto body = line.macroBody();
+  // A space before the parenthesis makes it a part of the replacement.
+  const bool hasParameters =
+      !body.empty() && body.front() == "(" && body.front().offset == line.tokens[2].end();
+  const std::size_t count = hasParameters ? partnerOf(body, 0, body.size() - 1) + 1 : 0;
+  return {line.word(2), body.first(count), body.subspan(count)};
+}
+
+Span argumentsAfter(const SourceText& text, const Token& name) {
+  const std::size_t open = text.indexAt(name.end());
+  if (text[open] != "(" || text.partner(open) == SourceText::kNone) return {};
+  return {text[open].offset, text[text.partner(open)].end()};
+}
+
 std::vector<std::string> macrosDefinedBy(const std::vector<Directive>& directives) {
   std::vector<std::string> names;
   for (const Directive& line : directives) {
@@ -33,8 +48,7 @@ std::vector<std::string> macrosDefinedBy(const std::vector<Directive>& directive
 }
 
 bool takesArguments(const Directive& definition) {
-  const auto body = definition.macroBody();
-  return !body.empty() && body.front() == "(" && body.front().offset == definition.tokens[2].end();
+  return !macroDefinitionOf(definition).parameters.empty();
 }
 
 std::vector<Token> replacementOf(const Directive& definition, TokenView tokens, std::size_t name) {

@@ -1,6 +1,7 @@
-// What a macro stands for, read from a #define that may be inactive.
+// Macros as they are written: their definitions, which may be inactive, and their uses.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,17 @@
 #include "index/syntax/token_view.h"
 
 namespace rehome {
+
+struct MacroDefinition {
+  std::string_view name;
+  std::span<const Token> parameters;  ///< With their parentheses; empty for `#define N (1)`.
+  std::span<const Token> replacement;
+};
+
+MacroDefinition macroDefinitionOf(const Directive& line);
+
+/// The `(a, b)` of `NAME(a, b)`; empty if no parenthesis follows the name.
+Span argumentsAfter(const SourceText& text, const Token& name);
 
 /// The sorted names of the macros that the directives define.
 std::vector<std::string> macrosDefinedBy(const std::vector<Directive>& directives);

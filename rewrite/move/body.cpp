@@ -63,8 +63,8 @@ class NameRewriter {
     if (move_.carries(symbolOf(use))) return requalifyCarried(use);
     if (move_.isReplaced(use, facts_)) return;
     if (use.isOnThis()) return reachThroughHost(use, hidden);
-    if (hidden != nullptr && (hidden->reach == HiddenMember::Reach::Getter ||
-                              hidden->reach == HiddenMember::Reach::NewAccessor)) {
+    if (hidden != nullptr && (hidden->way == HiddenMember::Way::Getter ||
+                              hidden->way == HiddenMember::Way::NewAccessor)) {
       return rewriter_.replace(use.name, hidden->name + "()");
     }
     if (use.receiver == Receiver::None) requalify(use);
@@ -162,7 +162,7 @@ class NameRewriter {
       return rewriter_.replace(
           whole, qualifierFor(member, scopes_.rest, facts_) + rewriter_.copy(use.name));
     }
-    if (hidden != nullptr && hidden->reach <= HiddenMember::Reach::NewAccessor)
+    if (hidden != nullptr && hidden->way <= HiddenMember::Way::NewAccessor)
       return rewriter_.replace({whole.begin, spanOfUse(use, text_).end},
                                spelling_.hostMember(member));
     rewriter_.replace(whole,

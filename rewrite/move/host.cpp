@@ -140,12 +140,12 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
 }
 
 Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes) {
-  const auto reaches = [&](HiddenMember::Reach reach) {
+  const auto reaches = [&](HiddenMember::Way way) {
     return anyOf(move.decided.hiddenMembers,
-                 [&](const HiddenMember& one) { return one.reach == reach; });
+                 [&](const HiddenMember& one) { return one.way == way; });
   };
-  if (!reaches(HiddenMember::Reach::NewAccessor) && !reaches(HiddenMember::Reach::MadePublic) &&
-      !reaches(HiddenMember::Reach::Friendship))
+  if (!reaches(HiddenMember::Way::NewAccessor) && !reaches(HiddenMember::Way::MadePublic) &&
+      !reaches(HiddenMember::Way::Friendship))
     return {};
   const Symbol& host = *move.asked.host;
   const ClassBody body(host, evidence);
@@ -155,8 +155,8 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
   Offset typesDeclared = 0;
   for (const HiddenMember& hidden : move.decided.hiddenMembers) {
     const Symbol& member = evidence.symbol(hidden.member);
-    if (hidden.reach == HiddenMember::Reach::MadePublic) opened.push_back(&member);
-    if (hidden.reach != HiddenMember::Reach::NewAccessor) continue;
+    if (hidden.way == HiddenMember::Way::MadePublic) opened.push_back(&member);
+    if (hidden.way != HiddenMember::Way::NewAccessor) continue;
     accessors.push_back(accessorFor(hidden, move, evidence));
     for (const Use& use : evidence.facts.declarationsOf(member.id).front()->uses) {
       if (evidence.symbol(use.symbol).parent == host.id)
@@ -169,7 +169,7 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
         body.insert(body.indentation() + join(accessors, "\n" + body.indentation()), Access::Public,
                     typesDeclared));
   }
-  if (reaches(HiddenMember::Reach::Friendship)) {
+  if (reaches(HiddenMember::Way::Friendship)) {
     const Symbol& target = *move.asked.target;
     std::string name =
         spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);

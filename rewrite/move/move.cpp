@@ -119,10 +119,10 @@ class MovePlanner {
     for (const Move* move : moves_) {
       Move& all = byHost.try_emplace(move->asked.host->id, *move).first->second;
       for (const HiddenMember& hidden : move->decided.hiddenMembers) {
-        if (hidden.reach < HiddenMember::Reach::NewAccessor) continue;
+        if (hidden.way < HiddenMember::Way::NewAccessor) continue;
         draft_.removals.keepLabelsOf(move->asked.host->id);
         auto* known = findIf(all.decided.hiddenMembers, [&](const HiddenMember& one) {
-          return one.member == hidden.member && one.reach == hidden.reach;
+          return one.member == hidden.member && one.way == hidden.way;
         });
         if (known == nullptr) known = &all.decided.hiddenMembers.emplace_back(hidden);
         known->isMutated |= hidden.isMutated;

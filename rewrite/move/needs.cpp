@@ -15,7 +15,7 @@ std::vector<const Use*> survivingUses(const Move& move, const FunctionFacts& cod
     const bool gone = Span{qualifier, code.nameOffset}.contains(use.name) ||
                       move.isReplaced(use, evidence.facts) ||
                       (&code == move.found.definition && move.isDropped(use.name.begin)) ||
-                      (hidden != nullptr && hidden->reach == HiddenMember::Reach::Passed);
+                      (hidden != nullptr && hidden->way == HiddenMember::Way::Passed);
     if (!gone && use.symbol != 0) uses.push_back(&use);
   }
   return uses;

@@ -44,7 +44,7 @@ Text MovedSpelling::hostAccess() const {
 }
 
 Text MovedSpelling::hostMember(const Symbol& member) const {
-  using Reach = HiddenMember::Reach;
+  using Way = HiddenMember::Way;
   const Use use{.symbol = member.id, .receiver = Receiver::ImplicitThis};
   if (const Equivalent* equivalent = move_.equivalentOf(use);
       equivalent != nullptr && equivalent->own != 0) {
@@ -52,8 +52,8 @@ Text MovedSpelling::hostMember(const Symbol& member) const {
     return ownName(own, equivalent->reason) + (own.isFunction() ? "()" : "");
   }
   const HiddenMember* hidden = move_.hidden(member.id);
-  if (hidden != nullptr && hidden->reach == Reach::Passed) return hidden->name;
-  if (hidden != nullptr && hidden->reach <= Reach::NewAccessor)
+  if (hidden != nullptr && hidden->way == Way::Passed) return hidden->name;
+  if (hidden != nullptr && hidden->way <= Way::NewAccessor)
     return hostAccess() + hidden->name + "()";
   return hostAccess() + member.name + (member.isFunction() ? "()" : "");
 }

@@ -107,9 +107,8 @@ MoveGroup chooseRoutes(const MoveGroup& starts, const MoveOptions& options,
 /// moving.
 bool belongsToHost(const Move& move) {
   return !move.decided.route.hasReceiver() && move.decided.equivalents.empty() &&
-         anyOf(move.decided.hiddenMembers, [](const HiddenMember& one) {
-           return one.reach >= HiddenMember::Reach::MadePublic;
-         });
+         anyOf(move.decided.hiddenMembers,
+               [](const HiddenMember& one) { return one.way >= HiddenMember::Way::MadePublic; });
 }
 
 /// Adds the dependencies of the methods that were asked for, and checks the whole.

@@ -33,7 +33,7 @@ std::size_t Move::droppedParameter() const {
 std::vector<const HiddenMember*> Move::passedValues() const {
   std::vector<const HiddenMember*> passed;
   for (const HiddenMember& member : decided.hiddenMembers) {
-    if (member.reach == HiddenMember::Reach::Passed) passed.push_back(&member);
+    if (member.way == HiddenMember::Way::Passed) passed.push_back(&member);
   }
   return passed;
 }
@@ -63,7 +63,7 @@ std::vector<const Use*> Move::usesOfHostObject(const FactBase& facts) const {
   std::erase_if(uses, [&](const Use* use) {
     const HiddenMember* member = hidden(use->symbol);
     return !usesHost(*use, facts) ||
-           (member != nullptr && member->reach == HiddenMember::Reach::Passed);
+           (member != nullptr && member->way == HiddenMember::Way::Passed);
   });
   return uses;
 }

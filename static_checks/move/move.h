@@ -37,7 +37,7 @@ struct MoveGroup;
 
 /// A member that the moved body cannot simply name, or whose value the callers pass in.
 struct HiddenMember {
-  enum class Reach : std::uint8_t {
+  enum class Way : std::uint8_t {
     Getter,       ///< `rate_` becomes `host.rate()`, which exists.
     Passed,       ///< `rate_` becomes the parameter `rate`.
     NewAccessor,  ///< `rate_` becomes `host.rate()`, which is added.
@@ -46,7 +46,7 @@ struct HiddenMember {
   };
 
   SymbolId member = 0;
-  Reach reach = Reach::Getter;
+  Way way = Way::Getter;
   std::string name;  ///< Of the accessor, or of the parameter that brings the value.
   bool isMutated = false;
 };

@@ -1,13 +1,19 @@
 #include "index/clang/analysis/contents.h"
 
-#include <set>
 #include <string>
 
 #include "index/clang/analysis/type_nature.h"
+#include "index/clang/analysis/type_parts.h"
 #include "support/collections.h"
 
 namespace rehome::clang {
 namespace {
+
+std::vector<CXType> directContentsOf(CXType record) {
+  std::vector<CXType> contents = typeArgumentsOf(record);
+  if (!isInSystemHeader(clang_getTypeDeclaration(record))) append(contents, subobjectsOf(record));
+  return contents;
+}
 
 bool isInertLibraryClass(CXType type) {
   const std::string name = nameOf(clang_getTypeDeclaration(type));
@@ -37,36 +43,13 @@ bool isInertMember(CXCursor member, Effects& effects) {
 
 }  // namespace
 
-std::vector<CXType> subobjectsOf(CXType record) {
-  std::vector<CXType> types;
-  for (const CXCursor child : childrenOf(patternOf(clang_getTypeDeclaration(record)))) {
-    if (child.kind == CXCursor_CXXBaseSpecifier) types.push_back(canonicalTypeOf(child));
-  }
-  const auto collect = [](CXCursor field, CXClientData found) {
-    static_cast<std::vector<CXType>*>(found)->push_back(canonicalTypeOf(field));
-    return CXVisit_Continue;
-  };
-  clang_Type_visitFields(record, collect, &types);
-  return types;
-}
-
 std::vector<CXType> contentsOf(CXType type, Pointees pointees) {
   std::vector<CXType> contents;
-  std::set<const void*> seen;
-  for (std::vector pending{type}; !pending.empty();) {
-    CXType next = clang_getCanonicalType(pending.back());
-    pending.pop_back();
-    while (isArrayType(next)) next = clang_getArrayElementType(next);
-    if (next.kind == CXType_Invalid) continue;
-    next = clang_getUnqualifiedType(next);
-    if (!seen.insert(next.data[0]).second) continue;
-    contents.push_back(next);
-    if (next.kind != CXType_Record || (pointees == Pointees::Excluded && isSmartPointer(next)))
-      continue;
-    for (int i = 0; i < clang_Type_getNumTemplateArguments(next); ++i)
-      pending.push_back(clang_Type_getTemplateArgumentAsType(next, i));
-    if (!isInSystemHeader(clang_getTypeDeclaration(next))) append(pending, subobjectsOf(next));
-  }
+  searchParts(type, directContentsOf, [&](CXType part) {
+    contents.push_back(part);
+    const bool isExcluded = pointees == Pointees::Excluded && isSmartPointer(part);
+    return part.kind == CXType_Record && !isExcluded ? Found::Inside : Found::No;
+  });
   return contents;
 }
 
@@ -86,7 +69,7 @@ bool isInert(CXType type, Effects& effects) {
     // A lambda's class is local, and shows no members.
     return !isNull(definition) && !isLocal(definition) &&
            clang_isInvalidDeclaration(definition) == 0 &&
-           allOf(childrenOf(definition),
+           allOf(declarationsIn(part),
                  [&](CXCursor member) { return isInertMember(member, effects); });
   });
 }

@@ -11,9 +11,6 @@ namespace rehome::clang {
 /// Whether the object that a smart pointer owns counts as its content.
 enum class Pointees : std::uint8_t { Excluded, Included };
 
-/// The bases and then the fields of a class, in the order in which braces initialise them.
-std::vector<CXType> subobjectsOf(CXType record);
-
 /// The type, and at any depth its bases, fields, elements and template arguments. Each is canonical
 /// and listed once. `std::vector<Line>` gives the vector, its allocator, Line, Point and int.
 std::vector<CXType> contentsOf(CXType type, Pointees pointees = Pointees::Excluded);

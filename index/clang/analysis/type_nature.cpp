@@ -1,7 +1,6 @@
 #include "index/clang/analysis/type_nature.h"
 
-#include <set>
-
+#include "index/clang/analysis/type_parts.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -13,70 +12,26 @@ std::string libraryNameOf(CXType type) {
   return isClass(declaration) && isInSystemHeader(declaration) ? nameOf(declaration) : "";
 }
 
-/// libclang shows no members of an instantiated class, so those of the nearest template or partial
-/// specialisation stand in.
-std::vector<CXCursor> declarationsIn(CXType type) {
-  const auto isDeclared = [](CXCursor child) {
-    return clang_isDeclaration(child.kind) != 0 || child.kind == CXCursor_CXXBaseSpecifier;
-  };
-  for (CXCursor owner = clang_getTypeDeclaration(type); !isNull(owner);
-       owner = clang_getSpecializedCursorTemplate(owner)) {
-    std::vector<CXCursor> children = childrenOf(clang_getCursorDefinition(owner));
-    if (anyOf(children, isDeclared)) return children;
-  }
-  return {};
-}
-
 /// Its bases and fields; for a standard value, its elements.
 std::vector<CXType> partsOf(CXType type) {
-  std::vector<CXType> parts;
-  if (isLibraryValue(type)) {
-    for (int i = 0; i < clang_Type_getNumTemplateArguments(type); ++i) {
-      const CXType argument = clang_Type_getTemplateArgumentAsType(type, i);
-      const bool isPolicy = isOneOf(
-          libraryNameOf(argument),
-          {"allocator", "char_traits", "less", "greater", "hash", "equal_to", "default_delete"});
-      if (argument.kind != CXType_Invalid && !isPolicy) parts.push_back(argument);
-    }
-    return parts;
-  }
-  const auto collect = [](CXCursor field, CXClientData found) {
-    static_cast<std::vector<CXType>*>(found)->push_back(clang_getCursorType(field));
-    return CXVisit_Continue;
-  };
-  clang_Type_visitFields(type, collect, &parts);
-  for (const CXCursor child : declarationsIn(type)) {
-    if (child.kind == CXCursor_CXXBaseSpecifier) parts.push_back(clang_getCursorType(child));
-  }
-  return parts;
+  if (!isLibraryValue(type)) return subobjectsOf(type);
+  std::vector<CXType> elements = typeArgumentsOf(type);
+  std::erase_if(elements, [](CXType argument) {
+    return isOneOf(libraryNameOf(argument), {"allocator", "char_traits", "less", "greater", "hash",
+                                             "equal_to", "default_delete"});
+  });
+  return elements;
 }
-
-CXType elementTypeOf(CXType type) {
-  type = clang_getCanonicalType(type);
-  while (isArrayType(type)) type = clang_getCanonicalType(clang_getArrayElementType(type));
-  return type;
-}
-
-/// The answer for one part of a type. `Inside` leaves it to the part's own parts.
-enum class Found : std::uint8_t { No, Yes, Inside };
 
 Found foundIf(bool condition) { return condition ? Found::Yes : Found::No; }
 
-/// Searches a type, its bases, its fields and its elements, each once. Every caller searches for a
-/// danger, so a type that is too large to search counts as having it.
-template <class Judge>
-bool anyPart(CXType whole, Judge judge) {
+/// Searches a type, its bases, its fields and its elements. Every caller searches for a danger, so
+/// a type that is too large to search counts as having it.
+bool anyPart(CXType whole, const std::function<Found(CXType)>& judge) {
   constexpr std::size_t kMostParts = 2000;
-  std::set<const void*> seen;
-  for (std::vector pending{whole}; !pending.empty();) {
-    const CXType type = elementTypeOf(pending.back());
-    pending.pop_back();
-    if (type.kind == CXType_Invalid || !seen.insert(type.data[0]).second) continue;
-    const Found found = seen.size() > kMostParts ? Found::Yes : judge(type);
-    if (found == Found::Yes) return true;
-    if (found == Found::Inside) append(pending, partsOf(type));
-  }
-  return false;
+  std::size_t count = 0;
+  return searchParts(whole, partsOf,
+                     [&](CXType part) { return ++count > kMostParts ? Found::Yes : judge(part); });
 }
 
 /// A standard value that holds its elements in itself.
@@ -157,11 +112,6 @@ bool handsOutItsAddress(CXCursor code, bool holdsPointer) {
 
 bool isReferenceType(CXType type) {
   return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
-}
-
-bool isArrayType(CXType type) {
-  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
-         type.kind == CXType_VariableArray || type.kind == CXType_DependentSizedArray;
 }
 
 bool isDependentType(CXType type) {

@@ -8,7 +8,6 @@
 namespace rehome::clang {
 
 bool isReferenceType(CXType type);
-bool isArrayType(CXType type);
 bool isDependentType(CXType type);
 /// Canonical, and without a reference or qualifiers.
 CXType bareTypeOf(CXType type);

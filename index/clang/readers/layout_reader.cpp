@@ -8,6 +8,7 @@
 
 #include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
+#include "index/clang/analysis/type_parts.h"
 #include "support/collections.h"
 #include "support/text.h"
 

@@ -6,7 +6,7 @@
 #include "index/clang/readers/body_reader.h"
 #include "index/project/project_files.h"
 #include "index/syntax/expressions.h"
-#include "index/syntax/macro_definition.h"
+#include "index/syntax/macros.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"

@@ -14,8 +14,8 @@ namespace {
 bool callsAccessorWithout(const Decoration& decoration, const Move& move,
                           const Evidence& evidence) {
   return anyOf(move.decided.hiddenMembers, [&](const HiddenMember& hidden) {
-    if (hidden.reach != HiddenMember::Reach::Getter)
-      return hidden.reach == HiddenMember::Reach::NewAccessor;
+    if (hidden.way != HiddenMember::Way::Getter)
+      return hidden.way == HiddenMember::Way::NewAccessor;
     const SymbolId owner = evidence.symbol(hidden.member).parent;
     return !anyOf(membersNamed(owner, hidden.name, evidence.facts), [&](const Symbol* getter) {
       return anyOf(decorationsOf(getter->id, evidence),

@@ -49,7 +49,7 @@ class HostAccess {
       });
       if (isOnOthers || move_.moveOf(id) != nullptr || !canPass(member, uses)) return false;
       move_.decided.hiddenMembers.push_back(
-          {id, HiddenMember::Reach::Passed, valueName(member, move_, evidence_)});
+          {id, HiddenMember::Way::Passed, valueName(member, move_, evidence_)});
     }
     return true;
   }
@@ -93,24 +93,24 @@ class HostAccess {
                              return use->objectClass == 0 ||
                                     facts_.isSameOrDerived(use->objectClass, move_.asked.host->id);
                            });
-    const auto add = [&](HiddenMember::Reach how, std::string name = "") {
-      move_.decided.hiddenMembers.push_back({member.id, how, std::move(name), mutated});
+    const auto add = [&](HiddenMember::Way way, std::string name = "") {
+      move_.decided.hiddenMembers.push_back({member.id, way, std::move(name), mutated});
     };
     const bool inText = areSpelledOut(uses);
     // The new accessor of such a bit-field returns the `int` that it is promoted to.
     const bool keepsType = !member.traits.promotesDifferently ||
                            allOf(uses, [](const Use* use) { return use->traits.becomesInt; });
     if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
-      return add(HiddenMember::Reach::Getter, getter->name);
+      return add(HiddenMember::Way::Getter, getter->name);
     if (widening_ == Widening::Friend && (ownMember || inherited))
-      return add(HiddenMember::Reach::Friendship);
-    if (widening_ == Widening::Public && ownMember) return add(HiddenMember::Reach::MadePublic);
+      return add(HiddenMember::Way::Friendship);
+    if (widening_ == Widening::Public && ownMember) return add(HiddenMember::Way::MadePublic);
     if (widening_ == Widening::Accessor && ownMember && member.kind == SymbolKind::Field &&
         inText && keepsType)
-      return add(HiddenMember::Reach::NewAccessor, accessorName(member, facts_));
+      return add(HiddenMember::Way::NewAccessor, accessorName(member, facts_));
     const bool isPassable = canPass(member, uses);
     if (isPassable && callersCanSupply(member))
-      return add(HiddenMember::Reach::Passed, valueName(member, move_, evidence_));
+      return add(HiddenMember::Way::Passed, valueName(member, move_, evidence_));
 
     const bool inDeclaration =
         anyOf(move_.found.declaration->uses, [&](const Use& use) { return &use == uses[0]; });
@@ -241,14 +241,14 @@ class HostAccess {
     if (const Move* callee = move_.moveOf(use.symbol)) return !callee->decided.hostIsConst;
     const Symbol& member = facts_.symbol(use.symbol);
     if (member.kind == SymbolKind::Method) return !member.traits.isConst;
-    if (hidden != nullptr && hidden->reach == HiddenMember::Reach::Getter) {
+    if (hidden != nullptr && hidden->way == HiddenMember::Way::Getter) {
       const auto isConstGetter = [&](SymbolId id) {
         return facts_.symbol(id).name == hidden->name && facts_.symbol(id).traits.isConst;
       };
       if (!anyOf(facts_.classFacts(member.parent)->members, isConstGetter)) return true;
     }
     const bool needsMutableAccessor =
-        hidden != nullptr && hidden->reach == HiddenMember::Reach::NewAccessor && hidden->isMutated;
+        hidden != nullptr && hidden->way == HiddenMember::Way::NewAccessor && hidden->isMutated;
     return (use.traits.mutates || needsMutableAccessor) && !member.type.isReference();
   }
 

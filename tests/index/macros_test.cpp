@@ -1,4 +1,4 @@
-#include "index/syntax/macro_definition.h"
+#include "index/syntax/macros.h"
 
 #include <doctest/doctest.h>
 
