@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <iterator>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace rehome {
@@ -19,12 +20,12 @@ inline bool isOneOf(std::string_view word, std::initializer_list<std::string_vie
 
 template <class Range, class Predicate>
 bool anyOf(const Range& range, Predicate predicate) {
-  return std::any_of(std::begin(range), std::end(range), predicate);
+  return std::any_of(std::begin(range), std::end(range), std::move(predicate));
 }
 
 template <class Range, class Predicate>
 bool allOf(const Range& range, Predicate predicate) {
-  return std::all_of(std::begin(range), std::end(range), predicate);
+  return std::all_of(std::begin(range), std::end(range), std::move(predicate));
 }
 
 /// The first element that satisfies the predicate, or null.
