@@ -10,7 +10,6 @@
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-class Option;
 }  // namespace CLI
 
 namespace rehome {

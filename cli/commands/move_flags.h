@@ -5,6 +5,10 @@
 
 #include "cli/command.h"
 
+namespace CLI {
+class Option;
+}  // namespace CLI
+
 namespace rehome {
 
 CLI::Option* addNameOption(CLI::App& command, std::string& name, const std::string& help);

@@ -5,6 +5,10 @@
 
 #include "cli/command.h"
 
+namespace CLI {
+class Option;
+}  // namespace CLI
+
 namespace rehome {
 
 /// Any number of paths and classes.
