@@ -45,7 +45,7 @@ struct SpelledType {
 
 enum class LocalKind : std::uint8_t {
   Variable,
-  Alias,  ///< Of a type or a namespace, or a using-declaration.
+  Alias,  ///< Of a type or a namespace, a using-declaration, or a function's declaration.
   UsingDirective,
   Type,  ///< Or an enumerator, or a member of a local class.
   TemplateParameter,
@@ -68,6 +68,9 @@ struct LocalTraits {
   bool startsFromLocals = false;  ///< It changes nothing, and reads only other locals' numbers.
   bool keepsTemporary = false;    ///< A temporary lives as long as it does.
   bool hasCleanup = false;        ///< An attribute may call a function at its end.
+  bool hasAttributes = false;     ///< Such as `alignas`, which its type does not show.
+  bool isComputedEarly = false;   ///< The compiler runs a function to give it its value.
+  bool isBitField = false;        ///< It names one, or a packed field. No reference binds to it.
   bool borrows = false;           ///< It is no parameter, and may point to another's memory.
 };
 
@@ -93,7 +96,9 @@ struct LocalUse {
   bool isOverwritten = false;  ///< The left side of a plain assignment.
   bool isConstHere = false;    ///< Const at this use, as a lambda's copy is.
   bool needsConstant = false;
-  bool asksType = false;  ///< The operand of decltype.
+  bool isPlainRead = false;  ///< It takes the value of a const number, and no reference to it.
+  bool asksType = false;     ///< The operand of decltype, or what `decltype(auto)` deduces from.
+  bool asksAlignment = false;
   bool isUnseen = false;  ///< Found by its text alone, as in an inactive #if.
 };
 
@@ -194,6 +199,21 @@ struct VariableFacts {
   bool runsNoCode = false;     ///< Neither its initialisation nor its destruction does.
 };
 
+/// The use of a macro, with what the definitions that #if leaves out would put there.
+struct InactiveExpansion {
+  Offset offset = 0;
+  std::vector<std::string> names;     ///< Those that they spell themselves, and `this`.
+  std::vector<std::string> declared;  ///< What lasts to the end of the block around it.
+  bool jumps = false;
+};
+
+/// A default that learns where it is used, as `int line = __builtin_LINE()` does.
+struct PlaceDefault {
+  Offset offset = 0;  ///< Of the call, or of the aggregate's braces.
+  std::string owner;  ///< The function or the class.
+  bool isArgument = false;
+};
+
 struct BodyFacts {
   std::string file;
   Offset nameOffset = 0;  ///< As in the function's facts.
@@ -207,6 +227,8 @@ struct BodyFacts {
   std::vector<Span> repeated;     ///< Loops and lambdas.
   std::vector<Span> tried;        ///< What a handler in this function catches for.
   std::vector<Span> inactive;     ///< What #if leaves out.
+  std::vector<InactiveExpansion> inactiveExpansions;
+  std::vector<PlaceDefault> placeDefaults;
   std::vector<Literal> literals;  ///< In the order of the text.
 };
 

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "index/syntax/macro_definition.h"
+#include "index/syntax/token_roles.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome::clang {
 namespace {
@@ -25,14 +27,70 @@ std::vector<std::string> tokensOf(CXTranslationUnit unit, CXCursor definition) {
   return words;
 }
 
+/// True if an expression or a statement may have this word just before a name.
+bool leadsToOperand(const Token& word) {
+  return isOneOf(word.text, {"else", "do", "return", "goto", "case", "throw", "new", "delete",
+                             "sizeof", "typename", "and", "or", "not"});
+}
+
+/// False if the token can be read as a part of an expression, or of a type without a declarator.
+bool mayDeclareAt(TokenView tokens, std::size_t index) {
+  if (isOneOf(tokens[index].text, {"static", "thread_local", "using", "typedef", "auto"}))
+    return true;
+  if (!tokens[index].isName()) return false;
+  const Token& before = tokens[index - 1];
+  if (before == ">") return tokens.partner(index - 1) != SourceText::kNone;
+  if (before == ")") {
+    const Token& applied = tokens[tokens.partner(index - 1) - 1];
+    return applied.isName() || applied == "decltype";
+  }
+  return (before.kind == TokenKind::Word && !leadsToOperand(before)) ||
+         (precedesEquals(tokens, index) && declaresLocalAt(tokens, index));
+}
+
+/// What the tokens may declare outside their own brackets.
+std::set<std::string_view> declaredIn(TokenView tokens) {
+  std::set<std::string_view> declared;
+  for (std::size_t i = 0; i < tokens.size(); i = tokens.past(i)) {
+    if (mayDeclareAt(tokens, i)) declared.insert(tokens[i].text);
+  }
+  return declared;
+}
+
+/// True for the `{` of a loop or a switch, which a `break` does not leave.
+bool opensBreakableAt(TokenView tokens, std::size_t open) {
+  const std::size_t keyword = tokens[open - 1] == ")" ? tokens.partner(open - 1) - 1 : open - 1;
+  return tokens[open] == "{" && isOneOf(tokens[keyword].text, {"do", "for", "while", "switch"});
+}
+
+/// The body of the lambda that begins here; empty if none does.
+TokenRange lambdaBodyAt(TokenView tokens, std::size_t first) {
+  if (tokens[first] != "[") return {};
+  std::size_t open = tokens.past(first);
+  if (tokens[open] == "(") open = tokens.past(open);
+  return tokens[open] == "{" ? tokens.inside(open) : TokenRange();
+}
+
+bool mayJumpOut(TokenView tokens) {
+  std::size_t breakableEnd = 0;
+  for (std::size_t i = 0; i < tokens.size(); i = std::max(i + 1, lambdaBodyAt(tokens, i).end)) {
+    if (opensBreakableAt(tokens, i)) breakableEnd = std::max(breakableEnd, tokens.past(i));
+    if (isOneOf(tokens[i].text, {"return", "goto", "co_return", "co_await", "co_yield"}) ||
+        (i >= breakableEnd && isOneOf(tokens[i].text, {"break", "continue", "case"})))
+      return true;
+  }
+  return false;
+}
+
 InactiveMacros::Reach reachOfDefinition(const Directive& line) {
   const MacroDefinition macro = macroDefinitionOf(line);
-  InactiveMacros::Reach reach;
+  InactiveMacros::Reach reach{.declared = declaredIn(macro.replacement),
+                              .jumps = mayJumpOut(macro.replacement)};
   for (const Token& token : macro.replacement) {
     const bool isArgument =
         (token.isName() && contains(macro.parameters, token.text)) || token == "__VA_ARGS__";
     reach.usesArguments |= isArgument;
-    if (token.isName() && !isArgument) reach.names.insert(token.text);
+    if ((token.isName() && !isArgument) || token == "this") reach.names.insert(token.text);
   }
   // `#define NOTE bump` leaves its arguments to `bump`.
   reach.usesArguments |= macro.parameters.empty() && !reach.names.empty();
@@ -103,8 +161,21 @@ InactiveMacros::Reach InactiveMacros::reachOf(std::string_view name) {
       if (isActive) continue;
       reach.usesArguments |= own.usesArguments;
       reach.names.insert(own.names.begin(), own.names.end());
+      reach.declared.insert(own.declared.begin(), own.declared.end());
+      reach.jumps |= own.jumps;
     }
   }
+  return reach;
+}
+
+InactiveMacros::Reach InactiveMacros::reachAt(const SourceText& text, const Token& name) {
+  Reach reach = reachOf(name.text);
+  if (!reach.usesArguments) return reach;
+  const auto list = text.tokensIn(argumentsAfter(text, name));
+  if (list.empty()) return reach;
+  const TokenView arguments(TokenView(list).in(TokenView(list).inside(0)));
+  reach.declared.merge(declaredIn(arguments));
+  reach.jumps |= mayJumpOut(arguments);
   return reach;
 }
 

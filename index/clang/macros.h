@@ -36,8 +36,10 @@ class Macros {
 class InactiveMacros {
  public:
   struct Reach {
-    bool usesArguments = false;        ///< Then it may write them, or keep their address.
-    std::set<std::string_view> names;  ///< Those that it spells itself, which may be locals.
+    bool usesArguments = false;           ///< Then it may write them, or keep their address.
+    std::set<std::string_view> names;     ///< Those that it spells itself, which may be locals.
+    std::set<std::string_view> declared;  ///< What lasts to the end of the block around it.
+    bool jumps = false;
   };
 
   /// `precompiled` are the project's headers that the unit got from a precompiled header.
@@ -46,6 +48,8 @@ class InactiveMacros {
 
   /// Of the definitions that #if leaves out, for this macro and for those that it expands to.
   Reach reachOf(std::string_view name);
+  /// The same, with what its arguments do there: `DEBUG_ONLY(Timer timer;)` declares `timer`.
+  Reach reachAt(const SourceText& text, const Token& name);
 
  private:
   struct Definition {

@@ -14,6 +14,7 @@
 #include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -36,8 +37,18 @@ bool isBoundToItsClass(const Symbol& member, const Evidence& evidence) {
          });
 }
 
+/// True for `struct Tag {};` in the body, and false for `struct stat status;`.
+bool declaresLocalType(const FunctionFacts& part, const SourceText& text) {
+  return anyOf(text.tokensIn(part.body), [&](const Token& token) {
+    return isOneOf(token.text, {"struct", "class", "union", "enum"}) &&
+           !anyOf(part.uses, [&](const Use& use) {
+             return use.subject == Subject::Symbol && use.name == text.tokenAt(token.end()).span();
+           });
+  });
+}
+
 /// False for a member that depends on which class it is in, by naming it or passing `this`, and for
-/// one with a static local, of which each class has its own.
+/// one with a static local or a local type, of which each class has its own.
 bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Evidence& evidence) {
   const Symbol& symbol = *member.symbol;
   if ((symbol.kind != SymbolKind::Field && symbol.kind != SymbolKind::Method) ||
@@ -59,8 +70,10 @@ bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Ev
              return macro.describesPlace && part->extent.contains(macro.span.begin) &&
                     !isDiagnosticMacro(evidence.text(part->file).tokenAt(macro.span.begin).text);
            };
-           return !part->traits.hasLocalStatic && !part->traits.isFromMacro &&
-                  !part->traits.hasErrors && !anyOf(codeOf(*part, evidence), namesItsClass) &&
+           return !part->traits.hasLocalStatic &&
+                  !declaresLocalType(*part, evidence.text(part->file)) &&
+                  !part->traits.isFromMacro && !part->traits.hasErrors &&
+                  !anyOf(codeOf(*part, evidence), namesItsClass) &&
                   !anyOf(part->uses, usesThisWhole) &&
                   !anyOf(evidence.facts.file(part->file)->macros, describesPlace) &&
                   conditionalDepthAt(directivesOf(evidence.text(part->file)), part->nameOffset) ==

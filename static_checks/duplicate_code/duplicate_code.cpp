@@ -65,6 +65,11 @@ void refuseWhatCannotBeShared(Copy& copy, bool hasOneFunction) {
       extraction.refuse(RefusalCode::UnlikeCopies, local.offset,
                         fmt::format("each has its own static `{}`", local.name));
   }
+  // A template tells two local types apart, however alike they are.
+  for (const Local& local : extraction.body().facts.locals) {
+    if (local.kind == LocalKind::Type && extraction.fragment.span().contains(local.offset))
+      extraction.refuse(RefusalCode::UnlikeCopies, local.offset, "each declares a type of its own");
+  }
   const bool isGeneric =
       !extraction.templateParameters.empty() ||
       anyOf(extraction.parameters, [](const auto& one) { return one.isDeduced; });

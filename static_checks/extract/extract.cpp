@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/declarations.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -42,6 +43,19 @@ struct ClassNeeds {
   bool mutableObject = false;
 };
 
+/// True for `this`, and for a member that the class has in any configuration.
+bool mayBeMember(const std::string& name, SymbolId owner, const Evidence& evidence) {
+  if (name == "this" || !membersNamed(owner, name, evidence.facts).empty()) return true;
+  const ClassFacts* facts = evidence.facts.classFacts(owner);
+  if (facts == nullptr) return false;
+  const auto hasIt = [&](SymbolId id) { return !membersNamed(id, name, evidence.facts).empty(); };
+  const SourceText& text = evidence.text(evidence.symbol(owner).file);
+  return anyOf(facts->ancestors, hasIt) ||
+         anyOf(text.tokensIn(facts->extent), [&](const Token& token) {
+           return token == name && looksDeclaredAt(text, text.indexAt(token.offset));
+         });
+}
+
 ClassNeeds classNeedsOf(const Extraction& extraction, const Evidence& evidence) {
   const FunctionBody& body = extraction.body();
   const Span span = extraction.fragment.text;
@@ -70,7 +84,13 @@ ClassNeeds classNeedsOf(const Extraction& extraction, const Evidence& evidence) 
     needs.scope |= anyOf(type->named,
                          [&](SymbolId id) { return evidence.symbol(id).access != Access::Public; });
   // What the parse does not resolve may be a member.
+  const auto namesMember = [&](const InactiveExpansion& expansion) {
+    return span.contains(expansion.offset) && anyOf(expansion.names, [&](const std::string& name) {
+             return mayBeMember(name, body.function.owner, evidence);
+           });
+  };
   const bool isBlind =
+      anyOf(body.facts.inactiveExpansions, namesMember) ||
       anyOf(evidence.facts.file(body.function.file)->blindSpots, [&](const BlindSpot& spot) {
         return spot.cause != Blindness::Unresolved && span.contains(spot.offset) &&
                body.usesIn({spot.offset, spot.offset + 1}).empty();

@@ -11,7 +11,8 @@
 // Limits: the lines must be whole statements of one block. They are refused if a goto, a case label
 // or an #if crosses their ends, if they suspend a coroutine or use `__func__` or its like, if they
 // leave in more ways than one result can report, or if a variable that is not known to
-// be harmless would end early and cannot stay with the caller.
+// be harmless would end early and cannot stay with the caller. A macro is held to the same rules
+// in the definitions that #if leaves out.
 #pragma once
 
 #include <optional>

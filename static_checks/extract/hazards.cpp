@@ -65,17 +65,59 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
               [](const std::string& type) { return hasSubstring(type, "source_location"); }))
       extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
                         callee.name + "'s source_location");
-    const auto asksForItsCaller = [&](const FunctionFacts* declaration) {
-      return anyOf(declaration->parameters, [&](const Parameter& one) {
-        return anyOf(evidence.text(declaration->file).tokensIn(one.span), [](const Token& token) {
-          return token.text.starts_with("__builtin") && namesItsPlace(token.text);
-        });
+  }
+  for (const InactiveExpansion& expansion : body.facts.inactiveExpansions) {
+    if (!span.contains(expansion.offset)) continue;
+    const std::string macro(body.text.tokenAt(expansion.offset).text);
+    if (anyOf(expansion.names, belongsToItsFrame))
+      extraction.refuse(RefusalCode::Lifetime, expansion.offset,
+                        macro + " belongs to the function that calls it");
+    if (anyOf(expansion.names, namesItsPlace) && !reportsOnlyFailure(macro) &&
+        !isExcused(expansion.offset))
+      extraction.refuse(RefusalCode::DescribesItself, expansion.offset, macro);
+  }
+  // A source_location is a default too, and needs no second refusal.
+  if (anyOf(extraction.refusals,
+            [](const Refusal& one) { return one.code == RefusalCode::DescribesItself; }))
+    return;
+  for (const PlaceDefault& one : body.facts.placeDefaults) {
+    if (span.contains(one.offset) && !isExcused(one.offset))
+      extraction.refuse(
+          RefusalCode::DescribesItself, one.offset,
+          one.owner + (one.isArgument ? "'s default argument" : "'s default member initialiser"));
+  }
+}
+
+/// True if what is declared at the offset is still there after the fragment.
+bool outlastsFragment(Offset offset, const Fragment& fragment) {
+  return !fragment.endsBlock() && !anyOf(fragment.body->facts.blocks, [&](const Block& block) {
+    return fragment.span().contains(block.span) && &block != fragment.block &&
+           block.span.contains(offset);
+  });
+}
+
+/// In every configuration, a macro must be an expression or a statement that stands alone.
+void checkInactiveExpansions(Extraction& extraction) {
+  const FunctionBody& body = extraction.body();
+  const Span span = extraction.fragment.text;
+  for (const InactiveExpansion& expansion : body.facts.inactiveExpansions) {
+    const auto refuse = [&](std::string_view what) {
+      extraction.refuse(RefusalCode::Conditional, expansion.offset,
+                        fmt::format("in another configuration, {} {}",
+                                    body.text.tokenAt(expansion.offset).text, what));
+    };
+    const auto isNamedInside = [&](const std::string& name) {
+      return anyOf(body.facts.inactiveExpansions, [&](const InactiveExpansion& other) {
+        return span.contains(other.offset) && contains(other.names, name) &&
+               !contains(other.declared, name);
       });
     };
-    if (span.contains(use.name.begin) && !isExcused(use.name.begin) &&
-        anyOf(evidence.facts.declarationsOf(callee.id), asksForItsCaller))
-      extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
-                        callee.name + "'s default argument");
+    if (expansion.offset < span.begin && anyOf(expansion.declared, isNamedInside))
+      refuse("declares something that the lines use");
+    if (!span.contains(expansion.offset)) continue;
+    if (expansion.jumps) refuse("may jump out of the lines");
+    if (!expansion.declared.empty() && outlastsFragment(expansion.offset, extraction.fragment))
+      refuse("declares something that outlives the lines");
   }
 }
 
@@ -214,6 +256,7 @@ void checkFragmentText(Extraction& extraction, const Evidence& evidence) {
   }
   checkJumpsAcross(extraction);
   checkDirectives(extraction);
+  checkInactiveExpansions(extraction);
   checkFrameBoundWords(extraction, evidence);
 }
 

@@ -28,7 +28,7 @@ class InputPlanner {
       if (!stays || local.kind == LocalKind::TemplateParameter ||
           !(used.contains(id) || isImported(local)))
         continue;
-      if (local.kind == LocalKind::Type || local.type.isVariableLength) {
+      if (local.kind == LocalKind::Type || local.type.isVariableLength || local.traits.isBitField) {
         extraction_.refuse(RefusalCode::LocalDeclaration, local.offset,
                            fmt::format("`{}`", local.name));
       } else if (local.kind != LocalKind::Variable || isCopied(id)) {
@@ -75,6 +75,26 @@ class InputPlanner {
     return !allOf(body_.usesOf(id), [&](const LocalUse* use) { return isMoving(use->offset); });
   }
 
+  /// True if the program could tell a copy of the constant from the original by its address.
+  bool needsIdentity(LocalId id) const {
+    const auto escapes = [](const LocalUse& use) {
+      return use.addressGoesTo != kNoLocal && !use.isUnseen;
+    };
+    const auto escapesFromLines = [&](const LocalUse& use) {
+      return escapes(use) && (use.addressGoesTo == kAnywhere ||
+                              !span_.contains(body_.local(use.addressGoesTo).offset));
+    };
+    if (body_.local(id).traits.isStatic && !isNeededByCaller(id)) return false;
+    return anyUseInside(id, escapesFromLines) ||
+           (anyUseInside(id,
+                         [](const LocalUse& use) {
+                           return !use.isPlainRead && !use.needsConstant && !use.isUnseen;
+                         }) &&
+            anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+              return !span_.contains(use->offset) && escapes(*use);
+            }));
+  }
+
   bool isCopied(LocalId id) const {
     const Local& local = body_.local(id);
     const auto isInCopy = [&](const LocalUse* use) {
@@ -90,14 +110,14 @@ class InputPlanner {
     if (anyUseInside(
             id, [](const LocalUse& use) { return use.addressGoesTo != kNoLocal && !use.isUnseen; }))
       return false;
-    return extraction_.options.isCautious ||
+    return (extraction_.options.isCautious && !needsIdentity(id)) ||
            (!extraction_.options.isShared && !isNeededByCaller(id) &&
             body_.declaredBy(local.declaration).size() == 1);
   }
 
   void copyIn(LocalId id, std::set<LocalId>& used) {
     const Local& local = body_.local(id);
-    if (local.declaration.empty() || local.traits.isFromMacro)
+    if (local.declaration.empty() || local.traits.isFromMacro || needsIdentity(id))
       return extraction_.refuse(RefusalCode::LocalDeclaration, local.offset,
                                 fmt::format("`{}`", local.name));
     if (anyOf(extraction_.copiedIn,
@@ -197,6 +217,14 @@ class InputPlanner {
          local.traits.isBinding))
       extraction_.refuse(RefusalCode::DescribesItself, local.offset,
                          fmt::format("decltype({})", local.name));
+    if (local.traits.hasAttributes &&
+        anyUseInside(id, [](const LocalUse& use) { return use.asksAlignment; }))
+      extraction_.refuse(RefusalCode::DescribesItself, local.offset,
+                         fmt::format("the alignment of `{}`", local.name));
+    if (local.traits.isComputedEarly && local.type.isConst &&
+        anyUseInside(id, [](const LocalUse& use) { return use.needsConstant; }))
+      extraction_.refuse(RefusalCode::LocalDeclaration, local.offset,
+                         fmt::format("`{}`", local.name));
     const bool isSeen = contains(extraction_.split, id) ||
                         anyUseInside(id, [](const LocalUse& use) { return !use.isUnseen; });
     const auto isLeftOut = [&](const LocalUse& use) {

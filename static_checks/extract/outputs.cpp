@@ -26,7 +26,7 @@ class OutputPlanner {
       checkStatic(local);
       if (local.scope.end <= span_.end || local.declaration.empty()) continue;
       if (local.kind != LocalKind::Variable ||
-          (local.traits.isConstant && !isPinned(id) && !isGuard(id))) {
+          (local.traits.isConstant && !isPinned(id) && !isGuard(id) && !isKnownByAddress(id))) {
         decideDeclaration(id);
       } else if (isUsedAfter(id) || isPinned(id) || isGuard(id)) {
         checkUnconditional(local);
@@ -134,6 +134,14 @@ class OutputPlanner {
     return false;
   }
 
+  /// True for a static whose address the fragment hands out, and which later statements use too.
+  bool isKnownByAddress(LocalId id) const {
+    return body_.local(id).traits.isStatic && isUsedAfter(id) &&
+           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+             return span_.contains(use->offset) && use->addressGoesTo != kNoLocal && !use->isUnseen;
+           });
+  }
+
   void checkStatic(const Local& local) {
     const auto isGeneric = [](const Local& one) {
       return one.kind == LocalKind::TemplateParameter ||
@@ -190,7 +198,7 @@ class OutputPlanner {
     return extraction_.exit == Exit::None && isUsedAfter(id) && !isPinned(id) && isNameable &&
            (traits.isReference ? !traits.isRvalueReference : survivesAMove && !type.isArray) &&
            !traits.isStatic && !traits.isBinding && !traits.keepsTemporary && !traits.isFromMacro &&
-           !traits.hasCleanup && !type.isVolatile &&
+           !traits.hasAttributes && !type.isVolatile &&
            !(traits.isIndeterminate && !type.isDependent && !isAssigned(id));
   }
 
@@ -276,8 +284,9 @@ class OutputPlanner {
       const bool isInMacro = anyOf(body_.macros(), [&, at = offset](const MacroUse* macro) {
         return macro->span.contains(at);
       });
-      return type.isAssignable && !traits.hasCleanup && !type.text.empty() && !traits.isReference &&
-             !traits.isStatic && !traits.isBinding && !traits.keepsTemporary && !isInMacro &&
+      return type.isAssignable && !traits.hasAttributes && !traits.isComputedEarly &&
+             !type.text.empty() && !traits.isReference && !traits.isStatic && !traits.isBinding &&
+             !traits.keepsTemporary && !isInMacro &&
              (initialiser != Initialiser::None || traits.startsQuietly) &&
              !anyOf(body_.usesOf(one),
                     [](const LocalUse* use) { return use->asksType || use->needsConstant; });

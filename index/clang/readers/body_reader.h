@@ -35,6 +35,7 @@ struct BodyContext {
   InstantiatedTypes instantiated{unit};
   PointerFlow flow;
   Ownership ownership;
+  CursorMap<bool> learnsItsPlace;  ///< For functions and classes, by their defaults.
 };
 
 /// Nothing for a declaration without statements. `macros` are the file's, in the order of the text.
@@ -47,6 +48,11 @@ void readLocals(const Tree& tree, TypeSpeller& speller, BodyContext& context, Bo
 /// `macros` are the file's.
 std::vector<Literal> readLiterals(const Tree& tree, const SourceText& text,
                                   std::span<const MacroUse> macros);
+
+std::vector<PlaceDefault> readPlaceDefaults(const Tree& tree, BodyContext& context);
+
+/// The fields of a class and of its bases, in their order. Those of a template's instance too.
+std::vector<CXCursor> fieldsWithin(CXType type);
 
 VariableFacts readVariable(CXCursor declaration, BodyContext& context);
 

@@ -24,6 +24,10 @@ std::optional<LocalKind> localKindOf(CXCursor declaration) {
     case CXCursor_TypeAliasDecl:
     case CXCursor_NamespaceAlias:
     case CXCursor_UsingDeclaration: return LocalKind::Alias;
+    case CXCursor_FunctionDecl:
+      // `void log(int level = 2);` in a block hides other overloads and their defaults.
+      return isFunction(clang_getCursorLexicalParent(declaration)) ? std::optional(LocalKind::Alias)
+                                                                   : std::nullopt;
     case CXCursor_UsingDirective: return LocalKind::UsingDirective;
     case CXCursor_TemplateTypeParameter:
     case CXCursor_NonTypeTemplateParameter:
@@ -100,6 +104,54 @@ bool mayHaveCleanup(const Node& variable, const TranslationUnit& unit) {
     return !text.starts_with("maybe_unused") && !text.starts_with("unused") &&
            !text.starts_with("__unused__");
   });
+}
+
+/// True if a name of `auto [a, b] = object;` stands for a bit-field or a packed field.
+bool bindsBitField(const Node& binding) {
+  const CXType whole = bareTypeOf(binding.parent->type());
+  std::vector<CXCursor> fields = fieldsWithin(whole);
+  std::erase_if(fields, [](CXCursor field) { return nameOf(field).empty(); });
+  std::vector<const Node*> names = binding.parent->children;
+  std::erase_if(names, [](const Node* child) { return !child->is(CXCursor_UnexposedDecl); });
+  if (fields.size() != names.size()) return false;
+  const CXCursor field = fields[std::ranges::find(names, &binding) - names.begin()];
+  const CXType type = canonicalTypeOf(field);
+  const auto isPacking = [](CXCursor child) { return child.kind == CXCursor_PackedAttr; };
+  const CXCursor owner = clang_getCursorSemanticParent(field);
+  const bool isMisaligned =
+      !isReferenceType(type) && clang_Type_getAlignOf(whole) < clang_Type_getAlignOf(type);
+  return clang_Cursor_isBitField(field) != 0 || isMisaligned ||
+         anyOf(childrenOf(field), isPacking) || anyOf(childrenOf(patternOf(owner)), isPacking);
+}
+
+/// The declaration or the statement to which an expression belongs.
+const Node& holderOf(const Node& expression) {
+  const Node* holder = &expression;
+  while (holder->isExpression() && holder->parent != nullptr) holder = holder->parent;
+  return *holder;
+}
+
+/// True for the `b` of `decltype(auto) c = b;`, and for what such a lambda returns.
+bool decidesDeducedType(const Node& name, const SourceText& text) {
+  const Node* user = name.parent;
+  while (user->is(CXCursor_InitListExpr) || user->is(CXCursor_UnexposedExpr) ||
+         (user->is(CXCursor_CallExpr) && user->referenced().kind == CXCursor_Constructor))
+    user = user->parent;
+  Span head;
+  if (user->is(CXCursor_VarDecl) && user->parent != nullptr) {
+    const Node& first = user->parent->is(CXCursor_DeclStmt) ? *user->parent : *user;
+    head = {spanOf(first.cursor).begin, positionOf(user->cursor).offset};
+  } else if (user->is(CXCursor_ReturnStmt)) {
+    while (user != nullptr && !user->is(CXCursor_LambdaExpr)) user = user->parent;
+    if (user != nullptr)
+      head = {spanOf(user->cursor).begin, spanOf(user->children.back()->cursor).begin};
+  }
+  return contains(text.tokensIn(head), "decltype") && contains(text.tokensIn(head), "auto");
+}
+
+bool isAlignmentAsked(const Node& name, const SourceText& text) {
+  const Node& user = *outermostOf(name).parent;
+  return user.is(CXCursor_UnaryExpr) && text.tokenAt(spanOf(user.cursor).begin) != "sizeof";
 }
 
 /// Refines mayMutate for reads that the tree shows without a conversion, as in a template.
@@ -219,9 +271,13 @@ class LocalReader {
     local.scope.end = spanOf(scope->cursor).end;
     if (statement->is(CXCursor_DeclStmt) && scope->is(CXCursor_CompoundStmt))
       local.declaration = spanOf(statement->cursor);
+    local.traits.hasAttributes = anyOf(node.children, [](const Node* child) {
+      return clang_isAttribute(child->cursor.kind) != 0;
+    });
     if (local.kind == LocalKind::Variable && !node.is(CXCursor_ParmDecl)) readVariable(node, local);
     // Each name of `auto [a, b] = f();` refers to the hidden object.
     if (local.traits.isBinding && node.parent->is(CXCursor_UnexposedDecl)) {
+      local.traits.isBitField = bindsBitField(node);
       if (const LocalId* whole = lookUp(ids_, node.parent->cursor))
         body_.uses.push_back({*whole, body_.locals[*whole].offset, id, id});
     }
@@ -245,6 +301,9 @@ class LocalReader {
     traits.isConstant =
         traits.isConstexpr || (local.type.isConst && local.type.isScalar && !traits.isReference &&
                                hasKnownInteger(node.cursor) && isQuiet(node, effects));
+    traits.isComputedEarly = !traits.isConstant && (local.type.isConst || traits.isStatic) &&
+                             local.type.isScalar && hasKnownInteger(node.cursor) &&
+                             !isQuiet(node, effects);
     traits.isIndeterminate = isNull(initial) && !traits.isStatic && !traits.isBinding &&
                              !node.parent->is(CXCursor_CXXCatchStmt);
     traits.startsQuietly = traits.isConstant || (isQuiet(node, effects) && !traits.isBinding &&
@@ -326,8 +385,14 @@ class LocalReader {
     use.isConstHere = clang_isConstQualifiedType(node.type()) != 0;
     use.isOverwritten = precedesEquals(text_, token) &&
                         (assigns(user) || user.calls("operator=")) && node.parent == &user;
-    use.asksType = isWholeDecltypeOperand(text_, token);
-    use.needsConstant = needsConstant(node, text_);
+    use.asksType = isWholeDecltypeOperand(text_, token) || decidesDeducedType(node, text_);
+    use.asksAlignment = isAlignmentAsked(node, text_);
+    use.isPlainRead = use.isConstHere && isScalar(node.type()) &&
+                      clang_isConstQualifiedType(outermostOf(node).type()) == 0;
+    const LocalId* initialised = lookUp(ids_, holderOf(node).cursor);
+    use.needsConstant =
+        needsConstant(node, text_) ||
+        (initialised != nullptr && body_.locals[*initialised].traits.isComputedEarly);
     use.addressGoesTo = idOf(context_.flow.ofAddress(node));
     if (canHoldPointer(node.type())) use.valueGoesTo = idOf(context_.flow.ofValue(node));
     for (const Node* outer = node.parent; outer != nullptr; outer = outer->parent) {
@@ -371,7 +436,13 @@ class LocalReader {
   void readInactiveMacros() {
     for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
       if (!token.isName() || token.inDirective) continue;
-      const InactiveMacros::Reach reach = context_.inactiveMacros.reachOf(token.text);
+      const InactiveMacros::Reach reach = context_.inactiveMacros.reachAt(text_, token);
+      if (!reach.names.empty() || !reach.declared.empty() || reach.jumps) {
+        body_.inactiveExpansions.push_back({token.offset,
+                                            {reach.names.begin(), reach.names.end()},
+                                            {reach.declared.begin(), reach.declared.end()},
+                                            reach.jumps});
+      }
       for (const std::string_view name : reach.names) addUnseenUse(name, token.offset);
       if (!reach.usesArguments) continue;
       for (const Token& argument : text_.tokensIn(argumentsAfter(text_, token))) {

@@ -2,6 +2,7 @@
 #include "index/clang/analysis/constancy.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/body_reader.h"
+#include "index/syntax/directives.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
 
@@ -13,6 +14,78 @@ bool isLibraryPrimitive(CXType type) {
   const CXCursor declaration = clang_getTypeDeclaration(type);
   return isClass(declaration) && isInSystemHeader(declaration) &&
          isOneOf(nameOf(declaration), {"mutex", "atomic", "atomic_flag", "once_flag"});
+}
+
+/// True if another configuration may have other code in this declaration, or in its place. A
+/// class's ordinary methods do not count.
+bool hasOtherText(CXCursor declaration, BodyContext& context) {
+  const Position name = positionOf(declaration);
+  if (name.file == nullptr) return false;
+  const SourceText& text = context.unit.textOf(name.file);
+  Span extent = spanOf(declaration);
+  std::vector<Span> methods;
+  if (isClass(declaration)) {
+    extent.begin = name.offset;
+    for (const CXCursor member : childrenOf(declaration)) {
+      if (member.kind == CXCursor_CXXMethod) methods.push_back(spanOf(member));
+    }
+  } else if (!isFunction(declaration)) {
+    // A macro that is empty here may stand between the declarator and its semicolon.
+    extent.end = text.tokenAt(extent.end).end();
+  }
+  const auto counts = [&](Offset offset) {
+    return extent.contains(offset) &&
+           !anyOf(methods, [&](Span method) { return method.contains(offset); });
+  };
+  const std::string word = nameOf(declaration);
+  const auto offersAnother = [&](Span skipped) {
+    return counts(skipped.begin) || (contains(text.tokensIn(skipped), word) &&
+                                     conditionalDepthAt(directivesOf(text), name.offset) > 0);
+  };
+  return anyOf(context.unit.skippedRanges(name.file), offersAnother) ||
+         anyOf(text.tokensIn(extent), [&](const Token& token) {
+           if (!token.isName() || !counts(token.offset)) return false;
+           const InactiveMacros::Reach reach = context.inactiveMacros.reachOf(token.text);
+           return reach.usesArguments || !reach.names.empty();
+         });
+}
+
+/// The declarations that decide what making and destroying this one does.
+std::vector<CXCursor> ingredientsOf(CXCursor declaration) {
+  std::vector<CXCursor> parts;
+  if (isClass(declaration)) {
+    parts = childrenOf(declaration);
+    std::erase_if(parts, [](CXCursor member) {
+      return !isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier, CXCursor_Constructor,
+                              CXCursor_Destructor});
+    });
+    return parts;
+  }
+  const bool isPointer = canonicalTypeOf(declaration).kind == CXType_Pointer;
+  const Tree tree(declaration);
+  for (const Node& node : tree.nodes()) {
+    const CXCursor named = node.referenced();
+    const bool isType =
+        isClass(named) || isKind(named, {CXCursor_TypedefDecl, CXCursor_TypeAliasDecl,
+                                         CXCursor_TypeAliasTemplateDecl});
+    if (named.kind == CXCursor_VarDecl || (isType && !isPointer)) parts.push_back(named);
+  }
+  return parts;
+}
+
+/// True if what the parse shows of the variable's life may not hold in another configuration.
+bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
+  CursorMap<bool> seen;
+  for (std::vector pending{variable}; !pending.empty();) {
+    const CXCursor next = pending.back();
+    pending.pop_back();
+    if (isInSystemHeader(next) || !seen.emplace(next, true).second) continue;
+    if (hasOtherText(next, context)) return true;
+    append(pending, ingredientsOf(next));
+    const CXCursor definition = clang_getCursorDefinition(patternOf(next));
+    if (!isNull(definition)) pending.push_back(definition);
+  }
+  return false;
 }
 
 }  // namespace
@@ -47,6 +120,10 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
 
   variable.outlivesAll = variable.runsNoCode || (type.kind == CXType_Record &&
                                                  isPlainData(clang_getTypeDeclaration(type)));
+
+  if (!isConstexpr && dependsOnConfiguration(declaration, context))
+    variable.startsQuietly = variable.endsQuietly = variable.runsNoCode = variable.outlivesAll =
+        false;
 
   const CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
   const Token* literal =
