@@ -202,7 +202,7 @@ struct VariableFacts {
 /// The use of a macro, with what the definitions that #if leaves out would put there.
 struct InactiveExpansion {
   Offset offset = 0;
-  std::vector<std::string> names;     ///< Those that they spell themselves, and `this`.
+  std::vector<std::string> names;     ///< Those that they spell themselves, `this` and `alignas`.
   std::vector<std::string> declared;  ///< What lasts to the end of the block around it.
   bool jumps = false;
 };

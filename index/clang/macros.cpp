@@ -90,7 +90,8 @@ InactiveMacros::Reach reachOfDefinition(const Directive& line) {
     const bool isArgument =
         (token.isName() && contains(macro.parameters, token.text)) || token == "__VA_ARGS__";
     reach.usesArguments |= isArgument;
-    if ((token.isName() && !isArgument) || token == "this") reach.names.insert(token.text);
+    if ((token.isName() && !isArgument) || isOneOf(token.text, {"this", "alignas"}))
+      reach.names.insert(token.text);
   }
   // `#define NOTE bump` leaves its arguments to `bump`.
   reach.usesArguments |= macro.parameters.empty() && !reach.names.empty();

@@ -295,7 +295,12 @@ class LocalReader {
       local.value = {text_[text_[next] == "=" ? next + 1 : next].offset, span.end};
     }
     Effects& effects = context_.symbols.effects();
+    const auto isConfigured = [&](const Token& token) {
+      return token.isName() && !context_.inactiveMacros.reachOf(token.text).names.empty();
+    };
     LocalTraits& traits = local.traits;
+    // A macro around the name may be an attribute in another configuration.
+    traits.hasAttributes |= anyOf(head, isConfigured) || isConfigured(text_[next]);
     traits.isAuto = contains(head, "auto");
     traits.isConstexpr = contains(head, "constexpr");
     traits.isConstant =
