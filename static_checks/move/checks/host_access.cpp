@@ -52,7 +52,7 @@ void checkBackReference(const Move& move, const Evidence& evidence, MoveVerdict&
 }
 
 bool isMadePublic(const HiddenMember* hidden) {
-  return hidden != nullptr && hidden->reach == HiddenMember::Reach::MadePublic;
+  return hidden != nullptr && hidden->way == HiddenMember::Way::MadePublic;
 }
 
 /// A class has standard layout only if its fields have one access, and is an aggregate only if that
@@ -77,7 +77,7 @@ bool wideningChangesTraits(SymbolId owner, const Move& move, const FactBase& fac
 /// A new public member must not change what `requires { x.rate; }` or a type trait finds.
 void checkWidening(const HiddenMember& hidden, const Move& move, const Evidence& evidence,
                    MoveVerdict& verdict) {
-  const bool addsAccessor = hidden.reach == HiddenMember::Reach::NewAccessor;
+  const bool addsAccessor = hidden.way == HiddenMember::Way::NewAccessor;
   if (!addsAccessor && !isMadePublic(&hidden)) return;
   const Symbol& member = evidence.symbol(hidden.member);
   const std::string& name = addsAccessor ? hidden.name : member.name;
