@@ -197,6 +197,8 @@ struct Parameter {
   Span span;  ///< With its default value.
   TypeFacts type;
   bool hasDefault = false;
+  /// It is taken by value, and the project wrote code that copies, moves or destroys a part of it.
+  bool showsCopies = false;
 };
 
 enum class Shape : std::uint8_t { Ordinary, Empty, Accessor, Forwarder };

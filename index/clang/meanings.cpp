@@ -1,9 +1,13 @@
 #include "index/clang/meanings.h"
 
+#include <fmt/core.h>
+
+#include <array>
 #include <bit>
 #include <set>
 #include <tuple>
 
+#include "index/clang/analysis/effects.h"
 #include "index/clang/clang.h"
 #include "index/clang/cursor_tree.h"
 #include "index/clang/macros.h"
@@ -40,6 +44,25 @@ Hash constantValueOf(CXCursor variable) {
   return kind == CXEval_StrLiteral ? hashOf(clang_EvalResult_getAsStr(value.get())) : 0;
 }
 
+/// The innermost instantiation that is or holds the declaration; 0 outside templates.
+Hash instantiationAround(CXCursor declaration) {
+  while (clang_isDeclaration(declaration.kind) != 0 &&
+         isNull(clang_getSpecializedCursorTemplate(declaration)))
+    declaration = clang_getCursorSemanticParent(declaration);
+  if (clang_isDeclaration(declaration.kind) == 0) return 0;
+  const std::string usr = usrOf(declaration);
+  // Whether a body is instantiated depends on its callers, which may move to another unit.
+  return isUnstable(usr) ? kUnnamedInstantiation
+                         : hashOf(usr, clang_isCursorDefinition(declaration));
+}
+
+/// True for a warning about code that compiles, but does not link or does not do what it says.
+bool isHazard(const Problem& warning) {
+  return anyOf(std::array{"deleting pointer to incomplete type", "macro redefined",
+                          "has internal linkage but is not defined"},
+               [&](const char* text) { return hasSubstring(warning.message, text); });
+}
+
 /// The cursor visitor and the indexer each miss some contexts, so both are read.
 class MeaningReader {
  public:
@@ -47,6 +70,8 @@ class MeaningReader {
 
   Meanings read() && {
     for (CXFile file : unit_.files()) indexOf(file);
+    mainFile_ = indexOf(
+        clang_getFile(unit_.get(), take(clang_getTranslationUnitSpelling(unit_.get())).c_str()));
     for (const CXCursor cursor : unit_.topLevel()) {
       if (cursor.kind == CXCursor_MacroDefinition) macros_.define(cursor);
       if (isInSystemHeader(cursor)) continue;
@@ -123,7 +148,49 @@ class MeaningReader {
           !isNull(body) &&
           (clang_Cursor_isFunctionInlined(body) != 0 || !CursorEqual()(pattern, declaration));
     }
+    if (!local && !isInSystemHeader(declaration) &&
+        (isFunction(declaration) || kindOf(declaration) == CXCursor_VarDecl))
+      locateDefinition(declaration, result_.referents.back());
     return entry->second;
+  }
+
+  void locateDefinition(CXCursor declaration, Referent& referent) {
+    const CXCursor definition = clang_getCursorDefinition(declaration);
+    if (isNull(definition)) return;
+    referent.definition = spanOf(definition);
+    referent.definitionFile = indexOf(positionOf(definition).file);
+    referent.instantiation = instantiationAround(definition);
+  }
+
+  /// A `#pragma pack` or an `#include <pshpack1.h>` shows in nothing else.
+  void readLayout(CXCursor type) {
+    if (clang_isCursorDefinition(type) == 0 || kindOf(type) == CXCursor_ClassTemplate) return;
+    const auto size = clang_Type_getSizeOf(canonicalTypeOf(type));
+    if (size < 0) return;
+    const std::string layout = fmt::format("a type of {} bytes, aligned to {},", size,
+                                           clang_Type_getAlignOf(canonicalTypeOf(type)));
+    add(positionOf(type), 0, valueOf(Sort::Layout, hashOf(layout), layout));
+  }
+
+  /// A header's `static Registrar registrar;` runs once for each unit that includes it.
+  void readObjectPerUnit(const Node& variable) {
+    const CXLinkageKind linkage = clang_getCursorLinkage(variable.cursor);
+    const Position where = positionOf(variable.cursor);
+    if ((linkage != CXLinkage_Internal && linkage != CXLinkage_UniqueExternal) ||
+        where.file == nullptr || indexOf(where.file) == mainFile_ ||
+        effects_.ofExpression(variable) != Effect::Writes)
+      return;
+    const auto tokens = unit_.textOf(where.file).tokensIn(spanOf(variable.cursor));
+    const auto callsOurCode = [](const Node& node) {
+      return node.is(CXCursor_CallExpr) && !isInSystemHeader(node.referenced());
+    };
+    // A library's object, such as a map of constants, is made unnoticed.
+    if (contains(tokens, "constexpr") ||
+        (!isScalar(variable.type()) && !anyOf(Tree(variable.cursor).nodes(), callsOurCode)))
+      return;
+    result_.hazards.push_back({unit_.pathOf(where.file), where.offset, where.line,
+                               fmt::format("{} would initialise a `{}` of its own",
+                                           result_.files[mainFile_], nameOf(variable.cursor))});
   }
 
   void readMacro(CXCursor expansion) {
@@ -144,6 +211,9 @@ class MeaningReader {
         readReference(node);
       } else if (isClass(node.cursor)) {
         projectClasses_.insert(nameOf(node.cursor));
+        readLayout(node.cursor);
+      } else if (node.is(CXCursor_VarDecl)) {
+        readObjectPerUnit(node);
       } else if (isFunction(node.cursor)) {
         referentOf(node.cursor);
         // A destructor overrides that of every base, whichever lies between.
@@ -221,16 +291,8 @@ class MeaningReader {
   Hash instantiationOf(CXCursor container) {
     if (clang_isDeclaration(container.kind) == 0) return 0;
     if (const Hash* known = lookUp(instantiations_, container)) return *known;
-    Hash instantiation = 0;
-    if (isNull(clang_getSpecializedCursorTemplate(container))) {
-      instantiation = instantiationOf(clang_getCursorSemanticParent(container));
-    } else {
-      const std::string usr = usrOf(container);
-      // Whether a body is instantiated depends on its callers, which may move to another unit.
-      instantiation = isUnstable(usr) ? kUnnamedInstantiation
-                                      : hashOf(usr, clang_isCursorDefinition(container));
-      result_.instantiations.push_back(instantiation);
-    }
+    const Hash instantiation = instantiationAround(container);
+    if (instantiation != 0) result_.instantiations.push_back(instantiation);
     return instantiations_[container] = instantiation;
   }
 
@@ -260,7 +322,9 @@ class MeaningReader {
 
   TranslationUnit& unit_;
   Macros macros_;
+  Effects effects_;
   Meanings result_;
+  std::uint32_t mainFile_ = 0;
   std::map<CXFile, std::uint32_t> files_;
   std::map<std::pair<Sort, Hash>, std::uint32_t> values_;
   CursorMap<std::uint32_t> referents_;
@@ -286,10 +350,11 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request) {
   if (!request.errorsOnly && errors.size() <= request.toleratedErrors)
     parse.meanings = MeaningReader(unit).read();
   parse.meanings.errors = std::move(errors);
-  parse.meanings.unusedNames = unit.warnings();
-  std::erase_if(parse.meanings.unusedNames, [](const Problem& one) {
-    return !one.message.starts_with("unused ") && !one.message.ends_with(" not used");
-  });
+  for (const Problem& warning : unit.warnings()) {
+    if (warning.message.starts_with("unused ") || warning.message.ends_with(" not used"))
+      parse.meanings.unusedNames.push_back(warning);
+    if (isHazard(warning)) parse.meanings.hazards.push_back(warning);
+  }
   if (!request.describedFiles.empty()) {
     parse.facts = readUnit(
         unit, {[&](const std::string& path) { return contains(request.describedFiles, path); },

@@ -17,7 +17,8 @@ struct Referent {
     ImplicitCall,  ///< A constructor or a conversion, whose place in an expression is arbitrary.
     Receiver,      ///< The class of an implicit `this`.
     Override,
-    Value,  ///< A literal or a macro's definition.
+    Value,   ///< A literal or a macro's definition.
+    Layout,  ///< A class's size and alignment.
   };
 
   Sort sort = Sort::Declaration;
@@ -28,6 +29,10 @@ struct Referent {
   bool isDefined = true;  ///< False for a function whose body this unit does not see.
   bool isInline = false;  ///< Only units that see its body can link against it.
   bool isInstantiated = false;
+  /// The definition of a function or a variable of the project; empty if this unit sees none.
+  Span definition;
+  std::uint32_t definitionFile = 0;
+  Hash instantiation = 0;  ///< That of the meanings in its definition.
 };
 
 /// Stands for all instantiations whose names hold an offset, which any edit may shift.
@@ -48,6 +53,8 @@ struct Meanings {
   std::vector<Hash> instantiations;  ///< Sorted.
   std::vector<Problem> errors;
   std::vector<Problem> unusedNames;
+  /// What compiles, but changes the program if an edit adds it: `delete` of an incomplete type.
+  std::vector<Problem> hazards;
 };
 
 struct ThoroughParse {

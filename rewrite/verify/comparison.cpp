@@ -8,6 +8,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "rewrite/verify/other_unit.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -16,18 +17,6 @@ namespace rehome {
 namespace {
 
 using Sort = Referent::Sort;
-
-std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& file, Span span) {
-  const auto index =
-      std::uint32_t(std::find(unit.files.begin(), unit.files.end(), file) - unit.files.begin());
-  const auto from = [&](Offset offset) {
-    return std::partition_point(unit.meanings.begin(), unit.meanings.end(),
-                                [&](const Meaning& one) {
-                                  return std::tie(one.file, one.offset) < std::tie(index, offset);
-                                });
-  };
-  return {from(span.begin), from(span.end)};
-}
 
 /// True for `v[i]`, `v.front()` and their like on a standard container. Extraction may turn the
 /// container const, and the const overload gives the same element.
@@ -100,6 +89,10 @@ ReferentsByInstantiation Comparison::referentsAt(const Meanings& unit, const Pla
   }
   for (const Meaning& meaning : meaningsIn(unit, place.file, span)) {
     const Referent& referent = unit.referents[meaning.referent];
+    // An edit may change the fields of a class, but not of one that it only carries elsewhere.
+    if (referent.sort == Sort::Layout &&
+        (relocated || (!reshaped && !anyHolds(plan_.rehomed, origin))))
+      continue;
     if (isInherited && referent.sort == Sort::Receiver) continue;
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
@@ -187,6 +180,26 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
   }
 }
 
+/// Text that comes from another unit must find the same code behind the names that it uses.
+void Comparison::checkOtherUnits(const Meanings& before, const Meanings& after,
+                                 Refusals& refusals) const {
+  for (const auto& [file, segments] : provenance_.segments()) {
+    if (!contains(after.files, file)) continue;
+    for (const auto& [span, piece] : segments) {
+      if (piece->kind != Piece::Kind::Copy || piece->place.file == file) continue;
+      const Meanings* reader = readerOf(piece->place, before);
+      if (reader == nullptr || reader == &before) continue;
+      const Span old{piece->place.offset, piece->place.offset + span.size()};
+      const auto name =
+          differenceBehind({*reader, {piece->place.file, old}}, {after, {file, span}}, provenance_);
+      if (!name) continue;
+      refusals.push_back(
+          provenance_.refusalAt(RefusalCode::MeaningChanged, {file, span.begin},
+                                fmt::format("{} would mean something else in {}", *name, file)));
+    }
+  }
+}
+
 /// A name that the planner wrote must refer to the declaration that the planner meant.
 void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const {
   for (const auto& [file, segments] : provenance_.segments()) {
@@ -247,6 +260,7 @@ Refusals Comparison::changedMeanings(const Meanings& before, const Meanings& aft
   for (const Place& place : places) comparePlace(place, before, after, refusals);
   checkImplicitCalls(before, after, refusals);
   checkNewNames(after, refusals);
+  if (refusals.empty()) checkOtherUnits(before, after, refusals);
   return refusals;
 }
 

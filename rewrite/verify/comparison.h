@@ -39,6 +39,7 @@ class Comparison {
   void comparePlace(const Place& place, const Meanings& before, const Meanings& after,
                     Refusals& refusals) const;
   void checkImplicitCalls(const Meanings& before, const Meanings& after, Refusals& refusals) const;
+  void checkOtherUnits(const Meanings& before, const Meanings& after, Refusals& refusals) const;
   void checkNewNames(const Meanings& after, Refusals& refusals) const;
 
   const Plan& plan_;

@@ -1,8 +1,21 @@
 #include "rewrite/verify/provenance.h"
 
+#include <tuple>
 #include "support/collections.h"
 
 namespace rehome {
+
+std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& file, Span span) {
+  const auto index =
+      std::uint32_t(std::find(unit.files.begin(), unit.files.end(), file) - unit.files.begin());
+  const auto from = [&](Offset offset) {
+    return std::partition_point(unit.meanings.begin(), unit.meanings.end(),
+                                [&](const Meaning& one) {
+                                  return std::tie(one.file, one.offset) < std::tie(index, offset);
+                                });
+  };
+  return {from(span.begin), from(span.end)};
+}
 
 Provenance::Provenance(const Plan& plan, const Change& change, const Sources& sources)
     : plan_(plan), sources_(sources) {
@@ -42,6 +55,13 @@ std::optional<Place> Provenance::originOf(const std::string& file, Offset offset
   return piece.kind == Piece::Kind::StandsFor && offset == segment->span.begin
              ? std::optional(piece.place)
              : std::nullopt;
+}
+
+bool Provenance::isOneCopy(const Region& region) const {
+  if (!segments_.contains(region.file)) return true;
+  const Segment* segment = segmentAt(region.file, region.span.begin);
+  return segment != nullptr && segment->piece->kind == Piece::Kind::Copy &&
+         segment->span.contains(region.span);
 }
 
 Refusal Provenance::refusalAt(RefusalCode code, const Place& place, std::string subject) const {

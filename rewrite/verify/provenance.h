@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ namespace rehome {
 
 /// Which side of the change a parse shows.
 enum class Parsed : std::uint8_t { Before, After };
+
+/// Those that stand in the span of the file.
+std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& file, Span span);
 
 class Provenance {
  public:
@@ -28,6 +32,8 @@ class Provenance {
   const std::map<std::string, std::vector<Segment>>& segments() const { return segments_; }
   /// Nothing for new text.
   std::optional<Place> originOf(const std::string& file, Offset offset) const;
+  /// True if the edit changes nothing within this region of the new text.
+  bool isOneCopy(const Region& region) const;
   /// The old declaration that one in the new text is, or takes the place of.
   std::optional<Place> originOfDeclaration(const Referent& referent, const Meanings& after) const;
   /// A key that is equal for a referent before the change and for what it has become.

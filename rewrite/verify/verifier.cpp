@@ -165,6 +165,12 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
     append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
+    for (Refusal hazard : comparison.newErrors(before.hazards, after.meanings.hazards)) {
+      hazard.code = RefusalCode::MeaningChanged;
+      hazard.subject = "the program would change: " + hazard.subject;
+      hazard.advice = "Make this edit by hand.";
+      if (errors.empty()) refusals.push_back(std::move(hazard));
+    }
     comparison.addLinkage(after.meanings, state.linkage);
     for (const Refusal& unused :
          comparison.newErrors(before.unusedNames, after.meanings.unusedNames)) {

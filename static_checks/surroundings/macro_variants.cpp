@@ -4,6 +4,10 @@
 
 #include "index/syntax/macros.h"
 
+#include "index/syntax/declarations.h"
+#include "index/syntax/macro_definition.h"
+#include "support/collections.h"
+
 namespace rehome {
 
 std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue& catalogue,
@@ -25,6 +29,39 @@ std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue
     }
   }
   return definitions;
+}
+
+std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catalogue& catalogue,
+                                                const Sources& sources) {
+  struct Expansion {
+    std::string_view name;
+    bool isParsed = false;  ///< The parse surely expanded one of its definitions.
+
+    auto operator<=>(const Expansion&) const = default;
+  };
+  std::set<std::string_view> names;
+  std::set<Expansion> seen;
+  for (std::vector<Expansion> pending{{macro.name, true}}; !pending.empty();) {
+    const Expansion next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    const auto variants = variantsOfMacro(next.name, catalogue, sources);
+    for (const MacroVariant& variant : variants) {
+      const bool isParsed =
+          next.isParsed && (variants.size() == 1 || (variant.file == macro.file &&
+                                                     variant.line.span().contains(macro.offset)));
+      const SourceText& text = sources.text(variant.file);
+      const MacroDefinition definition = macroDefinitionOf(variant.line);
+      for (const Token& token : definition.replacement) {
+        if ((!token.isName() && token != "this") || contains(definition.parameters, token.text) ||
+            isMemberOrQualifiedAt(text, text.indexAt(token.offset)))
+          continue;
+        pending.push_back({token.text, isParsed});
+        if (!isParsed) names.insert(token.text);
+      }
+    }
+  }
+  return names;
 }
 
 }  // namespace rehome

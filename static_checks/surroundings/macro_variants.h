@@ -1,11 +1,13 @@
 // A macro's definitions in all configurations, of which a parse sees only one.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "index/catalogue/catalogue.h"
+#include "index/facts.h"
 #include "index/sources.h"
 #include "index/syntax/directives.h"
 
@@ -21,5 +23,10 @@ struct MacroVariant {
 std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue& catalogue,
                                           const Sources& sources,
                                           const std::string& foreignFile = "");
+
+/// The unqualified names, `this` among them, that a macro may spell in another configuration than
+/// the parsed one: by another definition of its own, or of a macro that it uses.
+std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catalogue& catalogue,
+                                                const Sources& sources);
 
 }  // namespace rehome

@@ -9,6 +9,16 @@
 namespace rehome::clang {
 namespace {
 
+bool showsCopies(CXType type) {
+  return type.kind == CXType_Record && anyMemberOfParts(type, [](CXCursor member) {
+           if (clang_CXXMethod_isDefaulted(member) != 0 || clang_CXXMethod_isDeleted(member) != 0)
+             return false;
+           return kindOf(member) == CXCursor_Destructor ||
+                  clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                  clang_CXXConstructor_isMoveConstructor(member) != 0;
+         });
+}
+
 bool isReference(const Node& node) {
   return isKind(node.cursor,
                 {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_MemberRef, CXCursor_TypeRef,
@@ -109,7 +119,7 @@ class FunctionReader {
     parameters_.push_back(node.cursor);
     facts_.parameters.push_back({nameOf(node.cursor), span,
                                  symbols_.describe(clang_getCursorType(node.cursor)),
-                                 contains(text_.tokensIn(span), "=")});
+                                 contains(text_.tokensIn(span), "="), showsCopies(node.type())});
   }
 
   void visit(const Node& node) {

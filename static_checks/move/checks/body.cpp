@@ -4,8 +4,10 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
+#include "index/syntax/macro_definition.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -27,6 +29,7 @@ class BodyCheck {
     checkDirectives();
     checkSelfDescription();
     checkBlindSpots();
+    checkMacroVariants();
     for (const Use& use : part_.uses) checkUse(use);
     for (const Span lambda : part_.lambdas) checkLambda(lambda);
   }
@@ -92,6 +95,11 @@ class BodyCheck {
       if (asksForPlace && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
         refuse(RefusalCode::DescribesItself, use.name.begin, callee.name + "'s source_location");
       }
+      if (const Token* builtin = placeInDefaultsOf(callee);
+          builtin != nullptr && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
+        refuse(RefusalCode::DescribesItself, use.name.begin,
+               fmt::format("{}'s {}", callee.name, builtin->text));
+      }
     }
     for (const MacroUse& macro : evidence_.facts.file(part_.file)->macros) {
       if (macro.describesPlace && part_.extent.contains(macro.span) &&
@@ -100,6 +108,27 @@ class BodyCheck {
                std::string(text_.tokenAt(macro.span.begin).text));
       }
     }
+  }
+
+  /// A default argument such as `int line = __builtin_LINE()` describes the caller.
+  const Token* placeInDefaultsOf(const Symbol& callee) const {
+    // `Error()` names the class, and not its constructor.
+    if (const ClassFacts* type = evidence_.facts.classFacts(callee.id)) {
+      for (const SymbolId id : type->members) {
+        const Symbol& member = evidence_.symbol(id);
+        const Token* builtin =
+            member.kind == SymbolKind::Constructor ? placeInDefaultsOf(member) : nullptr;
+        if (builtin != nullptr) return builtin;
+      }
+    }
+    if (callee.parameterTypes.empty() || callee.traits.isSystem ||
+        evidence_.catalogue.file(callee.file) == nullptr)
+      return nullptr;
+    const SourceText& text = evidence_.text(callee.file);
+    for (const Token& token : text.tokensIn(argumentsAfter(text, text.tokenAt(callee.offset)))) {
+      if (token.text.starts_with("__builtin_") && namesItsPlace(token.text)) return &token;
+    }
+    return nullptr;
   }
 
   void checkUse(const Use& use) {
@@ -131,6 +160,30 @@ class BodyCheck {
                   [&](const InheritedMember& member) { return member.name == name; }));
   }
 
+  bool isLocal(std::string_view name) const {
+    return contains(part_.locals, name) ||
+           anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
+  }
+
+  /// True if the name, unqualified, would find something else in the target, or nothing.
+  bool changesMeaning(std::string_view name) const {
+    return (move_.decided.route.hasReceiver() && name == rootName()) ||
+           (!isLocal(name) &&
+            (isMemberOf(*move_.asked.host, name) || isMemberOf(*move_.asked.target, name)));
+  }
+
+  /// `LOG(x)` may expand to nothing in this build, and name a member in another.
+  void checkMacroVariants() {
+    for (const MacroUse& macro : evidence_.facts.file(part_.file)->macros) {
+      if (!part_.extent.contains(macro.span) || move_.isDropped(macro.span.begin)) continue;
+      for (const std::string_view name : namesInOtherVariants(
+               evidence_.symbol(macro.symbol), evidence_.catalogue, evidence_.sources)) {
+        if (name == "this" || changesMeaning(name))
+          refuse(RefusalCode::UnseenName, macro.span.begin, std::string(name));
+      }
+    }
+  }
+
   /// An unresolved name may stay as it is, unless the move gives it another meaning or none.
   void checkBlindSpots() {
     for (const BlindSpot& spot : evidence_.facts.blindSpots(part_.file)) {
@@ -139,16 +192,11 @@ class BodyCheck {
       const std::size_t index = text_.indexAt(spot.offset);
       const bool onThis = followsThisArrow(text_, index);
       if (!onThis && isMemberOrQualifiedAt(text_, index)) continue;
-      const bool isLocal =
-          contains(part_.locals, name) ||
-          anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
-      const bool changes = (move_.decided.route.hasReceiver() && name == rootName()) || onThis ||
-                           (!isLocal && (isMemberOf(*move_.asked.host, name) ||
-                                         isMemberOf(*move_.asked.target, name)));
+      const bool changes = onThis || changesMeaning(name);
       const bool leavesNamespace =
           !isWithinScope(move_.asked.target->scope, part_.enclosingNamespace);
-      const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal && leavesNamespace &&
-                              !looksLikeMacro(name);
+      const bool uncompiled = spot.cause != Blindness::Unresolved && !isLocal(name) &&
+                              leavesNamespace && !looksLikeMacro(name);
       if (changes || uncompiled) refuse(RefusalCode::UnseenName, spot.offset, std::string(name));
     }
     for (const Token& token : text_.tokensIn(part_.body)) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/directives.h"
 #include "static_checks/move/checks/call_operands.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/call_sites.h"
@@ -42,6 +43,10 @@ class CallerCheck {
       return Obstacle{RefusalCode::CallerUnseen, "resolved only when its template is instantiated"};
     if (reference.from->traits.hasErrors)
       return Obstacle{RefusalCode::CallerUnseen, "in a function that does not parse"};
+    if (const Symbol* other = use.isOnThis() ? nullptr : switchedNameOfHost()) {
+      return Obstacle{RefusalCode::CallerUnseen,
+                      fmt::format("another class's where an #if changes `{}`", other->name)};
+    }
     const bool keepsItsType = move_.decided.isStatic && !move_.asked.method->isInstanceMember() &&
                               use.receiver == Receiver::None;
     if (reference.call == nullptr && !keepsItsType)
@@ -75,6 +80,14 @@ class CallerCheck {
  private:
   void checkForwarder(MoveVerdict& verdict) const {
     const FunctionFacts& definition = *move_.found.definition;
+    for (const Parameter& parameter : definition.parameters) {
+      if (!parameter.showsCopies) continue;
+      verdict.refusals.push_back(
+          {RefusalCode::Signature, definition.file, definition.line,
+           fmt::format("takes {} by value, so the forwarder would make and destroy one more",
+                       parameter.type.spelling),
+           "Take it by reference first."});
+    }
     const ForwarderCall call(definition);
     auto obstacle = obstacleToTarget(call.reference());
     if (!obstacle && !mayCall(call.reference()))
@@ -83,6 +96,27 @@ class CallerCheck {
       verdict.refuse(RefusalCode::Unreachable, definition.file, definition.line,
                      "the forwarder cannot reach " + obstacle->subject);
     }
+  }
+
+  /// An alias or a variable of the host's type that an inactive branch may declare otherwise, as
+  /// with `using Service = Mock;`.
+  const Symbol* switchedNameOfHost() const {
+    const SymbolId host = move_.asked.host->id;
+    for (const FunctionFacts* code : facts_.functions()) {
+      if (host == 0 || !code->body.empty() ||
+          !anyOf(code->uses, [&](const Use& use) { return use.symbol == host; }))
+        continue;
+      const Symbol& declared = facts_.symbol(code->symbol);
+      if (declared.isFunction() || declared.type.classId != host) continue;
+      const SourceText& text = evidence_.text(code->file);
+      const auto isNamesake = [&](const BlindSpot& spot) {
+        return spot.cause == Blindness::Inactive && text.tokenAt(spot.offset) == declared.name;
+      };
+      if (conditionalDepthAt(directivesOf(text), code->nameOffset) > 0 &&
+          anyOf(facts_.blindSpots(code->file), isNamesake))
+        return &declared;
+    }
+    return nullptr;
   }
 
   bool mayCall(const Reference& reference) const {
