@@ -5,18 +5,33 @@
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/call_reader.h"
 #include "support/collections.h"
+#include "support/text.h"
 
 namespace rehome::clang {
 namespace {
 
+/// True for a move constructor that is known to touch only the two objects.
+bool movesQuietly(CXCursor member) {
+  if (clang_CXXConstructor_isMoveConstructor(member) == 0) return false;
+  const CXCursor definition = clang_getCursorDefinition(member);
+  if (isNull(definition)) return clang_CXXMethod_isDefaulted(member) != 0;
+  return !anyOf(Tree(definition).nodes(), [](const Node& node) {
+    return node.is(CXCursor_DeclRefExpr) && !isLocal(node.referenced()) &&
+           !isOneOf(nameOf(node.cursor), {"move", "swap", "exchange", "operator="});
+  });
+}
+
 bool showsCopies(CXType type) {
-  return type.kind == CXType_Record && anyMemberOfParts(type, [](CXCursor member) {
-           if (clang_CXXMethod_isDefaulted(member) != 0 || clang_CXXMethod_isDeleted(member) != 0)
-             return false;
-           return kindOf(member) == CXCursor_Destructor ||
-                  clang_CXXConstructor_isCopyConstructor(member) != 0 ||
-                  clang_CXXConstructor_isMoveConstructor(member) != 0;
-         });
+  const bool isMovable = clang_isConstQualifiedType(type) == 0;
+  const auto shows = [&](CXCursor member) {
+    const bool isSpecial = kindOf(member) == CXCursor_Destructor ||
+                           clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                           clang_CXXConstructor_isMoveConstructor(member) != 0;
+    return isSpecial && clang_CXXMethod_isDefaulted(member) == 0 &&
+           clang_CXXMethod_isDeleted(member) == 0 &&
+           !(isMovable && anyOf(childrenOf(clang_getCursorSemanticParent(member)), movesQuietly));
+  };
+  return type.kind == CXType_Record && anyMemberOfParts(type, shows);
 }
 
 bool isReference(const Node& node) {

@@ -4,7 +4,6 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
-#include "index/syntax/macro_definition.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -95,11 +94,6 @@ class BodyCheck {
       if (asksForPlace && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
         refuse(RefusalCode::DescribesItself, use.name.begin, callee.name + "'s source_location");
       }
-      if (const Token* builtin = placeInDefaultsOf(callee);
-          builtin != nullptr && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
-        refuse(RefusalCode::DescribesItself, use.name.begin,
-               fmt::format("{}'s {}", callee.name, builtin->text));
-      }
     }
     for (const MacroUse& macro : evidence_.facts.file(part_.file)->macros) {
       if (macro.describesPlace && part_.extent.contains(macro.span) &&
@@ -108,27 +102,6 @@ class BodyCheck {
                std::string(text_.tokenAt(macro.span.begin).text));
       }
     }
-  }
-
-  /// A default argument such as `int line = __builtin_LINE()` describes the caller.
-  const Token* placeInDefaultsOf(const Symbol& callee) const {
-    // `Error()` names the class, and not its constructor.
-    if (const ClassFacts* type = evidence_.facts.classFacts(callee.id)) {
-      for (const SymbolId id : type->members) {
-        const Symbol& member = evidence_.symbol(id);
-        const Token* builtin =
-            member.kind == SymbolKind::Constructor ? placeInDefaultsOf(member) : nullptr;
-        if (builtin != nullptr) return builtin;
-      }
-    }
-    if (callee.parameterTypes.empty() || callee.traits.isSystem ||
-        evidence_.catalogue.file(callee.file) == nullptr)
-      return nullptr;
-    const SourceText& text = evidence_.text(callee.file);
-    for (const Token& token : text.tokensIn(argumentsAfter(text, text.tokenAt(callee.offset)))) {
-      if (token.text.starts_with("__builtin_") && namesItsPlace(token.text)) return &token;
-    }
-    return nullptr;
   }
 
   void checkUse(const Use& use) {
