@@ -5,9 +5,34 @@
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/call_reader.h"
 #include "support/collections.h"
+#include "support/text.h"
 
 namespace rehome::clang {
 namespace {
+
+/// True for a move constructor that is known to touch only the two objects.
+bool movesQuietly(CXCursor member) {
+  if (clang_CXXConstructor_isMoveConstructor(member) == 0) return false;
+  const CXCursor definition = clang_getCursorDefinition(member);
+  if (isNull(definition)) return clang_CXXMethod_isDefaulted(member) != 0;
+  return !anyOf(Tree(definition).nodes(), [](const Node& node) {
+    return node.is(CXCursor_DeclRefExpr) && !isLocal(node.referenced()) &&
+           !isOneOf(nameOf(node.cursor), {"move", "swap", "exchange", "operator="});
+  });
+}
+
+bool showsCopies(CXType type) {
+  const bool isMovable = clang_isConstQualifiedType(type) == 0;
+  const auto shows = [&](CXCursor member) {
+    const bool isSpecial = kindOf(member) == CXCursor_Destructor ||
+                           clang_CXXConstructor_isCopyConstructor(member) != 0 ||
+                           clang_CXXConstructor_isMoveConstructor(member) != 0;
+    return isSpecial && clang_CXXMethod_isDefaulted(member) == 0 &&
+           clang_CXXMethod_isDeleted(member) == 0 &&
+           !(isMovable && anyOf(childrenOf(clang_getCursorSemanticParent(member)), movesQuietly));
+  };
+  return type.kind == CXType_Record && anyMemberOfParts(type, shows);
+}
 
 bool isReference(const Node& node) {
   return isKind(node.cursor,
@@ -109,7 +134,7 @@ class FunctionReader {
     parameters_.push_back(node.cursor);
     facts_.parameters.push_back({nameOf(node.cursor), span,
                                  symbols_.describe(clang_getCursorType(node.cursor)),
-                                 contains(text_.tokensIn(span), "=")});
+                                 contains(text_.tokensIn(span), "="), showsCopies(node.type())});
   }
 
   void visit(const Node& node) {
