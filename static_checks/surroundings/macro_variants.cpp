@@ -5,7 +5,7 @@
 #include "index/syntax/macros.h"
 
 #include "index/syntax/declarations.h"
-#include "index/syntax/macro_definition.h"
+#include "index/syntax/macros.h"
 #include "support/collections.h"
 
 namespace rehome {

@@ -8,8 +8,8 @@
 
 #include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
-#include "index/syntax/directives.h"
 #include "index/clang/analysis/type_parts.h"
+#include "index/syntax/directives.h"
 #include "support/collections.h"
 #include "support/text.h"
 
