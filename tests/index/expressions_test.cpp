@@ -126,6 +126,7 @@ TEST_CASE("a capture list gives its default and its plain names") {
   const SourceText text("[=, &a, this, *this, b = f(1, 2)] {}");
   const WrittenCaptureList list = captureListAt(text, 0);
   std::vector<std::string> names;
+  names.reserve(list.items.size());
   for (const auto& item : list.items) names.emplace_back(item.name);
   CHECK(names == std::vector<std::string>{"", "a", "this", "", ""});
   CHECK(list.byDefault == "=");
