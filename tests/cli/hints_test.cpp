@@ -184,7 +184,7 @@ TEST_CASE("dismissing a long constant leaves another that begins alike") {
 )",
                           function);
   }
-  const Project project({{"a.cpp", source}});
+  const Project project(Files{{"a.cpp", source}});
   const std::string query = "--kind duplicate-constant --all";
   REQUIRE(hintsOf(project, query).size() == 2);
   project.rehome("chat", "/suggest " + query + "\n/dismiss 1 --share\n");

@@ -76,7 +76,7 @@ TEST_CASE("two programs with the same misplaced method get two ids") {
 }
 
 TEST_CASE("overloads that differ only in & and && get two ids") {
-  const Project project({{"a.cpp", R"(struct T { int a, b, c; };
+  const Project project(Files{{"a.cpp", R"(struct T { int a, b, c; };
 struct H {
   int own;
   int sum(const T& t) & { return t.a + t.b + t.c; }
