@@ -30,6 +30,8 @@ std::string demangledName(std::string_view symbol) {
 }  // namespace
 
 std::string nameQuotedBy(const Token& token) {
+  if (token.kind == TokenKind::Word && token.text.starts_with("_Z"))
+    return demangledName(token.text);
   if (token.kind != TokenKind::Quoted || !token.text.ends_with('"')) return "";
   const std::string_view prefix = token.text.substr(0, token.text.find('"'));
   std::string_view text = token.text.substr(prefix.size() + 1);
@@ -39,7 +41,12 @@ std::string nameQuotedBy(const Token& token) {
   } else {
     text = text.substr(0, text.rfind('"'));
   }
-  if (text.starts_with("_Z")) return demangledName(text);
+  // Assembly has it among other words, and Mach-O puts another underscore before it.
+  if (const std::size_t mangled = text.find("_Z"); mangled != std::string_view::npos) {
+    const std::string_view before = text.substr(0, mangled);
+    if (before.empty() || before == "_" || !isIdentifierCharacter(before.back()))
+      return demangledName(text.substr(mangled));
+  }
   if (text.ends_with(')')) {
     text = text.substr(0, text.find('('));
     // Qt's SLOT(add()) stands for "1add()".

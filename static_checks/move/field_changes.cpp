@@ -135,8 +135,9 @@ std::vector<const FunctionFacts*> codeReachedFrom(const FunctionFacts& function,
 
 bool mayWriteMemory(const FunctionFacts& function, const Evidence& evidence) {
   return evidence.symbol(function.symbol).effect == Effect::Writes ||
-         anyOf(codeReachedFrom(function, evidence.facts),
-               [&](const FunctionFacts* code) { return variesWithConfiguration(*code, evidence); });
+         anyOf(codeReachedFrom(function, evidence.facts), [&](const FunctionFacts* code) {
+           return code->traits.writesMemory || variesWithConfiguration(*code, evidence);
+         });
 }
 
 bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const Evidence& evidence) {

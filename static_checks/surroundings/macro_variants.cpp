@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "index/syntax/macros.h"
-
 #include "index/syntax/declarations.h"
 #include "index/syntax/macros.h"
 #include "support/collections.h"
@@ -62,6 +60,22 @@ std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catal
     }
   }
   return names;
+}
+
+bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,
+                           const Sources& sources) {
+  std::set seen{name};
+  for (std::vector pending{name}; !pending.empty();) {
+    const auto variants = variantsOfMacro(pending.back(), catalogue, sources);
+    pending.pop_back();
+    for (const MacroVariant& variant : variants) {
+      for (const Token& token : macroDefinitionOf(variant.line).replacement) {
+        if (token == "#") return true;
+        if (token.isName() && seen.insert(token.text).second) pending.push_back(token.text);
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace rehome

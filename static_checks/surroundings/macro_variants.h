@@ -29,4 +29,8 @@ std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue
 std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catalogue& catalogue,
                                                 const Sources& sources);
 
+/// True if any of the project's definitions of the macro, or of a macro that it uses, has a `#`.
+bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,
+                           const Sources& sources);
+
 }  // namespace rehome

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "index/syntax/capture_list.h"
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
@@ -13,6 +15,36 @@
 
 namespace rehome {
 namespace {
+
+/// True for `__builtin_LINE` and its like, or a macro for one. `__LINE__` is fixed where it stands.
+bool asksForPlaceOfCall(const Region& code, const Evidence& evidence) {
+  return anyOf(evidence.text(code.file).tokensIn(code.span), [&](const Token& token) {
+    if (namesItsPlace(token.text)) return token.text.starts_with("__builtin");
+    return anyOf(macrosAround(code.file, token.offset, evidence.facts), [&](const MacroUse* macro) {
+      return macro->describesPlace && macro->span.begin == token.offset;
+    });
+  });
+}
+
+/// True if a default argument learns where the function is called, itself or through what it calls.
+bool hasPlaceDefault(SymbolId function, const Evidence& evidence) {
+  std::set seen{function};
+  for (std::vector pending{function}; !pending.empty();) {
+    const SymbolId next = pending.back();
+    pending.pop_back();
+    for (const FunctionFacts* part : evidence.facts.declarationsOf(next)) {
+      for (const Parameter& parameter : part->parameters) {
+        if (!parameter.hasDefault) continue;
+        if (asksForPlaceOfCall({part->file, parameter.span}, evidence)) return true;
+        for (const Use& use : part->uses) {
+          if (parameter.span.contains(use.name.begin) && seen.insert(use.symbol).second)
+            pending.push_back(use.symbol);
+        }
+      }
+    }
+  }
+  return false;
+}
 
 class BodyCheck {
  public:
@@ -29,6 +61,7 @@ class BodyCheck {
     checkSelfDescription();
     checkBlindSpots();
     checkMacroVariants();
+    checkInactiveMembers();
     for (const Use& use : part_.uses) checkUse(use);
     for (const Span lambda : part_.lambdas) checkLambda(lambda);
   }
@@ -93,6 +126,9 @@ class BodyCheck {
       });
       if (asksForPlace && !isDiagnosticMacro(callee.name) && !isExcused(use.name.begin)) {
         refuse(RefusalCode::DescribesItself, use.name.begin, callee.name + "'s source_location");
+      } else if (!asksForPlace && hasPlaceDefault(use.symbol, evidence_) &&
+                 !isDiagnosticMacro(text_.slice(use.name)) && !isExcused(use.name.begin)) {
+        refuse(RefusalCode::DescribesItself, use.name.begin, callee.name + "'s default argument");
       }
     }
     for (const MacroUse& macro : evidence_.facts.file(part_.file)->macros) {
@@ -115,7 +151,9 @@ class BodyCheck {
     }
     for (const MacroUse* macro : macros) {
       const std::string name(text_.tokenAt(macro->span.begin).text);
-      if (macro->stringifies && !isDiagnosticMacro(name))
+      if (!isDiagnosticMacro(name) &&
+          (macro->stringifies ||
+           anyVariantStringifies(name, evidence_.catalogue, evidence_.sources)))
         refuse(RefusalCode::InMacro, use.name.begin, name);
     }
   }
@@ -133,6 +171,39 @@ class BodyCheck {
                   [&](const InheritedMember& member) { return member.name == name; }));
   }
 
+  /// True if the class, or a base, has such a member only in another configuration.
+  bool isInactiveMemberOf(const Symbol& owner, std::string_view name) const {
+    const CatalogueClass* catalogued = evidence_.catalogued(owner);
+    if (catalogued == nullptr || isMemberOf(owner, name)) return false;
+    const auto declares = [&](const CatalogueClass* one) {
+      const std::string& file = one->file->path;
+      return one->member(name) != nullptr && name != lastName(one->name) &&
+             anyOf(evidence_.facts.blindSpots(file), [&](const BlindSpot& spot) {
+               return spot.cause == Blindness::Inactive &&
+                      evidence_.text(file).tokenAt(spot.offset) == name;
+             });
+    };
+    return declares(catalogued) || anyOf(catalogued->ancestors(), declares);
+  }
+
+  bool mayFindInactiveMember(std::string_view name) const {
+    return isInactiveMemberOf(*move_.asked.host, name) ||
+           isInactiveMemberOf(*move_.asked.target, name);
+  }
+
+  /// A name that finds a global here may find a member of either class in another configuration.
+  void checkInactiveMembers() {
+    for (const Use& use : part_.uses) {
+      const Symbol& used = evidence_.symbol(use.symbol);
+      if (use.symbol == 0 || used.parent != 0 || use.traits.isImplicit ||
+          used.id == move_.asked.method->id || move_.isDropped(use.name.begin))
+        continue;
+      if (mayFindInactiveMember(used.name) &&
+          !isMemberOrQualifiedAt(text_, text_.indexAt(use.name.begin)))
+        refuse(RefusalCode::UnseenName, use.name.begin, used.name);
+    }
+  }
+
   bool isLocal(std::string_view name) const {
     return contains(part_.locals, name) ||
            anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
@@ -142,7 +213,8 @@ class BodyCheck {
   bool changesMeaning(std::string_view name) const {
     return (move_.decided.route.hasReceiver() && name == rootName()) ||
            (!isLocal(name) &&
-            (isMemberOf(*move_.asked.host, name) || isMemberOf(*move_.asked.target, name)));
+            (isMemberOf(*move_.asked.host, name) || isMemberOf(*move_.asked.target, name) ||
+             mayFindInactiveMember(name)));
   }
 
   /// `LOG(x)` may expand to nothing in this build, and name a member in another.

@@ -7,6 +7,7 @@
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/call_sites.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -54,7 +55,9 @@ class CallerCheck {
     for (const MacroUse* macro : macrosAround(reference.from->file, use.name.begin, facts_)) {
       const std::string macroName(
           evidence_.text(reference.from->file).tokenAt(macro->span.begin).text);
-      if (macro->stringifies && !isDiagnosticMacro(macroName))
+      if (!isDiagnosticMacro(macroName) &&
+          (macro->stringifies ||
+           anyVariantStringifies(macroName, evidence_.catalogue, evidence_.sources)))
         return Obstacle{RefusalCode::Stringified, macroName};
     }
     if (auto obstacle = obstacleToTarget(reference)) return obstacle;

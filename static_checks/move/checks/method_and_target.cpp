@@ -5,6 +5,21 @@
 namespace rehome {
 namespace {
 
+/// A second definition of the class that some file may include instead, as an #if chooses. The edit
+/// would reach only one of them.
+const CatalogueClass* otherDefinitionOf(const Symbol& known, const Evidence& evidence) {
+  const CatalogueClass* parsed = evidence.catalogued(known);
+  if (parsed == nullptr) return nullptr;
+  for (const CatalogueClass* other : evidence.catalogue.classesNamed(parsed->name)) {
+    if (other == parsed || other->outline->isTemplate) continue;
+    const auto& includers = evidence.reach().includersOf(other->file->path);
+    if (anyOf(evidence.reach().includersOf(known.file),
+              [&](const std::string& file) { return includers.contains(file); }))
+      return other;
+  }
+  return nullptr;
+}
+
 void checkTarget(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   const Symbol& target = *move.asked.target;
   const CatalogueClass* catalogued = evidence.catalogued(target);
@@ -18,8 +33,12 @@ void checkTarget(const Move& move, const Evidence& evidence, MoveVerdict& verdic
     verdict.refusals.push_back(*refusal);
   }
   for (const Symbol* side : {move.asked.host, move.asked.target}) {
-    if (side->traits.isTemplate)
+    if (side->traits.isTemplate) {
       verdict.refuse(RefusalCode::Template, side->file, side->line, side->qualifiedName());
+    } else if (const CatalogueClass* other = otherDefinitionOf(*side, evidence)) {
+      verdict.refuse(RefusalCode::NoDefinition, other->file->path, other->outline->line,
+                     side->qualifiedName());
+    }
   }
 }
 

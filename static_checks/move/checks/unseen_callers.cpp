@@ -31,19 +31,28 @@ bool mayNameMethod(const Move& move, const SourceText& text, std::size_t index) 
   return !afterDot && !move.asked.method->isInstanceMember();
 }
 
-/// True if the file includes a declaration of the method, or names its class and relies on an
-/// includer for the definition.
-bool seesMethod(const CatalogueFile& file, const Symbol& method, const Evidence& evidence) {
-  const bool namesClass = method.parent != 0 && file.mentions(evidence.symbol(method.parent).name);
-  return anyOf(evidence.facts.declarationsOf(method.id), [&](const FunctionFacts* one) {
-    return evidence.reach().mayInclude(file.path, one->file) ||
-           (namesClass && evidence.reach().mayMeet(file.path, one->file));
-  });
-}
-
 bool definesFunction(const CatalogueFile& file, const std::string& name) {
   return anyOf(file.outline.functions,
                [&](const FunctionOutline& one) { return one.name == name; });
+}
+
+/// True for a file that may be a piece of its includer's code, and so use its objects: one without
+/// an include guard, or one that is included under an #if.
+bool mayContinueIncluder(const CatalogueFile& file, const Evidence& evidence) {
+  return (!file.outline.isGuarded && !isCppSource(file.path)) ||
+         anyOf(evidence.graph.includersOf(file),
+               [](const IncludeGraph::Edge& edge) { return edge.include->isConditional; });
+}
+
+/// True if the file includes a declaration of the method, or may rely on an includer for it.
+bool seesMethod(const CatalogueFile& file, const Symbol& method, const Evidence& evidence) {
+  const bool namesClass = method.parent != 0 && file.mentions(evidence.symbol(method.parent).name);
+  const bool mayRely =
+      namesClass || (mayContinueIncluder(file, evidence) && !definesFunction(file, method.name));
+  return anyOf(evidence.facts.declarationsOf(method.id), [&](const FunctionFacts* one) {
+    return evidence.reach().mayInclude(file.path, one->file) ||
+           (mayRely && evidence.reach().mayMeet(file.path, one->file));
+  });
 }
 
 void checkCallersIn(const CatalogueFile& file, const Move& move, const Evidence& evidence,
