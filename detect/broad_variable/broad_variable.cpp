@@ -7,6 +7,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "detect/broad_variable/assembly.h"
 #include "detect/hint.h"
 #include "index/project/unparsed_files.h"
 #include "static_checks/broad_variable/broad_variable.h"
@@ -167,7 +168,9 @@ std::vector<Hint> findBroadVariables(const HintSearch& search) {
   }
   std::map<std::vector<std::string>, std::vector<const GlobalVariable*>> byFiles;
   std::vector<std::string> allFiles;
+  const AssemblyText assembly(catalogue, search.index.sources());
   for (const GlobalVariable& global : globals) {
+    if (assembly.mayName(global.symbol.name)) continue;
     auto files = possibleUsersOf(global, mentioning[global.symbol.name], search);
     if (files.empty()) continue;
     // The class that would take it is declared in a header that need not name it.

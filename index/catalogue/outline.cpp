@@ -235,7 +235,8 @@ FileOutline outlineOf(const SourceText& text) {
     if (token.kind == TokenKind::Word) words.insert(token.text);
   }
   std::vector<std::string_view> names(words.begin(), words.end());
-  std::erase_if(names, isKeyword);
+  // `asm` stays, so that the files with assembly can be found.
+  std::erase_if(names, [](std::string_view word) { return isKeyword(word) && word != "asm"; });
   std::sort(names.begin(), names.end());
   FileOutline outline{.identifiers = {names.begin(), names.end()},
                       .macros = macrosDefinedBy(directives),

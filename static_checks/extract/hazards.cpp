@@ -171,7 +171,7 @@ void checkDirectives(Extraction& extraction) {
       return refuse(line, "belongs to an #if outside the lines");
     if (line.opens()) open.push_back(&line);
     if (line.closes() && !open.empty()) open.pop_back();
-    if (isInside && isOneOf(line.name(), {"define", "undef", "include"}))
+    if (isInside && isOneOf(line.name(), {"define", "undef", "include", "include_next", "import"}))
       refuse(line, "would take effect elsewhere");
     const bool precedes =
         body.text.tokenAt(line.span().end).offset == extraction.fragment.span().begin;

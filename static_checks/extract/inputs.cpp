@@ -130,13 +130,21 @@ class InputPlanner {
     for (const LocalUse& use : body_.usesIn(local.declaration)) used.insert(use.local);
   }
 
+  /// True for a capture of any form, as `n` in `[n = 0]`, of the lambda that holds the fragment.
+  /// The lambda's parameters and its own variables end with its body.
+  bool isCaptured(const Local& local) const {
+    return extraction_.fragment.isInLambda() &&
+           local.scope.end > extraction_.fragment.frame().body.end;
+  }
+
   /// True if the code at the offset can run again after the fragment, with the same variable.
   bool comesRound(Offset offset, const Local& local) const {
     return anyOf(body_.facts.repeated,
                  [&](Span loop) {
                    const bool isRenewed = loop.contains(local.offset) && !local.declaration.empty();
                    return loop.contains(span_) && loop.contains(offset) && !isRenewed &&
-                          !(extraction_.fragment.isInLambda() && loop.contains(local.offset) &&
+                          !(extraction_.fragment.isInLambda() && !isCaptured(local) &&
+                            loop.contains(local.offset) &&
                             loop.end == extraction_.fragment.frame().body.end);
                  }) ||
            anyOf(body_.facts.jumps, [&](const Jump& jump) {
@@ -146,8 +154,14 @@ class InputPlanner {
 
   bool isAliased(LocalId id) const {
     const Local& local = body_.local(id);
-    return local.traits.isReference || local.traits.isStatic || local.type.isVolatile ||
-           local.traits.hasCleanup || contains(extraction_.options.aliased, id) ||
+    // The fragment may call its own lambda again, which then changes the capture.
+    const bool changesInLambda =
+        isCaptured(local) && anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+          return use->mutates && extraction_.fragment.frame().body.contains(use->offset);
+        });
+    return changesInLambda || local.traits.isReference || local.traits.isStatic ||
+           local.type.isVolatile || local.traits.hasCleanup ||
+           contains(extraction_.options.aliased, id) ||
            anyOf(body_.usesOf(id), [&](const LocalUse* use) {
              return use->addressGoesTo != kNoLocal &&
                     !(use->isUnseen && body_.isAsserted(use->offset)) &&
@@ -255,10 +269,10 @@ class InputPlanner {
       return;
     ExtractedParameter& parameter = *findIf(parameters, isChangedNumber);
     const Local& local = body_.local(parameter.local);
-    const bool isCaptured = extraction_.fragment.isInLambda() &&
-                            !extraction_.fragment.frame().body.contains(local.offset);
+    const bool isOutsideLambda = extraction_.fragment.isInLambda() &&
+                                 !extraction_.fragment.frame().body.contains(local.offset);
     if (!hasValue(parameter.local) || span_.contains(local.offset) || local.type.text.empty() ||
-        isCaptured)
+        isOutsideLambda)
       return;
     parameter.passing = Passing::Value;
     extraction_.updated = parameter.local;

@@ -211,6 +211,7 @@ class LocalReader {
     }
     readUnseenUses();
     readInactiveMacros();
+    readIncludes();
     std::ranges::stable_sort(body_.uses, {}, &LocalUse::offset);
     for (Jump& jump : body_.jumps) {
       const auto use =
@@ -454,6 +455,16 @@ class LocalReader {
         if (argument.isName() && !selectorOf(text_, text_.indexAt(argument.offset)))
           addUnseenUse(argument.text, argument.offset);
       }
+    }
+  }
+
+  /// A file that the body includes, in any configuration, may use every local in scope.
+  void readIncludes() {
+    for (const Token& token : text_.tokensIn(body_.blocks.front().span)) {
+      if (!token.startsDirective ||
+          !isOneOf(text_.tokenAt(token.end()).text, {"include", "include_next", "import"}))
+        continue;
+      for (const auto& [name, id] : byName_) addUnseenUse(name, token.offset);
     }
   }
 
