@@ -100,8 +100,12 @@ class MeaningReader {
 
  private:
   std::uint32_t indexOf(CXFile file) {
-    const auto [entry, isNew] = files_.try_emplace(file, result_.files.size());
-    if (isNew) result_.files.push_back(unit_.pathOf(file));
+    const auto [entry, isNew] = files_.try_emplace(file);
+    if (!isNew) return entry->second;
+    // A new file that is included through `..` has two handles.
+    const std::string& path = unit_.pathOf(file);
+    entry->second = std::uint32_t(std::ranges::find(result_.files, path) - result_.files.begin());
+    if (entry->second == result_.files.size()) result_.files.push_back(path);
     return entry->second;
   }
 

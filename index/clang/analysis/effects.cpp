@@ -127,7 +127,14 @@ Effect Effects::ofExpression(const Node& expression) {
   return effect;
 }
 
+bool isBuiltInOnPointer(const Node& node) {
+  return node.is(CXCursor_UnexposedExpr) && node.children.size() > 1 &&
+         node.children.front()->isExpression() &&
+         anyOf(node.children, [](const Node* one) { return one->type().kind == CXType_Pointer; });
+}
+
 Effect Effects::ofNode(const Node& node, bool localsArePrivate) {
+  if (isBuiltInOnPointer(node)) return Effect::Writes;
   if (assigns(node))
     return localsArePrivate && isPartOfLocal(node.operand()) ? Effect::None : Effect::Writes;
   switch (node.cursor.kind) {

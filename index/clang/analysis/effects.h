@@ -4,6 +4,10 @@
 
 namespace rehome::clang {
 
+/// True for a built-in such as `__atomic_fetch_add(p, 1, order)`, which is no call. libclang shows
+/// only its operands, so it is taken to write through them.
+bool isBuiltInOnPointer(const Node& node);
+
 /// Judges what code can do, from the bodies that the unit sees.
 class Effects {
  public:

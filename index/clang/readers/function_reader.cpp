@@ -82,14 +82,6 @@ const Node* objectExposedBy(const Node& node) {
   return operand.type().kind == CXType_Pointer ? &operand : nullptr;
 }
 
-/// True for a built-in such as `__atomic_fetch_add(p, 1, order)`, which is no call. libclang shows
-/// only its operands, so it is taken to write through them.
-bool isBuiltInOnPointer(const Node& node) {
-  return node.is(CXCursor_UnexposedExpr) && node.children.size() > 1 &&
-         node.children.front()->isExpression() &&
-         anyOf(node.children, [](const Node* one) { return one->type().kind == CXType_Pointer; });
-}
-
 class FunctionReader {
  public:
   FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
