@@ -32,11 +32,6 @@ set_tests_properties(cli PROPERTIES COST 1000)  # The longest starts first.
 
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link" AND CMAKE_BUILD_TYPE STREQUAL Debug)
   add_subdirectory(fuzz)
-elseif(NOT REHOME_UNITY)
-  # The fuzzers link only with libFuzzer, but they too must compile on their own.
-  rehome_sources(tests/fuzz)
-  add_library(fuzz_objects OBJECT ${sources})
-  target_link_libraries(fuzz_objects PRIVATE rehome_pipeline)
 endif()
 
 set(REHOME_TEST_CACHE ${CMAKE_CURRENT_BINARY_DIR}/cache CACHE PATH
