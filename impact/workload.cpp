@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <span>
 
 #include "support/error.h"
 #include "support/os/process_group.h"

@@ -1,5 +1,7 @@
 #include "detect/extract/dependencies.h"
 
+#include <algorithm>
+
 #include "support/names.h"
 
 namespace rehome {

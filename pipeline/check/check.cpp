@@ -8,6 +8,7 @@
 #include "pipeline/check/earlier_version.h"
 #include "pipeline/check/function_changes.h"
 #include "support/collections.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace rehome {

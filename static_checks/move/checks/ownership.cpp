@@ -42,8 +42,7 @@ class OwnershipCheck {
  public:
   OwnershipCheck(const Move& move, const Symbol& targetField, const Evidence& evidence,
                  MoveVerdict& verdict)
-      : move_(move),
-        host_(*move.asked.host),
+      : host_(*move.asked.host),
         target_(*move.asked.target),
         targetField_(targetField),
         evidence_(evidence),
@@ -318,7 +317,6 @@ class OwnershipCheck {
     return known == nullptr || contains(known->files(), file.path);
   }
 
-  const Move& move_;
   const Symbol& host_;
   const Symbol& target_;
   const Symbol& targetField_;
