@@ -45,20 +45,36 @@ std::map<std::string, bool> pathsOf(const IndexOptions& options, const CompileDa
   for (const auto& [path, text] : options.overlay.texts) paths.emplace(path, false);
   for (const Unit& unit : database.units) {
     if (!unit.file.starts_with('/')) paths.emplace(unit.file, isCppSource(unit.file) || unit.isC);
+    // What -include names, whatever its suffix.
+    for (const std::string& word : unit.flags.options) {
+      if (!word.starts_with('/')) continue;
+      const std::string path = relativeIfUnder(word, options.root);
+      if (std::ranges::binary_search(listed.others, path)) paths.emplace(path, false);
+    }
   }
   return paths;
 }
 
+/// `#define TOOL "configure"` names a file too.
+bool opensLikeHeader(const Path& path) {
+  constexpr std::size_t kOpening = 1 << 12;
+  const std::string text = tryReadFile(path, kOpening).value_or("");
+  return !isNoCode(path.native()) &&
+         (hasSubstring(text, "#pragma once") || hasSubstring(text, "#ifndef "));
+}
+
 /// The project's files that this one includes though they lack a header's suffix, as in
-/// `#include <Eigen/Core>`.
+/// `#include <Eigen/Core>`, or names in a macro for an #include.
 std::vector<std::string> oddHeadersOf(const CatalogueFile& file, const Path& root,
                                       const ProjectFiles& listed, HeaderFinder& finder) {
   std::vector<std::string> headers;
   for (const HeaderName& header : file.outline.headerNames.names) {
-    if (!header.isIncluded || hasHeaderSuffix(header.name)) continue;
+    if (hasHeaderSuffix(header.name)) continue;
     for (const Path& found : finder.find(header, (root / file.path).parent_path())) {
       std::string path = relativeIfUnder(realPath(found), root);
-      if (std::ranges::binary_search(listed.others, path)) headers.push_back(std::move(path));
+      if (std::ranges::binary_search(listed.others, path) &&
+          (header.isIncluded || opensLikeHeader(found)))
+        headers.push_back(std::move(path));
     }
   }
   return headers;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
 #include <tuple>
 #include <unordered_map>
 
@@ -78,6 +80,32 @@ class FlagLender {
   std::unordered_map<const CatalogueFile*, std::vector<std::string>> searchPaths_;
 };
 
+/// A build may name the project's own headers with -isystem, as CMake's SYSTEM does. Read as a
+/// library's, their callers would not be rewritten, nor their own code verified.
+class OwnFolders {
+ public:
+  OwnFolders(const Catalogue& catalogue, const Path& root) {
+    for (const CatalogueFile& file : catalogue.files()) {
+      if (!isEditable(file.role) || !isHeader(file.path)) continue;
+      for (std::string_view folder = folderOf(file.path);
+           folders_.insert(folder.empty() ? root : root / folder).second;)
+        folder = folderOf(folder);
+    }
+  }
+
+  /// They go last, because -isystem folders are searched after the others.
+  void searchAsOwn(std::vector<std::string>& searchPaths) const {
+    const auto isUnchanged = [&](const std::string& word) {
+      return !word.starts_with("-isystem") || !folders_.contains(searchFolder(word));
+    };
+    for (std::string& word : std::ranges::stable_partition(searchPaths, isUnchanged))
+      word = "-I" + searchFolder(word).native();
+  }
+
+ private:
+  std::set<Path> folders_;
+};
+
 int standardOfUnit(const Unit& unit) {
   int standard = 17;  // Both compilers' default.
   for (const std::string& option : unit.flags.options) {
@@ -100,9 +128,11 @@ Units::Units(const Reach::Project& project)
   const bool guessed = database.origin == CompileDatabase::Origin::Guessed;
   const CompileFlags common =
       guessed ? CompileFlags{{guessStandard(catalogue_)}} : database.commonFlags;
+  const OwnFolders ownFolders(catalogue_, project.sources.root());
   const auto add = [&](Unit unit) {
     append(unit.flags.options, project.extra.options);
     append(unit.flags.searchPaths, project.extra.searchPaths);
+    ownFolders.searchAsOwn(unit.flags.searchPaths);
     const Unit& added = units_.emplace_back(std::move(unit));
     if (added.isListed) listed_[added.file].push_back(&added);
     return &added;
