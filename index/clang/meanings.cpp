@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <optional>
 #include <set>
 #include <tuple>
 
@@ -13,6 +14,7 @@
 #include "index/clang/macros.h"
 #include "index/clang/parsing.h"
 #include "index/clang/readers/unit_reader.h"
+#include "index/clang/symbol_table.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -21,6 +23,7 @@ namespace {
 
 using namespace clang;
 using Sort = Referent::Sort;
+using Evaluation = std::unique_ptr<void, decltype(&clang_EvalResult_dispose)>;
 
 /// True for a USR that an edit elsewhere can change: it holds an offset, or a second function.
 bool isUnstable(std::string_view usr) {
@@ -35,8 +38,7 @@ bool isUnstable(std::string_view usr) {
 /// Each unit has its own copy of an internal constant, and macros may give each another value.
 Hash constantValueOf(CXCursor variable) {
   if (variable.kind != CXCursor_VarDecl || !isScalar(canonicalTypeOf(variable))) return 0;
-  const std::unique_ptr<void, decltype(&clang_EvalResult_dispose)> value(
-      clang_Cursor_Evaluate(variable), clang_EvalResult_dispose);
+  const Evaluation value(clang_Cursor_Evaluate(variable), clang_EvalResult_dispose);
   if (!value) return 0;
   const CXEvalResultKind kind = clang_EvalResult_getKind(value.get());
   if (kind == CXEval_Int) return Hash(clang_EvalResult_getAsLongLong(value.get()));
@@ -44,11 +46,42 @@ Hash constantValueOf(CXCursor variable) {
   return kind == CXEval_StrLiteral ? hashOf(clang_EvalResult_getAsStr(value.get())) : 0;
 }
 
-/// The innermost instantiation that is or holds the declaration; 0 outside templates.
-Hash instantiationAround(CXCursor declaration) {
+/// What a template has found out, if the node asks: `has_size<T>::value`, `has_size_v<T>`,
+/// `Sized<T>` or `requires { t.size(); }`. An edit can change that without changing any referent.
+std::optional<long long> answerAt(const Node& node) {
+  if (node.is(CXCursor_DeclRefExpr) || node.is(CXCursor_MemberRefExpr)) {
+    const CXCursor constant = node.referenced();
+    // Only a USR shows the template arguments of a variable, or of the class around an enum.
+    if (!isKind(constant, {CXCursor_VarDecl, CXCursor_EnumConstantDecl, CXCursor_UnexposedDecl}) ||
+        !isScalar(node.type()) || isLocal(constant) || !hasSubstring(usrOf(constant), ">"))
+      return std::nullopt;
+  } else if (!node.is(CXCursor_ConceptSpecializationExpr) && !node.is(CXCursor_RequiresExpr)) {
+    return std::nullopt;
+  }
+  const Evaluation value(clang_Cursor_Evaluate(node.cursor), clang_EvalResult_dispose);
+  if (!value || clang_EvalResult_getKind(value.get()) != CXEval_Int) return std::nullopt;
+  return clang_EvalResult_getAsLongLong(value.get());
+}
+
+/// The function that the node calls or names, or the null cursor.
+CXCursor functionUsedBy(const Node& node) {
+  if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_CallExpr}))
+    return clang_getNullCursor();
+  const CXCursor used = node.referenced();
+  return isFunction(used) ? used : clang_getNullCursor();
+}
+
+/// The innermost instantiation that is or holds the declaration. Else no declaration.
+CXCursor instanceAround(CXCursor declaration) {
   while (clang_isDeclaration(declaration.kind) != 0 &&
          isNull(clang_getSpecializedCursorTemplate(declaration)))
     declaration = clang_getCursorSemanticParent(declaration);
+  return declaration;
+}
+
+/// What names that instantiation in every parse; 0 outside templates.
+Hash instantiationAround(CXCursor inner) {
+  const CXCursor declaration = instanceAround(inner);
   if (clang_isDeclaration(declaration.kind) == 0) return 0;
   const std::string usr = usrOf(declaration);
   // Whether a body is instantiated depends on its callers, which may move to another unit.
@@ -79,10 +112,10 @@ class MeaningReader {
       if (clang_isDeclaration(cursor.kind) != 0) visit(cursor);
     }
     runIndexer();
-    while (!libraryCalls_.empty()) {
-      const CXCursor function = libraryCalls_.back();
-      libraryCalls_.pop_back();
-      visitLibraryBody(function);
+    while (!unread_.empty()) {
+      const CXCursor function = unread_.back();
+      unread_.pop_back();
+      readInstantiation(function);
     }
     const auto key = [](const Meaning& one) {
       return std::tie(one.file, one.offset, one.instantiation, one.referent);
@@ -142,7 +175,7 @@ class MeaningReader {
          indexOf(where.file), where.offset, scope + take(clang_getCursorDisplayName(declaration))});
     result_.referents.back().isInstantiated = !CursorEqual()(patternOf(declaration), declaration) ||
                                               !isNull(clang_getSpecializedCursorTemplate(parent));
-    if (isFunction(declaration) && isInSystemHeader(declaration)) follow(declaration);
+    follow(declaration);
     if (isFunction(declaration) && !isInSystemHeader(declaration)) {
       const CXCursor pattern = patternOf(declaration);
       const CXCursor body = clang_getCursorDefinition(pattern);
@@ -210,6 +243,8 @@ class MeaningReader {
   void visit(CXCursor root) {
     const Tree tree(root);
     for (const Node& node : tree.nodes()) {
+      readAnswer(node, 0);
+      follow(functionUsedBy(node));
       if (isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_TypeRef,
                                CXCursor_TemplateRef})) {
         readReference(node);
@@ -234,31 +269,47 @@ class MeaningReader {
     }
   }
 
-  void follow(CXCursor libraryFunction) {
-    if (followed_.try_emplace(libraryFunction).second) libraryCalls_.push_back(libraryFunction);
+  void readAnswer(const Node& node, Hash instantiation) {
+    const auto answer = answerAt(node);
+    if (!answer) return;
+    const std::string name = canonicalTypeOf(node.cursor).kind == CXType_Bool
+                                 ? fmt::format("{}", *answer != 0)
+                                 : std::to_string(*answer);
+    add(positionOf(node.cursor), instantiation, valueOf(Sort::Answer, hashOf(name), name));
   }
 
-  /// The indexer reports no reference in a system header. So the calls are followed by hand, into
-  /// those of a library's templates that are instantiated for a class of the project.
-  void visitLibraryBody(CXCursor function) {
-    const std::string usr = usrOf(function);
-    const auto namesOurClass = [&](std::string_view part) {
-      return projectClasses_.contains(part.substr(0, part.find_first_of("@#>")));
-    };
+  /// No visitor lists the instantiations, so they are found by following the calls.
+  void follow(CXCursor function) {
+    if (!isFunction(function) || isNull(clang_getSpecializedCursorTemplate(function))) return;
     const CXCursor definition = clang_getCursorDefinition(function);
-    if (isNull(definition) || !anyOf(split(usr, "@S@"), namesOurClass)) return;
-    const Hash instantiation = instantiationOf(definition);
-    const Tree tree(definition);
+    if (!isNull(definition) && followed_.try_emplace(definition).second)
+      unread_.push_back(definition);
+  }
+
+  bool isInstantiatedForProject(CXCursor function) const {
+    const std::string usr = usrOf(function);
+    return anyOf(split(usr, "@S@"), [&](std::string_view part) {
+      return projectClasses_.contains(part.substr(0, part.find_first_of("@#>")));
+    });
+  }
+
+  /// Reads what the indexer leaves out: what the template has decided, and in a system header its
+  /// calls. The standard library's own decisions, such as whether to copy bytes, do not show.
+  void readInstantiation(CXCursor function) {
+    const bool isInLibrary = isInSystemHeader(function);
+    if (isInLibrary && !isInstantiatedForProject(function)) return;
+    const Hash instantiation = instantiationOf(function);
+    const bool decides = instantiation != kUnnamedInstantiation && !isOfStandardLibrary(function);
+    const Tree tree(function);
+    // Two specialisations or overloads can give an instantiation the same name.
+    if (decides && tree.body() != nullptr)
+      add(positionOf(tree.body()->cursor), instantiation, valueOf(Sort::Answer, 0, "this body"));
     for (const Node& node : tree.nodes()) {
-      if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_CallExpr}))
-        continue;
-      const CXCursor used = node.referenced();
-      if (!isFunction(used)) continue;
-      if (isInSystemHeader(used)) {
-        follow(used);
-      } else if (instantiation != 0) {
+      if (decides) readAnswer(node, instantiation);
+      const CXCursor used = functionUsedBy(node);
+      follow(used);
+      if (isInLibrary && !isNull(used) && (decides || !isInSystemHeader(used)))
         add(positionOf(node.cursor), instantiation, referentOf(used));
-      }
     }
   }
 
@@ -296,7 +347,11 @@ class MeaningReader {
     if (clang_isDeclaration(container.kind) == 0) return 0;
     if (const Hash* known = lookUp(instantiations_, container)) return *known;
     const Hash instantiation = instantiationAround(container);
-    if (instantiation != 0) result_.instantiations.push_back(instantiation);
+    if (instantiation != 0) {
+      result_.instantiations.push_back(instantiation);
+      // No call need name it, if it is virtual or a destructor.
+      follow(instanceAround(container));
+    }
     return instantiations_[container] = instantiation;
   }
 
@@ -335,7 +390,7 @@ class MeaningReader {
   CursorMap<Hash> instantiations_;
   std::set<std::string, std::less<>> projectClasses_;
   CursorMap<bool> followed_;
-  std::vector<CXCursor> libraryCalls_;
+  std::vector<CXCursor> unread_;  ///< The definitions of instantiated functions.
 };
 
 }  // namespace

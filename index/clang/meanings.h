@@ -19,6 +19,7 @@ struct Referent {
     Override,
     Value,   ///< A literal or a macro's definition.
     Layout,  ///< A class's size and alignment.
+    Answer,  ///< The value of a trait or a concept, or the body that an instantiation takes.
   };
 
   Sort sort = Sort::Declaration;
@@ -48,7 +49,7 @@ struct Meaning {
 struct Meanings {
   std::vector<std::string> files;
   std::vector<Referent> referents;
-  /// All in the project's files; in system headers, those that refer to the project.
+  /// All in the project's files; in system headers, those of instantiations for its classes.
   std::vector<Meaning> meanings;
   std::vector<Hash> instantiations;  ///< Sorted.
   std::vector<Problem> errors;

@@ -156,6 +156,12 @@ std::string scopeName(CXCursor scope) {
   return name;
 }
 
+bool isOfStandardLibrary(CXCursor declaration) {
+  if (!isInSystemHeader(declaration)) return false;
+  const std::string scope = scopeName(clang_getCursorSemanticParent(declaration)) + "::";
+  return scope.starts_with("std::") || scope.starts_with("__");
+}
+
 std::vector<std::string> parameterTypesOf(CXCursor function) {
   const CXType type = canonicalTypeOf(function);
   std::vector<std::string> types(std::max(0, clang_getNumArgTypes(type)));

@@ -10,6 +10,8 @@ namespace rehome::clang {
 
 /// The scope's qualified name, without anonymous and inline namespaces or unscoped enums.
 std::string scopeName(CXCursor scope);
+
+bool isOfStandardLibrary(CXCursor declaration);
 std::vector<std::string> parameterTypesOf(CXCursor function);
 /// True for a class that runs no code to be copied or destroyed.
 bool isPlainData(CXCursor owner);

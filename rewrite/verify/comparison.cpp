@@ -144,6 +144,11 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
                                           namesOnlyIn(compared.found, compared.expected, "one"),
                                           namesOnlyIn(compared.expected, compared.found, "another"),
                                           instantiation != 0 ? " in an instantiation" : "")));
+    const auto isAnswer = [](const auto& entry) { return entry.second->sort == Sort::Answer; };
+    if (anyOf(compared.expected, isAnswer))
+      refusals.back().advice =
+          "A template asks which members a class has, so keep the one that it "
+          "looks for as it is: try --keep-forwarder, or another --widen.";
     return;
   }
 }

@@ -1,6 +1,7 @@
 #include "index/clang/readers/layout_reader.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -9,7 +10,6 @@
 #include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/analysis/type_parts.h"
-#include "index/syntax/directives.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -17,12 +17,6 @@ namespace rehome::clang {
 namespace {
 
 using Types = std::vector<CXType>;
-
-bool isOfStandardLibrary(CXCursor declaration) {
-  if (!isInSystemHeader(declaration)) return false;
-  const std::string scope = scopeName(clang_getCursorSemanticParent(declaration)) + "::";
-  return scope.starts_with("std::") || scope.starts_with("__");
-}
 
 /// The standard's containers and algorithms work alike for any layout. Its traits do not, except
 /// those that ask which type it is.
@@ -56,29 +50,37 @@ bool countsElements(const Node& size) {
                                                 measuredBy(division->children.back())) != 0;
 }
 
-/// `sizeof`, `alignof`, `noexcept`, `offsetof` or a built-in trait such as `__is_pod`. libclang
-/// exposes the last two only as expressions without an operand.
+/// `sizeof`, `alignof`, `alignas`, `noexcept`, `offsetof` or a built-in trait such as `__is_pod`.
+/// libclang exposes the last two only as expressions without an operand.
 bool isLayoutQuery(const Node& node) {
   if (node.is(CXCursor_UnaryExpr)) return !countsElements(node);
-  if (node.is(CXCursor_BuiltinBitCastExpr)) return true;
+  if (node.is(CXCursor_BuiltinBitCastExpr) || node.is(CXCursor_AlignedAttr)) return true;
   const CXTypeKind result = node.type().kind;
   return node.is(CXCursor_UnexposedExpr) && (result == CXType_Bool || result == CXType_ULong) &&
          (node.children.empty() || !node.children.front()->isExpression());
 }
 
+/// `#pragma pack`, or `_Pragma("pack(1)")`, in a file or in a macro.
+bool hasPackPragma(std::string_view bytes) {
+  for (std::size_t at = bytes.find("pack"); at != bytes.npos; at = bytes.find("pack", at + 1)) {
+    const std::string_view before = bytes.substr(0, bytes.find_last_not_of(" \t(\"", at - 1) + 1);
+    if (before.ends_with("pragma") || before.ends_with("_Pragma")) return true;
+  }
+  return false;
+}
+
 /// `#pragma pack` leaves an attribute that libclang counts but does not show. Where the class has
-/// others, such as `final`, any such pragma above it counts.
-bool isPacked(const Node& owner, TranslationUnit& unit) {
+/// others, such as `final`, any such pragma in the unit counts, which `unitPacks` remembers.
+bool isPacked(const Node& owner, TranslationUnit& unit, std::optional<bool>& unitPacks) {
   if (clang_Cursor_hasAttrs(owner.cursor) == 0 || clang_isCursorDefinition(owner.cursor) == 0)
     return false;
   const auto isAttribute = [](const Node* one) { return clang_isAttribute(one->cursor.kind) != 0; };
   if (!anyOf(owner.children, isAttribute) ||
       anyOf(owner.children, [](const Node* one) { return one->is(CXCursor_PackedAttr); }))
     return true;
-  const Position where = positionOf(owner.cursor);
-  return anyOf(directivesOf(unit.textOf(where.file)), [&](const Directive& line) {
-    return line.name() == "pragma" && line.word(2) == "pack" && line.span().begin < where.offset;
-  });
+  if (!unitPacks)
+    unitPacks = anyOf(unit.files(), [&](CXFile file) { return hasPackPragma(unit.bytesOf(file)); });
+  return *unitPacks;
 }
 
 /// The template or concept that the node names, or the null cursor.
@@ -132,7 +134,7 @@ class LayoutReader {
     } else if (node.is(CXCursor_UnionDecl)) {
       add(node, node.type(), LayoutUse::Kind::Bytes);
     } else if (isKind(node.cursor, {CXCursor_StructDecl, CXCursor_ClassDecl})) {
-      if (isPacked(node, unit_)) addClass(node, node.cursor, LayoutUse::Kind::Bytes);
+      if (isPacked(node, unit_, unitPacks_)) addClass(node, node.cursor, LayoutUse::Kind::Bytes);
     } else if (node.is(CXCursor_VarDecl)) {
       if (!isLocal(node.cursor) && !isReferenceType(node.type()))
         add(node, node.type(), LayoutUse::Kind::Global);
@@ -312,6 +314,7 @@ class LayoutReader {
 
   TranslationUnit& unit_;
   SymbolTable& symbols_;
+  std::optional<bool> unitPacks_;
   Code current_;
   std::vector<Code> pending_;
   CursorMap<bool> followed_;
