@@ -23,6 +23,7 @@ enum class RefusalCode : std::uint8_t {
   Signature,
   Attribute,
   ParseErrors,
+  Unreadable,
   NoRoute,
   // What becomes this
   ByValue,
@@ -32,6 +33,7 @@ enum class RefusalCode : std::uint8_t {
   // What the body needs
   PrivateState,
   PrivateElsewhere,
+  ChangesTrait,
   DescribesItself,
   InMacro,
   UnseenName,

@@ -11,9 +11,7 @@ inline Refusal refusalFor(const UnparsedMention& mention) {
   if (mention.line != 0)
     return {RefusalCode::CallerUnseen, mention.file, mention.line,
             "in a file that cannot be analysed"};
-  return {RefusalCode::ParseErrors, mention.file, 0,
-          printablePath(mention.file) + " cannot be read",
-          "Make it readable, or exclude it in .rehome.toml."};
+  return {RefusalCode::Unreadable, mention.file, 0, printablePath(mention.file)};
 }
 
 }  // namespace rehome

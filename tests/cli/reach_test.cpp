@@ -167,6 +167,7 @@ TEST_CASE("an unreadable source or folder refuses an edit until it is excluded")
     const CommandResult result = project.shell(unprivileged);
     CHECK(result.status == 3);
     CHECK(hasSubstring(result.out, path + " cannot be read"));
+    CHECK(hasSubstring(result.out, "[unreadable]"));
     project.write(".rehome.toml", "exclude = [\"more/\"]\n");
     CHECK(project.shell(unprivileged).status == 0);
     project.mustRun("chmod 700 " + path);

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <set>
 
 #include "static_checks/move/checks/checks.h"
@@ -89,13 +87,8 @@ void checkWidening(const HiddenMember& hidden, const Move& move, const Evidence&
       !wideningChangesTraits(member.parent, move, evidence.facts))
     return;
   for (const LayoutUse& use : evidence.facts.layoutUsesOf(member.parent)) {
-    if (use.kind != LayoutUse::Kind::Query) continue;
-    verdict.refuse(
-        RefusalCode::PrivateState, use.file, use.line, member.qualifiedName(),
-        FlagOffer{"--widen", "friend",
-                  fmt::format("instead, since a public {} may change the size or trait that is "
-                              "asked for here",
-                              name)});
+    if (use.kind == LayoutUse::Kind::Query)
+      verdict.refuse(RefusalCode::ChangesTrait, use.file, use.line, member.qualifiedName());
   }
 }
 
