@@ -228,7 +228,6 @@ struct BodyFacts {
   std::vector<Span> tried;        ///< What a handler in this function catches for.
   std::vector<Span> inactive;     ///< What #if leaves out.
   std::vector<InactiveExpansion> inactiveExpansions;
-  std::vector<PlaceDefault> placeDefaults;
   std::vector<Literal> literals;  ///< In the order of the text.
 };
 

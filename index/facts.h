@@ -217,6 +217,7 @@ struct FunctionTraits {
   bool writesMemory = false;     ///< Other than its locals, and not counting what it calls.
   /// It may run code that it does not name: a destructor, or what a library is handed.
   bool runsUnnamedCode = false;
+  bool dropsConst = false;  ///< It casts const away, from anything but characters.
 };
 
 /// One declaration of a function. Other declarations that hold code, such as a variable with its
@@ -240,6 +241,7 @@ struct FunctionFacts {
   std::vector<Call> calls;
   /// The classes whose fields it may change without naming them, as `std::swap(a, b)` does.
   std::vector<SymbolId> overwrites;
+  std::vector<PlaceDefault> placeDefaults;
 };
 
 struct InheritedMember {

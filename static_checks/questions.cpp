@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -71,8 +72,17 @@ bool isDiagnosticMacro(std::string_view name) {
       "assert check expect require verify ensure log trace debug dbg warn error fatal fail abort "
       "panic info unreachable throw",
       " ");
-  const std::string lower = toLower(name);
-  return anyOf(marks, [&](std::string_view mark) { return hasSubstring(lower, mark); });
+  static const auto endings = split("s d ed ing ion ions ure ger ging e f i v w ln msg eq", " ");
+  static const auto lookalikes = split("analog dialog catalog epilog prolog unchecked", " ");
+  // A word may have a library's letters in front, as DCHECK and SPDLOG do. CHECKSUM is no check.
+  return anyOf(wordsOf(name), [](std::string_view word) {
+    return !contains(lookalikes, word) && anyOf(marks, [&](std::string_view mark) {
+      const std::size_t start = word.rfind(mark);
+      if (start == std::string_view::npos) return false;
+      const std::string_view rest = word.substr(start + mark.size());
+      return rest.empty() || contains(endings, rest) || contains(marks, rest);
+    });
+  });
 }
 
 std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts) {

@@ -95,7 +95,8 @@ bool mentionsDecltypeAuto(TokenView tokens) {
 std::vector<TokenRange> layoutQueriesIn(TokenView tokens) {
   std::vector<TokenRange> queries;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (isOneOf(tokens[i].text, {"sizeof", "offsetof"}) && tokens[i + 1] == "(")
+    if (isOneOf(tokens[i].text, {"sizeof", "offsetof", "alignof", "alignas"}) &&
+        tokens[i + 1] == "(")
       queries.push_back({i, tokens.inside(i + 1).end});
   }
   return queries;

@@ -55,7 +55,7 @@ inline bool isWholeDecltypeOperand(TokenView tokens, std::size_t name) {
 }
 bool mentionsDecltypeAuto(TokenView tokens);
 
-/// Each `sizeof(...)` and `offsetof(...)`, from the keyword to before the closing parenthesis.
+/// Each `sizeof(...)`, `offsetof`, `alignof` and `alignas`, from the keyword to before the `)`.
 std::vector<TokenRange> layoutQueriesIn(TokenView tokens);
 
 /// True if code may be asking whether a type has the member, rather than calling it:

@@ -13,6 +13,7 @@
 #include "rewrite/move/needs.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -274,7 +275,48 @@ class DestinationChooser {
       if (!isAvailable(*used, destination))
         return fmt::format("{} is not available in {}", used->name, destination.file);
     }
+    if (const std::string_view name = uncompiledNeedAt(destination); !name.empty())
+      return fmt::format("{}, which another configuration uses, may not be available in {}", name,
+                         destination.file);
     return "";
+  }
+
+  /// No parse shows what the code of another configuration needs, so no #include is added for it.
+  /// Gives a name in it that is sure to be declared only where the definition is now.
+  std::string_view uncompiledNeedAt(const Destination& destination) const {
+    if (destination.file == definition_.file && destination.offset >= definition_.extent.begin)
+      return {};
+    const SourceText& text = evidence_.text(definition_.file);
+    const auto isLocal = [&](std::string_view name) {
+      return contains(definition_.locals, name) ||
+             anyOf(definition_.parameters, [&](const Parameter& one) { return one.name == name; });
+    };
+    for (const BlindSpot& spot : evidence_.facts.blindSpots(definition_.file)) {
+      const std::string_view name = text.tokenAt(spot.offset).text;
+      if (spot.cause != Blindness::Unresolved && definition_.body.contains(spot.offset) &&
+          !move_.isDropped(spot.offset) && !isLocal(name))
+        return name;
+    }
+    for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
+      if (!definition_.body.contains(macro.span)) continue;
+      const OtherExpansions other =
+          otherExpansionsOf(evidence_.symbol(macro.symbol), evidence_.catalogue, evidence_.sources);
+      for (const std::string_view name : other.names) {
+        if (!isLocal(name) && isDeclaredOutOfSight(name, destination)) return name;
+      }
+    }
+    return {};
+  }
+
+  bool isDeclaredOutOfSight(std::string_view name, const Destination& destination) const {
+    const auto isOutOfSight = [&](const auto* declaration) {
+      const Symbol& declared = evidence_.symbol(declaration->symbol);
+      return declared.name == name && declared.parent == 0 &&
+             (!evidence_.graph.reaches(destination.file, declared.file) ||
+              !isAvailable(declared, destination));
+    };
+    return anyOf(evidence_.facts.functions(), isOutOfSight) ||
+           anyOf(evidence_.facts.classes(), isOutOfSight);
   }
 
   bool isAvailable(const Symbol& used, const Destination& destination) const {

@@ -80,7 +80,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
   if (anyOf(extraction.refusals,
             [](const Refusal& one) { return one.code == RefusalCode::DescribesItself; }))
     return;
-  for (const PlaceDefault& one : body.facts.placeDefaults) {
+  for (const PlaceDefault& one : body.function.placeDefaults) {
     if (span.contains(one.offset) && !isExcused(one.offset))
       extraction.refuse(
           RefusalCode::DescribesItself, one.offset,

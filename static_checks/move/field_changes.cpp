@@ -22,7 +22,7 @@ bool writesField(const FunctionFacts& code, const Symbol& field, const FactBase&
   const bool isOwnLifetime = code.owner == field.parent &&
                              (kind == SymbolKind::Constructor || kind == SymbolKind::Destructor);
   return contains(code.overwrites, field.parent) || anyOf(code.uses, [&](const Use& use) {
-           return use.symbol == field.id && use.traits.mutates &&
+           return use.symbol == field.id && (use.traits.mutates || code.traits.dropsConst) &&
                   (!isOwnLifetime || use.receiver == Receiver::Object);
          });
 }
@@ -47,8 +47,19 @@ bool mayChangeUnseen(const Symbol& field, const Evidence& evidence) {
   });
 }
 
-bool isEverChanged(const Symbol& field, const Evidence& evidence) {
+/// Whether a file that was not read could assign a whole object that holds the field. An edit reads
+/// all that name the host, but not those that name only its base, or the class of one of its parts.
+bool mayBeOverwrittenUnread(const Symbol& field, const Evidence& evidence) {
+  const Symbol& owner = evidence.symbol(field.parent);
+  return anyOf(evidence.catalogue.filesMentioning(owner.name), [&](const CatalogueFile* file) {
+    return evidence.facts.file(file->path) == nullptr && !file->outline.functions.empty() &&
+           evidence.reach().mayInclude(file->path, owner.file);
+  });
+}
+
+bool isEverChanged(const Symbol& field, SymbolId host, const Evidence& evidence) {
   return mayChangeUnseen(field, evidence) ||
+         (field.parent != host && mayBeOverwrittenUnread(field, evidence)) ||
          anyOf(evidence.facts.functions(), [&](const FunctionFacts* code) {
            return writesField(*code, field, evidence.facts);
          });
@@ -63,6 +74,14 @@ bool isAliased(const Symbol& field, const FactBase& facts) {
   return anyOf(facts.functions(), [&](const FunctionFacts* function) {
     return anyOf(function->uses,
                  [&](const Use& use) { return use.symbol == field.id && use.traits.escapes; });
+  });
+}
+
+/// Whether some code takes more than the field's value, so that a cast could give a way to write
+/// it.
+bool isBoundAsConst(const Symbol& field, const FactBase& facts) {
+  return anyOf(facts.referencesTo(field.id), [](const Reference& one) {
+    return !one.use->traits.isValueRead && !one.use->traits.mutates;
   });
 }
 
@@ -147,9 +166,11 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const E
   // Where the calls cannot be followed, any code of the program may run.
   bool runsAnything = isCoroutine(function, evidence);
   bool writes = facts.symbol(function.symbol).effect == Effect::Writes;
+  bool dropsConst = false;
   std::set<SymbolId> seen{function.symbol};
   for (const FunctionFacts* code : codeReachedFrom(function, facts)) {
     if (writesField(*code, field, facts)) return true;
+    dropsConst |= code->traits.dropsConst;
     const bool hidesCode = code->traits.runsUnnamedCode || variesWithConfiguration(*code, evidence);
     runsAnything |= code->traits.hasIndirectCall || hidesCode;
     writes |= hidesCode;
@@ -168,7 +189,8 @@ bool mayChangeDuring(const Symbol& field, const FunctionFacts& function, const E
       runsAnything |= body == nullptr || callee.traits.isVirtual;
     }
   }
-  return (runsAnything && isEverChanged(field, evidence)) || (writes && isAliased(field, facts));
+  return (runsAnything && isEverChanged(field, function.owner, evidence)) ||
+         (writes && (isAliased(field, facts) || (dropsConst && isBoundAsConst(field, facts))));
 }
 
 bool isAlwaysInitialised(const Symbol& field, const Evidence& evidence) {
@@ -180,8 +202,8 @@ bool isAlwaysInitialised(const Symbol& field, const Evidence& evidence) {
   const auto constructors = constructorsOf(evidence.symbol(field.parent), evidence);
   return !constructors.empty() && allOf(constructors, [&](const FunctionFacts* constructor) {
     return anyOf(constructor->uses, [&](const Use& use) {
-      return use.symbol == field.id && use.traits.mutates && !use.traits.isConditional &&
-             use.receiver != Receiver::Object;
+      return use.symbol == field.id && use.traits.mutates && !use.traits.escapes &&
+             !use.traits.isConditional && use.receiver != Receiver::Object;
     });
   });
 }

@@ -29,15 +29,15 @@ std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue
   return definitions;
 }
 
-std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catalogue& catalogue,
-                                                const Sources& sources) {
+OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogue,
+                                  const Sources& sources) {
   struct Expansion {
     std::string_view name;
     bool isParsed = false;  ///< The parse surely expanded one of its definitions.
 
     auto operator<=>(const Expansion&) const = default;
   };
-  std::set<std::string_view> names;
+  OtherExpansions other;
   std::set<Expansion> seen;
   for (std::vector<Expansion> pending{{macro.name, true}}; !pending.empty();) {
     const Expansion next = pending.back();
@@ -51,15 +51,16 @@ std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catal
       const SourceText& text = sources.text(variant.file);
       const MacroDefinition definition = macroDefinitionOf(variant.line);
       for (const Token& token : definition.replacement) {
-        if ((!token.isName() && token != "this") || contains(definition.parameters, token.text) ||
-            isMemberOrQualifiedAt(text, text.indexAt(token.offset)))
+        other.pastes |= !isParsed && token == "##";
+        if ((!token.isName() && token != "this") || contains(definition.parameters, token.text))
           continue;
-        pending.push_back({token.text, isParsed});
-        if (!isParsed) names.insert(token.text);
+        const bool isMember = isMemberOrQualifiedAt(text, text.indexAt(token.offset));
+        if (!isMember) pending.push_back({token.text, isParsed});
+        if (!isParsed) (isMember ? other.members : other.names).insert(token.text);
       }
     }
   }
-  return names;
+  return other;
 }
 
 bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,

@@ -24,10 +24,16 @@ std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue
                                           const Sources& sources,
                                           const std::string& foreignFile = "");
 
-/// The unqualified names, `this` among them, that a macro may spell in another configuration than
-/// the parsed one: by another definition of its own, or of a macro that it uses.
-std::set<std::string_view> namesInOtherVariants(const Symbol& macro, const Catalogue& catalogue,
-                                                const Sources& sources);
+/// What a macro may spell in another configuration than the parsed one: by another definition of
+/// its own, or of a macro that it uses.
+struct OtherExpansions {
+  std::set<std::string_view> names;    ///< The unqualified ones, `this` among them.
+  std::set<std::string_view> members;  ///< Those after `.`, `->` or `::`.
+  bool pastes = false;                 ///< `##` may join the names and the arguments into more.
+};
+
+OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogue,
+                                  const Sources& sources);
 
 /// True if any of the project's definitions of the macro, or of a macro that it uses, has a `#`.
 bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,

@@ -342,7 +342,6 @@ std::optional<BodyFacts> readBody(CXCursor declaration, std::span<const MacroUse
     if (spanOf(declaration).contains(skipped.begin)) body.inactive.push_back(skipped);
   }
   readLocals(tree, speller, context, body);
-  body.placeDefaults = readPlaceDefaults(tree, context);
   body.literals = readLiterals(tree, context.unit.textOf(name.file), macros);
   return body;
 }

@@ -82,16 +82,34 @@ const Node* objectExposedBy(const Node& node) {
   return operand.type().kind == CXType_Pointer ? &operand : nullptr;
 }
 
+/// What the node casts const away from, as `(Tank*)this` or `const_cast<int&>(rate_)` may. Else an
+/// invalid type. Characters do not count, since C functions often ask for a `char*`.
+CXType typeLosingConst(const Node& cast) {
+  if (!isKind(cast.cursor, {CXCursor_CXXConstCastExpr, CXCursor_CStyleCastExpr,
+                            CXCursor_CXXFunctionalCastExpr}) ||
+      cast.children.empty() || !cast.children.back()->isExpression())
+    return {};
+  const auto isConst = [](CXType type) { return clang_isConstQualifiedType(type) != 0; };
+  const Node& operand = *cast.children.back();
+  // A cast to a value first reads its operand, which takes the const off.
+  if (isConst(operand.type()) && !isConst(cast.type()) && cast.type().kind != CXType_Void)
+    return operand.type();
+  const CXType from = clang_getPointeeType(withoutImplicit(operand).type());
+  const bool drops = cast.type().kind == CXType_Pointer && isConst(from) &&
+                     !isConst(clang_getPointeeType(cast.type()));
+  return drops && from.kind != CXType_Char_S && from.kind != CXType_Char_U ? from : CXType{};
+}
+
 class FunctionReader {
  public:
-  FunctionReader(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
-                 std::vector<Offset>& resolved)
+  FunctionReader(CXCursor declaration, BodyContext& context, std::vector<Offset>& resolved)
       : tree_(declaration),
         name_(positionOf(declaration)),
-        text_(unit.textOf(name_.file)),
-        symbols_(symbols),
+        text_(context.unit.textOf(name_.file)),
+        symbols_(context.symbols),
         resolved_(resolved) {
-    facts_.file = unit.pathOf(name_.file);
+    facts_.file = context.unit.pathOf(name_.file);
+    facts_.placeDefaults = readPlaceDefaults(tree_, context);
   }
 
   FunctionFacts read() && {
@@ -148,6 +166,10 @@ class FunctionReader {
           (symbols_.effects().ofDestroying(node.type()) == Effect::Writes && !assigns(node));
     }
     readUnnamedEffects(node);
+    if (const CXType type = typeLosingConst(node); type.kind != CXType_Invalid) {
+      facts_.traits.dropsConst = true;
+      noteOverwriting(clang_getUnqualifiedType(type));
+    }
     if (isReference(node)) {
       readReference(node, node.referenced());
     } else if (kind == CXCursor_OverloadedDeclRef) {
@@ -381,9 +403,9 @@ class FunctionReader {
 
 }  // namespace
 
-FunctionFacts readFunction(CXCursor declaration, TranslationUnit& unit, SymbolTable& symbols,
+FunctionFacts readFunction(CXCursor declaration, BodyContext& context,
                            std::vector<Offset>& resolved) {
-  return FunctionReader(declaration, unit, symbols, resolved).read();
+  return FunctionReader(declaration, context, resolved).read();
 }
 
 }  // namespace rehome::clang

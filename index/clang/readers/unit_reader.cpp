@@ -150,7 +150,7 @@ class UnitReader {
   }
 
   void readCode(CXCursor cursor, const Context& context, WantedFile& file) {
-    FunctionFacts function = readFunction(cursor, unit_, symbols_, file.resolved);
+    FunctionFacts function = readFunction(cursor, bodies_, file.resolved);
     function.enclosingNamespace = context.enclosingNamespace;
     function.traits.isInClass = context.enclosingClass != 0;
     function.traits.isFriend = context.isFriend;

@@ -7,14 +7,16 @@ namespace rehome {
 void checkHazards(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   // The user sees refusals in this order.
   constexpr std::array kChecks{
-      &checkReceiver,       // null, copied or reassigned
-      &checkHostAccess,     // private state
-      &checkBody,           // macros, directives, __func__
-      &checkAttributes,     // weak, nonnull(2)
-      &checkReachability,   // include cycles
-      &checkCallers,        // addresses, order of evaluation
-      &checkUnseenCallers,  // inactive branches
-      &checkName,           // overloads, hiding, concepts
+      &checkReceiver,         // null, copied or reassigned
+      &checkHostAccess,       // private state
+      &checkBody,             // macros, directives, lambdas
+      &checkSelfDescription,  // __func__, source_location
+      &checkUnseenNames,      // names in other configurations
+      &checkAttributes,       // weak, nonnull(2)
+      &checkReachability,     // include cycles
+      &checkCallers,          // addresses, order of evaluation
+      &checkUnseenCallers,    // inactive branches
+      &checkName,             // overloads, hiding, concepts
   };
   for (const auto check : kChecks) check(move, evidence, verdict);
 }

@@ -17,6 +17,10 @@ void checkReceiver(const Move& move, const Evidence& evidence, MoveVerdict& verd
 void checkHostAccess(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 /// The text of the method must mean the same in another place.
 void checkBody(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// `__func__`, `__LINE__` and their like would give other values, which only diagnostics may.
+void checkSelfDescription(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// No name may change its meaning where the parse does not show it, as in another configuration.
+void checkUnseenNames(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 /// Each attribute must hold for the new method too, or be able to stay with a forwarder.
 void checkAttributes(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <set>
+#include <utility>
+
 #include "index/catalogue/outline.h"
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/expressions.h"
@@ -126,6 +129,11 @@ class OwnershipCheck {
       for (const CatalogueFunction* method : part->functions) checkUnreadUsesOfThis(*method);
     }
     if (!mayBeCopiedOut_) return;
+    for (const FunctionFacts* code : facts_.functions()) {
+      if (code->traits.dropsConst && contains(code->overwrites, target_.id) &&
+          !contains(code->overwrites, host_.id))
+        refuse(code->file, code->line, "it may be replaced as a whole here");
+    }
     const std::string cause = "it may start as a copy of another host's";
     for (const FunctionFacts* declaration : facts_.declarationsOf(targetField_.id)) {
       if (!isMadeAfresh(*declaration, {targetField_.offset, declaration->extent.end}))
@@ -170,8 +178,7 @@ class OwnershipCheck {
         continue;
       mayBeCopiedOut_ = true;
       const SourceText& text = evidence_.text(code.file);
-      const bool mayWrite =
-          use.traits.mutatesPointee || contains(text.tokensIn(code.body), "const_cast");
+      const bool mayWrite = use.traits.mutatesPointee || code.traits.dropsConst;
       if (mayWrite && !isSafelyReturned(text, use.name.begin)) refuseReplacement(code, use);
     }
   }
@@ -299,16 +306,40 @@ class OwnershipCheck {
     }
   }
 
-  /// An inactive branch, or a file that is not built, leaves no facts.
+  /// The class, those that derive from it or hold it, and the aliases of them all.
+  std::set<std::string> namesOfTypesHolding(const Symbol& owner) const {
+    std::set<std::string> names{owner.name};
+    std::set<SymbolId> holders{owner.id};
+    for (std::size_t known = 0; std::exchange(known, holders.size()) != holders.size();) {
+      for (const ClassFacts* one : facts_.classes()) {
+        if (anyOf(one->ancestors, [&](SymbolId id) { return holders.contains(id); }))
+          holders.insert(one->symbol);
+      }
+      for (const FunctionFacts* code : facts_.functions()) {
+        const Symbol& declared = facts_.symbol(code->symbol);
+        if (declared.type.holding != Holding::Value || !holders.contains(declared.type.classId))
+          continue;
+        if (declared.kind == SymbolKind::Alias) names.insert(declared.name);
+        if (declared.kind == SymbolKind::Field && declared.parent != 0)
+          holders.insert(declared.parent);
+      }
+    }
+    for (const SymbolId id : holders) names.insert(facts_.symbol(id).name);
+    return names;
+  }
+
+  /// An inactive branch, a file that is not built and the operand of `alignas` leave no facts.
   void checkUnparsedQueries(const Symbol& owner) {
-    for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(owner.name)) {
-      const SourceText& text = evidence_.text(file->path);
-      for (const TokenRange query : layoutQueriesIn(text)) {
-        const auto inside = TokenView(text).in(query);
-        if (contains(inside, owner.name) || contains(inside, targetField_.name) ||
-            (contains(inside, "this") && isOwnFile(owner, *file)))
-          refuse(file->path, text[query.begin].span(),
-                 "this depends on the layout of " + owner.name);
+    for (const std::string& name : namesOfTypesHolding(owner)) {
+      for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
+        const SourceText& text = evidence_.text(file->path);
+        for (const TokenRange query : layoutQueriesIn(text)) {
+          const auto inside = TokenView(text).in(query);
+          if (contains(inside, name) || contains(inside, targetField_.name) ||
+              (contains(inside, "this") && isOwnFile(owner, *file)))
+            refuse(file->path, text[query.begin].span(),
+                   "this depends on the layout of " + owner.name);
+        }
       }
     }
   }
