@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "pipeline/check/earlier_version.h"
+#include "pipeline/check/former_sites.h"
 #include "pipeline/model/hint_questions.h"
 #include "support/collections.h"
 #include "support/os/interruption.h"
@@ -133,15 +134,17 @@ Refusals obstaclesTo(const Smell& smell, HintPlanner planner, const HintSearch& 
 /// The hints that a scope had before a change. Each version is searched once, if at all.
 class FormerHints {
  public:
-  FormerHints(const HintDetector& detector, const SearchScope& scope)
-      : detector_(detector), scope_{.paths = scope.paths} {}
+  FormerHints(const HintDetector& detector, std::vector<std::string> paths, const Index& index)
+      : detector_(detector), scope_{.paths = std::move(paths)}, index_(index) {}
 
   std::vector<Standing> like(const Hint& now, EarlierVersion& version) {
     if (!hints_.contains(&version))
       hints_[&version] = detector_.find(hintSearchFor(scope_, version.session()));
     std::vector<Standing> alike;
     for (const Hint& old : hints_[&version]) {
-      if (old.obstacles.empty() && (old.identity == now.identity || old.signature == now.signature))
+      if (old.obstacles.empty() &&
+          (old.identity == now.identity || old.signature == now.signature ||
+           continuesSites(now.smell.sites, index_, old.smell.sites, version)))
         alike.push_back({old.logOdds, std::ssize(old.smell.sites)});
     }
     return alike;
@@ -150,6 +153,7 @@ class FormerHints {
  private:
   const HintDetector& detector_;
   SearchScope scope_;
+  const Index& index_;
   std::map<const EarlierVersion*, std::vector<Hint>> hints_;
 };
 
@@ -210,7 +214,13 @@ KindResult findHints(const HintDetector& detector, HintPlanner planner, const Se
     if (!finding.isBlocked) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
     finding.isBlocked = !hint.obstacles.empty();
   }
-  FormerHints former(detector, search.scope);
+  // A new place may join others that lie in files which the change does not touch.
+  std::vector<std::string> paths = search.scope.paths;
+  for (const Finding& finding : findings) {
+    for (const Region& site : hints[finding.index].smell.sites) paths.push_back(site.file);
+  }
+  sortUnique(paths);
+  FormerHints former(detector, std::move(paths), session.index());
   findings = selectHints(findings, hints, former, selector, session);
   sortByFiles(findings, hints);
 

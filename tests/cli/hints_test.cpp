@@ -248,6 +248,28 @@ TEST_CASE("a check speaks of a hint only when the change brings it or adds a pla
   CHECK(changes == Files{{"duplicate-code", "introduced"}, {"duplicate-constant", "worsened"}});
 }
 
+TEST_CASE("a check knows a hint again after a rename, and with a new first place") {
+  const Project project(smellyFiles());
+  project.mustRun("git init -q . && git add . && git commit -qm first");
+  const auto news = [&] {
+    const auto result = project.json(fmt::format("check {}", kHintKinds));
+    Files changes;
+    for (const auto& hint : result["suggestions"]) changes[hint["kind"]] = hint["change"];
+    return changes;
+  };
+  project.edit("a.cpp", "morning", "dawn");
+  project.edit("days.cpp", "toDays", "inDays");
+  project.write("ids.cpp", replaceAll(project.read("ids.cpp"), "last", "latest"));
+  project.edit("lot.cpp", "CarTally", "VanTally");
+  CHECK(news().empty());
+
+  project.mustRun("git commit -qam second");
+  project.write("0.cpp", summingFunction("night"));
+  project.write("days.cpp", "struct Week { long seconds(long w) { return w * 7 * 86400; } };\n" +
+                                project.read("days.cpp"));
+  CHECK(news() == Files{{"duplicate-code", "worsened"}, {"duplicate-constant", "worsened"}});
+}
+
 TEST_CASE("a model judges hints, and its name is used only if it is free") {
   const Project project(smellyFiles());
   const auto afterReply = [&](const std::string& offer, const std::string& name) {
