@@ -1,7 +1,5 @@
 #include "rewrite/edit/specifiers.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -15,6 +13,20 @@ namespace {
 
 bool isNeededByStatements(const Decoration& decoration) {
   return decoration.hasAny({Trait::ShapesCode, Trait::Constexpr});
+}
+
+std::vector<Decoration> inheritedOf(const std::vector<Decoration>& decorations) {
+  std::vector<Decoration> inherited;
+  for (const Decoration& one : decorations) {
+    if (one.has(Trait::Kernel)) {
+      // What a CUDA kernel calls is a device function.
+      inherited.push_back(
+          {"device", replaceAll(one.text, "global", "device"), one.span, {Trait::ShapesCode}});
+    } else if (!one.isPersonal() && (isNeededByStatements(one) || one.has(Trait::Inline))) {
+      inherited.push_back(one);
+    }
+  }
+  return inherited;
 }
 
 std::string specifiersFrom(std::vector<Decoration> decorations,
@@ -43,47 +55,19 @@ InheritedSpecifiers::InheritedSpecifiers(const FunctionFacts& origin, Offset sta
                                          const Evidence& evidence)
     : origin_(origin),
       evidence_(evidence),
-      ofDefinition_(inheritedOf(decorationsOf(origin, evidence), origin.file)) {
+      ofDefinition_(inheritedOf(decorationsOf(origin, evidence))) {
   for (const FunctionFacts* part : evidence.facts.declarationsOf(origin.symbol)) {
     if (!part->traits.isDefinition)
-      append(ofDeclarations_, inheritedOf(decorationsOf(*part, evidence), part->file));
+      append(ofDeclarations_, inheritedOf(decorationsOf(*part, evidence)));
   }
   for (const Span lambda : origin.lambdas) {
     if (!lambda.contains(statements)) continue;
     auto own = decorationsOfLambda({origin.file, lambda}, evidence);
-    std::erase_if(own, [](const Decoration& one) {
-      return !one.hasAny({Trait::ShapesCode, Trait::Unknown});
-    });
-    own = inheritedOf(own, origin.file);
+    std::erase_if(own, [](const Decoration& one) { return !one.has(Trait::ShapesCode); });
+    own = inheritedOf(own);
     append(ofDeclarations_, own);
     append(ofDefinition_, own);
   }
-}
-
-std::vector<Decoration> InheritedSpecifiers::inheritedOf(const std::vector<Decoration>& decorations,
-                                                         const std::string& file) const {
-  std::vector<Decoration> inherited;
-  for (const Decoration& one : decorations) {
-    const auto refusal = [&](std::string_view trouble) {
-      return CannotEdit(refusalAt(RefusalCode::Attribute, {file, one.span.begin}, evidence_.sources,
-                                  fmt::format("`{}`, {}", one.text, trouble)));
-    };
-    const bool isPersonal = one.hasAny({Trait::Describes, Trait::CountsParameters, Trait::Annotates,
-                                        Trait::EntryPoint, Trait::Replaceable, Trait::OtherWords});
-    if (one.has(Trait::Unknown)) throw refusal("which a new function may or may not need");
-    if (one.has(Trait::Kernel)) {
-      // What a CUDA kernel calls is a device function.
-      if (!isOneOf(one.name, {"global", "__global__"}))
-        throw refusal("which makes it a kernel, and has no known counterpart for a helper");
-      inherited.push_back(
-          {"device", replaceAll(one.text, "global", "device"), one.span, {Trait::ShapesCode}});
-    } else if (isPersonal && one.has(Trait::ShapesCode)) {
-      throw refusal("of which a new function needs one part and must not have another");
-    } else if (!isPersonal && (isNeededByStatements(one) || one.has(Trait::Inline))) {
-      inherited.push_back(one);
-    }
-  }
-  return inherited;
 }
 
 std::vector<Decoration> InheritedSpecifiers::all() const {

@@ -15,7 +15,7 @@ namespace rehome {
 class InheritedSpecifiers {
  public:
   /// `statements` is where they begin in the origin, which may be in a lambda.
-  /// Throws CannotEdit if the origin has an attribute that can be neither given nor left out.
+  /// checkInheritedAttributes must have accepted the origin's attributes.
   InheritedSpecifiers(const FunctionFacts& origin, Offset statements, const Evidence& evidence);
 
   /// The keywords that the new function needs where it stands.
@@ -38,8 +38,6 @@ class InheritedSpecifiers {
   bool compilesLike(const InheritedSpecifiers& other) const;
 
  private:
-  std::vector<Decoration> inheritedOf(const std::vector<Decoration>& decorations,
-                                      const std::string& file) const;
   std::vector<Decoration> all() const;
 
   const FunctionFacts& origin_;

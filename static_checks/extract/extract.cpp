@@ -215,6 +215,7 @@ Extraction checkExtraction(const Fragment& selection, const ExtractOptions& opti
                            const Evidence& evidence) {
   Extraction extraction{trimmedSelection(selection), options};
   checkFragmentText(extraction, evidence);
+  checkInheritedAttributes(extraction, evidence);
   decideExit(extraction);
   if (const auto first = decideOutputs(extraction)) {
     const Fragment rest = extraction.fragment.narrowed(*first, extraction.fragment.last);

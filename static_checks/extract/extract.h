@@ -123,6 +123,7 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const Fragment& f
 
 // The parts of checkExtraction, in their order.
 void checkFragmentText(Extraction& extraction, const Evidence& evidence);
+void checkInheritedAttributes(Extraction& extraction, const Evidence& evidence);
 void decideExit(Extraction& extraction);
 /// The statement at which the fragment must begin instead, if declarations have to stay before it.
 std::optional<std::size_t> decideOutputs(Extraction& extraction);

@@ -44,6 +44,11 @@ struct Decoration {
 
   bool has(Trait trait) const { return traits.contains(trait); }
   bool hasAny(std::initializer_list<Trait> some) const;
+  /// True if it holds something that is right for this declaration alone.
+  bool isPersonal() const {
+    return hasAny({Trait::Describes, Trait::CountsParameters, Trait::Annotates, Trait::EntryPoint,
+                   Trait::Replaceable, Trait::OtherWords});
+  }
   /// True for a macro that is `inline` or nothing, such as SPDLOG_INLINE.
   bool isInlineSwitch() const { return traits == std::set{Trait::Inline}; }
 };

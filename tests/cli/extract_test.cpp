@@ -86,6 +86,14 @@ TEST_CASE("an id is found again though many smaller runs rank above it") {
       fmt::format("rehome apply {} --yes", found["suggestions"].back()["id"].get<std::string>()));
 }
 
+TEST_CASE("no extraction is suggested where an unknown attribute would refuse it") {
+  const Project project(Files{{"a.cpp", reportSource()}});
+  project.edit("a.cpp", "void report(", "[[vendor::realtime]] void report(");
+  CHECK(project.json(kExtractions)["suggestions"].empty());
+  project.edit("a.cpp", "vendor::realtime", "gnu::cold");
+  CHECK(extractionAt(project, 17)["apply"] == "automatic");
+}
+
 TEST_CASE("settings and comments silence extractions") {
   const Project project(Files{{"a.cpp", reportSource()}});
   const auto count = [&](const std::string& flags) {

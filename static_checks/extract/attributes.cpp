@@ -1,0 +1,53 @@
+// The attributes of a function that a new function can neither be given nor do without.
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "static_checks/extract/extract.h"
+#include "static_checks/surroundings/decorations.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+/// Empty if it is clear whether a new function gets the decoration.
+std::string_view troubleWith(const Decoration& one) {
+  if (one.has(Trait::Unknown)) return "which a new function may or may not need";
+  if (one.has(Trait::Kernel))
+    return isOneOf(one.name, {"global", "__global__"})
+               ? ""
+               : "which makes it a kernel, and has no known counterpart for a helper";
+  return one.isPersonal() && one.has(Trait::ShapesCode)
+             ? "of which a new function needs one part and must not have another"
+             : "";
+}
+
+}  // namespace
+
+void checkInheritedAttributes(Extraction& extraction, const Evidence& evidence) {
+  const FunctionFacts& origin = extraction.body().function;
+  const auto check = [&](const std::string& file, const std::vector<Decoration>& decorations) {
+    for (const Decoration& one : decorations) {
+      if (const std::string_view trouble = troubleWith(one); !trouble.empty())
+        addOnce(extraction.refusals,
+                refusalAt(RefusalCode::Attribute, {file, one.span.begin}, evidence.sources,
+                          fmt::format("`{}`, {}", one.text, trouble)));
+    }
+  };
+  check(origin.file, decorationsOf(origin, evidence));
+  for (const FunctionFacts* part : evidence.facts.declarationsOf(origin.symbol)) {
+    if (!part->traits.isDefinition) check(part->file, decorationsOf(*part, evidence));
+  }
+  for (const Span lambda : origin.lambdas) {
+    if (!lambda.contains(extraction.fragment.text.begin)) continue;
+    auto own = decorationsOfLambda({origin.file, lambda}, evidence);
+    std::erase_if(own, [](const Decoration& one) {
+      return !one.hasAny({Trait::ShapesCode, Trait::Unknown});
+    });
+    check(origin.file, own);
+  }
+}
+
+}  // namespace rehome
