@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "index/project/project_files.h"
+#include "index/project/unparsed_files.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
 #include "support/collections.h"
@@ -23,8 +25,9 @@ std::span<const Token> assemblyAfter(const SourceText& text, const Token& keywor
 
 /// The tokens that follow the keywords, and the macros that wrap one, such as `#define ASM asm`.
 std::vector<Token> writtenAssembly(const Catalogue& catalogue, const Sources& sources) {
-  std::vector<std::string_view> keywords{"asm",       "__asm",   "__asm__",    "alias",
-                                         "__alias__", "weakref", "__weakref__"};
+  std::vector<std::string_view> keywords{"asm",       "__asm",         "__asm__",     "alias",
+                                         "__alias__", "weakref",       "__weakref__", "dlsym",
+                                         "dlvsym",    "GetProcAddress"};
   std::vector<Token> tokens;
   for (std::size_t next = 0; next < keywords.size(); ++next) {
     const std::string_view keyword = keywords[next];
@@ -48,9 +51,23 @@ std::vector<Token> writtenAssembly(const Catalogue& catalogue, const Sources& so
   return tokens;
 }
 
+/// By any of its suffixes, so that a template such as `link.ld.in` counts too.
+bool isForAssemblerOrLinker(const std::string& path) {
+  static const auto suffixes = split(
+      "s sx asm nasm yasm masm ld lds ldscript x icf sct lcf def exp ver sym symbols map", " ");
+  const std::string name = toLower(Path(path).filename().string());
+  const auto parts = split(name, ".");
+  return anyOf(std::span(parts).subspan(1),
+               [](std::string_view suffix) { return contains(suffixes, suffix); });
+}
+
 }  // namespace
 
 AssemblyText::AssemblyText(const Catalogue& catalogue, const Sources& sources) {
+  for (const std::string& path : listFiles(sources.root(), {}).others) {
+    if (isForAssemblerOrLinker(path))
+      files_ += searchableText(sources.read(path).value_or("")).value_or("") + "\n";
+  }
   for (std::vector<Token> pending = writtenAssembly(catalogue, sources); !pending.empty();) {
     const Token token = pending.back();
     pending.pop_back();
@@ -64,6 +81,11 @@ AssemblyText::AssemblyText(const Catalogue& catalogue, const Sources& sources) {
       }
     }
   }
+}
+
+bool AssemblyText::mayLinkAgainst(const std::string& variable) const {
+  return lineWithWord(files_, variable) != 0 || lineWithWord(files_, "_" + variable) != 0 ||
+         hasSubstring(files_, std::to_string(variable.size()) + variable);
 }
 
 bool AssemblyText::mayName(const std::string& variable) const {

@@ -170,7 +170,9 @@ std::vector<Hint> findBroadVariables(const HintSearch& search) {
   std::vector<std::string> allFiles;
   const AssemblyText assembly(catalogue, search.index.sources());
   for (const GlobalVariable& global : globals) {
-    if (assembly.mayName(global.symbol.name)) continue;
+    if (assembly.mayName(global.symbol.name) ||
+        (!global.symbol.traits.isInternal && assembly.mayLinkAgainst(global.symbol.name)))
+      continue;
     auto files = possibleUsersOf(global, mentioning[global.symbol.name], search);
     if (files.empty()) continue;
     // The class that would take it is declared in a header that need not name it.
