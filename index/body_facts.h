@@ -39,6 +39,8 @@ struct SpelledType {
   bool ownsMemory = false;         ///< It is or holds a string, a container or a smart pointer.
   bool isAssignable = false;       ///< `T x; x = value;` does the same as `T x = value;`.
   bool mayKeepItsAddress = false;  ///< Then a copy of it is not as good as the original.
+  bool showsMoves = false;         ///< One more move of it would print, count or the like.
+  bool hasMutablePart = false;     ///< It can change even if it is const.
 
   bool isVoid() const { return text == "void"; }
 };
@@ -99,7 +101,8 @@ struct LocalUse {
   bool isPlainRead = false;  ///< It takes the value of a const number, and no reference to it.
   bool asksType = false;     ///< The operand of decltype, or what `decltype(auto)` deduces from.
   bool asksAlignment = false;
-  bool isUnseen = false;  ///< Found by its text alone, as in an inactive #if.
+  bool asksConstness = false;  ///< A generic lambda or its like deduces a type from it.
+  bool isUnseen = false;       ///< Found by its text alone, as in an inactive #if.
 };
 
 enum class Likelihood : std::uint8_t { None, Possible, Certain };
@@ -197,6 +200,7 @@ struct VariableFacts {
   bool endsQuietly = false;    ///< Its destructor does nothing but free its memory.
   bool outlivesAll = false;    ///< It has no destructor to run.
   bool runsNoCode = false;     ///< Neither its initialisation nor its destruction does.
+  bool hasMutablePart = false;
 };
 
 /// The use of a macro, with what the definitions that #if leaves out would put there.
@@ -229,7 +233,9 @@ struct BodyFacts {
   std::vector<Span> inactive;     ///< What #if leaves out.
   std::vector<InactiveExpansion> inactiveExpansions;
   std::vector<PlaceDefault> placeDefaults;
-  std::vector<Literal> literals;  ///< In the order of the text.
+  std::vector<Offset> closureTests;   ///< Where a lambda's type may be told from an equal one's.
+  std::vector<Offset> keptConstants;  ///< Uses of non-local constants whose address may be kept.
+  std::vector<Literal> literals;      ///< In the order of the text.
 };
 
 }  // namespace rehome

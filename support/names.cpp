@@ -66,7 +66,8 @@ bool isKeyword(std::string_view word) {
 bool namesItsPlace(std::string_view word) {
   return isOneOf(word, {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__",
                         "__LINE__", "__FILE__", "__FILE_NAME__", "__COUNTER__", "source_location",
-                        "__builtin_FUNCTION", "__builtin_LINE", "__builtin_FILE"});
+                        "__builtin_FUNCTION", "__builtin_LINE", "__builtin_FILE",
+                        "__builtin_FILE_NAME", "__builtin_COLUMN", "__builtin_FUNCSIG"});
 }
 
 bool isStandardElementAccess(std::string_view container, std::string_view method) {

@@ -93,7 +93,9 @@ SpelledType TypeSpeller::describe(CXType type, CXCursor declaration) {
       .endsQuietly = endsQuietly(bare, symbols_.effects()),
       .ownsMemory = ownsMemory(bare),
       .isAssignable = scalar || (!isArrayType(bare) && canBeAssignedLater(bare)),
-      .mayKeepItsAddress = mayKeepItsAddress(bare)};
+      .mayKeepItsAddress = mayKeepItsAddress(bare),
+      .showsMoves = showsMoves(bare),
+      .hasMutablePart = hasMutablePart(bare)};
 }
 
 std::optional<TypeSpeller::Spelling> TypeSpeller::spell(CXType type, CXCursor declaration,

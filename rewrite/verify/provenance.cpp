@@ -19,6 +19,10 @@ std::span<const Meaning> meaningsIn(const Meanings& unit, const std::string& fil
 
 Provenance::Provenance(const Plan& plan, const Change& change, const Sources& sources)
     : plan_(plan), sources_(sources) {
+  for (const auto& [kept, dropped] : plan.merged) {
+    if (!sources.text(dropped.file).tokenAt(dropped.offset).isName())
+      keptPunctuation_.emplace(dropped, kept);
+  }
   for (const ChangedFile& file : change) {
     Offset start = 0;
     for (const Piece& piece : file.after.pieces()) {
@@ -98,7 +102,10 @@ Hash Provenance::keyOf(const Referent& referent, const Meanings& unit, Parsed wh
   const bool isRenamed = (plan_.rehomesTypes && referent.isInstantiated) ||
                          (origin && anyHolds(plan_.rehomed, *origin));
   if (referent.identity != 0 && !isRenamed) return referent.identity;
-  return origin ? hashOf(origin->file, origin->offset) : hashOf("new");
+  if (!origin) return hashOf("new");
+  // A lambda of a dropped copy lives on as that of the copy that is kept.
+  const Place* kept = lookUp(keptPunctuation_, *origin);
+  return kept != nullptr ? hashOf(kept->file, kept->offset) : hashOf(origin->file, origin->offset);
 }
 
 }  // namespace rehome

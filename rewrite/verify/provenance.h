@@ -51,6 +51,7 @@ class Provenance {
 
   const Plan& plan_;
   const Sources& sources_;
+  std::map<Place, Place> keptPunctuation_;  ///< From each dropped copy's token to the kept one's.
   std::map<std::string, std::vector<Segment>> segments_;
 };
 

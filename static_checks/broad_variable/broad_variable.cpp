@@ -108,7 +108,11 @@ class BroadVariableChecker {
       const auto sharesIt = [&](const FunctionFacts* other) {
         return other != one && other->file == one->file && one->extent.contains(other->nameOffset);
       };
+      const auto describesPlace = [&](const MacroUse& macro) {
+        return macro.describesPlace && one->extent.contains(macro.span.begin);
+      };
       return !one->traits.isFromMacro &&
+             !anyOf(evidence_.facts.file(one->file)->macros, describesPlace) &&
              macrosAround(one->file, one->nameOffset, evidence_.facts).empty() &&
              !one->traits.hasErrors && text.tokenAt(one->extent.end) == ";" &&
              !contains(head, "{") &&
@@ -190,7 +194,7 @@ class BroadVariableChecker {
       return false;
     // Each unit has its own copy of a header's `static` variable. As a member, all would share one.
     const bool isPerUnit = isHeader(definition_.file) && symbol_.traits.isInternal;
-    if (isPerUnit && !broad_.isConstant() && !allInOneSource()) return false;
+    if (isPerUnit && !allInOneSource() && !mayBeCopied(broad_, evidence_)) return false;
     broad_.scope = VariableHome::Class;
     broad_.owner = id;
     const bool hasInlineVariables = units_.standardOf(owner.file) >= 17;

@@ -48,13 +48,19 @@ struct BroadVariable {
   /// The definition goes before this use. Without one, it stays where it is.
   std::optional<Place> before;
 
-  bool isConstant() const { return symbol->traits.isConst && variable->startsQuietly; }
+  bool isConstant() const {
+    return symbol->traits.isConst && variable->startsQuietly && !variable->hasMutablePart;
+  }
 };
 
 /// Nothing if the variable defined at the smell's first site is as narrow as its uses allow. The
 /// smell's files must be all that could name it.
 std::optional<BroadVariable> checkBroadVariable(const Smell& smell, const Evidence& evidence,
                                                 const Units& units);
+
+/// True if the program cannot tell how many copies of the variable there are: it is a constant, and
+/// no use keeps its address.
+bool mayBeCopied(const BroadVariable& broad, const Evidence& evidence);
 
 /// Why the variable cannot be a static local, which is initialised at the function's first call.
 std::optional<std::string> whyNotLocal(const BroadVariable& broad, const FunctionFacts& function,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "static_checks/broad_variable/broad_variable.h"
+#include "static_checks/extract/fragment.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -47,6 +48,14 @@ std::optional<std::string> whyTimeMatters(const VariableFacts& variable) {
 
 }  // namespace
 
+bool mayBeCopied(const BroadVariable& broad, const Evidence& evidence) {
+  return broad.isConstant() && allOf(broad.uses, [&](const VariableUse& use) {
+           const auto body = bodyAt(use.name.start(), evidence);
+           return body ? !contains(body->facts.keptConstants, use.name.span.begin)
+                       : broad.symbol->type.isScalar;
+         });
+}
+
 std::optional<std::string> whyNotLocal(const BroadVariable& broad, const FunctionFacts& function,
                                        const Evidence& evidence) {
   const Symbol& user = evidence.symbol(function.symbol);
@@ -55,10 +64,10 @@ std::optional<std::string> whyNotLocal(const BroadVariable& broad, const Functio
   if (auto why = whyTimeMatters(*broad.variable)) return why;
   const bool isGeneric =
       user.traits.isTemplate || evidence.symbol(function.owner).traits.isTemplate;
-  if (isGeneric && !broad.isConstant())
+  if (isGeneric && !mayBeCopied(broad, evidence))
     return fmt::format("each instantiation of {} would have its own", user.name);
-  if (isHeader(function.file) && !broad.isConstant() &&
-      broad.symbol->traits.isInternal != user.traits.isInternal)
+  if (isHeader(function.file) && broad.symbol->traits.isInternal != user.traits.isInternal &&
+      !mayBeCopied(broad, evidence))
     return "the units would have another number of copies";
   if (contains(head, "constexpr") || contains(head, "consteval"))
     return fmt::format("{} is constexpr, and can have nothing static", user.name);

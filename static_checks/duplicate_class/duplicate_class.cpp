@@ -8,6 +8,7 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
+#include "static_checks/extract/identity.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/by_name.h"
@@ -47,6 +48,18 @@ bool declaresLocalType(const FunctionFacts& part, const SourceText& text) {
   });
 }
 
+/// True if the code has a lambda or a constant that can be told from an equal one, or calls
+/// something that learns the caller's name.
+bool differsFromItsCopy(const FunctionFacts& part, const Evidence& evidence) {
+  const auto body = bodyAt({part.file, part.nameOffset}, evidence);
+  if (!body) return false;
+  const auto isNoDiagnostic = [&](const PlaceDefault& one) {
+    return !isDiagnosticMacro(body->text.tokenAt(one.offset).text);
+  };
+  return anyOf(body->facts.placeDefaults, isNoDiagnostic) ||
+         !ownEntitiesIn(part.extent, *body).empty();
+}
+
 /// False for a member that depends on which class it is in, by naming it or passing `this`, and for
 /// one with a static local or a local type, of which each class has its own.
 bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Evidence& evidence) {
@@ -70,7 +83,7 @@ bool couldBeInherited(const SimilarMember& member, const Symbol& owner, const Ev
              return macro.describesPlace && part->extent.contains(macro.span.begin) &&
                     !isDiagnosticMacro(evidence.text(part->file).tokenAt(macro.span.begin).text);
            };
-           return !part->traits.hasLocalStatic &&
+           return !part->traits.hasLocalStatic && !differsFromItsCopy(*part, evidence) &&
                   !declaresLocalType(*part, evidence.text(part->file)) &&
                   !part->traits.isFromMacro && !part->traits.hasErrors &&
                   !anyOf(codeOf(*part, evidence), namesItsClass) &&

@@ -57,19 +57,8 @@ void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evid
 
 void refuseWhatCannotBeShared(Copy& copy, bool hasOneFunction) {
   Extraction& extraction = copy.extraction;
-  for (const LocalId id : copy.variables) {
-    const Local& local = extraction.body().local(id);
-    if (local.traits.isStatic && !local.traits.isConstant &&
-        copy.fragment.span().contains(local.offset) &&
-        !(local.type.isConst && local.traits.startsQuietly))
-      extraction.refuse(RefusalCode::UnlikeCopies, local.offset,
-                        fmt::format("each has its own static `{}`", local.name));
-  }
-  // A template tells two local types apart, however alike they are.
-  for (const Local& local : extraction.body().facts.locals) {
-    if (local.kind == LocalKind::Type && extraction.fragment.span().contains(local.offset))
-      extraction.refuse(RefusalCode::UnlikeCopies, local.offset, "each declares a type of its own");
-  }
+  for (const OwnEntity& entity : extraction.ownEntities())
+    extraction.refuse(RefusalCode::UnlikeCopies, entity.offset, "each has its own " + entity.what);
   const bool isGeneric =
       !extraction.templateParameters.empty() ||
       anyOf(extraction.parameters, [](const auto& one) { return one.isDeduced; });

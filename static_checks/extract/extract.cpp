@@ -142,7 +142,32 @@ void markDeducedParameters(Extraction& extraction, const Evidence& evidence) {
   }
 }
 
+/// True if the new function needs one instantiation for each of its caller's. It then takes all of
+/// the caller's template parameters, so each of them must have a name.
+bool mirrorsInstantiations(Extraction& extraction) {
+  const FunctionBody& body = extraction.body();
+  const auto isGeneric = [&](const Local& local) {
+    const bool isAutoParameter = local.type.isDependent && local.type.text.empty() &&
+                                 local.declaration.empty() && !local.traits.isBinding &&
+                                 local.scope.contains(extraction.fragment.span().begin);
+    return !extraction.fragment.text.contains(local.offset) &&
+           (local.kind == LocalKind::TemplateParameter || isAutoParameter);
+  };
+  if (!anyOf(body.facts.locals, isGeneric)) return false;
+  const std::vector<OwnEntity> entities = extraction.ownEntities();
+  if (entities.empty()) return false;
+  const bool canNameAll = allOf(body.facts.locals, [&](const Local& local) {
+    return !isGeneric(local) ||
+           (local.kind == LocalKind::TemplateParameter && isIdentifier(local.name));
+  });
+  if (!canNameAll)
+    extraction.refuse(RefusalCode::Lifetime, entities.front().offset,
+                      "each instantiation has its own " + entities.front().what);
+  return canNameAll;
+}
+
 void decideTemplateParameters(Extraction& extraction) {
+  const bool takesAll = mirrorsInstantiations(extraction);
   const FunctionBody& body = extraction.body();
   std::vector<std::string> inSignature;
   bool isDeducible = !extraction.options.isCautious;
@@ -164,6 +189,7 @@ void decideTemplateParameters(Extraction& extraction) {
         extraction.fragment.text.contains(local.offset))
       continue;
     const bool isNamed =
+        takesAll ||
         anyOf(naming, [&](Span span) { return contains(body.text.tokensIn(span), local.name); }) ||
         anyOf(body.usesOf(id),
               [&](const LocalUse* use) { return naming.front().contains(use->offset); });
@@ -189,6 +215,13 @@ bool Extraction::staysWithCaller(Offset offset) const {
   };
   return anyOf(hoisted, [&](Span statement) { return statement.contains(offset); }) ||
          ((exit == Exit::Flag || exit == Exit::Implied) && anyOf(exits, holds));
+}
+
+std::vector<OwnEntity> Extraction::ownEntities() const {
+  std::vector<OwnEntity> entities = ownEntitiesIn(fragment.span(), body());
+  for (const SharedDeclaration& one : copiedIn)
+    append(entities, ownEntitiesIn(one.statement, body()));
+  return entities;
 }
 
 std::string describeHome(const Extraction& extraction) {

@@ -21,6 +21,7 @@
 
 #include "index/project/units.h"
 #include "static_checks/extract/fragment.h"
+#include "static_checks/extract/identity.h"
 
 namespace rehome {
 
@@ -106,6 +107,8 @@ struct Extraction {
   const FunctionBody& body() const { return *fragment.body; }
   /// True where the caller keeps the fragment's text: a declaration, or the value of an exit.
   bool staysWithCaller(Offset offset) const;
+  /// Those of the statements, and of the declarations that are copied for them.
+  std::vector<OwnEntity> ownEntities() const;
   /// Adds a refusal at an offset of the fragment's file, once.
   void refuse(RefusalCode code, Offset offset, std::string subject);
 };

@@ -22,7 +22,13 @@ bool belongsToItsFrame(std::string_view word) {
 bool reportsOnlyFailure(std::string_view macro) {
   static const auto marks =
       split("assert check expect require verify ensure fatal abort panic unreachable", " ");
-  return anyOf(marks, [&](std::string_view mark) { return hasSubstring(toLower(macro), mark); });
+  // A word may have a letter or two more, as DCHECK and ensureMsgf do. CHECKPOINT is another word.
+  return anyOf(wordsOf(macro), [](const std::string& word) {
+    return anyOf(marks, [&](std::string_view mark) {
+      return hasSubstring(toLower(word), mark) &&
+             (mark == "assert" || word.size() <= mark.size() + 2);
+    });
+  });
 }
 
 void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
@@ -33,6 +39,11 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
       return macro->span.contains(offset) &&
              reportsOnlyFailure(body.text.tokenAt(macro->span.begin).text);
     });
+  };
+  // In `CHECK(note())`, the default goes to `note`, which runs even if the check passes.
+  const auto isCalledByAssertion = [&](Offset offset) {
+    const auto beginsHere = [&](const MacroUse* macro) { return macro->span.begin == offset; };
+    return anyOf(body.macros(), beginsHere) && reportsOnlyFailure(body.text.tokenAt(offset).text);
   };
   const auto isInOwnLambda = [&](Offset offset) {
     return anyOf(body.function.lambdas,
@@ -81,7 +92,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
             [](const Refusal& one) { return one.code == RefusalCode::DescribesItself; }))
     return;
   for (const PlaceDefault& one : body.facts.placeDefaults) {
-    if (span.contains(one.offset) && !isExcused(one.offset))
+    if (span.contains(one.offset) && !isCalledByAssertion(one.offset))
       extraction.refuse(
           RefusalCode::DescribesItself, one.offset,
           one.owner + (one.isArgument ? "'s default argument" : "'s default member initialiser"));
@@ -234,8 +245,9 @@ Exit exitFor(const Extraction& extraction) {
     return leadsTheSameWay(fragment, *exits.front()) ? Exit::Implied : Exit::Flag;
   if (onlyReturns && fragment.frame().returnsReference && !fragment.frame().returnsRvalueReference)
     return Exit::Pointer;
-  const bool survivesAMove = (result.isPlainData && !result.mayKeepItsAddress) ||
-                             result.isLibraryValue || result.isMovable;
+  const bool survivesAMove =
+      !result.showsMoves && ((result.isPlainData && !result.mayKeepItsAddress) ||
+                             result.isLibraryValue || result.isMovable);
   if (!onlyReturns || result.isVoid() || fragment.frame().returnsReference || !survivesAMove)
     return Exit::None;
   if (extraction.options.standard >= 17 && !(extraction.options.isCautious && result.isScalar) &&
@@ -285,6 +297,11 @@ void decideExit(Extraction& extraction) {
     const Local& local = fragment.body->local(jump->returned);
     const bool isOwn = !local.traits.isStatic &&
                        (fragment.frame().body.contains(local.offset) || local.declaration.empty());
+    const bool isMadeInPlace = isOwn && !local.traits.isReference && !local.declaration.empty();
+    if (isMadeInPlace && local.type.showsMoves && !fragment.span().contains(local.offset))
+      extraction.refuse(
+          RefusalCode::Jump, jump->span.begin,
+          fmt::format("this return would have to move `{}`, which has effects", local.name));
     const bool moved = (!local.traits.isReference ||
                         (local.traits.isRvalueReference && extraction.options.standard >= 20)) &&
                        isOwn && !local.type.isConst && !local.type.isPlainData;

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "index/project/project_files.h"
 #include "static_checks/extract/extract.h"
 #include "support/collections.h"
 
@@ -28,7 +29,10 @@ class InputPlanner {
       if (!stays || local.kind == LocalKind::TemplateParameter ||
           !(used.contains(id) || isImported(local)))
         continue;
-      if (local.kind == LocalKind::Type || local.type.isVariableLength || local.traits.isBitField) {
+      if (local.kind == LocalKind::Variable && local.name.empty()) {
+        extraction_.refuse(RefusalCode::LocalDeclaration, local.offset, "the anonymous union");
+      } else if (local.kind == LocalKind::Type || local.type.isVariableLength ||
+                 local.traits.isBitField) {
         extraction_.refuse(RefusalCode::LocalDeclaration, local.offset,
                            fmt::format("`{}`", local.name));
       } else if (local.kind != LocalKind::Variable || isCopied(id)) {
@@ -207,8 +211,14 @@ class InputPlanner {
 
   Passing passingOf(LocalId id) const {
     const Local& local = body_.local(id);
-    const bool isExact = extraction_.options.isCautious ||
-                         anyUseInside(id, [](const LocalUse& use) { return use.asksType; });
+    // Another unit may instantiate it for a bit-field, which a const reference would silently copy.
+    const bool mayBeBitField =
+        local.traits.isBinding && local.type.isDependent && isHeader(body_.function.file);
+    const bool isExact =
+        extraction_.options.isCautious || mayBeBitField ||
+        anyUseInside(id, [](const LocalUse& use) {
+          return use.asksType || (use.asksConstness && use.isConstHere && !use.isPlainRead);
+        });
     const bool isConst = !contains(extraction_.split, id) &&
                          (local.type.isConst ||
                           anyUseInside(id, [](const LocalUse& use) { return use.isConstHere; }));

@@ -108,7 +108,75 @@ bool handsOutItsAddress(CXCursor code, bool holdsPointer) {
   });
 }
 
+bool onlyHandsOver(CXCursor definition, bool isMovedFrom, int depth);
+
+/// Of a node without its operands. Allowed are assignments and tests of the objects' own fields,
+/// C++ library calls, `memcpy` and `free`, and calls of functions that do no more.
+bool isPartOfHandover(const Node& node, bool isMovedFrom, int depth) {
+  const CXCursor named = node.referenced();
+  const Node* operand = node.operand();
+  const bool followsPointer = operand != nullptr && operand->type().kind == CXType_Pointer &&
+                              !essenceOf(*operand).is(CXCursor_CXXThisExpr);
+  const CXBinaryOperatorKind binary = clang_getCursorBinaryOperatorKind(node.cursor);
+  switch (node.cursor.kind) {
+    case CXCursor_DeclRefExpr:
+      return clang_Cursor_hasVarDeclGlobalStorage(named) != 1 ||
+             clang_isConstQualifiedType(canonicalTypeOf(named)) != 0;
+    case CXCursor_MemberRefExpr: return !followsPointer && !isReferenceType(canonicalTypeOf(named));
+    case CXCursor_UnaryOperator:
+      return !assigns(node) && !(followsPointer && node.isUnary(CXUnaryOperator_Deref));
+    case CXCursor_BinaryOperator:
+      return binary != CXBinaryOperator_Add && binary != CXBinaryOperator_Sub;
+    case CXCursor_CompoundAssignOperator: return false;
+    case CXCursor_CallExpr: break;
+    default: return true;
+  }
+  if (!isFunction(named)) return isElidedCopy(node) || isDependentType(node.type());
+  const std::string name = nameOf(named);
+  if (isInSystemHeader(named))
+    return usrOf(named) != "c:@F@" + name || name.starts_with("mem") || name == "free";
+  // The constructor of a base or a field is judged with its own class.
+  return named.kind == CXCursor_Constructor ||
+         onlyHandsOver(clang_getCursorDefinition(named), isMovedFrom, depth + 1);
+}
+
+/// On an object that was moved from, the code is taken to do nothing from its first `if` on.
+bool onlyHandsOver(CXCursor definition, bool isMovedFrom, int depth) {
+  constexpr int kDeepestCall = 3;
+  if (isNull(definition) || depth > kDeepestCall) return false;
+  const Tree tree(definition);
+  for (const Node& node : tree.nodes()) {
+    if (isMovedFrom && node.is(CXCursor_IfStmt)) break;
+    if (!isPartOfHandover(node, isMovedFrom, depth)) return false;
+  }
+  return true;
+}
+
+/// Of a class itself, without its parts. A class that cannot be moved is copied.
+bool declaresVisibleMove(CXType type) {
+  const std::vector<CXCursor> members = declarationsIn(type);
+  const bool moves = anyOf(members, clang_CXXConstructor_isMoveConstructor);
+  return anyOf(members, [&](CXCursor member) {
+    const bool isDestructor = member.kind == CXCursor_Destructor;
+    const bool takesPart =
+        isDestructor || (moves ? clang_CXXConstructor_isMoveConstructor(member)
+                               : clang_CXXConstructor_isCopyConstructor(member)) != 0;
+    const CXCursor definition = clang_getCursorDefinition(member);
+    return takesPart && !isNull(definition) && !onlyHandsOver(definition, isDestructor && moves, 0);
+  });
+}
+
 }  // namespace
+
+bool showsMoves(CXType type) {
+  return anyPart(type, [](CXType part) {
+    if (isInlineWrapper(part)) return Found::Inside;
+    if (part.kind != CXType_Record || !libraryNameOf(part).empty()) return Found::No;
+    return declaresVisibleMove(part) ? Found::Yes : Found::Inside;
+  });
+}
+
+bool hasMutablePart(CXType type) { return anyMemberOfParts(type, clang_CXXField_isMutable); }
 
 bool isReferenceType(CXType type) {
   return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;

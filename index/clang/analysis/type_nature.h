@@ -39,6 +39,11 @@ bool canBeAssignedLater(CXType type);
 bool isElidedCopy(const Node& call);
 /// True if making an object could leave its address somewhere: in itself, or in a list of such.
 bool mayKeepItsAddress(CXType type);
+/// True if a move does more than hand over the fields, or destroying what it leaves behind does
+/// more than free memory. A constructor or destructor without a body here is taken to do no more.
+bool showsMoves(CXType type);
+/// True if a const object of the type can still change.
+bool hasMutablePart(CXType type);
 /// True for an array or an aggregate whose initialiser list takes each number by its value.
 bool copiesItsInitialisers(CXType type);
 /// True if destroying an object is known to do nothing but free its own memory. Not so for a shared

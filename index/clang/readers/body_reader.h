@@ -3,9 +3,11 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "index/body_facts.h"
+#include "index/clang/analysis/closures.h"
 #include "index/clang/analysis/ownership.h"
 #include "index/clang/analysis/pointer_flow.h"
 #include "index/clang/macros.h"
@@ -36,6 +38,11 @@ struct BodyContext {
   PointerFlow flow;
   Ownership ownership;
   CursorMap<bool> learnsItsPlace;  ///< For functions and classes, by their defaults.
+  ClosureTests closureTests;
+  /// For a header and a file that needs it, whether another configuration may take another header.
+  std::map<std::pair<CXFile, CXFile>, bool> chosenHeaders;
+  /// For each class with a bit-field or a packed field, which of its fields are such.
+  std::optional<std::vector<std::vector<bool>>> unbindableFields;
 };
 
 /// Nothing for a declaration without statements. `macros` are the file's, in the order of the text.
@@ -53,6 +60,9 @@ std::vector<PlaceDefault> readPlaceDefaults(const Tree& tree, BodyContext& conte
 
 /// The fields of a class and of its bases, in their order. Those of a template's instance too.
 std::vector<CXCursor> fieldsWithin(CXType type);
+
+/// True if a name of `auto [a, b] = object;` may stand for a bit-field or a packed field.
+bool mayBindBitField(const Node& binding, BodyContext& context);
 
 VariableFacts readVariable(CXCursor declaration, BodyContext& context);
 

@@ -101,6 +101,24 @@ void readArgument(const Node& call, const Node& operand, Literal& literal) {
   literal.purpose = callee;
 }
 
+/// True for the 7 of `auto&& r = c ? 7 : 8;`. With a name in its place, the reference would bind to
+/// that variable and not to a temporary.
+bool isBoundThroughOperator(const Node& literal) {
+  const auto passesOn = [](const Node& operand) {
+    const Node& user = *operand.parent;
+    return &operand != user.children.front() &&
+           (user.is(CXCursor_ConditionalOperator) ||
+            clang_getCursorBinaryOperatorKind(user.cursor) == CXBinaryOperator_Comma);
+  };
+  const Node* operand = &outermostOf(literal);
+  if (!passesOn(*operand)) return false;
+  while (passesOn(*operand)) operand = &outermostOf(*operand->parent);
+  const Node& user = *operand->parent;
+  if (user.is(CXCursor_VarDecl)) return isReferenceType(user.type());
+  return user.is(CXCursor_CallExpr) &&
+         parameterFor(user, *operand).first.kind == CXType_RValueReference;
+}
+
 void readContext(const Node& node, Literal& literal) {
   const Node* operand = &outermostOf(node);
   while (operand->parent->isUnary(CXUnaryOperator_Minus) ||
@@ -156,6 +174,7 @@ Literal describeLiteral(const Node& node, const Token& token, const SourceText& 
   literal.mustStay =
       literal.converted.empty() || (literal.converted == kStringType) != literal.isString();
   readContext(node, literal);
+  literal.mustStay |= !literal.isString() && isBoundThroughOperator(node);
   literal.isFormat = literal.isString() && literal.role == LiteralRole::Argument &&
                      (token.text.find_first_of("%{") != std::string_view::npos ||
                       hasSubstring(toLower(literal.purpose), "printf") ||

@@ -106,24 +106,6 @@ bool mayHaveCleanup(const Node& variable, const TranslationUnit& unit) {
   });
 }
 
-/// True if a name of `auto [a, b] = object;` stands for a bit-field or a packed field.
-bool bindsBitField(const Node& binding) {
-  const CXType whole = bareTypeOf(binding.parent->type());
-  std::vector<CXCursor> fields = fieldsWithin(whole);
-  std::erase_if(fields, [](CXCursor field) { return nameOf(field).empty(); });
-  std::vector<const Node*> names = binding.parent->children;
-  std::erase_if(names, [](const Node* child) { return !child->is(CXCursor_UnexposedDecl); });
-  if (fields.size() != names.size()) return false;
-  const CXCursor field = fields[std::ranges::find(names, &binding) - names.begin()];
-  const CXType type = canonicalTypeOf(field);
-  const auto isPacking = [](CXCursor child) { return child.kind == CXCursor_PackedAttr; };
-  const CXCursor owner = clang_getCursorSemanticParent(field);
-  const bool isMisaligned =
-      !isReferenceType(type) && clang_Type_getAlignOf(whole) < clang_Type_getAlignOf(type);
-  return clang_Cursor_isBitField(field) != 0 || isMisaligned ||
-         anyOf(childrenOf(field), isPacking) || anyOf(childrenOf(patternOf(owner)), isPacking);
-}
-
 /// The declaration or the statement to which an expression belongs.
 const Node& holderOf(const Node& expression) {
   const Node* holder = &expression;
@@ -205,6 +187,7 @@ class LocalReader {
     for (const Node& node : tree_.nodes()) {
       if (node.parent != nullptr && clang_isStatement(node.cursor.kind) == 0) readUse(node);
       readTransfer(node);
+      if (node.parent != nullptr) readIdentity(node);
       if (node.is(CXCursor_LambdaExpr) &&
           context_.flow.ofValue(node).kind != Destination::Kind::Nowhere)
         body_.keptLambdas.push_back(spanOf(node.cursor));
@@ -278,7 +261,7 @@ class LocalReader {
     if (local.kind == LocalKind::Variable && !node.is(CXCursor_ParmDecl)) readVariable(node, local);
     // Each name of `auto [a, b] = f();` refers to the hidden object.
     if (local.traits.isBinding && node.parent->is(CXCursor_UnexposedDecl)) {
-      local.traits.isBitField = bindsBitField(node);
+      local.traits.isBitField = mayBindBitField(node, context_);
       if (const LocalId* whole = lookUp(ids_, node.parent->cursor))
         body_.uses.push_back({*whole, body_.locals[*whole].offset, id, id});
     }
@@ -371,6 +354,15 @@ class LocalReader {
     body_.transfers.push_back(transfer);
   }
 
+  void readIdentity(const Node& node) {
+    const CXCursor named = node.referenced();
+    if (context_.closureTests.isAt(node)) body_.closureTests.push_back(spanOf(node.cursor).begin);
+    if (node.is(CXCursor_DeclRefExpr) && named.kind == CXCursor_VarDecl && !isLocal(named) &&
+        clang_isConstQualifiedType(canonicalTypeOf(named)) != 0 &&
+        context_.flow.ofAddress(node).kind != Destination::Kind::Nowhere)
+      body_.keptConstants.push_back(positionOf(node.cursor).offset);
+  }
+
   void readUse(const Node& node) {
     if (!isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_VariableRef, CXCursor_TypeRef,
                               CXCursor_TemplateRef, CXCursor_NamespaceRef, CXCursor_MemberRefExpr,
@@ -393,6 +385,9 @@ class LocalReader {
                         (assigns(user) || user.calls("operator=")) && node.parent == &user;
     use.asksType = isWholeDecltypeOperand(text_, token) || decidesDeducedType(node, text_);
     use.asksAlignment = isAlignmentAsked(node, text_);
+    use.asksConstness = user.is(CXCursor_CallExpr) && !isInSystemHeader(user.referenced()) &&
+                        isMadeForClosure(user.referenced()) &&
+                        !CursorEqual()(patternOf(user.referenced()), user.referenced());
     use.isPlainRead = use.isConstHere && isScalar(node.type()) &&
                       clang_isConstQualifiedType(outermostOf(node).type()) == 0;
     const LocalId* initialised = lookUp(ids_, holderOf(node).cursor);

@@ -16,6 +16,45 @@ bool isLibraryPrimitive(CXType type) {
          isOneOf(nameOf(declaration), {"mutex", "atomic", "atomic_flag", "once_flag"});
 }
 
+bool hasInclude(std::span<const Token> tokens) {
+  return anyOf(tokens, [](const Token& token) {
+    return token.inDirective && isOneOf(token.text, {"include", "include_next", "import"});
+  });
+}
+
+/// The #include lines that bring a file into the unit, from the innermost on.
+std::vector<Position> includesLeadingTo(CXFile file, const TranslationUnit& unit) {
+  struct Search {
+    CXFile file;
+    std::vector<Position> lines;
+  } search{file};
+  const auto visit = [](CXFile included, CXSourceLocation* stack, unsigned size,
+                        CXClientData data) {
+    auto& [wanted, lines] = *static_cast<Search*>(data);
+    if (clang_File_isEqual(included, wanted) == 0) return;
+    for (const CXSourceLocation location : std::span(stack, size))
+      lines.push_back(positionOf(location));
+  };
+  clang_getInclusions(unit.get(), visit, &search);
+  return search.lines;
+}
+
+/// True if `user` may get another header in the place of `header`: a macro names it, or it is under
+/// an #if that leaves something out.
+bool isChosenByConfiguration(CXFile header, CXFile user, TranslationUnit& unit) {
+  if (header == nullptr || clang_File_isEqual(header, user) != 0) return false;
+  for (const Position& line : includesLeadingTo(header, unit)) {
+    if (line.file == nullptr) continue;
+    const SourceText& text = unit.textOf(line.file);
+    if (text.tokenAt(line.offset).isName() ||
+        (conditionalDepthAt(directivesOf(text), line.offset) > 0 &&
+         !unit.skippedRanges(line.file).empty()))
+      return true;
+    if (clang_File_isEqual(line.file, user) != 0) break;
+  }
+  return false;
+}
+
 /// True if another configuration may have other code in this declaration, or in its place. A
 /// class's ordinary methods do not count.
 bool hasOtherText(CXCursor declaration, BodyContext& context) {
@@ -39,7 +78,8 @@ bool hasOtherText(CXCursor declaration, BodyContext& context) {
   };
   const std::string word = nameOf(declaration);
   const auto offersAnother = [&](Span skipped) {
-    return counts(skipped.begin) || (contains(text.tokensIn(skipped), word) &&
+    const auto tokens = text.tokensIn(skipped);
+    return counts(skipped.begin) || ((contains(tokens, word) || hasInclude(tokens)) &&
                                      conditionalDepthAt(directivesOf(text), name.offset) > 0);
   };
   return anyOf(context.unit.skippedRanges(name.file), offersAnother) ||
@@ -76,11 +116,17 @@ std::vector<CXCursor> ingredientsOf(CXCursor declaration) {
 /// True if what the parse shows of the variable's life may not hold in another configuration.
 bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
   CursorMap<bool> seen;
+  const auto isChosen = [&](CXFile header) {
+    const std::pair files(header, positionOf(variable).file);
+    const auto [entry, isNew] = context.chosenHeaders.try_emplace(files);
+    if (isNew) entry->second = isChosenByConfiguration(header, files.second, context.unit);
+    return entry->second;
+  };
   for (std::vector pending{variable}; !pending.empty();) {
     const CXCursor next = pending.back();
     pending.pop_back();
     if (isInSystemHeader(next) || !seen.emplace(next, true).second) continue;
-    if (hasOtherText(next, context)) return true;
+    if (hasOtherText(next, context) || isChosen(positionOf(next).file)) return true;
     append(pending, ingredientsOf(next));
     const CXCursor definition = clang_getCursorDefinition(patternOf(next));
     if (!isNull(definition)) pending.push_back(definition);
@@ -121,7 +167,10 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
   variable.outlivesAll = variable.runsNoCode || (type.kind == CXType_Record &&
                                                  isPlainData(clang_getTypeDeclaration(type)));
 
-  if (!isConstexpr && dependsOnConfiguration(declaration, context))
+  variable.hasMutablePart = hasMutablePart(type);
+
+  if (!readPlaceDefaults(tree, context).empty() ||
+      (!isConstexpr && dependsOnConfiguration(declaration, context)))
     variable.startsQuietly = variable.endsQuietly = variable.runsNoCode = variable.outlivesAll =
         false;
 
