@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +29,8 @@ class Embedder {
   virtual std::string description() const = 0;
   /// Differs whenever the same document could get another vector. Holds no key.
   virtual std::string fingerprint() const = 0;
+  /// The most documents that succeed or fail together.
+  virtual std::size_t batchSize() const { return std::numeric_limits<std::size_t>::max(); }
   /// One vector a document, all of one length. Throws Error.
   virtual std::vector<Vector> embed(std::span<const Document> documents) = 0;
 };

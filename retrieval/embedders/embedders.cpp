@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "retrieval/embedders/lexical_embedder.h"
 #include "retrieval/embedders/pretrained.h"
 #include "support/archive.h"
@@ -32,12 +34,15 @@ class CachedEmbedder final : public Embedder {
         places.push_back(&vectors[i]);
       }
     }
-    if (missing.empty()) return vectors;
-    std::vector<Vector> fresh = inner_->embed(missing);
-    const Store::Batch batch(store_);
-    for (std::size_t i = 0; i < missing.size(); ++i) {
-      store_.save(Store::Table::Vectors, toHex(hashOf(missing[i], model)), encode(fresh[i]));
-      *places[i] = std::move(fresh[i]);
+    // Each batch is stored at once, so that a run which fails later need not pay for it again.
+    for (std::size_t done = 0; done < missing.size();) {
+      const std::size_t count = std::min(inner_->batchSize(), missing.size() - done);
+      std::vector<Vector> fresh = inner_->embed(std::span(missing).subspan(done, count));
+      const Store::Batch batch(store_);
+      for (Vector& vector : fresh) {
+        store_.save(Store::Table::Vectors, toHex(hashOf(missing[done], model)), encode(vector));
+        *places[done++] = std::move(vector);
+      }
     }
     return vectors;
   }

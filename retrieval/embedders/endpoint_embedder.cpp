@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -39,12 +40,22 @@ class EndpointEmbedder : public Embedder {
     return fmt::format("endpoint-1 {} {}", kInputBytes, description());
   }
 
+  std::size_t batchSize() const override { return batchSize_; }
+
   std::vector<Vector> embed(std::span<const Document> documents) override {
     std::vector<Vector> vectors;
     while (!documents.empty()) {
-      const auto batch = documents.first(std::min(documents.size(), kBatchSize));
-      append(vectors, embedBatch(batch));
-      documents = documents.subspan(batch.size());
+      const auto batch = documents.first(std::min(documents.size(), batchSize_));
+      try {
+        append(vectors, embedBatch(batch));
+        documents = documents.subspan(batch.size());
+      } catch (const HttpError& error) {
+        // Some servers take fewer inputs at once, and each says so in its own words.
+        const bool mayBeTooMany = error.kind() == HttpError::Kind::Passing &&
+                                  contains(std::array{400, 413, 422}, error.status());
+        if (!mayBeTooMany || batch.size() == 1) throw;
+        batchSize_ = batch.size() / 2;
+      }
     }
     return vectors;
   }
@@ -105,6 +116,7 @@ class EndpointEmbedder : public Embedder {
   std::string model_;
   Endpoint endpoint_;
   std::size_t dimensions_ = 0;
+  std::size_t batchSize_ = kBatchSize;
 };
 
 }  // namespace

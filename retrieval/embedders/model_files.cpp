@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cctype>
+#include <utility>
 
 #include "support/collections.h"
 #include "support/net/http.h"
@@ -21,14 +22,39 @@ std::optional<Path> cacheFolderOf(const std::string& hubName) {
   return *cache / "models" / hubName;
 }
 
+/// OWNER/NAME and the revision after its @, if there is one.
+std::pair<std::string_view, std::string_view> repositoryAndRevision(std::string_view hubName) {
+  const std::size_t at = hubName.find('@');
+  return {hubName.substr(0, at), at == std::string_view::npos ? "main" : hubName.substr(at + 1)};
+}
+
+/// As the hub's own client reads its switches.
+bool isSwitchedOn(const std::string& variable) {
+  return isOneOf(toLower(environmentVariable(variable).value_or("")), {"1", "on", "yes", "true"});
+}
+
+/// HF_TOKEN, or else the one that the hub's `login` stored.
+ApiKey hubToken() {
+  ApiKey key = apiKeyFrom("HF_TOKEN");
+  if (!key.secret.empty() || isSwitchedOn("HF_HUB_DISABLE_IMPLICIT_TOKEN")) return key;
+  std::optional<Path> file = environmentVariable("HF_TOKEN_PATH");
+  if (const auto home = environmentVariable("HF_HOME"); !file && home) file = Path(*home) / "token";
+  if (const auto ours = userFolder("XDG_CACHE_HOME", ".cache"); !file && ours)
+    file = ours->parent_path() / "huggingface" / "token";
+  const std::string stored(trim(file ? tryReadFile(*file).value_or("") : ""));
+  if (allOf(stored, [](unsigned char c) { return std::isgraph(c) != 0; })) key.secret = stored;
+  return key;
+}
+
 /// Nothing if the model has no such file.
 std::optional<std::string> fetch(const std::string& hubName, const Path& file,
                                  const Reporter& reporter) {
   const Url hub(environmentVariable("HF_ENDPOINT").value_or("https://huggingface.co"),
                 "HF_ENDPOINT");
+  const auto [repository, revision] = repositoryAndRevision(hubName);
   const Endpoint endpoint{
-      .url = hub.endingIn(fmt::format("/{}/resolve/main/{}", hubName, file.string())),
-      .key = apiKeyFrom("HF_TOKEN"),
+      .url = hub.endingIn(fmt::format("/{}/resolve/{}/{}", repository, revision, file.string())),
+      .key = hubToken(),
       .replyLimit = std::size_t{1} << 30};
   const std::string task = "Downloading " + file.filename().string();
   try {
@@ -61,11 +87,16 @@ bool isHubName(std::string_view name) {
       return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
     });
   };
-  const auto parts = split(name, "/");
-  return parts.size() == 2 && allOf(parts, isPart);
+  const auto [repository, revision] = repositoryAndRevision(name);
+  const auto parts = split(repository, "/");
+  return parts.size() == 2 && allOf(parts, isPart) && isPart(revision);
 }
 
 ModelFiles downloadModel(const std::string& hubName, const Reporter& reporter) {
+  if (isSwitchedOn("HF_HUB_OFFLINE")) {
+    throw Error(fmt::format("{} is not downloaded yet, and HF_HUB_OFFLINE is set", hubName),
+                "Unset it for one run, or give --embedder static:FOLDER.");
+  }
   for (const Path& folder : {Path(), Path(kNestedFolder)}) {
     auto tokenizer = fetch(hubName, folder / kTokenizerFile, reporter);
     auto tensors = tokenizer ? fetch(hubName, folder / kTensorsFile, reporter) : std::nullopt;

@@ -25,10 +25,10 @@ struct ModelFiles {
 /// Throws Error if a file is missing.
 ModelFiles readModel(const Path& folder);
 
-/// True for OWNER/NAME, which is then also safe as a part of a path or a URL.
+/// True for OWNER/NAME and OWNER/NAME@REVISION, which are then safe in a path or a URL.
 bool isHubName(std::string_view name);
 
-/// Honours HF_ENDPOINT and HF_TOKEN. Throws Error.
+/// Honours HF_ENDPOINT, HF_HUB_OFFLINE, and HF_TOKEN or the stored login. Throws Error.
 ModelFiles downloadModel(const std::string& hubName, const Reporter& reporter);
 
 std::optional<ModelFiles> loadCachedModel(const std::string& hubName);

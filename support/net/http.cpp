@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <ctime>
@@ -29,6 +30,7 @@ using Kind = HttpError::Kind;
 constexpr int kAttempts = 4;
 constexpr int kRedirects = 8;
 constexpr milliseconds kFirstPause = 500ms;
+constexpr milliseconds kLongestPause = 16s;
 constexpr milliseconds kConnectTimeout = 15s;
 constexpr std::size_t kShortestSecret = 6;
 constexpr std::size_t kLongestQuote = 400;
@@ -181,8 +183,57 @@ class Transfer {
   Owned<CURL, &curl_easy_cleanup> handle_;
 };
 
+/// Gemini wraps some errors in a list.
+nlohmann::json jsonIn(const std::string& body) {
+  auto json = nlohmann::json::parse(withoutDeepNesting(body), nullptr, /*allow_exceptions=*/false);
+  if (json.is_array() && !json.empty()) return json.front();
+  return json;
+}
+
+/// Null if it is absent.
+nlohmann::json partOf(const nlohmann::json& json, const char* place) {
+  const nlohmann::json::json_pointer pointer(place);
+  return json.contains(pointer) ? json[pointer] : nlohmann::json();
+}
+
+/// Some services say in the body what others say in the status and the headers. OpenRouter reports
+/// a failure during generation with a 200, and Gemini gives its pause as "retryDelay": "34s".
+Reply withErrorInBody(Reply reply) {
+  constexpr int kBadGateway = 502;
+  if (reply.wasPassedOn || !hasSubstring(reply.body, "\"error\"")) return reply;
+  const nlohmann::json json = jsonIn(reply.body);
+  nlohmann::json error = partOf(json, "/error");
+  if (error.is_null()) error = partOf(json, "/choices/0/error");
+  if (!error.is_object()) return reply;
+  if (reply.succeeded()) {
+    const nlohmann::json code = partOf(error, "/code");
+    reply.status =
+        code.is_number_unsigned() && code >= 400 && code < 600 ? code.get<int>() : kBadGateway;
+    reply.body = nlohmann::json{{"error", error}}.dump();
+  }
+  for (const nlohmann::json& detail : partOf(error, "/details")) {
+    const nlohmann::json delay = partOf(detail, "/retryDelay");
+    if (reply.retryAfter || !delay.is_string()) continue;
+    reply.retryAfter = durationIn(replaceAll(delay.get<std::string>(), "s", ""), 1s);
+  }
+  return reply;
+}
+
+bool saysAnyOf(const Reply& reply, std::initializer_list<std::string_view> phrases) {
+  return anyOf(phrases, [&](std::string_view phrase) { return hasSubstring(reply.body, phrase); });
+}
+
 bool isOutOfCredit(const Reply& reply) {
-  return reply.status == 402 || hasSubstring(reply.body, "insufficient_quota");
+  return reply.status == 402 || saysAnyOf(reply, {"insufficient_quota"}) ||
+         (reply.status == 400 && saysAnyOf(reply, {"usage limits", "credit balance"}));
+}
+
+bool isFlagged(const Reply& reply) { return reply.status == 403 && saysAnyOf(reply, {"flagged"}); }
+
+bool rejectsKey(const Reply& reply) {
+  return reply.status == 401 || (reply.status == 403 && !isFlagged(reply)) ||
+         (reply.status == 400 &&
+          saysAnyOf(reply, {"API_KEY_INVALID", "API key not valid", "valid API key"}));
 }
 
 bool brokeOff(const Reply& reply) {
@@ -204,21 +255,27 @@ Reply withRetries(milliseconds timeout, const std::function<Reply(milliseconds)>
   const auto deadline = Clock::now() + timeout;
   const auto timeLeft = [&] { return std::chrono::ceil<milliseconds>(deadline - Clock::now()); };
   milliseconds backOff = kFirstPause;
-  for (int attempts = 1;; ++attempts, backOff *= 2) {
+  for (int attempts = 1;; ++attempts, backOff = std::min(backOff * 2, kLongestPause)) {
     Reply reply = attempt(timeLeft());
     const milliseconds pause = reply.retryAfter.value_or(backOff);
-    if (attempts == kAttempts || !isWorthRetrying(reply) || pause >= timeLeft()) return reply;
+    // A rate limit that names no pause is often counted by the minute.
+    const bool isPatient = reply.status == 429 && !reply.retryAfter;
+    if ((attempts >= kAttempts && !isPatient) || !isWorthRetrying(reply) || pause >= timeLeft())
+      return reply;
     sleepFor(pause);
   }
 }
 
 /// The server's own words. Errors come as a string, as an object or as a page of HTML.
 std::string explanationIn(const std::string& body) {
-  using Json = nlohmann::json;
-  const Json json = Json::parse(withoutDeepNesting(body), nullptr, /*allow_exceptions=*/false);
+  const nlohmann::json json = jsonIn(body);
+  // A gateway passes on its provider's complaint here.
+  const nlohmann::json raw = partOf(json, "/error/metadata/raw");
+  const std::string passedOn =
+      raw.is_null() ? "" : ": " + (raw.is_string() ? raw.get<std::string>() : raw.dump());
   for (const char* place : {"/error/message", "/error", "/message", "/detail"}) {
-    const Json::json_pointer pointer(place);
-    if (json.contains(pointer) && json[pointer].is_string()) return json[pointer];
+    const nlohmann::json words = partOf(json, place);
+    if (words.is_string()) return words.get<std::string>() + passedOn;
   }
   return body;
 }
@@ -251,13 +308,21 @@ HttpError errorFor(const Endpoint& endpoint, const Reply& reply) {
     return HttpError(message, fix, status, Kind::Permanent);
   };
   if (status / 100 == 3) return permanent("That is a redirect; give the final URL instead.");
-  if (status == 401 || status == 403) return permanent("Check the API key and its permissions.");
+  if (rejectsKey(reply)) return permanent("Check the API key and its permissions.");
+  if (isFlagged(reply))
+    return {message, "The service's moderation declined this text.", status, Kind::Passing};
   if (isOutOfCredit(reply)) return permanent("Check the account's credit.");
   if (contains(std::array{404, 405, 501}, status)) {
     return permanent("Check the model's name and the URL's path.");
   }
   return {message, isWorthRetrying(reply) ? "Try again later." : "Check the server's settings.",
           status, Kind::Passing};
+}
+
+bool haveSameOrigin(const Url& a, const Url& b) {
+  return allOf(std::array{CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT}, [&](CURLUPart part) {
+    return UrlParts(a.text()).get(part) == UrlParts(b.text()).get(part);
+  });
 }
 
 bool mayFollow(const Url& from, const std::string& location) {
@@ -277,7 +342,7 @@ ApiKey apiKeyFrom(const std::string& variable) {
 
 std::string postJson(const Endpoint& endpoint, const std::string& body, const BodySink& onPiece) {
   Reply reply = withRetries(endpoint.timeout, [&](milliseconds timeLeft) {
-    return Transfer(endpoint).post(body, timeLeft, onPiece);
+    return withErrorInBody(Transfer(endpoint).post(body, timeLeft, onPiece));
   });
   if (!reply.succeeded()) throw errorFor(endpoint, reply);
   return std::move(reply.body);
@@ -293,7 +358,7 @@ std::string download(const Endpoint& endpoint, const DownloadProgress& progress)
       throw errorFor(endpoint, reply);
     }
     hop.url = Url(reply.location, "a redirect");
-    hop.key = {};
+    if (!haveSameOrigin(hop.url, endpoint.url)) hop.key = {};
   }
 }
 

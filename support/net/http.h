@@ -1,4 +1,4 @@
-// HTTP over libcurl. A key goes only to the URL that it was given for, and into no message.
+// HTTP over libcurl. A key goes only to the server that it was given for, and into no message.
 #pragma once
 
 #include <chrono>
@@ -62,7 +62,8 @@ std::string postJson(const Endpoint& endpoint, const std::string& body,
 
 using DownloadProgress = std::function<void(std::size_t done, std::size_t total)>;
 
-/// The file's bytes. Retries likewise, and follows redirects without the key. Throws HttpError.
+/// The file's bytes. Retries likewise, and follows redirects; the key stays with the first server.
+/// Throws HttpError.
 std::string download(const Endpoint& endpoint, const DownloadProgress& progress = {});
 
 /// For text decoded from a reply, since a server may echo what it was sent.

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "retrieval/embedders/embedders.h"
 #include "retrieval/embedders/pretrained.h"
 #include "support/net/openai_server.h"
 #include "support/text.h"
@@ -47,6 +48,37 @@ TEST_CASE("documents are sent in batches and their vectors placed by index") {
   CHECK(requests[0].header("authorization") == "Bearer sk-embedding");
   CHECK_FALSE(hasSubstring(embedder->fingerprint() + embedder->description(), "sk-embedding"));
   CHECK(embedder->fingerprint() != makeEndpointEmbedder("other", server.url())->fingerprint());
+}
+
+TEST_CASE("batches are halved until the server takes them") {
+  std::size_t most = 32;
+  const MockServer server([&](const MockRequest& request) {
+    return Json::parse(request.at("/input")).size() > most ? errorReply(413, "too many")
+                                                           : embedByLength(request);
+  });
+  const std::vector<Document> documents(70, {Term{"word"}});
+  CHECK(makeEndpointEmbedder("tiny", server.url())->embed(documents).size() == 70);
+  CHECK(server.requests().size() == 4);
+  most = 0;
+  CHECK_THROWS_WITH_AS(makeEndpointEmbedder("tiny", server.url())->embed(documents),
+                       Contains("too many"), Error);
+}
+
+TEST_CASE("the batches before a failure are not sent again") {
+  int requests = 0;
+  const MockServer server([&](const MockRequest& request) {
+    return ++requests == 2 ? errorReply(402, "no credit") : embedByLength(request);
+  });
+  const std::string letters(70, 'a');
+  std::vector<Document> documents;
+  for (std::size_t n = 1; n <= letters.size(); ++n)
+    documents.push_back({Term{std::string_view(letters).substr(0, n)}});
+  Store store;
+  const auto embedder = withCache(makeEndpointEmbedder("tiny", server.url()), store);
+  CHECK_THROWS_AS(embedder->embed(documents), Error);
+  const Vector last = embedder->embed(documents).at(69);
+  CHECK(last.at(0) / last.at(1) == doctest::Approx(70));
+  CHECK(Json::parse(server.requests().at(2).at("/input")).size() == 6);
 }
 
 TEST_CASE("no input is empty, too long or invalid UTF-8") {

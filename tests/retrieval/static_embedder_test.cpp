@@ -162,6 +162,26 @@ TEST_CASE("models from the hub") {
     CHECK(hub.requests().size() == 3);
     CHECK(hub.requests().at(0).header("authorization") == "Bearer hf_secret");
   }
+  SUBCASE("get the stored login without HF_TOKEN") {
+    const ScopedVariable none("HF_TOKEN", {});
+    const ScopedVariable noPath("HF_TOKEN_PATH", {});
+    const ScopedVariable hubHome("HF_HOME", cache.path());
+    writeFile(cache.path() / "token", "hf_stored\n");
+    makeStaticEmbedder("owner/name", {});
+    CHECK(hub.requests().at(0).header("authorization") == "Bearer hf_stored");
+  }
+  SUBCASE("are not downloaded offline") {
+    makeStaticEmbedder("owner/name", {});
+    const ScopedVariable offline("HF_HUB_OFFLINE", "1");
+    CHECK(makeStaticEmbedder("owner/name", {})->fingerprint() == expected);
+    CHECK_THROWS_WITH_AS(makeStaticEmbedder("owner/other", {}), Contains("HF_HUB_OFFLINE"), Error);
+    CHECK(hub.requests().size() == 3);
+  }
+  SUBCASE("may name a revision, which is cached apart") {
+    makeStaticEmbedder("owner/name", {});
+    CHECK_THROWS_WITH_AS(makeStaticEmbedder("owner/name@v2", {}), Contains("nor a model"), Error);
+    CHECK(hub.requests().at(3).target == "/owner/name/resolve/v2/tokenizer.json");
+  }
   SUBCASE("are not cached when damaged") {
     isDamaged = true;
     CHECK_THROWS_AS(makeStaticEmbedder("owner/name", {}), Error);
@@ -179,7 +199,8 @@ TEST_CASE("models from the hub") {
     CHECK_THROWS_WITH_AS(makeStaticEmbedder("owner/other", {}), Contains("nor a model"), Error);
   }
   SUBCASE("have names that cannot leave the cache") {
-    for (const char* name : {"", "name", "../absent", "a/b/c", "a/b?c", "/absent"}) {
+    for (const char* name :
+         {"", "name", "../absent", "a/b/c", "a/b?c", "a/b@", "a/b@..", "a/b@c/d", "/absent"}) {
       CHECK_THROWS_WITH_AS(makeStaticEmbedder(name, {}), Contains("Hugging Face name"), Error);
     }
     CHECK(hub.requests().empty());

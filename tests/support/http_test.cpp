@@ -57,8 +57,12 @@ TEST_CASE("retries come to an end") {
 }
 
 TEST_CASE("lasting faults are not retried") {
-  for (const MockReply& reply : {errorReply(401, "no"), errorReply(404, "no"),
-                                 errorReply(501, "no"), errorReply(429, "insufficient_quota")}) {
+  for (const MockReply& reply :
+       {errorReply(401, "no"), errorReply(404, "no"), errorReply(501, "no"),
+        errorReply(429, "insufficient_quota"),
+        errorReply(400, "You have reached your specified API usage limits."),
+        MockReply{.status = 400, .body = R"([{"error": {"message": "API key not valid."}}])"},
+        MockReply{.body = R"({"error": {"code": 402, "message": "no"}})"}}) {
     const MockServer server({reply});
     CHECK(failureOf(endpointOf(server)).kind() == HttpError::Kind::Permanent);
     CHECK(server.requests().size() == 1);
@@ -76,6 +80,34 @@ TEST_CASE("Retry-After is read in every form, and a pause beyond the time-out is
   CHECK(attemptsWith({{"Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"}}) == 1);
   CHECK(attemptsWith({{"Retry-After", "Sat, 01 Jan 2000 00:00:00 GMT"}}) == 4);
   CHECK(attemptsWith({{"Retry-After", "3600"}, {"retry-after-ms", "0.5"}}) == 4);
+}
+
+TEST_CASE("a pause may be named in the body") {
+  const auto attemptsWith = [](const std::string& delay) {
+    const MockServer server(
+        {MockReply{.status = 429,
+                   .body = R"([{"error": {"message": "quota", "details": [{}, {"retryDelay": ")" +
+                           delay + R"("}]}}])"}});
+    CHECK(failureOf(endpointOf(server)).what() == server.url() + "/path answered 429: quota");
+    return server.requests().size();
+  };
+  CHECK(attemptsWith("3600s") == 1);
+  CHECK(attemptsWith("0.001s") == 4);
+}
+
+TEST_CASE("a rate limit that names no pause is waited out beyond four attempts") {
+  const MockReply busy = errorReply(429, "slow down");
+  const MockServer server({busy, busy, busy, {.status = 429}, {.body = "done"}});
+  CHECK(postJson(endpointOf(server), "{}") == "done");
+}
+
+TEST_CASE("an error inside a successful reply is retried") {
+  const std::string fine = R"({"error": null, "text": "done"})";
+  const MockServer server(
+      {{.body = R"({"error": {"code": 502}})", .headers = {{"Retry-After", "0"}}},
+       {.body = R"({"choices": [{"error": {"code": "busy"}}]})", .headers = {{"Retry-After", "0"}}},
+       {.body = fine}});
+  CHECK(postJson(endpointOf(server), "{}") == fine);
 }
 
 TEST_CASE("a stalled server times out") {
@@ -110,9 +142,10 @@ TEST_CASE("redirects") {
     CHECK(hasSubstring(server.requests().at(0).header("authorization"), kKey));
     CHECK(elsewhere.requests().at(0).header("authorization").empty());
   }
-  SUBCASE("a loop ends") {
+  SUBCASE("a loop ends, and its own server keeps getting the key") {
     location = "/again";
     CHECK_THROWS_WITH_AS(download(endpointOf(server)), Contains("307"), HttpError);
+    CHECK(hasSubstring(server.requests().back().header("authorization"), kKey));
   }
   SUBCASE("only http and https are followed") {
     const TemporaryFolder folder;
