@@ -47,6 +47,12 @@ struct ImpactArguments {
   std::optional<double> failAbove;
 };
 
+/// The files that stand in for a model's server.
+struct BatchArguments {
+  Path requests;
+  std::vector<Path> replies;
+};
+
 struct Arguments {
   const Subcommand* command = nullptr;
   std::vector<std::string> operands;
@@ -65,6 +71,7 @@ struct Arguments {
   std::string since;
   bool strict = false;
   ShardRequest shards;
+  BatchArguments batch;
   EvaluationArguments evaluation;
   ImpactArguments impact;
 

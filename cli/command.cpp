@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/commands/batch_flags.h"
 #include "cli/formats/wording.h"
 #include "pipeline/apply.h"
 #include "support/collections.h"
@@ -30,6 +31,7 @@ const Configuration& Invocation::configuration() {
     read.format = Format::Text;
   }
   read.settings.index.workers.yields = command_.isBackgroundWork;
+  takeBatch(arguments_.batch, read.settings.llm);
   console_.setColour(read.colour);
   for (const std::string& warning : read.warnings) console_.warn(warning);
   return configuration_.emplace(std::move(read));

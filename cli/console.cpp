@@ -107,7 +107,8 @@ Reporter Console::reporter() {
           [this](const std::string& message) { log_->debug("{}", err_(Style::Dim, message)); },
           [this](std::string_view task, std::size_t done, std::size_t total) {
             showProgress(task, done, total);
-          }};
+          },
+          [this](const std::string& message) { note(message); }};
 }
 
 void Console::showProgress(std::string_view task, std::size_t done, std::size_t total) {

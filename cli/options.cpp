@@ -20,6 +20,9 @@ namespace {
 using Sort = Option::Sort;
 using Value = const OptionValue&;
 
+constexpr std::string_view kSwitchNames = "off|on";
+constexpr std::string_view kEffortNames = "server|low|medium|high";
+
 Error badValue(Value value, std::string_view wanted) {
   return {fmt::format("{}: '{}' is not valid here", value.origin, value.text),
           fmt::format("Give {}.", wanted)};
@@ -107,16 +110,38 @@ constexpr std::array kOptions{
            Sort::UserOnly, [](Configuration& c, Value v) { c.settings.llm.spec = v.text; }},
     Option{"llm-url", "", "URL", "The model's server", Sort::UserOnly,
            [](Configuration& c, Value v) { c.settings.llm.url = v.text; }},
-    Option{"llm-samples", "", "N", "Answers that vote on each question (default: 1)",
+    Option{"llm-samples", "", "N", "Answers to average for each question (default: 1)",
            Sort::UserOnly,
            [](Configuration& c, Value v) { c.settings.llm.samples = numberIn(v, 1, 99); }},
     Option{"llm-timeout", "", "SECONDS", "The wait for one answer (default: 120)", Sort::UserOnly,
            [](Configuration& c, Value v) {
              c.settings.llm.timeout = std::chrono::seconds(numberIn(v, 1, 86'400));
            }},
-    Option{"llm-tokens", "", "N", "The size of a prompt (default: 7000)", Sort::UserOnly,
+    Option{"llm-tokens", "", "N", "The size of a prompt (default: 12000)", Sort::UserOnly,
            [](Configuration& c, Value v) {
              c.settings.llm.promptTokens = numberIn(v, 1000U, 1'000'000U);
+           }},
+    Option{"llm-reply-tokens", "", "N",
+           "The limit on a reply with its reasoning (default: up to 16000)", Sort::UserOnly,
+           [](Configuration& c, Value v) {
+             c.settings.llm.replyTokens = numberIn(v, 100U, 1'000'000U);
+           }},
+    Option{"llm-effort", "", kEffortNames, "How much the model reasons (default: low)",
+           Sort::UserOnly,
+           [](Configuration& c, Value v) {
+             const auto level = choiceOf<std::size_t>(v, kEffortNames);
+             c.settings.llm.effort = level == 0 ? "" : split(kEffortNames, "|")[level];
+           }},
+    Option{
+        "llm-budget", "", "N", "The tokens that one search may spend (default: 500000)",
+        Sort::UserOnly,
+        [](Configuration& c, Value v) { c.settings.llm.budget = numberIn(v, 1U, 4'000'000'000U); }},
+    Option{"llm-jobs", "", "N", "Requests at once (default: 4, or 1 for ollama)", Sort::UserOnly,
+           [](Configuration& c, Value v) { c.settings.llm.jobs = numberIn(v, 1U, 256U); }},
+    Option{"llm-screening", "", kSwitchNames, "Test a model before it is believed (default: on)",
+           Sort::UserOnly,
+           [](Configuration& c, Value v) {
+             c.settings.llm.screens = choiceOf<bool>(v, kSwitchNames);
            }},
     Option{"embedder", "", "SPEC", "builtin, static:FOLDER, static:OWNER/NAME or openai:MODEL",
            Sort::UserOnly, [](Configuration& c, Value v) { c.settings.embedder.spec = v.text; }},
@@ -152,7 +177,8 @@ void applyFile(const Path& file, bool isUsers, Configuration& configuration) {
                   "Write it without brackets.");
     }
     for (const std::string& text : setting.values) {
-      if (option->sort == Sort::UserOnly && !isUsers && !isOneOf(text, {"off", "builtin"})) {
+      const bool turnsModelOff = isOneOf(text, {"off", "builtin"}) && key != "llm-screening";
+      if (option->sort == Sort::UserOnly && !isUsers && !turnsModelOff) {
         configuration.warnings.push_back(fmt::format(
             "{}: ignored '{}', which a project may not set. Use --{} or your own config.toml.",
             setting.origin, setting.key, key));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/collections.h"
+
 namespace rehome {
 
 double Rank::chanceWithin(std::size_t places) const {
@@ -27,6 +29,17 @@ Study& Study::operator+=(Study other) {
   std::move(other.untouched.begin(), other.untouched.end(), std::back_inserter(untouched));
   cpuSeconds += other.cpuSeconds;
   return *this;
+}
+
+std::vector<std::string> Study::openRequests() const {
+  std::vector<std::string> requests;
+  for (const auto* hosts : {&cases, &untouched}) {
+    for (const Observation& host : *hosts) {
+      for (const RankerAnswer& answer : host.answers) append(requests, answer.openRequests);
+    }
+  }
+  sortUnique(requests);  // Each starts with its id, which is a hash.
+  return requests;
 }
 
 }  // namespace rehome

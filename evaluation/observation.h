@@ -31,6 +31,7 @@ struct ScoredChoice {
 Rank rankAmong(const std::vector<ScoredChoice>& choices);
 
 inline constexpr std::string_view kOurRanker = "default";
+inline constexpr std::string_view kOursWithoutLlm = "without:llm";
 inline constexpr std::string_view kRandom = "random";
 inline constexpr std::string_view kJDeodorant = "jdeodorant";
 inline constexpr std::string_view kJMove = "jmove";
@@ -47,6 +48,10 @@ struct RankerAnswer {
   std::uint32_t reports = 0;  ///< How many methods it would show for the host.
   LlmUsage llm;
   double seconds = 0;  ///< Spent waiting for a language model.
+  // Only ours has these.
+  std::vector<double> confidences;        ///< Of its best few methods, however weak.
+  double trueConfidence = 0;              ///< In the true method, if that is one of them.
+  std::vector<std::string> openRequests;  ///< Lines of a batch file.
 };
 
 struct ObservedTarget {
@@ -113,6 +118,8 @@ struct Study {
   double cpuSeconds = 0;  ///< Of the runs that made the observations.
 
   Study& operator+=(Study other);
+  /// Each once, and in an order that does not tell a case from an untouched class.
+  std::vector<std::string> openRequests() const;
 };
 
 }  // namespace rehome

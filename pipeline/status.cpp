@@ -93,21 +93,17 @@ std::string examineEmbedder(Session& session) {
                      session.embedder().embed(sample).front().size());
 }
 
-std::string examineModel(const LlmSettings& settings) {
-  if (settings.spec == "off") return "off; --llm or REHOME_LLM turns one on";
+Checkup examineModel(const LlmSettings& settings) {
+  if (settings.spec == "off") return {"model", "off; --llm or REHOME_LLM turns one on"};
   Store uncached;
   std::string failure;
   const auto always = [](std::string_view) { return true; };
   Advisor advisor(settings, {always, always}, uncached,
                   {.warn = [&](const std::string& warning) { failure = warning; }});
-  const auto offer = [](const char* name, const char* text) {
-    return Offer{name, "", [=](std::size_t) { return std::string(text); }};
-  };
-  if (!advisor.rankMethods({offer("Lamp", "class Lamp { bool on; };"),
-                            {offer("toggle", "void toggle() { on = !on; }")}})) {
-    throw Error(failure, "");
-  }
-  return advisor.description() + " answers";
+  const std::optional<Trust> trust = advisor.screen();
+  if (!trust) throw Error(failure, "");
+  if (trust != Trust::Full) return {"model", failure, Checkup::Verdict::Doubtful};
+  return {"model", advisor.description() + " answers"};
 }
 
 }  // namespace
@@ -160,7 +156,7 @@ std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter)
     examineProject(session, checkups);
     attempt("embedder", [&] { checkups.push_back({"embedder", examineEmbedder(session)}); });
   });
-  attempt("model", [&] { checkups.push_back({"model", examineModel(settings.llm)}); });
+  attempt("model", [&] { checkups.push_back(examineModel(settings.llm)); });
   return checkups;
 }
 

@@ -18,13 +18,14 @@ SuggestResult suggest(Session& session, const SuggestRequest& request) {
 
 SuggestResult suggest(Session& session, const Search& search,
                       const std::vector<std::string>& kinds) {
-  // Asked for at the start, statements come with all other facts, and no unit needs two parses.
-  if (anyOf(kinds, [](const std::string& kind) { return kindNamed(kind).readsStatements; }))
-    session.index().readBodies();
+  prepareFor(kinds, session);
   if (const auto stranded = describeStrandedState(session.index().root()))
     session.reporter().warn(*stranded);
   const Feedback feedback(session.index().root());
   Selector selector(search, feedback.dismissals(), session);
+  selector.consultModel([&](Selector& gatherer) {
+    for (const std::string& kind : kinds) kindNamed(kind).find(search, gatherer, session);
+  });
   SuggestResult result{.kinds = kinds};
   for (const std::string& kind : kinds) {
     const KindResult found = kindNamed(kind).find(search, selector, session);
@@ -41,7 +42,10 @@ SuggestResult suggest(Session& session, const Search& search,
     suggestion.rating = feedback.ratingOf(suggestion.keys);
   remember(result.suggestions, session);
   result.dismissed = selector.dismissed();
-  if (session.advisor() != nullptr) result.llm = session.advisor()->usage();
+  if (const Advisor* advisor = session.advisor()) {
+    result.llm = advisor->usage();
+    result.openRequests = advisor->openRequests();
+  }
   return result;
 }
 

@@ -28,6 +28,8 @@ struct SuggestResult {
   std::size_t dismissed = 0;       ///< Those that were left out only for that.
   std::vector<ClassPull> pulls;    ///< Of the hosts that were named, or have a suggestion.
   std::vector<std::string> kinds;  ///< Those that were looked for.
+  /// With a batch: what its replies do not answer, each a line of a batch file.
+  std::vector<std::string> openRequests;
 };
 
 /// Throws Error.

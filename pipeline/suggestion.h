@@ -70,7 +70,8 @@ struct Suggestion {
 
   double confidence = 0;
   std::string reason;
-  std::string modelReason;  ///< A language model's prose, to be labelled as such.
+  std::string modelReason;            ///< A language model's prose, to be labelled as such.
+  std::optional<double> modelAccept;  ///< Its own figure, if it picked this.
   Applicability apply = Applicability::Unchecked;
   Refusals obstacles;
   bool isListedLast = false;   ///< After all others, whatever its confidence.

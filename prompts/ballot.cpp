@@ -1,79 +1,82 @@
 #include "prompts/ballot.h"
 
+#include <algorithm>
+#include <functional>
 #include <map>
 
 #include "prompts/name_matching.h"
 #include "prompts/prose.h"
 #include "support/collections.h"
 #include "support/names.h"
-#include "support/text.h"
 
 namespace rehome {
+namespace {
 
-std::optional<Opinion> ballotFrom(std::span<const NamedPick> mentions, const Question& question,
-                                  const KnownNames& known, LlmUsage& usage) {
-  Opinion picks;
-  std::vector<std::string> discarded;
-  for (const NamedPick& mention : mentions) {
-    if (const auto offer = offerNamed(mention.name, question)) {
-      const bool repeated = anyOf(picks, [&](const Pick& pick) { return pick.offer == *offer; });
-      if (!repeated)
-        picks.push_back({.offer = *offer, .reason = mention.reason, .name = mention.suggestedName});
-    } else if (std::string name = bareName(mention.name); toLower(name) != "none") {
-      discarded.push_back(std::move(name));
-    }
-  }
-
-  sortUnique(discarded);
-  std::vector<std::string> suspects;
-  for (const std::string& name : discarded) {
-    if (question.offersMethods()) {
-      ++usage.invalidMethods;
-    } else if (known.isClass(name)) {
-      ++usage.infeasibleTargets;
-    } else {
-      ++usage.unknownClasses;
-    }
-    suspects.emplace_back(lastName(name));
-  }
-  if (picks.empty() && !discarded.empty()) return std::nullopt;
-  for (Pick& pick : picks) pick.reason = checkedProse(pick.reason, known, suspects);
-  return picks;
+Pick* sameChoiceIn(std::vector<Pick>& picks, const Pick& pick) {
+  return findIf(picks, [&](const Pick& one) {
+    return one.candidate == pick.candidate && one.target == pick.target;
+  });
 }
 
-std::optional<Opinion> vote(std::span<const Opinion> ballots) {
-  struct Tally {
-    std::size_t votes = 0;
-    double score = 0;
-    std::string reason;
-    std::string name;
-  };
-  std::map<std::size_t, Tally> tallies;
-  std::size_t nones = 0;
-  for (const Opinion& ballot : ballots) {
-    if (ballot.empty()) ++nones;
-    for (std::size_t rank = 0; rank < ballot.size(); ++rank) {
-      Tally& tally = tallies[ballot[rank].offer];
-      ++tally.votes;
-      tally.score += 1.0 / double(rank + 1);
-      if (tally.reason.empty()) tally.reason = ballot[rank].reason;
-      if (tally.name.empty()) tally.name = ballot[rank].name;
+}  // namespace
+
+std::optional<Ballot> ballotFrom(std::span<const NamedPick> mentions, const Briefing& briefing,
+                                 const Page& page, const KnownNames& known, LlmUsage& usage) {
+  const bool needsTarget = briefing.subject == Briefing::Subject::Moves;
+  Ballot ballot{page.candidates};
+  std::vector<std::string> suspects;
+  for (const NamedPick& mention : mentions) {
+    const auto candidate = listedName(mention.candidate, page.prompt.names, briefing.host);
+    const auto target = listedName(mention.target, page.prompt.targets);
+    if (!candidate) {
+      ++usage.invalidMethods;
+      suspects.emplace_back(lastName(bareName(mention.candidate)));
+    } else if (needsTarget && !target) {
+      const std::string name = bareName(mention.target);
+      ++(known.isClass(name) ? usage.infeasibleTargets : usage.unknownClasses);
+      suspects.emplace_back(lastName(name));
+      // The model wanted it moved, so it has not passed it over.
+      std::erase(ballot.seen, page.candidates[*candidate]);
+    } else {
+      Pick pick{.candidate = page.candidates[*candidate],
+                .target = target ? page.classes[*target] : 0,
+                .accept = mention.accept.value_or(0),
+                .reason = mention.reason,
+                .name = mention.name};
+      if (sameChoiceIn(ballot.picks, pick) == nullptr) ballot.picks.push_back(std::move(pick));
     }
   }
-
-  const auto isMajority = [&](std::size_t votes) { return 2 * votes > ballots.size(); };
-  Opinion winners;
-  for (const auto& [offer, tally] : tallies) {
-    if (isMajority(tally.votes))
-      winners.push_back({.offer = offer, .reason = tally.reason, .name = tally.name});
+  if (ballot.picks.empty() && !mentions.empty()) return std::nullopt;
+  for (Pick& pick : ballot.picks) {
+    pick.reason = checkedProse(pick.reason, known, suspects);
+    if (!contains(ballot.seen, pick.candidate)) ballot.seen.push_back(pick.candidate);
   }
-  if (winners.empty() && !isMajority(nones)) return std::nullopt;
-  // Ties keep the order of the static ranking.
-  std::sort(winners.begin(), winners.end(), [&](const Pick& a, const Pick& b) {
-    return std::pair(-tallies.at(a.offer).score, a.offer) <
-           std::pair(-tallies.at(b.offer).score, b.offer);
-  });
-  return winners;
+  return ballot;
+}
+
+Opinion opinionFrom(std::span<const Ballot> ballots) {
+  std::map<std::size_t, double> voters;
+  std::vector<Pick> sums;
+  for (const Ballot& ballot : ballots) {
+    for (const std::size_t candidate : ballot.seen) ++voters[candidate];
+    for (const Pick& pick : ballot.picks) {
+      if (Pick* sum = sameChoiceIn(sums, pick)) {
+        sum->accept += pick.accept;
+        if (sum->reason.empty()) sum->reason = pick.reason;
+      } else {
+        sums.push_back(pick);
+      }
+    }
+  }
+  for (Pick& sum : sums) sum.accept /= voters.at(sum.candidate);
+  std::ranges::stable_sort(sums, std::greater(), &Pick::accept);
+
+  Opinion opinion;
+  for (Pick& pick : sums) {
+    if (voters.erase(pick.candidate) == 1) opinion.picks.push_back(std::move(pick));
+  }
+  for (const auto& [candidate, count] : voters) opinion.passedOver.push_back(candidate);
+  return opinion;
 }
 
 }  // namespace rehome

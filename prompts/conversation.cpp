@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cctype>
+#include <optional>
 
 #include "support/collections.h"
 #include "support/error.h"
@@ -19,7 +20,7 @@ constexpr std::string_view kChatInstructions =
 #include "texts/chat.prompt.inc"
     ;
 
-constexpr Sampling kSampling{.replyTokens = 1024, .temperature = 0.2};
+constexpr double kChatTemperature = 0.2;
 constexpr std::size_t kLeastFactTokens = 80;
 // The earlier exchanges get this fraction of a prompt at most, and so does the question.
 constexpr std::size_t kShares = 4;
@@ -41,6 +42,13 @@ std::string factsWithin(std::size_t room, std::span<const Offer> facts) {
   return text;
 }
 
+/// Then nothing has been shown, and the question can be asked again.
+bool endedWhileThinking(const Completion& completion) {
+  const std::string_view text = trim(completion.text);
+  return completion.outcome == Outcome::CutOff &&
+         (text.empty() || (text.starts_with("<think>") && !hasSubstring(text, "</think>")));
+}
+
 bool isNumber(std::string_view word) {
   return !word.empty() && allOf(word, [](unsigned char c) { return std::isdigit(c) != 0; });
 }
@@ -60,7 +68,9 @@ bool namesOnlyWhatWasShown(std::string_view proposal, std::string_view shown,
 }  // namespace
 
 Conversation::Conversation(const LlmSettings& settings)
-    : client_(makeLlmClient(settings)), promptTokens_(settings.promptTokens) {}
+    : client_(makeLlmClient(settings)),
+      settings_(settings),
+      replyTokens_(firstReplyTokens(settings, *client_)) {}
 
 std::string Conversation::lastQuestion() const {
   return history_.empty() ? "" : history_.back().question;
@@ -85,7 +95,7 @@ ChatAnswer Conversation::ask(const std::string& question, std::span<const Offer>
                              const KnownNames& known, const TextSink& show) {
   constexpr std::size_t kMostEvents = 8;
   constexpr int kAttempts = 3;
-  if (estimateTokens(question) > promptTokens_ / kShares)
+  if (estimateTokens(question) > settings_.promptTokens / kShares)
     throw Error("the question leaves too little room for facts",
                 "Shorten it, or raise --llm-tokens.");
   const auto recent = std::span(events_).last(std::min(kMostEvents, events_.size()));
@@ -95,14 +105,23 @@ ChatAnswer Conversation::ask(const std::string& question, std::span<const Offer>
   const auto isKnownOrAsked = [&](std::string_view name) {
     return known.isIdentifier(name) || hasSubstring(question, name) || name == "rehome";
   };
-  AnswerFilter filter({known.isClass, isKnownOrAsked}, show);
+  std::optional<AnswerFilter> filter;
 
-  Prompt prompt;
-  Completion completion{Outcome::PromptTooLong};
-  for (int i = 0; i < kAttempts && completion.outcome == Outcome::PromptTooLong; ++i) {
-    prompt = promptFor(message, facts, i == 0 ? promptTokens_ : prompt.estimatedTokens() / 2);
-    completion = client_->stream(prompt, kSampling, [&](auto piece) { filter.add(piece); });
+  Prompt prompt = promptFor(message, facts, settings_.promptTokens);
+  Completion completion;
+  for (int sizes = 1;;) {
+    filter.emplace(KnownNames{known.isClass, isKnownOrAsked}, show);
+    completion = client_->stream(prompt, {replyTokens_, kChatTemperature},
+                                 [&](auto piece) { filter->add(piece); });
     countRequest(usage_, prompt, completion);
+    const auto more = moreReplyTokens(settings_, replyTokens_);
+    if (completion.outcome == Outcome::PromptTooLong && sizes++ < kAttempts) {
+      prompt = promptFor(message, facts, prompt.estimatedTokens() / 2);
+    } else if (more && endedWhileThinking(completion)) {
+      replyTokens_ = *more;
+    } else {
+      break;
+    }
   }
   if (completion.outcome == Outcome::PromptTooLong)
     throw Error("the question is too long for " + description(),
@@ -110,7 +129,7 @@ ChatAnswer Conversation::ask(const std::string& question, std::span<const Offer>
   if (completion.outcome != Outcome::Complete && completion.outcome != Outcome::CutOff)
     throw Error(fmt::format("no answer from {}: {}", description(), completion.text), "");
 
-  FilteredAnswer filtered = filter.finish();
+  FilteredAnswer filtered = filter->finish();
   ChatAnswer answer{.droppedSentences = filtered.dropped,
                     .isCutOff = completion.outcome == Outcome::CutOff,
                     .isEmpty = trim(completion.text).empty()};

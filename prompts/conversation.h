@@ -42,7 +42,8 @@ class Conversation {
                    std::size_t tokens) const;
 
   std::unique_ptr<LlmClient> client_;
-  std::size_t promptTokens_;
+  LlmSettings settings_;
+  std::size_t replyTokens_;
   std::vector<Exchange> history_;
   std::vector<std::string> events_;
   LlmUsage usage_;

@@ -55,24 +55,23 @@ bool hasOtherParameters(std::string_view written, std::string_view offered) {
          !hasSameParameters(written, offered);
 }
 
-bool hasSameName(std::string_view written, const Offer& offer, const Question& question) {
-  std::string qualified = bareName(offer.name);
-  if (question.offersMethods() && scopeOf(qualified).empty()) {
-    qualified = qualify(bareName(question.host->name), qualified);
-  }
+bool hasSameName(std::string_view written, std::string_view offered, std::string_view scope) {
+  std::string qualified = bareName(offered);
+  if (scopeOf(qualified).empty()) qualified = qualify(bareName(scope), qualified);
   return endsWithName(qualified, bareName(written));
 }
 
 }  // namespace
 
-std::optional<std::size_t> offerNamed(std::string_view written, const Question& question) {
+std::optional<std::size_t> listedName(std::string_view written, std::span<const std::string> listed,
+                                      std::string_view scope) {
   written = unquoted(written);
   std::array<std::vector<std::size_t>, 3> byCloseness;
-  for (std::size_t i = 0; i < question.offers.size(); ++i) {
-    const Offer& offer = question.offers[i];
-    if (tokensOf(written) == tokensOf(unquoted(offer.name))) byCloseness[0].push_back(i);
-    if (!hasSameName(written, offer, question) || hasOtherParameters(written, offer.name)) continue;
-    if (hasSameParameters(written, offer.name)) byCloseness[1].push_back(i);
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    const std::string& name = listed[i];
+    if (tokensOf(written) == tokensOf(unquoted(name))) byCloseness[0].push_back(i);
+    if (!hasSameName(written, name, scope) || hasOtherParameters(written, name)) continue;
+    if (hasSameParameters(written, name)) byCloseness[1].push_back(i);
     byCloseness[2].push_back(i);
   }
   const auto* closest = findIf(byCloseness, [](const auto& found) { return !found.empty(); });

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <numeric>
 
+#include "support/collections.h"
 #include "support/hash.h"
 #include "support/text.h"
 #include "support/token_budget.h"
@@ -14,11 +17,8 @@ namespace {
 constexpr std::string_view kInstructions =
 #include "texts/instructions.prompt.inc"
     ;
-constexpr std::string_view kCritique =
-#include "texts/critique.prompt.inc"
-    ;
-constexpr std::string_view kChoice =
-#include "texts/choice.prompt.inc"
+constexpr std::string_view kMoves =
+#include "texts/moves.prompt.inc"
     ;
 constexpr std::string_view kExtraction =
 #include "texts/extraction.prompt.inc"
@@ -33,15 +33,13 @@ constexpr std::string_view kReminder =
 #include "texts/reminder.prompt.inc"
     ;
 
-// With less source than this, a candidate could be judged only by its name.
-constexpr std::size_t kLeastSourceTokens = 40;
-// The host and the moving method matter to every judgement, so each gets several offers' room.
-constexpr std::size_t kSubjectShares = 3;
+using Positions = std::vector<std::size_t>;
 
-/// The source text that the prompt shows for each class and method.
-using Sources = std::map<const Offer*, std::string>;
-
-std::string nameOf(const Offer& offer) { return asData(oneLine(offer.name)); }
+// With less source than this, a candidate could be judged only by its signature.
+constexpr std::size_t kLeastSourceTokens = 130;
+constexpr std::size_t kLeastRoomTokens = 200;
+// Hosted services limit the choices in a schema.
+constexpr std::size_t kMostListedClasses = 200;
 
 /// In one pass, so that a value which looks like a {{placeholder}} stays as it is.
 std::string filledIn(std::string_view text, const std::map<std::string_view, std::string>& values) {
@@ -54,74 +52,161 @@ std::string filledIn(std::string_view text, const std::map<std::string_view, std
   return filled.append(text);
 }
 
-Prompt render(const Question& question, const std::vector<const Offer*>& listed,
-              const Sources& sources) {
-  const auto detailsOf = [&](const Offer* offer) {
-    const std::string evidence = asData(oneLine(offer->evidence));
-    return fmt::format("{}```cpp\n{}\n```\n",
-                       evidence.empty() ? "" : "Analysis: " + evidence + "\n",
-                       sources.contains(offer) ? sources.at(offer) : "");
-  };
-  Prompt prompt{.instructions = std::string(kInstructions), .asksForNames = question.asksForNames};
-  std::vector<std::string> candidates;
-  for (const Offer* offer : listed) {
-    prompt.names.push_back(nameOf(*offer));
-    candidates.push_back(fmt::format("## {}\n{}", nameOf(*offer), detailsOf(offer)));
-  }
-  std::map<std::string_view, std::string> values{{"host", nameOf(*question.host)},
-                                                 {"host_details", detailsOf(question.host)},
-                                                 {"candidates", join(candidates, "\n")},
-                                                 {"names", join(prompt.names, "; ")}};
-  if (!question.offersMethods()) {
-    values["method"] = nameOf(*question.method);
-    values["method_details"] = detailsOf(question.method);
-  }
-  prompt.question = filledIn(question.offersEdits       ? kHints
-                             : question.asksForNames    ? kExtraction
-                             : question.offersMethods() ? kCritique
-                                                        : kChoice,
-                             values);
-  return prompt;
+std::string nameAsData(std::string_view name) { return asData(oneLine(name)); }
+
+std::string dataWithin(std::string_view text, std::size_t tokens) {
+  // The cut may split a character, whose replacement then takes up to two tokens more.
+  return validUtf8(fitToTokens(asData(trim(text)), std::max<std::size_t>(tokens, 2) - 2));
 }
 
-/// Shares out the room. Short texts go first, so that what they leave goes to the long ones.
-Sources sourcesWithin(std::size_t room, const Question& question,
-                      const std::vector<const Offer*>& listed) {
-  struct Claim {
-    const Offer* offer;
-    std::size_t shares;
-    std::string whole;
-  };
-  std::vector<Claim> claims;
-  std::size_t shares = 0;
-  const auto claim = [&](const Offer* offer, std::size_t itsShares) {
-    claims.push_back({offer, itsShares, sourceOf(*offer, room)});
-    shares += itsShares;
-  };
-  claim(question.host, kSubjectShares);
-  if (!question.offersMethods()) claim(question.method, kSubjectShares);
-  for (const Offer* offer : listed) claim(offer, 1);
-  std::sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) {
-    return std::pair(a.whole.size() * b.shares, a.offer->name) <
-           std::pair(b.whole.size() * a.shares, b.offer->name);
-  });
-
-  Sources sources;
-  for (const auto& [offer, itsShares, whole] : claims) {
-    const std::size_t allowed = room / shares * itsShares;
-    sources[offer] = estimateTokens(whole) <= allowed ? whole : sourceOf(*offer, allowed);
-    room -= estimateTokens(sources[offer]);
-    shares -= itsShares;
+/// Lays out the pages of one briefing. The host and the classes get fixed shares of each page, and
+/// the candidates all that is left.
+class PageWriter {
+ public:
+  PageWriter(const Briefing& briefing, std::size_t tokens) : briefing_(briefing) {
+    const std::size_t frame =
+        promptOf("", "", briefing.mostPicks).estimatedTokens() + estimateTokens(kReminder);
+    room_ = tokens - std::min(tokens, frame);
+    const bool isOfFunction = briefing.subject == Briefing::Subject::Fragments;
+    hostSource_ = dataWithin(briefing.hostSource, room_ / (isOfFunction ? 3 : 12));
+    room_ -= estimateTokens(hostSource_);
   }
-  return sources;
-}
 
-/// Sorts by a hash, because std::shuffle differs between standard libraries.
-void shuffle(std::vector<const Offer*>& listed, int sample) {
-  std::sort(listed.begin(), listed.end(), [sample](const Offer* a, const Offer* b) {
-    return hashOf(a->name, sample) < hashOf(b->name, sample);
-  });
-}
+  bool hasRoom() const { return room_ >= kLeastRoomTokens; }
+
+  /// Into pages of about equal length, because a model that sees only a few would overrate them.
+  std::vector<Positions> divide(std::span<const std::size_t> candidates) const {
+    const std::size_t room =
+        room_ - (briefing_.classes.empty() ? 0 : roomForSummaries() + roomForNames());
+    std::vector<std::size_t> needs;
+    for (const std::size_t i : candidates)
+      needs.push_back(estimateTokens(entryOf(i, kLeastSourceTokens)));
+    const std::size_t total = std::reduce(needs.begin(), needs.end());
+    const std::size_t evenShare = total / ((total / room) + 1);
+    // Every hint needs a verdict, and a reply has room for only so many.
+    const std::size_t most =
+        briefing_.subject == Briefing::Subject::Hints ? briefing_.mostPicks : candidates.size();
+    std::vector<Positions> pages;
+    std::size_t used = 0;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      if (pages.empty() || used > evenShare || used + needs[i] > room ||
+          pages.back().size() == most) {
+        pages.emplace_back();
+        used = 0;
+      }
+      pages.back().push_back(candidates[i]);
+      used += needs[i];
+    }
+    return pages;
+  }
+
+  Page write(Positions candidates, int sample) const {
+    Page page;
+    const std::string classes = listClasses(classesFor(candidates), page.classes);
+    const auto entries =
+        entriesWithin(room_ - std::min(room_, estimateTokens(classes)), candidates);
+    if (sample != 0) {
+      // By a hash, because std::shuffle differs between standard libraries.
+      std::ranges::sort(candidates, {}, [&](std::size_t i) {
+        return hashOf(briefing_.candidates[i].name, sample);
+      });
+    }
+    std::string listed;
+    for (const std::size_t i : candidates) listed += entries.at(i);
+    page.prompt = promptOf(listed, classes, std::min(briefing_.mostPicks, candidates.size()));
+    for (const std::size_t i : candidates)
+      page.prompt.names.push_back(nameAsData(briefing_.candidates[i].name));
+    for (const std::size_t i : page.classes)
+      page.prompt.targets.push_back(nameAsData(briefing_.classes[i].name));
+    page.candidates = std::move(candidates);
+    return page;
+  }
+
+ private:
+  std::size_t roomForSummaries() const { return room_ / 6; }
+  std::size_t roomForNames() const { return room_ / 8; }
+
+  Prompt promptOf(const std::string& candidates, const std::string& classes,
+                  std::size_t mostPicks) const {
+    const std::string_view text = briefing_.subject == Briefing::Subject::Moves       ? kMoves
+                                  : briefing_.subject == Briefing::Subject::Fragments ? kExtraction
+                                                                                      : kHints;
+    return {.instructions = std::string(kInstructions),
+            .question = filledIn(text, {{"host", nameAsData(briefing_.host)},
+                                        {"host_source", hostSource_},
+                                        {"candidates", candidates},
+                                        {"classes", classes},
+                                        {"count", std::to_string(mostPicks)}}),
+            .mostPicks = mostPicks};
+  }
+
+  std::string entryOf(std::size_t i, std::size_t sourceTokens) const {
+    const BriefedCandidate& candidate = briefing_.candidates[i];
+    return fmt::format("## {}\n{}\n```cpp\n{}\n```\n", nameAsData(candidate.name),
+                       oneLine(dataWithin(oneLine(candidate.evidence), room_ / 3)),
+                       dataWithin(candidate.source, sourceTokens));
+  }
+
+  /// Short sources go first, so that what they leave goes to the long ones.
+  std::map<std::size_t, std::string> entriesWithin(std::size_t room, Positions candidates) const {
+    for (const std::size_t i : candidates) room -= std::min(room, estimateTokens(entryOf(i, 0)));
+    std::ranges::stable_sort(candidates, {},
+                             [&](std::size_t i) { return briefing_.candidates[i].source.size(); });
+    std::map<std::size_t, std::string> entries;
+    for (const std::size_t i : candidates) {
+      const std::string entry = entryOf(i, room / (candidates.size() - entries.size()));
+      room -= estimateTokens(entry) - estimateTokens(entryOf(i, 0));
+      entries[i] = entry;
+    }
+    return entries;
+  }
+
+  /// Each candidate's likeliest class, then each one's second, and so on; then all the others.
+  Positions classesFor(const Positions& candidates) const {
+    std::vector<std::size_t> places(briefing_.classes.size(), briefing_.classes.size());
+    for (const std::size_t i : candidates) {
+      const Positions& near = briefing_.candidates[i].nearClasses;
+      for (std::size_t place = 0; place < near.size(); ++place)
+        places[near[place]] = std::min(places[near[place]], place);
+    }
+    Positions order(places.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return places[i]; });
+    keepFirst(order, kMostListedClasses);
+    return order;
+  }
+
+  /// The first classes with their summaries, and the next by name. Adds those that fit to `listed`.
+  std::string listClasses(const Positions& order, Positions& listed) const {
+    std::string text;
+    std::map<std::string, std::vector<std::string>> namesByFolder;
+    std::size_t nameTokens = 0;
+    for (const std::size_t i : order) {
+      const BriefedClass& one = briefing_.classes[i];
+      const std::string name = nameAsData(one.name);
+      const std::string folder = nameAsData(one.folder) + '/';
+      const std::string line =
+          fmt::format("- {} ({}): {}\n", name, folder, nameAsData(one.summary));
+      if (!one.summary.empty() &&
+          estimateTokens(text) + estimateTokens(line) <= roomForSummaries()) {
+        text += line;
+      } else {
+        nameTokens += estimateTokens(name + ", ");
+        if (!namesByFolder.contains(folder)) nameTokens += estimateTokens("- In : " + folder);
+        if (nameTokens > roomForNames() && !listed.empty()) break;
+        namesByFolder[folder].push_back(name);
+      }
+      listed.push_back(i);
+    }
+    for (const auto& [folder, names] : namesByFolder)
+      text += fmt::format("- In {}: {}\n", folder, join(names, ", "));
+    return text;
+  }
+
+  const Briefing& briefing_;
+  std::string hostSource_;
+  std::size_t room_ = 0;  ///< For the candidates and the classes.
+};
 
 }  // namespace
 
@@ -135,9 +220,7 @@ std::string asData(std::string_view text) {
 }
 
 std::string sourceOf(const Offer& offer, std::size_t tokens) {
-  if (!offer.describe) return "";
-  // The cut may split a character, whose replacement then takes up to two tokens more.
-  return validUtf8(fitToTokens(asData(trim(offer.describe(tokens - 2))), tokens - 2));
+  return offer.describe ? dataWithin(offer.describe(tokens - 2), tokens) : "";
 }
 
 std::size_t Prompt::estimatedTokens() const {
@@ -147,19 +230,20 @@ std::size_t Prompt::estimatedTokens() const {
   return tokens;
 }
 
-std::optional<Prompt> writePrompt(const Question& question, std::size_t tokens, int sample) {
-  std::vector<const Offer*> listed;
-  for (const Offer& offer : question.offers) listed.push_back(&offer);
-  const std::size_t subjectShares = kSubjectShares * (question.offersMethods() ? 1 : 2);
-  for (; !listed.empty(); listed.pop_back()) {
-    const std::size_t frame =
-        render(question, listed, {}).estimatedTokens() + estimateTokens(kReminder);
-    if (frame + (subjectShares + listed.size()) * kLeastSourceTokens > tokens) continue;
-    const Sources sources = sourcesWithin(tokens - frame, question, listed);
-    if (sample != 0) shuffle(listed, sample);
-    return render(question, listed, sources);
-  }
-  return std::nullopt;
+std::vector<Page> writePages(const Briefing& briefing, std::size_t tokens, int sample) {
+  Positions all(briefing.candidates.size());
+  std::iota(all.begin(), all.end(), 0);
+  return writePages(briefing, all, tokens, sample);
+}
+
+std::vector<Page> writePages(const Briefing& briefing, std::span<const std::size_t> candidates,
+                             std::size_t tokens, int sample) {
+  const PageWriter writer(briefing, tokens);
+  if (!writer.hasRoom()) return {};
+  std::vector<Page> pages;
+  for (Positions& part : writer.divide(candidates))
+    pages.push_back(writer.write(std::move(part), sample));
+  return pages;
 }
 
 Prompt writeBarePrompt(std::string_view host, std::string_view source, std::size_t tokens) {

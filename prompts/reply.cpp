@@ -1,24 +1,22 @@
 #include "prompts/reply.h"
 
+#include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "support/collections.h"
 #include "support/json_text.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 using Mentions = std::vector<NamedPick>;
 
-constexpr int kLongestReasoning = 600;
-constexpr int kLongestReason = 240;
-constexpr int kLongestSuggestedName = 48;
+constexpr std::size_t kLongestReason = 240;
 // Each false start may scan the rest of the reply.
 constexpr int kMostFalseStarts = 200;
 
-/// Servers make the model write properties in the schema's order, which here is alphabetical:
-/// "reasoning" before "selection" and "name" before "reason" is no accident.
 Json objectOf(Json properties) {
   Json required = Json::array();
   for (const auto& property : properties.items()) required.push_back(property.key());
@@ -28,29 +26,37 @@ Json objectOf(Json properties) {
           {"additionalProperties", false}};
 }
 
-std::optional<NamedPick> mentionIn(const Json& entry) {
-  if (entry.is_string()) return NamedPick{.name = entry};
-  if (!entry.contains("name") || !entry["name"].is_string()) return std::nullopt;
-  const auto text = [&](const char* key) {
-    return entry.contains(key) && entry[key].is_string() ? entry[key] : Json("");
-  };
-  return NamedPick{.name = entry["name"],
-                   .reason = text("reason"),
-                   .target = text("target"),
-                   .suggestedName = text("suggested_name")};
+/// Models without a schema also write "0.8", "80%" and 80.
+std::optional<double> chanceIn(const Json& value) {
+  double chance = value.is_number() ? value.get<double>() : -1;
+  bool isPercentage = false;
+  if (value.is_string()) {
+    const std::string_view text = trim(value.get_ref<const std::string&>());
+    std::from_chars(text.data(), text.data() + text.size(), chance);
+    isPercentage = text.ends_with('%');
+  }
+  if (isPercentage || chance > 1) chance /= 100;
+  return chance >= 0 && chance <= 1 ? std::optional(chance) : std::nullopt;
 }
 
 std::optional<Mentions> mentionsIn(std::string_view text) {
   const Json reply = Json::parse(withoutDeepNesting(text), nullptr, /*allow_exceptions=*/false);
-  if (!reply.contains("selection")) return std::nullopt;
-  // Iterating over null visits nothing, and over a lone string visits that string.
-  const Json& selection = reply["selection"];
-  if (selection.is_object()) return std::nullopt;
+  const bool isOfMoves = reply.contains("moves");
+  if (!isOfMoves && !reply.contains("edits")) return std::nullopt;
+  const Json& entries = reply[isOfMoves ? "moves" : "edits"];
+  if (!entries.is_array() && !entries.is_null()) return std::nullopt;
   Mentions mentions;
-  for (const Json& entry : selection) {
-    auto mention = mentionIn(entry);
-    if (!mention) return std::nullopt;
-    mentions.push_back(std::move(*mention));
+  for (const Json& entry : entries) {
+    const auto textAt = [&](const char* key) {
+      return entry.contains(key) && entry[key].is_string() ? entry[key].get<std::string>() : "";
+    };
+    mentions.push_back(
+        {.candidate = textAt(isOfMoves ? "method" : "candidate"),
+         .target = textAt("target"),
+         .accept = entry.contains("accept") ? chanceIn(entry["accept"]) : std::nullopt,
+         .reason = textAt("reason"),
+         .name = textAt("name")});
+    if (mentions.back().candidate.empty()) return std::nullopt;
   }
   return mentions;
 }
@@ -84,18 +90,36 @@ std::string_view leadingObject(std::string_view text) {
 }  // namespace
 
 Json replySchema(const Prompt& prompt, SchemaStyle style) {
-  const std::vector<std::string>& names = prompt.names;
-  const auto prose = [style](int longest) {
+  const bool isBounded = style == SchemaStyle::Bounded;
+  const auto prose = [&](std::size_t longest) {
     Json text = {{"type", "string"}};
-    if (style == SchemaStyle::Bounded) text["maxLength"] = longest;
+    if (isBounded) text["maxLength"] = longest;
     return text;
   };
-  const Json name = {{"type", "string"}, {"enum", names}};
-  Json pick = {{"name", name}, {"reason", prose(kLongestReason)}};
-  if (prompt.asksForNames) pick["suggested_name"] = prose(kLongestSuggestedName);
-  Json selection = {{"type", "array"}, {"items", objectOf(pick)}};
-  if (style == SchemaStyle::Bounded) selection["maxItems"] = names.size();
-  return objectOf({{"reasoning", prose(kLongestReasoning)}, {"selection", selection}});
+  const auto oneOf = [](const std::vector<std::string>& names) {
+    return Json{{"type", "string"}, {"enum", names}};
+  };
+  const bool isOfMoves = !prompt.targets.empty();
+  Json pick = isOfMoves
+                  ? Json{{"method", oneOf(prompt.names)}, {"target", oneOf(prompt.targets)}}
+                  : Json{{"candidate", oneOf(prompt.names)}, {"name", prose(kLongestProposedName)}};
+  pick["accept"] = {{"type", "number"}};
+  // Local servers ignore the range of a number, but obey a list.
+  if (isBounded)
+    pick["accept"]["enum"] = {0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95};
+  pick["reason"] = prose(kLongestReason);
+  Json picks = {{"type", "array"}, {"items", objectOf(pick)}};
+  if (isBounded) {
+    picks["minItems"] = 1;
+    picks["maxItems"] = prompt.mostPicks;
+  }
+  return objectOf({{isOfMoves ? "moves" : "edits", picks}});
+}
+
+std::optional<Mentions> parseRatedReply(std::string_view reply) {
+  auto mentions = parseReply(reply);
+  const auto isRated = [](const NamedPick& mention) { return mention.accept.has_value(); };
+  return mentions && allOf(*mentions, isRated) ? mentions : std::nullopt;
 }
 
 std::optional<Mentions> parseReply(std::string_view reply) {

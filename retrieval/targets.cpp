@@ -27,6 +27,7 @@ Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
       continue;
     ++callers.byClass[function->owner];
     ++callers.total;
+    callers.functions.push_back(function);
   }
   return callers;
 }

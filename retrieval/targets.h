@@ -15,6 +15,7 @@ namespace rehome {
 struct Callers {
   std::map<const CatalogueClass*, std::size_t> byClass;  ///< Free functions are under null.
   std::size_t total = 0;
+  std::vector<const CatalogueFunction*> functions;
 };
 
 Callers callersOf(const Symbol& method, const CatalogueFunction* definition,

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/model/briefing.h"
+#include "pipeline/model/chat_facts.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -95,9 +95,9 @@ std::optional<ChatRequest> ChatModel::ask(const std::string& question, const Age
     throw Error("that is no command, and free questions need a language model",
                 "Try \"what is misplaced?\" or /help, or turn one on: /model ollama:MODEL");
   }
-  const auto facts =
-      brief(session,
-            {question, agenda.focusWords() + " " + conversation_->lastQuestion(), agenda.lines()});
+  const auto facts = factsFor(
+      session,
+      {question, agenda.focusWords() + " " + conversation_->lastQuestion(), agenda.lines()});
   ProseWriter writer(console_);
   ChatAnswer answer;
   console_.showStatus("Asking the model");
@@ -114,7 +114,7 @@ std::optional<ChatRequest> ChatModel::ask(const std::string& question, const Age
         fmt::format("Left out {} of the model's, for a link or for code that does not exist.",
                     counted(answer.droppedSentences, "sentence")));
   }
-  if (answer.isCutOff) console_.note("The model's answer was cut off.");
+  if (answer.isCutOff) console_.note("The model's answer was cut off; see --llm-reply-tokens.");
   if (answer.isEmpty) console_.note("The model said nothing.");
   auto request = allowedRequest(answer.proposal);
   if (request) {

@@ -27,7 +27,7 @@ constexpr std::chrono::milliseconds kOtherBudget = 600s;
 struct CheckOutcome {
   std::string output;
   Warnings warnings;  ///< Those worth showing.
-  bool hasFindings = false;
+  std::size_t findings = 0;
   bool touchesFunctions = false;
   std::string error;
   std::string remedy;
@@ -54,7 +54,7 @@ CheckOutcome examineChange(const Arguments& arguments, const Configuration& conf
                               .isComplete = result.isComplete},
                              configuration.format, console.outPainter()),
             .warnings = warns ? warnings : Warnings(),
-            .hasFindings = found,
+            .findings = result.found.suggestions.size(),
             .touchesFunctions = result.editedFunctions > 0};
   } catch (const Error& error) {
     return {.error = error.what(), .remedy = error.remedy()};
@@ -107,7 +107,8 @@ ExitStatus checkWith(Configuration configuration, const Arguments& arguments, Co
   if (!outcome->touchesFunctions && !arguments.operands.empty() && console.canAsk())
     console.note("No function there has changed since HEAD. For older code, run rehome suggest.");
   console.print(outcome->output);
-  return outcome->hasFindings && arguments.strict ? ExitStatus::Findings : ExitStatus::Done;
+  noteUnshown(outcome->findings, configuration.format, console);
+  return outcome->findings > 0 && arguments.strict ? ExitStatus::Findings : ExitStatus::Done;
 }
 
 /// The options given to `hook install`, as the check that runs in the root needs them.

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands/batch_flags.h"
 #include "cli/commands/shared_flags.h"
 #include "cli/formats/evaluation_report.h"
 #include "cli/formats/extraction_report.h"
@@ -82,6 +83,7 @@ void addEvalFlags(CLI::App& eval, Arguments& all) {
       ->needs(replay);
   addCache(eval, arguments.cache);
   addKindFlag(eval, all);
+  addBatchFlags(eval, all.batch);
   addShardFlags(eval, all.shards);
 }
 
@@ -177,11 +179,40 @@ ExitStatus runMine(Invocation& call) {
   return result.isComplete ? ExitStatus::Done : ExitStatus::Failed;
 }
 
+Study studyMoves(const Arguments& arguments, const LlmSettings& llm, const ModelSet& models,
+                 Batch& batch) {
+  if (arguments.evaluation.seeded > 0) {
+    SeededRequest request = seededRequest(arguments);
+    for (Settings& project : request.projects) project.llm = llm;
+    return studySeededMoves(request, models, batch);
+  }
+  MinedRequest request = minedRequest(arguments, batch);
+  request.settings.llm = llm;
+  return studyMinedMoves(request, models, batch);
+}
+
+/// The workers that ask the model cannot warn.
+void warnOfWeakModel(const Scorecard& card, Console& console) {
+  const RankerScore& ours = card.rankers.front();
+  if (ours.llm && ours.llm->failedScreenings > 0) {
+    console.warn(
+        "the model misjudged its screening question, so the static ranking stands. Give "
+        "--llm-screening off to measure the model anyway.");
+  }
+  const RankerScore* without =
+      findIf(card.rankers, [](const RankerScore& one) { return one.name == kOursWithoutLlm; });
+  if (without != nullptr && ours.both.back().value < without->both.back().value)
+    console.warn("Recall_MC@3 is lower with this model than without one");
+}
+
 ExitStatus runEval(Invocation& call) {
   const Arguments& arguments = call.arguments();
   const Configuration& configuration = call.configuration();
   Console& console = call.console();
   const EvaluationArguments& flags = arguments.evaluation;
+  if (configuration.settings.llm.batch && (flags.replay || arguments.kinds != Arguments().kinds)) {
+    throw Error("this study asks no language model", "Leave out --llm-requests and --llm-replies.");
+  }
   if (arguments.kinds != Arguments().kinds)
     return runExtractionStudy(arguments, configuration, console);
   if (flags.seeded == 0 && (arguments.operands.empty() || flags.repos.empty())) {
@@ -190,23 +221,24 @@ ExitStatus runEval(Invocation& call) {
   }
   if (flags.replay) return runReplay(arguments, configuration, console);
   // A wrong setting should fail before the long work, and not as a miss in each case.
-  const std::string modelName = configuration.settings.llm.spec == "off"
-                                    ? "none"
-                                    : makeLlmClient(configuration.settings.llm)->description();
+  const LlmSettings& llm = configuration.settings.llm;
+  const std::string modelName = llm.spec == "off" ? "none"
+                                : llm.batch       ? oneLine(llm.spec)
+                                                  : makeLlmClient(llm)->description();
   Store unused;
   makeEmbedder(configuration.settings.embedder, Catalogue({}), unused, console.reporter());
   const ModelSet models = flags.weights.empty() ? ModelSet() : readWeights(flags.weights);
   Batch batch(flags.cache, configuration.settings.index.workers, console.reporter(),
               arguments.shards);
-  const Study study = flags.seeded > 0
-                          ? studySeededMoves(seededRequest(arguments), models, batch)
-                          : studyMinedMoves(minedRequest(arguments, batch), models, batch);
+  const Study study = studyMoves(arguments, llm, models, batch);
+  finishBatch(arguments.batch, study.openRequests(), console);
   finish(batch, arguments, console);
   if (!flags.signals.empty()) writeSignals(study, flags.signals);
   const Settings& settings = configuration.settings;
   Scorecard card = scoreStudy(study, models, {settings.threshold, settings.top, flags.split});
   card.embedder = settings.embedder.spec;
   card.llm = modelName;
+  warnOfWeakModel(card, console);
   console.print(render(card, configuration.format, console));
   return ExitStatus::Done;
 }

@@ -1,13 +1,18 @@
 #include "cli/commands/suggest_commands.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 
+#include "cli/commands/batch_flags.h"
 #include "cli/commands/shared_flags.h"
 #include "cli/formats/json_output.h"
 #include "cli/formats/report.h"
 #include "cli/formats/text_output.h"
 #include "pipeline/explain.h"
+#include "pipeline/review.h"
 #include "pipeline/suggest.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -16,6 +21,7 @@ void addSuggestFlags(CLI::App& command, Arguments& arguments) {
   addScopeOperands(command, arguments, "Files, folders or classes (default: the whole project)");
   addKindFlag(command, arguments);
   command.add_flag("--all", arguments.all, "Drop the confidence threshold");
+  addBatchFlags(command, arguments.batch);
 }
 
 ExitStatus runSuggest(Invocation& call) {
@@ -23,8 +29,31 @@ ExitStatus runSuggest(Invocation& call) {
   Console& console = call.console();
   const SuggestResult result =
       suggest(call.session(), {arguments.operands, arguments.all, arguments.kinds});
+  finishBatch(arguments.batch, result.openRequests, console);
   console.print(render({result, call.session().index().sources(), console.warnings()},
                        call.format(), console.outPainter()));
+  noteUnshown(result.suggestions.size(), call.format(), console);
+  return ExitStatus::Done;
+}
+
+void addReviewFlags(CLI::App& command, Arguments& arguments) {
+  addScopeOperands(command, arguments, "Files, folders or classes (default: the whole project)");
+  addKindFlag(command, arguments);
+  command.add_flag("--all", arguments.all, "Include weak extractions and hints");
+}
+
+ExitStatus runReview(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  Console& console = call.console();
+  const Review result =
+      review(call.session(), {arguments.operands, arguments.all, arguments.kinds});
+  if (result.omitted > 0)
+    console.warn(fmt::format("left out {}. Name a path or a class, or raise --llm-budget.",
+                             counted(result.omitted, "briefing")));
+  console.print(call.format() == Format::Json ? renderJson(result, console.warnings())
+                                              : renderText(result));
+  console.note(fmt::format("{}, of about {} tokens.", counted(result.pages.size(), "briefing"),
+                           result.tokens));
   return ExitStatus::Done;
 }
 
@@ -60,6 +89,17 @@ Subcommand suggestCommand() {
           .addFlags = addSuggestFlags,
           .run = runSuggest,
           .formats = reportFormats()};
+}
+
+Subcommand reviewCommand() {
+  return {.name = "review",
+          .summary = "Print the briefing that a language model would get, without asking one",
+          .examples =
+              "Examples:\n"
+              "  rehome review shop::Order\n"
+              "  rehome review src/net --kind all --format json",
+          .addFlags = addReviewFlags,
+          .run = runReview};
 }
 
 Subcommand explainCommand() {

@@ -6,5 +6,6 @@ namespace rehome {
 
 Subcommand suggestCommand();
 Subcommand explainCommand();
+Subcommand reviewCommand();
 
 }  // namespace rehome

@@ -29,6 +29,7 @@ Json rankerJson(const RankerScore& ranker) {
   }
   object["intervals"] = intervals;
   if (ranker.falseAlarms) object["false_alarms"] = figure(ranker.falseAlarms);
+  if (ranker.caught) object["caught"] = figure(ranker.caught->value);
   if (!ranker.llm) return object;
   const LlmUsage& used = *ranker.llm;
   object["runs"] = ranker.runs;
@@ -37,6 +38,7 @@ Json rankerJson(const RankerScore& ranker) {
   object["llm"] = {
       {"requests", used.requests},
       {"usable_answers", used.answers},
+      {"unanswered", used.unanswered},
       {"prompt_tokens", used.promptTokens},
       {"reply_tokens", used.replyTokens},
       {"seconds", figure(ranker.llmSeconds)},

@@ -20,6 +20,10 @@ std::string rate(const std::optional<double>& alarms) {
   return alarms ? fmt::format("{:.1f}", *alarms) : "-";
 }
 
+std::string_view rankingOf(const Scorecard& card) {
+  return card.askedModel ? "the ranking with the model" : "the static ranking";
+}
+
 Row recallHeadings() {
   return {"Ranker", "M@1", "M@2", "M@3", "C@1", "C@2", "C@3", "MC@1", "MC@2", "MC@3"};
 }
@@ -53,11 +57,10 @@ ReportTable intervalTable(const Scorecard& card) {
 }
 
 ReportTable fateTable(const Scorecard& card) {
-  ReportTable table{
-      "Where each case ends",
-      fmt::format("Under the static ranking, at 3. The true target is a candidate in {}.",
-                  withInterval(card.retrieved)),
-      {{"Stage", "Cases", "%"}}};
+  ReportTable table{"Where each case ends",
+                    fmt::format("Under {}, at 3. The true target is a candidate in {}.",
+                                rankingOf(card), withInterval(card.retrieved)),
+                    {{"Stage", "Cases", "%"}}};
   for (std::size_t i = 0; i < kFateCount; ++i) {
     const std::size_t count = card.count(Fate(i));
     table.rows.push_back({replaceAll(nameOf(Fate(i)), "-", " "), std::to_string(count),
@@ -70,9 +73,9 @@ ReportTable thresholdTable(const Scorecard& card) {
   const OperatingPoint& set = card.atThreshold;
   ReportTable table{
       "False alarms",
-      fmt::format("At the threshold of {:.2f}, the static ranking makes {} for {}, and catches {} "
+      fmt::format("At the threshold of {:.2f}, {} makes {} for {}, and catches {} "
                   "of the moves.",
-                  set.threshold, counted(set.alarms, "suggestion"),
+                  set.threshold, rankingOf(card), counted(set.alarms, "suggestion"),
                   counted(card.untouchedClasses, "untouched class"), withInterval(set.caught)),
       {{"Threshold", "Alarms", "Caught %"}}};
   for (const OperatingPoint& point : card.curve)

@@ -52,21 +52,27 @@ Json toJson(const Suggestion& suggestion) {
     object["locations"].push_back(
         {{"file", file}, {"line", lines.first}, {"end_line", lines.last}});
   if (!suggestion.modelReason.empty()) object["model_reason"] = suggestion.modelReason;
+  if (suggestion.modelAccept) object["model_accept"] = rounded(*suggestion.modelAccept);
   if (suggestion.trend)
     object["change"] = suggestion.trend == Trend::Worsened ? "worsened" : "introduced";
   if (suggestion.rating) object["rating"] = *suggestion.rating;
   return object;
 }
 
-Json toJson(const LlmUsage& usage) {
-  return {{"used", usage.answers > 0},
-          {"discarded",
-           {{"H1", usage.unknownClasses},
-            {"H2", usage.infeasibleTargets},
-            {"H3", usage.invalidMethods}}},
-          {"requests", usage.requests},
-          {"cached", usage.cachedReplies},
-          {"tokens", {{"prompt", usage.promptTokens}, {"reply", usage.replyTokens}}}};
+Json toJson(const std::optional<LlmUsage>& ofModel) {
+  const LlmUsage usage = ofModel.value_or(LlmUsage());
+  Json object{{"used", usage.answers > 0 && usage.failedScreenings == 0},
+              {"discarded",
+               {{"H1", usage.unknownClasses},
+                {"H2", usage.infeasibleTargets},
+                {"H3", usage.invalidMethods}}},
+              {"requests", usage.requests},
+              {"cached", usage.cachedReplies},
+              {"tokens", {{"prompt", usage.promptTokens}, {"reply", usage.replyTokens}}}};
+  if (!ofModel) return object;
+  object["unanswered"] = usage.unanswered;
+  object["failed_screening"] = usage.failedScreenings > 0;
+  return object;
 }
 
 }  // namespace
@@ -81,8 +87,7 @@ std::string jsonDocument(const Json& content, const Warnings& warnings) {
 std::string renderJson(const SuggestResult& result, const Warnings& warnings) {
   Json suggestions = Json::array();
   for (const Suggestion& suggestion : result.suggestions) suggestions.push_back(toJson(suggestion));
-  return jsonDocument(
-      {{"suggestions", suggestions}, {"llm", toJson(result.llm.value_or(LlmUsage()))}}, warnings);
+  return jsonDocument({{"suggestions", suggestions}, {"llm", toJson(result.llm)}}, warnings);
 }
 
 std::string renderJson(const Explanation& explanation, const Warnings& warnings) {
@@ -95,6 +100,22 @@ std::string renderJson(const Explanation& explanation, const Warnings& warnings)
         {{"signal", contribution.signal}, {"log_odds", rounded(contribution.logOdds)}});
   }
   return jsonDocument(content, warnings);
+}
+
+std::string renderJson(const Review& review, const Warnings& warnings) {
+  Json briefings = Json::array();
+  for (const ReviewPage& page : review.pages) {
+    briefings.push_back({{"kind", page.kind},
+                         {"host", page.host},
+                         {"candidates", page.candidates},
+                         {"classes", page.classes},
+                         {"text", page.text}});
+  }
+  return jsonDocument({{"instructions", review.instructions},
+                       {"briefings", briefings},
+                       {"tokens", review.tokens},
+                       {"omitted", review.omitted}},
+                      warnings);
 }
 
 std::string renderJson(const IndexSummary& summary, const Warnings& warnings) {

@@ -7,6 +7,7 @@
 
 #include "pipeline/explain.h"
 #include "pipeline/measure/metrics_report.h"
+#include "pipeline/review.h"
 #include "pipeline/status.h"
 #include "pipeline/suggest.h"
 
@@ -19,6 +20,7 @@ std::string jsonDocument(const nlohmann::ordered_json& content, const Warnings& 
 
 std::string renderJson(const SuggestResult& result, const Warnings& warnings);
 std::string renderJson(const Explanation& explanation, const Warnings& warnings);
+std::string renderJson(const Review& review, const Warnings& warnings);
 std::string renderJson(const IndexSummary& summary, const Warnings& warnings);
 std::string renderJson(const std::vector<Checkup>& checkups, const Warnings& warnings);
 

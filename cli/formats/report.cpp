@@ -91,6 +91,13 @@ std::vector<Format> reportFormats() {
   return formats;
 }
 
+void noteUnshown(std::size_t suggestions, Format format, Console& console) {
+  constexpr std::size_t kNoticesInAStep = 10;
+  if (format != Format::Github || suggestions <= kNoticesInAStep) return;
+  console.note(fmt::format("GitHub annotates the first {} suggestions. This log has {} more.",
+                           kNoticesInAStep, suggestions - kNoticesInAStep));
+}
+
 std::string render(const SuggestionReport& report, Format format, const Painter& paint) {
   for (const Renderer& renderer : kRenderers) {
     if (renderer.format == format) return renderer.render(report);

@@ -1,6 +1,7 @@
 // The results of `suggest` and `check`, in each of their formats.
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "cli/console.h"
@@ -23,6 +24,9 @@ struct SuggestionReport {
 /// Those that `render` can write.
 std::vector<Format> reportFormats();
 std::string render(const SuggestionReport& report, Format format, const Painter& paint);
+
+/// Tells the user if the format's reader shows only some of that many suggestions.
+void noteUnshown(std::size_t suggestions, Format format, Console& console);
 
 std::string renderSarif(const SuggestionReport& report);
 std::string renderHtml(const SuggestionReport& report);

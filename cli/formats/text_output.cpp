@@ -14,14 +14,18 @@ constexpr std::size_t kLabelWidth = 10;
 
 std::string describeModel(const std::optional<LlmUsage>& llm) {
   if (!llm) return "Ranked without a language model (see --llm).";
+  if (llm->failedScreenings > 0)
+    return "Ranked without the language model, which failed its screening.";
   const std::size_t discarded = llm->unknownClasses + llm->infeasibleTargets + llm->invalidMethods;
-  return fmt::format("The language model gave {} ({} cached; {} tokens in, {} out){}.",
-                     counted(llm->answers, "usable answer"), llm->cachedReplies, llm->promptTokens,
-                     llm->replyTokens,
-                     discarded == 0
-                         ? ""
-                         : fmt::format("; discarded H1 {}, H2 {}, H3 {}", llm->unknownClasses,
-                                       llm->infeasibleTargets, llm->invalidMethods));
+  return fmt::format(
+      "The language model gave {} ({} cached; {} tokens in, {} out){}{}.",
+      counted(llm->answers, "usable answer"), llm->cachedReplies, llm->promptTokens,
+      llm->replyTokens,
+      discarded == 0 ? ""
+                     : fmt::format("; discarded H1 {}, H2 {}, H3 {}", llm->unknownClasses,
+                                   llm->infeasibleTargets, llm->invalidMethods),
+      llm->unanswered == 0 ? ""
+                           : fmt::format("; {} left open", counted(llm->unanswered, "question")));
 }
 
 }  // namespace
@@ -192,6 +196,12 @@ std::string wayToRoot(const Path& root) {
   return root == findRootFor(".")
              ? ""
              : fmt::format("cd {} && ", shellQuoted(relativeIfUnder(root, realPath("."))));
+}
+
+std::string renderText(const Review& review) {
+  std::string text = review.instructions;
+  for (const ReviewPage& page : review.pages) text += '\n' + page.text;
+  return text;
 }
 
 std::string renderText(const IndexSummary& summary) {

@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "pipeline/excerpt.h"
 #include "pipeline/explain.h"
+#include "pipeline/review.h"
 #include "pipeline/status.h"
 #include "pipeline/suggest.h"
 
@@ -47,6 +48,7 @@ class TextOutput {
 /// What a command that names no path must start with to reach the project: often nothing.
 std::string wayToRoot(const Path& root);
 
+std::string renderText(const Review& review);
 std::string renderText(const IndexSummary& summary);
 std::string renderText(const std::vector<Checkup>& checkups, const Painter& paint);
 

@@ -28,6 +28,11 @@ std::string_view describe(Trend trend) {
 
 std::string commandFor(const Suggestion& suggestion, const std::string& place) {
   // Both list every obstacle with its remedy, but explain knows only moves.
+  // It asks no model either, so it must be told the class that one chose.
+  if (!suggestion.canBeApplied() && suggestion.move && suggestion.modelAccept) {
+    return fmt::format("rehome explain {} --to {}", shellQuoted(place),
+                       shellQuoted(suggestion.targets.front().name));
+  }
   if (!suggestion.canBeApplied())
     return suggestion.move ? "rehome explain " + shellQuoted(place)
                            : fmt::format("rehome apply {} --diff", suggestion.id);

@@ -1,6 +1,6 @@
 #include "evaluation/baselines/llm_baselines.h"
 
-#include "pipeline/model/offers.h"
+#include "pipeline/model/move_briefing.h"
 #include "prompts/clients/llm_client.h"
 #include "prompts/name_matching.h"
 #include "prompts/reply.h"
@@ -11,13 +11,24 @@
 namespace rehome {
 namespace {
 
-/// The picks go first, in the model's order. The published prompt cannot answer "none", so the
-/// rest keep theirs.
-template <class Scored>
-void promote(std::vector<Scored>& list, const std::optional<Opinion>& opinion) {
-  constexpr double kAboveAnyCosine = 2;
-  for (std::size_t i = 0; opinion && i < opinion->size(); ++i)
-    list[(*opinion)[i].offer].score = kAboveAnyCosine + double(opinion->size() - i);
+/// Our briefing, cut down to the shortlist's own targets and to the source.
+MoveBriefing plainBriefing(const Listing& shortlist, const Evidence& evidence) {
+  std::vector<const Candidate*> candidates;
+  candidates.reserve(shortlist.size());
+  for (const ListedMethod& method : shortlist) candidates.push_back(method.candidate);
+  const MoveBriefing full = briefMoves(candidates, evidence);
+  MoveBriefing plain{full.briefing};
+  plain.briefing.classes.clear();
+  for (BriefedCandidate& candidate : plain.briefing.candidates)
+    candidate = {.name = candidate.name, .source = candidate.source};
+  for (std::size_t i = 0; i < full.classes.size(); ++i) {
+    const auto isIt = [&](const ListedTarget& target) { return target.known == full.classes[i]; };
+    if (!anyOf(shortlist, [&](const ListedMethod& method) { return anyOf(method.targets, isIt); }))
+      continue;
+    plain.classes.push_back(full.classes[i]);
+    plain.briefing.classes.push_back(full.briefing.classes[i]);
+  }
+  return plain;
 }
 
 std::string sourceOf(const HostRanking& ranking, const Evidence& evidence) {
@@ -32,39 +43,34 @@ std::string sourceOf(const HostRanking& ranking, const Evidence& evidence) {
 
 }  // namespace
 
-Listing askAsMmAssist(Listing shortlist, const FunctionFacts* subject, Session& session) {
+/// The picks go first, in the model's order. The published prompts cannot answer "none", so the
+/// rest keep theirs.
+Listing askAsMmAssist(Listing shortlist, const Evidence& evidence, Session& session) {
+  constexpr double kAboveAnyCosine = 2;
   if (shortlist.empty()) return shortlist;
-  const auto plainOffer = [&](const ListedMethod& method) {
-    Offer offer = methodOffer(*method.candidate, session.index().sources());
-    offer.evidence.clear();
-    return offer;
-  };
-  MethodQuestion critique{hostOffer(*shortlist.front().candidate)};
-  for (const ListedMethod& method : shortlist) critique.methods.push_back(plainOffer(method));
-  numberNamesakes(critique.methods);
-  promote(shortlist, session.advisor()->rankMethods(critique));
-
-  for (ListedMethod& method : shortlist) {
-    if (method.candidate->definition != subject || method.targets.size() < 2) continue;
-    TargetQuestion choice{critique.host, plainOffer(method)};
-    for (const ListedTarget& target : method.targets)
-      choice.targets.push_back(classOffer(*target.known, "", {}));
-    numberNamesakes(choice.targets);
-    promote(method.targets, session.advisor()->rankTargets(choice));
+  const MoveBriefing plain = plainBriefing(shortlist, evidence);
+  if (plain.classes.empty()) return shortlist;
+  const std::vector<Pick> picks = session.advisor()->judge({&plain.briefing, 1}).front().picks;
+  for (std::size_t i = 0; i < picks.size(); ++i) {
+    ListedMethod& method = shortlist[picks[i].candidate];
+    method.score = kAboveAnyCosine + double(picks.size() - i);
+    for (ListedTarget& target : method.targets) {
+      if (target.known == plain.classes[picks[i].target]) target.score = kAboveAnyCosine;
+    }
   }
   return shortlist;
 }
 
 Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Session& session,
                      LlmUsage& usage) {
-  constexpr std::size_t kReplyTokens = 512;
   constexpr double kRepeatTemperature = 0.7;
   if (ranking.candidates.empty()) return {};
   const LlmSettings& settings = session.settings().llm;
-  const Prompt prompt = writeBarePrompt(hostOffer(ranking.candidates.front()).name,
+  const Prompt prompt = writeBarePrompt(hostNameOf(ranking.candidates.front()),
                                         sourceOf(ranking, evidence), settings.promptTokens);
-  const Completion reply = makeLlmClient(settings)->complete(
-      prompt, {kReplyTokens, settings.run == 0 ? 0 : kRepeatTemperature});
+  const auto client = makeLlmClient(settings);
+  const Completion reply = client->complete(
+      prompt, {firstReplyTokens(settings, *client), settings.run == 0 ? 0 : kRepeatTemperature});
   // Fail if the model cannot be reached, so that the case is not cached as a wrong answer.
   if (reply.outcome == Completion::Outcome::Unavailable) throw std::runtime_error(reply.text);
   ++usage.requests;
@@ -77,7 +83,7 @@ Listing askBareModel(const HostRanking& ranking, const Evidence& evidence, Sessi
 
   Listing listing;
   for (const NamedPick& pick : *picks) {
-    const std::string name = bareName(pick.name);
+    const std::string name = bareName(pick.candidate);
     const Candidate* candidate = findIf(ranking.candidates, [&](const Candidate& one) {
       return one.method->name == lastName(name);
     });

@@ -6,9 +6,9 @@
 
 namespace rehome {
 
-/// MM-assist's two questions, without our evidence. `shortlist` is sorted. Only `subject` gets the
-/// second question, since no other method's targets are measured.
-Listing askAsMmAssist(Listing shortlist, const FunctionFacts* subject, Session& session);
+/// Has the model choose among MM-assist's methods and targets, without our evidence. `shortlist` is
+/// sorted.
+Listing askAsMmAssist(Listing shortlist, const Evidence& evidence, Session& session);
 
 /// Shows the model the host's source and nothing else, and counts what it makes up in `usage`.
 /// Throws if the model cannot be reached at all.

@@ -4,12 +4,6 @@
 
 namespace rehome {
 
-std::size_t Rescored::shownAt(double threshold, std::size_t top) const {
-  const auto passing = std::count_if(confidences.begin(), confidences.end(),
-                                     [&](double confidence) { return confidence >= threshold; });
-  return std::min(std::size_t(passing), top);
-}
-
 Rescored rescore(const std::vector<ObservedMethod>& methods, const Model& model,
                  Retrieval retrieval) {
   Rescored result;

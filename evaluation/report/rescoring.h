@@ -12,9 +12,6 @@ struct Rescored {
   Rank target;
   std::vector<double> confidences;  ///< Of each method in its best target, the highest first.
   double trueConfidence = 0;
-
-  /// How many methods a user would be shown.
-  std::size_t shownAt(double threshold, std::size_t top) const;
 };
 
 enum class Retrieval : std::uint8_t { All, StructuralOnly };

@@ -1,11 +1,13 @@
 #include "evaluation/report/scorecard.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <map>
 #include <numeric>
 
 #include "evaluation/report/rescoring.h"
+#include "pipeline/selector.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -22,6 +24,7 @@ struct Ranker {
   std::string name;
   AnswersOf answersOf;
   bool asksModel = false;
+  bool hasConfidences = false;
 };
 
 using Tampering = std::function<void(Model&)>;
@@ -35,15 +38,6 @@ Tampering without(std::vector<Signal> signals) {
       }
     }
   };
-}
-
-void addUsage(LlmUsage& sum, const LlmUsage& one) {
-  for (const auto count :
-       {&LlmUsage::answers, &LlmUsage::requests, &LlmUsage::cachedReplies, &LlmUsage::promptTokens,
-        &LlmUsage::replyTokens, &LlmUsage::unknownClasses, &LlmUsage::infeasibleTargets,
-        &LlmUsage::invalidMethods}) {
-    sum.*count += one.*count;
-  }
 }
 
 double sampleDeviation(const std::vector<double>& values) {
@@ -61,7 +55,7 @@ RankerScore recallOf(const Ranker& ranker, const Hosts& cases) {
   for (const Observation* one : cases) {
     score.runs = std::max(score.runs, answers.emplace_back(ranker.answersOf(*one)).size());
     for (const RankerAnswer& answer : answers.back()) {
-      addUsage(usage, answer.llm);
+      usage = usage + answer.llm;
       score.llmSeconds += answer.seconds;
     }
   }
@@ -95,8 +89,6 @@ class Scorer {
   Scorer(const Study& study, const ModelSet& models, const Scoring& scoring)
       : study_(study), models_(models), scoring_(scoring) {
     for (const Observation& one : study.cases) cases_.push_back(&one);
-    card_.untouchedClasses = std::count_if(study.untouched.begin(), study.untouched.end(),
-                                           [](const Observation& one) { return one.isClass; });
     card_.cpuSeconds = study.cpuSeconds;
   }
 
@@ -105,17 +97,22 @@ class Scorer {
       return anyOf(one->answers,
                    [](const RankerAnswer& answer) { return answer.ranker == kOurRanker; });
     });
+    card_.askedModel = askedModel;
     std::vector<Ranker> rankers{askedModel ? recorded(kOurRanker, true) : ours(kOurRanker)};
     for (const std::string_view name : kStaticBaselines) rankers.push_back(recorded(name, false));
     for (const std::string_view name : kModelBaselines) {
       if (askedModel) rankers.push_back(recorded(name, true));
     }
-    if (askedModel) rankers.insert(rankers.begin() + 1, ours("without:llm"));
+    std::erase_if(rankers, [&](const Ranker& ranker) {
+      return ranker.asksModel &&
+             allOf(cases_, [&](const Observation* one) { return ranker.answersOf(*one).empty(); });
+    });
+    if (askedModel) rankers.insert(rankers.begin() + 1, ours(kOursWithoutLlm));
     for (const Ranker& ranker : rankers) card_.rankers.push_back(scoreOf(ranker));
     addAblations();
     addSlices(rankers);
-    addCases();
-    addCurve();
+    addCases(rankers.front());
+    addCurve(rankers.front());
     return std::move(card_);
   }
 
@@ -126,7 +123,7 @@ class Scorer {
       std::erase_if(answers, [&](const RankerAnswer& answer) { return answer.ranker != name; });
       return answers;
     };
-    return {std::string(name), answersOf, asksModel};
+    return {std::string(name), answersOf, asksModel, name == kOurRanker};
   }
 
   Ranker ours(std::string_view name, const Tampering& tamper = nullptr,
@@ -136,26 +133,53 @@ class Scorer {
       Model model = models_.forSource(one.source);
       if (tamper) tamper(model);
       const Rescored rescored = rescore(one.*table, model, retrieval);
-      return std::vector<RankerAnswer>{
-          {"", rescored.method, rescored.target,
-           std::uint32_t(rescored.shownAt(scoring_.threshold, scoring_.top))}};
+      RankerAnswer answer{.method = rescored.method,
+                          .target = rescored.target,
+                          .confidences = rescored.confidences,
+                          .trueConfidence = rescored.trueConfidence};
+      keepFirst(answer.confidences, scoring_.top);
+      return std::vector{answer};
     };
-    return {std::string(name), answersOf};
+    return {.name = std::string(name), .answersOf = answersOf, .hasConfidences = true};
   }
 
-  std::optional<double> perHundredClasses(std::size_t alarms) const {
-    if (card_.untouchedClasses == 0) return std::nullopt;
-    return 100 * double(alarms) / double(card_.untouchedClasses);
+  /// The untouched classes that the ranker answered for.
+  std::size_t untouchedClassesOf(const Ranker& ranker) const {
+    return std::count_if(
+        study_.untouched.begin(), study_.untouched.end(), [&](const Observation& one) {
+          return one.isClass && (!ranker.asksModel || !ranker.answersOf(one).empty());
+        });
+  }
+
+  OperatingPoint pointOf(const Ranker& ranker, double threshold) const {
+    const auto isShown = [&](double confidence) { return reachesThreshold(confidence, threshold); };
+    OperatingPoint point{threshold};
+    for (const Observation& host : study_.untouched) {
+      for (const RankerAnswer& answer : ranker.answersOf(host))
+        point.alarms += ranker.hasConfidences
+                            ? std::size_t(std::ranges::count_if(answer.confidences, isShown))
+                            : answer.reports;
+    }
+    if (const std::size_t classes = untouchedClassesOf(ranker); classes > 0)
+      point.falseAlarms = 100 * double(point.alarms) / double(classes);
+    double caught = 0;
+    for (const Observation* one : cases_) {
+      const std::vector<RankerAnswer> runs = ranker.answersOf(*one);
+      for (const RankerAnswer& answer : runs) {
+        if (isShown(answer.trueConfidence))
+          caught += answer.method.chanceWithin(scoring_.top) * answer.target.chanceWithin(1) /
+                    double(runs.size());
+      }
+    }
+    point.caught = estimateOf(caught, double(cases_.size()));
+    return point;
   }
 
   RankerScore scoreOf(const Ranker& ranker) const {
     RankerScore score = recallOf(ranker, cases_);
-    if (ranker.asksModel) return score;
-    std::size_t alarms = 0;
-    for (const Observation& host : study_.untouched) {
-      for (const RankerAnswer& answer : ranker.answersOf(host)) alarms += answer.reports;
-    }
-    score.falseAlarms = perHundredClasses(alarms);
+    const OperatingPoint point = pointOf(ranker, scoring_.threshold);
+    score.falseAlarms = point.falseAlarms;
+    if (card_.askedModel && ranker.hasConfidences) score.caught = point.caught;
     return score;
   }
 
@@ -211,13 +235,17 @@ class Scorer {
     });
   }
 
-  void addCases() {
+  /// Of the first run. A model may choose a target that nothing retrieved.
+  void addCases(const Ranker& ranker) {
     double retrieved = 0;
     for (const Observation* one : cases_) {
-      const Rescored rescored = rescore(one->methods, models_.forSource(one->source));
-      CaseResult result{one, one->fate, rescored.method, rescored.target, rescored.trueConfidence};
+      const std::vector<RankerAnswer> runs = ranker.answersOf(*one);
+      const RankerAnswer answer = runs.empty() ? RankerAnswer() : runs.front();
+      CaseResult result{one, one->fate, answer.method, answer.target,
+                        answer.target.isListed() ? answer.trueConfidence : 0};
+      if (result.fate == Fate::Found) ++retrieved;
+      if (result.fate == Fate::NotRetrieved && result.target.isListed()) result.fate = Fate::Found;
       if (result.fate == Fate::Found) {
-        ++retrieved;
         if (result.target.chanceWithin(1) < 1) result.fate = Fate::TargetRankedLow;
         if (result.method.chanceWithin(kPlaces) < 1) result.fate = Fate::MethodRankedLow;
       }
@@ -226,26 +254,12 @@ class Scorer {
     card_.retrieved = estimateOf(retrieved, double(cases_.size()));
   }
 
-  void addCurve() {
+  void addCurve(const Ranker& ranker) {
     constexpr int kSteps = 10;
-    std::vector<Rescored> untouched;
-    untouched.reserve(study_.untouched.size());
-    for (const Observation& host : study_.untouched)
-      untouched.push_back(rescore(host.methods, models_.forSource(host.source)));
-    const auto pointAt = [&](double threshold) {
-      OperatingPoint point{threshold};
-      for (const Rescored& host : untouched) point.alarms += host.shownAt(threshold, scoring_.top);
-      point.falseAlarms = perHundredClasses(point.alarms);
-      double caught = 0;
-      for (const CaseResult& one : card_.cases) {
-        if (one.confidence >= threshold)
-          caught += one.method.chanceWithin(scoring_.top) * one.target.chanceWithin(1);
-      }
-      point.caught = estimateOf(caught, double(cases_.size()));
-      return point;
-    };
-    card_.atThreshold = pointAt(scoring_.threshold);
-    for (int step = 1; step < kSteps; ++step) card_.curve.push_back(pointAt(double(step) / kSteps));
+    card_.untouchedClasses = untouchedClassesOf(ranker);
+    card_.atThreshold = pointOf(ranker, scoring_.threshold);
+    for (int step = 1; step < kSteps; ++step)
+      card_.curve.push_back(pointOf(ranker, double(step) / kSteps));
   }
 
   const Study& study_;

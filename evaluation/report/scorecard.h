@@ -31,6 +31,7 @@ struct RankerScore {
   std::size_t runs = 1;
   std::array<double, 3> deviation{};  ///< Of `both` between runs; the recalls are their means.
   std::optional<double> falseAlarms;  ///< Suggestions for 100 untouched classes.
+  std::optional<Estimate> caught;     ///< As in OperatingPoint. Only in a study with a model.
   std::optional<LlmUsage> llm;        ///< Summed over cases and runs.
   double llmSeconds = 0;
 };
@@ -42,7 +43,7 @@ struct Slice {
   std::vector<RankerScore> rankers;  ///< Ours first.
 };
 
-/// What our static ranking does at one threshold.
+/// What our ranking does at one threshold.
 struct OperatingPoint {
   double threshold = 0;
   std::size_t alarms = 0;
@@ -63,8 +64,9 @@ struct Scorecard {
   std::vector<RankerScore> ablations;  ///< Ours with one thing switched off, the worst loss first.
   std::vector<Slice> slices;
   std::vector<CaseResult> cases;
-  Estimate retrieved;  ///< Cases whose true method and target are both candidates.
-  std::size_t untouchedClasses = 0;
+  Estimate retrieved;       ///< Cases whose true method and target are both candidates.
+  bool askedModel = false;  ///< Then the cases, the threshold and the curve are with the model.
+  std::size_t untouchedClasses = 0;  ///< With a model, those that it was asked about.
   OperatingPoint atThreshold;
   std::vector<OperatingPoint> curve;
   double cpuSeconds = 0;

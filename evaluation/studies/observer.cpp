@@ -9,6 +9,7 @@
 #include "evaluation/baselines/llm_baselines.h"
 #include "evaluation/batch.h"
 #include "static_checks/filter.h"
+#include "support/archive.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -70,7 +71,7 @@ const CatalogueClass* targetOf(const Truth& truth, const Catalogue& catalogue) {
 Listing listingOf(const std::vector<Candidate>& selected) {
   Listing listing;
   for (const Candidate& candidate : selected) {
-    listing.push_back({&candidate, candidate.logOdds});
+    listing.push_back({&candidate, -double(listing.size())});
     for (const ScoredTarget& scored : candidate.targets)
       listing.back().targets.push_back(
           {scored.target.known, -double(listing.back().targets.size())});
@@ -143,8 +144,7 @@ Observation Observer::observe(const Host& host, const CatalogueFunction* functio
       answers.judge(kJDeodorant, rankAsJDeodorant(ranking.candidates, evidence)),
       answers.judge(kJMove, jmove_.rank(ranking.candidates, evidence)),
       answers.judge(kMmAssist, rankAsMmAssist(ranking.candidates, evidence, session_.classes()))};
-  if (function != nullptr && session_.advisor() != nullptr)
-    askModel(host, ranking, evidence, answers, observation);
+  if (session_.advisor() != nullptr) askModel(ranking, evidence, answers, observation);
   if (session_.settings().embedder.spec != EmbedderSettings().spec) {
     observation.withBuiltinEmbedder =
         answers.tabulate(builtinDetector().rank(ranking.movable, ranking.definitions, evidence));
@@ -184,11 +184,13 @@ MoveMethodDetector Observer::builtinDetector() {
   return {session_.index(), *builtinEmbedder_, *builtinClasses_, session_.settings().model};
 }
 
-void Observer::askModel(const Host& host, const HostRanking& ranking, const Evidence& evidence,
+void Observer::askModel(const HostRanking& ranking, const Evidence& evidence,
                         const Answers& answers, Observation& observation) {
   const auto published = rankAsMmAssist(ranking.candidates, evidence, session_.classes());
-  for (std::size_t run = 0; run < runs_; ++run) {
-    LlmSettings llm = session_.settings().llm;
+  const LlmSettings settings = session_.settings().llm;
+  const bool isCase = !observation.truth.method.empty();
+  for (std::size_t run = 0; run < (isCase ? runs_ : 1); ++run) {
+    LlmSettings llm = settings;
     llm.run = int(run);
     const auto ask = [&](std::string_view ranker,
                          const std::function<RankerAnswer(std::string_view)>& work) {
@@ -200,17 +202,12 @@ void Observer::askModel(const Host& host, const HostRanking& ranking, const Evid
       if (answer.llm.requests == 0) answer.llm = session_.advisor()->usage();
       observation.answers.push_back(std::move(answer));
     };
-    ask(kOurRanker, [&](std::string_view ranker) {
-      const Search unlimited{.all = true};
-      Selector selector(unlimited, {}, session_);
-      std::vector<Candidate> candidates = ranking.candidates;
-      std::vector<Candidate> selected;
-      for (const Finding& finding : selectMoves(candidates, host, selector, session_))
-        selected.emplace_back(candidates[finding.index]).logOdds = finding.logOdds;
-      return answers.judge(ranker, listingOf(selected));
-    });
+    ask(kOurRanker, [&](std::string_view) { return askAsSuggest(ranking, evidence, answers); });
+    // In a batch, the baselines would triple the cost, and show which hosts are cases.
+    if (!isCase || llm.batch) continue;
+    llm.screens = false;  // The published tool has no such step.
     ask(kMmAssistWithLlm, [&](std::string_view ranker) {
-      return answers.judge(ranker, askAsMmAssist(published, answers.method, session_));
+      return answers.judge(ranker, askAsMmAssist(published, evidence, session_));
     });
     ask(kBareLlm, [&](std::string_view ranker) {
       LlmUsage usage;
@@ -219,6 +216,27 @@ void Observer::askModel(const Host& host, const HostRanking& ranking, const Evid
       return answer;
     });
   }
+  session_.setLlm(settings);
+}
+
+RankerAnswer Observer::askAsSuggest(const HostRanking& ranking, const Evidence& evidence,
+                                    const Answers& answers) {
+  const Search unlimited{.all = true};
+  Selector selector(unlimited, {}, session_);
+  HostRanking judged = ranking;
+  selector.consultModel(
+      [&](Selector& gatherer) { selectMoves(judged, evidence, gatherer, session_); });
+  std::vector<Candidate> selected;
+  for (const Finding& finding : selectMoves(judged, evidence, selector, session_))
+    selected.push_back(judged.candidates[finding.index]);
+
+  RankerAnswer answer = answers.judge(kOurRanker, listingOf(selected));
+  for (const Candidate& candidate : selected) {
+    answer.confidences.push_back(probabilityOf(candidate.logOdds));
+    if (candidate.definition == answers.method) answer.trueConfidence = answer.confidences.back();
+  }
+  answer.openRequests = session_.advisor()->openRequests();
+  return answer;
 }
 
 std::string fingerprintOf(const Settings& settings, std::size_t runs) {
@@ -229,6 +247,11 @@ std::string fingerprintOf(const Settings& settings, std::size_t runs) {
   const LlmSettings& llm = settings.llm;
   if (llm.spec != "off") {
     text += fmt::format("\n{} {} {} {} {}", llm.spec, llm.url, llm.samples, llm.promptTokens, runs);
+    text += fmt::format(" {} {} {} {} {}", llm.replyTokens, llm.effort, llm.budget, llm.screens,
+                        llm.batch != nullptr);
+    if (llm.batch) {
+      for (const auto& [id, reply] : *llm.batch) text += id + encode(reply);
+    }
     for (const Motive motive : kMotives) {
       const Weights weights = settings.model[motive].value_or(Weights());
       text += fmt::format("\n{}", weights.bias);

@@ -11,7 +11,7 @@ namespace rehome {
 /// Runs the pipeline, and every baseline, on hosts of one tree.
 class Observer {
  public:
-  /// With a language model, each case is put to it `runs` times. Untouched code never is.
+  /// With a language model, each case is put to it `runs` times, and untouched code once.
   Observer(Settings settings, std::size_t runs);
 
   Session& session() { return session_; }
@@ -19,6 +19,8 @@ class Observer {
   Observation observe(const Truth& truth);
   /// Adds nothing for a host of which no function is parsed.
   void observeUntouched(const Host& host, Study& study);
+  /// From now on, only the static rankers are observed.
+  void stopAskingModel() { session_.setLlm({}); }
 
  private:
   struct Answers;
@@ -26,8 +28,10 @@ class Observer {
   const CatalogueFunction* functionOf(const Truth& truth) const;
   Observation observe(const Host& host, const CatalogueFunction* function, const Truth& truth);
   MoveMethodDetector builtinDetector();
-  void askModel(const Host& host, const HostRanking& ranking, const Evidence& evidence,
-                const Answers& answers, Observation& observation);
+  void askModel(const HostRanking& ranking, const Evidence& evidence, const Answers& answers,
+                Observation& observation);
+  RankerAnswer askAsSuggest(const HostRanking& ranking, const Evidence& evidence,
+                            const Answers& answers);
 
   Session session_;
   std::size_t runs_;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "evaluation/studies/observer.h"
 #include "evaluation/studies/seeding.h"
 #include "support/archive.h"
@@ -69,7 +71,9 @@ class SeedBed {
     std::vector<std::string> keys;
     keys.reserve(seeds_.size());
     for (const Seed& seed : seeds_) keys.push_back(prefix + toHex(hashOf(encode(seed))));
-    if (batch_.shard().has(hashOf(content_))) keys.push_back(prefix);
+    if (batch_.shard().has(hashOf(content_)))
+      keys.push_back(settings_.llm.spec == "off" ? prefix
+                                                 : fmt::format("{} {}", prefix, request_.cases));
     const auto results = batch_.resume("Ranking " + name_, keys, [&](std::size_t i) {
       Study study = i < seeds_.size() ? observeSeed(seeds_[i]) : observeUntouched();
       study.cpuSeconds = cpuSecondsSoFar();
@@ -145,7 +149,15 @@ class SeedBed {
     const TemporaryFolder copy;
     Observer observer(copyInto(copy), request_.runs);
     Study study;
-    for (const Host& host : loadAll(observer.session())) observer.observeUntouched(host, study);
+    // A model is asked about a random sample, as large as the number of cases.
+    std::vector<Host> hosts = loadAll(observer.session());
+    std::ranges::stable_sort(hosts, {}, [](const Host& host) {
+      return hashOf(host.owner != nullptr ? host.owner->name : host.file->path);
+    });
+    for (const Host& host : hosts) {
+      if (study.untouched.size() == request_.cases) observer.stopAskingModel();
+      observer.observeUntouched(host, study);
+    }
     return study;
   }
 

@@ -6,15 +6,13 @@
 #include <tuple>
 
 #include "pipeline/check/earlier_version.h"
-#include "pipeline/model/hint_questions.h"
+#include "pipeline/model/hint_briefing.h"
 #include "support/collections.h"
 #include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
-
-constexpr std::size_t kHintsOffered = 6;
 
 bool liesInClass(const Region& site, const CatalogueClass& known) {
   return site.contains({known.file->path, known.outline->offset}) ||
@@ -153,28 +151,22 @@ class FormerHints {
   std::map<const EarlierVersion*, std::vector<Hint>> hints_;
 };
 
-/// A model is asked about a few hints of one file at a time, and about none that is blocked.
+/// A model is asked about the hints of one file together.
 std::vector<Finding> selectHints(const std::vector<Finding>& findings,
                                  const std::vector<Hint>& hints, FormerHints& former,
                                  Selector& selector, Session& session) {
-  std::map<std::pair<bool, std::string>, std::vector<Rivals>> batches;
-  for (const Finding& finding : findings) {
-    auto& ofFile = batches[{finding.isBlocked, hints[finding.index].smell.sites.front().file}];
-    if (ofFile.empty() || ofFile.back().findings.size() == kHintsOffered) ofFile.emplace_back();
-    ofFile.back().findings.push_back(finding);
-  }
+  std::map<std::string, Rivals> byFile;
+  for (const Finding& finding : findings)
+    byFile[hints[finding.index].smell.sites.front().file].findings.push_back(finding);
   std::vector<Finding> chosen;
-  for (auto& [key, ofFile] : batches) {
-    for (Rivals& rivals : ofFile) {
-      rivals.formerly = [&](const Finding& finding, EarlierVersion& version) {
-        return former.like(hints[finding.index], version);
-      };
-      if (!rivals.findings.front().isBlocked) {
-        rivals.ask = [&](auto offered) { return askWhichHints(offered, hints, session); };
-        rivals.mostOffered = kHintsOffered;
-      }
-      append(chosen, selector.choose(std::move(rivals)));
-    }
+  for (auto& [file, rivals] : byFile) {
+    rivals.formerly = [&](const Finding& finding, EarlierVersion& version) {
+      return former.like(hints[finding.index], version);
+    };
+    rivals.brief = [&](auto briefed) {
+      return briefHints(briefed, hints, session.index().sources());
+    };
+    append(chosen, selector.choose(std::move(rivals)));
   }
   return chosen;
 }
@@ -221,7 +213,7 @@ KindResult findHints(const HintDetector& detector, HintPlanner planner, const Se
         suggestionOfHint(hint, detector.name, ids[finding.index], session.index().sources()));
     finding.annotate(suggestion);
     Smell renamed = hint.smell;
-    renamed.name = nameForHint(finding.pick, hint);
+    renamed.name = finding.pick ? nameForHint(*finding.pick, hint) : "";
     if (!renamed.name.empty() && obstaclesTo(renamed, planner, hintSearch).empty())
       suggestion.rename(renamed.name);
   }

@@ -53,4 +53,9 @@ std::vector<std::string> kindsIn(std::string_view list) {
   return names;
 }
 
+void prepareFor(const std::vector<std::string>& kinds, Session& session) {
+  if (anyOf(kinds, [](const std::string& kind) { return kindNamed(kind).readsStatements; }))
+    session.index().readBodies();
+}
+
 }  // namespace rehome

@@ -52,6 +52,9 @@ const SuggestionKind& kindNamed(std::string_view name);
 /// The names in a list such as "extract-method,move-method" or "all". Throws Error.
 std::vector<std::string> kindsIn(std::string_view list);
 
+/// Call it before the first `find`, so that no unit needs two parses.
+void prepareFor(const std::vector<std::string>& kinds, Session& session);
+
 /// Checks and plans a suggestion of any kind.
 inline ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
                                    Session& session) {

@@ -1,5 +1,6 @@
 #include "prompts/clients/llm_client.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/error.h"
@@ -7,6 +8,13 @@
 #include "support/token_budget.h"
 
 namespace rehome {
+namespace {
+
+// A local server reserves memory for the allowance, and a small model may ramble to its end.
+constexpr std::size_t kLocalReplyTokens = 1024;
+constexpr std::size_t kMostReplyTokens = 16'000;
+
+}  // namespace
 
 void WordRelay::add(std::string_view piece) {
   const std::size_t space = piece.find_last_of(" \n");
@@ -28,6 +36,16 @@ void countRequest(LlmUsage& usage, const Prompt& prompt, const Completion& compl
   const bool mustEstimate = isReply && completion.promptTokens == 0;
   usage.promptTokens += mustEstimate ? prompt.estimatedTokens() : completion.promptTokens;
   usage.replyTokens += mustEstimate ? estimateTokens(completion.text) : completion.replyTokens;
+}
+
+std::size_t firstReplyTokens(const LlmSettings& settings, const LlmClient& client) {
+  if (settings.replyTokens != 0) return settings.replyTokens;
+  return client.isHosted() ? kMostReplyTokens : kLocalReplyTokens;
+}
+
+std::optional<std::size_t> moreReplyTokens(const LlmSettings& settings, std::size_t tokens) {
+  if (settings.replyTokens != 0 || tokens >= kMostReplyTokens) return std::nullopt;
+  return std::min(tokens * 4, kMostReplyTokens);
 }
 
 std::unique_ptr<LlmClient> makeLlmClient(const LlmSettings& settings) {

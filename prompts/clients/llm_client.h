@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "prompts/advisor.h"
@@ -58,11 +59,19 @@ class LlmClient {
 
   /// For people. It holds no key.
   virtual std::string description() const = 0;
+  /// True for a service that bills only the tokens that a reply uses, and has room for many.
+  virtual bool isHosted() const { return false; }
   virtual Completion complete(const Prompt& prompt, const Sampling& sampling) = 0;
   /// The same, and `onText` gets all of the reply, as early as the provider allows.
   virtual Completion stream(const Prompt& prompt, const Sampling& sampling,
                             const TextSink& onText) = 0;
 };
+
+/// The tokens that a reply may take at first. Hidden reasoning spends them too.
+std::size_t firstReplyTokens(const LlmSettings& settings, const LlmClient& client);
+/// What to allow after a reply was cut off. Nothing if the user set the limit, or it is the
+/// highest.
+std::optional<std::size_t> moreReplyTokens(const LlmSettings& settings, std::size_t tokens);
 
 /// Throws Error for a bad spec or URL, or a missing key. Contacts nothing.
 std::unique_ptr<LlmClient> makeLlmClient(const LlmSettings& settings);

@@ -244,6 +244,11 @@ TEST_CASE("a server's faults end only the answer") {
       {{{.body = start + R"(data: {"error":{"message":"overloaded"}})"}},
        "it reported: overloaded"},
       {{chatReply("It does not stream.")}, "model | It does not stream."},
+      {{{.body = R"(data: {"choices":[{"delta":{"refusal":"Not this."},"finish_reason":"stop"}]})"
+                 "\n\n"}},
+       "refused to answer (Not this.)"},
+      {{chatReply("", "length"), chatReply("<think>Well", "length"), streamed("openai", "Enough.")},
+       "model | Enough."},
       {{errorReply(400, "stream_options is unknown"), errorReply(400, "over the context size"),
         errorReply(503, "loading"), streamed("openai", "At last.")},
        "model | At last."}};

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/text.h"
+#include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"
 
 namespace rehome {
@@ -236,6 +237,18 @@ TEST_CASE("check asks a model only if one is named for it") {
   CHECK_FALSE(isFile(clone.root() / "asked"));
   CHECK(clone.findings("--check-llm 'command:touch asked'") == kIntroduced);
   CHECK(isFile(clone.root() / "asked"));
+}
+
+TEST_CASE("in a check, a model may report a new method that the static score does not") {
+  Clone clone;
+  clone.edit("order.h",
+             " public:", " public:\n  int lastZone() const { int n = 3; return n * n + 1; }");
+  clone.write("../reply", moving({{"lastZone", "shop::Address"}, {"total", "shop::Address"}}));
+  CHECK(clone.json("check")["suggestions"].empty());
+  const auto found = clone.json("check --llm 'command:cat ../reply'")["suggestions"];
+  REQUIRE(found.size() == 1);
+  CHECK(found[0]["method"] == "shop::Order::lastZone");
+  CHECK(found[0]["change"] == "introduced");
 }
 
 TEST_CASE("the hook sees what each way of committing commits") {

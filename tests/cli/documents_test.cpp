@@ -10,6 +10,7 @@
 
 #include "cli/arguments.h"
 #include "support/text.h"
+#include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"
 #include "tests/harness/terminal.h"
 
@@ -35,10 +36,19 @@ TEST_CASE("an annotation is one line, whose file's name stays text") {
   CHECK(output.find('\n') == output.size() - 1);
 }
 
+TEST_CASE("suggestions beyond GitHub's ten annotations are counted") {
+  std::string source = "struct Box { int w, h, d; };\n";
+  for (int i = 0; i < 12; ++i)
+    source += fmt::format("struct Van{} {{ int load(Box b) {{ return b.w * b.h * b.d; }} }};\n", i);
+  const Project project(Files{{"a.h", source}});
+  CHECK(hasSubstring(project.rehome("suggest --all --format github").err, "This log has 2 more."));
+  CHECK_FALSE(hasSubstring(project.rehome("suggest Van1 --all --format github").err, "GitHub"));
+}
+
 TEST_CASE("in Markdown, names and a model's words stay text") {
   const Project project(oddShop());
-  project.write("reply", R"({"reasoning": "", "selection": [{"name": "shippingCost", "reason": ""},
-                             {"name": "shop::Address", "reason": "ask @all about <img> and *this*"}]})");
+  project.write(
+      "reply", moving({{"shippingCost", "shop::Address", 0.9, "ask @all about <img> and *this*"}}));
   const std::string output =
       project.rehome("suggest --format markdown --llm 'command:cat reply'").out;
   CHECK(hasSubstring(output, "#### Move `shop::Order::shippingCost` to `shop::Address`\n"));

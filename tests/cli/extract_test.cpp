@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/text.h"
+#include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"
 
 namespace rehome {
@@ -118,11 +119,9 @@ TEST_CASE("every format shows an extraction") {
 TEST_CASE("a model chooses among fragments, and its name is used only if it is free") {
   const Project project(Files{{"a.cpp", reportSource()}});
   const auto nameAfter = [&](const std::string& suggested) {
-    const nlohmann::json pick{
-        {"name", "lines_17_to_24"}, {"reason", "One job."}, {"suggested_name", suggested}};
-    const nlohmann::json invented{{"name", "lines_1_to_99"}, {"reason", "All."}};
     const std::string file = fmt::format("reply{}.json", suggested.size());
-    project.write(file, nlohmann::json{{"selection", {invented, pick}}}.dump());
+    project.write(file,
+                  editing({{"lines_1_to_99"}, {"lines_17_to_24", suggested, 0.9, "One job."}}));
     const auto listed = project.json(fmt::format("{} --llm 'command:cat {}'", kExtractions, file));
     CHECK(listed["llm"]["discarded"]["H3"] == 1);
     CHECK(listed["suggestions"][0]["line"] == 17);

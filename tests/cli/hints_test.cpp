@@ -6,6 +6,7 @@
 #include <set>
 
 #include "support/text.h"
+#include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"
 
 namespace rehome {
@@ -250,19 +251,16 @@ TEST_CASE("a check speaks of a hint only when the change brings it or adds a pla
 
 TEST_CASE("a model judges hints, and its name is used only if it is free") {
   const Project project(smellyFiles());
-  const auto afterReply = [&](const std::string& offer, const std::string& name) {
-    const std::string file = fmt::format("reply{}{}.json", offer, name.size());
-    nlohmann::json selection = nlohmann::json::array();
-    if (!offer.empty())
-      selection.push_back({{"name", offer}, {"reason", "One unit."}, {"suggested_name", name}});
-    project.write(file, nlohmann::json{{"selection", selection}}.dump());
+  const auto afterReply = [&](const std::string& name, double accept = 0.9) {
+    const std::string file = fmt::format("reply{}.json", name.size());
+    project.write(file, editing({{"edit_1", name, accept, "One unit."}}));
     return hintsOf(project, fmt::format("--kind duplicate-constant --llm 'command:cat {}'", file));
   };
-  CHECK(afterReply("", "").empty());
-  CHECK(afterReply("edit_1", "x = 1; //").at(0)["name"] == "kSecondsPerDay");
+  CHECK(afterReply("", 0.1).empty());
+  CHECK(afterReply("x = 1; //").at(0)["name"] == "kSecondsPerDay");
   project.write("days.cpp", project.read("days.cpp") + "int kDay;\n");
-  CHECK(afterReply("edit_1", "day").at(0)["name"] == "kSecondsPerDay");
-  const auto named = afterReply("edit_1", "day_length").at(0);
+  CHECK(afterReply("day").at(0)["name"] == "kSecondsPerDay");
+  const auto named = afterReply("day_length").at(0);
   CHECK(named["model_reason"] == "One unit.");
   project.mustRun("rehome apply --yes " + named["id"].get<std::string>());
   CHECK(hasSubstring(project.read("days.cpp"), "constexpr int kDayLength = 86400;"));

@@ -33,7 +33,7 @@ TEST_CASE("no program that a project names is run") {
 }
 
 TEST_CASE("a server that is only named in the environment gets no request") {
-  const MockServer server({chatReply(selecting({}))});
+  const MockServer server({chatReply(moving({}))});
   Project project(shopFiles());
   for (const char* name : {"OLLAMA_HOST", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "HF_ENDPOINT"})
     project.environment[name] = server.url();
@@ -47,9 +47,7 @@ TEST_CASE("a server that is only named in the environment gets no request") {
 }
 
 TEST_CASE("source from outside the root is in no request") {
-  const MockServer server([](const MockRequest& request) {
-    return chatReply(selecting({{request.offeredNames().at(0), ""}}));
-  });
+  const MockServer server({chatReply(moving({}))});
   const Project project(shopFiles());
   project.write("../vault.h", "struct Vault { int zone, isIsland, isLocker, topSecret; };");
   project.mustRun("ln -s ../vault.h vault.h");

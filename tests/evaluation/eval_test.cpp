@@ -109,12 +109,12 @@ TEST_CASE("a name in an oracle stays text in every format") {
 
 TEST_CASE("a bare model's inventions are counted, and each run asks again") {
   const MockServer server([](const MockRequest& request) {
+    if (request.isScreening()) return chatReply(passingScreening());
     if (!request.at("/response_format").empty())
-      return chatReply(
-          selecting({{request.isCritique() ? "shippingCost" : "shop::Address", "It fits."}}));
-    return chatReply(
-        R"({"selection": [{"name": "kilos", "target": "Scales"}, {"name": "shippingCost", "target": "Address"},
-                                       {"name": "ship", "target": "Address"}, {"name": "total", "target": "Order"}]})");
+      return chatReply(moving({{"shippingCost", "shop::Address"}}));
+    return chatReply(R"({"moves": [
+        {"method": "kilos", "target": "Scales"}, {"method": "shippingCost", "target": "Address"},
+        {"method": "ship", "target": "Address"}, {"method": "total", "target": "Order"}]})");
   });
   const History project(Moves{moveOf("shop::Order::shippingCost", "shop::Address")});
   const Json rankers = project.json(
@@ -128,6 +128,36 @@ TEST_CASE("a bare model's inventions are counted, and each run asks again") {
   CHECK(rankers["mm-assist+llm"]["llm"]["requests"] == 2);
   CHECK(rankers["default"]["llm"]["requests"] > 2);
   CHECK(rankers.contains("without:llm"));
+}
+
+TEST_CASE("a batch measures a model, with its false alarms, and says if it does harm") {
+  const History project(Moves{moveOf("shop::Order::shippingCost", "shop::Address")});
+  const std::string command = std::string(kEval) + " --llm openai:big ";
+  const Json unanswered = project.json(command + "--llm-requests ../requests")["rankers"];
+  CHECK(unanswered["default"]["llm"]["unanswered"] > 0);
+  CHECK(unanswered["default"]["recall_mc"] == unanswered["without:llm"]["recall_mc"]);
+  const auto reportAfter = [&](const MockPick& pick) {
+    project.write("../replies",
+                  batchReplies(project.read("../requests"), [&](const MockRequest& request) {
+                    if (request.isScreening()) return chatReply(passingScreening());
+                    if (hasSubstring(request.body, "# shop::Order"))
+                      return chatReply(moving({pick}));
+                    return chatReply(moving({{request.offeredNames().at(0), "shop::Order"}}));
+                  }));
+    return project.json(command + "--llm-replies ../replies");
+  };
+
+  const Json right = reportAfter({"shippingCost", "shop::Address", 0.99});
+  const Json& ours = right["rankers"]["default"];
+  CHECK(ours["llm"]["unanswered"] == 0);
+  CHECK(ours["recall_mc"][0] == 1);
+  CHECK(ours["caught"] == 1);
+  CHECK(ours["false_alarms"] > 0);
+  CHECK(right["results"][0]["confidence"] == 0.99);
+  CHECK_FALSE(right["rankers"].contains("bare-llm"));
+  CHECK(reportAfter({"shippingCost", "shop::Address", 0.1})["rankers"]["default"]["caught"] == 0);
+  CHECK(hasSubstring(reportAfter({"shippingCost", "Base"})["warnings"].dump(),
+                     "lower with this model"));
 }
 
 TEST_CASE("wrong usage of eval names the cause") {

@@ -1,5 +1,6 @@
 // A model's replies, and the files of an embedding model.
 #include <stdexcept>
+#include <vector>
 
 #include "prompts/reply.h"
 #include "retrieval/embedders/safetensors.h"
@@ -7,7 +8,8 @@
 #include "tests/fuzz/fuzz.h"
 
 void rehome::fuzz(std::string_view input) {
-  parseReply(input);
+  for (const NamedPick& pick : parseRatedReply(input).value_or(std::vector<NamedPick>()))
+    require(pick.accept >= 0.0 && pick.accept <= 1.0);
   // With its length in front, any JSON is the header of a tensor file.
   const std::uint64_t length = input.size();
   const std::string framed =

@@ -26,11 +26,12 @@ std::string MockRequest::at(const std::string& pointer) const {
 }
 
 std::vector<std::string> MockRequest::offeredNames() const {
-  return Json::parse(
-      at("/response_format/json_schema/schema/properties/selection/items/properties/name/enum"));
+  const std::string replies = "/response_format/json_schema/schema/properties";
+  return Json::parse(at(replies + "/moves/items/properties/method/enum") +
+                     at(replies + "/edits/items/properties/candidate/enum"));
 }
 
-bool MockRequest::isCritique() const { return hasSubstring(body, "# Candidate methods"); }
+bool MockRequest::isScreening() const { return hasSubstring(body, "# Playlist"); }
 
 struct MockServer::State {
   void serve(const httplib::Request& in, httplib::Response& out) {
@@ -98,11 +99,24 @@ std::vector<MockRequest> MockServer::requests() const {
   return state_->requests;
 }
 
-std::string selecting(const std::vector<std::pair<std::string, std::string>>& picks) {
-  Json selection = Json::array();
-  for (const auto& [name, reason] : picks)
-    selection.push_back({{"name", name}, {"reason", reason}});
-  return Json{{"reasoning", "I have read the code."}, {"selection", selection}}.dump();
+std::string moving(const std::vector<MockPick>& picks) {
+  Json moves = Json::array();
+  for (const auto& [method, target, accept, reason] : picks)
+    moves.push_back(
+        {{"method", method}, {"target", target}, {"accept", accept}, {"reason", reason}});
+  return Json{{"moves", moves}}.dump();
+}
+
+std::string editing(const std::vector<MockPick>& picks) {
+  Json edits = Json::array();
+  for (const auto& [candidate, name, accept, reason] : picks)
+    edits.push_back(
+        {{"candidate", candidate}, {"name", name}, {"accept", accept}, {"reason", reason}});
+  return Json{{"edits", edits}}.dump();
+}
+
+std::string passingScreening() {
+  return moving({{"bytesPerSecond", "AudioFormat"}, {"enqueue", "Track", 0.05}});
 }
 
 MockReply chatReply(const std::string& content, const std::string& finishReason) {
@@ -110,6 +124,21 @@ MockReply chatReply(const std::string& content, const std::string& finishReason)
                        {"finish_reason", finishReason}};
   const Json usage = {{"prompt_tokens", 100}, {"completion_tokens", 10}};
   return {.body = Json{{"choices", Json::array({choice})}, {"usage", usage}}.dump()};
+}
+
+std::string batchReplies(const std::string& requests,
+                         const std::function<MockReply(const MockRequest&)>& handler) {
+  std::string replies;
+  for (const std::string_view line : split(requests, "\n")) {
+    if (line.empty()) continue;
+    const Json request = Json::parse(line);
+    const MockReply reply = handler({.body = request["body"].dump()});
+    const Json response = {{"status_code", reply.status}, {"body", Json::parse(reply.body)}};
+    replies += Json{{"custom_id", request["custom_id"]}, {"response", response}, {"error", nullptr}}
+                   .dump() +
+               '\n';
+  }
+  return replies;
 }
 
 MockReply errorReply(int status, const std::string& message) {

@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace rehome {
@@ -23,8 +22,8 @@ struct MockRequest {
   std::string at(const std::string& pointer) const;
   /// The candidates in the schema of an OpenAI-style chat request, in the prompt's order.
   std::vector<std::string> offeredNames() const;
-  /// True if a chat request asks for methods to move, false if for a method's new class.
-  bool isCritique() const;
+  /// True for the made-up briefing by which a model is screened.
+  bool isScreening() const;
 };
 
 struct MockReply {
@@ -54,11 +53,26 @@ class MockServer {
   std::unique_ptr<State> state_;
 };
 
-/// What a model writes to select these names, each with its reason.
-std::string selecting(const std::vector<std::pair<std::string, std::string>>& picks);
+struct MockPick {
+  std::string candidate;
+  std::string target;  ///< A move's class, or another edit's name.
+  double accept = 0.9;
+  std::string reason;
+};
+
+/// What a model writes to pick these moves.
+std::string moving(const std::vector<MockPick>& picks);
+/// The same for extractions and hints.
+std::string editing(const std::vector<MockPick>& picks);
+/// The right answer to the screening question.
+std::string passingScreening();
 
 /// An OpenAI-style chat completion that counts 100 prompt tokens and 10 reply tokens.
 MockReply chatReply(const std::string& content, const std::string& finishReason = "stop");
+
+/// The output file of an OpenAI batch, for its input file.
+std::string batchReplies(const std::string& requests,
+                         const std::function<MockReply(const MockRequest&)>& handler);
 
 /// An OpenAI-style error. It asks to be retried at once, which keeps tests quick.
 MockReply errorReply(int status, const std::string& message);

@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include "detect/move/model.h"
+#include "support/text.h"
+#include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"
 #include "tests/harness/scoped_variable.h"
 
@@ -22,19 +25,30 @@ struct Choosing {
                              {.index = 2, .keys = {"A::h()"}, .logOdds = 0},
                              {.index = 3, .keys = {"A::i()"}, .logOdds = -5}}};
   std::size_t dismissed = 0;
+  std::vector<double> confidences;
 
   Indices chosen() {
     Selector selector(search, dismissals, session);
+    selector.consultModel([&](Selector& gatherer) { gatherer.choose(rivals); });
     Indices indices;
-    for (const Finding& finding : selector.choose(rivals)) indices.push_back(finding.index);
+    confidences.clear();
+    for (const Finding& finding : selector.choose(rivals)) {
+      indices.push_back(finding.index);
+      confidences.push_back(probabilityOf(finding.logOdds));
+    }
     dismissed = selector.dismissed();
     return indices;
   }
 
-  void modelSays(const std::optional<Opinion>& opinion) {
-    session.setLlm({.spec = "command:false"});
-    rivals.mostOffered = rivals.findings.size();
-    rivals.ask = [opinion](std::span<const Finding>) { return opinion; };
+  /// It knows each finding by its key.
+  void modelSays(const std::string& reply) {
+    session.setLlm({.spec = "command:echo " + shellQuoted(reply), .screens = false});
+    rivals.brief = [](std::span<const Finding> findings) {
+      Briefing briefing{.subject = Briefing::Subject::Fragments};
+      for (const Finding& finding : findings)
+        briefing.candidates.push_back({finding.keys.dismissal});
+      return briefing;
+    };
   }
 };
 
@@ -57,16 +71,29 @@ TEST_CASE_FIXTURE(Choosing,
   CHECK(dismissed == 1);
 }
 
-TEST_CASE_FIXTURE(Choosing, "a model's picks come in its order, and --all keeps what it rejects") {
-  modelSays(Opinion{{.offer = 2}, {.offer = 1}});
-  CHECK(chosen() == Indices{2, 1});
+TEST_CASE_FIXTURE(Choosing, "a model's figure is the confidence, however low the static score") {
+  rivals.findings[3].isBlocked = true;
+  modelSays(editing({{"A::i()", "", 0.6}, {"A::h()", "", 0.7}, {"A::g()", "", 0.2}}));
+  REQUIRE(chosen() == Indices{2, 3});
+  CHECK(confidences[0] == doctest::Approx(0.7));
+  CHECK(confidences[1] == doctest::Approx(0.6));
   search.all = true;
-  CHECK(chosen() == Indices{2, 1, 0, 3});
+  REQUIRE(chosen() == Indices{2, 3, 1, 0});
+  CHECK(confidences[2] > 0.2);
+  CHECK(confidences[3] < 0.1);
 }
 
 TEST_CASE_FIXTURE(Choosing, "a model that fails changes nothing") {
-  modelSays(std::nullopt);
+  modelSays("I like turtles.");
   CHECK(chosen() == Indices{0, 1});
+}
+
+TEST_CASE_FIXTURE(Choosing, "a model is asked about weak findings only where the kind says so") {
+  rivals.findings = {rivals.findings.back()};
+  modelSays(editing({{"A::i()"}}));
+  CHECK(chosen().empty());
+  rivals.briefsWeakOnes = true;
+  CHECK(chosen() == Indices{3});
 }
 
 TEST_CASE("a finding is news if it has grown, or has clearly crossed the threshold") {

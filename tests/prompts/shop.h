@@ -12,10 +12,6 @@
 
 namespace rehome {
 
-inline Offer offerOf(const std::string& name, const std::string& source = "// source") {
-  return {name, "Evidence.", [source](std::size_t) { return source; }};
-}
-
 inline KnownNames shopNames() {
   return {.isClass =
               [](std::string_view name) {
@@ -27,33 +23,72 @@ inline KnownNames shopNames() {
               }};
 }
 
+/// Requests then come one by one, and only about the briefings.
+inline LlmSettings plain(LlmSettings settings) {
+  settings.jobs = 1;
+  settings.screens = false;
+  return settings;
+}
+
 inline LlmSettings settingsFor(const MockServer& server, const std::string& spec = "openai:tiny") {
-  return {.spec = spec, .url = server.url()};
+  return plain({.spec = spec, .url = server.url()});
 }
 
-/// The picked offers' positions, such as "1 0"; or "none"; or "no opinion".
-inline std::string summary(const std::optional<Opinion>& opinion) {
-  if (!opinion) return "no opinion";
+inline Briefing briefingOn(const std::string& host) {
+  return {.host = host,
+          .hostSource = "// source",
+          .candidates = {{"total", "Evidence.", "// source"},
+                         {"label", "Evidence.", "// source"},
+                         {"addLine", "Evidence.", "// source"}},
+          .classes = {{"shop::Customer", "src"}, {"shop::Address", "src", "Fields: zip_code."}}};
+}
+
+/// Adds methods m0, m1, ... with sources of that many lines.
+inline void addCandidates(Briefing& briefing, int count, std::size_t lines) {
+  for (int i = 0; i < count; ++i) {
+    briefing.candidates.push_back({"m" + std::to_string(i), "Evidence.",
+                                   join(std::vector<std::string>(lines, "f();"), "\n")});
+  }
+}
+
+/// A reply that moves these methods to Address, each less likely than the one before.
+inline MockReply picking(const std::vector<std::string>& names) {
+  std::vector<MockPick> picks;
+  picks.reserve(names.size());
+  for (const std::string& name : names)
+    picks.push_back({name, "shop::Address", 0.9 - (0.1 * double(picks.size())), "It fits."});
+  return chatReply(moving(picks));
+}
+
+inline Opinion opinionOf(Advisor& advisor, const Briefing& briefing) {
+  return advisor.judge({&briefing, 1}).at(0);
+}
+
+/// The picked candidates' positions, such as "1 0"; or "none"; or "no opinion".
+inline std::string summary(const Opinion& opinion) {
+  if (opinion.picks.empty()) return opinion.passedOver.empty() ? "no opinion" : "none";
   std::vector<std::string> positions;
-  for (const Pick& pick : *opinion) positions.push_back(std::to_string(pick.offer));
-  return positions.empty() ? "none" : join(positions, " ");
-}
-
-inline std::string firstReason(const std::optional<Opinion>& opinion) {
-  return opinion ? opinion->at(0).reason : "no opinion";
+  positions.reserve(opinion.picks.size());
+  for (const Pick& pick : opinion.picks) positions.push_back(std::to_string(pick.candidate));
+  return join(positions, " ");
 }
 
 struct Shop {
   Advisor advisor(const LlmSettings& settings) { return {settings, shopNames(), store, reporter}; }
 
-  MethodQuestion critique{offerOf("shop::Order"),
-                          {offerOf("total"), offerOf("label"), offerOf("addLine")}};
-  TargetQuestion choice{offerOf("shop::Order"),
-                        offerOf("label"),
-                        {offerOf("shop::Customer"), offerOf("shop::Address")}};
+  /// What a new advisor makes of `order`.
+  Opinion opinionWith(const LlmSettings& settings) {
+    Advisor model = advisor(settings);
+    return opinionOf(model, order);
+  }
+
+  Briefing order = briefingOn("shop::Order");
+  Briefing invoice = briefingOn("shop::Invoice");
   Store store;
   std::vector<std::string> warnings;
-  Reporter reporter{.warn = [this](const std::string& text) { warnings.push_back(text); }};
+  std::vector<std::string> notes;
+  Reporter reporter{.warn = [this](const std::string& text) { warnings.push_back(text); },
+                    .note = [this](const std::string& text) { notes.push_back(text); }};
 };
 
 }  // namespace rehome

@@ -11,7 +11,7 @@
 #include "pipeline/kinds/extract/edit.h"
 #include "pipeline/kinds/extract/suggestions.h"
 #include "pipeline/lookup.h"
-#include "pipeline/model/extract_questions.h"
+#include "pipeline/model/extract_briefing.h"
 #include "rewrite/extract/extract.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -79,11 +79,11 @@ std::vector<ChosenFragment> selectFragments(const FunctionBody& body, const Evid
                     [&](const Finding& a, const Finding& b) {
                       return spanOf(a).begin < spanOf(b).end && spanOf(b).begin < spanOf(a).end;
                     },
-                .ask =
+                .brief =
                     [&](std::span<const Finding> findings) {
-                      return askWhichFragments(findings, candidates, evidence, session);
+                      return briefFragments(findings, candidates, evidence);
                     },
-                .mostOffered = offered};
+                .mostBriefed = offered};
   const FeedbackKeys keys =
       feedbackKeysOf(kExtractMethod, signatureOf(evidence.symbol(body.function.symbol)), "");
   for (std::size_t i = 0; i < candidates.size(); ++i)
@@ -145,7 +145,8 @@ KindResult findExtractions(const Search& search, Selector& selector, Session& se
         for (const auto& [candidate, finding] :
              selectFragments(body, evidence, search, selector, session)) {
           const Extraction& extraction = candidate.extraction;
-          std::string name = nameForFragment(finding.pick, extraction.fragment, evidence);
+          std::string name =
+              finding.pick ? nameForFragment(*finding.pick, extraction.fragment, evidence) : "";
           if (name.empty()) name = proposeName(extraction, taken, evidence);
           taken.push_back(name);
           Suggestion& suggestion =

@@ -88,7 +88,8 @@ KindResult findMoves(const Search& search, Selector& selector, Session& session)
     pulls.push_back(pullOf(host, ranking.candidates));
     std::erase_if(ranking.candidates,
                   [&](const Candidate& one) { return !search.wantsFunction(*one.definition); });
-    for (const Finding& finding : selectMoves(ranking.candidates, host, selector, session)) {
+    for (const Finding& finding :
+         selectMoves(ranking, session.evidence(facts), selector, session)) {
       Suggestion& suggestion = result.suggestions.emplace_back(
           suggestionOfMove(ranking.candidates[finding.index], session.evidence(facts)));
       finding.annotate(suggestion);
@@ -124,6 +125,23 @@ void addMovesWithId(const SoughtId& id, const Host& host, Session& session,
   }
 }
 
+/// A model may choose a class that nothing retrieves, so this tries every class.
+void addChosenMovesWithId(const SoughtId& id, const Host& host, Session& session,
+                          std::vector<Suggestion>& found) {
+  const FactBase facts = session.index().factsOf(unitsOf(host, session.index()));
+  const Evidence evidence = session.evidence(facts);
+  const HostRanking ranking = rankHost(host, facts, session);
+  for (const Candidate& candidate : ranking.candidates) {
+    if (!id.mayLieIn(candidate.definition->file)) continue;
+    for (const CatalogueClass& known : session.catalogue().classes()) {
+      if (id.matches(idOfMove(candidate, known, facts)) &&
+          !isImpossibleTarget(known, candidate.host, evidence))
+        found.push_back(
+            suggestionOfMove(aimedAt(known, candidate, ranking, evidence, session), evidence));
+    }
+  }
+}
+
 std::vector<Suggestion> findMovesById(const IdSearch& search, Session& session) {
   loadUnitsOf(search.scope.hosts, session);
   std::vector<Suggestion> found;
@@ -132,8 +150,11 @@ std::vector<Suggestion> findMovesById(const IdSearch& search, Session& session) 
   for (const std::size_t queries : {std::size_t{0}, std::numeric_limits<std::size_t>::max()}) {
     session.classes().expectQueries(queries);
     for (const Host& host : search.scope.hosts) addMovesWithId(search.id, host, session, found);
-    if (!found.empty()) break;
+    if (!found.empty()) return found;
   }
+  // Among so many pairs, a short id would fit some by chance.
+  if (search.id.isShort()) return found;
+  for (const Host& host : search.scope.hosts) addChosenMovesWithId(search.id, host, session, found);
   return found;
 }
 

@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "pipeline/check/earlier_version.h"
 #include "pipeline/lookup.h"
-#include "pipeline/model/move_questions.h"
+#include "pipeline/model/move_briefing.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 
 namespace rehome {
 namespace {
-
-constexpr std::size_t kMethodsOffered = 15;
 
 /// How many more members of the target than of its own class the method uses.
 std::ptrdiff_t envyOf(const ScoredTarget& target) {
@@ -57,23 +57,26 @@ HostRanking rankHost(const Host& host, const FactBase& facts, Session& session) 
   return ranking;
 }
 
-std::vector<Finding> selectMoves(std::vector<Candidate>& candidates, const Host& host,
-                                 Selector& selector, Session& session) {
+std::vector<Finding> selectMoves(HostRanking& ranking, const Evidence& evidence, Selector& selector,
+                                 Session& session) {
+  std::vector<Candidate>& candidates = ranking.candidates;
+  Classes listed;
   Rivals rivals{.mostShown = session.settings().top,
                 .formerly =
                     [&](const Finding& finding, EarlierVersion& version) {
                       return formerPull(candidates[finding.index], version);
                     },
-                .ask =
-                    [&](std::span<const Finding> offered) {
-                      return askWhichMethods(offered, candidates, session);
+                .brief =
+                    [&](std::span<const Finding> findings) {
+                      std::vector<const Candidate*> briefed;
+                      for (const Finding& finding : findings)
+                        briefed.push_back(&candidates[finding.index]);
+                      MoveBriefing made = briefMoves(briefed, evidence);
+                      listed = std::move(made.classes);
+                      return std::move(made.briefing);
                     },
-                .mostOffered = kMethodsOffered,
-                .isNamedByUser = host.isNamed,
-                .confirm =
-                    [&](Finding& finding) {
-                      return askWhichTarget(finding, candidates[finding.index], session);
-                    }};
+                // The static score sees envy, and misses most other motives for a move.
+                .briefsWeakOnes = true};
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const Candidate& candidate = candidates[i];
     rivals.findings.push_back({.index = i,
@@ -81,7 +84,29 @@ std::vector<Finding> selectMoves(std::vector<Candidate>& candidates, const Host&
                                .logOdds = candidate.logOdds,
                                .extent = envyOf(candidate.targets.front())});
   }
-  return selector.choose(std::move(rivals));
+  std::vector<Finding> chosen = selector.choose(std::move(rivals));
+  for (const Finding& finding : chosen) {
+    Candidate& candidate = candidates[finding.index];
+    if (finding.pick)
+      candidate = aimedAt(*listed[finding.pick->target], candidate, ranking, evidence, session);
+    // The first target's score is the confidence, and no other's is higher.
+    for (ScoredTarget& target : candidate.targets)
+      target.logOdds = std::min(target.logOdds, finding.logOdds);
+    candidate.logOdds = candidate.targets.front().logOdds = finding.logOdds;
+  }
+  return chosen;
+}
+
+Candidate aimedAt(const CatalogueClass& target, Candidate candidate, const HostRanking& ranking,
+                  const Evidence& evidence, Session& session) {
+  const auto isIt = [&](const ScoredTarget& one) { return one.target.known == &target; };
+  if (!anyOf(candidate.targets, isIt))
+    candidate = session.detector()
+                    .rank({candidate.definition}, ranking.definitions, evidence, &target)
+                    .at(0);
+  std::ranges::stable_partition(candidate.targets, isIt);
+  candidate.logOdds = candidate.targets.front().logOdds;
+  return candidate;
 }
 
 }  // namespace rehome

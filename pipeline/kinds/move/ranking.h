@@ -18,8 +18,13 @@ struct HostRanking {
 /// Filters the host's methods, retrieves their targets, and ranks both.
 HostRanking rankHost(const Host& host, const FactBase& facts, Session& session);
 
-/// Those of one host's candidates that are shown. A model may reorder their targets.
-std::vector<Finding> selectMoves(std::vector<Candidate>& candidates, const Host& host,
-                                 Selector& selector, Session& session);
+/// Those of one host's candidates that are shown. The class that a model chose becomes the first
+/// target of its candidate.
+std::vector<Finding> selectMoves(HostRanking& ranking, const Evidence& evidence, Selector& selector,
+                                 Session& session);
+
+/// The candidate with that class as its first target, even if nothing retrieved it.
+Candidate aimedAt(const CatalogueClass& target, Candidate candidate, const HostRanking& ranking,
+                  const Evidence& evidence, Session& session);
 
 }  // namespace rehome

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,9 +9,9 @@
 
 namespace rehome {
 
-/// The findings stand for `hints` that begin in one file. The session must have an advisor.
-std::optional<Opinion> askWhichHints(std::span<const Finding> findings,
-                                     const std::vector<Hint>& hints, Session& session);
+/// The findings stand for `hints` that begin in one file.
+Briefing briefHints(std::span<const Finding> findings, const std::vector<Hint>& hints,
+                    const Sources& sources);
 
 /// The model's name in the style of the proposed one, or empty. It is not checked for clashes.
 std::string nameForHint(const Pick& pick, const Hint& hint);

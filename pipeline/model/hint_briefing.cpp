@@ -1,7 +1,11 @@
-#include "pipeline/model/hint_questions.h"
+#include "pipeline/model/hint_briefing.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdint>
+
+#include "pipeline/model/compact_source.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/token_budget.h"
@@ -12,7 +16,8 @@ namespace {
 constexpr std::string_view kOfferedEdit = "edit_";
 
 /// Each site with a few lines around it.
-std::string sourceOfSites(const Smell& smell, const Sources& sources, std::size_t tokens) {
+std::string sourceOfSites(const Smell& smell, const Sources& sources) {
+  constexpr std::size_t kTokens = 1200;
   constexpr std::size_t kMostSites = 3;
   constexpr std::uint32_t kLinesAround = 2;
   constexpr std::uint32_t kLinesOfClass = 30;
@@ -23,29 +28,36 @@ std::string sourceOfSites(const Smell& smell, const Sources& sources, std::size_
     const bool isClass = isOneOf(text.tokenBefore(span.begin).text, {"class", "struct"});
     const std::uint32_t last = std::min(
         text.lineCount(), text.lineOf(span.end) + (isClass ? kLinesOfClass : kLinesAround));
+    const std::uint32_t begin = text.lineOf(span.begin);
+    const std::uint32_t end = text.lineOf(span.end);
     std::string lines = fmt::format("// {}\n", file);
-    for (std::uint32_t line = std::max(text.lineOf(span.begin), kLinesAround + 1) - kLinesAround;
-         line <= last; ++line)
+    for (std::uint32_t line = std::max(begin, kLinesAround + 1) - kLinesAround; line <= last;
+         ++line) {
+      if (line == begin && end > begin) lines += "// The edit begins here.\n";
       lines.append(text.line(line)).append("\n");
-    source.append(fitToTokens(lines, tokens / sites.size())).append("\n");
+      if (line == end && end > begin) lines += "// The edit ends here.\n";
+    }
+    source.append(fitToTokens(withoutLayout(lines), kTokens / sites.size())).append("\n\n");
   }
   return source;
 }
 
 }  // namespace
 
-std::optional<Opinion> askWhichHints(std::span<const Finding> findings,
-                                     const std::vector<Hint>& hints, Session& session) {
-  const Sources& sources = session.index().sources();
-  HintQuestion question{{hints[findings.front().index].smell.sites.front().file}};
+Briefing briefHints(std::span<const Finding> findings, const std::vector<Hint>& hints,
+                    const Sources& sources) {
+  constexpr std::size_t kHintsInAReply = 6;
+  Briefing briefing{.subject = Briefing::Subject::Hints,
+                    .host = hints[findings.front().index].smell.sites.front().file,
+                    .mostPicks = kHintsInAReply};
   for (const Finding& finding : findings) {
     const Hint& hint = hints[finding.index];
-    question.hints.push_back(
-        {fmt::format("{}{}", kOfferedEdit, question.hints.size() + 1),
+    briefing.candidates.push_back(
+        {fmt::format("{}{}", kOfferedEdit, briefing.candidates.size() + 1),
          fmt::format("{} The edit: {}.", hint.reason, hint.action),
-         [&](std::size_t tokens) { return sourceOfSites(hint.smell, sources, tokens); }});
+         sourceOfSites(hint.smell, sources)});
   }
-  return session.advisor()->rankHints(question);
+  return briefing;
 }
 
 std::string nameForHint(const Pick& pick, const Hint& hint) {

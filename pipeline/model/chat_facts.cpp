@@ -1,11 +1,11 @@
-#include "pipeline/model/briefing.h"
+#include "pipeline/model/chat_facts.h"
 
 #include <fmt/core.h>
 
 #include <set>
 
 #include "pipeline/excerpt.h"
-#include "pipeline/model/offers.h"
+#include "retrieval/summary.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -26,9 +26,9 @@ std::vector<std::string> identifiersIn(std::string text) {
 
 bool isOwn(const CatalogueFile* file) { return file->role == FileRole::Own; }
 
-class Briefing {
+class FactGatherer {
  public:
-  explicit Briefing(Session& session) : session_(session), catalogue_(session.catalogue()) {}
+  explicit FactGatherer(Session& session) : session_(session), catalogue_(session.catalogue()) {}
 
   void addNamedIn(const std::string& text) {
     const auto words = identifiersIn(text);
@@ -95,11 +95,11 @@ class Briefing {
   void add(const CatalogueClass& known, const std::vector<std::string>& relevant) {
     if (!isOwn(known.file) || !added_.insert(&known).second) return;
     facts.push_back(
-        classOffer(known,
-                   fmt::format("At {}:{}, with {}.{}", known.file->path, known.outline->line,
-                               counted(known.outline->members.size(), "member"),
-                               usersOf(lastName(known.name), &known)),
-                   relevant));
+        {known.name,
+         fmt::format("At {}:{}, with {}.{}", known.file->path, known.outline->line,
+                     counted(known.outline->members.size(), "member"),
+                     usersOf(lastName(known.name), &known)),
+         [&known, relevant](std::size_t tokens) { return summarise(known, relevant, tokens); }});
   }
 
   Session& session_;
@@ -109,17 +109,17 @@ class Briefing {
 
 }  // namespace
 
-std::vector<Offer> brief(Session& session, const BriefingRequest& request) {
-  Briefing briefing(session);
+std::vector<Offer> factsFor(Session& session, const ChatQuestion& request) {
+  FactGatherer gatherer(session);
   if (!request.listed.empty()) {
-    briefing.facts.push_back({"The suggestions of static analysis", "",
+    gatherer.facts.push_back({"The suggestions of static analysis", "",
                               [text = join(request.listed, "\n")](std::size_t) { return text; }});
   }
-  briefing.addNamedIn(request.question);
-  briefing.addNamedIn(request.context);
-  briefing.addNearestTo(request.question);
-  keepFirst(briefing.facts, kMostFacts);
-  return std::move(briefing.facts);
+  gatherer.addNamedIn(request.question);
+  gatherer.addNamedIn(request.context);
+  gatherer.addNearestTo(request.question);
+  keepFirst(gatherer.facts, kMostFacts);
+  return std::move(gatherer.facts);
 }
 
 }  // namespace rehome

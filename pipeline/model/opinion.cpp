@@ -1,0 +1,46 @@
+#include "pipeline/model/opinion.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "detect/move/model.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+constexpr double kStaticShare = 0.2;
+constexpr double kMostIfPassedOver = 0.1;
+constexpr double kLeastDoubt = 0.01;
+
+double logOddsOfChance(double chance) { return std::log(chance / (1 - chance)); }
+
+}  // namespace
+
+void heed(const Opinion& opinion, std::size_t briefed, std::vector<Finding>& findings) {
+  if (opinion.picks.empty() && opinion.passedOver.empty()) return;
+  std::vector<Finding> judged;
+  double ceiling = kMostIfPassedOver;
+  for (const Pick& pick : opinion.picks) {
+    Finding& finding = judged.emplace_back(findings[pick.candidate]);
+    const double lift = kStaticShare * std::max(probabilityOf(finding.logOdds) - pick.accept, 0.0);
+    const double confidence = std::clamp(pick.accept + lift, kLeastDoubt, 1 - kLeastDoubt);
+    finding.logOdds = logOddsOfChance(confidence);
+    finding.isBlocked = false;
+    finding.pick = pick;
+    ceiling = std::min(ceiling, confidence);
+  }
+  // The findings beyond the briefed ones are weaker variants of those, and share their fate.
+  const bool sawAll = opinion.picks.size() + opinion.passedOver.size() == briefed;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (anyOf(opinion.picks, [&](const Pick& pick) { return pick.candidate == i; })) continue;
+    Finding& finding = judged.emplace_back(findings[i]);
+    if (sawAll || contains(opinion.passedOver, i))
+      finding.logOdds = logOddsOfChance(ceiling * probabilityOf(finding.logOdds));
+  }
+  std::ranges::stable_sort(judged, std::greater(), &Finding::logOdds);
+  findings = std::move(judged);
+}
+
+}  // namespace rehome
