@@ -85,10 +85,8 @@ class Advisor::Session {
     reporter_.progress("Asking the model", total, total);
 
     std::vector<Opinion> opinions(briefings.size());
-    for (std::size_t i = 0; i < briefings.size() && trust_ != Trust::None; ++i) {
+    for (std::size_t i = 0; i < briefings.size() && trust_ != Trust::None; ++i)
       opinions[i] = opinionFrom(ballots[&briefings[i]]);
-      if (trust_ == Trust::PicksOnly) opinions[i].passedOver.clear();
-    }
     return opinions;
   }
 
@@ -129,10 +127,10 @@ class Advisor::Session {
           "{} misjudged a screening question with a plain answer, so the static ranking stands. "
           "Try a more capable model, or give --llm-screening off.",
           description()));
-    } else if (trust_ == Trust::PicksOnly) {
+    } else if (trust_ == Trust::Doubtful) {
       reporter_.warn(fmt::format(
-          "{} missed the plain move in a screening question, so what it passes over keeps its "
-          "static score. Try a more capable model, or give --llm-screening off.",
+          "{} missed the plain move in a screening question, so it may hide good suggestions. "
+          "Try a more capable model, or compare with --llm off.",
           description()));
     }
     return trust_;

@@ -67,7 +67,7 @@ LlmUsage operator+(const LlmUsage& a, const LlmUsage& b);
 /// How far a model's word counts, after its screening.
 enum class Trust : std::uint8_t {
   Full,
-  PicksOnly,  ///< It misses a plain move, so its silence about a candidate means nothing.
+  Doubtful,  ///< It misses a plain move. It is heeded, and the user is warned.
   None,
 };
 

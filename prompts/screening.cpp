@@ -40,7 +40,7 @@ const Briefing& screeningBriefing() {
 }
 
 Trust trustAfter(const Opinion& ofScreening) {
-  if (ofScreening.picks.empty()) return Trust::PicksOnly;
+  if (ofScreening.picks.empty()) return Trust::Doubtful;
   const auto isRight = [](const Pick& pick) {
     return pick.candidate == kMisplacedMethod && pick.target == kItsTarget;
   };

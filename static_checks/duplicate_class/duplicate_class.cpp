@@ -56,8 +56,7 @@ bool differsFromItsCopy(const FunctionFacts& part, const Evidence& evidence) {
   const auto isNoDiagnostic = [&](const PlaceDefault& one) {
     return !isDiagnosticMacro(body->text.tokenAt(one.offset).text);
   };
-  return anyOf(part.placeDefaults, isNoDiagnostic) ||
-         !ownEntitiesIn(part.extent, *body).empty();
+  return anyOf(part.placeDefaults, isNoDiagnostic) || !ownEntitiesIn(part.extent, *body).empty();
 }
 
 /// False for a member that depends on which class it is in, by naming it or passing `this`, and for

@@ -141,11 +141,11 @@ TEST_CASE_FIXTURE(Shop, "the screening decides how far a model is believed") {
     CHECK(lastOpinion().passedOver == Positions{0, 2});
     CHECK(warnings.empty());
   }
-  SUBCASE("a model that sees nothing hides nothing") {
+  SUBCASE("a model that sees nothing is heeded, with a warning") {
     screened = moving({});
     const Opinion opinion = lastOpinion();
     CHECK(summary(opinion) == "1");
-    CHECK(opinion.passedOver.empty());
+    CHECK(opinion.passedOver == Positions{0, 2});
     CHECK(hasSubstring(warnings.at(0), "missed the plain move"));
   }
   SUBCASE("a model that invents the class is not believed") {
