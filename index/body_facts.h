@@ -73,6 +73,7 @@ struct LocalTraits {
   bool hasAttributes = false;     ///< Such as `alignas`, which its type does not show.
   bool isComputedEarly = false;   ///< The compiler runs a function to give it its value.
   bool isBitField = false;        ///< It names one, or a packed field. No reference binds to it.
+  bool isConfigured = false;      ///< A const number whose type or value an #if may change.
   bool borrows = false;           ///< It is no parameter, and may point to another's memory.
 };
 

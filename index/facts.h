@@ -128,11 +128,12 @@ struct UseTraits {
   bool mutates = false;         ///< The variable itself needs to be non-const.
   bool mutatesPointee = false;  ///< The object that it points to needs to be non-const.
   bool isCalled = false;
-  bool escapes = false;        ///< A way to change it later is handed out.
-  bool isValueRead = false;    ///< Only a scalar's value is taken.
-  bool becomesInt = false;     ///< That value is an `int`, or is at once converted to one.
-  bool isConditional = false;  ///< Some calls of the function may not reach it.
-  bool isImplicit = false;     ///< No name stands for it, as with an operator.
+  bool escapes = false;              ///< A way to change it later is handed out.
+  bool isValueRead = false;          ///< Only a scalar's value is taken.
+  bool becomesInt = false;           ///< That value is an `int`, or is at once converted to one.
+  bool isConditional = false;        ///< Some calls of the function may not reach it.
+  bool followsDoubtfulCall = false;  ///< An earlier call may throw or end the program.
+  bool isImplicit = false;           ///< No name stands for it, as with an operator.
   bool inMacroBody = false;
   bool foundByArguments = false;  ///< Argument-dependent lookup would find it from anywhere.
   bool isOverloaded = false;      ///< One of several that an unresolved name could mean.
@@ -326,6 +327,7 @@ struct Problem {
   std::uint32_t line = 0;
   std::string message;
   std::string missingHeader;
+  std::string option;  ///< Of a warning, such as "-Wshadow".
 };
 
 struct Dependency {

@@ -73,6 +73,7 @@ enum class RefusalCode : std::uint8_t {
   ClassShape,
   // What verification and writing find
   NewError,
+  NewWarning,
   MeaningChanged,
   Layout,
   MixedEncodings,

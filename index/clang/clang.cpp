@@ -199,10 +199,11 @@ std::vector<CXCursor> TranslationUnit::topLevel() const {
 
 std::vector<Problem> TranslationUnit::diagnostics(CXDiagnosticSeverity least,
                                                   CXDiagnosticSeverity most) {
-  constexpr std::size_t kMostProblems = 2000;
+  constexpr std::size_t kMostErrors = 2000;
   std::vector<Problem> problems;
   const unsigned count = clang_getNumDiagnostics(get());
-  for (unsigned i = 0; i < count && problems.size() < kMostProblems; ++i) {
+  for (unsigned i = 0; i < count && (least < CXDiagnostic_Error || problems.size() < kMostErrors);
+       ++i) {
     const std::unique_ptr<void, decltype(&clang_disposeDiagnostic)> diagnostic(
         clang_getDiagnostic(get(), i), clang_disposeDiagnostic);
     const CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic.get());
@@ -213,6 +214,7 @@ std::vector<Problem> TranslationUnit::diagnostics(CXDiagnosticSeverity least,
     if (problem.message.starts_with('\'') && problem.message.ends_with("' file not found")) {
       problem.missingHeader = problem.message.substr(1, problem.message.rfind('\'') - 1);
     }
+    problem.option = take(clang_getDiagnosticOption(diagnostic.get(), nullptr));
     problems.push_back(std::move(problem));
   }
   return problems;

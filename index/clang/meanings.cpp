@@ -89,13 +89,6 @@ Hash instantiationAround(CXCursor inner) {
                          : hashOf(usr, clang_isCursorDefinition(declaration));
 }
 
-/// True for a warning about code that compiles, but does not link or does not do what it says.
-bool isHazard(const Problem& warning) {
-  return anyOf(std::array{"deleting pointer to incomplete type", "macro redefined",
-                          "has internal linkage but is not defined"},
-               [&](const char* text) { return hasSubstring(warning.message, text); });
-}
-
 /// The cursor visitor and the indexer each miss some contexts, so both are read.
 class MeaningReader {
  public:
@@ -225,9 +218,10 @@ class MeaningReader {
     if (contains(tokens, "constexpr") ||
         (!isScalar(variable.type()) && !anyOf(Tree(variable.cursor).nodes(), callsOurCode)))
       return;
-    result_.hazards.push_back({unit_.pathOf(where.file), where.offset, where.line,
-                               fmt::format("{} would initialise a `{}` of its own",
-                                           result_.files[mainFile_], nameOf(variable.cursor))});
+    result_.warnings.hazards.push_back(
+        {unit_.pathOf(where.file), where.offset, where.line,
+         fmt::format("{} would initialise a `{}` of its own", result_.files[mainFile_],
+                     nameOf(variable.cursor))});
   }
 
   void readMacro(CXCursor expansion) {
@@ -396,11 +390,9 @@ class MeaningReader {
 }  // namespace
 
 ThoroughParse parseThoroughly(const ThoroughRequest& request) {
-  std::vector<std::string> arguments = argumentsFor(*request.unit);
-  // -Wno-everything in its place would also hide errors, such as a `return` without its value.
+  std::vector<std::string> arguments = warningArgumentsFor(request.unit->flags);
+  append(arguments, argumentsFor(*request.unit));
   std::erase(arguments, "-w");
-  append(arguments, std::vector{"-Wunused-variable", "-Wunused-but-set-variable",
-                                "-Wunused-parameter", "-Wunused-private-field"});
   TranslationUnit unit(
       {request.root, request.unit->file, arguments,
        request.overlay != nullptr ? *request.overlay : std::map<std::string, std::string>()});
@@ -409,11 +401,7 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request) {
   if (!request.errorsOnly && errors.size() <= request.toleratedErrors)
     parse.meanings = MeaningReader(unit).read();
   parse.meanings.errors = std::move(errors);
-  for (const Problem& warning : unit.warnings()) {
-    if (warning.message.starts_with("unused ") || warning.message.ends_with(" not used"))
-      parse.meanings.unusedNames.push_back(warning);
-    if (isHazard(warning)) parse.meanings.hazards.push_back(warning);
-  }
+  addWarnings(unit.warnings(), request.unit->flags, parse.meanings.warnings);
   if (!request.describedFiles.empty()) {
     parse.facts = readUnit(
         unit, {[&](const std::string& path) { return contains(request.describedFiles, path); },

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "index/clang/warnings.h"
 #include "index/facts.h"
 #include "index/project/compile_database.h"
 
@@ -53,9 +54,7 @@ struct Meanings {
   std::vector<Meaning> meanings;
   std::vector<Hash> instantiations;  ///< Sorted.
   std::vector<Problem> errors;
-  std::vector<Problem> unusedNames;
-  /// What compiles, but changes the program if an edit adds it: `delete` of an incomplete type.
-  std::vector<Problem> hazards;
+  CompilerWarnings warnings;
 };
 
 struct ThoroughParse {

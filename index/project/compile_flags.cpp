@@ -57,6 +57,11 @@ bool isLanguageOption(std::string_view word) {
   return anyOf(prefixes, startsWord) || contains(flags, word);
 }
 
+/// With a comma, as in -Wl,ARG, it would be an argument for another program.
+bool isWarningOption(std::string_view word) {
+  return isOneOf(word, {"-w", "-pedantic"}) || (word.starts_with("-W") && !hasSubstring(word, ","));
+}
+
 /// Flags that are dropped together with the next word, which could pass for a flag.
 bool takesDroppedValue(std::string_view word) {
   return isOneOf(word, {"-MF", "-MT", "-MQ", "-MJ", "-include-pch", "-Xlinker", "-Xassembler",
@@ -74,6 +79,8 @@ class CommandLineReader {
         ++at_;
       } else if (isLanguageOption(words_[at_])) {
         flags_.options.push_back(words_[at_]);
+      } else if (isWarningOption(words_[at_])) {
+        flags_.warnings.push_back(words_[at_]);
       } else {
         readFlagWithValue();
       }

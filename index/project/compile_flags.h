@@ -15,6 +15,8 @@ struct CompileFlags {
   std::string language;  ///< From -x, or "c++" for a C++ driver; else empty.
   std::string output;
   std::string inputCharset;  ///< From -finput-charset, unless it is UTF-8. Clang knows no other.
+  std::vector<std::string>
+      warnings;  ///< Such as -Wall, -Werror and -w. Only verification reads them.
 
   bool operator==(const CompileFlags&) const = default;
 };

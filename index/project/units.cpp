@@ -131,6 +131,7 @@ Units::Units(const Reach::Project& project)
   const OwnFolders ownFolders(catalogue_, project.sources.root());
   const auto add = [&](Unit unit) {
     append(unit.flags.options, project.extra.options);
+    append(unit.flags.warnings, project.extra.warnings);
     append(unit.flags.searchPaths, project.extra.searchPaths);
     ownFolders.searchAsOwn(unit.flags.searchPaths);
     const Unit& added = units_.emplace_back(std::move(unit));

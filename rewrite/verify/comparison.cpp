@@ -349,4 +349,39 @@ Refusals Comparison::newErrors(const std::vector<Problem>& before,
   return refusals;
 }
 
+Refusals Comparison::newWarnings(const Meanings& before, const Meanings& after) const {
+  Refusals refusals = newErrors(before.warnings.hazards, after.warnings.hazards);
+  for (Refusal& hazard : refusals) {
+    hazard.code = RefusalCode::MeaningChanged;
+    hazard.subject = "the program would change: " + hazard.subject;
+    hazard.advice = "Make this edit by hand.";
+  }
+  for (const Problem& warning : after.warnings.others) {
+    // An old warning may come with the moved code, from another unit and in other words.
+    const auto hasIt = [&](const Meanings* unit) {
+      return anyOf(unit->warnings.others,
+                   [&](const Problem& old) { return old.option == warning.option; });
+    };
+    if (anyOf(everyBefore_, hasIt)) continue;
+    refusals.push_back(provenance_.refusalAt(RefusalCode::NewWarning,
+                                             {warning.file, warning.offset}, warning.message));
+    refusals.back().advice = fmt::format("Resolve that first, or accept it with --extra-arg={}.",
+                                         "-Wno-" + warning.option.substr(2));
+  }
+  return refusals;
+}
+
+Refusals Comparison::newlyUnused(const Meanings& before, const Meanings& after) const {
+  Refusals names = newErrors(before.warnings.unusedNames, after.warnings.unusedNames);
+  // A name that was unused before may merely have moved here from another unit.
+  std::erase_if(names, [&](const Refusal& unused) {
+    const auto isSame = [&](const Problem& old) {
+      return old.message == unused.subject && old.line == unused.line && old.file == unused.file;
+    };
+    return anyOf(everyBefore_,
+                 [&](const Meanings* unit) { return anyOf(unit->warnings.unusedNames, isSame); });
+  });
+  return names;
+}
+
 }  // namespace rehome

@@ -19,6 +19,9 @@ class Comparison {
              const Sources& sources);
 
   Refusals newErrors(const std::vector<Problem>& before, const std::vector<Problem>& after) const;
+  /// A hazard, or a warning under an option that no affected unit violated before.
+  Refusals newWarnings(const Meanings& before, const Meanings& after) const;
+  Refusals newlyUnused(const Meanings& before, const Meanings& after) const;
   Refusals changedMeanings(const Meanings& before, const Meanings& after) const;
   /// Where the text that a plan drops meant something else than the text that it keeps.
   Refusals unlikeCopies() const;

@@ -165,21 +165,9 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
     const Meanings& before = before_.at(changed[job].unit);
     const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
     append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
-    for (Refusal hazard : comparison.newErrors(before.hazards, after.meanings.hazards)) {
-      hazard.code = RefusalCode::MeaningChanged;
-      hazard.subject = "the program would change: " + hazard.subject;
-      hazard.advice = "Make this edit by hand.";
-      if (errors.empty()) refusals.push_back(std::move(hazard));
-    }
+    if (errors.empty()) append(refusals, comparison.newWarnings(before, after.meanings));
     comparison.addLinkage(after.meanings, state.linkage);
-    for (const Refusal& unused :
-         comparison.newErrors(before.unusedNames, after.meanings.unusedNames)) {
-      // A name that was unused before may merely have moved here from another unit.
-      const auto isSame = [&](const Problem& old) {
-        return old.message == unused.subject && old.line == unused.line && old.file == unused.file;
-      };
-      if (anyOf(before_, [&](const auto& unit) { return anyOf(unit.second.unusedNames, isSame); }))
-        continue;
+    for (const Refusal& unused : comparison.newlyUnused(before, after.meanings)) {
       state.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
                                         unused.line, unused.subject));
     }

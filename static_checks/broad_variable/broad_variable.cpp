@@ -8,6 +8,7 @@
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/by_name.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -38,7 +39,9 @@ class BroadVariableChecker {
           reference.use->role == Role::Import || reference.use->role == Role::Capture;
     }
     for (const std::string& file : files) {
-      isDeclaredUnseen_ |= !symbol_.traits.isInternal && hasStrayDeclaration(file);
+      isNamedUnseen_ |=
+          (!symbol_.traits.isInternal && hasStrayDeclaration(file)) ||
+          mayPasteIn(evidence_.text(file), symbol_.name, evidence_.catalogue, evidence_.sources);
       for (const BlindSpot& spot : evidence_.facts.blindSpots(file)) {
         const SourceText& text = evidence_.text(file);
         const Token& token = text.tokenAt(spot.offset);
@@ -59,7 +62,7 @@ class BroadVariableChecker {
   /// Chooses the narrowest scope that is safe; if none is, the narrowest with its obstacle. False
   /// if no narrower scope holds all the uses.
   bool chooseScope() {
-    if (uses_.empty() || isDeclaredUnseen_ || !isPlainlyDeclared()) return false;
+    if (uses_.empty() || isNamedUnseen_ || !isPlainlyDeclared()) return false;
     std::optional<BroadVariable> refused;
     const BroadVariable blank = broad_;
     for (const auto attempt : {&BroadVariableChecker::tryFunction, &BroadVariableChecker::tryClass,
@@ -268,7 +271,7 @@ class BroadVariableChecker {
   std::vector<VariableUse>& uses_;
   const Evidence& evidence_;
   const Units& units_;
-  bool isDeclaredUnseen_ = false;
+  bool isNamedUnseen_ = false;
   bool needsNamespace_ = false;  ///< Some use needs it in a namespace, as `using ns::x;` does.
 };
 

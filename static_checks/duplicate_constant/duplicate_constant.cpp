@@ -185,7 +185,8 @@ std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& 
       if (literal.role != LiteralRole::Constant || !isUnconditional(literal.span.begin)) continue;
       const Local* local =
           findIf(body.locals, [&](const Local& one) { return one.value == literal.span; });
-      if (local != nullptr && !local->type.isVolatile && local->type.isScalar)
+      if (local != nullptr && !local->type.isVolatile && local->type.isScalar &&
+          !local->traits.isConfigured)
         constants.push_back({.name = local->name,
                              .declaration = {file, local->offset},
                              .literal = {file, literal.span},

@@ -5,6 +5,8 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/macros.h"
 #include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 
@@ -29,8 +31,11 @@ std::vector<MacroVariant> variantsOfMacro(std::string_view name, const Catalogue
   return definitions;
 }
 
-OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogue,
-                                  const Sources& sources) {
+namespace {
+
+/// Without a `macro` that the parse expanded, every definition counts as another one.
+OtherExpansions expansionsBeside(const Symbol* macro, std::string_view name,
+                                 const Catalogue& catalogue, const Sources& sources) {
   struct Expansion {
     std::string_view name;
     bool isParsed = false;  ///< The parse surely expanded one of its definitions.
@@ -39,15 +44,15 @@ OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogu
   };
   OtherExpansions other;
   std::set<Expansion> seen;
-  for (std::vector<Expansion> pending{{macro.name, true}}; !pending.empty();) {
+  for (std::vector<Expansion> pending{{name, macro != nullptr}}; !pending.empty();) {
     const Expansion next = pending.back();
     pending.pop_back();
     if (!seen.insert(next).second) continue;
     const auto variants = variantsOfMacro(next.name, catalogue, sources);
     for (const MacroVariant& variant : variants) {
       const bool isParsed =
-          next.isParsed && (variants.size() == 1 || (variant.file == macro.file &&
-                                                     variant.line.span().contains(macro.offset)));
+          next.isParsed && (variants.size() == 1 || (variant.file == macro->file &&
+                                                     variant.line.span().contains(macro->offset)));
       const SourceText& text = sources.text(variant.file);
       const MacroDefinition definition = macroDefinitionOf(variant.line);
       for (const Token& token : definition.replacement) {
@@ -61,6 +66,41 @@ OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogu
     }
   }
   return other;
+}
+
+}  // namespace
+
+bool OtherExpansions::mayPaste(std::string_view name, std::span<const Token> arguments) const {
+  if (!pastes) return false;
+  std::vector<bool> isReached(name.size() + 1);
+  isReached[0] = true;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    for (std::size_t size = 1; isReached[at] && at + size <= name.size(); ++size) {
+      const std::string_view piece = name.substr(at, size);
+      if (piece != name &&
+          (names.contains(piece) || members.contains(piece) || contains(arguments, piece)))
+        isReached[at + size] = true;
+    }
+  }
+  return isReached.back();
+}
+
+OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogue,
+                                  const Sources& sources) {
+  return expansionsBeside(&macro, macro.name, catalogue, sources);
+}
+
+bool mayPasteIn(const SourceText& text, std::string_view name, const Catalogue& catalogue,
+                const Sources& sources) {
+  const auto isPiece = [&](const Token& token) {
+    return token != name && hasSubstring(name, token.text);
+  };
+  return anyOf(text.tokens(), [&](const Token& token) {
+    if (!token.isName() || !looksLikeMacro(token.text)) return false;
+    const auto arguments = text.tokensIn(argumentsAfter(text, token));
+    return anyOf(arguments, isPiece) &&
+           expansionsBeside(nullptr, token.text, catalogue, sources).mayPaste(name, arguments);
+  });
 }
 
 bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,10 +31,17 @@ struct OtherExpansions {
   std::set<std::string_view> names;    ///< The unqualified ones, `this` among them.
   std::set<std::string_view> members;  ///< Those after `.`, `->` or `::`.
   bool pastes = false;                 ///< `##` may join the names and the arguments into more.
+
+  /// True if two or more of the names and the arguments, one after the other, spell the name.
+  bool mayPaste(std::string_view name, std::span<const Token> arguments) const;
 };
 
 OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogue,
                                   const Sources& sources);
+
+/// True if the name may be pasted together by a macro that the text uses, in any configuration.
+bool mayPasteIn(const SourceText& text, std::string_view name, const Catalogue& catalogue,
+                const Sources& sources);
 
 /// True if any of the project's definitions of the macro, or of a macro that it uses, has a `#`.
 bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,

@@ -127,6 +127,19 @@ TEST_CASE("a variable that the move leaves unused is named") {
         nlohmann::json::array({"a.cpp:4: the edit leaves a warning: unused variable 'h'"}));
 }
 
+TEST_CASE("a new kind of warning is refused, and the remedy works") {
+  const Project project(Files{
+      {"compile_flags.txt", "-Wshadow\n-Werror\n"},
+      {"a.cpp", "struct T { int n; };\nstruct H { int f(T& t, int n) { return t.n + n; } };"}});
+  const auto move = [&](const std::string& flags) {
+    return project.rehome("move H::f --to T --diff " + flags);
+  };
+  CHECK(move("").status == 3);
+  CHECK(hasSubstring(move("").err, "--extra-arg=-Wno-shadow"));
+  CHECK(move("--extra-arg=-Wno-shadow").status == 0);
+  CHECK(move("--extra-arg=-w").status == 0);
+}
+
 TEST_CASE("an inline body stays where the inline functions that it calls are defined") {
   const Project project({{"t.h", "#pragma once\nstruct T { int n; T(); };\nint twice(int);\n"},
                          {"t.cpp", "#include \"t.h\"\nT::T() : n(1) {}\n"},

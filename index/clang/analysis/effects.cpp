@@ -32,6 +32,16 @@ bool isPureLibraryCall(CXCursor function) {
   return clang_CXXMethod_isConst(function) != 0 || contains(pure, name);
 }
 
+/// A library knows nothing of the project's state, so its failures only matter where the caller
+/// asks for one.
+bool isMeantToLeave(CXCursor libraryFunction) {
+  static const auto names = split(
+      "abort exit _exit _Exit quick_exit terminate longjmp _longjmp siglongjmp pthread_exit "
+      "__builtin_trap rethrow_exception throw_with_nested at value operator() invoke apply visit",
+      " ");
+  return contains(names, nameOf(libraryFunction));
+}
+
 bool isAutomatic(CXCursor variable) {
   return isKind(variable, {CXCursor_VarDecl, CXCursor_ParmDecl}) &&
          clang_Cursor_hasVarDeclGlobalStorage(variable) != 1 &&
@@ -117,6 +127,26 @@ Effect Effects::ofDestroying(CXType type) {
   }
   --depth_;
   return known_[owner] = effect;
+}
+
+bool Effects::surelyCompletes(const Node& node) {
+  if (!node.is(CXCursor_CallExpr)) return !node.is(CXCursor_CXXThrowExpr);
+  const CXCursor callee = node.referenced();
+  if (!isFunction(callee)) return false;
+  if (isInSystemHeader(callee) || nameOf(callee).starts_with("__builtin_"))
+    return !isMeantToLeave(callee);
+  if (clang_CXXMethod_isDefaulted(callee) != 0) return true;
+  const CXCursor definition = clang_getCursorDefinition(callee);
+  if (isNull(definition) || clang_CXXMethod_isVirtual(callee) != 0 || depth_ > kDeepestEffect)
+    return false;
+  // A recursive call adds no way out.
+  if (const auto [known, isNew] = returns_.try_emplace(definition, true); !isNew)
+    return known->second;
+  ++depth_;
+  const bool returns =
+      allOf(Tree(definition).nodes(), [&](const Node& inner) { return surelyCompletes(inner); });
+  --depth_;
+  return returns_[definition] = returns;
 }
 
 Effect Effects::ofExpression(const Node& expression) {

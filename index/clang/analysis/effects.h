@@ -21,9 +21,13 @@ class Effects {
   Effect ofNode(const Node& node, bool localsArePrivate);
   /// What the end of an object's life does.
   Effect ofDestroying(CXType type);
+  /// False for a `throw`, and for a call that may throw or end the program. Failed assertions and
+  /// failed allocations do not count.
+  bool surelyCompletes(const Node& node);
 
  private:
   CursorMap<Effect> known_;
+  CursorMap<bool> returns_;
   int depth_ = 0;
 };
 

@@ -64,6 +64,10 @@ std::vector<CXCursor> fieldsWithin(CXType type);
 /// True if a name of `auto [a, b] = object;` may stand for a bit-field or a packed field.
 bool mayBindBitField(const Node& binding, BodyContext& context);
 
+/// True if what the parse shows of the variable's type or life may not hold in another
+/// configuration.
+bool dependsOnConfiguration(CXCursor variable, BodyContext& context);
+
 VariableFacts readVariable(CXCursor declaration, BodyContext& context);
 
 /// A type as literals and variables record it.

@@ -115,7 +115,11 @@ class FunctionReader {
   FunctionFacts read() && {
     readHead(tree_.root().cursor);
     for (const Node& node : tree_.nodes()) visit(node);
-    for (Use& use : facts_.uses) use.traits.isConditional |= use.name.begin >= firstExit_;
+    for (Use& use : facts_.uses) {
+      use.traits.isConditional |= use.name.begin >= firstExit_;
+      use.traits.followsDoubtfulCall =
+          use.name.begin >= doubtfulCallEnd_ || awaitingCall_.contains(use.name.begin);
+    }
     sortUnique(facts_.locals);
     sortUnique(facts_.overwrites);
     return std::move(facts_);
@@ -181,6 +185,7 @@ class FunctionReader {
       if (callee.kind == CXCursor_Constructor) readReference(node, callee);
       facts_.traits.hasIndirectCall |=
           !isFunction(callee) || (node.calls("operator()") && !isLocal(callee));
+      noteDoubtfulCall(node);
     } else if (kind == CXCursor_LambdaExpr) {
       facts_.lambdas.push_back(spanOf(node.cursor));
     } else if (clang_isDeclaration(kind) != 0 || kind == CXCursor_LabelStmt ||
@@ -189,6 +194,21 @@ class FunctionReader {
     } else if (isKind(node.cursor,
                       {CXCursor_ReturnStmt, CXCursor_CXXThrowExpr, CXCursor_GotoStmt})) {
       firstExit_ = std::min(firstExit_, spanOf(node.cursor).end);
+    }
+  }
+
+  void noteDoubtfulCall(const Node& call) {
+    const Offset end = spanOf(call.cursor).end;
+    if (end >= doubtfulCallEnd_ ||
+        anyOf(facts_.lambdas, [&](Span one) { return one.contains(end); }) ||
+        symbols_.effects().surelyCompletes(call))
+      return;
+    doubtfulCallEnd_ = end;
+    // The left side of `p->n = f()` is evaluated last.
+    for (const Node* outer = call.parent; outer != nullptr; outer = outer->parent) {
+      if ((assigns(*outer) || outer->calls("operator=")) && outer->operand() != nullptr &&
+          spanOf(outer->operand()->cursor).end < end)
+        awaitingCall_ = spanOf(outer->operand()->cursor);
     }
   }
 
@@ -398,6 +418,8 @@ class FunctionReader {
   std::vector<Offset>& resolved_;
   std::vector<CXCursor> parameters_;
   Offset firstExit_ = Offset(-1);
+  Offset doubtfulCallEnd_ = Offset(-1);
+  Span awaitingCall_;
   FunctionFacts facts_;
 };
 

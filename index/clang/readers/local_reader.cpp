@@ -290,6 +290,8 @@ class LocalReader {
     traits.isConstant =
         traits.isConstexpr || (local.type.isConst && local.type.isScalar && !traits.isReference &&
                                hasKnownInteger(node.cursor) && isQuiet(node, effects));
+    traits.isConfigured =
+        local.type.isConst && local.type.isScalar && dependsOnConfiguration(node.cursor, context_);
     traits.isComputedEarly = !traits.isConstant && (local.type.isConst || traits.isStatic) &&
                              local.type.isScalar && hasKnownInteger(node.cursor) &&
                              !isQuiet(node, effects);

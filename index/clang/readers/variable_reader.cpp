@@ -113,7 +113,8 @@ std::vector<CXCursor> ingredientsOf(CXCursor declaration) {
   return parts;
 }
 
-/// True if what the parse shows of the variable's life may not hold in another configuration.
+}  // namespace
+
 bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
   CursorMap<bool> seen;
   const auto isChosen = [&](CXFile header) {
@@ -133,8 +134,6 @@ bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
   }
   return false;
 }
-
-}  // namespace
 
 VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
   const Tree tree(declaration);
@@ -178,7 +177,7 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
   const Token* literal =
       isNull(value) ? nullptr : loneLiteralIn(text, rangeOf(spanOf(value), text));
   if (literal != nullptr && !variable.type.empty() && clang_isConstQualifiedType(type) != 0 &&
-      clang_isVolatileQualifiedType(type) == 0)
+      clang_isVolatileQualifiedType(type) == 0 && !dependsOnConfiguration(declaration, context))
     variable.literal = literal->span();
   return variable;
 }

@@ -30,19 +30,6 @@ bool mayDeclareMemberAt(TokenView tokens, std::size_t name) {
   return !isType && !isOperand && !isArgument;
 }
 
-/// True if some of the pieces, one after the other, spell the name.
-bool canBePasted(std::string_view name, const std::set<std::string_view>& pieces) {
-  std::vector<bool> isReached(name.size() + 1);
-  isReached[0] = true;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    for (const std::string_view piece : pieces) {
-      if (isReached[at] && piece != name && name.substr(at).starts_with(piece))
-        isReached[at + piece.size()] = true;
-    }
-  }
-  return isReached.back();
-}
-
 class UnseenNameCheck {
  public:
   UnseenNameCheck(const Move& move, const FunctionFacts& part, const Evidence& evidence,
@@ -103,15 +90,14 @@ class UnseenNameCheck {
       if (isHiddenInHost(name)) refuse(macro.span.begin, name);
     }
     if (!other.pastes) return;
-    std::set<std::string_view> pieces = other.names;
-    pieces.insert(other.members.begin(), other.members.end());
-    for (const Token& token : text_.tokensIn(macro.span)) pieces.insert(token.text);
+    const auto arguments = text_.tokensIn(macro.span);
     for (const Symbol* side : {move_.asked.host, move_.asked.target}) {
       for (const std::string_view name : memberNamesOf(*side)) {
-        if (canBePasted(name, pieces)) refuse(macro.span.begin, name);
+        if (other.mayPaste(name, arguments)) refuse(macro.span.begin, name);
       }
     }
-    if (move_.decided.route.hasReceiver() && !rootName().empty() && canBePasted(rootName(), pieces))
+    if (move_.decided.route.hasReceiver() && !rootName().empty() &&
+        other.mayPaste(rootName(), arguments))
       refuse(macro.span.begin, rootName());
   }
 

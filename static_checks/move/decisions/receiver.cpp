@@ -49,14 +49,17 @@ void decideDroppedParameter(Move& move, const Evidence& evidence) {
 
 void findDereferences(Move& move, const Evidence& evidence) {
   if (!move.decided.route.hasReceiver() || !passesThroughPointer(move, evidence)) return;
-  const auto dereferences = [](const ReceiverUse& one) {
+  const auto isReached = [](const Use& use) {
+    return !use.traits.isConditional && !use.traits.followsDoubtfulCall;
+  };
+  const auto dereferences = [&](const ReceiverUse& one) {
     const Role role = one.use->role;
     return (!one.isPointer || role == Role::MemberAccess || role == Role::Dereference) &&
-           !one.use->traits.isConditional;
+           isReached(*one.use);
   };
   const auto calleeDereferences = [&](const Use& use) {
     const Move* callee = move.moveOf(use.symbol);
-    return usesReceiverIndirectly(use, move) && !use.traits.isConditional &&
+    return usesReceiverIndirectly(use, move) && isReached(use) &&
            (callee == nullptr || callee->found.alwaysDereferences);
   };
   move.found.alwaysDereferences = anyOf(remainingReceivers(move, evidence), dereferences) ||
