@@ -101,6 +101,16 @@ bool isFunction(CXCursor cursor) {
                CXCursor_ConversionFunction, CXCursor_FunctionTemplate});
 }
 
+bool hasGlobalStorage(CXCursor variable) {
+  return clang_isDeclaration(variable.kind) != 0 &&
+         clang_Cursor_hasVarDeclGlobalStorage(variable) == 1;
+}
+
+CXCursor initialValueOf(CXCursor variable) {
+  return clang_isDeclaration(variable.kind) != 0 ? clang_Cursor_getVarDeclInitializer(variable)
+                                                 : clang_getNullCursor();
+}
+
 bool isLocal(CXCursor declaration) {
   if (isKind(declaration,
              {CXCursor_ParmDecl, CXCursor_TemplateTypeParameter, CXCursor_LabelStmt,

@@ -26,6 +26,11 @@ bool isClass(CXCursor cursor);
 bool isFunction(CXCursor cursor);
 /// Declared inside a function, or a parameter of any sort.
 bool isLocal(CXCursor declaration);
+// These two take any cursor. libclang's own read an overload set or an attribute as a declaration,
+// and may crash.
+bool hasGlobalStorage(CXCursor variable);
+CXCursor initialValueOf(CXCursor variable);
+
 bool isInSystemHeader(CXCursor cursor);
 /// The template, or the member of one, that a declaration was instantiated from; else itself.
 CXCursor patternOf(CXCursor declaration);

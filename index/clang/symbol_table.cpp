@@ -68,10 +68,7 @@ bool touchesNoState(CXCursor function) {
   return !isNull(definition) && !anyOf(Tree(definition).nodes(), [](const Node& node) {
     if (!node.is(CXCursor_DeclRefExpr)) return false;
     const CXCursor used = node.referenced();
-    // libclang would read an unresolved overload set as if it were a declaration.
-    if (clang_isDeclaration(used.kind) == 0) return false;
-    return isFunction(used) ? isInternal(used) && !isInSystemHeader(used)
-                            : clang_Cursor_hasVarDeclGlobalStorage(used) == 1;
+    return isFunction(used) ? isInternal(used) && !isInSystemHeader(used) : hasGlobalStorage(used);
   });
 }
 

@@ -20,7 +20,7 @@ bool isClosure(const Node& expression) {
   const Node& value = essenceOf(expression);
   if (value.is(CXCursor_LambdaExpr) || mentionsClosure(value.type())) return true;
   return value.is(CXCursor_DeclRefExpr) && value.referenced().kind == CXCursor_VarDecl &&
-         clang_Cursor_getVarDeclInitializer(value.referenced()).kind == CXCursor_LambdaExpr;
+         initialValueOf(value.referenced()).kind == CXCursor_LambdaExpr;
 }
 
 /// For a call in a template, which only an instantiation resolves.
@@ -80,7 +80,7 @@ bool ClosureTests::isAt(const Node& node) {
       if (isFunction(named))
         return node.is(CXCursor_DeclRefExpr) && isMadeForClosure(named) &&
                !outermostOf(node).parent->is(CXCursor_CallExpr);
-      return clang_Cursor_hasVarDeclGlobalStorage(named) == 1 && isMadeForClosure(named);
+      return hasGlobalStorage(named) && isMadeForClosure(named);
     case CXCursor_CXXTypeidExpr:
       return depth_ > 0 || anyOf(node.children, [](const Node* one) { return isClosure(*one); });
     case CXCursor_ReturnStmt:

@@ -179,7 +179,7 @@ bool needsConstant(const Node& expression, const SourceText& text) {
       return isIfConstexprAt(text, text.indexAt(spanOf(outer.cursor).begin));
     if (clang_isStatement(outer.cursor.kind) != 0) return false;
     if (outer.isExpression()) continue;
-    const CXCursor value = clang_Cursor_getVarDeclInitializer(outer.cursor);
+    const CXCursor value = initialValueOf(outer.cursor);
     const Node& whole = outer.parent != nullptr ? *outer.parent : outer;
     const Span head{spanOf((whole.is(CXCursor_DeclStmt) ? whole : outer).cursor).begin,
                     positionOf(outer.cursor).offset};

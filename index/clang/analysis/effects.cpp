@@ -43,8 +43,7 @@ bool isMeantToLeave(CXCursor libraryFunction) {
 }
 
 bool isAutomatic(CXCursor variable) {
-  return isKind(variable, {CXCursor_VarDecl, CXCursor_ParmDecl}) &&
-         clang_Cursor_hasVarDeclGlobalStorage(variable) != 1 &&
+  return isKind(variable, {CXCursor_VarDecl, CXCursor_ParmDecl}) && !hasGlobalStorage(variable) &&
          canonicalTypeOf(variable).kind != CXType_LValueReference;
 }
 

@@ -32,8 +32,7 @@ Destination intoVariable(CXCursor variable, Carrier carrier) {
   if (isDependentType(type) && !isReferenceType(type) && !isScalar(type))
     carrier = addressOf(carrier);  // It may become a view of its initialiser.
   if (!isReferenceType(type) && (!carrier.holdsAddress || !canHoldPointer(type))) return {};
-  if (clang_Cursor_hasVarDeclGlobalStorage(variable) == 1 || !isLocal(variable))
-    return {Goes::Anywhere};
+  if (hasGlobalStorage(variable) || !isLocal(variable)) return {Goes::Anywhere};
   carrier.isObject &= isReferenceType(type);
   return {Goes::Variable, variable, carrier};
 }

@@ -120,8 +120,7 @@ bool isPartOfHandover(const Node& node, bool isMovedFrom, int depth) {
   const CXBinaryOperatorKind binary = clang_getCursorBinaryOperatorKind(node.cursor);
   switch (node.cursor.kind) {
     case CXCursor_DeclRefExpr:
-      return clang_Cursor_hasVarDeclGlobalStorage(named) != 1 ||
-             clang_isConstQualifiedType(canonicalTypeOf(named)) != 0;
+      return !hasGlobalStorage(named) || clang_isConstQualifiedType(canonicalTypeOf(named)) != 0;
     case CXCursor_MemberRefExpr: return !followsPointer && !isReferenceType(canonicalTypeOf(named));
     case CXCursor_UnaryOperator:
       return !assigns(node) && !(followsPointer && node.isUnary(CXUnaryOperator_Deref));

@@ -288,8 +288,7 @@ class FunctionReader {
     if (node.parent == nullptr || (node.is(CXCursor_ParmDecl) && node.parent == &tree_.root()))
       return;
     facts_.locals.push_back(nameOf(node.cursor));
-    facts_.traits.hasLocalStatic |=
-        node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(node.cursor) == 1;
+    facts_.traits.hasLocalStatic |= node.is(CXCursor_VarDecl) && hasGlobalStorage(node.cursor);
   }
 
   /// A use at the node's name, with what the text says about it.

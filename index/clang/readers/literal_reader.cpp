@@ -133,8 +133,7 @@ void readContext(const Node& node, Literal& literal) {
         literal.isString());
     literal.partner = partnerNameOf(*user.children[operand == user.children.front() ? 1 : 0]);
   } else if (user.is(CXCursor_VarDecl)) {
-    const bool isValue =
-        spanOf(clang_Cursor_getVarDeclInitializer(user.cursor)).contains(literal.span);
+    const bool isValue = spanOf(initialValueOf(user.cursor)).contains(literal.span);
     const bool isConstant = isValue && clang_isConstQualifiedType(user.type()) != 0;
     literal.role = isConstant ? LiteralRole::Constant : LiteralRole::Assigned;
     literal.partner = nameOf(user.cursor) + (isValue ? "" : "_size");

@@ -230,7 +230,7 @@ class LocalReader {
       local.traits.isReference =
           isReferenceType(canonical) || (local.traits.isBinding && !local.name.starts_with('['));
       local.traits.isRvalueReference = canonical.kind == CXType_RValueReference;
-      local.traits.isStatic = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
+      local.traits.isStatic = hasGlobalStorage(declaration);
       const auto head = text_.tokensIn({spanOf(declaration).begin, where.offset});
       if (contains(head, "unsigned") && !contains(head, "int"))
         local.type.text = replaceAll(local.type.text, "unsigned int", "unsigned");
@@ -273,7 +273,7 @@ class LocalReader {
         {local.declaration.empty() ? span.begin : local.declaration.begin, local.offset});
     std::size_t next = text_.indexAt(local.offset) + 1;
     while (text_[next] == "[") next = text_.partner(next) + 1;
-    const CXCursor initial = clang_Cursor_getVarDeclInitializer(node.cursor);
+    const CXCursor initial = initialValueOf(node.cursor);
     if (text_[next].offset < span.end && isOneOf(text_[next].text, {"=", "(", "{"})) {
       local.initialiser = initialiserStartedBy(text_[next]);
       local.value = {text_[text_[next] == "=" ? next + 1 : next].offset, span.end};
@@ -312,7 +312,7 @@ class LocalReader {
   void readEndOfLife(const Node& node, Local& local) {
     std::vector<CXType> objects;
     if (!local.traits.isReference) objects.push_back(node.type());
-    if (const CXCursor value = clang_Cursor_getVarDeclInitializer(node.cursor); !isNull(value)) {
+    if (const CXCursor value = initialValueOf(node.cursor); !isNull(value)) {
       const Tree initialiser(value);
       local.traits.keepsTemporary = keepsTemporary(node, initialiser);
       for (const CXType type :

@@ -173,7 +173,7 @@ VariableFacts readVariable(CXCursor declaration, BodyContext& context) {
     variable.startsQuietly = variable.endsQuietly = variable.runsNoCode = variable.outlivesAll =
         false;
 
-  const CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
+  const CXCursor value = initialValueOf(declaration);
   const Token* literal =
       isNull(value) ? nullptr : loneLiteralIn(text, rangeOf(spanOf(value), text));
   if (literal != nullptr && !variable.type.empty() && clang_isConstQualifiedType(type) != 0 &&
