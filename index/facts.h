@@ -198,7 +198,7 @@ struct Parameter {
   Span span;  ///< With its default value.
   TypeFacts type;
   bool hasDefault = false;
-  /// It is taken by value, and the project wrote code that copies, moves or destroys a part of it.
+  /// It is taken by value, and one more copy or move of it could be noticed.
   bool showsCopies = false;
 };
 

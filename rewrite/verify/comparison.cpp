@@ -147,8 +147,8 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
     const auto isAnswer = [](const auto& entry) { return entry.second->sort == Sort::Answer; };
     if (anyOf(compared.expected, isAnswer))
       refusals.back().advice =
-          "A template asks which members a class has, so keep the one that it "
-          "looks for as it is: try --keep-forwarder, or another --widen.";
+          "A template asks about a type here, and must get the same answer. For a move, try "
+          "--keep-forwarder or another --widen.";
     return;
   }
 }
@@ -365,8 +365,8 @@ Refusals Comparison::newWarnings(const Meanings& before, const Meanings& after) 
     if (anyOf(everyBefore_, hasIt)) continue;
     refusals.push_back(provenance_.refusalAt(RefusalCode::NewWarning,
                                              {warning.file, warning.offset}, warning.message));
-    refusals.back().advice = fmt::format("Resolve that first, or accept it with --extra-arg={}.",
-                                         "-Wno-" + warning.option.substr(2));
+    refusals.back().advice =
+        fmt::format("Accept it with --extra-arg={}.", "-Wno-" + warning.option.substr(2));
   }
   return refusals;
 }

@@ -1,4 +1,4 @@
-// The attributes of a function that a new function can neither be given nor do without.
+// The attributes and pragmas of a function that a new function can neither be given nor do without.
 #include <fmt/core.h>
 
 #include <string>
@@ -7,6 +7,7 @@
 
 #include "static_checks/extract/extract.h"
 #include "static_checks/surroundings/decorations.h"
+#include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -47,6 +48,12 @@ void checkInheritedAttributes(Extraction& extraction, const Evidence& evidence) 
       return !one.hasAny({Trait::ShapesCode, Trait::Unknown});
     });
     check(origin.file, own);
+  }
+  const Span lines = extraction.fragment.text;
+  for (const Span part : {Span{origin.body.begin, lines.begin}, lines}) {
+    if (const auto pragma = lastingPragmaIn({origin.file, part}, evidence))
+      extraction.refuse(RefusalCode::Attribute, *pragma,
+                        "a pragma whose reach the extraction would change");
   }
 }
 

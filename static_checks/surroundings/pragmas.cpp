@@ -1,5 +1,6 @@
 #include "static_checks/surroundings/pragmas.h"
 
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -32,6 +33,13 @@ bool shapesCode(std::string_view pragma) {
          !saysAny(pragma, {"diagnostic", "warning", "message", "macro", "region", "mark"});
 }
 
+/// Those that only speak to the reader, or govern just the statement after them.
+bool leavesLaterCodeAlone(std::string_view pragma) {
+  return saysAny(pragma,
+                 {"diagnostic", "warning", "message", "region", "endregion", "mark", "omp", "acc",
+                  "loop", "unroll", "nounroll", "ivdep", "vector", "novector", "simd", "prefast"});
+}
+
 /// All that the macro can expand to, with the macros in that, as one text.
 std::string expansionsOf(TokenView tokens, std::size_t name, int depth, const Evidence& evidence) {
   std::string text;
@@ -47,26 +55,21 @@ std::string expansionsOf(TokenView tokens, std::size_t name, int depth, const Ev
   return text;
 }
 
-/// The pragmas before the place, by their offsets. One in a function's body ends with it.
-std::map<Offset, std::string> pragmasBefore(const Place& place, const Evidence& evidence) {
-  const SourceText& text = evidence.text(place.file);
-  const CatalogueFile* file = evidence.catalogue.file(place.file);
-  const auto counts = [&](Offset offset) {
-    return offset < place.offset && (file == nullptr || !anyOf(
-                                                            file->outline.functions,
-                                                            [&](const FunctionOutline& one) {
-                                                              return one.body.contains(offset);
-                                                            }));
-  };
+/// The region's pragmas by their offsets, whether a directive, `_Pragma` or a macro writes them.
+std::map<Offset, std::string> pragmasIn(const Region& region,
+                                        const std::function<bool(Offset)>& counts,
+                                        const Evidence& evidence) {
+  const SourceText& text = evidence.text(region.file);
   std::map<Offset, std::string> pragmas;
-  for (const Directive& line : directivesOf(text)) {
-    if (line.name() == "pragma" && counts(line.span().begin))
-      pragmas[line.span().begin] = joined(line.tokens.subspan(2));
-  }
   const TokenView tokens(text);
   std::set<std::string_view> ordinaryMacros;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
+  for (std::size_t i = text.indexAt(region.span.begin);
+       i < tokens.size() && tokens[i].offset < region.span.end; ++i) {
     const Token& word = tokens[i];
+    if (word.startsDirective && tokens[i + 1] == "pragma" && counts(word.offset)) {
+      for (std::size_t k = i + 2; tokens[k].inDirective && !tokens[k].startsDirective; ++k)
+        pragmas[word.offset].append(tokens[k].text).append(" ");
+    }
     const bool isOperator = isOneOf(word.text, {"_Pragma", "__pragma"});
     if (word.inDirective || (!isOperator && !looksLikeMacro(word.text)) ||
         !text.startsLine(word.offset) || ordinaryMacros.contains(word.text) || !counts(word.offset))
@@ -85,10 +88,17 @@ std::map<Offset, std::string> pragmasBefore(const Place& place, const Evidence& 
 }  // namespace
 
 std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence) {
-  if (evidence.catalogue.file(place.file) == nullptr) return {};
+  const CatalogueFile* file = evidence.catalogue.file(place.file);
+  if (file == nullptr) return {};
+  // One in a function's body ends with it.
+  const auto isOutsideBodies = [&](Offset offset) {
+    return !anyOf(file->outline.functions,
+                  [&](const FunctionOutline& one) { return one.body.contains(offset); });
+  };
   std::vector<std::string> inForce;
   std::vector<std::size_t> pushed;
-  for (const auto& [offset, pragma] : pragmasBefore(place, evidence)) {
+  for (const auto& [offset, pragma] :
+       pragmasIn({place.file, {0, place.offset}}, isOutsideBodies, evidence)) {
     if (!shapesCode(pragma)) continue;
     if (saysAny(pragma, {"pop", "end"}) && !pushed.empty()) {
       inForce.resize(pushed.back());
@@ -99,6 +109,29 @@ std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence)
     inForce.push_back(pragma);
   }
   return inForce;
+}
+
+std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& evidence) {
+  const SourceText& text = evidence.text(statements.file);
+  // To expand every macro would be slow. One such as `CHECK(x);` or `LOG(INFO) << x` is code.
+  const auto mayBePragma = [&](Offset offset) {
+    const Token& word = text.tokenAt(offset);
+    const Span arguments = argumentsAfter(text, word);
+    return !looksLikeMacro(word.text) || arguments.empty() ||
+           !isOneOf(text.tokenAt(arguments.end).text, {";", "<<", ",", ")", "."});
+  };
+  std::vector<Offset> pushed;
+  for (const auto& [offset, pragma] : pragmasIn(statements, mayBePragma, evidence)) {
+    if (leavesLaterCodeAlone(pragma)) continue;
+    if (saysAny(pragma, {"push"})) {
+      pushed.push_back(offset);
+    } else if (pushed.empty()) {
+      return offset;
+    } else if (saysAny(pragma, {"pop"})) {
+      pushed.pop_back();
+    }
+  }
+  return pushed.empty() ? std::nullopt : std::optional(pushed.front());
 }
 
 Offset startWithOwnPragmas(const SourceText& text, Offset declaration) {

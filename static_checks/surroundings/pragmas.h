@@ -1,6 +1,7 @@
 // Pragmas that change how the functions after them are compiled.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace rehome {
 /// Those in force at a place, such as `GCC target("avx2")`, whether a directive or a macro wrote
 /// them. Code means the same at two places only if these are equal.
 std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence);
+
+/// A pragma among a function's statements that may change the code after them, as `pack(1)` does.
+std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& evidence);
 
 /// The start of the lines such as `#pragma omp declare simd` that stand directly before a
 /// declaration and apply to it alone; else the offset itself.

@@ -21,7 +21,7 @@ bool movesQuietly(CXCursor member) {
   });
 }
 
-bool showsCopies(CXType type) {
+bool showsCopies(CXType type, Effects& effects) {
   const bool isMovable = clang_isConstQualifiedType(type) == 0;
   const auto shows = [&](CXCursor member) {
     const bool isSpecial = kindOf(member) == CXCursor_Destructor ||
@@ -31,7 +31,9 @@ bool showsCopies(CXType type) {
            clang_CXXMethod_isDeleted(member) == 0 &&
            !(isMovable && anyOf(childrenOf(clang_getCursorSemanticParent(member)), movesQuietly));
   };
-  return type.kind == CXType_Record && anyMemberOfParts(type, shows);
+  // One more copy of a shared owner shows in its count.
+  return type.kind == CXType_Record &&
+         (anyMemberOfParts(type, shows) || (!isMovable && !endsQuietly(type, effects)));
 }
 
 bool isReference(const Node& node) {
@@ -154,9 +156,9 @@ class FunctionReader {
   void readParameter(const Node& node) {
     const Span span = spanOf(node.cursor);
     parameters_.push_back(node.cursor);
-    facts_.parameters.push_back({nameOf(node.cursor), span,
-                                 symbols_.describe(clang_getCursorType(node.cursor)),
-                                 contains(text_.tokensIn(span), "="), showsCopies(node.type())});
+    facts_.parameters.push_back(
+        {nameOf(node.cursor), span, symbols_.describe(clang_getCursorType(node.cursor)),
+         contains(text_.tokensIn(span), "="), showsCopies(node.type(), symbols_.effects())});
   }
 
   void visit(const Node& node) {

@@ -73,8 +73,21 @@ class ReceiverCheck {
     }
     const Holding holding = body_.parameters[route_.parameter].type.holding;
     if (holding == Holding::SmartPointer) refuse(RefusalCode::UsedWhole, body_.nameOffset);
+    for (const ReceiverUse& one : uses_) {
+      if (holding == Holding::RvalueReference && one.use->role == Role::Other &&
+          isHandedOut(one.span))
+        refuse(RefusalCode::UsedWhole, one.span.begin);
+    }
     if (holding == Holding::Value && (isChain || !isHarmlessCopy()))
       refuse(RefusalCode::ByValue, body_.nameOffset);
+  }
+
+  /// True for `return t;` and `throw (t);`, which move from an rvalue reference but copy `*this`.
+  bool isHandedOut(Span name) const {
+    std::size_t before = text_.indexAt(name.begin) - 1;
+    while (text_[before] == "(") --before;
+    return isOneOf(text_[before].text, {"return", "co_return", "throw"}) ||
+           !macrosAround(body_.file, name.begin, evidence_.facts).empty();
   }
 
   /// A copy and its original cannot be told apart if copying does nothing else and nothing is
