@@ -128,8 +128,9 @@ Words argumentsFor(const Unit& unit) {
                            : "-xc++",
                   "-w", "-ferror-limit=0", "-fno-spell-checking",
                   // Clang rejects these by default, where GCC only warns.
-                  "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-                  "-Wno-enum-constexpr-conversion"};
+                  "-Wno-error=c++11-narrowing", "-Wno-error=register",
+                  "-Wno-error=reserved-user-defined-literal",
+                  "-Wno-error=enum-constexpr-conversion"};
   append(arguments, unit.flags.options);
   append(arguments, unit.flags.searchPaths);
   return arguments;

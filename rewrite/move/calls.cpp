@@ -82,12 +82,30 @@ Text CallWriter::accessTo(const Expression& object, const std::string& member) c
          (object.isPointer ? "->" : ".");
 }
 
-Text CallWriter::memberOf(const std::optional<Expression>& host, SymbolId id) const {
+/// `Host::`, if the call's object is of a derived class that hides the member.
+std::string CallWriter::qualifierOfHidden(const Symbol& member, const CallSite& site) const {
+  const SymbolId object = site.reference.use != nullptr ? site.reference.use->objectClass : 0;
+  if (object == 0 || object == member.parent) return "";
+  const auto hides = [&](const Symbol* other) {
+    return other->parent != member.parent &&
+           evidence_.facts.isSameOrDerived(other->parent, member.parent);
+  };
+  return anyOf(membersNamed(object, member.name, evidence_.facts), hides)
+             ? spell(evidence_.symbol(member.parent), scope_, evidence_.facts) + "::"
+             : "";
+}
+
+Text CallWriter::memberOf(const std::optional<Expression>& host, SymbolId id,
+                          const CallSite& site) const {
   const Symbol& member = evidence_.symbol(id);
   if (!host) return MovedSpelling(*callersMove_, caller_, evidence_.facts).hostMember(member);
-  if (member.isFunction()) return accessTo(*host, member.name) + member.name + "()";
-  return accessTo(*host, member.name) +
-         Text({member.name, Piece::Kind::Names, {member.file, member.offset}});
+  const Text object = accessTo(*host, member.name) + qualifierOfHidden(member, site);
+  // The route may take either of a const and a non-const accessor. A value comes from just one.
+  if (member.isFunction() && id == site.field &&
+      membersNamed(member.parent, member.name, evidence_.facts).size() > 1)
+    return object + member.name + "()";
+  return object + Text({member.name, Piece::Kind::Names, {member.file, member.offset}}) +
+         (member.isFunction() ? "()" : "");
 }
 
 /// The qualifier that makes the first name of a --receiver expression mean in the caller what it
@@ -119,7 +137,7 @@ Text CallWriter::prefix(const std::optional<Expression>& host, const Expression&
     return accessTo(target, std::string(member.text)) + route.tail.substr(member.offset) + dot;
   }
   if (route.kind == RouteKind::Field) {
-    Text root = memberOf(host, site.field);
+    Text root = memberOf(host, site.field, site);
     // For `--receiver "tank(1)"`, the tail is `(1)`, so the root must not add its own parentheses.
     if (route.tail.starts_with('(') && root.str().ends_with("()"))
       root = root.slice({0, root.size() - 2});
@@ -140,7 +158,7 @@ std::vector<Text> CallWriter::addedArguments(const std::optional<Expression>& ho
   if (move_.passesHost())
     added.push_back(
         asArgument(host ? *host : MovedSpelling(*callersMove_, caller_, evidence_.facts).host()));
-  for (const SymbolId value : site.values) added.push_back(memberOf(host, value));
+  for (const SymbolId value : site.values) added.push_back(memberOf(host, value, site));
   return added;
 }
 

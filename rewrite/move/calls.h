@@ -32,7 +32,8 @@ class CallWriter {
  private:
   bool isShadowed(const std::string& name) const;
   Text accessTo(const Expression& object, const std::string& member) const;
-  Text memberOf(const std::optional<Expression>& host, SymbolId id) const;
+  std::string qualifierOfHidden(const Symbol& member, const CallSite& site) const;
+  Text memberOf(const std::optional<Expression>& host, SymbolId id, const CallSite& site) const;
   std::string qualifierOfExpression() const;
   Text name(const Use& use, const Rewriter& rewriter) const;
   Expression targetOf(const Call& call, const Rewriter& rewriter) const;

@@ -11,6 +11,7 @@
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -215,7 +216,9 @@ class FunctionPrinter {
         move_.decided.route.type.holding == Holding::RvalueReference)
       text += " &&";
     const std::size_t last = lastConstOrRefQualifier(text_, text_.indexAt(layout_.inside.end));
-    return text + rewriter_.render({text_[last].end(), layout_.headEnd});
+    const Text rest = rewriter_.render({text_[last].end(), layout_.headEnd});
+    const bool wouldJoin = !rest.empty() && isIdentifierCharacter(rest.str().front());
+    return text + (wouldJoin ? " " : "") + rest;
   }
 
   const Move& move_;

@@ -12,8 +12,20 @@
 namespace rehome {
 namespace {
 
+/// True for `&t.n`, and for an array that is not subscripted. A copy's field has another address.
+bool takesFieldAddress(const FunctionFacts& body, const Evidence& evidence) {
+  return anyOf(body.uses, [&](const Use& use) {
+    const Symbol& used = evidence.symbol(use.symbol);
+    return used.kind == SymbolKind::Field &&
+           (use.role == Role::Address || use.traits.escapes ||
+            (used.type.spelling.ends_with(']') &&
+             evidence.text(body.file).tokenAt(use.name.end) != "["));
+  });
+}
+
 /// Whether a call could change an object, or tell it from its copy.
-bool mayNoticeCopy(const Symbol& callee, const Move& move, const FactBase& facts) {
+bool mayNoticeCopy(const Symbol& callee, const Move& move, const Evidence& evidence) {
+  const FactBase& facts = evidence.facts;
   if (!callee.isFunction() && callee.kind != SymbolKind::Constructor) return false;
   if (callee.traits.isSystem &&
       isOneOf(callee.name, {"printf", "fprintf", "puts", "fputs", "putchar", "operator<<", "endl"}))
@@ -22,9 +34,11 @@ bool mayNoticeCopy(const Symbol& callee, const Move& move, const FactBase& facts
                                   ? facts.definitionOf(callee.id)
                                   : nullptr;
   return (callee.effect == Effect::Writes && callee.id != move.asked.method->id) ||
-         (body != nullptr && anyOf(body->uses, [](const Use& use) {
-            return use.subject == Subject::This && use.role == Role::Other;
-          }));
+         (body != nullptr && anyOf(body->uses,
+                                   [](const Use& use) {
+                                     return use.subject == Subject::This && use.role == Role::Other;
+                                   })) ||
+         (body != nullptr && takesFieldAddress(*body, evidence));
 }
 
 class ReceiverCheck {
@@ -98,9 +112,9 @@ class ReceiverCheck {
            !body_.traits.hasIndirectCall && !result.isReference() && !result.isPointerLike() &&
            !anyOf(body_.uses,
                   [&](const Use& use) {
-                    return mayNoticeCopy(evidence_.symbol(use.symbol), move_, evidence_.facts);
+                    return mayNoticeCopy(evidence_.symbol(use.symbol), move_, evidence_);
                   }) &&
-           allOf(uses_, [&](const ReceiverUse& one) {
+           !takesFieldAddress(body_, evidence_) && allOf(uses_, [&](const ReceiverUse& one) {
              return !one.use->traits.mutatesPointee && one.use->role != Role::Address &&
                     !isInLambda(body_, one.span.begin);
            });
