@@ -3,10 +3,21 @@
 #include <fmt/core.h>
 
 #include "static_checks/surroundings/by_name.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
 
 namespace rehome {
+
+std::optional<Refusal> whyNameIsMacro(const std::string& name, const std::string& file,
+                                      const Evidence& evidence) {
+  for (const MacroVariant& macro : variantsOfMacro(name, evidence.catalogue, evidence.sources)) {
+    if (evidence.reach().mayMeet(macro.file, file))
+      return refusalAt(RefusalCode::NameInUse, {macro.file, macro.line.span().begin},
+                       evidence.sources, fmt::format("`{}` is a macro here", name));
+  }
+  return std::nullopt;
+}
 
 std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFacts& function,
                                       const Evidence& evidence) {
@@ -47,7 +58,7 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
   const auto detections =
       function.owner != 0 ? memberDetectionsOf(name, evidence) : callDetectionsOf(name, evidence);
   if (!detections.empty()) return taken("looked for by a template in " + detections.front().file);
-  return std::nullopt;
+  return whyNameIsMacro(name, function.file, evidence);
 }
 
 std::optional<Refusal> whyHeaderCannotTake(const std::string& name, const std::string& header,

@@ -9,6 +9,10 @@
 
 namespace rehome {
 
+/// Why the file cannot use the name: some configuration defines a macro of that name for it.
+std::optional<Refusal> whyNameIsMacro(const std::string& name, const std::string& file,
+                                      const Evidence& evidence);
+
 /// Why the function cannot use something new of that name, which is declared in it or around it.
 std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFacts& function,
                                       const Evidence& evidence);

@@ -15,6 +15,7 @@
 #include "index/clang/parsing.h"
 #include "index/clang/readers/unit_reader.h"
 #include "index/clang/symbol_table.h"
+#include "index/project/project_files.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -307,11 +308,25 @@ class MeaningReader {
     }
   }
 
+  /// Each source file may give a function default arguments of its own.
+  void readDefaults(CXCursor function, const Position& use) {
+    std::string defaults;
+    for (int i = 0; i < clang_Cursor_getNumArguments(function); ++i) {
+      const CXCursor value = initialValueOf(clang_Cursor_getArgument(function, i));
+      const CXFile file = isNull(value) ? nullptr : positionOf(value).file;
+      if (file != nullptr && !unit_.isSystem(file) && !isHeader(unit_.pathOf(file)))
+        defaults += fmt::format(" {}", unit_.textOf(file).slice(spanOf(value)));
+    }
+    if (!defaults.empty())
+      add(use, 0, valueOf(Sort::Defaults, hashOf(defaults), "a call that defaults to" + defaults));
+  }
+
   void readReference(const Node& node) {
     const CXCursor declaration = node.referenced();
     if (clang_isDeclaration(declaration.kind) == 0) return;
     const Position where = positionOf(node.cursor);
     add(where, 0, referentOf(declaration));
+    if (isFunction(declaration)) readDefaults(declaration, where);
     if (!node.is(CXCursor_MemberRefExpr) || node.operand() != nullptr) return;
     const Node* owner = node.parent;
     while (owner->parent != nullptr && !isFunction(owner->cursor) && !owner->is(CXCursor_FieldDecl))

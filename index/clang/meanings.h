@@ -18,9 +18,10 @@ struct Referent {
     ImplicitCall,  ///< A constructor or a conversion, whose place in an expression is arbitrary.
     Receiver,      ///< The class of an implicit `this`.
     Override,
-    Value,   ///< A literal or a macro's definition.
-    Layout,  ///< A class's size and alignment.
-    Answer,  ///< The value of a trait or a concept, or the body that an instantiation takes.
+    Value,     ///< A literal or a macro's definition.
+    Layout,    ///< A class's size and alignment.
+    Defaults,  ///< The default arguments that a source file gives the function.
+    Answer,    ///< The value of a trait or a concept, or the body that an instantiation takes.
   };
 
   Sort sort = Sort::Declaration;

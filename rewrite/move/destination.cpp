@@ -271,6 +271,9 @@ class DestinationChooser {
     if (pragmasAt({definition_.file, definition_.nameOffset}, evidence_) !=
         pragmasAt({destination.file, destination.offset}, evidence_))
       return "other pragmas are in force in " + destination.file;
+    if (!keepsWarningsSilenced({definition_.file, definition_.nameOffset},
+                               {destination.file, destination.offset}, evidence_))
+      return "a #pragma silences a warning for it";
     for (const Symbol* used : needs()) {
       if (!isAvailable(*used, destination))
         return fmt::format("{} is not available in {}", used->name, destination.file);

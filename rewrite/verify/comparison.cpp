@@ -94,6 +94,7 @@ ReferentsByInstantiation Comparison::referentsAt(const Meanings& unit, const Pla
         (relocated || (!reshaped && !anyHolds(plan_.rehomed, origin))))
       continue;
     if (isInherited && referent.sort == Sort::Receiver) continue;
+    if (referent.sort == Sort::Defaults && contains(plan_.rebound, origin)) continue;
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;

@@ -35,9 +35,9 @@ bool shapesCode(std::string_view pragma) {
 
 /// Those that only speak to the reader, or govern just the statement after them.
 bool leavesLaterCodeAlone(std::string_view pragma) {
-  return saysAny(pragma,
-                 {"diagnostic", "warning", "message", "region", "endregion", "mark", "omp", "acc",
-                  "loop", "unroll", "nounroll", "ivdep", "vector", "novector", "simd", "prefast"});
+  return saysAny(
+      pragma, {"suppress", "message", "region", "endregion", "mark", "omp", "acc", "loop", "unroll",
+               "nounroll", "ivdep", "vector", "novector", "simd", "prefast"});
 }
 
 /// All that the macro can expand to, with the macros in that, as one text.
@@ -85,9 +85,10 @@ std::map<Offset, std::string> pragmasIn(const Region& region,
   return pragmas;
 }
 
-}  // namespace
+bool setsWarnings(std::string_view pragma) { return saysAny(pragma, {"diagnostic", "warning"}); }
 
-std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence) {
+std::vector<std::string> inForceAt(const Place& place, bool (*matters)(std::string_view),
+                                   const Evidence& evidence) {
   const CatalogueFile* file = evidence.catalogue.file(place.file);
   if (file == nullptr) return {};
   // One in a function's body ends with it.
@@ -99,7 +100,7 @@ std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence)
   std::vector<std::size_t> pushed;
   for (const auto& [offset, pragma] :
        pragmasIn({place.file, {0, place.offset}}, isOutsideBodies, evidence)) {
-    if (!shapesCode(pragma)) continue;
+    if (!matters(pragma)) continue;
     if (saysAny(pragma, {"pop", "end"}) && !pushed.empty()) {
       inForce.resize(pushed.back());
       pushed.pop_back();
@@ -109,6 +110,21 @@ std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence)
     inForce.push_back(pragma);
   }
   return inForce;
+}
+
+}  // namespace
+
+std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence) {
+  return inForceAt(place, shapesCode, evidence);
+}
+
+bool keepsWarningsSilenced(const Place& from, const Place& to, const Evidence& evidence) {
+  const auto needed = inForceAt(from, setsWarnings, evidence);
+  if (needed.empty()) return true;
+  const auto given = inForceAt(to, setsWarnings, evidence);
+  return allOf(needed, [&](const std::string& pragma) {
+    return !saysAny(pragma, {"ignored", "disable"}) || contains(given, pragma);
+  });
 }
 
 std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& evidence) {

@@ -13,6 +13,9 @@ namespace rehome {
 /// them. Code means the same at two places only if these are equal.
 std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence);
 
+/// False if a pragma, for whichever compiler, silences a warning at the first place only.
+bool keepsWarningsSilenced(const Place& from, const Place& to, const Evidence& evidence);
+
 /// A pragma among a function's statements that may change the code after them, as `pack(1)` does.
 std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& evidence);
 

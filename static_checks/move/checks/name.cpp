@@ -2,6 +2,7 @@
 
 #include "index/syntax/written_name.h"
 #include "static_checks/move/checks/checks.h"
+#include "static_checks/new_names.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
@@ -106,6 +107,10 @@ void checkName(const Move& move, const Evidence& evidence, MoveVerdict& verdict)
     checkMembers(move, *target, evidence, verdict);
   checkHiding(move, evidence, verdict);
   const Symbol& method = *move.asked.method;
+  if (move.asked.name != method.name) {
+    if (auto refusal = whyNameIsMacro(move.asked.name, move.asked.target->file, evidence))
+      verdict.refusals.push_back(std::move(*refusal));
+  }
   const bool tupleAccess = move.asked.name == "get" && method.traits.isTemplate;
   const bool isLost = !move.keepsForwarder() &&
                       (method.parent == 0 || method.parameterTypes.empty()) &&
