@@ -175,6 +175,8 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
         spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);
     // Unqualified, a friend declaration declares the class in the host's own namespace.
     const bool declaresIt = target.parent == 0 && target.scope == namespaceOf(host, evidence.facts);
+    if (!declaresIt && target.parent == 0 && name == target.name)
+      name = "::" + target.qualifiedName();
     if (!declaresIt) includes.needDeclaration(host, target, move.found.definition->file);
     const std::string line = fmt::format("{}friend {} {};", body.indentation(),
                                          target.traits.isStruct ? "struct" : "class", name);

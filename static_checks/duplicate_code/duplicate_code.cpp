@@ -67,8 +67,26 @@ void refuseWhatCannotBeShared(Copy& copy, bool hasOneFunction) {
                       "their types depend on their functions");
 }
 
+/// The directives and the inactive code around the statements. Copies are found by their statements
+/// alone, and no parameter could stand for a difference here.
+std::string textBetweenStatements(const Fragment& fragment, const Evidence& evidence) {
+  std::string text;
+  const auto add = [&](Span gap) {
+    const auto tokens = fragment.body->text.tokensIn(gap);
+    for (const Token& token : tokens) text.append(token.text).append(" ");
+    text += (tokens.empty() ? "" : toHex(CodeShape(*fragment.body, evidence).of(gap))) + ";";
+  };
+  Offset begin = fragment.text.begin;
+  for (const Statement& statement : fragment.statements()) {
+    add({begin, statement.span.begin});
+    begin = statement.span.end;
+  }
+  add({begin, fragment.text.end});
+  return text;
+}
+
 /// Everything about an extraction that shows in the new function.
-std::string formOf(const Copy& copy) {
+std::string formOf(const Copy& copy, const Evidence& evidence) {
   const Extraction& extraction = copy.extraction;
   const FunctionBody& body = extraction.body();
   const auto tokensBefore = [&](Offset offset) {
@@ -78,6 +96,7 @@ std::string formOf(const Copy& copy) {
       fmt::format("run {} {}", tokensBefore(extraction.fragment.span().begin),
                   tokensBefore(extraction.fragment.span().end)),
       fmt::format("exit {} {}", int(extraction.exit), extraction.movingReturns.size()),
+      "between " + textBetweenStatements(extraction.fragment, evidence),
       fmt::format("updates {}", copy.numberOf(extraction.updated))};
   if (extraction.exit == Exit::Tail || extraction.exit >= Exit::Optional) {
     const Frame& frame = extraction.fragment.frame();
@@ -242,7 +261,7 @@ DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const s
   DuplicateCode duplicate;
   for (Copy& copy : copies) {
     refuseWhatCannotBeShared(copy, hasOneFunction);
-    if (copy.extraction.refusals.empty()) byForm[formOf(copy)].push_back(copy.fragment);
+    if (copy.extraction.refusals.empty()) byForm[formOf(copy, evidence)].push_back(copy.fragment);
     append(duplicate.refusals, copy.extraction.refusals);
     duplicate.copies.push_back(copy.extraction);
   }
@@ -256,7 +275,7 @@ DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const s
   if (duplicate.refusals.empty() && alike < copies.size())
     duplicate.refusals.push_back(fragments.back().refusal(
         RefusalCode::UnlikeCopies, fragments.back().span().begin,
-        "they take, give back or leave their functions in different ways"));
+        "they take, give back or leave their functions in different ways, or differ under an #if"));
   if (!duplicate.refusals.empty()) return duplicate;
   decideFunctionHome(duplicate, evidence, units);
   alignParameters(duplicate.copies, copies);
