@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,8 @@ struct Hint {
   Smell smell;
   Hash identity = 0;      ///< The id comes from it. It changes when the code concerned does.
   std::string signature;  ///< Survives edits of that code, so dismissals are stored under it.
+  /// The identity that stored ids and ratings may rest on, if that was another.
+  std::optional<Hash> formerIdentity;
   /// A less exact signature that stored dismissals and ratings may hold; empty if there is none.
   std::string formerSignature;
   std::string subject;  ///< The first site's function, or the variable, or the first class.

@@ -6,7 +6,7 @@
 //   |      | |   tells apart suggestions whose first six digits agree
 //   |      | its file
 //   |      its kind
-//   the short id, which release 0.1.0 printed, and which is still accepted
+//   the short id, which is accepted too; release 0.1.0 printed only six digits
 #pragma once
 
 #include <cstddef>

@@ -192,17 +192,23 @@ Hint hintForCopies(const CopyGroup& group, const CopyTrial& trial, const Evidenc
   const Extraction& model = trial.duplicate.model();
   const Symbol& function = evidence.symbol(first.body->function.symbol);
   Hint hint{.smell = {.files = group.files, .name = nameForCopies(trial, evidence, units)},
-            .identity = CodeShape(*first.body, evidence).of(first.span()),
             .subject = function.qualifiedName(),
             .host = function.scope,
             .logOdds = trial.logOdds,
             .obstacles = trial.duplicate.refusals};
+  // A shape knows members by their places, so it changes with any edit above their declarations.
+  Hash shape = CodeShape(*first.body, evidence).of(first.span());
   std::vector<std::string> functions;
   for (const Fragment& fragment : trial.fragments) {
     hint.smell.sites.push_back({fragment.body->function.file, fragment.span()});
     functions.push_back(evidence.symbol(fragment.body->function.symbol).qualifiedName());
-    hint.identity = hashOf(fragment.body->function.file + functions.back(), hint.identity);
+    const std::string owner = fragment.body->function.file + functions.back();
+    shape = hashOf(owner, shape);
+    hint.identity = hashOf(owner, hint.identity);
+    for (const Token& token : fragment.body->text.tokensIn(fragment.span()))
+      hint.identity = hashOf(token.text, hint.identity);
   }
+  hint.formerIdentity = shape;
   hint.action = fmt::format("share `{}` among {} copies in {}", hint.smell.name, functions.size(),
                             listOfNames(functions));
   sortUnique(functions);

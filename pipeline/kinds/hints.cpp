@@ -72,8 +72,15 @@ std::vector<std::string> idsOf(const std::vector<Hint>& hints, std::string_view 
   return ids;
 }
 
+/// What release 0.1.0 printed for the hint.
+std::string formerIdOf(const Hint& hint, std::string_view kind) {
+  return shortIdOf(
+      makeId({.kind = kind, .digest = hashOf(kind, hint.formerIdentity.value_or(hint.identity))}));
+}
+
 /// A rating names the id too, so the former signature is exact enough for it.
-FeedbackKeys keysOfHint(const Hint& hint, std::string_view kind, const std::string& id) {
+FeedbackKeys keysOfHint(const Hint& hint, std::string_view kind) {
+  const std::string id = formerIdOf(hint, kind);
   FeedbackKeys keys = feedbackKeysOf(kind, hint.signature, id);
   if (hint.formerSignature.empty()) return keys;
   const FeedbackKeys former = feedbackKeysOf(kind, hint.formerSignature, id);
@@ -95,7 +102,7 @@ Suggestion suggestionOfHint(const Hint& hint, std::string_view kind, const std::
                         .reason = hint.reason,
                         .apply = applicabilityOf(hint.obstacles),
                         .obstacles = hint.obstacles,
-                        .keys = keysOfHint(hint, kind, id),
+                        .keys = keysOfHint(hint, kind),
                         .smell = hint.smell};
   for (const auto& [file, span] : hint.smell.sites) {
     const SourceText& text = sources.text(file);
@@ -192,7 +199,7 @@ KindResult findHints(const HintDetector& detector, HintPlanner planner, const Se
   for (std::size_t i = 0; i < hints.size(); ++i) {
     const Hint& hint = hints[i];
     const Finding finding{.index = i,
-                          .keys = keysOfHint(hint, detector.name, ids[i]),
+                          .keys = keysOfHint(hint, detector.name),
                           .logOdds = hint.logOdds,
                           .extent = std::ssize(hint.smell.sites),
                           .isBlocked = !hint.obstacles.empty()};
@@ -242,8 +249,8 @@ std::vector<Suggestion> findHintsById(const HintDetector& detector, HintPlanner 
   const std::vector<std::string> ids = idsOf(hints, detector.name, hintSearch);
   std::vector<Suggestion> found;
   for (std::size_t i = 0; i < hints.size(); ++i) {
-    if (!search.id.matches(ids[i])) continue;
     Hint& hint = hints[i];
+    if (!search.id.matches(ids[i]) && !search.id.matches(formerIdOf(hint, detector.name))) continue;
     if (hint.obstacles.empty()) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
     found.push_back(suggestionOfHint(hint, detector.name, ids[i], session.index().sources()));
   }

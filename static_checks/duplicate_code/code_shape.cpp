@@ -31,9 +31,11 @@ std::map<Offset, std::vector<LocalId>> variablesIn(Span span, const FunctionBody
       places[local.offset].push_back(id);
   }
   for (const LocalUse& use : body.usesIn(span)) {
-    if (body.local(use.local).kind == LocalKind::Variable &&
-        use.offset != body.local(use.local).offset)
-      places[use.offset].push_back(use.local);
+    const Local& local = body.local(use.local);
+    if (local.kind != LocalKind::Variable || use.offset == local.offset) continue;
+    // A macro's other definitions repeat the uses of its arguments, and stored ids count them once.
+    std::vector<LocalId>& here = places[use.offset];
+    if (!use.isUnseen || !contains(here, use.local)) here.push_back(use.local);
   }
   return places;
 }

@@ -2,8 +2,11 @@
 
 #include <cctype>
 #include <filesystem>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
+#include "support/collections.h"
 #include "support/text.h"
 #include "tests/harness/project.h"
 
@@ -86,6 +89,56 @@ struct H {
   const auto moves = project.json("suggest H --all")["suggestions"];
   REQUIRE(moves.size() == 2);
   CHECK(moves[0]["id"] != moves[1]["id"]);
+}
+
+constexpr std::string_view kTill = R"(struct Coins { int small, large, rare; };
+#ifdef WEEKLY
+#define DAYS(n) (7 * (n))
+#else
+#define DAYS(n) (n)
+#endif
+static int lastPrinted = 0;
+void print(const char* text, int number);
+class Till {
+ public:
+  int worth(const Coins& coins) const { return coins.small + 5 * coins.large + 50 * coins.rare; }
+  void open(int day) {
+    total_ = total_ * 3 + DAYS(day);
+    count_ = count_ * 2 + total_ - day;
+    peak_ = total_ > peak_ ? total_ : peak_ + count_;
+    print("the till has been counted", total_ + count_ + peak_);
+  }
+  void close(int day) {
+    lastPrinted = day;
+    print("closing", lastPrinted);
+    total_ = total_ * 3 + DAYS(day);
+    count_ = count_ * 2 + total_ - day;
+    peak_ = total_ > peak_ ? total_ : peak_ + count_;
+    print("the till has been counted", total_ + count_ + peak_);
+  }
+
+ private:
+  int total_ = 0, count_ = 0, peak_ = 0;
+};
+)";
+
+TEST_CASE("an id of any kind outlives an edit above its code") {
+  const Project project(Files{{"till.cpp", std::string(kTill)}});
+  const auto kindsById = [&] {
+    std::map<std::string, std::string> kinds;
+    const auto report = project.json("suggest --all --kind all");
+    for (const auto& one : report["suggestions"]) kinds[one["id"]] = one["kind"];
+    return kinds;
+  };
+  const auto before = kindsById();
+  REQUIRE(contains(before | std::views::values, "duplicate-code"));
+  project.write("till.cpp", "// A new first line.\n" + std::string(kTill));
+  CHECK(kindsById() == before);
+}
+
+TEST_CASE("the id that release 0.1.0 gave to duplicate code still works") {
+  const Project project(Files{{"till.cpp", std::string(kTill)}});
+  CHECK(hasSubstring(project.rehome("apply --diff --name tally 1dbd75").out, "+    tally(day);"));
 }
 
 }  // namespace
