@@ -1,5 +1,7 @@
 #include "pipeline/signature.h"
 
+#include <functional>
+
 #include "index/syntax/lists.h"
 #include "index/syntax/source_text.h"
 #include "index/syntax/written_name.h"
