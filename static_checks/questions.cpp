@@ -67,24 +67,6 @@ std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset
   return around;
 }
 
-bool isDiagnosticMacro(std::string_view name) {
-  static const auto marks = split(
-      "assert check expect require verify ensure log trace debug dbg warn error fatal fail abort "
-      "panic info unreachable throw",
-      " ");
-  static const auto endings = split("s d ed ing ion ions ure ger ging e f i v w ln msg eq", " ");
-  static const auto lookalikes = split("analog dialog catalog epilog prolog unchecked", " ");
-  // A word may have a library's letters in front, as DCHECK and SPDLOG do. CHECKSUM is no check.
-  return anyOf(wordsOf(name), [](std::string_view word) {
-    return !contains(lookalikes, word) && anyOf(marks, [&](std::string_view mark) {
-      const std::size_t start = word.rfind(mark);
-      if (start == std::string_view::npos) return false;
-      const std::string_view rest = word.substr(start + mark.size());
-      return rest.empty() || contains(endings, rest) || contains(marks, rest);
-    });
-  });
-}
-
 std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts) {
   std::vector<const Use*> uses;
   for (const FunctionFacts* declaration : facts.declarationsOf(member.id)) {

@@ -23,9 +23,6 @@ bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Eviden
 std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,
                                           const FactBase& facts);
 
-/// Assertions and logging may print another name, line or expression after a move.
-bool isDiagnosticMacro(std::string_view name);
-
 /// The names in the type of a field, or in the result of a method.
 std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts);
 

@@ -3,6 +3,8 @@
 #include <memory>
 #include <set>
 
+#include "index/syntax/expressions.h"
+#include "index/syntax/lists.h"
 #include "index/syntax/macros.h"
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
@@ -84,7 +86,8 @@ bool mayJumpOut(TokenView tokens) {
 
 InactiveMacros::Reach reachOfDefinition(const Directive& line) {
   const MacroDefinition macro = macroDefinitionOf(line);
-  InactiveMacros::Reach reach{.declared = declaredIn(macro.replacement),
+  InactiveMacros::Reach reach{.showsWrite = writesParameter(macro),
+                              .declared = declaredIn(macro.replacement),
                               .jumps = mayJumpOut(macro.replacement)};
   for (const Token& token : macro.replacement) {
     const bool isArgument =
@@ -161,6 +164,7 @@ InactiveMacros::Reach InactiveMacros::reachOf(std::string_view name) {
       for (const std::string_view inner : own.names) pending.push_back({inner, isActive});
       if (isActive) continue;
       reach.usesArguments |= own.usesArguments;
+      reach.showsWrite |= own.showsWrite;
       reach.names.insert(own.names.begin(), own.names.end());
       reach.declared.insert(own.declared.begin(), own.declared.end());
       reach.jumps |= own.jumps;
@@ -178,6 +182,23 @@ InactiveMacros::Reach InactiveMacros::reachAt(const SourceText& text, const Toke
   reach.declared.merge(declaredIn(arguments));
   reach.jumps |= mayJumpOut(arguments);
   return reach;
+}
+
+std::vector<Span> InactiveMacros::writableArguments(const SourceText& text,
+                                                    std::span<const MacroUse> macros, Span code) {
+  std::vector<Span> arguments;
+  for (const MacroUse& macro : macros) {
+    if (!code.contains(macro.span)) continue;
+    const Token& name = text.tokenAt(macro.span.begin);
+    const TokenView list(text.tokensIn(argumentsAfter(text, name)));
+    if (list.size() == 0) continue;
+    const Reach reach = reachOf(name.text);
+    if (!reach.usesArguments || (isDiagnosticMacro(name.text) && !reach.showsWrite)) continue;
+    for (const TokenRange item : itemsIn(list, list.inside(0), ListOf::MacroArguments)) {
+      if (mayNameObject(list.in(item))) arguments.push_back(list.spanOf(item));
+    }
+  }
+  return arguments;
 }
 
 void InactiveMacros::readDefinitions() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "index/clang/clang.h"
+#include "index/facts.h"
 
 namespace rehome::clang {
 
@@ -37,6 +38,7 @@ class InactiveMacros {
  public:
   struct Reach {
     bool usesArguments = false;           ///< Then it may write them, or keep their address.
+    bool showsWrite = false;              ///< It plainly writes one.
     std::set<std::string_view> names;     ///< Those that it spells itself, which may be locals.
     std::set<std::string_view> declared;  ///< What lasts to the end of the block around it.
     bool jumps = false;
@@ -50,6 +52,10 @@ class InactiveMacros {
   Reach reachOf(std::string_view name);
   /// The same, with what its arguments do there: `DEBUG_ONLY(Timer timer;)` declares `timer`.
   Reach reachAt(const SourceText& text, const Token& name);
+  /// The macro arguments in `code` that another definition may write. Assertions and logging
+  /// are taken to read theirs, unless a definition shows otherwise.
+  std::vector<Span> writableArguments(const SourceText& text, std::span<const MacroUse> macros,
+                                      Span code);
 
  private:
   struct Definition {

@@ -172,6 +172,19 @@ std::optional<TokenRange> insideEnclosingParentheses(TokenView expression) {
   return expression.inside(0);
 }
 
+bool mayNameObject(TokenView expression) {
+  if (contains(expression.in(expression.all()), "?")) return true;
+  const std::size_t last = expression.size() - 1;
+  if (expression[last] == ")" && expression[expression.partner(last) - 1].isName()) return false;
+  for (std::size_t i = 0; i < expression.size(); i = expression.past(i)) {
+    const bool dereferences = expression[i] == "*" && (i == 0 || expression[i - 1] == "*");
+    if (readsItsOperand(expression[i]) && expression.past(i) == i + 1 && expression[i] != "->" &&
+        !dereferences)
+      return false;
+  }
+  return true;
+}
+
 bool isDereferencedName(TokenView tokens, TokenRange expression) {
   return expression.size() == 2 && tokens[expression.begin] == "*";
 }

@@ -88,6 +88,9 @@ bool usesAsPointer(TokenView tokens, std::string_view name, std::string_view typ
 /// The tokens within the parentheses, if one pair encloses the whole expression.
 std::optional<TokenRange> insideEnclosingParentheses(TokenView expression);
 
+/// False for what an operator computes or a call returns, as `a + 1` and `a.size()` do.
+bool mayNameObject(TokenView expression);
+
 /// True for `*name`.
 bool isDereferencedName(TokenView tokens, TokenRange expression);
 

@@ -1,7 +1,10 @@
 #include "index/syntax/macros.h"
 
+#include "index/syntax/expressions.h"
 #include "index/syntax/lists.h"
 #include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -30,6 +33,41 @@ MacroDefinition macroDefinitionOf(const Directive& line) {
       !body.empty() && body.front() == "(" && body.front().offset == line.tokens[2].end();
   const std::size_t count = hasParameters ? partnerOf(body, 0, body.size() - 1) + 1 : 0;
   return {line.word(2), body.first(count), body.subspan(count)};
+}
+
+bool writesParameter(const MacroDefinition& macro) {
+  const TokenView tokens(macro.replacement);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].isName() || !contains(macro.parameters, tokens[i].text)) continue;
+    std::size_t before = i - 1;
+    while (isOneOf(tokens[before].text, {"(", "*"})) --before;
+    std::size_t after = i + 1;
+    while (isOneOf(tokens[after].text, {")", "[", ".", "->"}) || followsMemberAccess(tokens, after))
+      after = tokens.past(after);
+    if (isOneOf(tokens[before].text, {"++", "--", "&"}) ||
+        isOneOf(tokens[after].text,
+                {"++", "--", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<="}))
+      return true;
+  }
+  return false;
+}
+
+bool isDiagnosticMacro(std::string_view name) {
+  static const auto marks = split(
+      "assert check expect require verify ensure log trace debug dbg warn error fatal fail abort "
+      "panic info unreachable throw",
+      " ");
+  static const auto endings = split("s d ed ing ion ions ure ger ging e f i v w ln msg eq", " ");
+  static const auto lookalikes = split("analog dialog catalog epilog prolog unchecked", " ");
+  // A word may have a library's letters in front, as DCHECK and SPDLOG do. CHECKSUM is no check.
+  return anyOf(wordsOf(name), [](std::string_view word) {
+    return !contains(lookalikes, word) && anyOf(marks, [&](std::string_view mark) {
+      const std::size_t start = word.rfind(mark);
+      if (start == std::string_view::npos) return false;
+      const std::string_view rest = word.substr(start + mark.size());
+      return rest.empty() || contains(endings, rest) || contains(marks, rest);
+    });
+  });
 }
 
 Span argumentsAfter(const SourceText& text, const Token& name) {

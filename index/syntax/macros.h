@@ -19,6 +19,12 @@ struct MacroDefinition {
 
 MacroDefinition macroDefinitionOf(const Directive& line);
 
+/// True if it shows a write to a parameter, as in `++(n)`, `t.count += 1` or `&n`.
+bool writesParameter(const MacroDefinition& macro);
+
+/// Assertions and logging may print another name, line or expression after a move.
+bool isDiagnosticMacro(std::string_view name);
+
 /// The `(a, b)` of `NAME(a, b)`; empty if no parenthesis follows the name.
 Span argumentsAfter(const SourceText& text, const Token& name);
 

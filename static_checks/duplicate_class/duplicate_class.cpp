@@ -8,6 +8,7 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
+#include "index/syntax/macros.h"
 #include "static_checks/extract/identity.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"

@@ -6,6 +6,7 @@
 
 #include "index/project/unparsed_files.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/macros.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"

@@ -74,6 +74,13 @@ TEST_CASE("the tokens around a name tell its form") {
   CHECK(startOfMemberName(dependent.text, dependent.offset) == 2);
 }
 
+TEST_CASE("a path may name an object, and a computed value does not") {
+  for (const char* code : {"a", "*a", "a->b[i + 1].c", "(a)", "f(a + 1).b", "a > 0 ? a : b"})
+    CHECK_MESSAGE(mayNameObject(SourceText(code)), code);
+  for (const char* code : {"a + 1", "a * b", "!a", "a.size()", "a < b"})
+    CHECK_FALSE_MESSAGE(mayNameObject(SourceText(code)), code);
+}
+
 TEST_CASE("small questions about an expression") {
   CHECK(lastNameIn(SourceText("car.tank(a.b)[2]")) == "tank");
   CHECK(usesAsPointer(SourceText("Tank* t = f();"), "t", "Tank"));

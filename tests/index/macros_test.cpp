@@ -17,6 +17,17 @@ TEST_CASE("a macro has parameters only if their parenthesis touches its name") {
   CHECK(one.replacement.size() == 3);
 }
 
+TEST_CASE("a definition shows whether it writes a parameter") {
+  const auto writes = [](const std::string& replacement) {
+    const SourceText text("#define NOTE(n) " + replacement + "\n");
+    return writesParameter(macroDefinitionOf(directivesOf(text).front()));
+  };
+  for (const char* code : {"++(n)", "n--", "(n).counts[0] += 1", "keep(&n)", "*n = 0"})
+    CHECK_MESSAGE(writes(code), code);
+  for (const char* code : {"assert(n)", "bool ok = (n)", "++count, n == 0"})
+    CHECK_FALSE_MESSAGE(writes(code), code);
+}
+
 TEST_CASE("a macro's arguments reach to the matching parenthesis") {
   const SourceText text("NOTE(f(a), b); DONE; OPEN(");
   CHECK(text.slice(argumentsAfter(text, text[0])) == "(f(a), b)");

@@ -102,13 +102,31 @@ CXType typeLosingConst(const Node& cast) {
   return drops && from.kind != CXType_Char_S && from.kind != CXType_Char_U ? from : CXType{};
 }
 
+/// Gives a use all the writes that its type allows. `p->n` cannot change `p` itself.
+void assumeWritten(const Node& node, Use& use) {
+  if (node.referenced().kind == CXCursor_EnumConstantDecl) return;
+  const CXType type = node.type();
+  CXType object = type;
+  if (type.kind == CXType_Pointer) object = clang_getPointeeType(type);
+  if (isSmartPointer(type)) object = clang_Type_getTemplateArgumentAsType(type, 0);
+  use.traits.mutatesPointee |= clang_isConstQualifiedType(object) == 0;
+  const bool isOnlyFollowed = clang_equalTypes(object, type) == 0 &&
+                              (use.role == Role::MemberAccess || use.role == Role::Dereference);
+  if (use.subject == Subject::This || isOnlyFollowed || clang_isConstQualifiedType(type) != 0)
+    return;
+  use.traits.mutates = true;
+  use.traits.isValueRead = false;
+}
+
 class FunctionReader {
  public:
-  FunctionReader(CXCursor declaration, BodyContext& context, std::vector<Offset>& resolved)
+  FunctionReader(CXCursor declaration, std::span<const Span> writable, BodyContext& context,
+                 std::vector<Offset>& resolved)
       : tree_(declaration),
         name_(positionOf(declaration)),
         text_(context.unit.textOf(name_.file)),
         symbols_(context.symbols),
+        writable_(writable),
         resolved_(resolved) {
     facts_.file = context.unit.pathOf(name_.file);
     facts_.placeDefaults = readPlaceDefaults(tree_, context);
@@ -381,6 +399,8 @@ class FunctionReader {
     use.traits.mutatesPointee = consumption.mutatesPointee;
     use.traits.isValueRead = consumption.isValueRead;
     use.traits.becomesInt = consumption.isValueRead && outermostOf(node).type().kind == CXType_Int;
+    if (anyOf(writable_, [&](Span span) { return span.contains(use.name.begin); }))
+      assumeWritten(node, use);
   }
 
   void readReceiver(const Node& member, Use& use) {
@@ -416,6 +436,7 @@ class FunctionReader {
   Position name_;
   const SourceText& text_;
   SymbolTable& symbols_;
+  std::span<const Span> writable_;
   std::vector<Offset>& resolved_;
   std::vector<CXCursor> parameters_;
   Offset firstExit_ = Offset(-1);
@@ -426,9 +447,9 @@ class FunctionReader {
 
 }  // namespace
 
-FunctionFacts readFunction(CXCursor declaration, BodyContext& context,
-                           std::vector<Offset>& resolved) {
-  return FunctionReader(declaration, context, resolved).read();
+FunctionFacts readFunction(CXCursor declaration, std::span<const Span> writable,
+                           BodyContext& context, std::vector<Offset>& resolved) {
+  return FunctionReader(declaration, writable, context, resolved).read();
 }
 
 }  // namespace rehome::clang

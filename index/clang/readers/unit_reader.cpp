@@ -150,7 +150,12 @@ class UnitReader {
   }
 
   void readCode(CXCursor cursor, const Context& context, WantedFile& file) {
-    FunctionFacts function = readFunction(cursor, bodies_, file.resolved);
+    // Only an edit needs these, and finding them reads the macros of all the project's headers.
+    const std::vector<Span> writable =
+        options_.isThorough ? bodies_.inactiveMacros.writableArguments(
+                                  unit_.textOf(file.file), file.facts.macros, spanOf(cursor))
+                            : std::vector<Span>();
+    FunctionFacts function = readFunction(cursor, writable, bodies_, file.resolved);
     function.enclosingNamespace = context.enclosingNamespace;
     function.traits.isInClass = context.enclosingClass != 0;
     function.traits.isFriend = context.isFriend;

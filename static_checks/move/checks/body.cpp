@@ -2,6 +2,7 @@
 
 #include "index/syntax/capture_list.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/macros.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "index/syntax/directives.h"
+#include "index/syntax/macros.h"
 #include "static_checks/move/checks/call_operands.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/call_sites.h"

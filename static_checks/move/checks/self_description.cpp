@@ -1,3 +1,4 @@
+#include "index/syntax/macros.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
