@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+#include <system_error>
 #include <tuple>
 #include <unordered_map>
 
@@ -10,6 +12,16 @@
 
 namespace rehome {
 namespace {
+
+/// Of C's library, as `time.h` is, or of C++'s, as `string` is.
+bool isStandardHeader(const std::string& name) {
+  const Path headers = "/usr/include";
+  std::error_code ignored;
+  for (const auto& version : std::filesystem::directory_iterator(headers / "c++", ignored)) {
+    if (isFile(version.path() / name)) return true;
+  }
+  return isFile(headers / name);
+}
 
 class Resolver {
  public:
@@ -36,7 +48,7 @@ class Resolver {
       const bool searched = searchFolders_.contains(folder);
       // <time.h> is the system's, though the project has a util/time.h.
       if (!searched && include.isAngled && !hasSubstring(include.name, "/") &&
-          isFile(Path("/usr/include") / include.name)) {
+          isStandardHeader(include.name)) {
         continue;
       }
       const std::tuple fit(searched, file->role == from.role, sharedFolders(file->path, from.path));

@@ -142,5 +142,17 @@ TEST_CASE("without flags, include folders are guessed") {
   CHECK(result.warnings == "");
 }
 
+TEST_CASE("a wrapper that is named like a standard header does not take its place") {
+  const Project project(
+      {{"compat/utility", "#include <utility>\nnamespace compat { using std::pair; }\n"},
+       {"main.cpp",
+        "#include <utility>\n#include \"compat/utility\"\n"
+        "int main() { return compat::pair<int, int>().first; }"}},
+      false);
+  const Indexed result = indexAll(project);
+  CHECK(result.functions == 1);
+  CHECK(result.warnings == "");
+}
+
 }  // namespace
 }  // namespace rehome
