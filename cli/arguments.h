@@ -59,6 +59,8 @@ struct Arguments {
   FlagValues flags;
   Verbosity verbosity = Verbosity::Normal;
   bool all = false;
+  std::optional<std::size_t> limit;
+  bool showsSignals = false;
   std::vector<std::string> kinds{std::string(kDefaultKind)};
   std::string target;
   MoveOptions move;

@@ -18,6 +18,12 @@
 namespace rehome {
 namespace {
 
+std::string readAnswer() {
+  std::string answer;
+  std::getline(std::cin, answer);
+  return std::string(trim(answer));
+}
+
 bool isTerminal(int stream) { return isatty(stream) != 0 && environmentVariable("TERM") != "dumb"; }
 
 }  // namespace
@@ -98,8 +104,12 @@ bool Console::canAsk() const { return isatty(STDIN_FILENO) != 0 && isatty(STDERR
 
 bool Console::ask(std::string_view question) {
   printToStderr(err_(Style::Bold, question) + " [y/N] ");
-  std::string answer;
-  return std::getline(std::cin, answer) && isOneOf(toLower(trim(answer)), {"y", "yes"});
+  return isOneOf(toLower(readAnswer()), {"y", "yes"});
+}
+
+std::string Console::askForText(std::string_view question) {
+  printToStderr(err_(Style::Bold, question) + " ");
+  return readAnswer();
 }
 
 Reporter Console::reporter() {

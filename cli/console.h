@@ -55,6 +55,8 @@ class Console {
 
   bool canAsk() const;
   bool ask(std::string_view question);
+  /// The line that the user types, trimmed.
+  std::string askForText(std::string_view question);
 
   Reporter reporter();
   const std::vector<std::string>& warnings() const { return warnings_; }

@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "detect/acceptance.h"
 #include "index/index.h"
 #include "static_checks/extract/fragment.h"
 #include "static_checks/smell.h"
@@ -24,13 +26,20 @@ struct Hint {
   std::string subject;  ///< The first site's function, or the variable, or the first class.
   std::string host;
   double logOdds = 0;     ///< The log-odds that a maintainer wants the edit.
+  NamedSignals signals;   ///< What they rest on.
   bool isNameNew = true;  ///< False if `smell.name` is one that the code has already.
+  bool isNameAGuess = false;  ///< Nothing in the code says what to call it.
   Refusals obstacles;
 
   std::string reason;
   // As in a suggestion, with code in backquotes.
   std::string action;
   std::string outcome;
+
+  void weigh(std::string_view kind, NamedSignals found) {
+    signals = std::move(found);
+    logOdds = acceptanceOf(kind, signals);
+  }
 };
 
 /// A hint needs one site in the wanted files. Its others may lie anywhere in the project.

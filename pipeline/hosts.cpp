@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "pipeline/left_out.h"
 #include "pipeline/lookup.h"
 #include "support/collections.h"
 #include "support/error.h"
@@ -68,6 +69,13 @@ class HostSelector {
   std::vector<std::string> paths_;
 };
 
+void warnOfRole(std::string_view subject, const CatalogueFile& file, Session& session) {
+  const bool mayBeClaimed = file.role == FileRole::Borrowed || file.role == FileRole::Vendored;
+  session.reporter().warn(fmt::format(
+      "{} is {}, for which rehome suggests nothing{}", subject, describeRoleOf(file),
+      mayBeClaimed ? ". If it is yours, mark its files -linguist-vendored in .gitattributes" : ""));
+}
+
 std::string projectPath(const std::string& argument, Session& session) {
   std::string path = relativeIfUnder(realPath(argument), session.index().root());
   if (path.starts_with('/')) {
@@ -85,8 +93,7 @@ std::string projectPath(const std::string& argument, Session& session) {
   if (!anyOf(files, [&](const CatalogueFile& file) {
         return liesUnder(file.path, path) && file.role == FileRole::Own;
       })) {
-    session.reporter().warn(fmt::format("{} is {}, for which rehome suggests nothing", argument,
-                                        describe(first->role)));
+    warnOfRole(argument, *first, session);
   }
   return path;
 }
@@ -111,10 +118,7 @@ SearchScope selectScope(Session& session, const std::vector<std::string>& argume
       throw unknownFile(argument, session.catalogue());
     for (const CatalogueClass* known : findClasses(argument, session.catalogue())) {
       selector.addClass(*known);
-      if (known->file->role != FileRole::Own) {
-        session.reporter().warn(fmt::format("{} is {}, for which rehome suggests nothing",
-                                            known->name, describe(known->file->role)));
-      }
+      if (known->file->role != FileRole::Own) warnOfRole(known->name, *known->file, session);
     }
   }
   return std::move(selector).finish();

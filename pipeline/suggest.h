@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "pipeline/kinds/move/pull.h"
+#include "pipeline/left_out.h"
 #include "pipeline/search.h"
 #include "pipeline/session.h"
 #include "pipeline/suggestion.h"
@@ -28,6 +29,7 @@ struct SuggestResult {
   std::size_t dismissed = 0;       ///< Those that were left out only for that.
   std::vector<ClassPull> pulls;    ///< Of the hosts that were named, or have a suggestion.
   std::vector<std::string> kinds;  ///< Those that were looked for.
+  std::vector<LeftOut> leftOut;
   /// With a batch: what its replies do not answer, each a line of a batch file.
   std::vector<std::string> openRequests;
 };

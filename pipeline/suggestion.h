@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "detect/acceptance.h"
 #include "index/facts.h"
 #include "static_checks/move/routes.h"
 #include "static_checks/refusal.h"
@@ -28,6 +29,7 @@ struct SuggestedTarget {
   RouteKind route = RouteKind::Static;
   std::string via;
   double score = 0;
+  NamedSignals signals;
 };
 
 struct FileLines {
@@ -65,10 +67,13 @@ struct Suggestion {
   std::string action;   ///< Such as "extract `addTax` from `Order::total`".
   std::string outcome;  ///< Such as "lines 20-27 become a private method".
   std::string name;     ///< Proposed for what the edit declares, if it declares something new.
+  /// No good name could be derived. The phrases then say NAME, and `name` is only a stand-in.
+  bool needsName = false;
   std::vector<SuggestedTarget> targets;  ///< Best first; `apply` speaks of the first.
   std::vector<std::string> with;         ///< The other members that the same edit moves.
 
   double confidence = 0;
+  NamedSignals signals;  ///< What the confidence rests on. Those of a move are its target's.
   std::string reason;
   std::string modelReason;            ///< A language model's prose, to be labelled as such.
   std::optional<double> modelAccept;  ///< Its own figure, if it picked this.
@@ -85,6 +90,7 @@ struct Suggestion {
 
   /// Also in the two phrases.
   void rename(const std::string& newName);
+  void askForName();
 
   bool canBeApplied() const {
     return apply == Applicability::Automatic || apply == Applicability::NeedsWidening;

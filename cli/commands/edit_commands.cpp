@@ -13,6 +13,8 @@
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/recall.h"
+#include "support/error.h"
+#include "support/names.h"
 
 namespace rehome {
 namespace {
@@ -81,12 +83,26 @@ void addApplyFlags(CLI::App& command, Arguments& arguments) {
   addBestEffortOption(command, arguments.move);
 }
 
+std::string askForName(const Suggestion& suggestion, Invocation& call) {
+  Console& console = call.console();
+  const TextOutput text(console.errPainter(), call.session().index().sources());
+  console.printToStderr(text.render(Excerpt{suggestion.file, suggestion.line, suggestion.lastLine}));
+  std::string name = console.askForText("What should it be called?");
+  if (!isIdentifier(name))
+    throw Error(fmt::format("'{}' cannot be a C++ name", name), "Use letters, digits and _.");
+  return name;
+}
+
 ExitStatus runApply(Invocation& call) {
   const Arguments& arguments = call.arguments();
   const SoughtId id(arguments.operands.front());  // A mistyped one fails before any file is read.
   const Suggestion suggestion = recall(call.session(), id);
   checkMoveFlags(arguments.move, {&suggestion, 1}, call.console());
-  return runEdit(planSuggestion(suggestion, arguments.move, call.session()), call);
+  MoveOptions options = arguments.move;
+  if (suggestion.needsName && options.name.empty() && !arguments.yes && !arguments.diffOnly &&
+      call.console().canAsk())
+    options.name = askForName(suggestion, call);
+  return runEdit(planSuggestion(suggestion, options, call.session()), call);
 }
 
 void addUndoFlags(CLI::App& command, Arguments& arguments) {

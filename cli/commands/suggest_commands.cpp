@@ -6,6 +6,7 @@
 
 #include "cli/commands/batch_flags.h"
 #include "cli/commands/shared_flags.h"
+#include "cli/formats/first_screen.h"
 #include "cli/formats/json_output.h"
 #include "cli/formats/report.h"
 #include "cli/formats/text_output.h"
@@ -21,6 +22,14 @@ void addSuggestFlags(CLI::App& command, Arguments& arguments) {
   addScopeOperands(command, arguments, "Files, folders or classes (default: the whole project)");
   addKindFlag(command, arguments);
   command.add_flag("--all", arguments.all, "Drop the confidence threshold");
+  command
+      .add_option("--limit", arguments.limit,
+                  fmt::format("Show so many as text (default: {}; with --all or 0, every one)",
+                              kFirstScreen))
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber);
+  command.add_flag("--signals", arguments.showsSignals,
+                   "Add to the JSON what each confidence rests on");
   addBatchFlags(command, arguments.batch);
 }
 
@@ -30,8 +39,12 @@ ExitStatus runSuggest(Invocation& call) {
   const SuggestResult result =
       suggest(call.session(), {arguments.operands, arguments.all, arguments.kinds});
   finishBatch(arguments.batch, result.openRequests, console);
-  console.print(render({result, call.session().index().sources(), console.warnings()},
-                       call.format(), console.outPainter()));
+  const SuggestionReport report{.result = result,
+                                .sources = call.session().index().sources(),
+                                .warnings = console.warnings(),
+                                .limit = arguments.limit.value_or(arguments.all ? 0 : kFirstScreen),
+                                .showsSignals = arguments.showsSignals};
+  console.print(render(report, call.format(), console.outPainter()));
   noteUnshown(result.suggestions.size(), call.format(), console);
   return ExitStatus::Done;
 }

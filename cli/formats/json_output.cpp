@@ -25,7 +25,13 @@ Json toJson(const Refusals& refusals) {
   return list;
 }
 
-Json toJson(const Suggestion& suggestion) {
+Json toJson(const NamedSignals& signals) {
+  Json object = Json::object();
+  for (const auto& [key, value] : signals) object[std::string(key)] = rounded(value);
+  return object;
+}
+
+Json toJson(const Suggestion& suggestion, bool withSignals = false) {
   Json targets = Json::array();
   for (const SuggestedTarget& target : suggestion.targets) {
     targets.push_back({{"class", target.name},
@@ -34,6 +40,7 @@ Json toJson(const Suggestion& suggestion) {
                        {"via", target.via},
                        {"file", target.file},
                        {"line", target.line}});
+    if (withSignals && !target.signals.empty()) targets.back()["signals"] = toJson(target.signals);
   }
   Json object{{"id", suggestion.id},
               {"kind", suggestion.kind},
@@ -43,11 +50,14 @@ Json toJson(const Suggestion& suggestion) {
               {"line", suggestion.line},
               {"confidence", rounded(suggestion.confidence)},
               {"reason", suggestion.reason},
+              {"action", suggestion.action},
+{"outcome", suggestion.outcome},
               {"apply", nameOf(suggestion.apply)},
               {"obstacles", toJson(suggestion.obstacles)},
               {"targets", targets}};
   if (!suggestion.with.empty()) object["with"] = suggestion.with;
-  if (!suggestion.locations.empty()) object["name"] = suggestion.name;
+  if (!suggestion.locations.empty()) object["name"] = suggestion.needsName ? "" : suggestion.name;
+  if (suggestion.needsName) object["needs_name"] = true;
   for (const auto& [file, lines] : suggestion.locations)
     object["locations"].push_back(
         {{"file", file}, {"line", lines.first}, {"end_line", lines.last}});
@@ -55,6 +65,7 @@ Json toJson(const Suggestion& suggestion) {
   if (suggestion.modelAccept) object["model_accept"] = rounded(*suggestion.modelAccept);
   if (suggestion.trend)
     object["change"] = suggestion.trend == Trend::Worsened ? "worsened" : "introduced";
+  if (withSignals && !suggestion.signals.empty()) object["signals"] = toJson(suggestion.signals);
   if (suggestion.rating) object["rating"] = *suggestion.rating;
   return object;
 }
@@ -84,10 +95,13 @@ std::string jsonDocument(const Json& content, const Warnings& warnings) {
   return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string renderJson(const SuggestResult& result, const Warnings& warnings) {
+std::string renderJson(const SuggestResult& result, const Warnings& warnings, bool withSignals) {
   Json suggestions = Json::array();
-  for (const Suggestion& suggestion : result.suggestions) suggestions.push_back(toJson(suggestion));
-  return jsonDocument({{"suggestions", suggestions}, {"llm", toJson(result.llm)}}, warnings);
+  for (const Suggestion& one : result.suggestions) suggestions.push_back(toJson(one, withSignals));
+  Json content{{"suggestions", suggestions}, {"llm", toJson(result.llm)}};
+  for (const auto& [path, files, reason] : result.leftOut)
+    content["left_out"].push_back({{"path", path}, {"files", files}, {"reason", reason}});
+  return jsonDocument(content, warnings);
 }
 
 std::string renderJson(const Explanation& explanation, const Warnings& warnings) {

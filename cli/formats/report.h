@@ -16,6 +16,8 @@ struct SuggestionReport {
   Warnings warnings;
   bool isOfChange = false;  ///< Then the formats that people read are empty if all is well.
   bool isComplete = true;
+  std::size_t limit = 0;  ///< Of the entries in text; 0 for none.
+  bool showsSignals = false;
 
   /// As review tools want it: from the top of the work tree, which may lie above the root.
   std::string trackedPath(const std::string& file) const;

@@ -28,6 +28,31 @@ std::string describeModel(const std::optional<LlmUsage>& llm) {
                            : fmt::format("; {} left open", counted(llm->unanswered, "question")));
 }
 
+std::string describeUnshown(const SuggestResult& result, const std::vector<ScreenEntry>& screen) {
+  std::vector<std::string> counts;
+  for (const std::string& kind : result.kinds) {
+    const auto count =
+        std::ranges::count(result.suggestions, kind, &Suggestion::kind) -
+        std::ranges::count_if(screen, [&](const ScreenEntry& one) { return one.best->kind == kind; });
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, kind));
+  }
+  return fmt::format("Not shown: {}. --limit 0 shows all.", join(counts, ", "));
+}
+
+std::string describeLeftOut(const std::vector<LeftOut>& parts) {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string> named;
+  for (const LeftOut& part : std::span(parts).first(std::min(kMostNamed, parts.size()))) {
+    named.push_back(fmt::format("{} ({}{})", printablePath(part.path),
+                                part.files > 1 ? counted(part.files, "file") + ", " : "",
+                                oneLine(part.reason)));
+  }
+  return fmt::format("Left out: {}{}.", join(named, ", "),
+                     parts.size() > kMostNamed
+                         ? fmt::format(", and {} more that --format json lists", parts.size() - kMostNamed)
+                         : "");
+}
+
 }  // namespace
 
 /// Relative to the working folder, so that an editor can follow it.
@@ -43,8 +68,7 @@ std::string TextOutput::place(const std::string& file, std::uint32_t line) const
 std::string TextOutput::nextCommand(const Suggestion& suggestion, std::size_t number) const {
   if (venue_ == Venue::Chat) {
     if (suggestion.apply == Applicability::Manual) return fmt::format("why {}", number);
-    return fmt::format("apply {}{}", number,
-                       suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
+    return fmt::format("apply {}{}", number, flagsToApply(suggestion));
   }
   return (suggestion.canBeApplied() ? wayToRoot(sources_.root()) : "") +
          commandFor(suggestion, place(suggestion.file, suggestion.line));
@@ -68,7 +92,7 @@ std::string TextOutput::field(std::string_view label, std::string_view text) con
   std::size_t column = kLabelWidth - 1;
   const std::string words = oneLine(text);
   for (const std::string_view word : split(words, " ")) {
-    if (column > kLabelWidth && column + 1 + word.size() > width_ && label != "next:") {
+    if (column > kLabelWidth && column + 1 + word.size() > width_ && !isOneOf(label, {"next:", "also:"})) {
       column = kLabelWidth - 1;
       result += '\n' + std::string(column, ' ');
     }
@@ -116,29 +140,41 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
   return text;
 }
 
-std::string TextOutput::entries(const SuggestResult& result) const {
+std::string TextOutput::describeRelated(const ScreenEntry& entry) const {
+  const Suggestion& best = *entry.best;
+  return fmt::format("{} more like it: rehome suggest {}{} --limit 0", entry.related.size(),
+                     shellQuoted(place(best.file, 0)), best.move ? "" : " --kind " + best.kind);
+}
+
+std::string TextOutput::entries(const std::vector<ScreenEntry>& screen) const {
   std::string text;
   std::size_t number = 0;
-  for (const Suggestion& suggestion : result.suggestions) {
+  for (const ScreenEntry& entry : screen) {
+    const Suggestion& suggestion = *entry.best;
     ++number;
     text += venue_ == Venue::Chat
                 ? paint_(Style::Cyan, fmt::format("{}. ", number)) + heading(suggestion, "")
                 : heading(suggestion, "suggestion: ");
-    text += details(suggestion, 1) + field("next:", nextCommand(suggestion, number)) + '\n';
+    text += details(suggestion, 1) + field("next:", nextCommand(suggestion, number));
+    if (!entry.related.empty()) text += field("also:", describeRelated(entry));
+    text += '\n';
   }
   return text;
 }
 
-std::string TextOutput::render(const SuggestResult& result) const {
+std::string TextOutput::render(const SuggestResult& result, std::size_t limit) const {
+  const std::vector<ScreenEntry> screen = firstScreenOf(result.suggestions, limit);
+  std::string text = entries(screen) + summaryOf(result) + '\n';
+  if (screen.size() < result.suggestions.size()) text += describeUnshown(result, screen) + '\n';
+  if (!result.leftOut.empty()) text += describeLeftOut(result.leftOut) + '\n';
   // A chat says in its greeting that there is no model.
   const bool isKnown = venue_ == Venue::Chat && !result.llm;
-  return entries(result) + summaryOf(result) + '\n' +
-         (isKnown ? "" : describeModel(result.llm) + '\n');
+  return isKnown ? text : text + describeModel(result.llm) + '\n';
 }
 
 std::string TextOutput::renderChange(const SuggestResult& result) const {
   if (result.suggestions.empty()) return "";
-  return fmt::format("{}{} To keep {}, mark it // NOLINT(rehome).\n", entries(result),
+  return fmt::format("{}{} To keep {}, mark it // NOLINT(rehome).\n", entries(firstScreenOf(result.suggestions, 0)),
                      changeSummaryOf(result),
                      seeksOnlyMoves(result) ? "a method" : "code as it is");
 }

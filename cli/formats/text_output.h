@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/console.h"
+#include "cli/formats/first_screen.h"
 #include "pipeline/excerpt.h"
 #include "pipeline/explain.h"
 #include "pipeline/review.h"
@@ -21,7 +22,8 @@ class TextOutput {
   TextOutput(Painter paint, const Sources& sources, Venue venue = Venue::CommandLine)
       : paint_(paint), sources_(sources), venue_(venue) {}
 
-  std::string render(const SuggestResult& result) const;
+  /// `limit` is that of firstScreenOf.
+  std::string render(const SuggestResult& result, std::size_t limit = 0) const;
   /// Empty if there is no suggestion.
   std::string renderChange(const SuggestResult& result) const;
   std::string render(const Suggestion& suggestion) const;
@@ -31,7 +33,8 @@ class TextOutput {
 
  private:
   std::string place(const std::string& file, std::uint32_t line) const;
-  std::string entries(const SuggestResult& result) const;
+  std::string entries(const std::vector<ScreenEntry>& screen) const;
+  std::string describeRelated(const ScreenEntry& entry) const;
   std::string nextCommand(const Suggestion& suggestion, std::size_t number) const;
   std::string quote(const std::string& file, std::uint32_t line) const;
   std::string numbered(std::uint32_t line, std::string_view text) const;

@@ -13,7 +13,7 @@ namespace rehome {
 std::string describeLabel(const Suggestion& suggestion) {
   const std::string& outcome = suggestion.outcome;
   switch (suggestion.apply) {
-    case Applicability::Automatic: return fmt::format("Automatic: {}.", outcome);
+    case Applicability::Automatic: return fmt::format("Automatic{}: {}.", suggestion.needsName ? ", once you give it a name" : "", outcome);
     case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", outcome);
     case Applicability::Manual: return "By hand, because of what follows.";
     case Applicability::Unchecked:
@@ -36,7 +36,11 @@ std::string commandFor(const Suggestion& suggestion, const std::string& place) {
   if (!suggestion.canBeApplied())
     return suggestion.move ? "rehome explain " + shellQuoted(place)
                            : fmt::format("rehome apply {} --diff", suggestion.id);
-  return fmt::format("rehome apply {}{}", suggestion.id,
+  return fmt::format("rehome apply {}{}", suggestion.id, flagsToApply(suggestion));
+}
+
+std::string flagsToApply(const Suggestion& suggestion) {
+  return fmt::format("{}{}", suggestion.needsName ? " --name NAME" : "",
                      suggestion.apply == Applicability::NeedsWidening ? " --widen friend" : "");
 }
 

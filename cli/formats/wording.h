@@ -20,6 +20,8 @@ std::string_view describe(Trend trend);
 /// What to run next, in the project's root. `place` is the suggestion's FILE:LINE from there.
 std::string commandFor(const Suggestion& suggestion, const std::string& place);
 std::string commandFor(const Suggestion& suggestion);
+/// Those that `apply` needs for it, each after a space.
+std::string flagsToApply(const Suggestion& suggestion);
 
 /// Such as "a.cpp:3-9, 20-26, b.cpp:5-11", with each file as `spell` gives it.
 std::string listOfPlaces(const Suggestion& suggestion,

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 #include <map>
 #include <unordered_map>
 
@@ -88,7 +89,7 @@ bool standsInAList(const BroadVariable& broad, const Evidence& evidence) {
   });
 }
 
-/// The log-odds that a maintainer wants the edit. Hiding mutable state helps. A constant harms
+/// Log-odds that are set by judgement. Hiding mutable state helps. A constant harms
 /// nobody, and is often kept beside related ones.
 double worthOfBroadVariable(const BroadVariable& broad, const Evidence& evidence) {
   constexpr std::uint32_t kLongDefinition = 8;
@@ -120,6 +121,22 @@ double worthOfBroadVariable(const BroadVariable& broad, const Evidence& evidence
   return logOdds;
 }
 
+NamedSignals signalsOfVariable(const BroadVariable& broad, const Evidence& evidence) {
+  const Symbol& symbol = *broad.symbol;
+  const bool isConstant = symbol.traits.isConst || broad.variable->type == kStringType;
+  const bool entersFunction = broad.scope == VariableHome::Function;
+  return {{"rule", worthOfBroadVariable(broad, evidence)},
+          {"is_constant", isConstant},
+          {"is_array", broad.variable->isArray},
+          {"is_internal", symbol.traits.isInternal},
+          {"is_in_header", isHeader(symbol.file)},
+          {"is_in_list", standsInAList(broad, evidence)},
+          {"enters_function", entersFunction},
+          {"constant_enters_function", isConstant && entersFunction},
+          {"enters_class", broad.scope == VariableHome::Class},
+          {"uses", std::log(broad.uses.size())}};
+}
+
 std::string nameOfNewScope(const BroadVariable& broad, const Evidence& evidence) {
   if (broad.scope == VariableHome::File) return broad.uses.front().name.file;
   const bool isClass = broad.scope == VariableHome::Class;
@@ -139,13 +156,12 @@ Hint hintForVariable(const BroadVariable& broad, Smell smell, const Evidence& ev
                                  "it gets internal linkage in that file"};
   smell.sites.push_back(broad.uses.front().name);
   smell.name = symbol.name;
-  return {
+  Hint hint{
       .smell = std::move(smell),
       .identity = hashOf(symbol.qualifiedName() + broad.definition->file + home),
       .signature = symbol.qualifiedName() + (symbol.traits.isInternal ? " in " + symbol.file : ""),
       .subject = symbol.qualifiedName(),
       .host = symbol.scope,
-      .logOdds = worthOfBroadVariable(broad, evidence),
       .isNameNew = false,
       .obstacles = broad.refusals,
       .reason = fmt::format(
@@ -154,6 +170,8 @@ Hint hintForVariable(const BroadVariable& broad, Smell smell, const Evidence& ev
           home),
       .action = fmt::format("narrow `{}` to `{}`", symbol.qualifiedName(), home),
       .outcome = kOutcomes.at(std::size_t(broad.scope))};
+  hint.weigh(kBroadVariable.name, signalsOfVariable(broad, evidence));
+  return hint;
 }
 
 std::vector<Hint> findBroadVariables(const HintSearch& search) {

@@ -184,7 +184,7 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
       checkDuplicateClass(hint.smell, search.evidence(facts), search.index.units());
   std::size_t tokens = match.sharedTokens;
   double share = match.share;
-  std::string members = "Several members";
+  std::string members = "several members";
   if (!duplicate.classes.empty()) {
     const auto& shared = duplicate.model().shared;
     const auto methods = std::size_t(std::ranges::count_if(
@@ -192,20 +192,26 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
     tokens = duplicate.sharedTokens;
     share = double(tokens) /
             double(std::ranges::max(duplicate.classes, {}, &SimilarClass::ownTokens).ownTokens);
-    members = fmt::format("{} and {}", counted(methods, "method"),
-                          counted(shared.size() - methods, "field"));
+    std::vector<std::string> memberNames;
+    for (const SimilarMember& one : shared) memberNames.push_back(one.symbol->name);
+    members = listOfNames(memberNames);
     if (methods == 0 || tokens < kFewestSharedTokens) return std::nullopt;
   }
   const auto isNear = [&](const CatalogueClass* known) {
     return folderOf(known->file->path) == folderOf(first.file->path);
   };
   hint.signature = join(names, " & ");
-  hint.logOdds = std::min(2.0, 0.9 * std::log2(double(tokens * (names.size() - 1)) / 45)) +
+  const double rule = std::min(2.0, 0.9 * std::log2(double(tokens * (names.size() - 1)) / 45)) +
                  (3 * (share - 0.4)) - (allOf(match.classes, isNear) ? 0 : 1.5) -
                  (isInstalled(first.file->path) ? 0.5 : 0);
+  hint.weigh(kDuplicateClass.name, {{"rule", rule},
+                                    {"tokens", std::log(tokens)},
+                                    {"share", share},
+                                    {"classes", std::log(names.size())},
+                                    {"have_bases", !first.outline->bases.empty()},
+                                    {"are_templates", first.outline->isTemplate}});
   hint.obstacles = duplicate.refusals;
-  hint.reason = fmt::format("{} ({} tokens) are the same in {}, and are {:.0f}% of the largest.",
-                            members, tokens, counted(names.size(), "class"), 100 * share);
+  hint.reason = fmt::format("The {} classes each define {} in the same way.", names.size(), members);
   hint.action = fmt::format("give {} the base `{}`", listOfNames(names), hint.smell.name);
   hint.outcome =
       fmt::format("what they share moves to a new class{}",

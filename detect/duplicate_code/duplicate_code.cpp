@@ -9,6 +9,8 @@
 
 #include "detect/duplicate_code/copy_search.h"
 #include "detect/extract/function_names.h"
+#include "detect/extract/pairs.h"
+#include "detect/extract/worth.h"
 #include "static_checks/duplicate_code/code_shape.h"
 #include "static_checks/duplicate_code/duplicate_code.h"
 #include "support/collections.h"
@@ -58,8 +60,8 @@ double likenessToAJob(const Extraction& extraction) {
   return 0.2 + (loops ? forLoop : 0) + (isWhole ? 0.3 : 0);
 }
 
-/// The log-odds that a maintainer wants the function. They rise with the code saved, and fall with
-/// parameters, exits and the distance between the files.
+/// Log-odds that are set by judgement. They rise with the code saved, and fall with parameters, exits
+/// and the distance between the files.
 double worthOfDuplicateCode(const DuplicateCode& duplicate) {
   const Extraction& model = duplicate.model();
   const Fragment& fragment = model.fragment;
@@ -118,12 +120,14 @@ std::optional<CopyTrial> bestPartOf(const std::vector<Fragment>& whole, const Ev
   constexpr std::size_t kMostTrimmed = 3;
   constexpr double kClearlyBetter = 0.3;
   std::optional<CopyTrial> best;
+  const CallPairs pairs(*whole.front().body);
   const std::size_t length = whole.front().statements().size();
   for (std::size_t trimmed = 0; trimmed <= kMostTrimmed && trimmed < length; ++trimmed) {
     for (std::size_t front = 0; front <= trimmed; ++front) {
       CopyTrial trial;
       for (const Fragment& one : whole)
         trial.fragments.push_back(one.narrowed(one.first + front, one.last + front - trimmed));
+      if (pairs.isSplitBy(trial.fragments.front().span())) continue;
       trial.fragments = namedAlike(trial.fragments);
       if (trial.fragments.size() < 2 || tokensOf(trial.fragments.front()) < kFewestCopyTokens)
         continue;
@@ -145,7 +149,7 @@ std::optional<CopyTrial> bestPartOf(const std::vector<Fragment>& whole, const Ev
   return best;
 }
 
-std::string nameForCopies(const CopyTrial& trial, const Evidence& evidence, const Units& units) {
+ProposedName nameForCopies(const CopyTrial& trial, const Evidence& evidence, const Units& units) {
   constexpr std::size_t kMostTries = 8;
   std::vector<std::string> tried;
   const auto isTaken = [&](const std::string& name) {
@@ -171,9 +175,30 @@ std::string nameForCopies(const CopyTrial& trial, const Evidence& evidence, cons
   words.emplace_back("impl");
   if (!tried.empty() && isTaken(tried.back()))
     tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
-  while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back())))
-    tried.push_back(proposeName(trial.duplicate.model(), tried, evidence));
-  return tried.back();
+  bool isGuess = tried.size() > 1 && words.size() < 3;
+  while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back()))) {
+    const ProposedName name = proposeName(trial.duplicate.model(), tried, evidence);
+    tried.push_back(name.text);
+    isGuess = name.isGuess;
+  }
+  return {tried.back(), isGuess};
+}
+
+NamedSignals signalsOfCopies(const CopyTrial& trial) {
+  const Fragment& first = trial.fragments.front();
+  const auto sharesFunction = [&](const Fragment& one) { return one.body == first.body; };
+  const auto sharesFile = [&](const Fragment& one) {
+    return one.body->function.file == first.body->function.file;
+  };
+  NamedSignals signals{{"rule", trial.logOdds},
+                       {"tokens", std::log(tokensOf(first))},
+                       {"copies", std::log(trial.fragments.size())},
+                       {"literals", trial.duplicate.model().literals.size()},
+                       {"is_one_function", allOf(trial.fragments, sharesFunction)},
+                       {"is_one_file", allOf(trial.fragments, sharesFile)},
+                       {"needs_header", trial.duplicate.home == FunctionHome::NewHeader}};
+  append(signals, signalsOfFunction(trial.duplicate.model()));
+  return signals;
 }
 
 std::string describeFunctionHome(const DuplicateCode& duplicate, const Evidence& evidence) {
@@ -191,11 +216,13 @@ Hint hintForCopies(const CopyGroup& group, const CopyTrial& trial, const Evidenc
   const Fragment& first = trial.fragments.front();
   const Extraction& model = trial.duplicate.model();
   const Symbol& function = evidence.symbol(first.body->function.symbol);
-  Hint hint{.smell = {.files = group.files, .name = nameForCopies(trial, evidence, units)},
+  const ProposedName name = nameForCopies(trial, evidence, units);
+  Hint hint{.smell = {.files = group.files, .name = name.text},
             .subject = function.qualifiedName(),
             .host = function.scope,
-            .logOdds = trial.logOdds,
+            .isNameAGuess = name.isGuess,
             .obstacles = trial.duplicate.refusals};
+  hint.weigh(kDuplicateCode.name, signalsOfCopies(trial));
   // A shape knows members by their places, so it changes with any edit above their declarations.
   Hash shape = CodeShape(*first.body, evidence).of(first.span());
   std::vector<std::string> functions;
@@ -214,10 +241,10 @@ Hint hintForCopies(const CopyGroup& group, const CopyTrial& trial, const Evidenc
   sortUnique(functions);
   hint.signature = join(functions, " & ");
   hint.reason = fmt::format(
-      "The same {} ({} tokens) stand {} times{}.",
-      counted(statementsOf(model.fragment), "statement"), tokensOf(model.fragment),
-      trial.fragments.size(),
-      model.literals.empty() ? "" : ", but for " + counted(model.literals.size(), "literal"));
+      "The same {} stand in {} places{}, so a fix to one can miss the {}.",
+      counted(statementsOf(model.fragment), "statement"), trial.fragments.size(),
+      model.literals.empty() ? "" : ", but for " + counted(model.literals.size(), "literal"),
+      trial.fragments.size() == 2 ? "other" : "others");
   const std::size_t parameters = model.parameters.size() + model.literals.size();
   hint.outcome =
       fmt::format("each becomes a call of {}{}", describeFunctionHome(trial.duplicate, evidence),

@@ -26,9 +26,15 @@ std::string describeConstantHome(const DuplicateConstant& constant, const Eviden
   }
 }
 
-std::string_view furtherEvidenceFor(const SameMeaning& group) {
-  if (group.existing != nullptr) return ", and a constant in sight has its value";
-  return group.word.empty() ? ", and is too rare for chance" : "";
+std::string reasonForLiterals(const SameMeaning& group) {
+  if (group.existing != nullptr)
+    return fmt::format("`{}` has this value already, and a change to it would miss {}.",
+                       group.existing->name,
+                       group.sites.size() == 1 ? "this place" : counted(group.sites.size(), "place"));
+  return fmt::format("The same {} is written out {}{}, so a change can miss one.",
+                     group.sites.front()->literal.isString() ? "text" : "number",
+                     counted(group.sites.size(), "time"),
+                     group.word.empty() ? "" : fmt::format(", each time for '{}'", group.word));
 }
 
 class DuplicateConstantFinder {
@@ -193,7 +199,6 @@ class DuplicateConstantFinder {
                                        group.word.empty() ? "" : " as " + group.word),
               .subject = first.function,
               .host = std::string(scopeOf(first.function)),
-              .logOdds = worthOfDuplicateConstant(group),
               .isNameNew = group.existing == nullptr};
     // A dismissal ignores spaces and ends at a '#', and a long text is cut. A hash keeps apart the
     // literals that would then look alike.
@@ -209,16 +214,14 @@ class DuplicateConstantFinder {
       functions.push_back(site->function);
     }
     const DuplicateConstant constant = chooseName(group, hint.smell, evidence);
-    if (constant.home == ConstantHome::NewHeader) hint.logOdds -= 0.6;
+    NamedSignals signals = signalsOfLiterals(group);
+    signals.emplace_back("needs_header", constant.home == ConstantHome::NewHeader);
+    hint.weigh(kDuplicateConstant.name, std::move(signals));
     hint.obstacles = constant.refusals;
     hint.action =
         fmt::format("{} `{}` for `{}` in {}", group.existing != nullptr ? "use" : "declare",
                     hint.smell.name, text, listOfNames(functions));
-    hint.reason =
-        fmt::format("The literal stands {}{}{}.",
-                    group.sites.size() == 1 ? "here" : counted(group.sites.size(), "time"),
-                    group.word.empty() ? "" : fmt::format(" beside the word '{}'", group.word),
-                    furtherEvidenceFor(group));
+    hint.reason = reasonForLiterals(group);
     hint.outcome = "each use names " + describeConstantHome(constant, evidence);
     return hint;
   }

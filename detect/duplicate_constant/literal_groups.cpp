@@ -94,6 +94,18 @@ double doubtAboutText(const LiteralSites& sites) {
   return 0.6 + (allOf(sites, isPrinted) ? 1.2 : 0) + (isPiece ? 2.5 : 0) + (isMereWord ? 1.8 : 0);
 }
 
+/// Log-odds that are set by judgement. The fit decides how far to trust them.
+double ruleOfThumbForLiterals(const SameMeaning& group) {
+  constexpr std::array kByRarity{0.0, -0.3, 0.5, 0.6, 1.4};
+  const LiteralSite& first = *group.sites.front();
+  const double count = double(group.sites.size()) + (group.existing != nullptr ? 1 : 0);
+  const double logOdds =
+      kByRarity.at(std::size_t(first.rarity)) + std::min(2.0, 1.3 * std::log2(count / 2));
+  if (group.existing != nullptr) return logOdds + (group.word.empty() ? 0.3 : 1.0);
+  return logOdds - (group.isPartial ? 0.7 : 0) -
+         (first.literal.isString() ? doubtAboutText(group.sites) : doubtAboutNumber(group.sites));
+}
+
 }  // namespace
 
 void complete(SameMeaning& group, LiteralSites& rest) {
@@ -153,15 +165,34 @@ void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups)
   }
 }
 
-double worthOfDuplicateConstant(const SameMeaning& group) {
-  constexpr std::array kByRarity{0.0, -0.3, 0.5, 0.6, 1.4};
+NamedSignals signalsOfLiterals(const SameMeaning& group) {
   const LiteralSite& first = *group.sites.front();
-  const double count = double(group.sites.size()) + (group.existing != nullptr ? 1 : 0);
-  const double logOdds =
-      kByRarity.at(std::size_t(first.rarity)) + std::min(2.0, 1.3 * std::log2(count / 2));
-  if (group.existing != nullptr) return logOdds + (group.word.empty() ? 0.3 : 1.0);
-  return logOdds - (group.isPartial ? 0.7 : 0) -
-         (first.literal.isString() ? doubtAboutText(group.sites) : doubtAboutNumber(group.sites));
+  const auto shareOf = [&](LiteralRole role) {
+    return double(std::ranges::count(group.sites, role,
+                                     [](const LiteralSite* site) { return site->literal.role; })) /
+           double(group.sites.size());
+  };
+  const auto allShare = [&](std::string LiteralSite::* field) {
+    return allOf(group.sites, [&](const LiteralSite* site) { return site->*field == first.*field; });
+  };
+  const bool isText = first.literal.isString();
+  return {{"rule", ruleOfThumbForLiterals(group)},
+          {"places", std::log(group.sites.size())},
+          {"has_constant", group.existing != nullptr},
+          {"has_word", !group.word.empty()},
+          {"is_partial", group.isPartial},
+          {"is_text", isText},
+          {"is_sentence", isText && hasSubstring(first.text, " ")},
+          {"is_fraction", !isText && hasSubstring(first.text, ".")},
+          {"is_common", first.rarity == Rarity::Common},
+          {"is_unique", first.rarity == Rarity::Unique},
+          {"is_one_function", allShare(&LiteralSite::function)},
+          {"is_one_file", allShare(&LiteralSite::file)},
+          {"compared", shareOf(LiteralRole::Compared)},
+          {"assigned", shareOf(LiteralRole::Assigned)},
+          {"passed", shareOf(LiteralRole::Argument)},
+          {"computed_with", shareOf(LiteralRole::Operand)},
+          {"printed", shareOf(LiteralRole::Printed)}};
 }
 
 }  // namespace rehome

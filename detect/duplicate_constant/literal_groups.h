@@ -1,6 +1,7 @@
 // Which occurrences of a literal mean the same, and whether they deserve a constant.
 #pragma once
 
+#include "detect/acceptance.h"
 #include "detect/duplicate_constant/literal_search.h"
 
 namespace rehome {
@@ -27,7 +28,6 @@ void complete(SameMeaning& group, LiteralSites& rest);
 /// the less else they must share.
 void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups);
 
-/// The log-odds that a maintainer wants the constant.
-double worthOfDuplicateConstant(const SameMeaning& group);
+NamedSignals signalsOfLiterals(const SameMeaning& group);
 
 }  // namespace rehome

@@ -1,15 +1,12 @@
 #include "detect/extract/extract.h"
 
-#include <fmt/core.h>
-
-#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
 
+#include "detect/extract/pairs.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
-#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -73,9 +70,10 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
                                             std::size_t count, const FragmentLimits& limits,
                                             int standard, const Evidence& evidence) {
   const std::vector<MeasuredRun> runs = measureRuns(body, limits.statements, evidence);
+  const CallPairs pairs(body);
   std::vector<std::pair<double, const MeasuredRun*>> scored;
   for (const MeasuredRun& run : runs) {
-    if (run.distance() >= limits.distance) scored.emplace_back(score(run), &run);
+    if (run.distance() >= limits.distance && !pairs.isSplitBy(run.span())) scored.emplace_back(score(run), &run);
   }
   std::ranges::stable_sort(scored, std::greater(), [](const auto& one) { return one.first; });
   keepFirst(scored, std::max(kMostChecks, count));
@@ -87,44 +85,6 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
     if (isTidy(extraction, *run)) candidates.push_back({*run, std::move(extraction), value});
   }
   return candidates;
-}
-
-double worthOf(const ExtractCandidate& candidate) {
-  constexpr double kFairScore = -1.8;   // Most long functions have a run that scores more.
-  constexpr double kLongFunction = 25;  // Statements.
-  constexpr double kSolidFragment = 6;
-  constexpr double kMostlyEverything = 0.7;
-  constexpr std::size_t kFewParameters = 4;
-  const Extraction& extraction = candidate.extraction;
-  const double whole = sizeOf(extraction.body().facts);
-  const std::size_t surplus =
-      std::max(extraction.parameters.size(), kFewParameters) - kFewParameters;
-  const std::size_t awkward = extraction.split.size() + extraction.hoisted.size() +
-                              std::size_t(extraction.exit >= Exit::Optional) +
-                              std::size_t(extraction.results.size() > 1);
-  return (0.5 * (candidate.score - kFairScore)) +
-         std::min(1.0, 2.5 * std::log(whole / kLongFunction)) +
-         std::min(0.0, 2 * std::log(candidate.run.size / kSolidFragment)) -
-         (candidate.run.size > kMostlyEverything * whole ? 2 : 0) - (0.7 * double(surplus)) -
-         double(awkward);
-}
-
-std::string reasonFor(const ExtractCandidate& candidate) {
-  const Extraction& extraction = candidate.extraction;
-  const FunctionBody& body = extraction.body();
-  const Span span = extraction.fragment.span();
-  const auto isOwn = [&](LocalId id) {
-    return body.local(id).kind == LocalKind::Variable && span.contains(body.local(id).offset) &&
-           allOf(body.usesOf(id), [&](const LocalUse* use) { return span.contains(use->offset); });
-  };
-  std::size_t own = 0;
-  for (LocalId id = 0; id < body.facts.locals.size(); ++id) own += std::size_t(isOwn(id));
-  return fmt::format(
-      "These {} of its {} take {}{}, and depend on other things than the rest (distance {:.2f}).",
-      candidate.run.size, counted(sizeOf(body.facts), "statement"),
-      extraction.parameters.empty() ? "no variable"
-                                    : counted(extraction.parameters.size(), "variable"),
-      own == 0 ? "" : fmt::format(", keep {} to themselves", own), candidate.run.distance());
 }
 
 std::optional<Envy> envyOf(const Extraction& extraction, const Evidence& evidence) {

@@ -10,7 +10,8 @@
 //   long total = computeTotal(orders);
 //
 // Not reported: a function's whole body, runs of under three statements or over 40 in one block,
-// and runs that the check refuses or shortens, or whose parameters' types cannot be named.
+// runs with half of a pair such as lock and unlock, and runs that the check refuses or shortens, or
+// whose parameters' types cannot be named.
 #pragma once
 
 #include <functional>
@@ -44,12 +45,6 @@ double scoreOf(const MeasuredRun& run, const FunctionBody& body);
 std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunScore& score,
                                             std::size_t count, const FragmentLimits& limits,
                                             int standard, const Evidence& evidence);
-
-/// The log-odds that the extraction is worth making: a good fragment is not enough, as a short
-/// function is best left whole.
-double worthOf(const ExtractCandidate& candidate);
-
-std::string reasonFor(const ExtractCandidate& candidate);
 
 /// A class whose members the fragment uses far more than any other's.
 struct Envy {

@@ -149,17 +149,24 @@ Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
   return {verbs.empty() ? "update" : commonestFirst(verbs).front(), commonestFirst(nouns)};
 }
 
-std::vector<Phrase> phrasesFor(const Extraction& extraction, const Evidence& evidence) {
-  const FunctionBody& body = extraction.body();
-  Topics topics = topicsOf(extraction, evidence);
+/// Where the code itself says what the statements are for.
+std::vector<Phrase> statedPhrasesFor(const Extraction& extraction, const Evidence& evidence) {
   std::vector<Phrase> phrases{phraseFromComment(extraction.fragment)};
-  for (const LocalId id : extraction.results) {
-    const Local& local = body.local(id);
+  if (extraction.results.size() == 1) {
+    const Local& local = extraction.body().local(extraction.results.front());
     const bool isFound = local.traits.isReference || local.type.text.ends_with('*') ||
                          local.type.text.ends_with("iterator");
     const std::string verbForNew = local.type.isScalar ? "compute" : "make";
     phrases.push_back(phraseOf(isFound ? "find" : verbForNew, nounOf(local, evidence)));
   }
+  std::erase(phrases, Phrase());
+  return phrases;
+}
+
+std::vector<Phrase> guessedPhrasesFor(const Extraction& extraction, const Evidence& evidence) {
+  const FunctionBody& body = extraction.body();
+  Topics topics = topicsOf(extraction, evidence);
+  std::vector<Phrase> phrases;
   if (extraction.updated != kNoLocal)
     phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));
   Phrase caller = wordsOf(evidence.symbol(body.function.symbol).name);
@@ -214,21 +221,19 @@ bool isFreeName(const std::string& name, const Fragment& fragment, const Evidenc
          !whyNameIsTaken(name, fragment, evidence);
 }
 
-std::string proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
-                        const Evidence& evidence) {
+ProposedName proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
+                         const Evidence& evidence) {
   const auto isFree = [&](const std::string& name) {
     return !contains(taken, name) && isFreeName(name, extraction.fragment, evidence);
   };
-  const std::vector<Phrase> phrases = phrasesFor(extraction, evidence);
-  for (const Phrase& phrase : phrases) {
-    if (std::string name = inStyleOf(extraction.fragment, phrase, evidence); isFree(name))
-      return name;
-  }
-  for (int number = 2;; ++number) {
-    if (std::string name =
-            inStyleOf(extraction.fragment, phrases.back(), evidence) + std::to_string(number);
-        isFree(name))
-      return name;
+  std::vector<Phrase> phrases = statedPhrasesFor(extraction, evidence);
+  const std::size_t stated = phrases.size();
+  append(phrases, guessedPhrasesFor(extraction, evidence));
+  for (std::size_t i = 0;; ++i) {
+    std::string name =
+        inStyleOf(extraction.fragment, phrases[std::min(i, phrases.size() - 1)], evidence);
+    if (i >= phrases.size()) name += std::to_string(i + 2 - phrases.size());
+    if (isFree(name)) return {name, i >= stated};
   }
 }
 

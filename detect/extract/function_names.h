@@ -14,9 +14,14 @@ std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& 
 /// True for an identifier that the fragment's file does not hold, and that clashes with nothing.
 bool isFreeName(const std::string& name, const Fragment& fragment, const Evidence& evidence);
 
-/// From the comment above the fragment, else from what it yields or does. The name is free there,
+struct ProposedName {
+  std::string text;
+  bool isGuess = false;  ///< It is pieced together from words that the statements happen to use.
+};
+
+/// From the comment above the fragment or from what it yields, else a guess. The name is free there,
 /// and is none of `taken`.
-std::string proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
-                        const Evidence& evidence);
+ProposedName proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
+                         const Evidence& evidence);
 
 }  // namespace rehome

@@ -2,28 +2,15 @@
 
 #include <cmath>
 
+#include "detect/move/idioms.h"
 #include "support/collections.h"
 #include "support/names.h"
-#include "support/text.h"
 
 namespace rehome {
 namespace {
 
 // Smoothing: a share of the neighbours is computed as if there were two more.
 constexpr double kPriorNeighbours = 2;
-
-/// Names of the patterns whose job it is to work on another class's data.
-bool enviesByDesign(const NameWords& method, const NameWords& host) {
-  static const auto roles = split(
-      "visitor printer dumper writer reader serializer serialiser formatter encoder decoder parser "
-      "emitter builder factory facade adapter adaptor wrapper proxy converter mapper renderer "
-      "exporter importer comparator compare hash hasher traits listener handler",
-      " ");
-  static const auto verbs =
-      split("visit print dump serialize serialise deserialize draw render emit", " ");
-  return (!host.empty() && contains(roles, host.back())) ||
-         (!method.empty() && contains(verbs, method.front()));
-}
 
 /// The share of their words that two names have in common.
 double likenessOf(const NameWords& a, const NameWords& b) {
@@ -48,8 +35,16 @@ SignalReader::SignalReader(const MethodProfile& method, const HostProfile& host,
   common_.set(Signal::NoCallers, method.callers.total == 0);
   common_.set(Signal::Rivals, std::log(rivals));
   common_.set(Signal::NamesHost, likenessOf(method.name, scope) > 0);
-  common_.set(Signal::EnviesByDesign,
-              enviesByDesign(method.name, method.host != nullptr ? scope : NameWords()));
+  common_.set(Signal::EnviesByDesign, enviesByDesign(method));
+  common_.set(Signal::IsStatic, method.host != nullptr && method.symbol->traits.isStatic);
+  common_.set(Signal::IsInterface,
+              method.symbol->access == Access::Public && isInstalled(method.symbol->file));
+  common_.set(Signal::HostCalls, double(valueAt(method.callers.byClass, method.host)) /
+                                     (double(method.callers.total) + 0.5));
+  common_.set(Signal::HostIsStateless,
+              method.host != nullptr && method.host->bases.empty() &&
+                  allOf(method.host->outline->members,
+                        [](const MemberOutline& one) { return one.isMethod || one.isStatic; }));
   common_.set(Signal::NearestSibling, valueAt(method.resemblances, method.host).cosine);
 }
 
@@ -61,6 +56,8 @@ Signals SignalReader::read(const Target& target, const ClassProfile& profile) co
   readDependencies(*target.known, signals);
   readCallers(*target.known, signals);
   readClass(*target.known, profile, signals);
+  readInnards(*target.known, signals);
+  readIdioms(target, signals);
   return signals;
 }
 
@@ -97,6 +94,45 @@ void SignalReader::readMembers(const Target& target, Signals& signals) const {
   signals.set(Signal::ReachedShare, reached / (reached + missing + 1));
 }
 
+/// A class's public methods are there to be called. It is the use of its innards that is amiss.
+void SignalReader::readInnards(const CatalogueClass& known, Signals& signals) const {
+  // A name that so many functions mention, such as `size`, is no one's secret.
+  constexpr std::size_t kMostMentions = 200;
+  const MemberUsage* used = lookUp(method_.usage.foreign, &known);
+  if (used == nullptr) return;
+  double innards = 0;
+  double fields = 0;
+  for (const MemberUsage::Member& member : used->members) {
+    const MemberOutline* declared = known.member(member.name);
+    fields += double(declared != nullptr && !declared->isMethod);
+    const auto& users = evidence_.catalogue.functionsMentioning(member.name);
+    if (users.size() > kMostMentions) continue;
+    double inside = 0;
+    double outside = 0;
+    for (const CatalogueFunction* user : users) {
+      const CatalogueClass* owner = user->owner;
+      if (owner == &known || (owner != nullptr && owner->derivesFrom(known))) {
+        ++inside;
+      } else if (user != method_.function && user->file->role == FileRole::Own &&
+                 !contains(graph_.declaring(member.name), owner)) {
+        ++outside;
+      }
+    }
+    innards += member.weight * inside / (inside + (2 * outside) + 0.5);
+  }
+  signals.set(Signal::TargetInnards, std::log1p(innards));
+  signals.set(Signal::TargetFields,
+              signals[Signal::TargetIsData] > 0 ? 0 : fields / double(used->members.size()));
+}
+
+void SignalReader::readIdioms(const Target& target, Signals& signals) const {
+  signals.set(Signal::IsPrivatePair, isPrivatePair(method_, target));
+  signals.set(Signal::IsVisit, isVisit(method_, target));
+  signals.set(Signal::FillsTarget, fillsTarget(method_, target.route, evidence_));
+  signals.set(Signal::TargetIsContainer, usesAsContainer(method_, *target.known));
+  signals.set(Signal::TargetIsCStruct, isCStruct(*target.known));
+}
+
 void SignalReader::readOwnState(const Target& target, Signals& signals) const {
   double members = 0;
   double equivalents = 0;
@@ -115,20 +151,16 @@ void SignalReader::readOwnState(const Target& target, Signals& signals) const {
 }
 
 void SignalReader::readReceiver(const Route& route, Signals& signals) const {
-  constexpr double kNearlyAll = 0.8;
   bool isFollowed = false;  // False for a pointer that is only indexed or passed on.
   double accesses = 0;
   double onTarget = 0;
-  double writes = 0;
   for (const Use& use : method_.definition->uses) {
     if (route.isReceiver(use, evidence_.facts)) {
       isFollowed |= use.role == Role::MemberAccess || use.role == Role::Dereference;
     } else if (use.objectClass != 0 && !evidence_.symbol(use.objectClass).traits.isSystem) {
       ++accesses;
     }
-    if (use.objectClass != route.type.classId) continue;
-    ++onTarget;
-    writes += double(use.traits.mutates && evidence_.symbol(use.symbol).kind == SymbolKind::Field);
+    onTarget += double(use.objectClass == route.type.classId);
   }
   const bool isParameter = route.kind == RouteKind::Parameter;
   signals.set(Signal::IsAtHand, true);
@@ -136,8 +168,6 @@ void SignalReader::readReceiver(const Route& route, Signals& signals) const {
   signals.set(Signal::UseShare, std::min(1.0, onTarget / (accesses + 1)));
   signals.set(Signal::FirstParameter,
               isParameter && route.parameter == 0 && !method_.symbol->isInstanceMember());
-  signals.set(Signal::FillsTarget, isParameter && writes > 0 && writes >= kNearlyAll * onTarget &&
-                                       method_.usage.own.weight() >= 2);
   // With two parameters of the class, neither is the obvious `this`. Two fields of it suggest a
   // general-purpose class.
   const auto receivers =
@@ -172,6 +202,7 @@ void SignalReader::readDependencies(const CatalogueClass& known, Signals& signal
 
   if (const CatalogueClass* host = method_.host) {
     signals.set(Signal::HostKnowsTarget, graph_.knows(*host, known));
+    signals.set(Signal::TargetKnowsHost, graph_.knows(known, *host));
     signals.set(Signal::HostHoldsTarget, contains(graph_.heldBy(*host), &known));
     signals.set(Signal::TargetHoldsHost, contains(graph_.heldBy(known), host));
   } else if (method_.function != nullptr) {
@@ -218,7 +249,9 @@ void SignalReader::readClass(const CatalogueClass& known, const ClassProfile& pr
               isDetail && !isCppSource(symbol.file) && symbol.access == Access::Public);
   signals.set(Signal::TargetPopularity,
               std::log(std::max(1.0, double(profile.users) / kOrdinaryUsers)));
+  signals.set(Signal::TargetSize, std::log1p(known.functions.size()));
   signals.set(Signal::TargetIsUtility, profile.isUtility);
+  signals.set(Signal::WidensInterface, isInstalled(known.file->path) && signals[Signal::IsInterface] == 0);
   signals.set(Signal::TargetIsData, profile.isData);
   signals.set(Signal::TargetIsSettings, profile.isSettings);
   signals.set(Signal::TargetIsInterface, profile.isInterface);

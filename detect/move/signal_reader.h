@@ -17,6 +17,8 @@ class SignalReader {
 
  private:
   void readMembers(const Target& target, Signals& signals) const;
+  void readInnards(const CatalogueClass& known, Signals& signals) const;
+  void readIdioms(const Target& target, Signals& signals) const;
   void readOwnState(const Target& target, Signals& signals) const;
   void readReceiver(const Route& route, Signals& signals) const;
   void readDependencies(const CatalogueClass& known, Signals& signals) const;

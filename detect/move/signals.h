@@ -12,6 +12,10 @@ enum class Signal : std::uint8_t {
   // The method alone.
   Size,
   IsFree,
+  IsStatic,
+  IsInterface,
+  HostIsStateless,
+  HostCalls,
   NoCallers,
   Rivals,
   NamesHost,
@@ -20,6 +24,8 @@ enum class Signal : std::uint8_t {
   NearestSibling,
   // The members that it uses.
   TargetMembers,
+  TargetInnards,
+  TargetFields,
   HostMembers,
   HostInText,
   HostTies,
@@ -32,6 +38,8 @@ enum class Signal : std::uint8_t {
   IsAtHand,
   FirstParameter,
   FillsTarget,
+  IsPrivatePair,
+  IsVisit,
   SeveralReceivers,
   // Dependencies and callers.
   NewDependencies,
@@ -40,6 +48,7 @@ enum class Signal : std::uint8_t {
   SharerShare,
   HostHabit,
   HostKnowsTarget,
+  TargetKnowsHost,
   HostHoldsTarget,
   TargetHoldsHost,
   OutsideCalls,
@@ -55,6 +64,10 @@ enum class Signal : std::uint8_t {
   IsFileLocal,
   // The target.
   TargetPopularity,
+  TargetSize,
+  WidensInterface,
+  TargetIsContainer,
+  TargetIsCStruct,
   TargetIsUtility,
   TargetIsData,
   TargetIsSettings,

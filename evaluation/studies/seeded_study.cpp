@@ -125,10 +125,13 @@ class SeedBed {
     const auto siteOf = [&](std::size_t job) { return next_ + (job * step); };
     if (next_ >= sites.size())
       return batch_.keep(fmt::format("{} {}", key, next_), encode(Outcome{{}, true}));
+    std::vector<FactBase> facts;
+    while (facts.size() < count && siteOf(facts.size()) < sites.size())
+      facts.push_back(factsFor(sites[siteOf(facts.size())], session.index()));
     batch_.run(
-        "Seeding " + name_, std::min(count, (sites.size() - next_ + step - 1) / step),
+        "Seeding " + name_, facts.size(),
         [&](std::size_t job) {
-          auto seed = plant(sites[siteOf(job)], session);
+          auto seed = plant(sites[siteOf(job)], facts[job], session);
           return encode(seed ? Outcome{{std::move(*seed)}} : Outcome());
         },
         [&](std::size_t job, const JobResult& result) {

@@ -1,21 +1,23 @@
 #include "evaluation/studies/seeding.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <map>
 
+#include "pipeline/edit.h"
 #include "pipeline/hosts.h"
-#include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/labels.h"
 #include "rewrite/move/destination.h"
+#include "rewrite/move/move.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
-
-// A site that concerns more units is skipped, since each costs two thorough parses.
-constexpr std::size_t kMostUnits = 6;
 
 /// A detector must not be able to recognise a seed by the mover's habits. So the host parameter
 /// gets a name without a word in it, and every position is drawn at random.
@@ -47,24 +49,54 @@ bool isPlausibleHome(const CatalogueClass& known, const Symbol& method) {
          });
 }
 
-/// A definition that stayed in its old file would show where the method came from.
-bool wouldStayBehind(const SeedSite& site, std::vector<const Unit*> units, Session& session) {
-  append(units, unitsOf({site.wrongHome, site.wrongHome->file}, session.index()));
-  const FactBase facts = session.index().factsOf(units);
-  try {
-    chooseDestination(checkMoves(requestFor(site), facts, session).moves.front(), {},
-                      session.evidence(facts), session.index().units(), /*mayLeave=*/true);
-    return false;
-  } catch (const CannotEdit&) {
-    return true;
-  }
+/// A seed is never run, so it only has to compile. These obstacles concern behaviour, or code that
+/// this build does not see.
+bool onlyRisksBehaviour(const Refusal& refusal) {
+  using enum RefusalCode;
+  return contains(std::array{ByValue, MayBeNull, Reassigned, ChangesTrait, DescribesItself,
+                             PerFileState, CallerUnseen, UnseenName, Stringified, EvaluationOrder,
+                             MeaningChanged, NewWarning},
+                  refusal.code);
 }
 
-}  // namespace
+std::vector<const Unit*> unitsToSeed(const SeedSite& site, const Index& index) {
+  std::vector<const Unit*> units = unitsConcerned(requestFor(site), index);
+  append(units, unitsOf({site.wrongHome, site.wrongHome->file}, index));
+  sortUnique(units);
+  return units;
+}
 
-std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
+/// Why the site gives no seed; empty if it may. Fills in its route.
+std::string obstacleAt(SeedSite& site, Session& session) {
+  // Such a name is one that many classes use, and reading them all would take long.
+  constexpr std::size_t kMostUnits = 20;
+  const auto units = unitsToSeed(site, session.index());
+  if (units.size() > kMostUnits) return "too many units";
+  const FactBase facts = session.index().factsOf(units);
+  const MoveGroup group = checkMoves(requestFor(site), facts, session);
+  for (const Refusal& refusal : group.refusals()) {
+    if (!onlyRisksBehaviour(refusal)) return std::string(refusal.name());
+  }
+  const Move& move = group.moves.front();
+  if (!move.decided.route.hasReceiver()) return "no receiver";
+  // The move can be undone only if the method takes its old class as a parameter.
+  if (!move.passesHost()) return "no use of the old class";
+  if (move.keepsForwarder()) return "a forwarder";
+  site.route = move.decided.route.kind;
+  try {
+    chooseDestination(move, {}, session.evidence(facts), session.index().units(),
+                      /*mayLeave=*/true);
+  } catch (const CannotEdit&) {
+    // A definition that stayed in its old file would show where the method came from.
+    return "a definition that cannot leave its file";
+  }
+  return "";
+}
+
+/// For each method, the sites that it could go to, in the order in which they are tried.
+std::map<Hash, std::vector<SeedSite>> drawSites(Session& session, std::uint64_t number) {
   Index& index = session.index();
-  std::map<Hash, SeedSite> drawn;
+  std::map<Hash, std::vector<SeedSite>> drawn;
   for (const Host& host : selectHosts(session, {})) {
     if (host.owner == nullptr) continue;
     const FactBase facts = index.factsOf(unitsOf(host, index));
@@ -75,41 +107,54 @@ std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
           whyFiltered(*definition, evidence, session.settings().ignored))
         continue;
       const Hash draw = hashOf(signatureOf(method) + definition->file, number);
-      std::vector<const CatalogueClass*> homes;
+      std::map<Hash, const CatalogueClass*> homes;
       for (const Route& route : receiverRoutes(*definition, facts)) {
         const CatalogueClass* known = cataloguedClass(route.type.classId, evidence);
         if (known != nullptr && !isImpossibleTarget(*known, host.owner, evidence) &&
             isPlausibleHome(*known, method))
-          homes.push_back(known);
+          homes[hashOf(known->name, draw)] = known;
       }
-      sortUnique(homes);
-      if (!homes.empty())
-        drawn[draw] = {{method, host.owner, definition->file},
-                       homes[hashOf("home", draw) % homes.size()],
-                       draw};
+      for (const auto& [order, home] : homes)
+        drawn[draw].push_back({{method, host.owner, definition->file}, home, draw});
     }
   }
+  return drawn;
+}
+
+}  // namespace
+
+std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number) {
   std::vector<SeedSite> sites;
-  for (auto& [draw, site] : drawn) {
-    const auto units = unitsConcerned(requestFor(site), index);
-    if (units.size() > kMostUnits) continue;
-    const FactBase facts = index.factsOf(units);
-    const Move move = checkMoves(requestFor(site), facts, session).moves.front();
-    // The move can be undone only if the method takes its old class as a parameter.
-    if (!move.verdict.refusals.empty() || !move.decided.route.hasReceiver() || !move.passesHost() ||
-        move.keepsForwarder())
-      continue;
-    site.route = move.decided.route.kind;
-    if (!wouldStayBehind(site, units, session)) sites.push_back(std::move(site));
+  std::map<std::string, std::size_t> obstacles;
+  for (auto& [draw, ofMethod] : drawSites(session, number)) {
+    for (SeedSite& site : ofMethod) {
+      if (const std::string obstacle = obstacleAt(site, session); !obstacle.empty()) {
+        ++obstacles[obstacle];
+        continue;
+      }
+      sites.push_back(std::move(site));
+      break;
+    }
   }
+  for (const auto& [obstacle, count] : obstacles)
+    session.reporter().detail(fmt::format("{} passed over: {}", counted(count, "site"), obstacle));
   return sites;
 }
 
-std::optional<Seed> plant(const SeedSite& site, Session& session) {
-  const auto units = unitsConcerned(requestFor(site), session.index());
-  ProposedEdit edit = proposeMove(requestFor(site), session);
-  // The copy is never built, so units that only include a changed header are not worth a parse.
-  if (!edit.verifyOnly(units).empty()) return std::nullopt;
+FactBase factsFor(const SeedSite& site, Index& index) {
+  return index.factsOf(unitsToSeed(site, index));
+}
+
+std::optional<Seed> plant(const SeedSite& site, const FactBase& facts, Session& session) {
+  const Index& index = session.index();
+  const MoveGroup group = checkMoves(requestFor(site), facts, session);
+  ProposedEdit edit("", session);
+  // This parses only the units that the definition leaves and joins.
+  edit.choosePlan({{[&] {
+    return PlanAttempt::Draft{
+        planMoves(group, Strategy::Neat, session.evidence(facts), index.units()), group.bodies()};
+  }}});
+  if (edit.change().empty() || !allOf(edit.refusals(), onlyRisksBehaviour)) return std::nullopt;
   Seed seed{{.method = qualify(site.wrongHome->name, site.method.symbol.name),
              .target = site.method.host->name,
              .targetFile = site.method.host->file->path,

@@ -1,5 +1,5 @@
-// Makes test cases by moving methods into classes where they do not belong, with the verified Move
-// Method. Nothing here may read a ranking, or the cases would favour it.
+// Makes test cases by moving methods into classes where they do not belong, with Move Method.
+// Nothing here may read a ranking, or the cases would favour it.
 #pragma once
 
 #include <optional>
@@ -29,12 +29,14 @@ struct Seed {
   std::vector<SeededFile> files;
 };
 
-/// The sites whose move passes the static checks: at most one for each method, in an order that the
+/// The sites whose move should compile: at most one for each method, in an order that the
 /// number decides.
 std::vector<SeedSite> seedSitesOf(Session& session, std::uint64_t number);
 
-/// Nothing if verification refuses the move. It writes no file and
-/// does not use the store, so a worker may call it.
-std::optional<Seed> plant(const SeedSite& site, Session& session);
+FactBase factsFor(const SeedSite& site, Index& index);
+
+/// Nothing if the move does not compile. It writes no file and does not use the store, so a worker
+/// may call it.
+std::optional<Seed> plant(const SeedSite& site, const FactBase& facts, Session& session);
 
 }  // namespace rehome

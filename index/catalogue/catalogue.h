@@ -19,6 +19,7 @@ struct CatalogueFile {
   std::size_t size = 0;
   FileOutline outline;
   Hash content = 0;
+  std::string whyNotOwn;  ///< Such as "copyright Acme Inc"; empty where its path or top says so.
 
   bool mentions(std::string_view identifier) const;
   bool suppresses(std::uint32_t line) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "index/catalogue/borrowed_code.h"
 #include "index/project/header_finder.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -93,12 +94,15 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
   HeaderFinder finder(options.root, searchFolders);
   const ProjectFiles listed = listFiles(options.root, reporter);
   auto pending = pathsOf(options, database, listed);
+  std::set<std::string> claimed;
   std::set<std::string> seen = options.overlay.absent;
   while (!pending.empty()) {
     const auto [path, isGenerated] = *pending.begin();
     pending.erase(pending.begin());
     if (!seen.insert(path).second) continue;
     CatalogueFile file{path, roles.of(path)};
+    if (file.role == FileRole::Borrowed) file.whyNotOwn = "marked in .gitattributes";
+    if (roles.isClaimed(path)) claimed.insert(path);
     if (isGenerated && file.role != FileRole::Excluded) file.role = FileRole::Generated;
     const auto skip = [&](std::string_view defect) {
       if (file.role != FileRole::Excluded)
@@ -131,6 +135,7 @@ Catalogue readCatalogue(const IndexOptions& options, const CompileDatabase& data
     files.push_back(std::move(file));
   }
   std::ranges::sort(files, {}, &CatalogueFile::path);
+  markBorrowedCode(files, options.root, listed, claimed);
   if (!fresh.empty()) {
     const Store::Batch batch(store);
     for (const auto& [slot, bytes] : fresh) store.save(Store::Table::Outlines, slot, bytes);

@@ -27,12 +27,14 @@ namespace {
 constexpr int kDeepestNesting = 100;
 constexpr std::size_t kLongestDeclaration = 240;
 constexpr std::size_t kLongestComment = 600;
+constexpr std::size_t kLongestNotice = 3000;
 
 struct Scope {
   std::string name;
   std::optional<std::size_t> owner;  ///< The index of the class whose body this is.
   Access access = Access::Public;
   int depth = 0;
+  bool isExternC = false;
 };
 
 Access accessUnderLabel(std::string_view label) {
@@ -102,6 +104,7 @@ class Outliner {
       const std::size_t next = body.end + 1;
       if (const auto names = readNamespaceHead(code_, head)) {
         Scope inner = scope;
+        if (code_[i - 2] == "extern") inner.isExternC = code_[i - 1] == "\"C\"";
         for (const std::string_view name : *names) inner.name = qualify(inner.name, name);
         readScope(body, inner);
         return next;
@@ -129,12 +132,14 @@ class Outliner {
                        .line = text_.lineOf(name.offset),
                        .comment = oneLine(text_.slice(comment).substr(0, kLongestComment)),
                        .isTemplate = first == "template" ||
-                                     (outer.owner && outline_.classes[*outer.owner].isTemplate)};
+                                     (outer.owner && outline_.classes[*outer.owner].isTemplate),
+                       .isExternC = outer.isExternC};
     found.bases.assign(head.bases.begin(), head.bases.end());
     Scope inner{.name = found.name,
                 .owner = outline_.classes.size(),
                 .access = head.keyword == "class" ? Access::Private : Access::Public,
-                .depth = outer.depth};
+                .depth = outer.depth,
+ .isExternC = outer.isExternC};
     outline_.classes.push_back(std::move(found));
     return inner;
   }
@@ -201,10 +206,21 @@ bool guards(const Directive& line) {
   return line.isGuard || (line.name() == "pragma" && line.word(2) == "once");
 }
 
-bool saysGenerated(const SourceText& text) {
+/// Those above the first declaration, without its own.
+std::span<const Token> openingCommentsOf(const SourceText& text) {
   const Token* code = findIf(text.tokens(), [](const Token& token) { return !token.inDirective; });
   const Offset end = code != nullptr ? text.leadingCommentStart(code->offset) : 0;
-  return anyOf(text.commentsIn({0, std::max(end, text[0].offset)}), [](const Token& comment) {
+  return text.commentsIn({0, std::max(end, text[0].offset)});
+}
+
+Notice noticeOf(const SourceText& text) {
+  std::string comments;
+  for (const Token& comment : openingCommentsOf(text)) comments.append(comment.text) += '\n';
+  return noticeIn(std::string_view(comments).substr(0, kLongestNotice));
+}
+
+bool saysGenerated(const SourceText& text) {
+  return anyOf(openingCommentsOf(text), [](const Token& comment) {
     const std::string words = toLower(comment.text);
     const auto says = [&](std::string_view phrase) { return hasSubstring(words, phrase); };
     return says("@generated") || says("do not edit") || says("a bison parser") ||
@@ -245,6 +261,7 @@ FileOutline outlineOf(const SourceText& text) {
                       .headerNames = headerNamesIn(text),
                       .namespaceMacros = namespaceMacrosOf(directives),
                       .suppressed = suppressedLines(text),
+                      .notice = noticeOf(text),
                       .saysGenerated = saysGenerated(text),
                       .isGuarded = anyOf(directives, guards)};
   Outliner(text, code, outline).run();

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "index/catalogue/notice.h"
 #include "index/syntax/header_names.h"
 #include "index/syntax/source_text.h"
 
@@ -31,6 +32,7 @@ struct ClassOutline {
   std::vector<std::string> bases;  ///< Unqualified.
   std::vector<MemberOutline> members;
   bool isTemplate = false;
+  bool isExternC = false;  ///< It stands in an `extern "C"` block.
 };
 
 struct Mention {
@@ -77,6 +79,7 @@ struct FileOutline {
   std::vector<ClassOutline> classes;
   std::vector<FunctionOutline> functions;
   std::vector<LineRange> suppressed;  ///< By NOLINT comments.
+  Notice notice;
   bool saysGenerated = false;
   bool isGuarded = false;     ///< A second #include of it does nothing.
   bool nestsTooDeep = false;  ///< Then nothing else is read.

@@ -75,6 +75,12 @@ bool namesGeneratedCode(std::string_view name) {
          hasSubstring(name, "generated.") || name.starts_with("moc_") || name.starts_with("qrc_");
 }
 
+FileRole roleOfOwnFile(std::string_view path) {
+  if (namesGeneratedCode(fileNameOf(path))) return FileRole::Generated;
+  return anyOf(split(folderOf(path), "/"), namesTests) || namesTests(stemOf(path)) ? FileRole::Test
+                                                                                   : FileRole::Own;
+}
+
 /// True for `~/a`, `C:\a` and `/home/me/a`. False for `/src/a`, where the slash stands for the
 /// root.
 bool looksAbsolute(std::string_view pattern, const Path& root) {
@@ -96,6 +102,7 @@ std::string_view describe(FileRole role) {
     case FileRole::Test: return "test code";
     case FileRole::Generated: return "generated code";
     case FileRole::Vendored: return "vendored code";
+    case FileRole::Borrowed: return "another party's code";
     case FileRole::Excluded: return "excluded by the settings";
   }
   return "";
@@ -195,19 +202,20 @@ void warnOfAbsolutePatterns(const std::vector<std::string>& excluded, const Path
 
 FileRole roleOfName(const std::string& path, const IgnoreRules& excluded) {
   if (excluded.ignores(path)) return FileRole::Excluded;
-  bool inTests = false;
-  for (const std::string_view part : split(folderOf(path), "/")) {
-    if (namesVendoredCode(part)) return FileRole::Vendored;
-    inTests |= namesTests(part);
-  }
-  if (namesGeneratedCode(fileNameOf(path))) return FileRole::Generated;
-  return inTests || namesTests(stemOf(path)) ? FileRole::Test : FileRole::Own;
+  return anyOf(split(folderOf(path), "/"), namesVendoredCode) ? FileRole::Vendored
+                                                              : roleOfOwnFile(path);
 }
 
 FileRole FileRoles::of(const std::string& path) {
-  const FileRole role = roleOfName(path, excluded_);
-  return role != FileRole::Excluded && isInAnotherRepository(folderOf(path)) ? FileRole::Vendored
-                                                                             : role;
+  const FileRole named = roleOfName(path, excluded_);
+  if (named == FileRole::Excluded) return named;
+  if (!isClaimed(path) && (named == FileRole::Vendored || isInAnotherRepository(folderOf(path))))
+    return FileRole::Vendored;
+  if (attributes_.valueOf(kGeneratedAttribute, path) == true) return FileRole::Generated;
+  const FileRole role = roleOfOwnFile(path);
+  return role == FileRole::Own && attributes_.valueOf(kVendoredAttribute, path) == true
+             ? FileRole::Borrowed
+             : role;
 }
 
 bool FileRoles::isInAnotherRepository(std::string_view folder) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "index/project/git_attributes.h"
 #include "support/ignore_rules.h"
 #include "support/os/files.h"
 #include "support/reporter.h"
@@ -15,10 +16,19 @@ namespace rehome {
 
 constexpr std::size_t kLargestFile = std::size_t{16} << 20;
 
-enum class FileRole : std::uint8_t { Own, Test, Generated, Vendored, Excluded };
+enum class FileRole : std::uint8_t {
+  Own,
+  Test,
+  Generated,
+  Vendored,  ///< By its folder's name, or as a repository of its own.
+  Borrowed,  ///< Another party's, by other evidence.
+  Excluded,
+};
 
-/// Tests may be edited on request, though they are never suggested.
-inline bool isEditable(FileRole role) { return role == FileRole::Own || role == FileRole::Test; }
+/// Tests and borrowed code may be edited on request, though they are never suggested.
+inline bool isEditable(FileRole role) {
+  return role == FileRole::Own || role == FileRole::Test || role == FileRole::Borrowed;
+}
 
 /// "test code", "generated code" and so on.
 std::string_view describe(FileRole role);
@@ -62,19 +72,25 @@ FileRole roleOfName(const std::string& path, const IgnoreRules& excluded);
 void warnOfAbsolutePatterns(const std::vector<std::string>& excluded, const Path& root,
                             const Reporter& reporter);
 
-/// Gives `roleOfName`, except that the files of a submodule or a nested clone are vendored.
+/// Gives `roleOfName`, except that the files of a submodule or a nested clone are vendored, and
+/// that .gitattributes has the last word on what is vendored or generated.
 class FileRoles {
  public:
   FileRoles(Path root, const std::vector<std::string>& excluded)
-      : root_(std::move(root)), excluded_(excluded) {}
+      : root_(std::move(root)), excluded_(excluded), attributes_(root_) {}
 
   FileRole of(const std::string& path);
+  /// True if .gitattributes says that the file is not vendored.
+  bool isClaimed(const std::string& path) {
+    return attributes_.valueOf(kVendoredAttribute, path) == false;
+  }
 
  private:
   bool isInAnotherRepository(std::string_view folder);
 
   Path root_;
   IgnoreRules excluded_;
+  GitAttributes attributes_;
   std::map<std::string, bool, std::less<>> folders_;
 };
 

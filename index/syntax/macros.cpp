@@ -46,7 +46,7 @@ bool writesParameter(const MacroDefinition& macro) {
       after = tokens.past(after);
     if (isOneOf(tokens[before].text, {"++", "--", "&"}) ||
         isOneOf(tokens[after].text,
-                {"++", "--", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<="}))
+                {"++", "--", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}))
       return true;
   }
   return false;

@@ -99,6 +99,7 @@ Suggestion suggestionOfHint(const Hint& hint, std::string_view kind, const std::
                         .outcome = hint.outcome,
                         .name = hint.smell.name,
                         .confidence = probabilityOf(hint.logOdds),
+                        .signals = hint.signals,
                         .reason = hint.reason,
                         .apply = applicabilityOf(hint.obstacles),
                         .obstacles = hint.obstacles,
@@ -111,6 +112,7 @@ Suggestion suggestionOfHint(const Hint& hint, std::string_view kind, const std::
   suggestion.file = suggestion.locations.front().file;
   suggestion.line = suggestion.locations.front().lines.first;
   suggestion.lastLine = suggestion.locations.front().lines.last;
+  if (hint.isNameAGuess) suggestion.askForName();
   suggestion.isListedLast = !suggestion.canBeApplied();
   return suggestion;
 }
@@ -260,7 +262,7 @@ std::vector<Suggestion> findHintsById(const HintDetector& detector, HintPlanner 
 ProposedEdit planHint(Suggestion suggestion, HintPlanner planner, const MoveOptions& options,
                       Session& session) {
   const Index& index = session.index();
-  if (!options.name.empty()) suggestion.rename(options.name);
+  suggestion.rename(options.name.empty() ? suggestion.name : options.name);
   Smell& smell = suggestion.smell;
   smell.name = suggestion.name;
   ProposedEdit edit(replaceAll(suggestion.action, "`", ""), session);

@@ -53,6 +53,16 @@ std::vector<std::string> kindsIn(std::string_view list) {
   return names;
 }
 
+ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
+                            Session& session) {
+  if (suggestion.needsName && options.name.empty()) {
+    session.reporter().warn(fmt::format(
+        "no good name can be derived, so {} stands in. Give a better one with --name.",
+        suggestion.name));
+  }
+  return kindNamed(suggestion.kind).plan(suggestion, options, session);
+}
+
 void prepareFor(const std::vector<std::string>& kinds, Session& session) {
   if (anyOf(kinds, [](const std::string& kind) { return kindNamed(kind).readsStatements; }))
     session.index().readBodies();

@@ -56,9 +56,7 @@ std::vector<std::string> kindsIn(std::string_view list);
 void prepareFor(const std::vector<std::string>& kinds, Session& session);
 
 /// Checks and plans a suggestion of any kind.
-inline ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
-                                   Session& session) {
-  return kindNamed(suggestion.kind).plan(suggestion, options, session);
-}
+ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
+ Session& session);
 
 }  // namespace rehome

@@ -114,7 +114,7 @@ void assumeWritten(const Node& node, Use& use) {
                               (use.role == Role::MemberAccess || use.role == Role::Dereference);
   if (use.subject == Subject::This || isOnlyFollowed || clang_isConstQualifiedType(type) != 0)
     return;
-  use.traits.mutates = true;
+  use.traits.mutates = use.traits.escapes = true;
   use.traits.isValueRead = false;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "detect/extract/function_names.h"
+#include "detect/extract/worth.h"
 #include "pipeline/check/earlier_version.h"
 #include "pipeline/kinds/extract/bodies.h"
 #include "pipeline/kinds/extract/edit.h"
@@ -121,7 +122,19 @@ bool worksWithMove(const Suggestion& suggestion, Session& session) {
   return trial.works;
 }
 
-/// Both steps are offered only once they have been tried, which takes several parses.
+/// A trial parses every unit that sees either end, twice.
+bool isQuickToTry(const Suggestion& both, const Index& index) {
+  constexpr std::size_t kMostUnits = 6;
+  std::vector<const Unit*> units;
+  std::vector<std::string> files{both.file, both.targets.front().file};
+  for (const CatalogueClass* host : index.catalogue().classesNamed("::" + both.host))
+    files.push_back(host->file->path);
+  for (const std::string& file : files) append(units, index.units().possiblyIncluding(file));
+  sortUnique(units);
+  return units.size() <= kMostUnits;
+}
+
+/// Both steps are offered only once they have been tried.
 void offerMoves(std::vector<Suggestion>& suggestions,
                 const std::map<std::string, Suggestion>& withMoves, Session& session) {
   constexpr std::size_t kMostTrials = 5;
@@ -129,7 +142,7 @@ void offerMoves(std::vector<Suggestion>& suggestions,
   std::ranges::stable_sort(suggestions, std::greater(), &Suggestion::confidence);
   for (Suggestion& suggestion : suggestions) {
     const Suggestion* both = lookUp(withMoves, suggestion.id);
-    if (both == nullptr || ++trials > kMostTrials) continue;
+    if (both == nullptr || !isQuickToTry(*both, session.index()) || ++trials > kMostTrials) continue;
     throwIfInterrupted();
     if (worksWithMove(*both, session)) suggestion = *both;
   }
@@ -145,10 +158,9 @@ KindResult findExtractions(const Search& search, Selector& selector, Session& se
         for (const auto& [candidate, finding] :
              selectFragments(body, evidence, search, selector, session)) {
           const Extraction& extraction = candidate.extraction;
-          std::string name =
-              finding.pick ? nameForFragment(*finding.pick, extraction.fragment, evidence) : "";
-          if (name.empty()) name = proposeName(extraction, taken, evidence);
-          taken.push_back(name);
+          ProposedName name{finding.pick ? nameForFragment(*finding.pick, extraction.fragment, evidence) : ""};
+          if (name.text.empty()) name = proposeName(extraction, taken, evidence);
+          taken.push_back(name.text);
           Suggestion& suggestion =
               suggestions.emplace_back(suggestionOfFragment(candidate, name, evidence));
           finding.annotate(suggestion);

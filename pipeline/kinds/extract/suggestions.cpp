@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "detect/extract/worth.h"
 #include "detect/move/model.h"
 #include "pipeline/feedback.h"
 #include "pipeline/lookup.h"
@@ -51,15 +52,16 @@ std::string idOfFragment(const Fragment& fragment, const CatalogueClass* target,
                   earlierRepeats(fragment)});
 }
 
-Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const std::string& name,
+Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const ProposedName& proposed,
                                 const Evidence& evidence) {
+  const std::string& name = proposed.text;
   Extraction extraction = candidate.extraction;
   extraction.options.name = name;
   const FunctionFacts& function = extraction.body().function;
   const Symbol& symbol = evidence.symbol(function.symbol);
   const LineRange lines = extraction.fragment.lines();
   const std::string id = idOfFragment(extraction.fragment, nullptr, evidence);
-  return {.id = id,
+  Suggestion suggestion{.id = id,
           .kind = std::string(kExtractMethod),
           .method = symbol.qualifiedName(),
           .host = symbol.scope,
@@ -73,9 +75,12 @@ Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const std::st
                                  describeHome(extraction), signatureOf(extraction, evidence)),
           .name = name,
           .confidence = probabilityOf(worthOf(candidate)),
+          .signals = signalsOf(candidate),
           .reason = reasonFor(candidate),
           .apply = Applicability::Automatic,
           .keys = feedbackKeysOf(kExtractMethod, signatureOf(symbol), id)};
+  if (proposed.isGuess) suggestion.askForName();
+  return suggestion;
 }
 
 std::optional<Suggestion> withMove(Suggestion suggestion, const Extraction& extraction,

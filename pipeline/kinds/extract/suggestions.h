@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "detect/extract/extract.h"
+#include "detect/extract/function_names.h"
 #include "pipeline/suggestion.h"
 
 namespace rehome {
@@ -16,7 +17,7 @@ constexpr std::string_view kExtractMethod = "extract-method";
 std::string idOfFragment(const Fragment& fragment, const CatalogueClass* target,
                          const Evidence& evidence);
 
-Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const std::string& name,
+Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const ProposedName& proposed,
                                 const Evidence& evidence);
 
 /// The same suggestion followed by a move, if the statements work on another class.

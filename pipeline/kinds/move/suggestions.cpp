@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 #include "pipeline/suggestion_id.h"
-#include "support/collections.h"
 #include "support/names.h"
 
 namespace rehome {
@@ -16,6 +16,13 @@ constexpr std::size_t kShownTargets = 3;
 
 Place placeOfClass(const CatalogueClass& known) {
   return {known.file->path, known.outline->offset};
+}
+
+NamedSignals namedSignalsOf(const Signals& signals) {
+  NamedSignals named;
+  for (std::size_t i = 0; i < kSignalCount; ++i)
+    named.emplace_back(keyOf(Signal(i)), signals[Signal(i)]);
+  return named;
 }
 
 std::string describeRoute(const SuggestedTarget& target) {
@@ -66,13 +73,12 @@ Suggestion suggestionOfMove(const Candidate& candidate, const Evidence& evidence
       .reason = reasonFor(candidate, best),
       .keys = {.dismissal = signature, .rating = fmt::format("{} -> {}", signature, target.name)},
       .move = std::move(subject)};
-  for (const ScoredTarget& scored : candidate.targets) {
+  for (const ScoredTarget& scored : candidate.targets | std::views::take(kShownTargets)) {
     const CatalogueClass& known = *scored.target.known;
     suggestion.targets.push_back({known.name, known.file->path, known.outline->line,
                                   scored.target.route.kind, scored.target.route.via,
-                                  probabilityOf(scored.logOdds)});
+                                  probabilityOf(scored.logOdds), namedSignalsOf(scored.signals)});
   }
-  keepFirst(suggestion.targets, kShownTargets);
   phraseMove(suggestion);
   return suggestion;
 }

@@ -1,0 +1,22 @@
+// Whether an extraction is worth making, and why. A good fragment is not enough: a short function
+// is best left whole.
+#pragma once
+
+#include <string>
+
+#include "detect/acceptance.h"
+#include "detect/extract/extract.h"
+
+namespace rehome {
+
+/// What the new function would look like. Shared copies are weighed by these too.
+NamedSignals signalsOfFunction(const Extraction& extraction);
+
+NamedSignals signalsOf(const ExtractCandidate& candidate);
+
+/// The log-odds that a maintainer accepts it.
+double worthOf(const ExtractCandidate& candidate);
+
+std::string reasonFor(const ExtractCandidate& candidate);
+
+}  // namespace rehome
