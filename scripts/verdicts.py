@@ -119,7 +119,7 @@ def describe_move(root: Path, item: Suggestion) -> Iterator[str]:
 def describe_extraction(root: Path, item: Suggestion) -> Iterator[str]:
     first, last = item["locations"][0]["line"], item["locations"][0]["end_line"]
     start, end = enclosing_function(root, item)
-    yield f"Extract the marked lines of {item['method']} (lines {start}-{end}) into a function."
+    yield f"In {item['method']} (lines {start}-{end}), {item['outcome']}."
     yield excerpt(
         root, item["file"], max(start, first - 30), min(end, last + 20), range(first, last + 1)
     )

@@ -86,10 +86,10 @@ std::optional<std::string> whyFiltered(const FunctionFacts& definition, const Ev
   if (definition.traits.isSpecialisation) return "it specialises a template";
   const CatalogueClass* host = evidence.catalogued(evidence.symbol(function.parent));
   const MemberOutline* written = host != nullptr ? host->member(function.name) : nullptr;
-  // If a base class's header is missing, the parse cannot tell that the method overrides. Only
-  // `virtual` or `override` in the text does.
+  // If a base class's header is missing, or the base depends on a template's parameter, the parse
+  // cannot tell that the method overrides. Only `virtual` or `override` in the text does.
   if (written != nullptr && written->isVirtual &&
-      host->bases.size() < host->outline->bases.size()) {
+      (host->outline->isTemplate || host->bases.size() < host->outline->bases.size())) {
     return "it overrides a virtual method";
   }
   if (function.parent == 0 && isOneOf(function.name, {"main", "swap", "begin", "end", "hash_value",

@@ -127,6 +127,7 @@ NamedSignals signalsOfVariable(const BroadVariable& broad, const Evidence& evide
   const bool entersFunction = broad.scope == VariableHome::Function;
   return {{"rule", worthOfBroadVariable(broad, evidence)},
           {"is_constant", isConstant},
+          {"only_loses_linkage", broad.scope == VariableHome::File && !isHeader(symbol.file)},
           {"is_array", broad.variable->isArray},
           {"is_internal", symbol.traits.isInternal},
           {"is_in_header", isHeader(symbol.file)},

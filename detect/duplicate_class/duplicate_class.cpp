@@ -126,6 +126,15 @@ std::vector<ClassMatch> findClassMatches(const HintSearch& search) {
   return found;
 }
 
+/// True for `CsvWriter` and `JsonWriter`. Classes without a word in common may be alike by chance.
+bool areNamedAlike(const ClassSet& classes) {
+  return anyOf(wordsOf(lastName(classes.front()->name)), [&](const std::string& word) {
+    return word.size() > 2 && allOf(classes, [&](const CatalogueClass* known) {
+             return contains(wordsOf(lastName(known->name)), word);
+           });
+  });
+}
+
 /// `WriterBase` for `CsvWriter` and `JsonWriter`.
 std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
   std::string_view first = lastName(classes.front()->name);
@@ -161,7 +170,8 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
   const CatalogueClass& first = *match.classes.front();
   Hint hint{.smell = {.name = nameForBase(match.classes, search.index.catalogue())},
             .subject = first.name,
-            .host = std::string(scopeOf(first.name))};
+            .host = std::string(scopeOf(first.name)),
+ .isNameAGuess = !areNamedAlike(match.classes)};
   std::vector<std::string> names;
   for (const CatalogueClass* known : match.classes) {
     const Offset name = known->outline->offset;
@@ -208,7 +218,8 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
                                     {"tokens", std::log(tokens)},
                                     {"share", share},
                                     {"classes", std::log(names.size())},
-                                    {"have_bases", !first.outline->bases.empty()},
+                                    {"are_named_alike", !hint.isNameAGuess},
+{"have_bases", !first.outline->bases.empty()},
                                     {"are_templates", first.outline->isTemplate}});
   hint.obstacles = duplicate.refusals;
   hint.reason = fmt::format("The {} classes each define {} in the same way.", names.size(), members);

@@ -175,7 +175,7 @@ ProposedName nameForCopies(const CopyTrial& trial, const Evidence& evidence, con
   words.emplace_back("impl");
   if (!tried.empty() && isTaken(tried.back()))
     tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
-  bool isGuess = tried.size() > 1 && words.size() < 3;
+  bool isGuess = tried.size() > 1 || words.front() == "on";
   while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back()))) {
     const ProposedName name = proposeName(trial.duplicate.model(), tried, evidence);
     tried.push_back(name.text);

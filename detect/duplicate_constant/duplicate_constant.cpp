@@ -8,6 +8,7 @@
 
 #include "detect/duplicate_constant/literal_groups.h"
 #include "detect/duplicate_constant/literal_search.h"
+#include "detect/extract/function_names.h"
 #include "static_checks/duplicate_constant/duplicate_constant.h"
 #include "support/collections.h"
 #include "support/os/interruption.h"
@@ -35,6 +36,24 @@ std::string reasonForLiterals(const SameMeaning& group) {
                      group.sites.front()->literal.isString() ? "text" : "number",
                      counted(group.sites.size(), "time"),
                      group.word.empty() ? "" : fmt::format(", each time for '{}'", group.word));
+}
+
+/// From a comment that follows a number on its line, where no other number does.
+std::vector<ConstantPhrase> phrasesInComments(const LiteralSites& sites, const Evidence& evidence) {
+  std::vector<ConstantPhrase> phrases;
+  for (const LiteralSite* site : sites) {
+    const SourceText& text = evidence.text(site->file);
+    const Span span = site->literal.span;
+    const Span line{text.lineStart(span.begin), text.nextLineStart(span.begin)};
+    const auto comments = text.commentsIn({span.end, line.end});
+    if (site->literal.isString() || comments.empty() ||
+        std::ranges::count(text.tokensIn(line), TokenKind::Number, &Token::kind) > 1)
+      continue;
+    std::vector<std::string> words = nameInComment(comments.front().text);
+    if (!words.empty() && !isVerb(words.front()))
+      phrases.push_back({std::move(words), /*isGuess=*/false});
+  }
+  return phrases;
 }
 
 class DuplicateConstantFinder {
@@ -157,21 +176,24 @@ class DuplicateConstantFinder {
     return commonest(votes, *usualStyle_);
   }
 
-  /// Puts the first free name into the smell, and returns the check's result for it.
-  DuplicateConstant chooseName(const SameMeaning& group, Smell& smell, const Evidence& evidence) {
+  /// Puts the first free name into the hint, and returns the check's result for it.
+  DuplicateConstant chooseName(const SameMeaning& group, Hint& hint, const Evidence& evidence) {
+    Smell& smell = hint.smell;
     constexpr std::size_t kMostTries = 12;
     const Units& units = search_.index.units();
     if (group.existing != nullptr) {
       smell.name = group.existing->name;
       return checkDuplicateConstant(smell, evidence, units);
     }
-    auto phrases = phrasesForConstant(group.sites);
-    phrases.push_back(wordsOf(std::string(lastName(group.sites.front()->function)) + "_constant"));
+    std::vector<ConstantPhrase> phrases = phrasesInComments(group.sites, evidence);
+    append(phrases, phrasesForConstant(group.sites));
+    phrases.push_back({wordsOf(std::string(lastName(group.sites.front()->function)) + "_constant")});
     const NameStyle style = styleFor(smell.files);
     for (std::size_t i = 0;; ++i) {
       smell.name = i < phrases.size()
-                       ? inStyle(phrases[i], style)
-                       : inStyle(phrases[0], style) + std::to_string(i + 2 - phrases.size());
+                       ? inStyle(phrases[i].words, style)
+                       : inStyle(phrases[0].words, style) + std::to_string(i + 2 - phrases.size());
+      hint.isNameAGuess = i >= phrases.size() || phrases[i].isGuess;
       const bool isTaken =
           !isIdentifier(smell.name) || anyOf(smell.files, [&](const std::string& file) {
             return evidence.catalogue.file(file)->mentions(smell.name);
@@ -213,7 +235,7 @@ class DuplicateConstantFinder {
       hint.identity = hashOf(site->file + site->function + site->literal.type, hint.identity);
       functions.push_back(site->function);
     }
-    const DuplicateConstant constant = chooseName(group, hint.smell, evidence);
+    const DuplicateConstant constant = chooseName(group, hint, evidence);
     NamedSignals signals = signalsOfLiterals(group);
     signals.emplace_back("needs_header", constant.home == ConstantHome::NewHeader);
     hint.weigh(kDuplicateConstant.name, std::move(signals));

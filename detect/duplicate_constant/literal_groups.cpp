@@ -176,6 +176,7 @@ NamedSignals signalsOfLiterals(const SameMeaning& group) {
     return allOf(group.sites, [&](const LiteralSite* site) { return site->*field == first.*field; });
   };
   const bool isText = first.literal.isString();
+  const std::vector<ConstantPhrase> phrases = phrasesForConstant(group.sites);
   return {{"rule", ruleOfThumbForLiterals(group)},
           {"places", std::log(group.sites.size())},
           {"has_constant", group.existing != nullptr},
@@ -183,6 +184,10 @@ NamedSignals signalsOfLiterals(const SameMeaning& group) {
           {"is_partial", group.isPartial},
           {"is_text", isText},
           {"is_sentence", isText && hasSubstring(first.text, " ")},
+          {"is_key", isText && first.text.find_first_of(" =") == std::string::npos &&
+                         first.rarity != Rarity::Common},
+          {"text_length", isText ? std::log(first.text.size()) - 3 : 0},
+          {"has_known_name", !isText && !phrases.empty() && !phrases.front().isGuess},
           {"is_fraction", !isText && hasSubstring(first.text, ".")},
           {"is_common", first.rarity == Rarity::Common},
           {"is_unique", first.rarity == Rarity::Unique},

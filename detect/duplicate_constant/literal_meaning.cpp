@@ -97,7 +97,7 @@ std::string nounForOperand(std::string_view sign) {
   return sign.starts_with('%') ? "modulus" : "offset";
 }
 
-std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner) {
+std::vector<ConstantPhrase> phrasesForText(const LiteralSite& site, const Words& partner) {
   constexpr std::size_t kMostWords = 4;
   // What follows a heading such as "Internal error: " tells the message from others.
   const std::string text =
@@ -114,6 +114,11 @@ std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner)
   };
   std::size_t count = kMostWords;
   while (count < words.size() && leadsOn(words[count - 1])) ++count;
+  // A message that loses words is garbled, and one that keeps a verb such as "has" reads badly.
+  const bool isWhole = words.size() <= count && words.size() > 1 && clauses.size() == 1 &&
+                       !anyOf(words, [](const std::string& word) {
+                         return isOneOf(word, {"has", "have", "are", "was", "were", "should"});
+                       });
   keepFirst(words, count);
   const bool isSentence = hasSubstring(trim(site.text.substr(1, site.text.size() - 2)), " ");
   const bool isNoun =
@@ -121,7 +126,7 @@ std::vector<Words> phrasesForText(const LiteralSite& site, const Words& partner)
       isOneOf(partner.back(), {"id", "key", "path", "type", "url", "tag", "prefix", "suffix"});
   std::string noun = isNoun ? partner.back() : "name";
   if (isSentence) noun = "message";
-  return {joined(words, {noun}), joined(words, {"text"})};
+  return {{joined(words, {noun}), !isWhole}, {joined(words, {"text"}), !isWhole}};
 }
 
 }  // namespace
@@ -151,7 +156,7 @@ std::vector<std::string> tellingWordsOf(std::string_view identifier) {
   return words;
 }
 
-std::vector<Words> phrasesForConstant(const std::vector<const LiteralSite*>& sites) {
+std::vector<ConstantPhrase> phrasesForConstant(const std::vector<const LiteralSite*>& sites) {
   const LiteralSite& first = *sites.front();
   const Words partner = commonestName(sites, &Literal::partner);
   const Words purpose = commonestName(sites, &Literal::purpose);
@@ -162,24 +167,44 @@ std::vector<Words> phrasesForConstant(const std::vector<const LiteralSite*>& sit
   const Words noun = isAmount || (partner.empty() && first.literal.role != LiteralRole::Argument)
                          ? purpose
                          : partner;
-  std::vector<Words> phrases{wellKnownName(first)};
+  std::vector<ConstantPhrase> phrases{{wellKnownName(first), /*isGuess=*/false}};
   if (!noun.empty()) {
     const std::string& sign = compared != nullptr ? (*compared)->sign : first.sign;
     const bool isBound = contains(noun, "max") || contains(noun, "min");
     const bool isOrdered =
         anyOf(sites, [](const LiteralSite* one) { return one->sign.find_first_of("<>") == 0; });
-    if (compared != nullptr && !isBound && isOrdered)
-      phrases.push_back(sign == ">" ? joined({"max"}, noun) : joined(noun, {"limit"}));
+    const bool areAlike = allOf(sites, [&](const LiteralSite* one) {
+      return one->literal.role == first.literal.role && !one->words.empty() &&
+             one->literal.partner == first.literal.partner;
+    });
+    if (compared != nullptr && !isBound && isOrdered) {
+      phrases.push_back(sign == ">" ? ConstantPhrase{joined({"max"}, noun), !areAlike}
+                                    : ConstantPhrase{joined(noun, {"limit"})});
+    }
     if (first.literal.role == LiteralRole::Operand)
-      phrases.push_back(joined(noun, {nounForOperand(sign)}));
+      phrases.push_back({joined(noun, {nounForOperand(sign)})});
     if (first.literal.role == LiteralRole::Assigned && !contains(noun, "size"))
-      phrases.push_back(joined({"default"}, noun));
-    if (noun.size() > 1) phrases.push_back(noun);
-    phrases.push_back(joined(purpose, partner));
-    phrases.push_back(joined(noun, {"value"}));
+      phrases.push_back({joined({"default"}, noun), !areAlike});
+    if (noun.size() > 1)
+      phrases.push_back({noun, !areAlike || first.literal.role != LiteralRole::Argument});
+    phrases.push_back({joined(purpose, partner)});
+    phrases.push_back({joined(noun, {"value"})});
   }
-  std::erase(phrases, Words());
+  std::erase_if(phrases, [](const ConstantPhrase& one) { return one.words.empty(); });
   return phrases;
+}
+
+std::vector<std::string> nameInComment(std::string_view comment) {
+  constexpr std::size_t kMostWords = 4;
+  Words words = wordsOf(comment);
+  std::erase_if(words, [](const std::string& word) { return isOneOf(word, {"the", "a", "k"}); });
+  const auto isProse = [](const std::string& word) {
+    return isOneOf(word, {"is", "are", "we", "it", "if", "not", "no", "see", "todo", "fixme",
+                          "nolint", "to", "for", "this", "use", "check", "skip", "and", "or"});
+  };
+  const bool isName = words.size() > 1 && words.size() <= kMostWords && !anyOf(words, isProse) &&
+                      !anyOf(comment, isDigit) && comment.find_first_of("=(?!:") == std::string::npos;
+  return isName ? words : Words();
 }
 
 }  // namespace rehome

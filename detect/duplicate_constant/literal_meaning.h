@@ -37,9 +37,15 @@ struct LiteralSite {
   std::vector<std::string> words;
 };
 
-/// Names for the constant that would serve the sites, as words, best first; none if the code
-/// gives no clue.
-std::vector<std::vector<std::string>> phrasesForConstant(
-    const std::vector<const LiteralSite*>& sites);
+struct ConstantPhrase {
+  std::vector<std::string> words;
+  bool isGuess = true;  ///< It says where the value is used, which need not be what it means.
+};
+
+/// Names for the constant that would serve the sites, best first; none if the code gives no clue.
+std::vector<ConstantPhrase> phrasesForConstant(const std::vector<const LiteralSite*>& sites);
+
+/// The words of `// default port` or `/* SECONDS_PER_DAY */`; none for a sentence.
+std::vector<std::string> nameInComment(std::string_view comment);
 
 }  // namespace rehome

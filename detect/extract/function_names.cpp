@@ -12,27 +12,6 @@ namespace {
 
 using Phrase = std::vector<std::string>;
 
-bool isVerb(std::string_view word) {
-  static const auto verbs = split(
-      "add adjust advance allocate append apply assign attach build calculate call check choose "
-      "clamp clean clear clip "
-      "close collect combine compare compute connect consume convert copy count create decode "
-      "delete destroy detect "
-      "determine dispatch draw drop dump emit encode ensure escape evaluate expand extract fill "
-      "filter find finish "
-      "flush format free gather generate get grow handle init initialize initialise insert "
-      "integrate invalidate link load log "
-      "look lookup make mark match measure merge move normalize notify open parse pick place pop "
-      "prepare print "
-      "process push read rebuild record refresh register release remove replace report reserve "
-      "reset resize resolve restore "
-      "rotate run save scan search select send set setup shift show skip solve sort split start "
-      "stop store swap "
-      "synchronize take trim try update validate verify visit wait wake walk write",
-      " ");
-  return contains(verbs, word);
-}
-
 /// "Compute the total weight of the parcel." gives compute, total, weight.
 Phrase phraseFromComment(const Fragment& fragment) {
   constexpr std::size_t kMostWords = 4;
@@ -149,16 +128,48 @@ Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
   return {verbs.empty() ? "update" : commonestFirst(verbs).front(), commonestFirst(nouns)};
 }
 
+/// True if the name says all that the comment does, and the comment covers all the statements.
+bool restatesComment(const Phrase& phrase, const Fragment& fragment) {
+  const auto comments = fragment.body->text.commentsIn({fragment.text.begin, fragment.span().end});
+  const auto above = fragment.body->text.commentsIn({fragment.text.begin, fragment.span().begin});
+  if (phrase.empty() || above.size() != 1 ||
+      (comments.size() > 1 && fragment.statements().size() > 1))
+    return false;
+  const Phrase words = wordsOf(above.front().text);
+  const auto last = std::ranges::find(words, phrase.back());
+  return words.end() - last <= 1 || isOneOf(last[1], {"of", "to", "for", "in", "on", "from", "with"});
+}
+
+/// `computeTotal` for statements that leave the variable `total`.
+Phrase phraseFromResult(const Local& local, const Evidence& evidence) {
+  const bool isFound = local.traits.isReference || local.type.text.ends_with('*') ||
+                       local.type.text.ends_with("iterator");
+  const std::string verbForNew = local.type.isScalar ? "compute" : "make";
+  return phraseOf(isFound ? "find" : verbForNew, nounOf(local, evidence));
+}
+
+/// True if the statements do nothing but work out one variable, whose name says what it holds.
+bool isNamedByResult(const Extraction& extraction, const Evidence& evidence) {
+  if (extraction.results.size() != 1 || extraction.exit != Exit::None) return false;
+  const Local& local = extraction.body().local(extraction.results.front());
+  const Phrase noun = nounOf(local, evidence);
+  const auto isWritten = [](const ExtractedParameter& one) {
+    return one.passing == Passing::Reference;
+  };
+  return !noun.empty() && local.type.text != "bool" && (!extraction.needsClass || extraction.isConst) &&
+         !anyOf(extraction.parameters, isWritten) &&
+         !isOneOf(join(noun, " "), {"begin", "start", "end", "pos", "count", "size", "index", "type",
+                                    "value", "data", "length", "offset", "status"});
+}
+
 /// Where the code itself says what the statements are for.
 std::vector<Phrase> statedPhrasesFor(const Extraction& extraction, const Evidence& evidence) {
-  std::vector<Phrase> phrases{phraseFromComment(extraction.fragment)};
-  if (extraction.results.size() == 1) {
-    const Local& local = extraction.body().local(extraction.results.front());
-    const bool isFound = local.traits.isReference || local.type.text.ends_with('*') ||
-                         local.type.text.ends_with("iterator");
-    const std::string verbForNew = local.type.isScalar ? "compute" : "make";
-    phrases.push_back(phraseOf(isFound ? "find" : verbForNew, nounOf(local, evidence)));
-  }
+  std::vector<Phrase> phrases;
+  if (Phrase phrase = phraseFromComment(extraction.fragment);
+      restatesComment(phrase, extraction.fragment))
+    phrases.push_back(std::move(phrase));
+  if (isNamedByResult(extraction, evidence))
+    phrases.push_back(phraseFromResult(extraction.body().local(extraction.results.front()), evidence));
   std::erase(phrases, Phrase());
   return phrases;
 }
@@ -166,7 +177,9 @@ std::vector<Phrase> statedPhrasesFor(const Extraction& extraction, const Evidenc
 std::vector<Phrase> guessedPhrasesFor(const Extraction& extraction, const Evidence& evidence) {
   const FunctionBody& body = extraction.body();
   Topics topics = topicsOf(extraction, evidence);
-  std::vector<Phrase> phrases;
+  std::vector<Phrase> phrases{phraseFromComment(extraction.fragment)};
+  for (const LocalId id : extraction.results)
+    phrases.push_back(phraseFromResult(body.local(id), evidence));
   if (extraction.updated != kNoLocal)
     phrases.push_back(phraseOf("update", nounOf(body.local(extraction.updated), evidence)));
   Phrase caller = wordsOf(evidence.symbol(body.function.symbol).name);
@@ -185,6 +198,22 @@ std::vector<Phrase> guessedPhrasesFor(const Extraction& extraction, const Eviden
 }
 
 }  // namespace
+
+bool isVerb(std::string_view word) {
+  static const auto verbs = split(
+      "add adjust advance allocate append apply assign attach build calculate call check choose "
+      "clamp clean clear clip close collect combine compare compute connect consume convert copy "
+      "count create decode delete destroy detect determine dispatch draw drop dump emit encode "
+      "ensure escape evaluate expand extract fill filter find finish flush format free gather "
+      "generate get grow handle init initialize initialise insert integrate invalidate link load "
+      "log look lookup make mark match measure merge move normalize notify open parse pick place "
+      "pop prepare print process push read rebuild record refresh register release remove replace "
+      "report reserve reset resize resolve restore rotate run save scan search select send set "
+      "setup shift show skip solve sort split start stop store swap synchronize take trim try "
+      "update validate verify visit wait wake walk write",
+      " ");
+  return contains(verbs, word);
+}
 
 std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& words,
                       const Evidence& evidence) {

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "static_checks/extract/extract.h"
 
 namespace rehome {
+
+/// True for a lower-case word with which functions' names often begin.
+bool isVerb(std::string_view word);
 
 /// The words as one identifier, in the style of the functions around the fragment.
 std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& words,

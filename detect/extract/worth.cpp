@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "detect/hint.h"
@@ -56,6 +57,65 @@ std::size_t privateLocalsOf(const Fragment& fragment) {
   return count;
 }
 
+/// How deep the braces in the text go, and how many are open at its end.
+std::pair<int, int> nestingIn(Span span, const SourceText& text) {
+  int deepest = 0;
+  int open = 0;
+  for (const Token& token : text.tokensIn(span)) {
+    open += int(token == "{") - int(token == "}");
+    deepest = std::max(deepest, open);
+  }
+  return {deepest, open};
+}
+
+/// How many of its two ends touch a statement, with no blank line between, and how many of those
+/// are written like the one inside, as the fourth of four assignments is.
+std::pair<int, int> cutsOf(const Fragment& fragment) {
+  const SourceText& text = fragment.body->text;
+  const auto& all = fragment.block->statements;
+  const auto shapeOf = [&](const Statement& one) {
+    std::string shape;
+    for (const Token& token : text.tokensIn(one.span))
+      shape += token.isName() || token.kind == TokenKind::Number ? "x" : token.text;
+    return shape;
+  };
+  std::pair<int, int> cuts;
+  for (const auto& [outside, inside] :
+       {std::pair(fragment.first - 1, fragment.first), std::pair(fragment.last + 1, fragment.last)}) {
+    if (outside >= all.size() || all[outside].kind == StatementKind::Label ||
+        all[outside].kind == StatementKind::Jump)
+      continue;
+    const auto [above, below] = std::minmax(outside, inside);
+    if (text.lineOf(all[below].span.begin) > text.lineOf(all[above].span.end - 1) + 1) continue;
+    ++cuts.first;
+    cuts.second += int(anyOf(fragment.statements(), [&, &other = all[outside]](const auto& one) {
+      return shapeOf(one) == shapeOf(other);
+    }));
+  }
+  return cuts;
+}
+
+/// For one branch of an if-else or a switch: the share of that statement which stays behind. To
+/// extract one of several like branches makes it lopsided.
+double shareOfOtherBranches(const Fragment& fragment) {
+  const Span span = fragment.span();
+  const SourceText& text = fragment.body->text;
+  const bool isCase = fragment.first > 0 &&
+                      fragment.block->statements[fragment.first - 1].kind == StatementKind::Label;
+  const bool isBranch =
+      fragment.first == 0 && fragment.endsBlock() && !fragment.block->isLoopBody;
+  if (!isCase && !isBranch) return 0;
+  Span around = fragment.body->function.body;
+  for (const Block& block : fragment.body->facts.blocks) {
+    for (const Statement& one : block.statements) {
+      if (one.span.contains(span) && one.span.size() > span.size() &&
+          one.span.size() < around.size() && text.tokenAt(one.span.begin) != "{")
+        around = one.span;
+    }
+  }
+  return 1 - (double(text.tokensIn(span).size()) / double(text.tokensIn(around).size()));
+}
+
 }  // namespace
 
 NamedSignals signalsOfFunction(const Extraction& extraction) {
@@ -67,10 +127,20 @@ NamedSignals signalsOfFunction(const Extraction& extraction) {
   };
   const auto isPlain = [](const Statement& one) { return one.size == 1; };
   const auto liesInside = [&](Span loop) { return fragment.span().contains(loop); };
+  const auto isWrittenScalar = [&](const ExtractedParameter& one) {
+    const SpelledType& type = body.local(one.local).type;
+    return isWritten(one) && (type.isScalar || type.isArray);
+  };
+  const auto [cuts, cutsOfRuns] = cutsOf(fragment);
   return {
       {"lines", std::log1p(fragment.lines().last - fragment.lines().first)},
       {"parameters", extraction.parameters.size() + extraction.literals.size()},
       {"written_parameters", std::ranges::count_if(extraction.parameters, isWritten)},
+      {"written_scalars", std::ranges::count_if(extraction.parameters, isWrittenScalar)},
+      {"updates_variable", extraction.updated != kNoLocal},
+      {"nesting", std::log1p(nestingIn(fragment.span(), body.text).first)},
+      {"cuts_paragraph", cuts},
+      {"cuts_run", cutsOfRuns},
       {"has_one_result", extraction.results.size() == 1},
       {"has_several_results", extraction.results.size() > 1},
       {"is_tail", extraction.exit == Exit::Tail},
@@ -92,9 +162,12 @@ NamedSignals signalsOfFunction(const Extraction& extraction) {
 
 NamedSignals signalsOf(const ExtractCandidate& candidate) {
   const FunctionBody& body = candidate.extraction.body();
+  const int depth = nestingIn({body.function.body.begin, candidate.run.span().begin}, body.text).second;
   NamedSignals signals{{"rule", ruleOfThumbFor(candidate)},
                        {"score", candidate.score},
                        {"function_lines", std::log(lengthOf(body))},
+                       {"depth", std::log1p(std::max(depth, 0))},
+                       {"other_branches", shareOfOtherBranches(candidate.extraction.fragment)},
                        {"share", double(candidate.run.size) / sizeOf(body.facts)}};
   append(signals, signalsOfFunction(candidate.extraction));
   return signals;

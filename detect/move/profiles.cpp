@@ -40,6 +40,7 @@ HostProfile::HostProfile(const std::vector<const FunctionFacts*>& definitions,
                          const Evidence& evidence) {
   for (const FunctionFacts* definition : definitions) {
     const Usage& usage = usages_[definition] = usageOf(*definition, evidence);
+    names_.push_back(wordsOf(evidence.symbol(definition->symbol).name));
     if (definition->shape == Shape::Accessor) continue;
     ++functions_;
     for (const MemberUsage::Member& member : usage.own.members) ++users_[member.id];

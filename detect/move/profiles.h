@@ -19,6 +19,7 @@ class HostProfile {
   HostProfile(const std::vector<const FunctionFacts*>& definitions, const Evidence& evidence);
 
   const Usages& usages() const { return usages_; }
+  const std::vector<NameWords>& names() const { return names_; }
 
   /// These count a method's neighbours: the other functions, but for accessors.
   double neighbours() const { return std::max(functions_ - 1, 0.0); }
@@ -29,6 +30,7 @@ class HostProfile {
 
  private:
   Usages usages_;
+  std::vector<NameWords> names_;
   double functions_ = 0;
   std::map<SymbolId, double> users_;
   std::map<const CatalogueClass*, double> dependants_;

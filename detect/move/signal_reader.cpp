@@ -35,6 +35,12 @@ SignalReader::SignalReader(const MethodProfile& method, const HostProfile& host,
   common_.set(Signal::NoCallers, method.callers.total == 0);
   common_.set(Signal::Rivals, std::log(rivals));
   common_.set(Signal::NamesHost, likenessOf(method.name, scope) > 0);
+  double family = 0;
+  for (const NameWords& name : host.names()) family += std::pow(likenessOf(name, method.name), 2);
+  // Its own name is among them.
+  common_.set(Signal::NameFamily, std::log(std::max(family, 1.0)));
+  common_.set(Signal::IsPublic,
+              method.symbol->access == Access::Public && isHeader(method.symbol->file));
   common_.set(Signal::EnviesByDesign, enviesByDesign(method));
   common_.set(Signal::IsStatic, method.host != nullptr && method.symbol->traits.isStatic);
   common_.set(Signal::IsInterface,
@@ -78,6 +84,7 @@ void SignalReader::readMembers(const Target& target, Signals& signals) const {
   signals.set(Signal::HostMembers, std::log1p(own));
   signals.set(Signal::TargetShare,
               theirs / (std::max(theirs, kFewestForEnvy) + own + (kThirdPartyWeight * others)));
+  signals.set(Signal::OnlyTarget, theirs >= 2 && own == 0 && others == held);
   signals.set(Signal::HeldMembers, std::log1p(held));
 
   const double reached = weightOn(known, method_.reached);

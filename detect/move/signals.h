@@ -18,6 +18,8 @@ enum class Signal : std::uint8_t {
   HostCalls,
   NoCallers,
   Rivals,
+  NameFamily,
+  IsPublic,
   NamesHost,
   EnviesByDesign,
   HostSimilarity,
@@ -25,6 +27,7 @@ enum class Signal : std::uint8_t {
   // The members that it uses.
   TargetMembers,
   TargetInnards,
+  OnlyTarget,
   TargetFields,
   HostMembers,
   HostInText,

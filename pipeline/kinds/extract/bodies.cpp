@@ -47,10 +47,11 @@ BodyCount forEachBody(const Search& search, Session& session,
     const FactBase facts = index.factsOf({unit});
     const Evidence evidence = session.evidence(facts);
     for (const FunctionBody& body : bodiesIn(evidence)) {
-      const auto* owner = lookUp(wanted, std::pair(body.function.file, body.function.nameOffset));
-      if (owner == nullptr || !search.wantsFunction(body.function)) continue;
+      // Once only: an explicit instantiation repeats its template's body.
+      const auto owner = wanted.extract({body.function.file, body.function.nameOffset});
+      if (owner.empty() || !search.wantsFunction(body.function)) continue;
       ++counts.functions;
-      if (*owner != nullptr) classes.insert(*owner);
+      if (owner.mapped() != nullptr) classes.insert(owner.mapped());
       if (!body.function.traits.hasErrors &&
           !whySuppressed(body.function, evidence, session.settings().ignored))
         visit(body, evidence);
