@@ -21,6 +21,7 @@ Array = npt.NDArray[np.float64]
 RIDGE = 3.0
 LASSO = 1.0
 TRUST_IN_RULE = 0.7
+LOOSENESS_OF_BIAS = 0.3
 
 
 def table_of(verdicts: list[Verdict], keys: list[str]) -> Array:
@@ -33,12 +34,12 @@ def fit(verdicts: list[Verdict], keys: list[str]) -> Array:
     accepted = np.array([one.is_acceptable for one in verdicts])
     # So that a step from "no" to "yes" costs about as much as one across a number's usual range.
     spread = np.maximum(2 * table.std(axis=0), 1)
-    is_penalised = np.arange(len(keys) + 1) > 0
+    spread[0] = LOOSENESS_OF_BIAS
     rest = np.array([0, *(TRUST_IN_RULE * (key == "rule") for key in keys)])
 
     def loss(weights: Array) -> tuple[float, Array]:
         log_odds = table @ weights
-        away = (weights - rest) * spread * is_penalised
+        away = (weights - rest) * spread
         size = np.sqrt(away**2 + 1e-4)
         value = np.logaddexp(0, log_odds).sum() - log_odds @ accepted
         slope = table.T @ (expit(log_odds) - accepted)

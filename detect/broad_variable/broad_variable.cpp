@@ -121,13 +121,24 @@ double worthOfBroadVariable(const BroadVariable& broad, const Evidence& evidence
   return logOdds;
 }
 
+/// A variable that the project only reads is a switch or a hook, for its users to set.
+bool isSetElsewhere(const BroadVariable& broad) {
+  return !anyOf(broad.uses, [&](const VariableUse& one) {
+    return one.user == nullptr || anyOf(one.user->uses, [&](const Use& use) {
+             return use.name == one.name.span && (use.traits.mutates || use.traits.mutatesPointee);
+           });
+  });
+}
+
 NamedSignals signalsOfVariable(const BroadVariable& broad, const Evidence& evidence) {
   const Symbol& symbol = *broad.symbol;
   const bool isConstant = symbol.traits.isConst || broad.variable->type == kStringType;
   const bool entersFunction = broad.scope == VariableHome::Function;
   return {{"rule", worthOfBroadVariable(broad, evidence)},
           {"is_constant", isConstant},
-          {"only_loses_linkage", broad.scope == VariableHome::File && !isHeader(symbol.file)},
+          {"changes_place", broad.scope != VariableHome::File || isHeader(symbol.file)},
+          {"is_only_read", !isConstant && isSetElsewhere(broad)},
+          {"list_enters_function", entersFunction && standsInAList(broad, evidence)},
           {"is_array", broad.variable->isArray},
           {"is_internal", symbol.traits.isInternal},
           {"is_in_header", isHeader(symbol.file)},

@@ -215,10 +215,10 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
                  (3 * (share - 0.4)) - (allOf(match.classes, isNear) ? 0 : 1.5) -
                  (isInstalled(first.file->path) ? 0.5 : 0);
   hint.weigh(kDuplicateClass.name, {{"rule", rule},
-                                    {"tokens", std::log(tokens)},
-                                    {"share", share},
-                                    {"classes", std::log(names.size())},
-                                    {"are_named_alike", !hint.isNameAGuess},
+                                    {"is_small", std::max(0.0, std::log(150.0 / double(tokens)))},
+                                    {"unshared", 1 - share},
+                                    {"is_pair", names.size() == 2},
+                                    {"are_named_unalike", hint.isNameAGuess},
 {"have_bases", !first.outline->bases.empty()},
                                     {"are_templates", first.outline->isTemplate}});
   hint.obstacles = duplicate.refusals;

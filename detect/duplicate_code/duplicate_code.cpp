@@ -175,7 +175,11 @@ ProposedName nameForCopies(const CopyTrial& trial, const Evidence& evidence, con
   words.emplace_back("impl");
   if (!tried.empty() && isTaken(tried.back()))
     tried.push_back(inStyleOf(trial.fragments.front(), words, evidence));
-  bool isGuess = tried.size() > 1 || words.front() == "on";
+  // Each function's own words may be what says most about the part that they share.
+  const auto fillsFunction = [](const Fragment& one) {
+    return one.block == one.body->facts.blocks.data() && one.first == 0 && one.endsBlock();
+  };
+  bool isGuess = tried.size() > 1 || !allOf(trial.fragments, fillsFunction);
   while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back()))) {
     const ProposedName name = proposeName(trial.duplicate.model(), tried, evidence);
     tried.push_back(name.text);

@@ -8,6 +8,7 @@
 
 #include "detect/duplicate_constant/literal_groups.h"
 #include "detect/duplicate_constant/literal_search.h"
+#include "detect/duplicate_constant/worth.h"
 #include "detect/extract/function_names.h"
 #include "static_checks/duplicate_constant/duplicate_constant.h"
 #include "support/collections.h"
@@ -236,7 +237,7 @@ class DuplicateConstantFinder {
       functions.push_back(site->function);
     }
     const DuplicateConstant constant = chooseName(group, hint, evidence);
-    NamedSignals signals = signalsOfLiterals(group);
+    NamedSignals signals = signalsOfLiterals(group, census_.byText.at(first.text).sites.size(), evidence);
     signals.emplace_back("needs_header", constant.home == ConstantHome::NewHeader);
     hint.weigh(kDuplicateConstant.name, std::move(signals));
     hint.obstacles = constant.refusals;

@@ -1,7 +1,6 @@
 // Which occurrences of a literal mean the same, and whether they deserve a constant.
 #pragma once
 
-#include "detect/acceptance.h"
 #include "detect/duplicate_constant/literal_search.h"
 
 namespace rehome {
@@ -28,6 +27,5 @@ void complete(SameMeaning& group, LiteralSites& rest);
 /// the less else they must share.
 void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups);
 
-NamedSignals signalsOfLiterals(const SameMeaning& group);
 
 }  // namespace rehome

@@ -41,7 +41,8 @@ Seed seedOf(const Project& project, std::uint64_t number) {
   Session session({.index = {project.root()}}, {});
   const auto sites = seedSitesOf(session, number);
   REQUIRE(sites.size() == 1);
-  const Seed seed = plant(sites.front(), session).value_or(Seed());
+  const FactBase facts = factsFor(sites.front(), session.index());
+  const Seed seed = plant(sites.front(), facts, session).value_or(Seed());
   REQUIRE(seed.truth.method == "Pump::fill");
   return seed;
 }

@@ -125,13 +125,18 @@ bool worksWithMove(const Suggestion& suggestion, Session& session) {
 /// A trial parses every unit that sees either end, twice.
 bool isQuickToTry(const Suggestion& both, const Index& index) {
   constexpr std::size_t kMostUnits = 6;
+  constexpr std::size_t kMostBytes = 60'000;
   std::vector<const Unit*> units;
   std::vector<std::string> files{both.file, both.targets.front().file};
   for (const CatalogueClass* host : index.catalogue().classesNamed("::" + both.host))
     files.push_back(host->file->path);
   for (const std::string& file : files) append(units, index.units().possiblyIncluding(file));
   sortUnique(units);
-  return units.size() <= kMostUnits;
+  std::size_t bytes = 0;
+  for (const Unit* unit : units) {
+    if (const CatalogueFile* file = index.catalogue().file(unit->file)) bytes += file->size;
+  }
+  return units.size() <= kMostUnits && bytes <= kMostBytes;
 }
 
 /// Both steps are offered only once they have been tried.
