@@ -1,9 +1,12 @@
 #!/usr/bin/python3
 """Fits the confidence of extractions and hints to the verdicts, and prints it as C++.
 
-For each kind it is a logistic regression over the signals that `rehome suggest --signals` prints.
-Each weight is pulled towards the rule of thumb alone, so that what the verdicts do not cover stays
-as that rule has it. A table on stderr judges each project by a fit without it.
+For each kind it is a logistic regression over the signals that oracle/verdicts.jsonl holds.
+The log-odds start from the kind's rule of thumb, and each other signal is a doubt or a merit that
+corrects them. So a plain case, which raises no doubt, keeps the rule's confidence, even though
+mature projects have too few of those to teach it.
+
+A table on stderr judges each project by a fit without it.
 """
 
 import argparse
@@ -18,10 +21,14 @@ from scipy.special import expit
 
 Array = npt.NDArray[np.float64]
 
-RIDGE = 3.0
-LASSO = 1.0
-TRUST_IN_RULE = 0.7
-LOOSENESS_OF_BIAS = 0.3
+MERITS = {
+    *("copies", "fills_block", "has_loop", "has_one_result", "is_one_function"),
+    *("is_set_and_tested", "is_under_comment", "nesting", "private_locals"),
+}
+RIDGE = 1.5
+# On the bias, towards 0, and on the rule's weight, towards 1.
+PULL_TO_RULE = {"extract-method": 2.0, "duplicate-code": 10.0}
+FIRM_PULL_TO_RULE = 100.0
 
 
 def table_of(verdicts: list[Verdict], keys: list[str]) -> Array:
@@ -29,39 +36,32 @@ def table_of(verdicts: list[Verdict], keys: list[str]) -> Array:
 
 
 def fit(verdicts: list[Verdict], keys: list[str]) -> Array:
-    """The bias, and then a weight for each key."""
+    """The bias, and then a weight for each key. The first key is the rule."""
     table = table_of(verdicts, keys)
     accepted = np.array([one.is_acceptable for one in verdicts])
-    # So that a step from "no" to "yes" costs about as much as one across a number's usual range.
-    spread = np.maximum(2 * table.std(axis=0), 1)
-    spread[0] = LOOSENESS_OF_BIAS
-    rest = np.array([0, *(TRUST_IN_RULE * (key == "rule") for key in keys)])
+    rest = np.array([0, 1] + [0] * (len(keys) - 1))
+    pull = PULL_TO_RULE.get(verdicts[0].kind, FIRM_PULL_TO_RULE)
+    ridge = np.array([pull, pull] + [RIDGE] * (len(keys) - 1))
+    bounds = [(None, None)] * 2 + [(0, None) if key in MERITS else (None, 0) for key in keys[1:]]
 
     def loss(weights: Array) -> tuple[float, Array]:
         log_odds = table @ weights
-        away = (weights - rest) * spread
-        size = np.sqrt(away**2 + 1e-4)
         value = np.logaddexp(0, log_odds).sum() - log_odds @ accepted
         slope = table.T @ (expit(log_odds) - accepted)
-        return (
-            value + RIDGE * away @ away / 2 + LASSO * size.sum(),
-            slope + (RIDGE * away + LASSO * away / size) * spread,
-        )
+        return value + ridge @ (weights - rest) ** 2 / 2, slope + ridge * (weights - rest)
 
-    weights: Array = minimize(loss, rest, jac=True, method="L-BFGS-B").x
+    weights: Array = minimize(loss, rest, jac=True, method="L-BFGS-B", bounds=bounds).x
     return weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("verdicts", type=Path)
-    parser.add_argument("suggestions", type=Path, help="a folder of PROJECT.json")
-    arguments = parser.parse_args()
-    verdicts = read_verdicts(arguments.verdicts, arguments.suggestions)
+    verdicts = read_verdicts(parser.parse_args().verdicts)
     print("// Written by scripts/fit_acceptance.py.")
     for kind in sorted({one.kind for one in verdicts} - {"move-method"}):
         of_kind = [one for one in verdicts if one.kind == kind]
-        keys = list(of_kind[0].signals)
+        keys = ["rule", *sorted({key for one in of_kind for key in one.signals} - {"rule"})]
         for key, weight in zip(["bias", *keys], fit(of_kind, keys), strict=True):
             if abs(weight) >= 0.02:
                 print(f'{{"{kind}", "{key}", {weight:.2f}}},')

@@ -1,13 +1,11 @@
 #!/usr/bin/env python3
-"""Writes the oracles that the ranking is fitted on, beside the shipped one, to stdout.
+"""Prints a fixed sample of mined moves, which the ranking is fitted on beside the shipped oracle.
 
-fit_cases.py sample MINED.jsonl ...   a fixed sample of each repository's mined moves
-fit_cases.py textbook REPOSITORY      the textbook examples, as commits of a new repository
+usage: fit_cases.py MINED.jsonl ...   one file for each repository
 """
 
 import hashlib
 import json
-import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -41,36 +39,12 @@ def sample(mined: list[Move]) -> Iterator[Move]:
             yield from moves[:most_moves]
 
 
-def textbook(repository: Path) -> Iterator[Move]:
-    def git(*words: str) -> str:
-        user = ["-c", "user.name=rehome", "-c", "user.email=rehome@example.org"]
-        return subprocess.check_output(["git", *user, *words], cwd=repository, text=True).strip()
-
-    repository.mkdir(parents=True, exist_ok=True)
-    git("init", "--quiet")
-    for example in (ORACLE / "textbook.txt").read_text().split("\n=== ")[1:]:
-        heading, *files = example.split("\n--- ")
-        git("rm", "--quiet", "--ignore-unmatch", "*")
-        for file in files:
-            name, text = file.split("\n", 1)
-            (repository / name).write_text(text + "\n")
-        git("add", ".")
-        git("commit", "--quiet", "--message", heading)
-        method, target = heading.split()
-        parent = git("rev-parse", "HEAD")
-        yield {"repo": "textbook", "parent": parent, "method": method, "target": target}
-
-
 def main() -> None:
-    match sys.argv[1:]:
-        case ["sample", *files] if files:
-            moves = [move for file in files for move in sample(read_moves(Path(file)))]
-        case ["textbook", folder]:
-            moves = list(textbook(Path(folder)))
-        case _:
-            sys.exit(__doc__)
-    for move in moves:
-        print(json.dumps(move))
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    for file in sys.argv[1:]:
+        for move in sample(read_moves(Path(file))):
+            print(json.dumps(move))
 
 
 if __name__ == "__main__":

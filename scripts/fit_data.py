@@ -2,7 +2,7 @@
 
 import json
 import re
-import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +14,7 @@ class Verdict:
     project: str
     kind: str
     is_acceptable: bool
-    signals: dict[str, float]
+    signals: dict[str, float]  # 0 for any that it lacks.
 
 
 def project_of(source: str) -> str:
@@ -22,31 +22,17 @@ def project_of(source: str) -> str:
     return re.split(r"[^a-z0-9]", source.split("/")[-1].lower())[0]
 
 
-def signals_by_subject(suggestions: Path) -> dict[tuple[str, ...], dict[str, float]]:
-    """A move's id names its first target, which a new fit may change. So moves go by names."""
-    found: dict[tuple[str, ...], dict[str, float]] = {}
-    for file in suggestions.glob("*.json"):
-        for item in json.loads(file.read_text())["suggestions"]:
-            if item["kind"] != "move-method":
-                found[file.stem, item["id"]] = item["signals"]
-                continue
-            for target in item["targets"]:
-                place = f"{item['file']}:{item['line']}"
-                found[file.stem, place, target["class"]] = target["signals"]
-    return found
-
-
-def read_verdicts(file: Path, suggestions: Path) -> list[Verdict]:
-    signals = signals_by_subject(suggestions)
+def read_verdicts(file: Path) -> list[Verdict]:
     rows = [json.loads(line) for line in file.read_text().splitlines()]
-    verdicts = []
-    for row in rows:
-        subject = (f"{row['file']}:{row['line']}", row["target"]) if "target" in row else (row["id"],)
-        if found := signals.get((row["project"], *subject)):
-            accepted = row["verdict"] == "acceptable"
-            verdicts.append(Verdict(project_of(row["project"]), row["kind"], accepted, found))
-    print(f"{len(verdicts)} of {len(rows)} verdicts concern a current suggestion", file=sys.stderr)
-    return verdicts
+    return [
+        Verdict(
+            project_of(row["project"]),
+            row["kind"],
+            row["verdict"] == "acceptable",
+            defaultdict(float, row["signals"]),
+        )
+        for row in rows
+    ]
 
 
 def print_calibration(title: str, judged: list[tuple[Verdict, float]], out: TextIO) -> None:

@@ -1,54 +1,60 @@
 #!/usr/bin/python3
 """Fits the ranking's weights to the signals that `rehome eval --signals` wrote.
 
-In each host, every pair of a method and a target competes with "nothing is misplaced", whose odds
-are 1. The fit makes the truth likely: the true pair for a case, and "nothing" for untouched code.
-It also fits once more for each project, without that project. bench/ranking runs it.
+In each host, every pair of a method and a target competes with the others, and with "nothing is
+misplaced", whose odds are 1. The fit makes the truth likely: the true pair for a case, and "nothing"
+for untouched code. A verdict is a host with one pair. It also fits once more for each project,
+without that project. bench/ranking runs it.
 """
 
 import argparse
 import json
-import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
+from fit_data import Verdict, print_calibration, project_of, read_verdicts
 from scipy.optimize import minimize
 
 Array = npt.NDArray[np.float64]
 Mask = npt.NDArray[np.bool_]
 
 # Each motive's signals. A sign says which way a weight may point. One with a number is held close
-# to it: the cases are too few, or too much alike, to teach what reading suggestions did.
+# to it: mature projects hold too little plain envy to teach it, and too few of each idiom. The free
+# weights of envy are doubts, which are 0 for a short method among small classes.
+IDIOMS = "-is_private_pair:8 -is_visit:8 -target_is_c_struct:8 -fills_target:6 -target_is_container:5"
 MOTIVES = {
-    "envy": """
-        +target_members:2 +target_share +use_share +has_receiver -host_members -host_ties
-        -new_dependencies -target_popularity:0.5 -rivals:0.2 -is_file_local -host_habit:1
-        -has_peers:1 -fills_target:1.5 -envies_by_design:1.2 -target_is_settings:2
-        -target_is_interface:2 -target_is_template:1.5 -target_is_hidden:1.5
-        -target_has_name:1.5""",
-    "stray": """
-        +has_receiver +sole_dependency +target_holds_host +outside_calls -host_ties
-        -host_members:3.2 +target_members:2 -nearest_sibling -target_popularity -is_free
-        -envies_by_design:1.2 -target_is_hidden:1""",
+    "envy": f"""
+        -bias:6.5 +target_members:2.2 +target_share:4.5 +use_share:1.5 +has_receiver:2
+        -host_members -host_ties -new_dependencies -target_popularity -target_is_large
+        -host_is_large -public_in_large -is_file_local -is_free -is_interface -name_family
+        -host_habit -has_peers -is_long -envies_by_design -nearest_sibling -target_is_settings:2
+        -target_is_interface:2 -target_is_template:1.5 -target_is_hidden:1.5 -target_has_name:1.5
+        {IDIOMS}""",
+    "stray": f"""
+        bias +has_receiver +sole_dependency +target_holds_host +outside_calls +target_innards
+        +use_share +similarity +nearest_method -host_similarity -host_ties -host_members
+        -host_calls -nearest_sibling -name_family -target_popularity -target_is_large -is_free
+        -is_static -is_long -envies_by_design -target_is_data -target_is_hidden:1 {IDIOMS}""",
     "topic": """
-        +similarity +host_like_target -host_similarity +nearest_method +name_fits_target
+        bias +similarity +host_like_target -host_similarity +nearest_method +name_fits_target
         +name_like_target -names_host +size -no_callers +outside_calls
         +callers_hold_target +is_at_hand +first_parameter +use_share +reached_share +held_members
         +target_has_state -host_in_text +rare_dependencies +sharer_share +host_knows_target
         +host_holds_target +same_folder +file_share +target_is_utility -target_is_data
         -target_is_settings -target_is_interface -target_is_template -target_is_hidden
         -target_has_name +target_share -host_members -host_ties -new_dependencies
-        +target_holds_host""",
+        +target_holds_host +target_innards +only_target -name_family +is_static
+        -target_is_c_struct""",
 }
-# How much one host counts, by the name of its file of signals. Together these set the population
-# for which a confidence is a frequency.
-CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 4.0, "textbook": 200.0}
-UNTOUCHED_WEIGHT = 1.5
+# How much one host counts, by the name of its file of signals.
+CASE_WEIGHTS = {"oracle": 3.0, "mined": 1.0, "seeded": 2.5}
+UNTOUCHED_WEIGHT = 0.5
+VERDICT_WEIGHT = 4.0
 RIDGE = 2.0
 LASSO = 2.0
 PULL_TO_REST = 3000.0
@@ -72,6 +78,10 @@ class Host:
     truth: Mask
     signals: npt.NDArray[np.float32]  # A column for each term.
 
+    @property
+    def is_real(self) -> bool:
+        return self.origin in ("oracle", "mined")
+
     def only(self, pairs: Mask | npt.NDArray[np.int64]) -> "Host":
         return replace(
             self, methods=self.methods[pairs], truth=self.truth[pairs], signals=self.signals[pairs]
@@ -80,7 +90,6 @@ class Host:
 
 def read_terms() -> Iterator[Term]:
     for motive, words in MOTIVES.items():
-        yield Term(motive, "bias", 0, 0)
         for word in words.split():
             signal, _, rest = word.lstrip("+-").partition(":")
             sign = {"+": 1, "-": -1}.get(word[0], 0)
@@ -93,9 +102,14 @@ IS_TOPIC = np.array([term.motive == "topic" for term in TERMS])
 COLUMNS = [[i for i, term in enumerate(TERMS) if term.motive == motive] for motive in MOTIVES]
 
 
-def project_of(source: str) -> str:
-    """libgeos/geos and the corpus's geos are one project, and so are ninja and ninja-build."""
-    return re.split(r"[^a-z0-9]", source.split("/")[-1].lower())[0]
+def host_of(verdict: Verdict) -> Host:
+    """A host of one pair, which is a case if it is acceptable."""
+    row = [(verdict.signals | {"bias": 1})[term.signal] for term in TERMS]
+    accepted = verdict.is_acceptable
+    truth, signals = np.array([accepted]), np.array([row], np.float32)
+    return Host(
+        verdict.project, "verdicts", VERDICT_WEIGHT, accepted, np.zeros(1, np.int64), truth, signals
+    )
 
 
 def read_hosts(file: Path) -> list[Host]:
@@ -146,11 +160,15 @@ def optimise(hosts: list[Host], start: Array, frozen: Mask, steps: int) -> Array
     sizes = np.array([len(host.truth) for host in hosts])
     firsts = np.cumsum(sizes) - sizes
     weight = np.array([host.weight for host in hosts])
-    case_weight = weight * np.array([host.is_case for host in hosts])
-    # A case counts twice: against "nothing", and for the order within its host.
-    truth_weight = 2 * np.repeat(weight, sizes) * np.concatenate([host.truth for host in hosts])
+    # A real move shows the order within its host, but nothing made it stand out beforehand. The
+    # other cases count twice: for that order, and against "nothing".
+    is_case = np.array([host.is_case for host in hosts])
+    case_weight = weight * is_case
+    rivalry_weight = weight * np.array([not (host.is_case and host.is_real) for host in hosts])
+    truth = np.concatenate([host.truth for host in hosts])
+    truth_weight = np.repeat(case_weight + rivalry_weight, sizes) * truth
     rest = np.array([term.rest for term in TERMS])
-    ridge = np.where(IS_BIAS, 0, np.where(rest != 0, PULL_TO_REST, RIDGE))
+    ridge = np.where(rest != 0, PULL_TO_REST, np.where(IS_BIAS, 0, RIDGE))
     lasso = np.where(IS_BIAS | (rest != 0), 0, LASSO)
     motive_of = np.array([list(MOTIVES).index(term.motive) for term in TERMS])
     scale = np.where(IS_BIAS, 1, signals.std(axis=0) + 0.05)
@@ -160,8 +178,8 @@ def optimise(hosts: list[Host], start: Array, frozen: Mask, steps: int) -> Array
         parts = odds_by_motive(signals, weights)
         odds = parts.sum(axis=1)
         total = np.add.reduceat(odds, firsts)
-        value = weight @ np.log1p(total) + case_weight @ np.log(total) - truth_weight @ np.log(odds)
-        slope = np.repeat(weight / (1 + total) + case_weight / total, sizes) - truth_weight / odds
+        value = rivalry_weight @ np.log1p(total) + case_weight @ np.log(total) - truth_weight @ np.log(odds)
+        slope = np.repeat(rivalry_weight / (1 + total) + case_weight / total, sizes) - truth_weight / odds
         slopes = signals.T @ (parts * slope[:, None]).astype(np.float32)
         gradient = slopes[np.arange(len(TERMS)), motive_of]
         size = np.sqrt(weights**2 + 1e-3)
@@ -182,7 +200,7 @@ def optimise(hosts: list[Host], start: Array, frozen: Mask, steps: int) -> Array
 
 def first_guess() -> Array:
     """It rests on no data, so that a fit without a project owes nothing to that project."""
-    bias = {"envy": -4.0, "stray": -4.0, "topic": -9.0}
+    bias = {"envy": -6.5, "stray": -4.0, "topic": -9.0}
     step = {"envy": 1.0, "stray": 1.0, "topic": 0.3}
     return np.array(
         [
@@ -207,13 +225,13 @@ def fit(hosts: list[Host]) -> Array:
     """Topic learns only the order within real hosts. The others are then fitted around it."""
     guess = first_guess()
     alone = np.where(IS_BIAS, np.where(IS_TOPIC, 20, -50), guess)
-    real = [host for host in hosts if host.is_case and host.origin in ("oracle", "mined")]
+    real = [host for host in hosts if host.is_case and host.is_real]
     alone = optimise(real[::3], alone, IS_BIAS | ~IS_TOPIC, steps=10)
     real = [likeliest_pairs(host, alone, 300) for host in real]
     alone = optimise(real, alone, IS_BIAS | ~IS_TOPIC, steps=60)
     start = np.where(IS_BIAS, guess, alone)
     hosts = [likeliest_pairs(host, start, 40 if host.is_case else 12) for host in hosts]
-    return calibrated(hosts, optimise(hosts, start, IS_TOPIC & ~IS_BIAS, steps=150))
+    return optimise(hosts, start, IS_TOPIC & ~IS_BIAS, steps=150)
 
 
 def as_json(weights: Array) -> dict[str, dict[str, float]]:
@@ -231,54 +249,10 @@ def as_source(weights: Array) -> str:
     )
 
 
-def best_pairs(host: Host, weights: Array) -> Host:
-    """Each method with its best target, which is what a user is shown."""
-    order = best_first(host, weights)
-    return host.only(order[np.unique(host.methods[order], return_index=True)[1]])
-
-
-def calibrated(hosts: list[Host], weights: Array) -> Array:
-    """Platt's scaling. The fit's odds are against a host's other methods too, and so too high."""
-    shown = [best_pairs(host, weights) for host in hosts]
-    signals = np.vstack([host.signals for host in shown])
-    right = np.concatenate([host.truth for host in shown])
-    weight = np.concatenate([np.full(len(host.truth), host.weight) for host in shown])
-
-    def scaled(line: Array) -> Array:
-        result: Array = weights * line[0] + IS_BIAS * line[1]
-        return result
-
-    def loss(line: Array) -> float:
-        odds = odds_by_motive(signals, scaled(line)).sum(axis=1)
-        return float(weight @ (np.log1p(odds) - right * np.log(odds)))
-
-    return scaled(minimize(loss, [1, -1], method="Nelder-Mead", options={"xatol": 1e-3}).x)
-
-
-def print_calibration(hosts: list[Host], held_out: dict[str, Array]) -> None:
-    rows = []
-    for host in hosts:
-        weights = held_out[project_of(host.source)]
-        shown = best_pairs(host, weights)
-        for odds, right in zip(
-            odds_by_motive(shown.signals, weights).sum(axis=1), shown.truth, strict=True
-        ):
-            rows.append((odds / (1 + odds), right, host.weight, host.origin != "textbook"))
-    confidence, right, weight, is_real = np.array(rows).T
-    print("confidence  methods  mean  right  right without the textbook")
-    for low, high in pairwise((0, 0.05, 0.2, 0.4, 0.6, 0.8, 1)):
-        inside = weight * ((low < confidence) & (confidence <= high))
-        mean, share, real = (
-            part @ values / max(part.sum(), 1e-9)
-            for part, values in ((inside, confidence), (inside, right), (inside * is_real, right))
-        )
-        count = np.count_nonzero(inside)
-        print(f" {low:.2f}-{high:.2f} {count:8} {mean:5.2f} {share:6.2f} {real:6.2f}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("signals", type=Path, nargs="+", help=f"named {', '.join(CASE_WEIGHTS)}")
+    parser.add_argument("--verdicts", type=Path, required=True)
     parser.add_argument("--source", type=Path, required=True, help="the weights, as C++")
     parser.add_argument("--json", type=Path, required=True, help="for rehome eval --weights")
     arguments = parser.parse_args()
@@ -286,19 +260,23 @@ def main() -> None:
         if file.stem not in CASE_WEIGHTS:
             parser.error(f"{file}: its name must be one of {', '.join(CASE_WEIGHTS)}")
 
+    verdicts = [one for one in read_verdicts(arguments.verdicts) if one.kind == "move-method"]
     hosts = [host for file in arguments.signals for host in read_hosts(file)]
+    sources = sorted({host.source for host in hosts})
+    hosts += map(host_of, verdicts)
     weights = fit(hosts)
-    sources = sorted({host.source for host in hosts} - {"textbook"})
-    held_out = {"textbook": weights}
-    for project in sorted({project_of(source) for source in sources}):
-        others = [host for host in hosts if project_of(host.source) != project]
-        held_out[project] = fit(others)
+    held_out = {
+        project: fit([host for host in hosts if project_of(host.source) != project])
+        for project in sorted({project_of(host.source) for host in hosts})
+    }
     arguments.source.write_text(as_source(weights))
     by_source = {source: as_json(held_out[project_of(source)]) for source in sources}
     arguments.json.write_text(
         json.dumps({"weights": as_json(weights), "held_out": by_source}) + "\n"
     )
-    print_calibration(hosts, held_out)
+    odds = [odds_by_motive(host_of(one).signals, held_out[one.project]).sum() for one in verdicts]
+    judged = [(one, each / (1 + each)) for one, each in zip(verdicts, odds, strict=True)]
+    print_calibration("move-method", judged, sys.stdout)
 
 
 if __name__ == "__main__":

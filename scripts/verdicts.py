@@ -3,15 +3,17 @@
 
 verdicts.py ask CORPUS SUGGESTIONS PROMPTS   writes PROMPTS/N.txt, for a model to answer in N.json
 verdicts.py collect PROMPTS                  prints the answers as lines of oracle/verdicts.jsonl
+verdicts.py refresh VERDICTS SUGGESTIONS     prints those lines with the signals as they are now
 
-SUGGESTIONS holds PROJECT.json, from `rehome suggest --format json` in CORPUS/PROJECT. A prompt
-shows the source and the edit. It shows neither the confidence nor the signals.
+SUGGESTIONS holds PROJECT.json, from `rehome suggest --signals --format json` in CORPUS/PROJECT. A
+prompt shows the source and the edit. It shows neither the confidence nor the signals.
 """
 
 import argparse
 import hashlib
 import json
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -158,13 +160,27 @@ def describe(root: Path, item: Suggestion) -> Iterator[str]:
         yield f"Proposed name: {item['name']}"
 
 
+def suggestions_in(folder: Path) -> Iterator[tuple[str, Suggestion]]:
+    for file in sorted(folder.glob("*.json")):
+        for item in json.loads(file.read_text())["suggestions"]:
+            yield file.name.split(".")[0], item
+
+
+def row_of(project: str, item: Suggestion, target: int = 0) -> dict[str, Any]:
+    """It names the code, and holds none of it."""
+    row = {"project": project} | {key: item[key] for key in ("kind", "id", "method", "file", "line")}
+    if item["kind"] == "move-method":
+        item = item["targets"][target]
+        row["target"] = item["class"]
+    return row | {"signals": {key: value for key, value in item["signals"].items() if value}}
+
+
 def draw(folder: Path, count: int, known: set[str]) -> list[tuple[str, Suggestion]]:
     """For each kind, evenly over the projects. Hashes stand in for chance."""
     piles: dict[str, dict[str, list[Suggestion]]] = defaultdict(lambda: defaultdict(list))
-    for file in sorted(folder.glob("*.json")):
-        for item in json.loads(file.read_text())["suggestions"]:
-            if item["id"] not in known:
-                piles[item["kind"]][file.stem].append(item)
+    for project, item in suggestions_in(folder):
+        if item["id"] not in known:
+            piles[item["kind"]][project].append(item)
 
     def chance(item: Suggestion) -> bytes:
         return hashlib.sha256(item["id"].encode()).digest()
@@ -188,12 +204,7 @@ def ask(arguments: argparse.Namespace) -> None:
         for project, item in drawn[first : first + ITEMS_IN_PROMPT]:
             parts += [f"=== ITEM {item['id']}, in {project}", *describe(arguments.corpus / project, item)]
         (arguments.prompts / f"{number}.txt").write_text("\n".join(parts))
-    subjects = {
-        item["id"]: {"project": project}
-        | {key: item[key] for key in ("kind", "id", "method", "file", "line")}
-        | ({"target": item["targets"][0]["class"]} if item["kind"] == "move-method" else {})
-        for project, item in drawn
-    }
+    subjects = {item["id"]: row_of(project, item) for project, item in drawn}
     # Beside the folder, which is all that the model may see.
     arguments.prompts.with_suffix(".json").write_text(json.dumps(subjects))
 
@@ -204,7 +215,26 @@ def collect(arguments: argparse.Namespace) -> None:
         answers |= json.loads(file.read_text())
     for key, subject in json.loads(arguments.prompts.with_suffix(".json").read_text()).items():
         if key in answers:
-            print(json.dumps(subject | {"verdict": answers[key]["verdict"]}))
+            print(json.dumps({"verdict": answers[key]["verdict"]} | subject))
+
+
+def refresh(arguments: argparse.Namespace) -> None:
+    def key_of(row: dict[str, Any]) -> tuple[object, ...]:
+        """A move's id names its first target, which a new fit may change."""
+        subject = (row["file"], row["line"], row["target"]) if "target" in row else (row["id"],)
+        return row["project"], *subject
+
+    current = {
+        key_of(row): row["signals"]
+        for project, item in suggestions_in(arguments.suggestions)
+        for row in (row_of(project, item, i) for i in range(max(len(item["targets"]), 1)))
+    }
+    for line in arguments.verdicts.read_text().splitlines():
+        row = json.loads(line)
+        if key_of(row) in current:
+            print(json.dumps(row | {"signals": current[key_of(row)]}))
+        else:
+            print(f"dropped {row['id']}, which is no longer suggested", file=sys.stderr)
 
 
 def main() -> None:
@@ -219,6 +249,10 @@ def main() -> None:
     collecting = commands.add_parser("collect")
     collecting.add_argument("prompts", type=Path)
     collecting.set_defaults(run=collect)
+    refreshing = commands.add_parser("refresh")
+    for name in ("verdicts", "suggestions"):
+        refreshing.add_argument(name, type=Path)
+    refreshing.set_defaults(run=refresh)
     arguments = parser.parse_args()
     arguments.run(arguments)
 

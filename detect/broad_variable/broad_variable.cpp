@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
 #include <map>
 #include <unordered_map>
 
@@ -91,7 +90,7 @@ bool standsInAList(const BroadVariable& broad, const Evidence& evidence) {
 
 /// Log-odds that are set by judgement. Hiding mutable state helps. A constant harms
 /// nobody, and is often kept beside related ones.
-double worthOfBroadVariable(const BroadVariable& broad, const Evidence& evidence) {
+double ruleOfThumbForVariable(const BroadVariable& broad, const Evidence& evidence) {
   constexpr std::uint32_t kLongDefinition = 8;
   constexpr std::uint32_t kNearLines = 20;
   const Symbol& symbol = *broad.symbol;
@@ -134,19 +133,17 @@ NamedSignals signalsOfVariable(const BroadVariable& broad, const Evidence& evide
   const Symbol& symbol = *broad.symbol;
   const bool isConstant = symbol.traits.isConst || broad.variable->type == kStringType;
   const bool entersFunction = broad.scope == VariableHome::Function;
-  return {{"rule", worthOfBroadVariable(broad, evidence)},
+  const bool staysPut = broad.scope == VariableHome::File && !isHeader(symbol.file);
+  const bool isInList = standsInAList(broad, evidence);
+  return {{"rule", ruleOfThumbForVariable(broad, evidence)},
           {"is_constant", isConstant},
-          {"changes_place", broad.scope != VariableHome::File || isHeader(symbol.file)},
           {"is_only_read", !isConstant && isSetElsewhere(broad)},
-          {"list_enters_function", entersFunction && standsInAList(broad, evidence)},
-          {"is_array", broad.variable->isArray},
-          {"is_internal", symbol.traits.isInternal},
           {"is_in_header", isHeader(symbol.file)},
-          {"is_in_list", standsInAList(broad, evidence)},
-          {"enters_function", entersFunction},
+          {"is_in_list", isInList},
+          {"external_one_moves", !symbol.traits.isInternal && !staysPut},
+          {"list_enters_function", isInList && entersFunction},
           {"constant_enters_function", isConstant && entersFunction},
-          {"enters_class", broad.scope == VariableHome::Class},
-          {"uses", std::log(broad.uses.size())}};
+          {"enters_class", broad.scope == VariableHome::Class}};
 }
 
 std::string nameOfNewScope(const BroadVariable& broad, const Evidence& evidence) {

@@ -135,6 +135,12 @@ bool areNamedAlike(const ClassSet& classes) {
   });
 }
 
+/// `btHashKey` starts with its library's prefix.
+NameStyle styleOfClass(std::string_view name) {
+  if (name == toLower(name)) return NameStyle::Snake;
+  return name.substr(0, 1) == toLower(name.substr(0, 1)) ? NameStyle::Camel : NameStyle::Pascal;
+}
+
 /// `WriterBase` for `CsvWriter` and `JsonWriter`.
 std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
   std::string_view first = lastName(classes.front()->name);
@@ -158,7 +164,7 @@ std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
     std::vector<std::string> phrase = words;
     phrase.emplace_back(last);
     std::string name =
-        prefix + inStyle(phrase, first == toLower(first) ? NameStyle::Snake : NameStyle::Pascal);
+        prefix + inStyle(phrase, styleOfClass(first));
     name += suffix;
     if (catalogue.filesMentioning(name).empty()) return name;
   }
@@ -215,11 +221,10 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
                  (3 * (share - 0.4)) - (allOf(match.classes, isNear) ? 0 : 1.5) -
                  (isInstalled(first.file->path) ? 0.5 : 0);
   hint.weigh(kDuplicateClass.name, {{"rule", rule},
-                                    {"is_small", std::max(0.0, std::log(150.0 / double(tokens)))},
-                                    {"unshared", 1 - share},
-                                    {"is_pair", names.size() == 2},
+{"needs_header", duplicate.classes.empty() || !duplicate.hasOneFile()},
                                     {"are_named_unalike", hint.isNameAGuess},
-{"have_bases", !first.outline->bases.empty()},
+{"lie_apart", !allOf(match.classes, isNear)},
+{"has_obstacle", !duplicate.refusals.empty()},
                                     {"are_templates", first.outline->isTemplate}});
   hint.obstacles = duplicate.refusals;
   hint.reason = fmt::format("The {} classes each define {} in the same way.", names.size(), members);

@@ -62,7 +62,7 @@ double likenessToAJob(const Extraction& extraction) {
 
 /// Log-odds that are set by judgement. They rise with the code saved, and fall with parameters, exits
 /// and the distance between the files.
-double worthOfDuplicateCode(const DuplicateCode& duplicate) {
+double ruleOfThumbForCopies(const DuplicateCode& duplicate) {
   const Extraction& model = duplicate.model();
   const Fragment& fragment = model.fragment;
   const auto literals = double(model.literals.size());
@@ -132,7 +132,7 @@ std::optional<CopyTrial> bestPartOf(const std::vector<Fragment>& whole, const Ev
       if (trial.fragments.size() < 2 || tokensOf(trial.fragments.front()) < kFewestCopyTokens)
         continue;
       trial.duplicate = checkDuplicateCode(trial.fragments, "", evidence, units);
-      trial.logOdds = worthOfDuplicateCode(trial.duplicate);
+      trial.logOdds = ruleOfThumbForCopies(trial.duplicate);
       const bool works = trial.duplicate.refusals.empty();
       if (works && tokensOf(trial.duplicate.model().fragment) < kFewestCopyTokens) continue;
       if (!best || (works && (!best->duplicate.refusals.empty() ||
@@ -191,15 +191,10 @@ ProposedName nameForCopies(const CopyTrial& trial, const Evidence& evidence, con
 NamedSignals signalsOfCopies(const CopyTrial& trial) {
   const Fragment& first = trial.fragments.front();
   const auto sharesFunction = [&](const Fragment& one) { return one.body == first.body; };
-  const auto sharesFile = [&](const Fragment& one) {
-    return one.body->function.file == first.body->function.file;
-  };
   NamedSignals signals{{"rule", trial.logOdds},
-                       {"tokens", std::log(tokensOf(first))},
-                       {"copies", std::log(trial.fragments.size())},
+                       {"copies", std::log(double(trial.fragments.size()) / 2)},
                        {"literals", trial.duplicate.model().literals.size()},
                        {"is_one_function", allOf(trial.fragments, sharesFunction)},
-                       {"is_one_file", allOf(trial.fragments, sharesFile)},
                        {"needs_header", trial.duplicate.home == FunctionHome::NewHeader}};
   append(signals, signalsOfFunction(trial.duplicate.model()));
   return signals;

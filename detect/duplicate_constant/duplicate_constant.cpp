@@ -237,7 +237,7 @@ class DuplicateConstantFinder {
       functions.push_back(site->function);
     }
     const DuplicateConstant constant = chooseName(group, hint, evidence);
-    NamedSignals signals = signalsOfLiterals(group, census_.byText.at(first.text).sites.size(), evidence);
+    NamedSignals signals = signalsOfLiterals(group, evidence);
     signals.emplace_back("needs_header", constant.home == ConstantHome::NewHeader);
     hint.weigh(kDuplicateConstant.name, std::move(signals));
     hint.obstacles = constant.refusals;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "support/collections.h"
 #include "support/text.h"
@@ -111,48 +112,36 @@ bool isOrdinal(const LiteralSite& site, const Evidence& evidence) {
 
 }  // namespace
 
-NamedSignals signalsOfLiterals(const SameMeaning& group, std::size_t everywhere, const Evidence& evidence) {
-  const LiteralSite& first = *group.sites.front();
+NamedSignals signalsOfLiterals(const SameMeaning& group, const Evidence& evidence) {
+  constexpr double kMostPlaces = 6;
+  constexpr double kLongText = 32;
+  const LiteralSites& sites = group.sites;
+  const LiteralSite& first = *sites.front();
+  const auto count = double(sites.size());
   const auto shareOf = [&](LiteralRole role) {
-    return double(std::ranges::count(group.sites, role,
-                                     [](const LiteralSite* site) { return site->literal.role; })) /
-           double(group.sites.size());
+    const auto roleOf = [](const LiteralSite* site) { return site->literal.role; };
+    return double(std::ranges::count(sites, role, roleOf)) / count;
   };
   const auto sharesFile = [&](const LiteralSite* site) { return site->file == first.file; };
-  const bool isText = first.literal.isString();
-  const std::vector<ConstantPhrase> phrases = phrasesForConstant(group.sites);
-  double crowd = 0;
-  std::set<std::string> functions;
-  for (const LiteralSite* site : group.sites) {
-    crowd += std::log1p(neighboursOf(*site, evidence).size()) / double(group.sites.size());
-    functions.insert(site->function);
-  }
   const auto isInSequence = [&](const LiteralSite* site) { return isOrdinal(*site, evidence); };
+  double crowd = 0;
+  for (const LiteralSite* site : sites)
+    crowd += std::log1p(neighboursOf(*site, evidence).size()) / count;
+  const bool isText = first.literal.isString();
+  const auto length = double(first.text.size());
   return {{"rule", ruleOfThumbForLiterals(group)},
-          {"places", std::log(group.sites.size())},
-          {"crowd", crowd},
-          {"is_ordinal", anyOf(group.sites, isInSequence)},
-          {"is_code", isText && first.text.find_first_of("();=[]") != std::string::npos},
-          {"left_elsewhere", std::log(std::max(1.0, double(everywhere) / double(group.sites.size())))},
-          {"is_set_and_tested", shareOf(LiteralRole::Compared) > 0 && shareOf(LiteralRole::Assigned) > 0},
-          {"is_named_already", shareOf(LiteralRole::Assigned) == 1},
-          {"has_constant", group.existing != nullptr},
-          {"has_word", !group.word.empty()},
+          {"places", std::log(std::clamp(count, 2.0, kMostPlaces) / 2)},
+          {"spans_files", !allOf(sites, sharesFile)},
           {"is_partial", group.isPartial},
-          {"is_text", isText},
+          {"crowd", crowd},
+          {"is_ordinal", anyOf(sites, isInSequence)},
+          {"is_short_integer", wholeNumber(first.text) && first.rarity < Rarity::Unique},
+          {"is_short_text", isText ? std::max(0.0, std::log(kLongText / length)) : 0},
           {"is_sentence", isText && hasSubstring(first.text, " ")},
-          {"is_key", isText && first.text.find_first_of(" =") == std::string::npos &&
-                         first.rarity != Rarity::Common},
-          {"text_length", isText ? std::log(first.text.size()) - 3 : 0},
-          {"lacks_name", group.existing == nullptr && (phrases.empty() || phrases.front().isGuess)},
-          {"is_fraction", !isText && hasSubstring(first.text, ".")},
-          {"is_common", first.rarity == Rarity::Common},
-          {"is_unique", first.rarity == Rarity::Unique},
-          {"is_one_function", functions.size() == 1},
-          {"spans_files", !allOf(group.sites, sharesFile)},
-          {"compared", shareOf(LiteralRole::Compared)},
-          {"passed", shareOf(LiteralRole::Argument)},
-          {"computed_with", shareOf(LiteralRole::Operand)},
+          {"is_code", isText && first.text.find_first_of("();=[]") != std::string::npos},
+          {"is_named_already", shareOf(LiteralRole::Assigned) == 1},
+          {"is_set_and_tested",
+           shareOf(LiteralRole::Compared) > 0 && shareOf(LiteralRole::Assigned) > 0},
           {"printed", shareOf(LiteralRole::Printed)}};
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <utility>
+#include <string>
 #include <vector>
 
 #include "detect/hint.h"
@@ -57,20 +57,20 @@ std::size_t privateLocalsOf(const Fragment& fragment) {
   return count;
 }
 
-/// How deep the braces in the text go, and how many are open at its end.
-std::pair<int, int> nestingIn(Span span, const SourceText& text) {
+/// How deep the braces in its statements go.
+int nestingOf(const Fragment& fragment) {
   int deepest = 0;
   int open = 0;
-  for (const Token& token : text.tokensIn(span)) {
+  for (const Token& token : fragment.body->text.tokensIn(fragment.span())) {
     open += int(token == "{") - int(token == "}");
     deepest = std::max(deepest, open);
   }
-  return {deepest, open};
+  return deepest;
 }
 
-/// How many of its two ends touch a statement, with no blank line between, and how many of those
-/// are written like the one inside, as the fourth of four assignments is.
-std::pair<int, int> cutsOf(const Fragment& fragment) {
+/// How many of its two ends touch a statement that is written like one inside, as the last of four
+/// assignments is when the other three are taken.
+int cutRunsOf(const Fragment& fragment) {
   const SourceText& text = fragment.body->text;
   const auto& all = fragment.block->statements;
   const auto shapeOf = [&](const Statement& one) {
@@ -79,20 +79,15 @@ std::pair<int, int> cutsOf(const Fragment& fragment) {
       shape += token.isName() || token.kind == TokenKind::Number ? "x" : token.text;
     return shape;
   };
-  std::pair<int, int> cuts;
-  for (const auto& [outside, inside] :
-       {std::pair(fragment.first - 1, fragment.first), std::pair(fragment.last + 1, fragment.last)}) {
-    if (outside >= all.size() || all[outside].kind == StatementKind::Label ||
-        all[outside].kind == StatementKind::Jump)
-      continue;
+  const auto continuesRun = [&](std::size_t outside, std::size_t inside) {
+    if (outside >= all.size()) return false;
     const auto [above, below] = std::minmax(outside, inside);
-    if (text.lineOf(all[below].span.begin) > text.lineOf(all[above].span.end - 1) + 1) continue;
-    ++cuts.first;
-    cuts.second += int(anyOf(fragment.statements(), [&, &other = all[outside]](const auto& one) {
-      return shapeOf(one) == shapeOf(other);
-    }));
-  }
-  return cuts;
+    const std::string shape = shapeOf(all[outside]);
+    return text.lineOf(all[below].span.begin) <= text.lineOf(all[above].span.end - 1) + 1 &&
+           anyOf(fragment.statements(), [&](const Statement& one) { return shapeOf(one) == shape; });
+  };
+  return int(continuesRun(fragment.first - 1, fragment.first)) +
+         int(continuesRun(fragment.last + 1, fragment.last));
 }
 
 /// For one branch of an if-else or a switch: the share of that statement which stays behind. To
@@ -131,18 +126,14 @@ NamedSignals signalsOfFunction(const Extraction& extraction) {
     const SpelledType& type = body.local(one.local).type;
     return isWritten(one) && (type.isScalar || type.isArray);
   };
-  const auto [cuts, cutsOfRuns] = cutsOf(fragment);
   return {
-      {"lines", std::log1p(fragment.lines().last - fragment.lines().first)},
       {"parameters", extraction.parameters.size() + extraction.literals.size()},
       {"written_parameters", std::ranges::count_if(extraction.parameters, isWritten)},
       {"written_scalars", std::ranges::count_if(extraction.parameters, isWrittenScalar)},
       {"updates_variable", extraction.updated != kNoLocal},
-      {"nesting", std::log1p(nestingIn(fragment.span(), body.text).first)},
-      {"cuts_paragraph", cuts},
-      {"cuts_run", cutsOfRuns},
+      {"nesting", std::log1p(nestingOf(fragment))},
+      {"cuts_run", cutRunsOf(fragment)},
       {"has_one_result", extraction.results.size() == 1},
-      {"has_several_results", extraction.results.size() > 1},
       {"is_tail", extraction.exit == Exit::Tail},
       {"passes_exit_on", extraction.exit >= Exit::Flag},
       {"leaves_declarations", extraction.hoisted.size() + extraction.split.size() > 0},
@@ -155,18 +146,12 @@ NamedSignals signalsOfFunction(const Extraction& extraction) {
       {"fills_block", fragment.first == 0 && fragment.endsBlock()},
       {"is_under_comment", isUnderComment(fragment)},
       {"needs_class", extraction.needsClass},
-      {"has_directive", anyOf(body.directives(),
-                              [&](const Directive& one) { return liesInside(one.span()); })},
   };
 }
 
 NamedSignals signalsOf(const ExtractCandidate& candidate) {
   const FunctionBody& body = candidate.extraction.body();
-  const int depth = nestingIn({body.function.body.begin, candidate.run.span().begin}, body.text).second;
   NamedSignals signals{{"rule", ruleOfThumbFor(candidate)},
-                       {"score", candidate.score},
-                       {"function_lines", std::log(lengthOf(body))},
-                       {"depth", std::log1p(std::max(depth, 0))},
                        {"other_branches", shareOfOtherBranches(candidate.extraction.fragment)},
                        {"share", double(candidate.run.size) / sizeOf(body.facts)}};
   append(signals, signalsOfFunction(candidate.extraction));

@@ -11,6 +11,13 @@ namespace {
 
 // Smoothing: a share of the neighbours is computed as if there were two more.
 constexpr double kPriorNeighbours = 2;
+// Up to these sizes, size raises no doubt. They are logarithms, as the signals are.
+constexpr double kShortMethod = 2.2;  // 8 statements.
+constexpr double kTinyHost = 0.7;     // 2 methods that could move.
+constexpr double kSmallHost = 1.4;    // 4 of them.
+constexpr double kSmallTarget = 2.3;  // 9 methods.
+
+double excessOver(double limit, double size) { return std::max(0.0, size - limit); }
 
 /// The share of their words that two names have in common.
 double likenessOf(const NameWords& a, const NameWords& b) {
@@ -39,18 +46,16 @@ SignalReader::SignalReader(const MethodProfile& method, const HostProfile& host,
   for (const NameWords& name : host.names()) family += std::pow(likenessOf(name, method.name), 2);
   // Its own name is among them.
   common_.set(Signal::NameFamily, std::log(std::max(family, 1.0)));
-  common_.set(Signal::IsPublic,
-              method.symbol->access == Access::Public && isHeader(method.symbol->file));
+  const bool isPublic = method.symbol->access == Access::Public && isHeader(method.symbol->file);
+  common_.set(Signal::IsLong, excessOver(kShortMethod, common_[Signal::Size]));
+  common_.set(Signal::HostIsLarge, excessOver(kSmallHost, common_[Signal::Rivals]));
+  common_.set(Signal::PublicInLarge, isPublic ? excessOver(kTinyHost, common_[Signal::Rivals]) : 0);
   common_.set(Signal::EnviesByDesign, enviesByDesign(method));
   common_.set(Signal::IsStatic, method.host != nullptr && method.symbol->traits.isStatic);
   common_.set(Signal::IsInterface,
               method.symbol->access == Access::Public && isInstalled(method.symbol->file));
   common_.set(Signal::HostCalls, double(valueAt(method.callers.byClass, method.host)) /
                                      (double(method.callers.total) + 0.5));
-  common_.set(Signal::HostIsStateless,
-              method.host != nullptr && method.host->bases.empty() &&
-                  allOf(method.host->outline->members,
-                        [](const MemberOutline& one) { return one.isMethod || one.isStatic; }));
   common_.set(Signal::NearestSibling, valueAt(method.resemblances, method.host).cosine);
 }
 
@@ -108,10 +113,7 @@ void SignalReader::readInnards(const CatalogueClass& known, Signals& signals) co
   const MemberUsage* used = lookUp(method_.usage.foreign, &known);
   if (used == nullptr) return;
   double innards = 0;
-  double fields = 0;
   for (const MemberUsage::Member& member : used->members) {
-    const MemberOutline* declared = known.member(member.name);
-    fields += double(declared != nullptr && !declared->isMethod);
     const auto& users = evidence_.catalogue.functionsMentioning(member.name);
     if (users.size() > kMostMentions) continue;
     double inside = 0;
@@ -128,8 +130,6 @@ void SignalReader::readInnards(const CatalogueClass& known, Signals& signals) co
     innards += member.weight * inside / (inside + (2 * outside) + 0.5);
   }
   signals.set(Signal::TargetInnards, std::log1p(innards));
-  signals.set(Signal::TargetFields,
-              signals[Signal::TargetIsData] > 0 ? 0 : fields / double(used->members.size()));
 }
 
 void SignalReader::readIdioms(const Target& target, Signals& signals) const {
@@ -209,7 +209,6 @@ void SignalReader::readDependencies(const CatalogueClass& known, Signals& signal
 
   if (const CatalogueClass* host = method_.host) {
     signals.set(Signal::HostKnowsTarget, graph_.knows(*host, known));
-    signals.set(Signal::TargetKnowsHost, graph_.knows(known, *host));
     signals.set(Signal::HostHoldsTarget, contains(graph_.heldBy(*host), &known));
     signals.set(Signal::TargetHoldsHost, contains(graph_.heldBy(known), host));
   } else if (method_.function != nullptr) {
@@ -256,9 +255,8 @@ void SignalReader::readClass(const CatalogueClass& known, const ClassProfile& pr
               isDetail && !isCppSource(symbol.file) && symbol.access == Access::Public);
   signals.set(Signal::TargetPopularity,
               std::log(std::max(1.0, double(profile.users) / kOrdinaryUsers)));
-  signals.set(Signal::TargetSize, std::log1p(known.functions.size()));
+  signals.set(Signal::TargetIsLarge, excessOver(kSmallTarget, std::log1p(known.functions.size())));
   signals.set(Signal::TargetIsUtility, profile.isUtility);
-  signals.set(Signal::WidensInterface, isInstalled(known.file->path) && signals[Signal::IsInterface] == 0);
   signals.set(Signal::TargetIsData, profile.isData);
   signals.set(Signal::TargetIsSettings, profile.isSettings);
   signals.set(Signal::TargetIsInterface, profile.isInterface);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 
 #include "evaluation/studies/observer.h"
 #include "evaluation/studies/seeding.h"
@@ -14,6 +16,35 @@
 namespace rehome {
 namespace {
 
+/// CMake's precompiled header includes the project's by their absolute paths, which would lead a
+/// copy back to the original. So the headers of its build folder are copied too, with relative paths.
+std::vector<SeededFile> buildHeadersFor(const CompileDatabase& database, const Path& root) {
+  std::set<Path> folders;
+  for (const Unit& unit : database.units) {
+    for (const std::string& word : unit.flags.options) {
+      if (!fileNameOf(word).starts_with("cmake_pch")) continue;
+      for (auto folder = folderOf(word); folder.size() > root.native().size();
+           folder = folderOf(folder)) {
+        if (folder.starts_with(root.native()) && isFile(Path(folder) / "CMakeCache.txt"))
+          folders.emplace(folder);
+      }
+    }
+  }
+  std::vector<SeededFile> files;
+  for (const Path& folder : folders) {
+    files.push_back({relativeIfUnder(folder / "CMakeCache.txt", root)});
+    for (const Path& file : std::filesystem::recursive_directory_iterator(folder)) {
+      if (!hasHeaderSuffix(file.native()) || !isFile(file)) continue;
+      const Path back = root.lexically_relative(file.parent_path());
+      files.push_back({relativeIfUnder(file, root),
+                       replaceAll(readFile(file), "#include \"" + root.native() + "/",
+                                  "#include \"" + back.native() + "/")});
+    }
+  }
+  std::ranges::sort(files, {}, &SeededFile::path);
+  return files;
+}
+
 /// A copy of a project's sources, and the seeds that have been planted in it so far.
 class SeedBed {
  public:
@@ -24,17 +55,16 @@ class SeedBed {
         batch_(batch) {
     IndexOptions& options = settings_.index;
     Hash content = hashOf(join(options.extraArguments, "\n"));
-    std::vector<std::string> paths = listSourceFiles(options.root, batch.reporter());
-    for (const Unit& unit :
-         loadCompileDatabase(options.root, options.database, batch.reporter()).units) {
+    const CompileDatabase database =
+        loadCompileDatabase(options.root, options.database, batch.reporter());
+    for (const Unit& unit : database.units) {
       const std::string flags = join(unit.flags.options, "\n") + join(unit.flags.searchPaths, "\n");
       content = hashOf(unit.file + replaceAll(flags, options.root.native(), ""), content);
     }
-    for (std::string& path : paths) {
-      SeededFile& file = files_.emplace_back(SeededFile{std::move(path)});
-      file.bytes = tryReadFile(options.root / file.path).value_or("");
-      content = hashOf(file.bytes, hashOf(file.path, content));
-    }
+    files_ = buildHeadersFor(database, options.root);
+    for (const std::string& path : listSourceFiles(options.root, batch.reporter()))
+      files_.push_back({path, tryReadFile(options.root / path).value_or("")});
+    for (const SeededFile& file : files_) content = hashOf(file.bytes, hashOf(file.path, content));
     content_ = toHex(content);
     settings_.model = models.forSource(name_);
     options.revisionCache = {

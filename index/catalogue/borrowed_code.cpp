@@ -70,6 +70,7 @@ std::string firstHolderOf(const CatalogueFile& file) {
 /// The notice that most files bear, where bearing none counts too. A bundled library may be the
 /// larger part, so a holder loses to one that builds on it under another licence.
 Notice usualNotice(const OwnFiles& files, const Ownership& stated, const IncludesByName& includes) {
+  constexpr std::size_t kFilesForEachStray = 10;
   std::map<std::string, OwnFiles> byHolder;
   for (CatalogueFile* file : files) {
     if (!stated.hasOtherLicence(file->outline.notice))
@@ -89,7 +90,10 @@ Notice usualNotice(const OwnFiles& files, const Ownership& stated, const Include
   const auto* user = findIf(files, [&](const CatalogueFile* file) {
     const std::string& licence = file->outline.notice.licence;
     const bool areKnown = !licence.empty() && !usual.licence.empty();
-    return includesOthers(file) && (areKnown ? licence != usual.licence : !isLargeMajority);
+    // One stray file, such as a contributed tool, does not speak for the project.
+    const auto* alike = lookUp(byHolder, firstHolderOf(*file));
+    const bool isMany = alike != nullptr && kFilesForEachStray * alike->size() >= files.size();
+    return isMany && includesOthers(file) && (areKnown ? licence != usual.licence : !isLargeMajority);
   });
   return user != nullptr ? (*user)->outline.notice : usual;
 }

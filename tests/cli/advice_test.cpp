@@ -63,7 +63,7 @@ TEST_CASE("designs that envy on purpose are not suggested, though plain envy of 
 }
 
 TEST_CASE("no suggested extraction holds half of a pair, and each is listed once") {
-  const Project project({{"a.cpp", R"(struct Mutex { void lock(); void unlock(); };
+  const Project project(Files{{"a.cpp", R"(struct Mutex { void lock(); void unlock(); };
 void beginFrame();
 void endFrame();
 void step(int);

@@ -11,7 +11,7 @@ namespace rehome {
 namespace {
 
 TEST_CASE("in each textbook example, the envious method is suggested and no other") {
-  const std::string text = readFile(Path(REHOME_SOURCE_DIR) / "oracle/textbook.txt");
+  const std::string text = readFile(Path(REHOME_SOURCE_DIR) / "tests/evaluation/textbook.txt");
   const auto examples = split(text, "\n=== ");
   REQUIRE(examples.size() > 10);
   for (const std::string_view example : std::span(examples).subspan(1)) {
