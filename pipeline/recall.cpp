@@ -83,7 +83,8 @@ void remember(const std::vector<Suggestion>& shown, Session& session) {
   for (const Suggestion& suggestion : shown) {
     std::vector<ShownSuggestion> alike = shownLike(suggestion.id, store);
     std::erase_if(alike, [&](const ShownSuggestion& one) { return one.id == suggestion.id; });
-    alike.push_back({suggestion.id, suggestion.method, suggestion.needsName ? "" : suggestion.name});
+    alike.push_back(
+        {suggestion.id, suggestion.method, suggestion.needsName ? "" : suggestion.name});
     store.save(Store::Table::Suggestions, shownKey(suggestion.id), encode(alike));
   }
 }

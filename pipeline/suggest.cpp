@@ -27,7 +27,7 @@ SuggestResult suggest(Session& session, const Search& search,
     for (const std::string& kind : kinds) kindNamed(kind).find(search, gatherer, session);
   });
   SuggestResult result{.kinds = kinds,
- .leftOut = leftOutUnder(search.scope.paths, session.catalogue())};
+                       .leftOut = leftOutUnder(search.scope.paths, session.catalogue())};
   for (const std::string& kind : kinds) {
     const KindResult found = kindNamed(kind).find(search, selector, session);
     append(result.suggestions, found.suggestions);

@@ -86,7 +86,8 @@ void addApplyFlags(CLI::App& command, Arguments& arguments) {
 std::string askForName(const Suggestion& suggestion, Invocation& call) {
   Console& console = call.console();
   const TextOutput text(console.errPainter(), call.session().index().sources());
-  console.printToStderr(text.render(Excerpt{suggestion.file, suggestion.line, suggestion.lastLine}));
+  console.printToStderr(
+      text.render(Excerpt{suggestion.file, suggestion.line, suggestion.lastLine}));
   std::string name = console.askForText("What should it be called?");
   if (!isIdentifier(name))
     throw Error(fmt::format("'{}' cannot be a C++ name", name), "Use letters, digits and _.");

@@ -51,7 +51,7 @@ Json toJson(const Suggestion& suggestion, bool withSignals = false) {
               {"confidence", rounded(suggestion.confidence)},
               {"reason", suggestion.reason},
               {"action", suggestion.action},
-{"outcome", suggestion.outcome},
+              {"outcome", suggestion.outcome},
               {"apply", nameOf(suggestion.apply)},
               {"obstacles", toJson(suggestion.obstacles)},
               {"targets", targets}};

@@ -18,7 +18,8 @@ using Warnings = std::vector<std::string>;
 /// The content between the schema's number and the warnings.
 std::string jsonDocument(const nlohmann::ordered_json& content, const Warnings& warnings);
 
-std::string renderJson(const SuggestResult& result, const Warnings& warnings, bool withSignals = false);
+std::string renderJson(const SuggestResult& result, const Warnings& warnings,
+                       bool withSignals = false);
 std::string renderJson(const Explanation& explanation, const Warnings& warnings);
 std::string renderJson(const Review& review, const Warnings& warnings);
 std::string renderJson(const IndexSummary& summary, const Warnings& warnings);

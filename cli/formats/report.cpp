@@ -69,9 +69,10 @@ struct Renderer {
 
 /// Every format but text, which alone has colours.
 constexpr std::array kRenderers{
-    Renderer{
-        Format::Json,
-        [](const SuggestionReport& report) { return renderJson(report.result, report.warnings, report.showsSignals); }},
+    Renderer{Format::Json,
+             [](const SuggestionReport& report) {
+               return renderJson(report.result, report.warnings, report.showsSignals);
+             }},
     Renderer{Format::Sarif, renderSarif},
     Renderer{Format::Github, renderAnnotations},
     Renderer{Format::Markdown, renderMarkdown},
@@ -103,7 +104,8 @@ std::string render(const SuggestionReport& report, Format format, const Painter&
     if (renderer.format == format) return renderer.render(report);
   }
   const TextOutput text(paint, report.sources);
-  return report.isOfChange ? text.renderChange(report.result) : text.render(report.result, report.limit);
+  return report.isOfChange ? text.renderChange(report.result)
+                           : text.render(report.result, report.limit);
 }
 
 }  // namespace rehome

@@ -31,9 +31,9 @@ std::string describeModel(const std::optional<LlmUsage>& llm) {
 std::string describeUnshown(const SuggestResult& result, const std::vector<ScreenEntry>& screen) {
   std::vector<std::string> counts;
   for (const std::string& kind : result.kinds) {
-    const auto count =
-        std::ranges::count(result.suggestions, kind, &Suggestion::kind) -
-        std::ranges::count_if(screen, [&](const ScreenEntry& one) { return one.best->kind == kind; });
+    const auto count = std::ranges::count(result.suggestions, kind, &Suggestion::kind) -
+                       std::ranges::count_if(
+                           screen, [&](const ScreenEntry& one) { return one.best->kind == kind; });
     if (count > 0) counts.push_back(fmt::format("{} {}", count, kind));
   }
   return fmt::format("Not shown: {}. --limit 0 shows all.", join(counts, ", "));
@@ -47,10 +47,11 @@ std::string describeLeftOut(const std::vector<LeftOut>& parts) {
                                 part.files > 1 ? counted(part.files, "file") + ", " : "",
                                 oneLine(part.reason)));
   }
-  return fmt::format("Left out: {}{}.", join(named, ", "),
-                     parts.size() > kMostNamed
-                         ? fmt::format(", and {} more that --format json lists", parts.size() - kMostNamed)
-                         : "");
+  return fmt::format(
+      "Left out: {}{}.", join(named, ", "),
+      parts.size() > kMostNamed
+          ? fmt::format(", and {} more that --format json lists", parts.size() - kMostNamed)
+          : "");
 }
 
 }  // namespace
@@ -92,7 +93,8 @@ std::string TextOutput::field(std::string_view label, std::string_view text) con
   std::size_t column = kLabelWidth - 1;
   const std::string words = oneLine(text);
   for (const std::string_view word : split(words, " ")) {
-    if (column > kLabelWidth && column + 1 + word.size() > width_ && !isOneOf(label, {"next:", "also:"})) {
+    if (column > kLabelWidth && column + 1 + word.size() > width_ &&
+        !isOneOf(label, {"next:", "also:"})) {
       column = kLabelWidth - 1;
       result += '\n' + std::string(column, ' ');
     }
@@ -174,8 +176,8 @@ std::string TextOutput::render(const SuggestResult& result, std::size_t limit) c
 
 std::string TextOutput::renderChange(const SuggestResult& result) const {
   if (result.suggestions.empty()) return "";
-  return fmt::format("{}{} To keep {}, mark it // NOLINT(rehome).\n", entries(firstScreenOf(result.suggestions, 0)),
-                     changeSummaryOf(result),
+  return fmt::format("{}{} To keep {}, mark it // NOLINT(rehome).\n",
+                     entries(firstScreenOf(result.suggestions, 0)), changeSummaryOf(result),
                      seeksOnlyMoves(result) ? "a method" : "code as it is");
 }
 

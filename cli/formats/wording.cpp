@@ -13,7 +13,9 @@ namespace rehome {
 std::string describeLabel(const Suggestion& suggestion) {
   const std::string& outcome = suggestion.outcome;
   switch (suggestion.apply) {
-    case Applicability::Automatic: return fmt::format("Automatic{}: {}.", suggestion.needsName ? ", once you give it a name" : "", outcome);
+    case Applicability::Automatic:
+      return fmt::format("Automatic{}: {}.",
+                         suggestion.needsName ? ", once you give it a name" : "", outcome);
     case Applicability::NeedsWidening: return fmt::format("Needs wider access: {}.", outcome);
     case Applicability::Manual: return "By hand, because of what follows.";
     case Applicability::Unchecked:

@@ -163,8 +163,7 @@ std::string nameForBase(const ClassSet& classes, const Catalogue& catalogue) {
   for (const std::string_view last : {"base", "core", "common", "shared"}) {
     std::vector<std::string> phrase = words;
     phrase.emplace_back(last);
-    std::string name =
-        prefix + inStyle(phrase, styleOfClass(first));
+    std::string name = prefix + inStyle(phrase, styleOfClass(first));
     name += suffix;
     if (catalogue.filesMentioning(name).empty()) return name;
   }
@@ -177,7 +176,7 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
   Hint hint{.smell = {.name = nameForBase(match.classes, search.index.catalogue())},
             .subject = first.name,
             .host = std::string(scopeOf(first.name)),
- .isNameAGuess = !areNamedAlike(match.classes)};
+            .isNameAGuess = !areNamedAlike(match.classes)};
   std::vector<std::string> names;
   for (const CatalogueClass* known : match.classes) {
     const Offset name = known->outline->offset;
@@ -218,16 +217,18 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
   };
   hint.signature = join(names, " & ");
   const double rule = std::min(2.0, 0.9 * std::log2(double(tokens * (names.size() - 1)) / 45)) +
-                 (3 * (share - 0.4)) - (allOf(match.classes, isNear) ? 0 : 1.5) -
-                 (isInstalled(first.file->path) ? 0.5 : 0);
-  hint.weigh(kDuplicateClass.name, {{"rule", rule},
-{"needs_header", duplicate.classes.empty() || !duplicate.hasOneFile()},
-                                    {"are_named_unalike", hint.isNameAGuess},
-{"lie_apart", !allOf(match.classes, isNear)},
-{"has_obstacle", !duplicate.refusals.empty()},
-                                    {"are_templates", first.outline->isTemplate}});
+                      (3 * (share - 0.4)) - (allOf(match.classes, isNear) ? 0 : 1.5) -
+                      (isInstalled(first.file->path) ? 0.5 : 0);
+  hint.weigh(kDuplicateClass.name,
+             {{"rule", rule},
+              {"needs_header", duplicate.classes.empty() || !duplicate.hasOneFile()},
+              {"are_named_unalike", hint.isNameAGuess},
+              {"lie_apart", !allOf(match.classes, isNear)},
+              {"has_obstacle", !duplicate.refusals.empty()},
+              {"are_templates", first.outline->isTemplate}});
   hint.obstacles = duplicate.refusals;
-  hint.reason = fmt::format("The {} classes each define {} in the same way.", names.size(), members);
+  hint.reason =
+      fmt::format("The {} classes each define {} in the same way.", names.size(), members);
   hint.action = fmt::format("give {} the base `{}`", listOfNames(names), hint.smell.name);
   hint.outcome =
       fmt::format("what they share moves to a new class{}",

@@ -60,8 +60,8 @@ double likenessToAJob(const Extraction& extraction) {
   return 0.2 + (loops ? forLoop : 0) + (isWhole ? 0.3 : 0);
 }
 
-/// Log-odds that are set by judgement. They rise with the code saved, and fall with parameters, exits
-/// and the distance between the files.
+/// Log-odds that are set by judgement. They rise with the code saved, and fall with parameters,
+/// exits and the distance between the files.
 double ruleOfThumbForCopies(const DuplicateCode& duplicate) {
   const Extraction& model = duplicate.model();
   const Fragment& fragment = model.fragment;

@@ -30,9 +30,9 @@ std::string describeConstantHome(const DuplicateConstant& constant, const Eviden
 
 std::string reasonForLiterals(const SameMeaning& group) {
   if (group.existing != nullptr)
-    return fmt::format("`{}` has this value already, and a change to it would miss {}.",
-                       group.existing->name,
-                       group.sites.size() == 1 ? "this place" : counted(group.sites.size(), "place"));
+    return fmt::format(
+        "`{}` has this value already, and a change to it would miss {}.", group.existing->name,
+        group.sites.size() == 1 ? "this place" : counted(group.sites.size(), "place"));
   return fmt::format("The same {} is written out {}{}, so a change can miss one.",
                      group.sites.front()->literal.isString() ? "text" : "number",
                      counted(group.sites.size(), "time"),
@@ -188,7 +188,8 @@ class DuplicateConstantFinder {
     }
     std::vector<ConstantPhrase> phrases = phrasesInComments(group.sites, evidence);
     append(phrases, phrasesForConstant(group.sites));
-    phrases.push_back({wordsOf(std::string(lastName(group.sites.front()->function)) + "_constant")});
+    phrases.push_back(
+        {wordsOf(std::string(lastName(group.sites.front()->function)) + "_constant")});
     const NameStyle style = styleFor(smell.files);
     for (std::size_t i = 0;; ++i) {
       smell.name = i < phrases.size()

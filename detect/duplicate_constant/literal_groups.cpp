@@ -93,5 +93,4 @@ void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups)
   }
 }
 
-
 }  // namespace rehome

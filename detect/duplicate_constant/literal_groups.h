@@ -27,5 +27,4 @@ void complete(SameMeaning& group, LiteralSites& rest);
 /// the less else they must share.
 void groupByMeaning(const LiteralSites& sites, std::vector<SameMeaning>& groups);
 
-
 }  // namespace rehome

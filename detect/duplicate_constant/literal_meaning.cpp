@@ -116,7 +116,7 @@ std::vector<ConstantPhrase> phrasesForText(const LiteralSite& site, const Words&
   while (count < words.size() && leadsOn(words[count - 1])) ++count;
   // A message that loses words is garbled, and one that keeps a verb such as "has" reads badly.
   const bool isWhole = words.size() <= count && words.size() > 1 && clauses.size() == 1 &&
- site.text.find_first_of("(;=0123456789") == std::string::npos &&
+                       site.text.find_first_of("(;=0123456789") == std::string::npos &&
                        !anyOf(words, [](const std::string& word) {
                          return isOneOf(word, {"has", "have", "are", "was", "were", "should"});
                        });
@@ -204,7 +204,8 @@ std::vector<std::string> nameInComment(std::string_view comment) {
                           "nolint", "to", "for", "this", "use", "check", "skip", "and", "or"});
   };
   const bool isName = words.size() > 1 && words.size() <= kMostWords && !anyOf(words, isProse) &&
-                      !anyOf(comment, isDigit) && comment.find_first_of("=(?!:") == std::string::npos;
+                      !anyOf(comment, isDigit) &&
+                      comment.find_first_of("=(?!:") == std::string::npos;
   return isName ? words : Words();
 }
 

@@ -73,7 +73,8 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
   const CallPairs pairs(body);
   std::vector<std::pair<double, const MeasuredRun*>> scored;
   for (const MeasuredRun& run : runs) {
-    if (run.distance() >= limits.distance && !pairs.isSplitBy(run.span())) scored.emplace_back(score(run), &run);
+    if (run.distance() >= limits.distance && !pairs.isSplitBy(run.span()))
+      scored.emplace_back(score(run), &run);
   }
   std::ranges::stable_sort(scored, std::greater(), [](const auto& one) { return one.first; });
   keepFirst(scored, std::max(kMostChecks, count));

@@ -137,7 +137,8 @@ bool restatesComment(const Phrase& phrase, const Fragment& fragment) {
     return false;
   const Phrase words = wordsOf(above.front().text);
   const auto last = std::ranges::find(words, phrase.back());
-  return words.end() - last <= 1 || isOneOf(last[1], {"of", "to", "for", "in", "on", "from", "with"});
+  return words.end() - last <= 1 ||
+         isOneOf(last[1], {"of", "to", "for", "in", "on", "from", "with"});
 }
 
 /// `computeTotal` for statements that leave the variable `total`.
@@ -156,10 +157,11 @@ bool isNamedByResult(const Extraction& extraction, const Evidence& evidence) {
   const auto isWritten = [](const ExtractedParameter& one) {
     return one.passing == Passing::Reference;
   };
-  return !noun.empty() && local.type.text != "bool" && (!extraction.needsClass || extraction.isConst) &&
+  return !noun.empty() && local.type.text != "bool" &&
+         (!extraction.needsClass || extraction.isConst) &&
          !anyOf(extraction.parameters, isWritten) &&
-         !isOneOf(join(noun, " "), {"begin", "start", "end", "pos", "count", "size", "index", "type",
-                                    "value", "data", "length", "offset", "status"});
+         !isOneOf(join(noun, " "), {"begin", "start", "end", "pos", "count", "size", "index",
+                                    "type", "value", "data", "length", "offset", "status"});
 }
 
 /// Where the code itself says what the statements are for.
@@ -169,7 +171,8 @@ std::vector<Phrase> statedPhrasesFor(const Extraction& extraction, const Evidenc
       restatesComment(phrase, extraction.fragment))
     phrases.push_back(std::move(phrase));
   if (isNamedByResult(extraction, evidence))
-    phrases.push_back(phraseFromResult(extraction.body().local(extraction.results.front()), evidence));
+    phrases.push_back(
+        phraseFromResult(extraction.body().local(extraction.results.front()), evidence));
   std::erase(phrases, Phrase());
   return phrases;
 }

@@ -23,8 +23,8 @@ struct ProposedName {
   bool isGuess = false;  ///< It is pieced together from words that the statements happen to use.
 };
 
-/// From the comment above the fragment or from what it yields, else a guess. The name is free there,
-/// and is none of `taken`.
+/// From the comment above the fragment or from what it yields, else a guess. The name is free
+/// there, and is none of `taken`.
 ProposedName proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
                          const Evidence& evidence);
 

@@ -21,13 +21,13 @@ struct PairOfVerbs {
 };
 
 constexpr auto kPairsOfVerbs = std::to_array<PairOfVerbs>({
-    {"lock", "unlock"},     {"acquire", "release"}, {"retain", "release"}, {"ref", "unref"},
-    {"begin", "end"},       {"begin", "commit"},    {"start", "end"},      {"start", "stop"},
-    {"start", "finish"},    {"enter", "leave"},     {"enter", "exit"},     {"open", "close"},
-    {"fopen", "fclose"},    {"push", "pop"},        {"save", "restore"},   {"indent", "unindent"},
-    {"indent", "outdent"},  {"indent", "dedent"},   {"map", "unmap"},      {"bind", "unbind"},
-    {"suspend", "resume"},  {"pause", "resume"},    {"block", "unblock"},  {"attach", "detach"},
-    {"freeze", "thaw"},     {"pin", "unpin"},
+    {"lock", "unlock"},    {"acquire", "release"}, {"retain", "release"}, {"ref", "unref"},
+    {"begin", "end"},      {"begin", "commit"},    {"start", "end"},      {"start", "stop"},
+    {"start", "finish"},   {"enter", "leave"},     {"enter", "exit"},     {"open", "close"},
+    {"fopen", "fclose"},   {"push", "pop"},        {"save", "restore"},   {"indent", "unindent"},
+    {"indent", "outdent"}, {"indent", "dedent"},   {"map", "unmap"},      {"bind", "unbind"},
+    {"suspend", "resume"}, {"pause", "resume"},    {"block", "unblock"},  {"attach", "detach"},
+    {"freeze", "thaw"},    {"pin", "unpin"},
 });
 
 /// `items.begin()` and `items.end()` give a range, and open nothing.

@@ -84,7 +84,8 @@ int cutRunsOf(const Fragment& fragment) {
     const auto [above, below] = std::minmax(outside, inside);
     const std::string shape = shapeOf(all[outside]);
     return text.lineOf(all[below].span.begin) <= text.lineOf(all[above].span.end - 1) + 1 &&
-           anyOf(fragment.statements(), [&](const Statement& one) { return shapeOf(one) == shape; });
+           anyOf(fragment.statements(),
+                 [&](const Statement& one) { return shapeOf(one) == shape; });
   };
   return int(continuesRun(fragment.first - 1, fragment.first)) +
          int(continuesRun(fragment.last + 1, fragment.last));
@@ -97,8 +98,7 @@ double shareOfOtherBranches(const Fragment& fragment) {
   const SourceText& text = fragment.body->text;
   const bool isCase = fragment.first > 0 &&
                       fragment.block->statements[fragment.first - 1].kind == StatementKind::Label;
-  const bool isBranch =
-      fragment.first == 0 && fragment.endsBlock() && !fragment.block->isLoopBody;
+  const bool isBranch = fragment.first == 0 && fragment.endsBlock() && !fragment.block->isLoopBody;
   if (!isCase && !isBranch) return 0;
   Span around = fragment.body->function.body;
   for (const Block& block : fragment.body->facts.blocks) {

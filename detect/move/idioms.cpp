@@ -13,9 +13,8 @@ NameWords wordsOfClass(const CatalogueClass& known) { return wordsOf(lastName(kn
 
 bool isPrivatePartOf(const CatalogueClass& part, const CatalogueClass& whole) {
   NameWords words = wordsOfClass(part);
-  if (words.empty() ||
-      !isOneOf(words.back(), {"private", "priv", "impl", "implementation", "pimpl", "internal",
-                              "internals", "rep", "data"}))
+  if (words.empty() || !isOneOf(words.back(), {"private", "priv", "impl", "implementation", "pimpl",
+                                               "internal", "internals", "rep", "data"}))
     return false;
   // `OrderData` may well be a record of its own, unless the class points to it as `d`.
   if (words.back() == "data" && whole.member("d") == nullptr && whole.member("d_ptr") == nullptr)
@@ -94,9 +93,9 @@ bool usesAsContainer(const MethodProfile& method, const CatalogueClass& known) {
   const MemberUsage* used = lookUp(method.usage.foreign, &known);
   if (used == nullptr) return false;
   const auto isGeneric = [&](const MemberUsage::Member& member) {
-    const MemberOutline* declared = known.member(member.name.starts_with("operator")
-                                                     ? std::string_view("operator")
-                                                     : std::string_view(member.name));
+    const MemberOutline* declared =
+        known.member(member.name.starts_with("operator") ? std::string_view("operator")
+                                                         : std::string_view(member.name));
     return (declared == nullptr || declared->isMethod) &&
            allOf(wordsOf(member.name), [](const auto& word) { return contains(vocabulary, word); });
   };

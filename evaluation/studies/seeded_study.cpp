@@ -17,7 +17,8 @@ namespace rehome {
 namespace {
 
 /// CMake's precompiled header includes the project's by their absolute paths, which would lead a
-/// copy back to the original. So the headers of its build folder are copied too, with relative paths.
+/// copy back to the original. So the headers of its build folder are copied too, with relative
+/// paths.
 std::vector<SeededFile> buildHeadersFor(const CompileDatabase& database, const Path& root) {
   std::set<Path> folders;
   for (const Unit& unit : database.units) {

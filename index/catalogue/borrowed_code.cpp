@@ -93,12 +93,14 @@ Notice usualNotice(const OwnFiles& files, const Ownership& stated, const Include
     // One stray file, such as a contributed tool, does not speak for the project.
     const auto* alike = lookUp(byHolder, firstHolderOf(*file));
     const bool isMany = alike != nullptr && kFilesForEachStray * alike->size() >= files.size();
-    return isMany && includesOthers(file) && (areKnown ? licence != usual.licence : !isLargeMajority);
+    return isMany && includesOthers(file) &&
+           (areKnown ? licence != usual.licence : !isLargeMajority);
   });
   return user != nullptr ? (*user)->outline.notice : usual;
 }
 
-Ownership ownershipOf(const OwnFiles& files, const ProjectPapers& papers, const IncludesByName& includes) {
+Ownership ownershipOf(const OwnFiles& files, const ProjectPapers& papers,
+                      const IncludesByName& includes) {
   Ownership own{.licence = papers.notice.licence};
   // A licence file may go on to list what the project bundles.
   if (!papers.notice.holders.empty())
@@ -181,7 +183,8 @@ class BorrowedCodeFinder {
       if (folder.empty() || own_.holds(file->outline.notice)) {
         byFolder[folderOf(file->path)].push_back(file);
       } else {
-        parts.try_emplace(std::string(folder), Part{{}, reason}).first->second.files.push_back(file);
+        parts.try_emplace(std::string(folder), Part{{}, reason})
+            .first->second.files.push_back(file);
       }
     }
     for (const auto& [folder, files] : byFolder) addSuspects(folder, files, trustsHolders, parts);

@@ -139,7 +139,7 @@ class Outliner {
                 .owner = outline_.classes.size(),
                 .access = head.keyword == "class" ? Access::Private : Access::Public,
                 .depth = outer.depth,
- .isExternC = outer.isExternC};
+                .isExternC = outer.isExternC};
     outline_.classes.push_back(std::move(found));
     return inner;
   }

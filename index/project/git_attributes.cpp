@@ -23,7 +23,8 @@ std::optional<bool> GitAttributes::valueOf(std::string_view attribute, std::stri
 const std::vector<GitAttributes::Line>& GitAttributes::linesIn(std::string_view folder) {
   if (const auto* known = lookUp(byFolder_, folder)) return *known;
   std::vector<Line>& lines = byFolder_[std::string(folder)];
-  const std::string text = decodeText(tryReadFile(root_ / folder / ".gitattributes").value_or("")).value_or("");
+  const std::string text =
+      decodeText(tryReadFile(root_ / folder / ".gitattributes").value_or("")).value_or("");
   for (const std::string_view line : split(text, "\n")) {
     const std::vector<std::string> words = shellWords(trim(line));
     if (words.empty() || words.front().starts_with('#')) continue;

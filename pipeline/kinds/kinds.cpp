@@ -56,9 +56,9 @@ std::vector<std::string> kindsIn(std::string_view list) {
 ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
                             Session& session) {
   if (suggestion.needsName && options.name.empty()) {
-    session.reporter().warn(fmt::format(
-        "no good name can be derived, so {} stands in. Give a better one with --name.",
-        suggestion.name));
+    session.reporter().warn(
+        fmt::format("no good name can be derived, so {} stands in. Give a better one with --name.",
+                    suggestion.name));
   }
   return kindNamed(suggestion.kind).plan(suggestion, options, session);
 }

@@ -57,6 +57,6 @@ void prepareFor(const std::vector<std::string>& kinds, Session& session);
 
 /// Checks and plans a suggestion of any kind.
 ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
- Session& session);
+                            Session& session);
 
 }  // namespace rehome

@@ -13,7 +13,8 @@ namespace rehome {
 namespace {
 
 TEST_CASE("another party's code is left out and named, but may still be edited") {
-  Files files{{"LICENSE", "Copyright (c) 2024 Harbour Tools Ltd.\n"}, {"app.cpp", "void run() {}\n"}};
+  Files files{{"LICENSE", "Copyright (c) 2024 Harbour Tools Ltd.\n"},
+              {"app.cpp", "void run() {}\n"}};
   for (const auto& [path, text] : shopFiles())
     files["kit/" + path] = "// Copyright 2011 Quarry\x1b[2J Corp.\n\n" + text;
   const Project project(files);
@@ -111,10 +112,13 @@ TEST_CASE("the first screen has the best few, related hints as one, and a count 
   }
   const Project project(files);
   const auto entriesOf = [&](const std::string& flags) {
-    return split(project.rehome("suggest --kind broad-variable " + flags).out, "suggestion: ").size() - 1;
+    return split(project.rehome("suggest --kind broad-variable " + flags).out, "suggestion: ")
+               .size() -
+           1;
   };
   const std::string text = project.rehome("suggest --kind broad-variable").out;
-  CHECK(hasSubstring(text, "2 more like it: rehome suggest f0.cpp --kind broad-variable --limit 0"));
+  CHECK(
+      hasSubstring(text, "2 more like it: rehome suggest f0.cpp --kind broad-variable --limit 0"));
   CHECK(hasSubstring(text, "Not shown: 18 broad-variable."));
   CHECK(entriesOf("") == 6);
   CHECK(entriesOf("--limit 2") == 2);

@@ -9,7 +9,8 @@
 namespace rehome {
 namespace {
 
-const std::string kOurs = "// Copyright (c) 2024 Harbour Tools Ltd.\n// SPDX-License-Identifier: MIT\n";
+const std::string kOurs =
+    "// Copyright (c) 2024 Harbour Tools Ltd.\n// SPDX-License-Identifier: MIT\n";
 const std::string kTheirs = "/*\n * Copyright 1999-2011 Quarry Corp. All rights reserved.\n */\n";
 const std::string kTheirsUnderMit = "// (c) 2011 Quarry Corp.\n// Under the MIT license.\n";
 
@@ -39,7 +40,8 @@ TEST_CASE("a notice gives its holders and its licence, and prose gives none") {
         std::vector<std::string>{"Quarry"});
   CHECK(noticeIn("// The above copyright notice shall be included.").holders.empty());
   CHECK(noticeIn("// Parses Apache's logs, as BSD does.").licence.empty());
-  const Notice gpl = noticeIn("GNU GENERAL PUBLIC LICENSE\nCopyright (C) 2007 Free Software Foundation");
+  const Notice gpl =
+      noticeIn("GNU GENERAL PUBLIC LICENSE\nCopyright (C) 2007 Free Software Foundation");
   CHECK(gpl.holders.empty());
   CHECK(gpl.licence == "GPL");
 }
@@ -90,7 +92,9 @@ TEST_CASE("a sub-project needs a licence or releases of its own") {
               {"libs/zip/src/zip.h", code("")},
               {"libs/zip/CMakeLists.txt", "project(zip)\n"}};
   CHECK(notOwn(files).empty());
-  SUBCASE("a version") { files["libs/zip/CMakeLists.txt"] = "PROJECT (zip\n  VERSION 1.3 LANGUAGES CXX)\n"; }
+  SUBCASE("a version") {
+    files["libs/zip/CMakeLists.txt"] = "PROJECT (zip\n  VERSION 1.3 LANGUAGES CXX)\n";
+  }
   SUBCASE("a licence") { files["libs/zip/COPYING"] = "Copyright 2001 Quarry Corp.\n"; }
   CHECK(notOwn(files) == "libs/zip/src/zip.h");
 }

@@ -147,7 +147,8 @@ void offerMoves(std::vector<Suggestion>& suggestions,
   std::ranges::stable_sort(suggestions, std::greater(), &Suggestion::confidence);
   for (Suggestion& suggestion : suggestions) {
     const Suggestion* both = lookUp(withMoves, suggestion.id);
-    if (both == nullptr || !isQuickToTry(*both, session.index()) || ++trials > kMostTrials) continue;
+    if (both == nullptr || !isQuickToTry(*both, session.index()) || ++trials > kMostTrials)
+      continue;
     throwIfInterrupted();
     if (worksWithMove(*both, session)) suggestion = *both;
   }
@@ -163,7 +164,8 @@ KindResult findExtractions(const Search& search, Selector& selector, Session& se
         for (const auto& [candidate, finding] :
              selectFragments(body, evidence, search, selector, session)) {
           const Extraction& extraction = candidate.extraction;
-          ProposedName name{finding.pick ? nameForFragment(*finding.pick, extraction.fragment, evidence) : ""};
+          ProposedName name{
+              finding.pick ? nameForFragment(*finding.pick, extraction.fragment, evidence) : ""};
           if (name.text.empty()) name = proposeName(extraction, taken, evidence);
           taken.push_back(name.text);
           Suggestion& suggestion =

@@ -61,24 +61,25 @@ Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const Propose
   const Symbol& symbol = evidence.symbol(function.symbol);
   const LineRange lines = extraction.fragment.lines();
   const std::string id = idOfFragment(extraction.fragment, nullptr, evidence);
-  Suggestion suggestion{.id = id,
-          .kind = std::string(kExtractMethod),
-          .method = symbol.qualifiedName(),
-          .host = symbol.scope,
-          .signature = signatureOf(symbol),
-          .file = function.file,
-          .line = lines.first,
-          .lastLine = lines.last,
-          .locations = {{function.file, lines}},
-          .action = fmt::format("extract `{}` from `{}`", name, symbol.qualifiedName()),
-          .outcome = fmt::format("lines {}-{} become {}, `{}`", lines.first, lines.last,
-                                 describeHome(extraction), signatureOf(extraction, evidence)),
-          .name = name,
-          .confidence = probabilityOf(worthOf(candidate)),
-          .signals = signalsOf(candidate),
-          .reason = reasonFor(candidate),
-          .apply = Applicability::Automatic,
-          .keys = feedbackKeysOf(kExtractMethod, signatureOf(symbol), id)};
+  Suggestion suggestion{
+      .id = id,
+      .kind = std::string(kExtractMethod),
+      .method = symbol.qualifiedName(),
+      .host = symbol.scope,
+      .signature = signatureOf(symbol),
+      .file = function.file,
+      .line = lines.first,
+      .lastLine = lines.last,
+      .locations = {{function.file, lines}},
+      .action = fmt::format("extract `{}` from `{}`", name, symbol.qualifiedName()),
+      .outcome = fmt::format("lines {}-{} become {}, `{}`", lines.first, lines.last,
+                             describeHome(extraction), signatureOf(extraction, evidence)),
+      .name = name,
+      .confidence = probabilityOf(worthOf(candidate)),
+      .signals = signalsOf(candidate),
+      .reason = reasonFor(candidate),
+      .apply = Applicability::Automatic,
+      .keys = feedbackKeysOf(kExtractMethod, signatureOf(symbol), id)};
   if (proposed.isGuess) suggestion.askForName();
   return suggestion;
 }
