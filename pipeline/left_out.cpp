@@ -28,9 +28,11 @@ std::vector<LeftOut> leftOutUnder(const std::vector<std::string>& paths,
       continue;
     std::string_view path = file.path;
     while (!withOwnCode.contains(folderOf(path))) path = folderOf(path);
-    const LeftOut first{std::string(path), 0,
-                        file.whyNotOwn.empty() ? std::string(describe(file.role)) : file.whyNotOwn};
-    ++byPath.try_emplace(path, first).first->second.files;
+    const std::string reason =
+        file.whyNotOwn.empty() ? std::string(describe(file.role)) : file.whyNotOwn;
+    LeftOut& part = byPath.try_emplace(path, LeftOut{file.path, 0, reason}).first->second;
+    while (!liesUnder(file.path, part.path)) part.path = std::string(folderOf(part.path));
+    ++part.files;
   }
   std::vector<LeftOut> parts;
   parts.reserve(byPath.size());

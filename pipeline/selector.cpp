@@ -29,7 +29,7 @@ std::vector<Finding> Selector::choose(Rivals rivals) {
     return {};
   }
   if (const Opinion* opinion = briefing ? lookUp(opinions_, hashOf(encode(*briefing))) : nullptr)
-    heed(*opinion, briefing->candidates.size(), rivals.findings);
+    heed(*opinion, *briefing, rivals.findings);
 
   std::vector<Finding> chosen;
   for (Finding& finding : rivals.findings) {

@@ -7,8 +7,6 @@
 namespace rehome {
 namespace {
 
-constexpr std::string_view kAskedName = "NAME";
-
 void replaceName(std::string_view from, std::string_view to, Suggestion& suggestion) {
   const std::string quoted = fmt::format("`{}`", from);
   // Only the first: the function that it comes from may have the same name.

@@ -19,6 +19,9 @@ namespace rehome {
 /// The kind that is sought unless the user names others.
 constexpr std::string_view kDefaultKind = "move-method";
 
+/// What a suggestion says in place of a name that the user must give.
+constexpr std::string_view kAskedName = "NAME";
+
 /// What a change does to a finding, from the least news to the most.
 enum class Trend : std::uint8_t { Steady, Worsened, Introduced };
 

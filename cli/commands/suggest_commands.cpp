@@ -27,7 +27,7 @@ void addSuggestFlags(CLI::App& command, Arguments& arguments) {
                   fmt::format("Show so many as text (default: {}; with --all or 0, every one)",
                               kFirstScreen))
       ->type_name("N")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(0, 1'000'000).description(""));
   command.add_flag("--signals", arguments.showsSignals,
                    "Add to the JSON what each confidence rests on");
   addBatchFlags(command, arguments.batch);

@@ -136,6 +136,8 @@ bool restatesComment(const Phrase& phrase, const Fragment& fragment) {
       (comments.size() > 1 && fragment.statements().size() > 1))
     return false;
   const Phrase words = wordsOf(above.front().text);
+  // A heading has no verb of its own, and may be no name at all: "Step 2".
+  if (!contains(words, phrase.front())) return false;
   const auto last = std::ranges::find(words, phrase.back());
   return words.end() - last <= 1 ||
          isOneOf(last[1], {"of", "to", "for", "in", "on", "from", "with"});

@@ -21,13 +21,13 @@ struct PairOfVerbs {
 };
 
 constexpr auto kPairsOfVerbs = std::to_array<PairOfVerbs>({
-    {"lock", "unlock"},    {"acquire", "release"}, {"retain", "release"}, {"ref", "unref"},
-    {"begin", "end"},      {"begin", "commit"},    {"start", "end"},      {"start", "stop"},
-    {"start", "finish"},   {"enter", "leave"},     {"enter", "exit"},     {"open", "close"},
-    {"fopen", "fclose"},   {"push", "pop"},        {"save", "restore"},   {"indent", "unindent"},
-    {"indent", "outdent"}, {"indent", "dedent"},   {"map", "unmap"},      {"bind", "unbind"},
-    {"suspend", "resume"}, {"pause", "resume"},    {"block", "unblock"},  {"attach", "detach"},
-    {"freeze", "thaw"},    {"pin", "unpin"},
+    {"lock", "unlock"},    {"wait", "post"},       {"true", "false"},     {"acquire", "release"},
+    {"retain", "release"}, {"ref", "unref"},       {"begin", "end"},      {"begin", "commit"},
+    {"start", "end"},      {"start", "stop"},      {"start", "finish"},   {"enter", "leave"},
+    {"enter", "exit"},     {"open", "close"},      {"fopen", "fclose"},   {"push", "pop"},
+    {"save", "restore"},   {"indent", "unindent"}, {"indent", "outdent"}, {"indent", "dedent"},
+    {"map", "unmap"},      {"bind", "unbind"},     {"suspend", "resume"}, {"pause", "resume"},
+    {"block", "unblock"},  {"attach", "detach"},   {"freeze", "thaw"},    {"pin", "unpin"},
 });
 
 /// `items.begin()` and `items.end()` give a range, and open nothing.
@@ -38,13 +38,32 @@ bool isRangeBound(TokenView tokens, std::size_t name) {
          !isOneOf(tokens[start - 1].text, {";", "{", "}", ")"});
 }
 
+/// Those of its name. A lone `true` or `false` counts too, as in `blockSignals(true)`, if the name
+/// says that it suspends something.
+std::vector<std::string> wordsOfCall(TokenView tokens, std::size_t name) {
+  std::vector<std::string> words = wordsOf(tokens[name].text);
+  for (std::string& word : words) {
+    if (isOneOf(word, {"rdlock", "wrlock", "trylock", "relock"})) word = "lock";
+  }
+  const auto suspends = [](std::string_view word) {
+    return isOneOf(word, {"block", "blocked", "suppress", "updates", "busy", "frozen"});
+  };
+  if (isOneOf(tokens[name + 2].text, {"true", "false"}) && tokens[name + 3] == ")" &&
+      anyOf(words, suspends)) {
+    const bool isOn = (tokens[name + 2] == "true") != contains(words, "enabled");
+    words.emplace_back(isOn ? "true" : "false");
+  }
+  return words;
+}
+
 /// What both halves have in common: the object, and the other words of the name. `lockForRead`
 /// pairs with a plain `unlock`.
 std::string subjectOf(TokenView tokens, std::size_t name, std::vector<std::string> words,
-                      std::string_view verb) {
-  std::erase(words, verb);
+                      const PairOfVerbs& pair) {
+  std::erase(words, pair.opens);
+  std::erase(words, pair.closes);
   const std::string object(isMemberOrQualifiedAt(tokens, name) ? tokens[name - 2].text : "");
-  return verb.ends_with("lock") ? object : object + " " + join(words, " ");
+  return isOneOf(pair.closes, {"unlock", "commit"}) ? object : object + " " + join(words, " ");
 }
 
 }  // namespace
@@ -54,11 +73,11 @@ CallPairs::CallPairs(const FunctionBody& body) {
   std::map<std::pair<const PairOfVerbs*, std::string>, std::vector<Half>> found;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (!tokens[i].isName() || !isCalledAt(tokens, i) || isRangeBound(tokens, i)) continue;
-    const std::vector<std::string> words = wordsOf(tokens[i].text);
+    const std::vector<std::string> words = wordsOfCall(tokens, i);
     for (const PairOfVerbs& pair : kPairsOfVerbs) {
       for (const std::string_view verb : {pair.opens, pair.closes}) {
         if (contains(words, verb))
-          found[{&pair, subjectOf(tokens, i, words, verb)}].push_back(
+          found[{&pair, subjectOf(tokens, i, words, pair)}].push_back(
               {tokens[i].offset, verb == pair.opens});
       }
     }

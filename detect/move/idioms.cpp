@@ -1,6 +1,8 @@
 #include "detect/move/idioms.h"
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -53,7 +55,12 @@ bool isPrivatePair(const MethodProfile& method, const Target& target) {
 bool isVisit(const MethodProfile& method, const Target& target) {
   if (isVisitor(*target.known) && target.route.kind == RouteKind::Parameter) return true;
   if (target.route.kind != RouteKind::Parameter || method.name.empty()) return false;
-  return method.name == NameWords{"accept"} || method.name.front() == "visit" ||
+  // `visitLoop(Loop&)` names its node, and `visitCost(Trip&)` is no visit.
+  const NameWords node = wordsOfClass(*target.known);
+  const bool visitsIt = method.name.front() == "visit" &&
+                        allOf(std::span(method.name).subspan(1),
+                              [&](const std::string& word) { return contains(node, word); });
+  return method.name == NameWords{"accept"} || visitsIt ||
          (method.host != nullptr && isVisitor(*method.host));
 }
 
@@ -66,14 +73,15 @@ bool isCStruct(const CatalogueClass& known) {
 bool fillsTarget(const MethodProfile& method, const Route& route, const Evidence& evidence) {
   constexpr double kNearlyAll = 0.75;
   if (route.kind != RouteKind::Parameter || route.type.isConst) return false;
-  double uses = 0;
-  double writes = 0;
+  // By members, since it may read back what it wrote.
+  std::set<SymbolId> used;
+  std::set<SymbolId> written;
   for (const Use& use : method.definition->uses) {
     if (use.objectClass != route.type.classId) continue;
-    ++uses;
-    writes += double(isWrite(use, evidence.symbol(use.symbol)));
+    used.insert(use.symbol);
+    if (isWrite(use, evidence.symbol(use.symbol))) written.insert(use.symbol);
   }
-  if (writes == 0 || writes < kNearlyAll * uses) return false;
+  if (written.empty() || double(written.size()) < kNearlyAll * double(used.size())) return false;
   // Without a source for the values, it changes the target's state, which is the target's job.
   const auto saysResult = [](std::string_view word) {
     return isOneOf(word, {"out", "output", "result", "dest", "dst", "get", "fill", "read", "load",

@@ -102,9 +102,8 @@ Notice usualNotice(const OwnFiles& files, const Ownership& stated, const Include
 Ownership ownershipOf(const OwnFiles& files, const ProjectPapers& papers,
                       const IncludesByName& includes) {
   Ownership own{.licence = papers.notice.licence};
-  // A licence file may go on to list what the project bundles.
-  if (!papers.notice.holders.empty())
-    own.words = tellingWordsOfHolder(papers.notice.holders.front());
+  for (const std::string& holder : papers.notice.holders)
+    append(own.words, tellingWordsOfHolder(holder));
   const Notice usual = usualNotice(files, own, includes);
   if (!usual.holders.empty() && (own.words.empty() || own.hasSameLicence(usual)))
     append(own.words, tellingWordsOfHolder(usual.holders.front()));

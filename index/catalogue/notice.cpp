@@ -12,6 +12,8 @@ namespace rehome {
 namespace {
 
 constexpr std::size_t kLongestHolder = 60;
+constexpr std::size_t kMostWordsBefore = 3;
+constexpr std::size_t kTitle = 28;  // "GNU Lesser General Public License"
 
 /// The family that the text names first. A licence's later paragraphs may speak of others.
 std::string licenceIn(std::string_view text) {
@@ -50,6 +52,8 @@ std::string holderIn(std::string_view line) {
   const std::size_t start = std::min({lower.find("copyright"), lower.find("©"), lower.find("(c)")});
   if (start == std::string::npos) return "";
   const std::string_view before = line.substr(0, start);
+  // A notice may follow a name, as in "Zip 1.2 Copyright", but not a sentence or a quotation mark.
+  if (wordsOf(before).size() > kMostWordsBefore || contains(before, '"')) return "";
   const bool hasYear = hasSubstring(line, "19") || hasSubstring(line, "20");
   const bool opensLine = wordsOf(before).empty() && line.substr(start).starts_with("Copyright");
   if (!hasYear && !opensLine && !before.ends_with("SPDX-File")) return "";
@@ -58,7 +62,7 @@ std::string holderIn(std::string_view line) {
   const std::size_t end = std::min({lower.find("all rights", start), lower.find('<', start)});
   for (const std::string_view word : split(line.substr(start, end - start), " ")) {
     const std::vector<std::string> parts = wordsOf(word);
-    const bool isFiller = parts.empty() || isDigit(word.front()) ||
+    const bool isFiller = parts.empty() || isDigit(word.front()) || word.starts_with("©") ||
                           isOneOf(parts.front(), {"copyright", "c", "by", "present"});
     if (!word.empty() && !(isFiller && (names.empty() || parts.empty()))) names.push_back(word);
   }
@@ -79,9 +83,12 @@ Notice noticeIn(std::string_view text) {
       notice.holders.push_back(std::move(holder));
   }
   // A comment may speak of Apache or BSD without being a licence.
-  const std::string lower = toLower(text);
-  if (!notice.holders.empty() || hasSubstring(lower, "licen") ||
-      hasSubstring(lower, "public domain") || hasSubstring(lower, "permission is"))
+  const std::string words = join(wordsOf(text), " ");
+  const bool statesTerms = anyOf(
+      std::array{"spdx license", "licensed under", "permission is", "redistribut", "this file is",
+                 "this code is", "this software is", "this library is", "terms and conditions"},
+      [&](std::string_view phrase) { return hasSubstring(words, phrase); });
+  if (!notice.holders.empty() || statesTerms || words.find("licen") < kTitle)
     notice.licence = licenceIn(text);
   return notice;
 }
@@ -90,7 +97,8 @@ std::vector<std::string> tellingWordsOfHolder(std::string_view holder) {
   static const auto general = split(
       "the and its inc incorporated ltd limited llc gmbh corp corporation company authors author "
       "contributors developers team project others affiliates software systems technologies "
-      "group university com org net www http https gmail yyyy year name owner lib",
+      "group university com org net www http https gmail yyyy year name owner lib "
+      "organizationname",
       " ");
   std::vector<std::string> words = wordsOf(holder);
   std::erase_if(words,

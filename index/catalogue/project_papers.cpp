@@ -1,16 +1,31 @@
 #include "index/catalogue/project_papers.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "support/collections.h"
 #include "support/encoding.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
 constexpr std::size_t kOpeningOfPaper = 1 << 13;
+constexpr std::size_t kHeadOfLicence = 400;
+
+/// True for LICENSE-MIT and COPYING.txt. LICENSE-icons.txt is about something else.
+bool isLicenceOfFolder(std::string_view name) {
+  const std::vector<std::string> words = wordsOf(name);
+  const auto isAboutTerms = [](std::string_view word) {
+    return isOneOf(word,
+                   {"txt", "md", "rst", "mit", "apache", "bsd", "gpl", "lgpl", "lesser", "lib"});
+  };
+  return !words.empty() &&
+         isOneOf(words.front(), {"license", "licence", "copying", "copyright", "unlicense"}) &&
+         allOf(std::span(words).subspan(1), isAboutTerms);
+}
 
 void readProjectCommand(std::string_view script, ProjectPapers& papers) {
   const std::string lower = replaceAll("\n" + toLower(script), "\nproject (", "\nproject(");
@@ -46,9 +61,11 @@ PapersByFolder papersByFolder(const Path& root, const ProjectFiles& listed) {
       readProjectCommand(text(), papers());
     } else if (isOneOf(stem, {"changelog", "changes", "news"})) {
       papers().hasChangelog = true;
-    } else if (isOneOf(stem, {"license", "licence", "copying", "copyright", "unlicense"}) &&
-               (stem == name || stem == "copying" || isNoCode(name) || !hasSubstring(name, "."))) {
-      const Notice notice = noticeIn(text());
+    } else if (isLicenceOfFolder(name)) {
+      Notice notice = noticeIn(text());
+      // Further down, a licence file may list what the project bundles.
+      const std::size_t leading = noticeIn(text().substr(0, kHeadOfLicence)).holders.size();
+      keepFirst(notice.holders, std::max<std::size_t>(leading, 1));
       papers().hasLicenceFile = true;
       append(papers().notice.holders, notice.holders);
       if (papers().notice.licence.empty()) papers().notice.licence = notice.licence;

@@ -55,6 +55,8 @@ std::vector<std::string> kindsIn(std::string_view list) {
 
 ProposedEdit planSuggestion(const Suggestion& suggestion, const MoveOptions& options,
                             Session& session) {
+  if (suggestion.needsName && options.name == kAskedName)
+    throw Error("NAME only marks the place for a name", "Give --name a name of your own.");
   if (suggestion.needsName && options.name.empty()) {
     session.reporter().warn(
         fmt::format("no good name can be derived, so {} stands in. Give a better one with --name.",

@@ -62,7 +62,9 @@ class BroadVariableChecker {
   /// Chooses the narrowest scope that is safe; if none is, the narrowest with its obstacle. False
   /// if no narrower scope holds all the uses.
   bool chooseScope() {
-    if (uses_.empty() || isNamedUnseen_ || !isPlainlyDeclared()) return false;
+    if (uses_.empty() || isNamedUnseen_ || !isPlainlyDeclared() || takesBoundFromDeclaration())
+      return false;
+    if (needsWhatFollows(uses_.front().name.start())) return false;
     std::optional<BroadVariable> refused;
     const BroadVariable blank = broad_;
     for (const auto attempt : {&BroadVariableChecker::tryFunction, &BroadVariableChecker::tryClass,
@@ -128,6 +130,29 @@ class BroadVariableChecker {
              conditionalDepthAt(directivesOf(text), one->nameOffset) == 0 &&
              whyRegisteredByName(symbol_, evidence_).empty();
     });
+  }
+
+  /// After `extern int a[4];`, the definition `int a[] = {1};` has four elements, and alone one.
+  bool takesBoundFromDeclaration() const {
+    const auto isUnsized = [&](const FunctionFacts* one) {
+      const SourceText& text = evidence_.text(one->file);
+      return isUnsizedArrayAt(text, text.indexAt(one->nameOffset));
+    };
+    return isUnsized(&definition_) && !allOf(broad_.declarations, isUnsized);
+  }
+
+  /// True if the definition uses a name or macro that its file declares only after the place.
+  bool needsWhatFollows(const Place& place) const {
+    const auto follows = [&](SymbolId id) {
+      const Symbol& needed = evidence_.symbol(id);
+      return needed.id != symbol_.id && needed.kind != SymbolKind::Namespace &&
+             needed.file == place.file && needed.offset > place.offset &&
+             !(needed.file == definition_.file && definition_.extent.contains(needed.offset));
+    };
+    return anyOf(definition_.uses, [&](const Use& use) { return follows(use.symbol); }) ||
+           anyOf(evidence_.facts.file(definition_.file)->macros, [&](const MacroUse& macro) {
+             return definition_.extent.contains(macro.span.begin) && follows(macro.symbol);
+           });
   }
 
   void checkLifetime(const std::optional<std::string>& obstacle) {

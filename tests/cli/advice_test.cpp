@@ -45,6 +45,7 @@ TEST_CASE("designs that envy on purpose are not suggested, though plain envy of 
         target, fields, methods, method, reads);
   };
   CHECK(suggested(envious("Crate", "bulk")).size() == 1);
+  CHECK(suggested(envious("Trip", "visitCost")).size() == 1);
   CHECK(suggested(envious("ShelfPrivate", "bulk")).empty());
   CHECK(suggested(envious("SizeVisitor", "accept")).empty());
   CHECK(suggested(fmt::format("extern \"C\" {{ struct crate {{ {} }}; }}\n"
@@ -53,7 +54,8 @@ TEST_CASE("designs that envy on purpose are not suggested, though plain envy of 
             .empty());
   CHECK(suggested(fmt::format("struct Crate {{ {} {} }};\nstruct Shelf {{\n  int rows;\n"
                               "  void measure(int n, Crate& out) const {{\n"
-                              "    out.width = n; out.height = 2 * n; out.depth = 3;\n  }}\n}};\n",
+                              "    out.width = n; out.height = 2 * n; out.depth = out.width + "
+                              "out.height;\n  }}\n}};\n",
                               fields, methods))
             .empty());
   CHECK(suggested("struct List { int size() const; int at(int) const; bool empty() const; };\n"
@@ -65,8 +67,8 @@ TEST_CASE("designs that envy on purpose are not suggested, though plain envy of 
 
 TEST_CASE("no suggested extraction holds half of a pair, and each is listed once") {
   const Project project(Files{{"a.cpp", R"(struct Mutex { void lock(); void unlock(); };
-void beginFrame();
-void endFrame();
+void blockSignals(bool);
+
 void step(int);
 template <class T> struct Pump {
   Mutex mutex;
@@ -79,10 +81,10 @@ template <class T> void Pump<T>::run(T n) {
   step(3);
   mutex.unlock();
   step(4);
-  beginFrame();
+  blockSignals(true);
   step(5);
   step(6);
-  endFrame();
+  blockSignals(false);
   step(n);
 }
 template struct Pump<int>;
@@ -148,6 +150,9 @@ TEST_CASE("where the code suggests no name, rehome asks for one") {
     CHECK(result.status == 0);
     CHECK(hasSubstring(result.err, "stands in. Give a better one with --name"));
     CHECK_FALSE(hasSubstring(project.read("a.cpp"), "NAME"));
+  }
+  SUBCASE("the placeholder is no name") {
+    CHECK(project.rehome("apply --yes --name NAME " + id).status == 2);
   }
   SUBCASE("a person is asked") {
     Terminal terminal(project.asUser({"rehome", "apply", id}), project.root());
