@@ -1,9 +1,14 @@
 #include "detect/acceptance.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace rehome {
 namespace {
+
+constexpr double kTinyBytes = 1500;
+constexpr double kGrownBytes = 4000;
 
 struct AcceptanceWeight {
   std::string_view kind;
@@ -17,7 +22,11 @@ constexpr auto kAcceptanceWeights = std::to_array<AcceptanceWeight>({
 
 }  // namespace
 
-double acceptanceOf(std::string_view kind, const NamedSignals& signals) {
+double growthOf(std::size_t bytes) {
+  return std::clamp((double(bytes) - kTinyBytes) / (kGrownBytes - kTinyBytes), 0.0, 1.0);
+}
+
+double acceptanceOf(std::string_view kind, const NamedSignals& signals, std::size_t bytes) {
   double logOdds = 0;
   for (const AcceptanceWeight& weight : kAcceptanceWeights) {
     if (weight.kind != kind) continue;
@@ -25,7 +34,7 @@ double acceptanceOf(std::string_view kind, const NamedSignals& signals) {
     for (const NamedSignal& signal : signals)
       logOdds += signal.key == weight.key ? weight.value * signal.value : 0;
   }
-  return logOdds;
+  return std::lerp(signals.front().value, logOdds, growthOf(bytes));
 }
 
 }  // namespace rehome

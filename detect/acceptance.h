@@ -2,6 +2,7 @@
 // as log-odds. Moves have a model of their own, in move/model.h.
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -17,7 +18,12 @@ struct NamedSignal {
 
 using NamedSignals = std::vector<NamedSignal>;
 
-/// With the weights that scripts/fit_acceptance.py wrote. A signal without one counts for nothing.
-double acceptanceOf(std::string_view kind, const NamedSignals& signals);
+/// From 0 for files of a few dozen lines to 1 for larger ones. The verdicts come from grown files
+/// with habits of their own, and say nothing of tiny ones.
+double growthOf(std::size_t bytes);
+
+/// With the weights that scripts/fit_acceptance.py wrote. The first signal is the kind's rule of
+/// thumb, which stands as it is if the files concerned are tiny.
+double acceptanceOf(std::string_view kind, const NamedSignals& signals, std::size_t bytes);
 
 }  // namespace rehome

@@ -2,12 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "static_checks/filter.h"
 #include "support/collections.h"
 #include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
+
+void Hint::weigh(std::string_view kind, NamedSignals found, const Catalogue& catalogue) {
+  std::size_t bytes = 0;
+  for (const std::string& path : smell.files) {
+    if (const CatalogueFile* file = catalogue.file(path)) bytes += file->size;
+  }
+  signals = std::move(found);
+  logOdds = acceptanceOf(kind, signals, bytes);
+}
 
 bool HintSearch::mayEdit(const CatalogueFile& file) const {
   // A program such as xmltest.cpp is a test, though no word of its path says so.

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "detect/acceptance.h"
@@ -36,10 +35,8 @@ struct Hint {
   std::string action;
   std::string outcome;
 
-  void weigh(std::string_view kind, NamedSignals found) {
-    signals = std::move(found);
-    logOdds = acceptanceOf(kind, signals);
-  }
+  /// Sets the signals and the log-odds. The smell must have its files.
+  void weigh(std::string_view kind, NamedSignals found, const Catalogue& catalogue);
 };
 
 /// A hint needs one site in the wanted files. Its others may lie anywhere in the project.

@@ -16,7 +16,7 @@ std::vector<LeftOut> leftOutUnder(const std::vector<std::string>& paths,
                                   const Catalogue& catalogue) {
   std::set<std::string_view> withOwnCode{""};
   for (const CatalogueFile& file : catalogue.files()) {
-    if (file.role != FileRole::Own && file.role != FileRole::Test) continue;
+    if (file.role != FileRole::Own) continue;
     for (auto folder = folderOf(file.path); withOwnCode.insert(folder).second;)
       folder = folderOf(folder);
   }

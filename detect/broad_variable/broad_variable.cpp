@@ -179,7 +179,7 @@ Hint hintForVariable(const BroadVariable& broad, Smell smell, const Evidence& ev
           home),
       .action = fmt::format("narrow `{}` to `{}`", symbol.qualifiedName(), home),
       .outcome = kOutcomes.at(std::size_t(broad.scope))};
-  hint.weigh(kBroadVariable.name, signalsOfVariable(broad, evidence));
+  hint.weigh(kBroadVariable.name, signalsOfVariable(broad, evidence), evidence.catalogue);
   return hint;
 }
 

@@ -225,7 +225,8 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
               {"are_named_unalike", hint.isNameAGuess},
               {"lie_apart", !allOf(match.classes, isNear)},
               {"has_obstacle", !duplicate.refusals.empty()},
-              {"are_templates", first.outline->isTemplate}});
+              {"are_templates", first.outline->isTemplate}},
+             search.index.catalogue());
   hint.obstacles = duplicate.refusals;
   hint.reason =
       fmt::format("The {} classes each define {} in the same way.", names.size(), members);

@@ -221,7 +221,7 @@ Hint hintForCopies(const CopyGroup& group, const CopyTrial& trial, const Evidenc
             .host = function.scope,
             .isNameAGuess = name.isGuess,
             .obstacles = trial.duplicate.refusals};
-  hint.weigh(kDuplicateCode.name, signalsOfCopies(trial));
+  hint.weigh(kDuplicateCode.name, signalsOfCopies(trial), evidence.catalogue);
   // A shape knows members by their places, so it changes with any edit above their declarations.
   Hash shape = CodeShape(*first.body, evidence).of(first.span());
   std::vector<std::string> functions;

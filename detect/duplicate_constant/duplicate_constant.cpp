@@ -240,7 +240,7 @@ class DuplicateConstantFinder {
     const DuplicateConstant constant = chooseName(group, hint, evidence);
     NamedSignals signals = signalsOfLiterals(group, evidence);
     signals.emplace_back("needs_header", constant.home == ConstantHome::NewHeader);
-    hint.weigh(kDuplicateConstant.name, std::move(signals));
+    hint.weigh(kDuplicateConstant.name, std::move(signals), evidence.catalogue);
     hint.obstacles = constant.refusals;
     hint.action =
         fmt::format("{} `{}` for `{}` in {}", group.existing != nullptr ? "use" : "declare",

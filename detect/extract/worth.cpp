@@ -159,7 +159,8 @@ NamedSignals signalsOf(const ExtractCandidate& candidate) {
 }
 
 double worthOf(const ExtractCandidate& candidate) {
-  return acceptanceOf("extract-method", signalsOf(candidate));
+  return acceptanceOf("extract-method", signalsOf(candidate),
+                      candidate.extraction.body().text.size());
 }
 
 std::string reasonFor(const ExtractCandidate& candidate) {

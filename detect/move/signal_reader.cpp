@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "detect/acceptance.h"
 #include "detect/move/idioms.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -24,6 +25,15 @@ double likenessOf(const NameWords& a, const NameWords& b) {
   const auto shared =
       std::count_if(a.begin(), a.end(), [&](const std::string& word) { return contains(b, word); });
   return shared == 0 ? 0 : std::min(1.0, 2 * double(shared) / double(a.size() + b.size()));
+}
+
+std::size_t bytesOfHome(const MethodProfile& method, const Catalogue& catalogue) {
+  std::size_t bytes = 0;
+  for (const std::string& path :
+       method.host != nullptr ? method.host->files() : std::vector{method.definition->file}) {
+    if (const CatalogueFile* file = catalogue.file(path)) bytes += file->size;
+  }
+  return bytes;
 }
 
 double weightOn(const CatalogueClass& known, const Usage& usage) {
@@ -57,6 +67,11 @@ SignalReader::SignalReader(const MethodProfile& method, const HostProfile& host,
   common_.set(Signal::HostCalls, double(valueAt(method.callers.byClass, method.host)) /
                                      (double(method.callers.total) + 0.5));
   common_.set(Signal::NearestSibling, valueAt(method.resemblances, method.host).cosine);
+  // A tiny class has no style or interface to protect yet.
+  const double growth = growthOf(bytesOfHome(method, evidence.catalogue));
+  for (const Signal habit :
+       {Signal::HostIsLarge, Signal::PublicInLarge, Signal::IsInterface, Signal::NameFamily})
+    common_.set(habit, growth * common_[habit]);
 }
 
 Signals SignalReader::read(const Target& target, const ClassProfile& profile) const {

@@ -29,7 +29,9 @@ void heed(const Opinion& opinion, const Briefing& briefing, std::vector<Finding>
     Finding& finding = judged.emplace_back(findings[pick.candidate]);
     const double lift = kStaticShare * std::max(probabilityOf(finding.logOdds) - pick.accept, 0.0);
     finding.logOdds = logOddsOfChance(std::clamp(pick.accept + lift, kLeastDoubt, 1 - kLeastDoubt));
-    if (briefing.subject == Briefing::Subject::Moves) finding.logOdds += kCautionAboutMoves;
+    if (briefing.subject == Briefing::Subject::Moves)
+      finding.logOdds =
+          std::min(finding.logOdds + kCautionAboutMoves, logOddsOfChance(1 - kLeastDoubt));
     finding.isBlocked = false;
     finding.pick = pick;
     ceiling = std::min(ceiling, probabilityOf(finding.logOdds));

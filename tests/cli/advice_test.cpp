@@ -130,6 +130,19 @@ TEST_CASE("the first screen has the best few, related hints as one, and a count 
   CHECK(project.rehome("suggest --limit -1").status == 2);
 }
 
+TEST_CASE("in a grown file, a short number among other literals stays below the threshold") {
+  std::string text = "int version();\n";
+  for (int i = 0; i < 3; ++i)
+    text += fmt::format("bool has{0}(int version) {{ return version >= 450; }}\n", i);
+  const Project project(Files{{"a.cpp", text}});
+  CHECK(project.json("suggest --kind duplicate-constant")["suggestions"].size() == 1);
+  for (int i = 0; i < 80; ++i)
+    text += fmt::format("bool since{0}(int version) {{ return version >= {0}; }}\n", 500 + (3 * i));
+  project.write("a.cpp", text);
+  CHECK(project.json("suggest --kind duplicate-constant")["suggestions"].empty());
+  CHECK(project.json("suggest --kind duplicate-constant --all")["suggestions"].size() == 1);
+}
+
 const Files kUnnamedNumber{{"a.cpp", R"(int mix(int a, int b);
 int first(int a) { return mix(a, 48271); }
 int second(int a) { return mix(a + 1, 48271); }

@@ -82,9 +82,17 @@ TEST_CASE("the model's figure orders the suggestions, and a low static score hid
   const auto shown = Project(shopFiles()).json(withMock(server) + " Order")["suggestions"];
   REQUIRE(shown.size() == 2);
   CHECK(shown[0]["method"] == "shop::Order::total");
-  CHECK(shown[0]["confidence"] == 0.95);
+  CHECK(shown[0]["confidence"] == 0.969);
   CHECK(shown[1]["method"] == "shop::Order::shippingCost");
   CHECK(shown[1]["model_accept"] == 0.7);
+}
+
+TEST_CASE("a move that a model hedges about is shown, and one that it doubts is not") {
+  const MockServer server =
+      soundModel(moving({{"total", "shop::Address", 0.5}, {"shippingCost", "shop::Address", 0.2}}));
+  const auto shown = Project(shopFiles()).json(withMock(server) + " Order")["suggestions"];
+  REQUIRE(shown.size() == 1);
+  CHECK(shown[0]["method"] == "shop::Order::total");
 }
 
 TEST_CASE("a model that fails its screening leaves the static ranking, unless it is not screened") {
