@@ -2,9 +2,9 @@
 """Fits the ranking's weights to the signals that `rehome eval --signals` wrote.
 
 In each host, every pair of a method and a target competes with the others, and with "nothing is
-misplaced", whose odds are 1. The fit makes the truth likely: the true pair for a case, and "nothing"
-for untouched code. A verdict is a host with one pair. It also fits once more for each project,
-without that project. bench/ranking runs it.
+misplaced", whose odds are 1. The fit makes the truth likely: the true pair for a case, and
+"nothing" for untouched code. A verdict is a host with one pair. It also fits once more for each
+project, without that project. bench/ranking runs it.
 """
 
 import argparse
@@ -26,7 +26,9 @@ Mask = npt.NDArray[np.bool_]
 # Each motive's signals. A sign says which way a weight may point. One with a number is held close
 # to it: mature projects hold too little plain envy to teach it, and too few of each idiom. The free
 # weights of envy are doubts, which are 0 for a short method among small classes.
-IDIOMS = "-is_private_pair:8 -is_visit:8 -target_is_c_struct:8 -fills_target:6 -target_is_container:5"
+IDIOMS = (
+    "-is_private_pair:8 -is_visit:8 -target_is_c_struct:8 -fills_target:6 -target_is_container:5"
+)
 MOTIVES = {
     "envy": f"""
         -bias:6.5 +target_members:2.2 +target_share:4.5 +use_share:1.5 +has_receiver:2
@@ -178,8 +180,15 @@ def optimise(hosts: list[Host], start: Array, frozen: Mask, steps: int) -> Array
         parts = odds_by_motive(signals, weights)
         odds = parts.sum(axis=1)
         total = np.add.reduceat(odds, firsts)
-        value = rivalry_weight @ np.log1p(total) + case_weight @ np.log(total) - truth_weight @ np.log(odds)
-        slope = np.repeat(rivalry_weight / (1 + total) + case_weight / total, sizes) - truth_weight / odds
+        value = (
+            rivalry_weight @ np.log1p(total)
+            + case_weight @ np.log(total)
+            - truth_weight @ np.log(odds)
+        )
+        slope = (
+            np.repeat(rivalry_weight / (1 + total) + case_weight / total, sizes)
+            - truth_weight / odds
+        )
         slopes = signals.T @ (parts * slope[:, None]).astype(np.float32)
         gradient = slopes[np.arange(len(TERMS)), motive_of]
         size = np.sqrt(weights**2 + 1e-3)

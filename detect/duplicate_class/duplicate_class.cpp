@@ -208,6 +208,7 @@ std::optional<Hint> hintForClasses(const ClassMatch& match, const HintSearch& se
     share = double(tokens) /
             double(std::ranges::max(duplicate.classes, {}, &SimilarClass::ownTokens).ownTokens);
     std::vector<std::string> memberNames;
+    memberNames.reserve(shared.size());
     for (const SimilarMember& one : shared) memberNames.push_back(one.symbol->name);
     members = listOfNames(memberNames);
     if (methods == 0 || tokens < kFewestSharedTokens) return std::nullopt;

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Has a model say which suggestions a maintainer would accept.
 
-verdicts.py ask CORPUS SUGGESTIONS PROMPTS   writes PROMPTS/N.txt, for a model to answer in N.json
-verdicts.py collect PROMPTS                  prints the answers as lines of oracle/verdicts.jsonl
-verdicts.py refresh VERDICTS SUGGESTIONS     prints those lines with the signals as they are now
+label.py ask CORPUS SUGGESTIONS PROMPTS   writes PROMPTS/N.txt, for a model to answer in N.json
+label.py collect PROMPTS                  prints the answers as lines of oracle/verdicts.jsonl
+label.py refresh VERDICTS SUGGESTIONS     prints those lines with the signals as they are now
 
 SUGGESTIONS holds PROJECT.json, from `rehome suggest --signals --format json` in CORPUS/PROJECT. A
 prompt shows the source and the edit. It shows neither the confidence nor the signals.
@@ -28,8 +28,8 @@ LONGEST_EXCERPT = 110
 SUFFIXES = {".h", ".hh", ".hpp", ".hxx", ".inl", ".cpp", ".cc", ".cxx", ""}
 INSTRUCTIONS = """\
 You maintain the C++ projects below, and review refactoring patches. Each item describes one small
-patch. Take it that the patch compiles and keeps the behaviour, and that any new name is well chosen.
-Give each a verdict:
+patch. Take it that the patch compiles and keeps the behaviour, and that any new name is well
+chosen. Give each a verdict:
 
 - "acceptable": the code is better for it, and you would merge it.
 - "arguable": a matter of taste, or not worth the change.
@@ -48,7 +48,9 @@ def lines_of(file: Path) -> list[str]:
 @cache
 def sources_of(root: Path) -> list[Path]:
     files = (file for file in sorted(root.rglob("*")) if file.suffix in SUFFIXES)
-    return [file for file in files if file.is_file() and "build" not in file.relative_to(root).parts]
+    return [
+        file for file in files if file.is_file() and "build" not in file.relative_to(root).parts
+    ]
 
 
 def excerpt(root: Path, file: str, first: int, last: int, marked: range = range(0)) -> str:
@@ -98,9 +100,10 @@ def enclosing_function(root: Path, item: Suggestion) -> tuple[int, int]:
     lines = lines_of(root / item["file"])
     name = item["method"].split("::")[-1].split("<")[0]
     for start in range(item["line"], 0, -1):
-        if name in lines[start - 1] and (end := closing_line(lines, start)) >= item["line"]:
-            if not lines[start - 1].rstrip().endswith(";"):
-                return start, end
+        line = lines[start - 1].rstrip()
+        opens = name in line and not line.endswith(";")
+        if opens and (end := closing_line(lines, start)) >= item["line"]:
+            return start, end
     return item["line"] - 20, item["line"] + 40
 
 
@@ -168,7 +171,9 @@ def suggestions_in(folder: Path) -> Iterator[tuple[str, Suggestion]]:
 
 def row_of(project: str, item: Suggestion, target: int = 0) -> dict[str, Any]:
     """It names the code, and holds none of it."""
-    row = {"project": project} | {key: item[key] for key in ("kind", "id", "method", "file", "line")}
+    row = {"project": project} | {
+        key: item[key] for key in ("kind", "id", "method", "file", "line")
+    }
     if item["kind"] == "move-method":
         item = item["targets"][target]
         row["target"] = item["class"]
@@ -202,7 +207,10 @@ def ask(arguments: argparse.Namespace) -> None:
     for number, first in enumerate(range(0, len(drawn), ITEMS_IN_PROMPT)):
         parts = [INSTRUCTIONS]
         for project, item in drawn[first : first + ITEMS_IN_PROMPT]:
-            parts += [f"=== ITEM {item['id']}, in {project}", *describe(arguments.corpus / project, item)]
+            parts += [
+                f"=== ITEM {item['id']}, in {project}",
+                *describe(arguments.corpus / project, item),
+            ]
         (arguments.prompts / f"{number}.txt").write_text("\n".join(parts))
     subjects = {item["id"]: row_of(project, item) for project, item in drawn}
     # Beside the folder, which is all that the model may see.
@@ -238,7 +246,9 @@ def refresh(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     commands = parser.add_subparsers(required=True)
     asking = commands.add_parser("ask")
     for name in ("corpus", "suggestions", "prompts"):
