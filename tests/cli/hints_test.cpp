@@ -119,16 +119,19 @@ TEST_CASE("a definition is not shared between sources that may belong to differe
             {"a.cpp", "#include \"both.h\"\n" + summingFunction("morning")},
             {"b.cpp", "#include \"both.h\"\n" + summingFunction("evening")},
             {"main.cpp", "int main() {}\n"}});
-  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code --format json").out, "that both.h declares"));
+  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code --format json").out,
+                     "that both.h declares"));
   project.write("other_main.cpp", "int main() {}\n");
-  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code --format json").out, "an inline function"));
+  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code --format json").out,
+                     "an inline function"));
   nlohmann::json database;
   for (const char* file : {"a.cpp", "b.cpp", "main.cpp", "other_main.cpp"})
     database.push_back({{"directory", project.root().string()},
                         {"file", file},
                         {"command", fmt::format("g++ -c {0} -o {0}.o", file)}});
   project.write("compile_commands.json", database.dump());
-  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code --format json").out, "an inline function"));
+  CHECK(hasSubstring(project.rehome("suggest --kind duplicate-code --format json").out,
+                     "an inline function"));
 }
 
 TEST_CASE("an edit is verified in units whose flags force an include") {
