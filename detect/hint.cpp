@@ -12,12 +12,8 @@
 namespace rehome {
 
 void Hint::weigh(std::string_view kind, NamedSignals found, const Catalogue& catalogue) {
-  std::size_t bytes = 0;
-  for (const std::string& path : smell.files) {
-    if (const CatalogueFile* file = catalogue.file(path)) bytes += file->size;
-  }
   signals = std::move(found);
-  logOdds = acceptanceOf(kind, signals, bytes);
+  logOdds = acceptanceOf(kind, signals, catalogue.bytesOf(smell.files));
 }
 
 bool HintSearch::mayEdit(const CatalogueFile& file) const {

@@ -28,12 +28,8 @@ double likenessOf(const NameWords& a, const NameWords& b) {
 }
 
 std::size_t bytesOfHome(const MethodProfile& method, const Catalogue& catalogue) {
-  std::size_t bytes = 0;
-  for (const std::string& path :
-       method.host != nullptr ? method.host->files() : std::vector{method.definition->file}) {
-    if (const CatalogueFile* file = catalogue.file(path)) bytes += file->size;
-  }
-  return bytes;
+  return catalogue.bytesOf(method.host != nullptr ? method.host->files()
+                                                  : std::vector{method.definition->file});
 }
 
 double weightOn(const CatalogueClass& known, const Usage& usage) {

@@ -132,6 +132,14 @@ Hash Catalogue::fingerprint() const {
   return hash;
 }
 
+std::size_t Catalogue::bytesOf(const std::vector<std::string>& paths) const {
+  std::size_t bytes = 0;
+  for (const std::string& path : paths) {
+    if (const CatalogueFile* known = file(path)) bytes += known->size;
+  }
+  return bytes;
+}
+
 std::string Catalogue::expandMacros(std::string_view name) const {
   std::string expanded;
   for (const std::string_view part : split(name, "::")) {

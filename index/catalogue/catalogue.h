@@ -66,6 +66,8 @@ class Catalogue {
   Hash fingerprint() const;
 
   const CatalogueFile* file(std::string_view path) const;
+  /// The size of those of the files that it knows.
+  std::size_t bytesOf(const std::vector<std::string>& paths) const;
   /// The class whose name stands at the offset.
   const CatalogueClass* classAt(std::string_view path, Offset offset) const;
   const CatalogueFunction* functionAt(std::string_view path, Offset offset) const;

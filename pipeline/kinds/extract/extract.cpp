@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "detect/extract/function_names.h"
 #include "detect/extract/worth.h"
@@ -126,17 +127,17 @@ bool worksWithMove(const Suggestion& suggestion, Session& session) {
 bool isQuickToTry(const Suggestion& both, const Index& index) {
   constexpr std::size_t kMostUnits = 6;
   constexpr std::size_t kMostBytes = 60'000;
-  std::vector<const Unit*> units;
   std::vector<std::string> files{both.file, both.targets.front().file};
   for (const CatalogueClass* host : index.catalogue().classesNamed("::" + both.host))
     files.push_back(host->file->path);
-  for (const std::string& file : files) append(units, index.units().possiblyIncluding(file));
-  sortUnique(units);
-  std::size_t bytes = 0;
-  for (const Unit* unit : units) {
-    if (const CatalogueFile* file = index.catalogue().file(unit->file)) bytes += file->size;
+  std::set<const Unit*> units;
+  std::vector<std::string> sources;
+  for (const std::string& file : files) {
+    for (const Unit* unit : index.units().possiblyIncluding(file)) {
+      if (units.insert(unit).second) sources.push_back(unit->file);
+    }
   }
-  return units.size() <= kMostUnits && bytes <= kMostBytes;
+  return sources.size() <= kMostUnits && index.catalogue().bytesOf(sources) <= kMostBytes;
 }
 
 /// Both steps are offered only once they have been tried.
