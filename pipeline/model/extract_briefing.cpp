@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "detect/extract/function_names.h"
+#include "detect/extract/worth.h"
 #include "pipeline/model/compact_source.h"
 #include "support/names.h"
 
