@@ -11,10 +11,14 @@ endif()
 
 option(REHOME_TESTS "Build the tests" OFF)
 option(REHOME_UNITY "Compile each folder as one unit, which halves a full build's time" ON)
+option(REHOME_HEADER_MODULES "With Clang, parse each standard header only once" OFF)
 option(REHOME_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
+if(REHOME_HEADER_MODULES)
+  include(cmake/HeaderModules.cmake)
+endif()
 
 # A layer may use only those before it.
 set(REHOME_LAYERS support index static_checks retrieval detect prompts rewrite impact pipeline evaluation cli)

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <string_view>
 #include "cli/console.h"
 #include "cli/guide/command_guide.h"
 #include "cli/options.h"
@@ -63,9 +64,12 @@ struct Arguments {
   bool showsSignals = false;
   std::vector<std::string> kinds{std::string(kDefaultKind)};
   std::string target;
+  bool createsTarget = false;
+  std::string targetFile;
   MoveOptions move;
   bool diffOnly = false;
   bool yes = false;
+  bool showsMetrics = false;
   std::string testCommand;
   bool drops = false;
   bool adopts = false;

@@ -15,10 +15,10 @@ namespace rehome {
 
 std::span<const Subcommand> commands() {
   static const std::array table{
-      suggestCommand(), explainCommand(), reviewCommand(),   indexCommand(),   doctorCommand(),
-      moveCommand(),    extractCommand(), applyCommand(),    undoCommand(),    chatCommand(),
-      checkCommand(),   hookCommand(),    generateCommand(), metricsCommand(), measureCommand(),
-      mineCommand(),    evalCommand(),
+      suggestCommand(), explainCommand(), reviewCommand(), indexCommand(),    doctorCommand(),
+      moveCommand(),    extractCommand(), inlineCommand(), applyCommand(),    undoCommand(),
+      chatCommand(),    checkCommand(),   hookCommand(),   generateCommand(), metricsCommand(),
+      measureCommand(), mineCommand(),    evalCommand(),
   };
   return table;
 }

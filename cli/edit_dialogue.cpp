@@ -88,15 +88,17 @@ EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDia
   };
   if (edit.isRefused()) return refuse(edit.refusals());
 
-  EditReport report{.diff = diffOf(edit.change()),
-                    .notes = edit.plan().notes,
-                    .assumptions = edit.plan().assumptions};
-  for (const ChangedFile& file : edit.change()) report.files.push_back(file.path);
+  const Change change = edit.wholeChange();
+  EditReport report{
+      .diff = diffOf(change), .notes = edit.notes(), .assumptions = edit.plan().assumptions};
+  for (const ChangedFile& file : change) report.files.push_back(file.path);
   const bool text = format == Format::Text;
   // A person reads the diff while it is verified. A script gets a patch only once it is.
   if (text && !arguments.diffOnly) console.print(painted(report.diff, console.outPainter()));
   report.metrics = metricsOf(edit.change(), session);
-  if (text) console.noteStyled(renderText(report.metrics, console.errPainter()));
+  if (text)
+    console.noteStyled(arguments.showsMetrics ? renderText(report.metrics, console.errPainter())
+                                              : summaryOf(report.metrics));
   for (const std::string& note : report.notes) console.note("note: " + note);
   for (const std::string& assumption : report.assumptions)
     console.printToStderr(console.errPainter()(Style::Bold, "on your word, not verified:") + " " +
@@ -110,7 +112,7 @@ EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDia
   const std::string question =
       fmt::format("The edit is verified{}. Write {}?",
                   report.assumptions.empty() ? "" : ", but for what rests on your word",
-                  counted(edit.change().size(), "file"));
+                  counted(change.size(), "file"));
   if (arguments.yes || (!arguments.diffOnly && dialogue.confirm(question))) {
     report.refusals = applyEdit(verified, arguments.testCommand, session.index().root());
     report.written = report.refusals.empty();

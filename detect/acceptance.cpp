@@ -1,5 +1,7 @@
 #include "detect/acceptance.h"
 
+#include "support/collections.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -27,6 +29,8 @@ double growthOf(std::size_t bytes) {
 }
 
 double acceptanceOf(std::string_view kind, const NamedSignals& signals, std::size_t bytes) {
+  const auto isOfKind = [&](const AcceptanceWeight& weight) { return weight.kind == kind; };
+  if (!anyOf(kAcceptanceWeights, isOfKind)) return signals.front().value;
   double logOdds = 0;
   for (const AcceptanceWeight& weight : kAcceptanceWeights) {
     if (weight.kind != kind) continue;

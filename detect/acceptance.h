@@ -23,7 +23,7 @@ using NamedSignals = std::vector<NamedSignal>;
 double growthOf(std::size_t bytes);
 
 /// With the weights that scripts/fit_acceptance.py wrote. The first signal is the kind's rule of
-/// thumb, which stands as it is if the files concerned are tiny.
+/// thumb, which stands as it is if the files concerned are tiny or the kind has no weights.
 double acceptanceOf(std::string_view kind, const NamedSignals& signals, std::size_t bytes);
 
 }  // namespace rehome

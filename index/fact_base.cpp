@@ -1,5 +1,7 @@
 #include "index/fact_base.h"
 
+#include <algorithm>
+#include <utility>
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -30,6 +32,13 @@ FactBase::FactBase(std::vector<SharedFacts> units) : units_(std::move(units)) {
       functions_.push_back(&function);
     }
   }
+}
+
+FactBase FactBase::with(UnitFacts added) const {
+  std::ranges::sort(added.symbols, {}, &Symbol::id);
+  std::vector<SharedFacts> units{std::make_shared<const UnitFacts>(std::move(added))};
+  append(units, units_);
+  return FactBase(std::move(units));
 }
 
 const Symbol& FactBase::symbol(SymbolId id) const {

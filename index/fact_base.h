@@ -25,6 +25,9 @@ class FactBase {
  public:
   explicit FactBase(std::vector<SharedFacts> units);
 
+  /// The same with declarations that an edit is about to add. They go before any of their ids.
+  FactBase with(UnitFacts added) const;
+
   const std::vector<SharedFacts>& units() const { return units_; }
   const std::vector<const FunctionFacts*>& functions() const { return functions_; }
   const std::vector<const ClassFacts*>& classes() const { return classes_; }

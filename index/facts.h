@@ -136,6 +136,7 @@ struct UseTraits {
   bool isImplicit = false;           ///< No name stands for it, as with an operator.
   bool inMacroBody = false;
   bool foundByArguments = false;  ///< Argument-dependent lookup would find it from anywhere.
+  bool isPassedOn = false;        ///< It is a whole argument, of the very type that is taken.
   bool isOverloaded = false;      ///< One of several that an unresolved name could mean.
 };
 
@@ -169,6 +170,14 @@ enum class Conversion : std::uint8_t {
   Other
 };
 
+/// How the type of an expression compares with the type that it initialises.
+enum class TypeMatch : std::uint8_t {
+  Same,     ///< But for references, and const at the top.
+  Decays,   ///< An array becomes a pointer, or a pointer gains a const.
+  Derived,  ///< An object or a pointer goes to its base class.
+  Other,
+};
+
 struct Operand {
   Span span;
   Form form = Form::Loose;
@@ -179,6 +188,9 @@ struct Operand {
   bool isNonNull = false;
   bool isTemporary = false;
   SymbolId classId = 0;
+  TypeMatch match = TypeMatch::Same;
+  bool mayNameObject = true;  ///< False for what is known to be a mere value, as `a + 1` is.
+  bool isDependent = false;   ///< Its type depends on a template's parameter.
 };
 
 /// A call of one of the project's non-virtual functions.
@@ -190,7 +202,8 @@ struct Call {
   bool isArrow = false;
   std::vector<Operand> arguments;  ///< The written ones.
   Effect effectOfDefaults = Effect::None;
-  bool isIrregular = false;  ///< Its parts cannot be told apart in the text.
+  bool isIrregular = false;   ///< Its parts cannot be told apart in the text.
+  bool isResultRead = false;  ///< Only the value of its result is taken, and at once.
 };
 
 struct Parameter {
@@ -243,6 +256,7 @@ struct FunctionFacts {
   /// The classes whose fields it may change without naming them, as `std::swap(a, b)` does.
   std::vector<SymbolId> overwrites;
   std::vector<PlaceDefault> placeDefaults;
+  Operand lastValue;  ///< The expression of its last statement, as in `return a + b;`.
 };
 
 struct InheritedMember {

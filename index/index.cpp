@@ -39,6 +39,11 @@ CompileDatabase databaseFor(const IndexOptions& options, const Reporter& reporte
   for (const Path& further : options.furtherDatabases)
     addDatabase(database,
                 loadCompileDatabase(options.original.value_or(options.root), further, reporter));
+  for (const auto& [source, sibling] : options.overlay.siblings) {
+    for (Unit unit : std::vector(database.units)) {
+      if (std::exchange(unit.file, source) == sibling) database.units.push_back(std::move(unit));
+    }
+  }
   if (!options.original) return database;
   relocate(database.commonFlags, *options.original, options.root);
   for (Unit& unit : database.units) relocate(unit.flags, *options.original, options.root);

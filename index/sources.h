@@ -6,6 +6,9 @@
 #include <set>
 #include <string>
 
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include "index/syntax/source_text.h"
 #include "support/hash.h"
 #include "support/os/files.h"
@@ -17,6 +20,8 @@ struct Overlay {
   std::map<std::string, std::string> texts;
   /// Left out of the catalogue, though an #include still finds them.
   std::set<std::string> absent;
+  /// For each source that the build does not know yet, the one whose commands it borrows.
+  std::map<std::string, std::string> siblings;
 };
 
 /// The project's files, each as it was when first read. Paths are relative to the root, or

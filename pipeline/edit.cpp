@@ -6,8 +6,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "rewrite/build_lists.h"
 #include "rewrite/edit/configurations.h"
 #include "rewrite/edit/formatting.h"
+#include "rewrite/sequence.h"
 #include "rewrite/verify/encodings.h"
 #include "rewrite/verify/unverifiable.h"
 #include "support/collections.h"
@@ -23,22 +25,6 @@ bool isMarkedReadOnly(const Path& file) {
   return (std::filesystem::status(file, isNew).permissions() & kWritable) == perms::none;
 }
 
-Change followedBy(Change first, const Change& second) {
-  for (const ChangedFile& later : second) {
-    ChangedFile* same =
-        findIf(first, [&](const ChangedFile& one) { return one.path == later.path; });
-    if (same == nullptr) {
-      first.push_back(later);
-    } else if (same->after.str() == later.before) {
-      same->after = later.after;
-    } else {
-      throw std::logic_error("an edit's second step was not planned on the result of its first");
-    }
-  }
-  std::erase_if(first, [](const ChangedFile& file) { return file.before == file.after.str(); });
-  return first;
-}
-
 }  // namespace
 
 ProposedEdit::ProposedEdit(std::string description, Session& session)
@@ -46,15 +32,31 @@ ProposedEdit::ProposedEdit(std::string description, Session& session)
       session_(&session),
       verifier_(std::make_unique<Verifier>(session.index())) {}
 
+Change ProposedEdit::wholeChange() const {
+  Change whole = change_;
+  append(whole, listInBuild(plan_.created, session_->index().sources()).lists);
+  return whole;
+}
+
+std::vector<std::string> ProposedEdit::notes() const {
+  std::vector<std::string> notes;
+  for (const std::string& note : plan_.notes) {
+    if (!contains(notes, note)) notes.push_back(note);
+  }
+  append(notes, listInBuild(plan_.created, session_->index().sources()).notes);
+  return notes;
+}
+
 std::variant<VerifiedEdit, Refusals> ProposedEdit::verify() {
   verifyRemainingUnits();
   if (isRefused()) return refusals_;
   std::set<std::string> warnings = state_.warnings;
-  for (const ChangedFile& file : change_) {
+  Change whole = wholeChange();
+  for (const ChangedFile& file : whole) {
     if (isMarkedReadOnly(session_->index().root() / file.path))
       warnings.insert(file.path + " is read-only");
   }
-  return VerifiedEdit(description_, change_, std::move(warnings), session_->snapshot());
+  return VerifiedEdit(description_, std::move(whole), std::move(warnings), session_->snapshot());
 }
 
 Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {
@@ -69,6 +71,7 @@ Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {
 void ProposedEdit::verifyRemainingUnits() {
   if (isRefused() || unverified_.empty()) return;
   refuse(verifier_->verify(plan_, change_, unverified_, state_));
+  if (!isRefused() && !areHeadersVerified_) refuse(verifier_->verifyHeaders(plan_, change_));
   unverified_.clear();
 }
 
@@ -99,17 +102,31 @@ void ProposedEdit::choosePlan(const std::vector<PlanAttempt>& attempts) {
   refuse(reasons);
 }
 
-Refusals ProposedEdit::tryPlan(const PlanAttempt& attempt) {
-  std::vector<Place> decisive;
+Refusals ProposedEdit::tryPlan(const PlanAttempt& attempt) try {
+  const PlanAttempt::Draft draft = attempt.draft();
+  if (draft.plan.tidying.empty()) return tryDraft(draft);
+  PlanAttempt::Draft tidy = draft;
+  for (const Edit& edit : draft.plan.tidying) {
+    tidy.plan.edits.push_back(edit);
+    tidy.decisive.push_back({edit.file, edit.span.begin});
+    tidy.needsAllUnits |= isHeader(edit.file);
+  }
+  const Refusals refusals = tryDraft(tidy);
+  if (refusals.empty()) return {};
+  session_->reporter().detail("the tidied plan fails: " + refusals.front().cause());
+  return tryDraft(draft);
+} catch (const CannotEdit& failure) {
+  return failure.refusals;
+}
+
+Refusals ProposedEdit::tryDraft(const PlanAttempt::Draft& draft) {
   try {
-    PlanAttempt::Draft draft = attempt.draft();
-    decisive = std::move(draft.decisive);
-    adopt(std::move(draft.plan));
+    adopt(draft.plan);
   } catch (const CannotEdit& failure) {
     return failure.refusals;
   }
   std::vector<std::string> files;
-  for (const Place& place : decisive) {
+  for (const Place& place : draft.decisive) {
     files.push_back(place.file);
     for (const ChangedFile& file : change_) {
       if (file.after.holdsCopyOf(place)) files.push_back(file.path);
@@ -118,12 +135,17 @@ Refusals ProposedEdit::tryPlan(const PlanAttempt& attempt) {
   if (Refusals mixed = mixedEncodings(change_, session_->index().sources()); !mixed.empty())
     return mixed;
   if (Refusals parts = unverifiableParts(change_, session_->index()); !parts.empty()) return parts;
-  const auto first = session_->index().homesOf(files);
+  std::vector<const Unit*> first = session_->index().homesOf(files);
+  append(first, verifier_->newUnitsOf(change_));
   unverified_ = verifier_->affectedBy(change_);
   state_ = {};
   Refusals refusals = verifier_->verify(plan_, change_, first, state_);
   if (refusals.empty()) refusals = verifier_->verifyHeaders(plan_, change_);
   std::erase_if(unverified_, [&](const Unit* unit) { return contains(first, unit); });
+  if (refusals.empty() && draft.needsAllUnits) {
+    refusals = verifier_->verify(plan_, change_, unverified_, state_);
+    unverified_.clear();
+  }
   return refusals;
 }
 
@@ -147,19 +169,27 @@ void ProposedEdit::draftDespiteRefusals(const std::function<Plan()>& planner) {
   }
 }
 
-void ProposedEdit::followWith(ProposedEdit next, const std::string& file, std::uint32_t line) {
-  verifyRemainingUnits();
-  next.verifyRemainingUnits();
-  for (Refusal& refusal : next.refusals_) {
-    if (!anyOf(change_, [&](const ChangedFile& one) { return one.path == refusal.file; })) continue;
-    refusal.file = file;
-    refusal.line = line;
+void ProposedEdit::followWith(const std::function<ProposedEdit(Session&)>& planNext) {
+  if (isRefused()) return;
+  Settings settings = session_->settings();
+  settings.llm = {};
+  for (const ChangedFile& file : change_) {
+    settings.index.overlay.texts[file.path] = file.after.str();
+    if (file.isNew() && !isHeader(file.path))
+      settings.index.overlay.siblings[file.path] =
+          session_->index().units().homeOf(file.sibling)->file;
   }
-  refuse(next.refusals_);
-  change_ = followedBy(std::move(change_), next.change_);
-  append(plan_.notes, next.plan_.notes);
-  append(plan_.assumptions, next.plan_.assumptions);
-  state_ = std::move(next.state_);
+  Session after(settings, session_->reporter());
+  const ProposedEdit next = planNext(after);
+  for (const Refusal& refusal : next.refusals_)
+    refuse({refusalBefore(change_, refusal, session_->index().sources())});
+  if (isRefused()) return;
+  PlannedChange both = followedBy({plan_, change_}, {next.plan_, next.change_});
+  plan_ = std::move(both.plan);
+  change_ = std::move(both.change);
+  unverified_ = verifier_->affectedBy(change_);
+  areHeadersVerified_ = false;
+  state_ = {};
 }
 
 }  // namespace rehome

@@ -13,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include <utility>
 #include "pipeline/session.h"
 #include "rewrite/plan.h"
 #include "rewrite/verify/verifier.h"
@@ -26,6 +27,8 @@ struct PlanAttempt {
     /// Verifying the units where the text at these places leaves and arrives is enough to choose
     /// among plans.
     std::vector<Place> decisive;
+    /// The plan is a guess about what other files need, so every unit that sees it must decide.
+    bool needsAllUnits = false;
   };
 
   std::function<Draft()> draft;  ///< Throws CannotEdit.
@@ -69,6 +72,9 @@ class ProposedEdit {
   /// Of a refused edit these two are a best effort, and may be empty.
   const Plan& plan() const { return plan_; }
   const Change& change() const { return change_; }
+  /// The same with the lists of the build that get the new files.
+  Change wholeChange() const;
+  std::vector<std::string> notes() const;
 
   /// Checks every unit that sees the change.
   std::variant<VerifiedEdit, Refusals> verify();
@@ -85,12 +91,13 @@ class ProposedEdit {
   void choosePlan(const std::vector<PlanAttempt>& attempts);
   /// Gives a refused edit a change, for a person to finish.
   void draftDespiteRefusals(const std::function<Plan()>& planner);
-  /// Adds a second step, which was planned on the result of this one, and verifies both. Its
-  /// refusals in text that only the first step wrote are reported at `line` of `file`.
-  void followWith(ProposedEdit next, const std::string& file, std::uint32_t line);
+  /// Adds a second step, which `planNext` plans in a session on the result of this one.
+  void followWith(const std::function<ProposedEdit(Session&)>& planNext);
+  void setDescription(std::string description) { description_ = std::move(description); }
 
  private:
   Refusals tryPlan(const PlanAttempt& attempt);
+  Refusals tryDraft(const PlanAttempt::Draft& draft);
   void adopt(Plan plan);
   void verifyRemainingUnits();
 
@@ -102,6 +109,7 @@ class ProposedEdit {
   Refusals refusals_;
   std::vector<const Unit*> unverified_;
   VerificationState state_;
+  bool areHeadersVerified_ = true;
 };
 
 }  // namespace rehome

@@ -5,6 +5,8 @@
 #include <optional>
 #include <set>
 
+#include <algorithm>
+#include "index/syntax/declarations.h"
 #include "pipeline/signature.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -207,13 +209,87 @@ std::vector<FoundMethod> findOverloads(Session& session, const std::string& writ
   return methodsNamed(session, written, Overloads::Together);
 }
 
+const CatalogueClass* findClassIfAny(Session& session, const std::string& written) {
+  const Catalogue& catalogue = session.catalogue();
+  if (const auto place = asFileLine(written, session)) {
+    return findIf(catalogue.classes(), [&](const CatalogueClass& one) {
+      return one.outline->line == place->line && one.file->path == place->file;
+    });
+  }
+  if (hasSubstring(written, "(") || catalogue.classesNamed(written).empty()) return nullptr;
+  const auto classes = findClasses(written, catalogue);
+  if (classes.size() == 1) return classes.front();
+  std::string choices;
+  for (const CatalogueClass* known : classes)
+    choices += fmt::format("\n  {}:{}", known->file->path, known->outline->line);
+  throw Error(written + " names several classes", "Choose one, as FILE:LINE:" + choices);
+}
+
+std::optional<std::string> findNamespace(Session& session, const std::string& written,
+                                         const FoundMethod& method) {
+  if (written == "::") return "";
+  if (!session.catalogue().classesNamed(written).empty()) return std::nullopt;
+  const std::string_view last = lastName(written);
+  // Only a parse tells the namespaces around one, and a few of the files that open it are enough.
+  constexpr std::size_t kMostFiles = 3;
+  std::vector<std::string> files;
+  for (const CatalogueFile* file : session.catalogue().filesMentioning(last)) {
+    const SourceText& text = session.index().sources().text(file->path);
+    const auto opensIt = [&](const Token& token) {
+      return token == last && isOneOf(text.tokenAt(token.end()).text, {"{", "::"}) &&
+             opensNamespaceAt(text, text.indexAt(token.offset));
+    };
+    if (files.size() < kMostFiles && anyOf(text.tokens(), opensIt)) files.push_back(file->path);
+  }
+  append(files, std::vector{method.symbol.file, method.definitionFile});
+  const FactBase facts = session.index().factsOf(session.index().homesOf(files));
+  std::set<std::string> found;
+  for (const std::string& file : files) {
+    for (const NamespaceBlock& block : facts.file(file) != nullptr
+                                           ? facts.file(file)->namespaces
+                                           : std::vector<NamespaceBlock>()) {
+      if (endsWithName(block.name, written)) found.insert(block.name);
+    }
+  }
+  if (found.contains(written)) return written;
+  if (found.size() > 1)
+    throw Error(written + " names several namespaces", "Choose one of: " + join(found, ", "));
+  return found.empty() ? std::nullopt : std::optional(*found.begin());
+}
+
+std::string findDestination(Session& session, const std::string& written, std::string_view flag) {
+  const Path& root = session.index().root();
+  const bool isFromRoot = !isFile(written) && session.catalogue().file(written) != nullptr;
+  std::string path = isFromRoot ? written : relativeIfUnder(realPath(written), root);
+  const auto refuse = [&](std::string_view what, const std::string& remedy) {
+    return Error(fmt::format("{}: {} is {}", flag, printablePath(written), what), remedy);
+  };
+  const CatalogueFile* file = session.catalogue().file(path);
+  const FileRole role = file != nullptr
+                            ? file->role
+                            : roleOfName(path, IgnoreRules(session.index().options().excluded));
+  if (isCSource(path) || !isEditable(role))
+    throw refuse(isCSource(path) ? "C" : describe(role),
+                 "Choose a C++ file that the project owns.");
+  if (file != nullptr) return path;
+  const auto isPlain = [](char letter) {
+    return isIdentifierCharacter(letter) || hasSubstring("./-+", {&letter, 1});
+  };
+  if (path.starts_with('/') || hasSubstring("/" + path, "/.") || isFile(root / path) ||
+      isFolder(root / path))
+    throw refuse("no source or header of the project",
+                 "Choose a file under the root, outside hidden and build folders.");
+  if ((!isCppSource(path) && !hasHeaderSuffix(path)) || !allOf(path, isPlain))
+    throw refuse("no name for a new C++ file",
+                 "Give it a plain name with a suffix such as .cpp or .h.");
+  return path;
+}
+
 const CatalogueClass& findTarget(Session& session, const std::string& written,
                                  const FoundMethod& method) {
   const Catalogue& catalogue = session.catalogue();
-  if (const auto place = asFileLine(written, session)) {
-    const auto* known = findIf(catalogue.classes(), [&](const CatalogueClass& one) {
-      return one.outline->line == place->line && one.file->path == place->file;
-    });
+  if (asFileLine(written, session)) {
+    const CatalogueClass* known = findClassIfAny(session, written);
     if (known == nullptr)
       throw Error("found no class at " + written,
                   "Give the line of the class's name, or the name.");

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+#include <string_view>
 #include "pipeline/session.h"
 #include "support/error.h"
 
@@ -31,6 +33,16 @@ std::vector<FoundMethod> findOverloads(Session& session, const std::string& writ
 /// The class, by name or as FILE:LINE, as the method's own code would understand the name.
 const CatalogueClass& findTarget(Session& session, const std::string& written,
                                  const FoundMethod& method);
+
+/// Null unless the name, or FILE:LINE, is a class's.
+const CatalogueClass* findClassIfAny(Session& session, const std::string& written);
+
+/// The namespace of that name, if no class has it. `::` is the global one, whose name is empty.
+std::optional<std::string> findNamespace(Session& session, const std::string& written,
+                                         const FoundMethod& method);
+
+/// A file that may take C++ code, relative to the root. It need not exist. `flag` is for messages.
+std::string findDestination(Session& session, const std::string& written, std::string_view flag);
 
 /// The name with its parameter types, as findMethod accepts it.
 std::string signatureOf(const Symbol& function);

@@ -3,7 +3,9 @@
 #include <map>
 #include <string>
 
+#include <optional>
 #include "rewrite/edit/includes.h"
+#include "rewrite/edit/leftovers.h"
 #include "rewrite/edit/removals.h"
 #include "rewrite/rewriter.h"
 
@@ -22,7 +24,7 @@ struct Draft {
       : evidence(known), includes(known, units), removals(known) {}
 
   /// The plan, with the collected edits added.
-  Plan finish() &&;
+  Plan finish(std::optional<Tidying> tidying = std::nullopt) &&;
 
   Rewriter& rewriterOf(const std::string& file) {
     return rewriters.try_emplace(file, file, evidence.text(file)).first->second;

@@ -19,9 +19,11 @@ Plan& Plan::operator+=(const Plan& other) {
   append(inherited, other.inherited);
   append(merged, other.merged);
   append(created, other.created);
+  checksDefinitions |= other.checksDefinitions;
   rehomesTypes |= other.rehomesTypes;
   append(notes, other.notes);
   append(assumptions, other.assumptions);
+  append(tidying, other.tidying);
   return *this;
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <cstdint>
+#include <utility>
 #include "index/sources.h"
 #include "rewrite/text.h"
 #include "static_checks/refusal.h"
@@ -21,7 +23,7 @@ struct Edit {
 
 struct NewFile {
   std::string path;
-  std::string sibling;  ///< A file in the same folder, whose line ends and flags it takes.
+  std::string sibling;  ///< A file that exists, whose line ends and flags it takes.
 };
 
 /// The same token in two copies of some code, of which the edit keeps one.
@@ -63,12 +65,18 @@ struct Plan {
   /// An extra check. Where one copy of `log(x)` replaces two, both must have called the same `log`.
   std::vector<MergedToken> merged;
 
+  /// A free function's definition with a wrong qualifier would define another, and only fail to
+  /// link. With this, each redeclared function that is used must be seen to have a definition.
+  bool checksDefinitions = false;
+
   /// Files that do not exist yet, such as a new header. To the edits they are empty.
   std::vector<NewFile> created;
-  /// Remarks for the preview, such as "limits.h is new; add it wherever the build lists headers".
+  /// Remarks for the preview, such as "Also moved: Order::kTaxRate."
   std::vector<std::string> notes;
   /// What the user asserted and nothing checked, such as that two fields given to --map are equal.
   std::vector<std::string> assumptions;
+  /// Removes what the edits leave unused. If verification objects, the plan does without.
+  std::vector<Edit> tidying;
 
   Plan& operator+=(const Plan& other);
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include "index/catalogue/catalogue.h"
 #include "index/fact_base.h"
 #include "index/project/include_graph.h"
@@ -16,6 +17,7 @@ struct Evidence {
   const Sources& sources;
   const Units& units;
 
+  Evidence with(const FactBase& others) const { return {others, catalogue, graph, sources, units}; }
   const Reach& reach() const { return units.reach(); }
   const Symbol& symbol(SymbolId id) const { return facts.symbol(id); }
   const SourceText& text(const std::string& file) const { return sources.text(file); }

@@ -78,6 +78,20 @@ std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts
   return uses;
 }
 
+bool isMutable(const Symbol& field, const Evidence& evidence) {
+  return anyOf(evidence.facts.declarationsOf(field.id), [&](const FunctionFacts* one) {
+    return contains(evidence.text(one->file).tokensIn({one->extent.begin, one->nameOffset}),
+                    "mutable");
+  });
+}
+
+Place nameOfParameter(const FunctionFacts& code, std::size_t index, const Evidence& evidence) {
+  const Parameter& parameter = code.parameters[index];
+  const auto tokens = evidence.text(code.file).tokensIn(parameter.span);
+  const auto name = std::find(tokens.rbegin(), tokens.rend(), parameter.name);
+  return {code.file, name != tokens.rend() ? name->offset : parameter.span.begin};
+}
+
 bool isInLambda(const FunctionFacts& function, Offset offset) {
   return anyOf(function.lambdas, [&](Span lambda) { return lambda.contains(offset); });
 }

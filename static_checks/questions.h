@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "static_checks/evidence.h"
 
 namespace rehome {
@@ -32,6 +33,12 @@ std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 /// The first thing used in the span of which each translation unit has its own copy, such as
 /// `static int count;`. Null if there is none.
 const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const FactBase& facts);
+
+/// For one without a name, where its type begins.
+Place nameOfParameter(const FunctionFacts& code, std::size_t index, const Evidence& evidence);
+
+/// True for a field that is declared `mutable`.
+bool isMutable(const Symbol& field, const Evidence& evidence);
 
 bool isInLambda(const FunctionFacts& function, Offset offset);
 

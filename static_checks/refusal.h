@@ -7,6 +7,8 @@
 
 #include "index/facts.h"
 #include "index/sources.h"
+#include "index/syntax/directives.h"
+#include "static_checks/move/move_options.h"
 
 namespace rehome {
 
@@ -45,6 +47,7 @@ enum class RefusalCode : std::uint8_t {
   Mapping,
   FieldStays,
   Destination,
+  LeftBehind,
   // What the name meets
   NameTaken,
   Overrides,
@@ -58,6 +61,7 @@ enum class RefusalCode : std::uint8_t {
   Argument,
   EvaluationOrder,
   CallerCannotReach,
+  NotInlinable,
   // What ties statements to their function
   Selection,
   Jump,
@@ -71,6 +75,7 @@ enum class RefusalCode : std::uint8_t {
   NoSharedPlace,
   Initialisation,
   ClassShape,
+  Superseded,
   // What verification and writing find
   NewError,
   NewWarning,

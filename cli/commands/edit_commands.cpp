@@ -4,15 +4,20 @@
 
 #include <CLI/CLI.hpp>
 
+#include <utility>
 #include "cli/commands/move_flags.h"
 #include "cli/commands/shared_flags.h"
 #include "cli/edit_dialogue.h"
 #include "cli/formats/text_output.h"
 #include "pipeline/apply.h"
 #include "pipeline/kinds/extract/edit.h"
+#include "pipeline/kinds/extract_class/edit.h"
+#include "pipeline/kinds/inline.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
+#include "pipeline/kinds/move/to_file.h"
 #include "pipeline/recall.h"
+#include "pipeline/several.h"
 #include "support/error.h"
 #include "support/names.h"
 
@@ -21,6 +26,7 @@ namespace {
 
 void addEditFlags(CLI::App& command, Arguments& arguments) {
   addTestFlag(command, arguments);
+  command.add_flag("--metrics", arguments.showsMetrics, "Show the table of metrics under the diff");
   CLI::Option* diff =
       command.add_flag("--diff", arguments.diffOnly, "Print a patch, and write nothing");
   command.add_flag("-y,--yes", arguments.yes, "Write without asking")->excludes(diff);
@@ -42,19 +48,62 @@ ExitStatus runEdit(ProposedEdit edit, Invocation& call) {
 
 void addMoveFlags(CLI::App& command, Arguments& arguments) {
   addMethodOperands(command, arguments);
-  command.add_option("--to", arguments.target, "The class that takes it")
-      ->type_name("CLASS")
-      ->required();
+  CLI::Option* target =
+      command
+          .add_option("--to", arguments.target,
+                      "The class or namespace that takes it; :: is the global one")
+          ->type_name("TARGET");
+  command.add_flag("--create", arguments.createsTarget, "Make that class; fields may be named too")
+      ->needs(target);
   addMoveOptions(command, arguments.move);
+  const std::vector<CLI::Option*> ofOtherMoves =
+      command.get_options([](const CLI::Option* option) { return option->nonpositional(); });
+  CLI::Option* file =
+      command
+          .add_option("--to-file", arguments.targetFile,
+                      "Only change the file of a function or a class; it may be new")
+          ->type_name("FILE");
+  for (CLI::Option* other : ofOtherMoves) {
+    if (other != command.get_help_ptr()) file->excludes(other);
+  }
   addEditFlags(command, arguments);
   addBestEffortOption(command, arguments.move);
 }
 
 ExitStatus runMove(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  const MoveRequest request =
-      requestMove(arguments.operands, arguments.target, arguments.move, call.session());
-  return runEdit(proposeMove(request, call.session()), call);
+  if (arguments.target.empty() && arguments.targetFile.empty())
+    throw Error("--to is required", "Say where it goes, with --to TARGET or --to-file FILE.");
+  Session& session = call.session();
+  if (!arguments.targetFile.empty())
+    return runEdit(proposeMoveToFile(arguments.operands, arguments.targetFile, session), call);
+  if (arguments.createsTarget)
+    return runEdit(proposeClassExtraction(requestNewClass(arguments.operands, arguments.target,
+                                                          arguments.move, session),
+                                          session),
+                   call);
+  return runEdit(
+      proposeMove(requestMove(arguments.operands, arguments.target, arguments.move, session),
+                  session),
+      call);
+}
+
+void addInlineFlags(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("method", arguments.operands,
+                  "ns::Class::name, the same with parameter types, or FILE:LINE")
+      ->type_name("METHOD")
+      ->required()
+      ->expected(1);
+  command.add_flag("--keep-forwarder", arguments.move.keepForwarder,
+                   "Keep the function, for the callers that cannot take its body");
+  command.add_flag("--break-api", arguments.move.breakApi, "Remove it even if it is exported");
+  addEditFlags(command, arguments);
+}
+
+ExitStatus runInline(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  return runEdit(proposeInlining(arguments.operands.front(), arguments.move, call.session()), call);
 }
 
 void addExtractFlags(CLI::App& command, Arguments& arguments) {
@@ -74,10 +123,11 @@ ExitStatus runExtract(Invocation& call) {
 }
 
 void addApplyFlags(CLI::App& command, Arguments& arguments) {
-  command.add_option("id", arguments.operands, "The id that suggest printed")
+  command
+      .add_option("id", arguments.operands,
+                  "The ids that suggest printed, in the order to apply them")
       ->type_name("ID")
-      ->required()
-      ->expected(1);
+      ->required();
   addMoveOptions(command, arguments.move);
   addEditFlags(command, arguments);
   addBestEffortOption(command, arguments.move);
@@ -96,14 +146,19 @@ std::string askForName(const Suggestion& suggestion, Invocation& call) {
 
 ExitStatus runApply(Invocation& call) {
   const Arguments& arguments = call.arguments();
-  const SoughtId id(arguments.operands.front());  // A mistyped one fails before any file is read.
-  const Suggestion suggestion = recall(call.session(), id);
-  checkMoveFlags(arguments.move, {&suggestion, 1}, call.console());
-  MoveOptions options = arguments.move;
-  if (suggestion.needsName && options.name.empty() && !arguments.yes && !arguments.diffOnly &&
-      call.console().canAsk())
-    options.name = askForName(suggestion, call);
-  return runEdit(planSuggestion(suggestion, options, call.session()), call);
+  // A mistyped one fails before any file is read.
+  const std::vector<SoughtId> ids(arguments.operands.begin(), arguments.operands.end());
+  if (ids.size() > 1 && !arguments.move.name.empty())
+    throw Error("--name cannot tell which of several edits it is for", "Apply that one alone.");
+  std::vector<Suggestion> suggestions;
+  for (const SoughtId& id : ids) suggestions.push_back(recall(call.session(), id));
+  checkMoveFlags(arguments.move, suggestions, call.console());
+  for (Suggestion& suggestion : suggestions) {
+    if (suggestion.needsName && arguments.move.name.empty() && !arguments.yes &&
+        !arguments.diffOnly && call.console().canAsk())
+      suggestion.rename(askForName(suggestion, call));
+  }
+  return runEdit(planSuggestions(suggestions, arguments.move, call.session()), call);
 }
 
 void addUndoFlags(CLI::App& command, Arguments& arguments) {
@@ -125,12 +180,15 @@ ExitStatus runUndo(Invocation& call) {
 
 Subcommand moveCommand() {
   return {.name = "move",
-          .summary = "Move methods to another class, and rewrite their callers",
+          .summary = "Move code to a class, a new class, a namespace or a file",
           .examples =
               "Examples:\n"
               "  rehome move shop::Order::shippingCost --to shop::Address\n"
               "  rehome move 'Teller::convert(int, const Quote&)' --to Quote --diff > move.patch\n"
               "  rehome move Car::refuel Car::range --to Tank --with-field litres_\n"
+              "  rehome move Person::dial Person::area_ --to Phone --create\n"
+              "  rehome move Order::percent --to shop\n"
+              "  rehome move Order::tax --to-file src/tax.cpp\n"
               "  rehome move src/order.cpp:41 --to Address --yes --test 'ninja -C build test'",
           .addFlags = addMoveFlags,
           .run = runMove};
@@ -147,12 +205,23 @@ Subcommand extractCommand() {
           .run = runExtract};
 }
 
+Subcommand inlineCommand() {
+  return {
+      .name = "inline",
+      .summary = "Put a small function's body in the place of its calls",
+      .examples = "Examples:\n  rehome inline Car::level\n  rehome inline src/car.cpp:12 --diff",
+      .addFlags = addInlineFlags,
+      .run = runInline};
+}
+
 Subcommand applyCommand() {
-  return {.name = "apply",
-          .summary = "Carry out a suggestion",
-          .examples = "Example:\n  rehome apply 3f9a1c41d07bdd --widen accessor",
-          .addFlags = addApplyFlags,
-          .run = runApply};
+  return {
+      .name = "apply",
+      .summary = "Carry out suggestions",
+      .examples =
+          "Examples:\n  rehome apply 3f9a1c41d07bdd --widen accessor\n  rehome apply 3f9a1c 69a7db",
+      .addFlags = addApplyFlags,
+      .run = runApply};
 }
 
 Subcommand undoCommand() {

@@ -6,6 +6,7 @@ namespace rehome {
 
 Subcommand moveCommand();
 Subcommand extractCommand();
+Subcommand inlineCommand();
 Subcommand applyCommand();
 Subcommand undoCommand();
 

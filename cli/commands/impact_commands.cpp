@@ -6,6 +6,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include <utility>
 #include "cli/commands/move_flags.h"
 #include "cli/commands/shared_flags.h"
 #include "cli/edit_dialogue.h"
@@ -130,11 +131,7 @@ MeasureResult measureIds(const Arguments& arguments, const MeasureRequest& reque
     suggestions.push_back(std::move(suggestion));
   }
   checkMoveFlags(arguments.move, suggestions, console);
-  std::vector<ProposedEdit> edits;
-  edits.reserve(suggestions.size());
-  for (const Suggestion& suggestion : suggestions)
-    edits.push_back(planSuggestion(suggestion, arguments.move, session));
-  return measureSuggestions(ids, std::move(edits), request, session);
+  return measureSuggestions(ids, suggestions, arguments.move, request, session);
 }
 
 std::string render(const MeasureResult& result, Format format, const Console& console) {

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <utility>
 #include "index/syntax/source_text.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -131,7 +132,9 @@ std::string listOfGiven(std::initializer_list<GivenFlag> flags) {
 
 void checkMoveFlags(const MoveOptions& move, std::span<const Suggestion> suggestions,
                     Console& console) {
-  if (anyOf(suggestions, [](const Suggestion& one) { return !one.targets.empty(); })) return;
+  if (anyOf(suggestions,
+            [](const Suggestion& one) { return !one.targets.empty() || !one.with.empty(); }))
+    return;
   const std::string shaping = listOfGiven({{"--route", move.route.has_value()},
                                            {"--via", !move.via.empty()},
                                            {"--receiver", !move.receiver.empty()},
@@ -173,7 +176,7 @@ void addMoveOptions(CLI::App& command, MoveOptions& move) {
       ->type_name("NEW");
   std::vector<std::pair<std::string, RouteKind>> routes;
   for (const RouteKind route : {RouteKind::Parameter, RouteKind::Field, RouteKind::Holder,
-                                RouteKind::Caller, RouteKind::Static})
+                                RouteKind::Caller, RouteKind::Static, RouteKind::Hierarchy})
     routes.emplace_back(nameOf(route), route);
   addChoice<RouteKind>(command, "--route", "How the method reaches its new class", routes,
                        [&move](RouteKind route) { move.route = route; });

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include <utility>
 #include "cli/formats/report_table.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -109,6 +110,19 @@ std::string renderText(const std::vector<MetricsChange>& changes, const Painter&
   const std::size_t more = changes.size() - std::min(kShown, changes.size());
   return renderRows(table, paint) +
          (more > 0 ? fmt::format("  and {} more, which --format json lists\n", more) : "");
+}
+
+std::string summaryOf(const std::vector<MetricsChange>& changes) {
+  constexpr std::size_t kNamed = 2;
+  std::vector<std::string> parts;
+  for (const MetricsChange& change : std::span(changes).first(std::min(kNamed, changes.size()))) {
+    const CodeSize before = change.before.value_or(Metrics()).size;
+    parts.push_back(fmt::format(
+        "{} {} > {} lines in {} > {} functions",
+        change.isClass ? lastName(change.after.name) : fileNameOf(change.after.name), before.lines,
+        change.after.size.lines, before.functions, change.after.size.functions));
+  }
+  return parts.empty() ? "" : oneLine(join(parts, "; ")) + " (--metrics shows more)\n";
 }
 
 Json toJson(const std::vector<MetricsChange>& changes) {

@@ -155,13 +155,37 @@ Position positionOf(CXSourceLocation location) {
 
 Position positionOf(CXCursor cursor) { return positionOf(clang_getCursorLocation(cursor)); }
 
+namespace {
+
+/// libclang gives no extent to `void f(auto x)`, since it has no `template` keyword to begin at.
+Span spanByTokens(CXCursor function) {
+  const Position name = positionOf(function);
+  std::size_t size = 0;
+  const char* bytes =
+      clang_getFileContents(clang_Cursor_getTranslationUnit(function), name.file, &size);
+  if (bytes == nullptr) return {};
+  Span span{name.offset, name.offset};
+  const std::vector<Token> before = lex({bytes, name.offset});
+  for (auto earlier = before.rbegin(); earlier != before.rend(); ++earlier) {
+    const Token& token = *earlier;
+    if (token.kind == TokenKind::Comment) continue;
+    if (token.inDirective || isOneOf(token.text, {";", "{", "}", ":"})) break;
+    span.begin = token.offset;
+  }
+  for (const CXCursor child : childrenOf(function))
+    span.end = std::max(span.end, spanOf(child).end);
+  return span;
+}
+
+}  // namespace
+
 Span spanOf(CXCursor cursor) {
   const CXSourceRange range = clang_getCursorExtent(cursor);
   Span span;
   clang_getFileLocation(clang_getRangeStart(range), nullptr, nullptr, nullptr, &span.begin);
   clang_getFileLocation(clang_getRangeEnd(range), nullptr, nullptr, nullptr, &span.end);
   span.end = std::max(span.begin, span.end);
-  return span;
+  return span.empty() && cursor.kind == CXCursor_FunctionTemplate ? spanByTokens(cursor) : span;
 }
 
 TranslationUnit::TranslationUnit(const ParseRequest& request)

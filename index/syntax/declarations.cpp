@@ -217,6 +217,11 @@ bool isAnonymousNamespaceAt(TokenView tokens, std::size_t keyword) {
   return tokens[keyword + 1] == "{";
 }
 
+bool opensNamespaceAt(TokenView tokens, std::size_t name) {
+  while (tokens[name - 1] == "::") name -= 2;
+  return tokens[name - 1] == "namespace" && tokens[name - 2] != "using";
+}
+
 std::string_view simpleNamespaceNameAt(TokenView tokens, std::size_t keyword) {
   const Token& name = tokens[keyword + 1];
   const bool isSimple =

@@ -103,6 +103,9 @@ bool isBraceInitialisedAt(TokenView tokens, std::size_t type);
 
 /// `namespace {`
 bool isAnonymousNamespaceAt(TokenView tokens, std::size_t keyword);
+/// True for either name in `namespace a::b {`.
+bool opensNamespaceAt(TokenView tokens, std::size_t name);
+
 /// The `shop` of `namespace shop {`; empty for any other form, such as `namespace a::b {`.
 std::string_view simpleNamespaceNameAt(TokenView tokens, std::size_t keyword);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include <utility>
 #include "pipeline/check/earlier_version.h"
 #include "pipeline/check/former_sites.h"
 #include "pipeline/model/hint_briefing.h"
@@ -112,6 +113,7 @@ Suggestion suggestionOfHint(const Hint& hint, std::string_view kind, const std::
   suggestion.file = suggestion.locations.front().file;
   suggestion.line = suggestion.locations.front().lines.first;
   suggestion.lastLine = suggestion.locations.front().lines.last;
+  if (!hint.members.empty()) suggestion.with.assign(hint.members.begin() + 1, hint.members.end());
   if (hint.isNameAGuess) suggestion.askForName();
   suggestion.isListedLast = !suggestion.canBeApplied();
   return suggestion;
@@ -126,12 +128,11 @@ Plan planOn(HintPlanner planner, const Smell& smell, const Evidence& evidence, c
 }
 
 /// Plans the edit on the index's facts, only to learn what stands in its way.
-Refusals obstaclesTo(const Smell& smell, HintPlanner planner, const HintSearch& search) {
-  throwIfInterrupted();
-  const FactBase facts = search.factsOf(smell.files);
+Refusals obstaclesTo(const Smell& smell, HintPlanner planner, Session& session) {
+  Index& index = session.index();
+  const FactBase facts = index.factsOf(index.homesOf(smell.files));
   try {
-    changeOf(planOn(planner, smell, search.evidence(facts), search.index.units()),
-             search.index.sources());
+    changeOf(planOn(planner, smell, session.evidence(facts), index.units()), index.sources());
     return {};
   } catch (const CannotEdit& failure) {
     return failure.refusals;
@@ -192,7 +193,7 @@ void sortByFiles(std::vector<Finding>& findings, const std::vector<Hint>& hints)
   });
 }
 
-KindResult findHints(const HintDetector& detector, HintPlanner planner, const Search& search,
+KindResult findHints(const HintDetector& detector, const HintEditor& editor, const Search& search,
                      Selector& selector, Session& session) {
   const HintSearch hintSearch = hintSearchFor(search.scope, session);
   std::vector<Hint> hints = detector.find(hintSearch);
@@ -212,7 +213,9 @@ KindResult findHints(const HintDetector& detector, HintPlanner planner, const Se
   sortByFiles(findings, hints);
   for (Finding& finding : findings) {
     Hint& hint = hints[finding.index];
-    if (!finding.isBlocked) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
+    throwIfInterrupted();
+    if (editor.isWorthDoingByHand) continue;
+    if (!finding.isBlocked) hint.obstacles = editor.obstacles(hint.smell, session);
     finding.isBlocked = !hint.obstacles.empty();
   }
   // A new place may join others that lie in files which the change does not touch.
@@ -227,13 +230,17 @@ KindResult findHints(const HintDetector& detector, HintPlanner planner, const Se
 
   KindResult result;
   for (const Finding& finding : findings) {
-    const Hint& hint = hints[finding.index];
+    Hint& hint = hints[finding.index];
+    if (editor.isWorthDoingByHand) hint.obstacles = editor.obstacles(hint.smell, session);
     Suggestion& suggestion = result.suggestions.emplace_back(
         suggestionOfHint(hint, detector.name, ids[finding.index], session.index().sources()));
     finding.annotate(suggestion);
+    suggestion.isListedLast &= !editor.isWorthDoingByHand;
     Smell renamed = hint.smell;
     renamed.name = finding.pick ? nameForHint(*finding.pick, hint) : "";
-    if (!renamed.name.empty() && obstaclesTo(renamed, planner, hintSearch).empty())
+    if (!renamed.name.empty() &&
+        editor.obstacles(renamed, session).size() <= hint.obstacles.size() &&
+        (editor.isWorthDoingByHand || hint.obstacles.empty()))
       suggestion.rename(renamed.name);
   }
   for (const CatalogueFile* file : hintSearch.wanted) {
@@ -243,7 +250,7 @@ KindResult findHints(const HintDetector& detector, HintPlanner planner, const Se
   return result;
 }
 
-std::vector<Suggestion> findHintsById(const HintDetector& detector, HintPlanner planner,
+std::vector<Suggestion> findHintsById(const HintDetector& detector, const HintEditor& editor,
                                       const IdSearch& search, Session& session) {
   HintSearch hintSearch = hintSearchFor(search.scope, session);
   hintSearch.keepsOverlapping = true;
@@ -253,18 +260,15 @@ std::vector<Suggestion> findHintsById(const HintDetector& detector, HintPlanner 
   for (std::size_t i = 0; i < hints.size(); ++i) {
     Hint& hint = hints[i];
     if (!search.id.matches(ids[i]) && !search.id.matches(formerIdOf(hint, detector.name))) continue;
-    if (hint.obstacles.empty()) hint.obstacles = obstaclesTo(hint.smell, planner, hintSearch);
+    if (hint.obstacles.empty()) hint.obstacles = editor.obstacles(hint.smell, session);
     found.push_back(suggestionOfHint(hint, detector.name, ids[i], session.index().sources()));
   }
   return found;
 }
 
-ProposedEdit planHint(Suggestion suggestion, HintPlanner planner, const MoveOptions& options,
-                      Session& session) {
+ProposedEdit planHint(const Suggestion& suggestion, HintPlanner planner, Session& session) {
   const Index& index = session.index();
-  suggestion.rename(options.name.empty() ? suggestion.name : options.name);
-  Smell& smell = suggestion.smell;
-  smell.name = suggestion.name;
+  const Smell& smell = suggestion.smell;
   ProposedEdit edit(replaceAll(suggestion.action, "`", ""), session);
   std::vector<const Unit*> units = index.homesOf(smell.files);
   for (const Region& site : smell.sites) {
@@ -286,26 +290,37 @@ ProposedEdit planHint(Suggestion suggestion, HintPlanner planner, const MoveOpti
 }  // namespace
 
 SuggestionKind hintKind(const HintDetector& detector, HintPlanner planner) {
-  return {
-      .name = detector.name,
-      .summary = detector.summary,
-      .description = detector.description,
-      .help =
-          "rehome apply makes the edit after checking it with the compiler, and --name chooses "
-          "another name. To keep the code as it is, write // NOLINT(rehome) on its line or on "
-          "its function's signature.",
-      .readsStatements = true,
-      .find =
-          [&detector, planner](const Search& search, Selector& selector, Session& session) {
-            return findHints(detector, planner, search, selector, session);
-          },
-      .findById =
-          [&detector, planner](const IdSearch& search, Session& session) {
-            return findHintsById(detector, planner, search, session);
-          },
-      .plan = [planner](
-                  const Suggestion& suggestion, const MoveOptions& options,
-                  Session& session) { return planHint(suggestion, planner, options, session); }};
+  const HintEditor editor{
+      .obstacles = [planner](const Smell& smell,
+                             Session& session) { return obstaclesTo(smell, planner, session); },
+      .propose = [planner](const Suggestion& suggestion, const MoveOptions&,
+                           Session& session) { return planHint(suggestion, planner, session); }};
+  return hintKind(detector, editor);
+}
+
+SuggestionKind hintKind(const HintDetector& detector, const HintEditor& editor) {
+  return {.name = detector.name,
+          .summary = detector.summary,
+          .description = detector.description,
+          .help =
+              "rehome apply makes the edit after checking it with the compiler, and --name chooses "
+              "another name. To keep the code as it is, write // NOLINT(rehome) on its line or on "
+              "its function's signature.",
+          .readsStatements = true,
+          .find =
+              [&detector, editor](const Search& search, Selector& selector, Session& session) {
+                return findHints(detector, editor, search, selector, session);
+              },
+          .findById =
+              [&detector, editor](const IdSearch& search, Session& session) {
+                return findHintsById(detector, editor, search, session);
+              },
+          .plan =
+              [editor](Suggestion suggestion, const MoveOptions& options, Session& session) {
+                suggestion.rename(options.name.empty() ? suggestion.name : options.name);
+                suggestion.smell.name = suggestion.name;
+                return editor.propose(suggestion, options, session);
+              }};
 }
 
 }  // namespace rehome

@@ -9,6 +9,7 @@
 #include "detect/duplicate_code/duplicate_code.h"
 #include "detect/duplicate_constant/duplicate_constant.h"
 #include "pipeline/kinds/extract/extract.h"
+#include "pipeline/kinds/extract_class/extract_class.h"
 #include "pipeline/kinds/hints.h"
 #include "pipeline/kinds/move/move.h"
 #include "rewrite/broad_variable/broad_variable.h"
@@ -29,6 +30,7 @@ std::span<const SuggestionKind> suggestionKinds() {
       hintKind(kDuplicateConstant, planDuplicateConstant),
       hintKind(kBroadVariable, planBroadVariable),
       hintKind(kDuplicateClass, planDuplicateClass),
+      extractClassKind(),
   };
   return kinds;
 }

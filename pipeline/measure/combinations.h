@@ -1,4 +1,4 @@
-// Several suggestions as one edit. Their effects do not add up, so each set is judged as a whole.
+// Several suggestions as one edit. Their effects on speed do not add up, so each set is measured.
 #pragma once
 
 #include <string>
@@ -14,11 +14,11 @@ struct Combination {
   double maintainability = 0;      ///< The project's, after it.
 };
 
-/// The pairs and triples whose edits do not overlap, the most maintainable first.
+/// The pairs and triples, the most maintainable first, if each edit did to the project what it does
+/// alone. That needs no parse, and serves to choose those that are planned together.
 std::vector<Combination> rankCombinations(const std::vector<ProposedEdit>& edits, Session& session);
 
-std::variant<VerifiedEdit, Refusals> combine(const Combination& combination,
-                                             const std::vector<ProposedEdit>& edits,
-                                             Session& session);
+/// The project's maintainability index after the change.
+double maintainabilityAfter(const Change& change, Session& session);
 
 }  // namespace rehome

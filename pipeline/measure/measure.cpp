@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "impact/coverage.h"
 #include "impact/scratch_copy.h"
+#include "pipeline/kinds/kinds.h"
 #include "pipeline/measure/combinations.h"
 #include "pipeline/measure/metrics_report.h"
+#include "pipeline/several.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -88,6 +91,7 @@ Version withEdit(const VerifiedEdit& edit, const Path& root) {
 
 MeasureResult measureCombinations(const std::vector<std::string>& ids,
                                   const std::vector<ProposedEdit>& edits,
+                                  const std::function<ProposedEdit(const Combination&)>& combine,
                                   const MeasureRequest& request, Session& session) {
   const Path& root = session.index().root();
   Laboratory laboratory(asItIs(root), request, session.reporter());
@@ -97,12 +101,14 @@ MeasureResult measureCombinations(const std::vector<std::string>& ids,
     for (const std::size_t part : combination.parts) variant.ids.push_back(ids[part]);
     variant.name = join(variant.ids, " + ");
     if (result.variants.size() < request.best) {
-      const auto edit = combine(combination, edits, session);
+      ProposedEdit together = combine(combination);
+      const auto edit = together.verify();
       if (const auto* refusals = std::get_if<Refusals>(&edit)) {
         session.reporter().warn(fmt::format("left out {}, as together they do not verify: {}",
                                             variant.name, refusals->front().cause()));
         continue;
       }
+      variant.maintainability = maintainabilityAfter(together.change(), session);
       variant.measurement =
           laboratory.measure(withEdit(std::get<VerifiedEdit>(edit), root), variant.name);
     }
@@ -138,12 +144,20 @@ MeasureResult measureRevisions(const std::string& before, const std::string& aft
 }
 
 MeasureResult measureSuggestions(const std::vector<std::string>& ids,
-                                 std::vector<ProposedEdit> edits, const MeasureRequest& request,
+                                 const std::vector<Suggestion>& suggestions,
+                                 const MoveOptions& options, const MeasureRequest& request,
                                  Session& session) {
-  for (const ProposedEdit& edit : edits) {
+  std::vector<ProposedEdit> edits;
+  for (const Suggestion& suggestion : suggestions) {
+    const ProposedEdit& edit = edits.emplace_back(planSuggestion(suggestion, options, session));
     if (edit.isRefused()) return {.refusals = edit.refusals()};
   }
-  if (edits.size() > 1) return measureCombinations(ids, edits, request, session);
+  const auto combine = [&](const Combination& combination) {
+    std::vector<Suggestion> parts;
+    for (const std::size_t part : combination.parts) parts.push_back(suggestions[part]);
+    return planSuggestions(parts, options, session);
+  };
+  if (edits.size() > 1) return measureCombinations(ids, edits, combine, request, session);
   const auto verdict = edits.front().verify();
   if (const auto* refusals = std::get_if<Refusals>(&verdict)) return {.refusals = *refusals};
   const auto& edit = std::get<VerifiedEdit>(verdict);

@@ -7,6 +7,8 @@
 
 #include "impact/experiment.h"
 #include "pipeline/edit.h"
+#include "pipeline/suggestion.h"
+#include "static_checks/move/move_options.h"
 
 namespace rehome {
 
@@ -37,9 +39,10 @@ MeasureResult measurePatch(const Path& patch, const MeasureRequest& request, con
 MeasureResult measureRevisions(const std::string& before, const std::string& after,
                                const MeasureRequest& request, const Path& root,
                                const Reporter& reporter);
-/// One suggestion, or the best combinations of several. `edits` are those of the ids.
+/// One suggestion, or the best combinations of several. The ids are as the user typed them.
 MeasureResult measureSuggestions(const std::vector<std::string>& ids,
-                                 std::vector<ProposedEdit> edits, const MeasureRequest& request,
+                                 const std::vector<Suggestion>& suggestions,
+                                 const MoveOptions& options, const MeasureRequest& request,
                                  Session& session);
 
 }  // namespace rehome

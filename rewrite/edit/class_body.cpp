@@ -42,8 +42,7 @@ ClassBody::ClassBody(const Symbol& owner, const Evidence& evidence)
 
 void ClassBody::findSections(std::size_t open) {
   const std::size_t close = text_.partner(open);
-  const bool isClass =
-      contains(text_.tokensIn({factsOf(owner_, evidence_).extent.begin, owner_.offset}), "class");
+  const bool isClass = text_[pastTemplateHeads(text_, text_.indexAt(factsOf(owner_, evidence_).extent.begin))] == "class";
   sections_.push_back({isClass ? Access::Private : Access::Public, {}, {text_[open].end(), 0}});
   for (std::size_t i = open + 1; i < close; ++i) {
     if (text_[i].inDirective) continue;
@@ -192,11 +191,11 @@ std::vector<Edit> ClassBody::openUp() const {
   return {{owner_.file, {open, first.offset}, "\n" + indentation_}};
 }
 
-Edit ClassBody::remove(Span member, bool keepLabel) const {
+Edit ClassBody::remove(Span member, const std::set<Access>& kept) const {
   const Section& section = sectionAt(member.begin);
   const bool alone = trim(text_.slice({section.content.begin, member.begin})).empty() &&
                      trim(text_.slice({member.end, section.content.end})).empty();
-  if (alone && !section.label.empty() && !keepLabel) member.begin = section.label.begin;
+  if (alone && !section.label.empty() && !kept.contains(section.access)) member.begin = section.label.begin;
   return {owner_.file, removalOf(member, text_)};
 }
 

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include <algorithm>
 #include "index/syntax/declarations.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/include_position.h"
@@ -15,6 +16,33 @@
 
 namespace rehome {
 
+bool isHeaderFor(const std::string& header, const Symbol& symbol) {
+  // The parts of the standard library whose files are not named after their public header.
+  static const std::multimap<std::string_view, std::string_view> parts{
+      {"algorithm", "algo"}, {"utility", "move"},        {"utility", "pair"},
+      {"memory", "_ptr"},    {"iostream", "ostream"},    {"iostream", "istream"},
+      {"cmath", "std_abs"},  {"functional", "function"}, {"stdexcept", "exception"}};
+  if (header == symbol.file) return true;
+  if (!symbol.traits.isSystem || !header.starts_with('/')) return false;
+  const std::string_view name = stemOf(header);
+  const std::string_view home = stemOf(symbol.file);
+  const auto [first, last] = parts.equal_range(name);
+  const bool isOfC =
+      symbol.scope.empty() && name.starts_with('c') && home.starts_with(name.substr(1));
+  return name == symbol.name || isOfC || (!symbol.scope.empty() && hasSubstring(home, name)) ||
+         std::any_of(first, last,
+                     [&](const auto& part) { return hasSubstring(home, part.second); });
+}
+
+bool mayDeclareAny(const std::set<std::string>& files, const std::set<std::string_view>& names,
+                   const Evidence& evidence) {
+  return !names.empty() && anyOf(files, [&](const std::string& file) {
+    return anyOf(evidence.text(file).tokens(), [&](const Token& token) {
+      return token.kind == TokenKind::Word && token != "std" && names.contains(token.text);
+    });
+  });
+}
+
 Includes::Includes(const Evidence& evidence, const Units& units)
     : evidence_(evidence), units_(units) {
   for (const SharedFacts& unit : evidence.facts.units()) {
@@ -23,17 +51,28 @@ Includes::Includes(const Evidence& evidence, const Units& units)
   }
 }
 
-std::set<std::string> Includes::closureOf(const std::string& file) const {
+std::set<std::string> Includes::closureOf(const std::string& file,
+                                          const std::string& without) const {
   std::set<std::string> closure{file};
   for (std::vector pending{file}; !pending.empty();) {
     const auto* included = lookUp(inclusions_, pending.back());
     pending.pop_back();
     if (included == nullptr) continue;
     for (const auto& [path, inclusion] : *included) {
-      if (closure.insert(path).second) pending.push_back(path);
+      const bool isIgnored = inclusion.from == file && path == without;
+      if (!isIgnored && closure.insert(path).second) pending.push_back(path);
     }
   }
   return closure;
+}
+
+std::vector<Inclusion> Includes::inclusionsOf(const std::string& file) const {
+  std::vector<Inclusion> own;
+  if (const auto* included = lookUp(inclusions_, file)) {
+    for (const auto& [path, inclusion] : *included) own.push_back(inclusion);
+  }
+  std::ranges::stable_sort(own, {}, &Inclusion::offset);
+  return own;
 }
 
 void Includes::add(const Inclusion& inclusion) {
@@ -47,16 +86,13 @@ void Includes::add(const Inclusion& inclusion) {
 const Inclusion* Includes::systemHeaderFor(const Symbol& symbol, const std::string& origin) const {
   const Inclusion* best = nullptr;
   std::tuple<bool, bool, std::size_t> lowestCost;
-  const std::string privateName = Path(symbol.file).stem();
   for (const std::string& file : closureOf(origin)) {
     const auto* included = lookUp(inclusions_, file);
     if (included == nullptr || file.starts_with('/')) continue;
     for (const auto& [path, inclusion] : *included) {
       if (!inclusion.isSystem) continue;
       const auto closure = closureOf(path);
-      const std::string name = Path(path).stem();
-      const std::tuple cost(name != symbol.name && !hasSubstring(privateName, name), file != origin,
-                            closure.size());
+      const std::tuple cost(!isHeaderFor(path, symbol), file != origin, closure.size());
       if (closure.contains(symbol.file) && (best == nullptr || cost < lowestCost))
         std::tie(best, lowestCost) = std::tuple(&inclusion, cost);
     }
@@ -113,6 +149,7 @@ std::string Includes::spellingOf(const std::string& header, const std::string& f
 }
 
 void Includes::need(const std::string& file, const Symbol& symbol, const std::string& origin) {
+  needed_[file].push_back(&symbol);
   if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace ||
       closureOf(file).contains(symbol.file))
     return;
@@ -127,6 +164,52 @@ void Includes::need(const std::string& file, const Symbol& symbol, const std::st
 void Includes::needHeader(const std::string& file, const std::string& header) {
   if (!closureOf(file).contains(header) && !closureOf(header).contains(file))
     add({file, header, spellingOf(header, file)});
+}
+
+std::string Includes::includeFirst(const std::string& source, const std::string& header) {
+  const Inclusion inclusion{source, header, spellingOf(header, source)};
+  inclusions_[source].try_emplace(header, inclusion);
+  return "#include " + inclusion.spelling + "\n";
+}
+
+void Includes::needLike(const std::string& file, const Inclusion& model) {
+  if (file == model.to || inclusions_[file].contains(model.to)) return;
+  const bool isOurs = evidence_.catalogue.file(model.to) != nullptr;
+  if (!isOurs || !closureOf(model.to).contains(file))
+    add({.from = file,
+         .to = model.to,
+         .spelling = isOurs ? spellingOf(model.to, file) : model.spelling,
+         .isSystem = model.isSystem});
+}
+
+void Includes::handOver(const Inclusion& inclusion) {
+  inclusions_[inclusion.from].erase(inclusion.to);
+  const std::set<std::string> brought = closureOf(inclusion.to);
+  for (const auto& [file, symbols] : needed_) {
+    const std::set<std::string> seen = closureOf(file);
+    const auto reliesOnIt = [&](const Symbol* symbol) {
+      return isHeaderFor(inclusion.to, *symbol) ||
+             (brought.contains(symbol->file) && !seen.contains(symbol->file));
+    };
+    if (file != inclusion.from && seen.contains(inclusion.from) && anyOf(symbols, reliesOnIt))
+      needLike(file, inclusion);
+  }
+}
+
+std::string Includes::takeDeclarationsFor(const Symbol& user, const std::string& indentation) {
+  std::string lines;
+  for (ForwardDeclaration& wanted : forwardDeclarations_) {
+    if (wanted.user->id == user.id) wanted.user = &user;
+  }
+  std::erase_if(forwardDeclarations_, [&](const ForwardDeclaration& wanted) {
+    const Symbol& symbol = *wanted.symbol;
+    if (wanted.user->id != user.id || symbol.scope != user.scope || isDeclared(wanted))
+      return false;
+    lines += fmt::format("{}{} {};\n", indentation, symbol.traits.isStruct ? "struct" : "class",
+                         symbol.name);
+    return true;
+  });
+  return lines.empty() ? "" : lines + "\n";
 }
 
 std::vector<std::string> Includes::includersOf(const std::string& header) const {
@@ -148,6 +231,7 @@ void Includes::needStandardHeader(const std::string& file, const std::string& na
 void Includes::needDeclaration(const Symbol& user, const Symbol& symbol,
                                const std::string& origin) {
   if (!canForwardDeclare(symbol, user)) return need(user.file, symbol, origin);
+  needed_[user.file].push_back(&symbol);
   const auto isSame = [&](const ForwardDeclaration& known) {
     return known.user->id == user.id && known.symbol->id == symbol.id;
   };
@@ -179,7 +263,11 @@ bool Includes::isDeclared(const ForwardDeclaration& wanted) const {
 std::vector<Edit> Includes::declare(const Symbol& user,
                                     const std::vector<const Symbol*>& symbols) const {
   const SourceText& text = evidence_.text(user.file);
-  const Offset classStart = ClassBody(user, evidence_).outermostLayout().commentBegin;
+  // A class or a function that the edit adds has no text yet, and its offset is where it goes.
+  const ClassFacts* known = evidence_.facts.classFacts(user.id);
+  const Offset classStart = known != nullptr && !known->extent.empty()
+                                ? ClassBody(user, evidence_).outermostLayout().commentBegin
+                                : user.offset;
   const auto blocks = blocksAround(user.file, classStart, evidence_.facts);
   // By the namespace's name, and by whether it is an anonymous one inside that.
   std::map<std::pair<std::string, bool>, std::vector<std::string>> byNamespace;

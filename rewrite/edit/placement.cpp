@@ -6,8 +6,9 @@
 
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
-#include "rewrite/edit/header_frame.h"
+#include "rewrite/edit/file_frame.h"
 #include "rewrite/edit/layout.h"
+#include "static_checks/new_files.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -100,22 +101,91 @@ Placement Placement::below(const Place& place, const Wish& wish, const Evidence&
 Placement Placement::inNewHeader(const std::string& name, const std::string& sibling,
                                  const std::string& scope, const std::vector<std::string>& users,
                                  Draft& draft) {
-  const HeaderFrame frame = frameFor(name, sibling, draft.evidence);
-  draft.plan.created.push_back({frame.path, sibling});
-  draft.plan.edits.insert(draft.plan.edits.begin(), {frame.path, {}, frame.opening});
-  draft.plan.notes.push_back(frame.path + " is new; add it wherever the build lists headers");
-  draft.includes.expect(draft.plan.created.back());
-  for (const std::string& user : users) draft.includes.needHeader(user, frame.path);
-  Placement placement;
-  placement.place_ = {frame.path, 0};
+  const std::string path = headerPathFor(name, sibling, draft.evidence);
+  if (const auto refusal = whyPathIsTaken(path, sibling, draft.evidence))
+    throw CannotEdit(*refusal);
+  Placement placement = inNewFile({path, sibling}, std::nullopt, "", draft);
+  for (const std::string& user : users) draft.includes.needHeader(user, path);
   placement.open(scope, sibling, draft.evidence);
+  return placement;
+}
+
+Placement Placement::inNewFile(const NewFile& file, const std::optional<Place>& model,
+                               const std::string& prelude, Draft& draft) {
+  const Evidence& evidence = draft.evidence;
+  const FileFrame frame = frameFor(file, evidence);
+  draft.plan.created.push_back(file);
+  draft.plan.edits.insert(draft.plan.edits.begin(), {file.path, {}, frame.opening + prelude});
+  draft.includes.expect(file);
+  Placement placement;
+  placement.place_ = {file.path, 0};
+  if (model) {
+    std::vector<FileFrame> namespaces = namespacesAround(*model, "", evidence);
+    std::erase_if(namespaces,
+                  [](const FileFrame& one) { return isAnonymousNamespaceAt(lex(one.opening), 0); });
+    for (const FileFrame& one : namespaces) {
+      placement.opening_ += one.opening + (&one == &namespaces.back() ? "\n\n" : "\n");
+      placement.closing_.insert(0, (&one == &namespaces.back() ? "\n\n" : "\n") + one.closing);
+    }
+    placement.scope_.enclosingNamespace =
+        scopeAt(model->file, model->offset, 0, evidence).enclosingNamespace;
+    placement.indentation_ = evidence.text(model->file).indentationAt(model->offset);
+  }
   placement.closing_ += frame.closing;
   return placement;
+}
+
+Placement Placement::atEnd(const std::string& file, const Wish& wish, const Evidence& evidence) {
+  const SourceText& text = evidence.text(file);
+  const auto directives = directivesOf(text);
+  const Directive* guardEnd =
+      findIf(directives, [](const Directive& line) { return line.isGuard && line.closes(); });
+  Offset limit = guardEnd != nullptr ? guardEnd->span().begin : text.size();
+  std::string innermost;
+  for (const NamespaceBlock& block : evidence.facts.file(file)->namespaces) {
+    const bool suits = isWithinScope(wish.scope, block.name) && !rehome::isAnonymous(block, text) &&
+                       conditionalDepthAt(directives, block.extent.end - 1) == 0 &&
+                       isWithinScope(block.name, innermost);
+    if (!suits) continue;
+    innermost = block.name;
+    const auto macros = macrosAround(file, block.extent.end - 1, evidence.facts);
+    limit = macros.empty() ? block.extent.end - 1 : macros.front()->span.begin;
+  }
+  const Token& last = text.tokenBefore(limit);
+  const auto comments = text.commentsIn({last.end(), limit});
+  Placement placement;
+  placement.place_ = {file, comments.empty() ? last.end() : comments.back().end()};
+  placement.side_ = placement.place_.offset == 0 ? Side::NewFile : Side::Below;
+  placement.scope_ = scopeAt(file, placement.place_.offset, 0, evidence);
+  if (!innermost.empty() && !last.inDirective)
+    placement.indentation_ = text.indentationAt(last.offset);
+  if (wish.needsScope) placement.open(wish.scope, file, evidence);
+  return placement;
+}
+
+void Placement::copyUsingsFor(const std::vector<const FunctionFacts*>& code,
+                              const Evidence& evidence) {
+  std::string lines;
+  for (const FunctionFacts* one : code) {
+    for (const UsingDirective& directive : evidence.facts.file(one->file)->usings) {
+      const auto isNeeded = [&](const Use& use) {
+        return reliesOn(directive, *one, use, evidence);
+      };
+      if (!isCppSource(one->file) || contains(scope_.usings, directive.name) ||
+          !blocksAround(one->file, directive.span.begin, evidence.facts).empty() ||
+          !anyOf(one->uses, isNeeded))
+        continue;
+      scope_.usings.push_back(directive.name);
+      lines.append(evidence.text(one->file).slice(directive.span)).append(";\n");
+    }
+  }
+  if (!lines.empty()) opening_.insert(0, lines + "\n");
 }
 
 void Placement::open(const std::string& scope, const std::string& model, const Evidence& evidence) {
   const SourceText& text = evidence.text(model);
   const std::string_view gap = side_ == Side::NewFile ? "\n" : "";
+  const std::string guardEnd = std::exchange(closing_, "");
   for (std::string_view rest = scope; rest != scope_.enclosingNamespace && !rest.empty();
        rest = scopeOf(rest)) {
     std::string_view word = lastName(rest);
@@ -131,6 +201,7 @@ void Placement::open(const std::string& scope, const std::string& model, const E
     closing_ +=
         fmt::format("{}\n{}}}  // namespace {}", isInnermost ? gap : "", indentation_, word);
   }
+  closing_ += guardEnd;
   scope_.enclosingNamespace = scope;
 }
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <cstdint>
+#include <optional>
 #include "rewrite/draft.h"
 #include "rewrite/edit/qualifier.h"
 
@@ -29,6 +31,17 @@ class Placement {
                                const std::string& scope, const std::vector<std::string>& users,
                                Draft& draft);
 
+  /// In a new file, within the named namespaces around `model`. A source begins with the `prelude`.
+  static Placement inNewFile(const NewFile& file, const std::optional<Place>& model,
+                             const std::string& prelude, Draft& draft);
+  /// After the last declaration of the file that stands in the namespace, or in one around it.
+  static Placement atEnd(const std::string& file, const Wish& wish, const Evidence& evidence);
+
+  /// Opens the namespaces from the present one to `scope`, as the model file spells them.
+  void open(const std::string& scope, const std::string& model, const Evidence& evidence);
+  /// Repeats in a new source those `using` lines at file scope on which the code relies.
+  void copyUsingsFor(const std::vector<const FunctionFacts*>& code, const Evidence& evidence);
+
   const std::string& file() const { return place_.file; }
   const Place& place() const { return place_; }
   const NameScope& scope() const { return scope_; }
@@ -43,8 +56,6 @@ class Placement {
 
   Placement() = default;
   Placement(const Place& place, Side side, const Wish& wish, const Evidence& evidence);
-  /// Opens the namespaces from the present one to `scope`, as the model file spells them.
-  void open(const std::string& scope, const std::string& model, const Evidence& evidence);
 
   Place place_;
   Side side_ = Side::NewFile;

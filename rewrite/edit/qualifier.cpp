@@ -63,6 +63,23 @@ bool isAnonymous(const NamespaceBlock& block, const SourceText& text) {
   return isAnonymousNamespaceAt(text, text.indexAt(block.extent.begin));
 }
 
+bool isImportedBy(const UsingDirective& directive, const Symbol& symbol) {
+  return isWithinScope(symbol.qualifiedName(), directive.name);
+}
+
+bool reliesOn(const UsingDirective& directive, const FunctionFacts& code, const Use& use,
+              const Evidence& evidence) {
+  const Symbol& used = evidence.symbol(use.symbol);
+  if (use.symbol == 0 || used.parent != 0 || !isImportedBy(directive, used) ||
+      isWithinScope(code.enclosingNamespace, directive.name))
+    return false;
+  if (use.traits.isImplicit || use.traits.inMacroBody) return true;
+  const WrittenName written = writtenNameAtOffset(evidence.text(code.file), use.name.begin);
+  const bool isSpelledOut =
+      used.kind == SymbolKind::Namespace && used.qualifiedName() == directive.name;
+  return !written.isQualified() && !isSpelledOut;
+}
+
 NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass,
                   const Evidence& evidence) {
   const auto namespaceAt = [&](Offset at) {

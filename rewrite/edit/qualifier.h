@@ -33,4 +33,9 @@ std::vector<NamespaceBlock> blocksAround(const std::string& file, Offset offset,
 
 bool isAnonymous(const NamespaceBlock& block, const SourceText& text);
 
+bool isImportedBy(const UsingDirective& directive, const Symbol& symbol);
+/// True if the name, or the operator, may be found only through that `using` line.
+bool reliesOn(const UsingDirective& directive, const FunctionFacts& code, const Use& use,
+              const Evidence& evidence);
+
 }  // namespace rehome

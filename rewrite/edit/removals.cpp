@@ -47,7 +47,7 @@ std::vector<Edit> Removals::edits() const {
     spans = joinNeighbours(spans);
     if (owner != 0) {
       const ClassBody body(evidence_.symbol(owner), evidence_);
-      for (const Span run : spans) edits.push_back(body.remove(run, contains(growing_, owner)));
+      for (const Span run : spans) edits.push_back(body.remove(run, valueAt(growing_, owner)));
       continue;
     }
     for (Span& run : spans) run = withEmptiedNamespaces(file, run);

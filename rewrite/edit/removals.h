@@ -21,8 +21,8 @@ class Removals {
   }
   /// Something is inserted there, so what lies around it is not left empty.
   void keepAround(Place place) { kept_.push_back(std::move(place)); }
-  /// Keeps the class's emptied access labels, since new members may go under them.
-  void keepLabelsOf(SymbolId owner) { growing_.push_back(owner); }
+  /// Keeps the class's emptied labels of that access, since new members may go under them.
+  void keepLabelsOf(SymbolId owner, Access access) { growing_[owner].insert(access); }
 
   std::vector<Edit> edits() const;
 
@@ -32,7 +32,7 @@ class Removals {
   const Evidence& evidence_;
   std::map<std::pair<std::string, SymbolId>, std::vector<Span>> spans_;
   std::vector<Place> kept_;
-  std::vector<SymbolId> growing_;
+  std::map<SymbolId, std::set<Access>> growing_;
 };
 
 }  // namespace rehome

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include "index/syntax/declarations.h"
+#include "index/syntax/macros.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 
@@ -65,6 +67,30 @@ void provideNames(const FunctionFacts& code, Span span, const Place& to,
   }
   for (const MacroUse& macro : draft.evidence.facts.file(code.file)->macros) {
     if (span.contains(macro.span)) provide(macro.symbol);
+  }
+}
+
+void provideUnresolvedNames(const FunctionFacts& code, Span span, const std::string& to,
+                            Draft& draft) {
+  const Evidence& evidence = draft.evidence;
+  const SourceText& text = evidence.text(code.file);
+  std::set<std::string_view> names;
+  for (const BlindSpot& spot : evidence.facts.blindSpots(code.file)) {
+    if (span.contains(spot.offset) && spot.cause != Blindness::Unresolved)
+      names.insert(text.tokenAt(spot.offset).text);
+  }
+  for (const std::string_view tested : macrosTestedAt(directivesOf(text), span))
+    names.insert(tested);
+  std::erase_if(names, [&](std::string_view name) {
+    const auto isUsed = [&](const Use& use) { return text.slice(use.name) == name; };
+    return contains(code.locals, name) || anyOf(code.uses, isUsed) ||
+           anyOf(code.parameters, [&](const Parameter& one) { return one.name == name; }) ||
+           !membersNamed(code.owner, name, evidence.facts).empty();
+  });
+  for (const Inclusion& inclusion : draft.includes.inclusionsOf(code.file)) {
+    std::set<std::string> missing = draft.includes.closureOf(inclusion.to);
+    for (const std::string& seen : draft.includes.closureOf(to)) missing.erase(seen);
+    if (mayDeclareAny(missing, names, evidence)) draft.includes.needLike(to, inclusion);
   }
 }
 

@@ -1,6 +1,8 @@
 // What code needs in order to mean the same in another scope or file.
 #pragma once
 
+#include <string>
+#include <vector>
 #include "rewrite/draft.h"
 #include "rewrite/edit/qualifier.h"
 
@@ -21,5 +23,10 @@ void provideSymbol(SymbolId id, const Place& to, const std::string& origin, Draf
 /// members, which move with it.
 void provideNames(const FunctionFacts& code, Span span, const Place& to,
                   const std::vector<SymbolId>& travelling, Draft& draft);
+
+/// The same for the names that no parse resolves, as in a disabled assertion. The file gets each
+/// header of their old place that may declare one.
+void provideUnresolvedNames(const FunctionFacts& code, Span span, const std::string& to,
+                            Draft& draft);
 
 }  // namespace rehome

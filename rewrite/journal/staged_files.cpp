@@ -43,6 +43,8 @@ void StagedFiles::stage() {
     beforeStep_();
     removeStagedCopy(path);
     if (!file.content) continue;
+    std::error_code reportedByTheWrite;
+    std::filesystem::create_directories(path.parent_path(), reportedByTheWrite);
     writeFile(staged, *file.content);
     struct stat status = {};
     if (stat(path.c_str(), &status) != 0) continue;

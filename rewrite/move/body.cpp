@@ -1,5 +1,6 @@
 #include "rewrite/move/body.h"
 
+#include <utility>
 #include "index/syntax/expressions.h"
 #include "index/syntax/written_name.h"
 #include "rewrite/edit/transplant.h"
@@ -39,8 +40,10 @@ class NameRewriter {
       for (const FoldedTest& test : move_.decided.foldedTests)
         rewriter_.replace(test.span, test.value);
     }
-    for (const Span lambda : part_.lambdas)
-      rewriteCaptures(move_, part_, lambda, scopes_, facts_, rewriter_);
+    for (const Span lambda : part_.lambdas) {
+      if (!move_.staysInHierarchy())
+        rewriteCaptures(move_, part_, lambda, scopes_, facts_, rewriter_);
+    }
     for (const Use& use : part_.uses) {
       const bool inOwnQualifier =
           use.name.begin >= layout_.qualifier && use.name.begin < layout_.name.end;
@@ -138,6 +141,7 @@ class NameRewriter {
   }
 
   void becomeHost(const Use& use) {
+    if (move_.staysInHierarchy()) return;
     if (use.role == Role::MemberAccess && memberAccessAt(text_, use.outer.end))
       return;  // `this->x` is rewritten with the use of `x`.
     const Expression host = spelling_.host();
@@ -158,6 +162,11 @@ class NameRewriter {
     const Symbol& member = symbolOf(use);
     const Span whole{startOf(use), use.name.end};
     plan_.rebound.push_back({part_.file, use.name.begin});
+    if (move_.staysInHierarchy()) {
+      if (hidden != nullptr && hidden->way <= HiddenMember::Way::NewAccessor)
+        rewriter_.replace(use.name, hidden->name + "()");
+      return;
+    }
     if (!member.isInstanceMember()) {
       return rewriter_.replace(
           whole, qualifierFor(member, scopes_.rest, facts_) + rewriter_.copy(use.name));
@@ -183,7 +192,7 @@ class NameRewriter {
         scope.enclosingClass == move_.asked.target->id && !isShadowed(symbolOf(use).name);
     plan_.rebound.push_back({part_.file, use.name.begin});
     rewriter_.replace({startOf(use), use.name.end},
-                      (isFound ? "" : spell(*move_.asked.target, scope, facts_) + "::") +
+                      (isFound ? "" : qualifierInTarget(move_, symbolOf(use).name, scope, facts_)) +
                           rewriter_.copy(use.name));
   }
 

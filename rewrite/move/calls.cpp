@@ -1,7 +1,9 @@
 #include "rewrite/move/calls.h"
 
+#include <utility>
 #include "index/syntax/expressions.h"
 #include "index/syntax/lists.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/edit/layout.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"
@@ -127,6 +129,12 @@ Text CallWriter::prefix(const std::optional<Expression>& host, const Expression&
                         const CallSite& site) const {
   const Route& route = move_.decided.route;
   const std::string dot = route.type.isPointerLike() ? "->" : ".";
+  if (move_.isToNamespace()) {
+    NameScope scope = scope_;
+    if (isShadowed(move_.asked.name)) scope.hiding.push_back(move_.asked.name);
+    return qualifierInTarget(move_, move_.asked.name, scope, evidence_.facts);
+  }
+  if (move_.staysInHierarchy()) return spell(*move_.asked.target, scope_, evidence_.facts) + "::";
   if (!host && callersMove_->sharesThisWith(move_))
     return accessTo(thisExpression(), move_.asked.name);
   if (route.kind == RouteKind::Parameter && route.tail.empty())
@@ -228,12 +236,25 @@ void CallWriter::rewrite(const CallSite& site, Rewriter& rewriter, Plan& plan) c
         removalOf(layoutOf(use.outer, rewriter.source()).code, rewriter.source()), Text());
   }
   plan.rebound.push_back({rewriter.file(), use.name.begin});
+  if (move_.staysInHierarchy()) {
+    plan.reshaped.push_back({rewriter.file(), use.name});
+    if (use.traits.inMacroBody) return;
+    const WrittenName written = writtenNameAtOffset(rewriter.source(), use.name.begin);
+    const bool namesHost =
+        !written.scopes.empty() && written.scopes.back() == move_.asked.host->name;
+    if (namesHost)
+      return rewriter.replace(written.whole, prefix({}, {}, site) + name(use, rewriter));
+    return rewriter.replace(use.name, name(use, rewriter));
+  }
   if (site.reference.call == nullptr) {
     plan.reshaped.push_back({rewriter.file(), {use.begin, use.name.end}});
     return rewriter.replace({use.begin, use.name.end},
                             prefix(thisExpression(), {}, site) + name(use, rewriter));
   }
   plan.reshaped.push_back({rewriter.file(), site.reference.call->whole});
+  // On a dependent object, only an instantiation resolves the name.
+  if (anyOf(site.reference.call->arguments, std::mem_fn(&Operand::isDependent)))
+    plan.relocated.push_back({rewriter.file(), use.name});
   rewriter.replace(site.reference.call->whole,
                    std::function([this, &site, &rewriter] { return renderCall(site, rewriter); }));
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include <utility>
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
@@ -41,7 +42,9 @@ class DestinationChooser {
         units_(units) {}
 
   Destination choose(bool mayLeave) const {
-    if (!move_.group->file.empty()) return chosenByUser(move_.group->file);
+    if (target_.traits.isTemplate) return inTemplate();
+    const bool isPlannedElsewhere = move_.isToNamespace() || move_.group->createsTarget;
+    if (!move_.group->file.empty() && !isPlannedElsewhere) return chosenByUser(move_.group->file);
     std::string obstacle = "it would not mean the same beside the target's other definitions";
     if (!mayLeave) return fallBack(obstacle);
     if (const auto beside = inHeaderOfDefinitions()) return *beside;
@@ -69,7 +72,28 @@ class DestinationChooser {
     return withTarget ? *withTarget : fallBack(obstacle);
   }
 
+  std::string obstacleToChosen(const Destination& destination) const {
+    const bool isHidden = isCppSource(destination.file) && !isCppSource(definition_.file) &&
+                          !target_.traits.isInternal;
+    return isHidden && (mustBeVisible() || hasMacroFor(Trait::Inline))
+               ? "its callers have to see it"
+               : obstacleAt(destination);
+  }
+
  private:
+  /// Every user of a class template has to see the definitions of its members.
+  Destination inTemplate() const {
+    const Destination inClass{Kind::InClass, target_.file, targetLayout().code.end};
+    if (const std::string obstacle = obstacleAt(inClass); !obstacle.empty())
+      throw CannotEdit({RefusalCode::Destination, definition_.file, definition_.line,
+                        fmt::format("{}, because {}", target_.file, obstacle)});
+    return inClass;
+  }
+
+  bool isFresh(const Destination& destination) const {
+    return destination.placement || move_.group->createsTarget;
+  }
+
   DeclarationLayout targetLayout() const { return ClassBody(target_, evidence_).outermostLayout(); }
 
   /// Templates, constexpr functions and deduced return types need their bodies where they are
@@ -78,8 +102,11 @@ class DestinationChooser {
     const auto head = evidence_.text(definition_.file)
                           .tokensIn({definition_.extent.begin, definition_.body.begin});
     const bool deduced = contains(head, "auto") && !contains(head, "->");
-    return move_.asked.method->traits.isTemplate || deduced || contains(head, "constexpr") ||
-           contains(head, "consteval") || hasMacroFor(Trait::Constexpr);
+    const bool isTemplate = move_.asked.host->traits.isTemplate
+                                ? contains(head, "template")
+                                : move_.asked.method->traits.isTemplate;
+    return isTemplate || deduced || contains(head, "constexpr") || contains(head, "consteval") ||
+           hasMacroFor(Trait::Constexpr);
   }
 
   bool hasMacroFor(Trait trait) const {
@@ -232,7 +259,7 @@ class DestinationChooser {
   std::vector<const Symbol*> needs() const {
     std::vector<SymbolId> ids;
     for (const Use* use : survivingUses(move_, definition_, evidence_))
-      append(ids, std::vector{use->symbol, use->objectClass});
+      append(ids, std::vector{use->symbol, use->isOnThis() && move_.staysInHierarchy() ? 0 : use->objectClass});
     if (move_.passesHost() || move_.decided.backReference != 0) ids.push_back(move_.asked.host->id);
     std::vector<Span> spans{definition_.extent};
     for (const MovedDependency* dependency : travelling_) {
@@ -297,7 +324,8 @@ class DestinationChooser {
     for (const BlindSpot& spot : evidence_.facts.blindSpots(definition_.file)) {
       const std::string_view name = text.tokenAt(spot.offset).text;
       if (spot.cause != Blindness::Unresolved && definition_.body.contains(spot.offset) &&
-          !move_.isDropped(spot.offset) && !isLocal(name))
+          !move_.isDropped(spot.offset) && !isLocal(name) &&
+          !canBeProvided(name, spot.cause, destination))
         return name;
     }
     for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
@@ -309,6 +337,19 @@ class DestinationChooser {
       }
     }
     return {};
+  }
+
+  /// True if provideUnresolvedNames can bring the name there: it can only come from a header that
+  /// the definition's file includes now.
+  bool canBeProvided(std::string_view name, Blindness cause, const Destination& destination) const {
+    const auto isOwn = [&](const auto* declaration) {
+      const Symbol& declared = evidence_.symbol(declaration->symbol);
+      return declared.name == name && declared.parent == 0 && !isAvailable(declared, destination);
+    };
+    const FileOutline& outline = evidence_.catalogue.file(definition_.file)->outline;
+    return isFresh(destination) && !contains(outline.macros, name) &&
+           cause != Blindness::Inactive && !anyOf(evidence_.facts.functions(), isOwn) &&
+           !anyOf(evidence_.facts.classes(), isOwn);
   }
 
   bool isDeclaredOutOfSight(std::string_view name, const Destination& destination) const {
@@ -324,10 +365,19 @@ class DestinationChooser {
 
   bool isAvailable(const Symbol& used, const Destination& destination) const {
     if (evidence_.facts.isInside(used.id, target_.id)) return true;
+    if (move_.group->createsTarget && destination.kind == Kind::InClass) {
+      const Symbol& host = *move_.asked.host;
+      if (target_.parent == host.id && evidence_.facts.isInside(used.id, host.id)) return true;
+      // The host's header will include the new one.
+      if (target_.file != host.file && used.kind != SymbolKind::Namespace &&
+          evidence_.graph.reaches(used.file, host.file))
+        return false;
+    }
+    const CatalogueFile* file = evidence_.catalogue.file(destination.file);
     if (anyOf(travelling_, [&](const MovedDependency* one) { return one->holds(used); })) {
       // A declaration of the same name in that file could capture its uses, or be hidden by it.
       return isCppSource(destination.file) &&
-             (used.parent != 0 || !evidence_.catalogue.file(destination.file)->mentions(used.name));
+             (used.parent != 0 || file == nullptr || !file->mentions(used.name));
     }
     if (used.kind == SymbolKind::Namespace)
       return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
@@ -389,6 +439,21 @@ class DestinationChooser {
 };
 
 }  // namespace
+
+Destination destinationAt(const Placement& placement) {
+  return {.kind = Kind::After,
+          .file = placement.file(),
+          .offset = placement.place().offset,
+          .indentation = placement.indentation(),
+          .placement = placement};
+}
+
+std::string obstacleToDefining(const Move& move, const Destination& destination,
+                               const std::vector<const MovedDependency*>& travelling,
+                               const Evidence& evidence) {
+  return DestinationChooser(move, travelling, evidence, evidence.units)
+      .obstacleToChosen(destination);
+}
 
 Destination chooseDestination(const Move& move,
                               const std::vector<const MovedDependency*>& travelling,

@@ -3,7 +3,10 @@
 #include <cstdint>
 #include <string>
 
+#include <optional>
+#include <vector>
 #include "index/project/units.h"
+#include "rewrite/edit/placement.h"
 #include "static_checks/move/move_group.h"
 
 namespace rehome {
@@ -24,7 +27,16 @@ struct Destination {
   std::string whyItStays;   ///< Empty if it goes to the target.
   std::string assumption;   ///< What the user takes on by choosing the file.
   std::string inlineMacro;  ///< Such as SPDLOG_INLINE, if the definitions there carry it.
+  std::optional<Placement> placement;  ///< For a place that may need a namespace opened around it.
+  bool isOnlyDeclaration = false;      ///< Of a free function, which then needs no other.
 };
+
+Destination destinationAt(const Placement& placement);
+
+/// Why the definition would not mean the same there; empty if it would.
+std::string obstacleToDefining(const Move& move, const Destination& destination,
+                               const std::vector<const MovedDependency*>& travelling,
+                               const Evidence& evidence);
 
 /// Beside the target's other definitions, if `mayLeave` and it would mean the same there; else in
 /// its own file. `travelling` are the file-local dependencies that would go with it. Throws

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/lists.h"
 #include "rewrite/edit/class_body.h"
@@ -44,7 +45,7 @@ class FieldPlanner {
     for (const auto& [access, lines] : declarations)
       draft_.plan.edits.push_back(body_.insertField(lines, access));
     for (const auto& [place, rewrite] : constructors_) {
-      removeInitialisers(rewrite);
+      removeInitialisers(rewrite.removed, draft_.rewriterOf(rewrite.constructor->file));
       if (!rewrite.statements.empty()) addStatements(rewrite);
     }
   }
@@ -164,22 +165,6 @@ class FieldPlanner {
                                 : access + field.setter + "(" + value + ");";
   }
 
-  /// Neighbouring initialisers are removed as one run, so that their edits do not overlap.
-  void removeInitialisers(const Rewrite& rewrite) {
-    const SourceText& text = evidence_.text(rewrite.constructor->file);
-    std::vector<Span> runs = rewrite.removed;
-    sortUnique(runs);
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      Span run = runs[i];
-      while (i + 1 < runs.size() && text.tokensIn({run.end, runs[i + 1].begin}).size() == 1)
-        run.end = runs[++i].end;
-      const Span span = removalOfInitialisers(text, run);
-      Rewriter& rewriter = draft_.rewriterOf(rewrite.constructor->file);
-      const Text comments = rewriter.lostComments(span, {});
-      rewriter.replace(span, comments.empty() ? Text() : " " + comments);
-    }
-  }
-
   void addStatements(const Rewrite& rewrite) {
     const FunctionFacts& constructor = *rewrite.constructor;
     const SourceText& text = evidence_.text(constructor.file);
@@ -209,6 +194,20 @@ class FieldPlanner {
 };
 
 }  // namespace
+
+/// Neighbouring initialisers are removed as one run, so that their edits do not overlap.
+void removeInitialisers(std::vector<Span> runs, Rewriter& rewriter) {
+  const SourceText& text = rewriter.source();
+  sortUnique(runs);
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    Span run = runs[i];
+    while (i + 1 < runs.size() && text.tokensIn({run.end, runs[i + 1].begin}).size() == 1)
+      run.end = runs[++i].end;
+    const Span span = removalOfInitialisers(text, run);
+    const Text comments = rewriter.lostComments(span, {});
+    rewriter.replace(span, comments.empty() ? Text() : " " + comments);
+  }
+}
 
 void planFields(const MoveGroup& group, Draft& draft) {
   if (!group.fields.empty()) FieldPlanner(group, draft).run();

@@ -7,6 +7,7 @@
 #include "index/syntax/lists.h"
 #include "index/syntax/written_name.h"
 #include "rewrite/move/calls.h"
+#include "rewrite/move/comments.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
@@ -47,26 +48,50 @@ class FunctionPrinter {
     plan.reshaped.push_back({part_.file, layout_.code});
 
     Text text = head();
-    if (request_.printing == Printing::Declaration && part_.traits.isDefinition) {
+    const bool dropsBody =
+        (request_.printing == Printing::Declaration || isFriend()) && part_.traits.isDefinition;
+    if (dropsBody) {
       text += ";";
     } else {
       const Offset end = part_.traits.isDefinition ? part_.body.end : layout_.code.end;
       text += rewriter_.render({layout_.headEnd, end});
     }
     if (request_.withComments)
-      text = rewriter_.copy({layout_.commentBegin, layout_.code.begin}) + text;
+      text = commentsOfDeclaration() +
+             updatedComments(move_, part_.file, {layout_.commentBegin, layout_.code.begin},
+                             evidence_) +
+             text;
     // The comment after a body belongs to the body.
-    if (request_.printing != Printing::Declaration || !part_.traits.isDefinition) {
-      text += rewriter_.copy({layout_.code.end, layout_.commentEnd});
-    }
+    if (!dropsBody && !isFriend())
+      text += updatedComments(move_, part_.file, {layout_.code.end, layout_.commentEnd}, evidence_);
     text.reindent(text_.indentationAt(layout_.code.begin), request_.indentation);
     return request_.indentation + text;
   }
 
  private:
   bool isOutside() const { return request_.printing == Printing::DefinitionOutside; }
+  bool isFriend() const { return request_.printing == Printing::Friend; }
   /// True for a definition that was its own declaration, and now gets a separate one.
-  bool isSplit() const { return isOutside() && move_.found.declaration == move_.found.definition; }
+  bool isSplit() const {
+    return isFriend() || (isOutside() && !request_.isOnlyDeclaration &&
+                          move_.found.declaration == move_.found.definition);
+  }
+
+  /// Those of a declaration that goes away, for the definition that takes its place.
+  Text commentsOfDeclaration() const {
+    const FunctionFacts& declaration = *move_.found.declaration;
+    if (!request_.isOnlyDeclaration || &declaration == &part_ || move_.keepsForwarder()) return {};
+    const SourceText& text = evidence_.text(declaration.file);
+    const FunctionLayout old = layoutOf(declaration, evidence_);
+    Text comments =
+        updatedComments(move_, declaration.file, {old.commentBegin, old.code.begin}, evidence_);
+    const std::string indentation(text.indentationAt(old.code.begin));
+    for (const Token& trailing : text.commentsIn({old.code.end, old.commentEnd}))
+      comments += replaceAll(trailing.text, "///<", "///") + "\n" + indentation;
+    comments += ";";  // Makes the last line count as one to indent.
+    comments.reindent(indentation, text_.indentationAt(layout_.code.begin));
+    return comments.slice({0, comments.size() - 1});
+  }
 
   /// With the space after them.
   void removeTokens(TokenRange range) {
@@ -110,6 +135,7 @@ class FunctionPrinter {
         move_.asked.method->traits.isTemplate || move_.found.definition->traits.isInline ||
         anyOf(decorations_, exports))
       return "";
+    if (move_.isToNamespace()) return exportMacroOf(*move_.asked.host, evidence_);
     std::set<std::string> macros;
     for (const SymbolId id : evidence_.facts.classFacts(target.id)->members) {
       const Symbol& member = evidence_.symbol(id);
@@ -133,12 +159,16 @@ class FunctionPrinter {
       const bool exports = looksLikeExportMacro(token.text) && !keepsMacroFor(Trait::Inline);
       const bool declarationOnly = token == "[" || exports;
       std::size_t next = i + 1;
-      if (token == "template") {
+      if (token == "template" && hasHeaderOfClass() && token.offset == layout_.code.begin) {
+        next = tokens.past(next);
+        removeTokens({i, next});
+      } else if (token == "template") {
         if (isSplit()) removeDefaults(tokens.inside(next));
         next = tokens.past(next);
       } else if (isOneOf(token.text, {"static", "extern", "friend"}) ||
                  (token == "inline" && !staysInline) ||
-                 (exports && move_.asked.target->traits.isExported) ||
+                 (exports && (move_.isToNamespace() ? move_.asked.target->traits.isInternal
+                                                    : move_.asked.target->traits.isExported)) ||
                  (declarationOnly && isSplit())) {
         next = tokens.past(i);
         removeTokens({i, next});
@@ -155,15 +185,24 @@ class FunctionPrinter {
     }
   }
 
+  bool hasHeaderOfClass() const {
+    return move_.asked.host->traits.isTemplate && !part_.traits.isInClass;
+  }
+
   std::string newSpecifiers() const {
+    if (isFriend()) return "friend ";
+    const bool isLocal = move_.isToNamespace() && move_.asked.target->traits.isInternal;
+    if (isLocal && (request_.isOnlyDeclaration || !isOutside()))
+      return request_.isAnonymous ? "" : "static ";
     if (!isOutside()) {
-      const bool addsStatic = move_.decided.isStatic && !keepsMacroFor(Trait::Static);
+      const bool addsStatic =
+          move_.decided.isStatic && !keepsMacroFor(Trait::Static) && !move_.isToNamespace();
       return exportOfNeighbours() + (addsStatic ? "static " : "");
     }
     if (keepsMacroFor(Trait::Inline)) return "";
     if (!request_.inlineMacro.empty()) return request_.inlineMacro + " ";
     const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});
-    const bool implied = anyOf(head, [](const Token& token) {
+    const bool implied = anyOf(head.subspan(hasHeaderOfClass() ? 1 : 0), [](const Token& token) {
       return isOneOf(token.text, {"inline", "constexpr", "consteval", "template"});
     });
     return request_.isInHeader && !implied ? "inline " : "";
@@ -192,14 +231,23 @@ class FunctionPrinter {
     return rewriter_.lostComments(layout_.inside, list) + list;
   }
 
+  /// No `using` line helps a free function's definition to find its declaration.
+  std::string qualifierOfDefinition() const {
+    const NameScope& scope = request_.scopes.result;
+    if (!move_.isToNamespace()) return spell(*move_.asked.target, scope, evidence_.facts) + "::";
+    const std::string path = qualify(move_.asked.target->scope, move_.asked.name);
+    const std::size_t open =
+        scope.enclosingNamespace.empty() ? 0 : scope.enclosingNamespace.size() + 2;
+    return path.substr(open, path.size() - move_.asked.name.size() - open);
+  }
+
   Text head() {
-    const std::string qualifier =
-        isOutside() ? spell(*move_.asked.target, request_.scopes.result, evidence_.facts) + "::"
-                    : "";
+    const std::string qualifier = isOutside() ? qualifierOfDefinition() : "";
     Text text = rewriter_.render({layout_.code.begin, layout_.specifiers}) + newSpecifiers() +
                 rewriter_.render({layout_.specifiers, layout_.qualifier});
     // In a class, a return type on a line of its own looks out of place.
-    if (!isOutside() && !part_.traits.isInClass && text.str().ends_with('\n'))
+    if (!isOutside() && !move_.isToNamespace() && !part_.traits.isInClass &&
+        text.str().ends_with('\n'))
       text = text.slice({0, Offset(trim(text.str()).size())}) + " ";
     text += qualifier.substr(qualifier.starts_with("::") ? 2 : 0) +
             Text({move_.asked.name, Piece::Kind::StandsFor, {part_.file, layout_.name.begin}}) +

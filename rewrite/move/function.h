@@ -8,7 +8,7 @@
 
 namespace rehome {
 
-enum class Printing : std::uint8_t { Declaration, DefinitionInClass, DefinitionOutside };
+enum class Printing : std::uint8_t { Declaration, DefinitionInClass, DefinitionOutside, Friend };
 
 struct PrintRequest {
   Printing printing = Printing::Declaration;
@@ -17,6 +17,8 @@ struct PrintRequest {
   bool isInHeader = false;
   bool withComments = true;
   std::string inlineMacro;  ///< What a definition in that header has in the place of `inline`.
+  bool isOnlyDeclaration = false;  ///< Nothing else will declare it.
+  bool isAnonymous = false;        ///< It stands in an anonymous namespace.
 };
 
 /// Indented, and without a final line end. `part` is one of the method's declarations.

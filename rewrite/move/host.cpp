@@ -169,7 +169,7 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
         body.insert(body.indentation() + join(accessors, "\n" + body.indentation()), Access::Public,
                     typesDeclared));
   }
-  if (reaches(HiddenMember::Way::Friendship)) {
+  if (reaches(HiddenMember::Way::Friendship) && !move.isToNamespace()) {
     const Symbol& target = *move.asked.target;
     std::string name =
         spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);

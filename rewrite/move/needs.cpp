@@ -16,7 +16,8 @@ std::vector<const Use*> survivingUses(const Move& move, const FunctionFacts& cod
                       move.isReplaced(use, evidence.facts) ||
                       (&code == move.found.definition && move.isDropped(use.name.begin)) ||
                       (hidden != nullptr && hidden->way == HiddenMember::Way::Passed);
-    if (!gone && use.symbol != 0) uses.push_back(&use);
+    if (!gone && use.symbol != 0 && !evidence.symbol(use.symbol).name.starts_with("__builtin_"))
+      uses.push_back(&use);
   }
   return uses;
 }

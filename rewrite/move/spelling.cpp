@@ -1,6 +1,7 @@
 #include "rewrite/move/spelling.h"
 
 #include "support/collections.h"
+#include "support/names.h"
 
 namespace rehome {
 
@@ -9,6 +10,26 @@ bool spellsOutThis(const FunctionFacts& function) {
     return anyOf(function.uses, [&](const Use& use) { return use.receiver == receiver; });
   };
   return has(Receiver::ExplicitThis) && !has(Receiver::ImplicitThis);
+}
+
+std::string qualifierInTarget(const Move& move, const std::string& name, const NameScope& scope,
+                              const FactBase& facts) {
+  if (!move.isToNamespace()) return spell(*move.asked.target, scope, facts) + "::";
+  NameScope after = scope;
+  // The host's own member of that name hides the function only if it stays.
+  const auto stays = [&](const Symbol* member) {
+    const Move* moved = move.moveOf(member->id);
+    return moved != nullptr ? moved->keepsForwarder() : !move.carries(*member);
+  };
+  bool isHidden = false;
+  for (SymbolId owner = scope.enclosingClass; owner != 0; owner = facts.symbol(owner).parent)
+    isHidden |= anyOf(membersNamed(owner, name, facts), stays);
+  if (!isHidden && isWithinScope(scope.enclosingNamespace, move.asked.target->scope) &&
+      !scope.isCautious && !contains(scope.hiding, name) &&
+      (move.asked.method->parent != 0 || !move.keepsForwarder()))
+    return "";
+  if (!isHidden) after.enclosingClass = 0;
+  return qualifierFor({.name = name, .scope = move.asked.target->scope}, after, facts);
 }
 
 bool MovedSpelling::isShadowed(std::string_view name) const {

@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include <string>
+#include "rewrite/edit/qualifier.h"
 #include "rewrite/text.h"
 #include "static_checks/move/move.h"
 
@@ -20,6 +22,10 @@ inline Expression thisExpression() { return {"this", Form::This, true, true}; }
 
 /// True if the function writes `this->` before every member.
 bool spellsOutThis(const FunctionFacts& function);
+
+/// What must stand before a name that the target gets, in code outside it: `Text::` or `text::`.
+std::string qualifierInTarget(const Move& move, const std::string& name, const NameScope& scope,
+                              const FactBase& facts);
 
 class MovedSpelling {
  public:

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <tuple>
 
+#include <utility>
 #include "rewrite/verify/other_unit.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -93,6 +94,8 @@ ReferentsByInstantiation Comparison::referentsAt(const Meanings& unit, const Pla
     if (referent.sort == Sort::Layout &&
         (relocated || (!reshaped && !anyHolds(plan_.rehomed, origin))))
       continue;
+    if (relocated && referent.sort == Sort::Answer && referent.identity == 0)
+      continue;  // Its body.
     if (isInherited && referent.sort == Sort::Receiver) continue;
     if (referent.sort == Sort::Defaults && contains(plan_.rebound, origin)) continue;
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
@@ -147,9 +150,7 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
                                           instantiation != 0 ? " in an instantiation" : "")));
     const auto isAnswer = [](const auto& entry) { return entry.second->sort == Sort::Answer; };
     if (anyOf(compared.expected, isAnswer))
-      refusals.back().advice =
-          "A template asks about a type here, and must get the same answer. For a move, try "
-          "--keep-forwarder or another --widen.";
+      refusals.back().advice = "A template asks about a type here, and must get the same answer.";
     return;
   }
 }
@@ -312,6 +313,15 @@ void Comparison::addLinkage(const Meanings& after, Linkage& linkage) const {
   };
   for (const Referent& referent : after.referents) {
     if (referent.isInline) linkage.inlined.insert(symbolOf(referent));
+    if (!plan_.checksDefinitions ||
+        !provenance_.isKeyOfRedeclared(provenance_.keyOf(referent, after, Parsed::After)) ||
+        referent.sort != Sort::Declaration)
+      continue;
+    if (referent.isDefined) linkage.defined.insert(symbolOf(referent));
+    linkage.needed.try_emplace(
+        symbolOf(referent),
+        provenance_.refusalAt(RefusalCode::NewError, {after.files[referent.file], referent.offset},
+                              referent.name + " would have no definition"));
   }
   for (const Meaning& meaning : after.meanings) {
     const Referent& referent = after.referents[meaning.referent];
@@ -352,6 +362,13 @@ Refusals Comparison::newErrors(const std::vector<Problem>& before,
 
 Refusals Comparison::newWarnings(const Meanings& before, const Meanings& after) const {
   Refusals refusals = newErrors(before.warnings.hazards, after.warnings.hazards);
+  for (const Problem& object : before.warnings.hazards) {
+    const auto isSame = [&](const Problem& other) { return other.message == object.message; };
+    if (object.option.empty() && !contains(after.files, object.file) &&
+        !anyOf(after.warnings.hazards, isSame))
+      refusals.push_back(
+          {{}, object.file, object.line, replaceAll(object.message, "would", "would no longer")});
+  }
   for (Refusal& hazard : refusals) {
     hazard.code = RefusalCode::MeaningChanged;
     hazard.subject = "the program would change: " + hazard.subject;

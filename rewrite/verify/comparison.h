@@ -30,6 +30,8 @@ class Comparison {
   struct Linkage {
     std::set<Hash> inlined;             ///< Functions that have no symbol to link against.
     std::map<Hash, Refusal> undefined;  ///< Functions that edited text calls without seeing a body.
+    std::set<Hash> defined;
+    std::map<Hash, Refusal> needed;  ///< See Plan::checksDefinitions.
   };
   void addLinkage(const Meanings& after, Linkage& linkage) const;
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <tuple>
 
+#include <algorithm>
 #include "index/syntax/directives.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -121,8 +122,26 @@ FactBase Verifier::read(const std::vector<const Unit*>& units,
   return FactBase(std::move(facts));
 }
 
-std::vector<const Unit*> Verifier::affectedBy(const Change& change) const {
+std::vector<const Unit*> Verifier::newUnitsOf(const Change& change) {
   std::vector<const Unit*> units;
+  for (const ChangedFile& file : change) {
+    if (!file.isNew() || isHeader(file.path)) continue;
+    const Unit* home = index_.units().homeOf(file.sibling);
+    std::vector<const Unit*> siblings = index_.units().including(home->file);
+    std::erase_if(siblings, [&](const Unit* unit) { return unit->file != home->file; });
+    if (siblings.empty()) siblings.push_back(home);
+    for (const Unit* sibling : siblings) {
+      Unit& unit = newUnits_.try_emplace({file.path, sibling}, *sibling).first->second;
+      unit.file = file.path;
+      before_.try_emplace(&unit);  // It has no past.
+      units.push_back(&unit);
+    }
+  }
+  return units;
+}
+
+std::vector<const Unit*> Verifier::affectedBy(const Change& change) {
+  std::vector<const Unit*> units = newUnitsOf(change);
   const auto add = [&](const Unit* unit) {
     if (unit != nullptr && !contains(units, unit)) units.push_back(unit);
   };
@@ -178,6 +197,9 @@ Refusals Verifier::verify(const Plan& plan, const Change& change,
   });
   for (const auto& [function, refusal] : state.linkage.undefined) {
     if (state.linkage.inlined.contains(function)) refusals.push_back(refusal);
+  }
+  for (const auto& [function, refusal] : state.linkage.needed) {
+    if (!state.linkage.defined.contains(function)) refusals.push_back(refusal);
   }
   return tidied(std::move(refusals));
 }

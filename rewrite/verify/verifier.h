@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include <functional>
+#include <string_view>
+#include <utility>
 #include "index/index.h"
 #include "rewrite/plan.h"
 #include "rewrite/verify/comparison.h"
@@ -28,7 +31,9 @@ class Verifier {
                 const std::vector<std::string>& filesWithBodies = {});
 
   /// The units that may see any of the changed files.
-  std::vector<const Unit*> affectedBy(const Change& change) const;
+  std::vector<const Unit*> affectedBy(const Change& change);
+  /// Those of the sources that the change creates, with each set of their siblings' flags.
+  std::vector<const Unit*> newUnitsOf(const Change& change);
 
   /// Requires no new error and no changed meaning in these units. One change may be verified in
   /// several calls, which then share their `state`.
@@ -44,6 +49,7 @@ class Verifier {
 
   const Index& index_;
   std::map<const Unit*, Meanings> before_;
+  std::map<std::pair<std::string, const Unit*>, Unit> newUnits_;  ///< By file and sibling.
 };
 
 }  // namespace rehome

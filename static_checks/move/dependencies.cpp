@@ -5,6 +5,7 @@
 #include "index/syntax/directives.h"
 #include "static_checks/filter.h"
 #include "static_checks/move/equivalents.h"
+#include "static_checks/move/moved_fields.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -36,6 +37,7 @@ class DependencySearch {
     for (const MovedField& field : group.fields) {
       moved_.push_back({field.symbol->file, field.declaration->extent});
       addUsesOf(*field.declaration, group.moves.front());
+      if (group.createsTarget) addInitialisersOf(*field.symbol);
     }
   }
 
@@ -57,6 +59,20 @@ class DependencySearch {
  private:
   static bool isAsked(const Move& move) { return !move.asked.isHelper && move.decided.hasRoute; }
 
+  /// A new class's constructor takes them over, and so needs the host's constants in them.
+  void addInitialisersOf(const Symbol& field) {
+    for (const Reference& reference : facts_.referencesTo(field.id)) {
+      const auto initialiser = initialiserAt(reference, evidence_);
+      if (!initialiser) continue;
+      FunctionFacts members;
+      for (const Use* use : initialiser->uses()) {
+        if (facts_.symbol(use->symbol).parent != 0) members.uses.push_back(*use);
+      }
+      moved_.push_back({reference.from->file, initialiser->whole});
+      addUsesOf(members, group_.moves.front());
+    }
+  }
+
   void addUsesOf(const FunctionFacts& code, const Move& move) {
     for (const Use& use : code.uses) {
       if (use.symbol == 0 || move.receiverAt(use) != nullptr) continue;
@@ -70,6 +86,7 @@ class DependencySearch {
       const bool isPrivateMember =
           used.parent == move.asked.host->id && used.access == Access::Private;
       const bool isFileLocal = used.parent == 0 && isCppSource(used.file) && used.file == code.file;
+      if (isPrivateMember && move.asked.host->traits.isTemplate && !used.isFunction()) continue;
       if (isKnown || used.id == move.asked.host->id || used.id == move.asked.target->id) continue;
       if (isPrivateMember && used.isFunction()) {
         addHelper(used, move);
@@ -117,7 +134,8 @@ class DependencySearch {
       for (const FunctionFacts* one : declarations) {
         if (one->file == symbol.file && one->nameOffset == symbol.offset) {
           dependency.extent = one->extent;
-        } else if (symbol.traits.isStatic && dependency.definition == nullptr) {
+        } else if (symbol.traits.isStatic && dependency.definition == nullptr &&
+                   !move.isToNamespace()) {
           dependency.definition = one;
         } else {
           return;

@@ -3,18 +3,21 @@
 #include <memory>
 #include <set>
 
+#include <utility>
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/dependencies.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/move/route_choice.h"
 #include "support/collections.h"
+#include "support/os/subprocess.h"
 
 namespace rehome {
 namespace {
 
 std::string reasonForForwarder(const Symbol& method, const MoveOptions& options) {
   if (options.keepForwarder) return "--keep-forwarder asks for one";
+  if (contains(options.forwarded, method.id)) return "not all of its callers can be rewritten";
   const bool inPublicHeader = anyOf(options.publicHeaders, [&](const std::string& glob) {
     return matchesGlob(method.file, glob);
   });
@@ -28,7 +31,9 @@ Move startOf(const MoveGoal& goal, const MoveOptions& options, const Evidence& e
             .decided = {.forwarderReason = reasonForForwarder(*goal.method, options)}};
   findDeclarations(move, evidence);
   decideForwarderForName(move, options, evidence);
-  checkMethodAndTarget(move, evidence, move.verdict);
+  checkMethod(move, evidence, move.verdict);
+  checkHost(move, evidence, move.verdict);
+  if (!options.createsTarget) checkTarget(move, evidence, move.verdict);
   return move;
 }
 
@@ -133,6 +138,8 @@ class GroupBuilder {
       addConstraintsFrom(group);
       constraints_.hasFields = options_.withFields;
     } while (constraints_ != searchedWith);
+    sortFieldUses(group, evidence_);
+    if (group.createsTarget) return group;
     decideFields(group, options_, evidence_);
     checkFields(group, evidence_, group.moves.front().verdict);
     return group;
@@ -202,7 +209,8 @@ class GroupBuilder {
 
 MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
                      const MoveOptions& options, const Evidence& evidence) {
-  MoveGroup asked{.file = options.file, .placement = options.placement};
+  MoveGroup asked{
+      .file = options.file, .placement = options.placement, .createsTarget = options.createsTarget};
   for (const SymbolId method : methods) {
     MoveGoal goal = goalFor(method, target, options, evidence);
     if (!options.name.empty() && goal.name == evidence.symbol(methods.front()).name)

@@ -7,6 +7,7 @@
 #include "index/project/unparsed_files.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
+#include "static_checks/effects.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -103,11 +104,6 @@ bool takesMutableReferenceTo(const Symbol& callee, const Symbol& owner) {
 bool isRun(const Symbol& used) {
   return used.isFunction() || used.kind == SymbolKind::Constructor ||
          used.kind == SymbolKind::Destructor;
-}
-
-bool isCoroutine(const FunctionFacts& function, const Evidence& evidence) {
-  return anyOf(evidence.text(function.file).tokensIn(function.body),
-               [](const Token& token) { return token == "co_await" || token == "co_yield"; });
 }
 
 /// True if another configuration may give the function other code: through an inactive branch in

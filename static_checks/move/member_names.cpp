@@ -146,8 +146,11 @@ std::string accessorName(const Symbol& field, const FactBase& facts) {
   }
   for (const InheritedMember& member : host.inherited) taken.push_back(member.name);
   candidates.push_back(plain + "Value");
+  const auto namesType = [&](const std::string& name) {
+    return contains(lex(field.type.spelling), name);
+  };
   const std::string* free = findIf(candidates, [&](const std::string& name) {
-    return isIdentifier(name) && !contains(taken, name);
+    return isIdentifier(name) && !contains(taken, name) && !namesType(name);
   });
   return free != nullptr ? *free : plain + "Accessor";
 }

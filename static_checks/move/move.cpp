@@ -2,14 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "static_checks/move/move_group.h"
 #include "support/collections.h"
+#include "support/text.h"
 
 namespace rehome {
 
-std::string FlagOffer::sentence() const {
-  return fmt::format("Pass {}{}{} {}.", flag, value.empty() ? "" : " ", value, condition);
+std::string FlagOffer::words() const {
+  std::vector parts{flag, value, condition};
+  std::erase(parts, "");
+  return join(parts, " ");
 }
+
+std::string FlagOffer::sentence() const { return fmt::format("Pass {}.", words()); }
 
 void MoveVerdict::refuse(RefusalCode code, const std::string& file, std::uint32_t line,
                          std::string subject, const std::optional<FlagOffer>& offer) {
@@ -85,6 +91,12 @@ bool Move::sharesThisWith(const Move& callee) const {
           callee.decided.route.tail == decided.route.tail);
 }
 
+bool Move::callsUnchanged(const Move& callee) const {
+  return group->createsTarget && callee.decided.hasRoute &&
+         callee.asked.name == callee.asked.method->name && !callee.passesHost() &&
+         callee.passedValues().empty() && (callee.decided.isStatic || sharesThisWith(callee));
+}
+
 bool Move::carries(const Symbol& symbol) const {
   return anyOf(group->dependencies,
                [&](const MovedDependency& one) { return one.isMember() && one.holds(symbol); }) ||
@@ -128,6 +140,7 @@ bool Move::isReplaced(const Use& use, const FactBase& facts) const {
 }
 
 bool Move::usesHost(const Use& use, const FactBase& facts) const {
+  if (staysInHierarchy()) return false;
   if (use.subject == Subject::This) return use.role != Role::MemberAccess;
   if (!use.isOnThis() || !facts.symbol(use.symbol).isInstanceMember()) return false;
   if (const Move* callee = moveOf(use.symbol)) return callee != this && callee->passesHost();

@@ -10,7 +10,8 @@
 // The class that the method leaves is its host, and the one that it joins is its target. The object
 // that becomes `this` is the receiver, and a route says where the callers find it (routes.h).
 //
-// Limits: no virtual method or special member moves, and neither class may be a template. The
+// Limits: no virtual method or special member moves, nor one that needs its class's template
+// parameters. The
 // receiver must be one object that is not null and stays the same during a call. Every caller must
 // be visible to the parser, unless a forwarder stays in the host.
 //
@@ -100,6 +101,7 @@ struct FlagOffer {
   std::string value;
   std::string condition;  ///< What the user would be asserting, or accepting.
 
+  std::string words() const;  ///< The three parts in a row.
   std::string sentence() const;
   bool operator==(const FlagOffer&) const = default;
 };
@@ -175,6 +177,9 @@ struct Move {
   /// Everything that moves in the same edit, as it stood before this method's steps began.
   std::shared_ptr<const MoveGroup> group;
 
+  /// The target then stands for the place of a free function's declaration (to_namespace.h).
+  bool isToNamespace() const { return asked.target->kind != SymbolKind::Class; }
+  bool staysInHierarchy() const { return decided.route.kind == RouteKind::Hierarchy; }
   bool passesHost() const { return !decided.hostParameter.empty(); }
   bool keepsForwarder() const { return !decided.forwarderReason.empty(); }
   /// The index of the parameter that goes; out of range if none does.
@@ -193,6 +198,8 @@ struct Move {
   const Move* moveOf(SymbolId function) const;
   /// True if a call of `callee` on the host becomes one on this method's own `this`.
   bool sharesThisWith(const Move& callee) const;
+  /// True if `callee(x)` in this body means the same after the move, as it is written.
+  bool callsUnchanged(const Move& callee) const;
   /// True for a member type, constant or field that moves into the target too.
   bool carries(const Symbol& symbol) const;
 

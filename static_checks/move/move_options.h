@@ -57,6 +57,10 @@ struct MoveOptions {
 
   MovePlacement placement;
 
+  /// The target is a new class, which static_checks/extract_class describes, with its fields.
+  bool createsTarget = false;
+  std::vector<SymbolId> forwarded;  ///< Methods with a caller that cannot be rewritten.
+
   /// False if callers may not pass in a member's value even where the target cannot reach it.
   bool mayPassValues = true;
   /// Calls of accessors stay as they are, and no route through a chain or a back reference is tried

@@ -142,7 +142,7 @@ std::vector<SymbolId> chooseFields(MoveGroup& group, const MoveOptions& options,
   return accessors;
 }
 
-void decideFields(MoveGroup& group, const MoveOptions& options, const Evidence& evidence) {
+void sortFieldUses(MoveGroup& group, const Evidence& evidence) {
   const Move& first = group.moves.front();
   for (MovedField& field : group.fields) {
     for (const Reference& reference : evidence.facts.referencesTo(field.symbol->id)) {
@@ -155,6 +155,12 @@ void decideFields(MoveGroup& group, const MoveOptions& options, const Evidence& 
         field.movedUses.push_back(reference);
       }
     }
+  }
+}
+
+void decideFields(MoveGroup& group, const MoveOptions& options, const Evidence& evidence) {
+  const Move& first = group.moves.front();
+  for (MovedField& field : group.fields) {
     decideFieldAccess(field, *first.asked.target, options.widening, evidence.facts);
     decideInitialisation(field, first, evidence);
   }

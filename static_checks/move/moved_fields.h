@@ -13,7 +13,10 @@ namespace rehome {
 std::vector<SymbolId> chooseFields(MoveGroup& group, const MoveOptions& options,
                                    const Evidence& evidence);
 
-/// Sorts the uses of each field, and decides its access and how it is initialised.
+/// Sorts the uses of each field into initialisers, those that move, and others.
+void sortFieldUses(MoveGroup& group, const Evidence& evidence);
+
+/// Decides each field's access and how it is initialised.
 void decideFields(MoveGroup& group, const MoveOptions& options, const Evidence& evidence);
 
 /// True if nothing uses the field but the group's methods, its accessors and its initialisers.

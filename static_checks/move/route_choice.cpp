@@ -4,9 +4,11 @@
 
 #include <optional>
 
+#include <utility>
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/equivalents.h"
+#include "static_checks/move/hierarchy.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
 #include "static_checks/questions.h"
@@ -91,6 +93,7 @@ bool isCalledOnlyByTarget(const Move& move, const MoveOptions& options, const Ev
 
 /// The routes that apply, in the order in which they are tried.
 std::vector<Route> routesOf(Move& move, const MoveOptions& options, const Evidence& evidence) {
+  if (move.isToNamespace()) return {{RouteKind::Static}};
   const auto& fields = move.group->fields;
   if (!fields.empty() && (usesMovedField(move, evidence.facts) ||
                           (!move.asked.isHelper && move.asked.method->isInstanceMember()))) {
@@ -115,6 +118,11 @@ std::vector<Route> routesOf(Move& move, const MoveOptions& options, const Eviden
     return route.type.classId != move.asked.target->id || isRuledOut(route) ||
            (move.asked.isHelper && !worksOn(route, move, options, evidence));
   });
+  if (const Route inherited{RouteKind::Hierarchy};
+      !isRuledOut(inherited) && canMoveInHierarchy(move, evidence)) {
+    const bool usesThis = anyOf(move.found.definition->uses, std::mem_fn(&Use::isOnThis));
+    if (usesThis || routes.empty()) return {inherited};
+  }
   // If a receiver exists, its hazards are reported. Falling back to a static method would surprise
   // the user.
   if (!routes.empty() && !move.asked.isHelper) return routes;
@@ -157,7 +165,8 @@ Move tryRoute(Move move, const Route& route, const MoveOptions& options, const E
   // `f(rate)` is neater than `f(host)`, if it is safe and as many callers can supply the value.
   Move withHost = completed(move, options, evidence);
   const bool mayPass = options.mayPassValues && !options.passHost &&
-                       options.widening == Widening::None && move.decided.backReference == 0;
+                       options.widening == Widening::None && move.decided.backReference == 0 &&
+                       !move.staysInHierarchy();
   if (!mayPass || (!withHost.passesHost() && withHost.verdict.refusals.empty()) ||
       !decideToPassValues(move, evidence))
     return withHost;

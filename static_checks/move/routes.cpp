@@ -2,13 +2,14 @@
 
 #include <array>
 
+#include <utility>
 #include "support/collections.h"
 
 namespace rehome {
 namespace {
 
-constexpr std::array<std::string_view, 6> kNames{"parameter", "field",  "caller",
-                                                 "static",    "holder", "expression"};
+constexpr std::array<std::string_view, 7> kNames{"parameter", "field",     "caller",    "static",
+                                                 "holder",    "hierarchy", "expression"};
 
 }  // namespace
 

@@ -17,6 +17,7 @@ enum class RouteKind : std::uint8_t {
   Caller,      ///< h.f(x), called only by T's methods, becomes a private T::f(h, x)
   Static,      ///< h.f(x) becomes T::f(h, x)
   Holder,      ///< t.host.f(x) becomes t.f(x), whose body uses the back reference `host`
+  Hierarchy,   ///< h.f(x) stays as it is, and finds f in a base class or a derived one
   Expression,  ///< h.f(x) becomes EXPRESSION.f(h, x), for an expression that the user gives
 };
 

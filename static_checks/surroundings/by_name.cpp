@@ -8,6 +8,7 @@
 #include "index/syntax/expressions.h"
 #include "index/syntax/quoted_names.h"
 #include "index/syntax/written_name.h"
+#include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -140,6 +141,17 @@ std::vector<Place> callDetectionsOf(const std::string& name, const Evidence& evi
     }
   }
   return places;
+}
+
+bool isFoundByTheLanguage(std::string_view name) {
+  return isOneOf(
+      name, {"begin", "end", "cbegin", "cend", "rbegin", "rend", "swap", "iter_swap", "iter_move",
+             "await_ready", "await_suspend", "await_resume", "await_transform"});
+}
+
+bool isFoundByRanges(std::string_view name, const Symbol& owner, const Evidence& evidence) {
+  return isOneOf(name, {"size", "empty", "data"}) &&
+         !membersNamed(owner.id, "begin", evidence.facts).empty();
 }
 
 }  // namespace rehome

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "static_checks/evidence.h"
 
 namespace rehome {
@@ -20,5 +21,11 @@ std::vector<Place> memberDetectionsOf(const std::string& name, const Evidence& e
 
 /// The same for a free function: `requires(T t) { name(t); }`.
 std::vector<Place> callDetectionsOf(const std::string& name, const Evidence& evidence);
+
+/// True for `begin`, `swap`, `await_ready` and their like.
+bool isFoundByTheLanguage(std::string_view name);
+
+/// std::ranges treats a class with `begin` differently if it has `size`, `empty` or `data` too.
+bool isFoundByRanges(std::string_view name, const Symbol& owner, const Evidence& evidence);
 
 }  // namespace rehome

@@ -216,4 +216,13 @@ Offset startWithDecorations(const Place& extent, const Evidence& evidence) {
       .offset;
 }
 
+std::string exportMacroOf(const Symbol& owner, const Evidence& evidence) {
+  const ClassFacts* known = evidence.facts.classFacts(owner.id);
+  if (known == nullptr || !owner.traits.isExported) return "";
+  const SourceText& text = evidence.text(owner.file);
+  const auto head = text.tokensIn({known->extent.begin, owner.offset});
+  const Token* first = findIf(head, std::mem_fn(&Token::isName));
+  return first != nullptr ? std::string(trim(text.slice({first->offset, owner.offset}))) + " " : "";
+}
+
 }  // namespace rehome

@@ -62,6 +62,9 @@ std::vector<Decoration> decorationsOf(SymbolId symbol, const Evidence& evidence)
 /// Those before the body of a lambda, as in `[] __device__ (int i) {`.
 std::vector<Decoration> decorationsOfLambda(const Region& lambda, const Evidence& evidence);
 
+/// The `SHOP_API ` of `class SHOP_API Order`, with its space; else nothing.
+std::string exportMacroOf(const Symbol& owner, const Evidence& evidence);
+
 /// Where a declaration begins with its decorations, even those on the lines above. `extent` is
 /// where the parse says that it begins.
 Offset startWithDecorations(const Place& extent, const Evidence& evidence);

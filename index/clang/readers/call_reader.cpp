@@ -1,9 +1,11 @@
 #include "index/clang/readers/call_reader.h"
 
+#include "index/clang/analysis/type_nature.h"
 #include "index/syntax/lists.h"
 #include "index/syntax/token_roles.h"
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
+#include "support/text.h"
 
 namespace rehome::clang {
 namespace {
@@ -87,6 +89,106 @@ Conversion conversionOf(const Node& value, const Token& first) {
   return converted ? Conversion::Other : Conversion::None;
 }
 
+TypeMatch matchOf(CXType given, CXType taken, SymbolTable& symbols) {
+  given = bare(given);
+  taken = bare(taken);
+  if (clang_equalTypes(given, taken) != 0) return TypeMatch::Same;
+  if (taken.kind == CXType_Pointer && (given.kind == CXType_Pointer || isArrayType(given))) {
+    const CXType pointee =
+        isArrayType(given) ? clang_getArrayElementType(given) : clang_getPointeeType(given);
+    if (clang_equalTypes(bare(pointee), bare(clang_getPointeeType(taken))) != 0)
+      return TypeMatch::Decays;
+  }
+  const bool areClasses =
+      given.kind == taken.kind && symbols.classOf(given) != 0 && symbols.classOf(taken) != 0;
+  return areClasses ? TypeMatch::Derived : TypeMatch::Other;
+}
+
+bool isMereValue(const Node& node, const SourceText& text) {
+  switch (node.cursor.kind) {
+    case CXCursor_IntegerLiteral:
+    case CXCursor_FloatingLiteral:
+    case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_CXXNullPtrLiteralExpr:
+    case CXCursor_CXXThisExpr:
+    case CXCursor_CXXNewExpr:
+    case CXCursor_UnaryExpr:
+    case CXCursor_InitListExpr: return true;
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+    case CXCursor_CXXReinterpretCastExpr: {
+      // libclang does not say whether the type is a reference, so the text must.
+      const Node& operand = *node.children.back();
+      return !contains(text.tokensIn({spanOf(node.cursor).begin, spanOf(operand.cursor).begin}),
+                       "&") &&
+             !anyOf(node.children, [](const Node* one) {
+               return one->is(CXCursor_TypeRef) && isReferenceType(one->type());
+             });
+    }
+    case CXCursor_DeclRefExpr: return node.referenced().kind == CXCursor_EnumConstantDecl;
+    case CXCursor_UnaryOperator:
+      return !node.isUnary(CXUnaryOperator_Deref) && !node.isUnary(CXUnaryOperator_PreInc) &&
+             !node.isUnary(CXUnaryOperator_PreDec);
+    case CXCursor_BinaryOperator: {
+      const auto kind = clang_getCursorBinaryOperatorKind(node.cursor);
+      return kind >= CXBinaryOperator_Mul && kind <= CXBinaryOperator_LOr;
+    }
+    case CXCursor_ConditionalOperator:
+      return isMereValue(essenceOf(*node.children[1]), text) ||
+             isMereValue(essenceOf(*node.children.back()), text);
+    case CXCursor_CallExpr:
+      return isFunction(node.referenced()) &&
+             !isReferenceType(clang_getCanonicalType(clang_getCursorResultType(node.referenced())));
+    default: return false;
+  }
+}
+
+/// True if the callee is known to take no value of that type by reference.
+bool bindsNoReferenceTo(CXType type, const Node& call) {
+  const CXType callee = canonicalTypeOf(call.referenced());
+  for (int i = 0; i < clang_getNumArgTypes(callee); ++i) {
+    const CXType taken = clang_getArgType(callee, unsigned(i));
+    if (isReferenceType(taken) && clang_equalTypes(bare(taken), bare(type)) != 0) return false;
+  }
+  return isFunction(call.referenced());
+}
+
+bool isOnlyRead(const Node& call) {
+  const Node& value = outermostOf(call);
+  const Node& user = *value.parent;
+  const bool isScalarResult = isScalar(call.type());
+  switch (user.cursor.kind) {
+    case CXCursor_VarDecl:
+      return !isReferenceType(user.type()) &&
+             !hasSubstring(take(clang_getCursorPrettyPrinted(user.cursor, nullptr)), "decltype");
+    case CXCursor_BinaryOperator:
+      return isScalarResult &&
+             clang_getCursorBinaryOperatorKind(user.cursor) != CXBinaryOperator_Comma;
+    case CXCursor_ConditionalOperator: return user.children.front() == &value;
+    case CXCursor_CallExpr: return isScalarResult && bindsNoReferenceTo(call.type(), user);
+    case CXCursor_ReturnStmt:
+    case CXCursor_CompoundAssignOperator:
+    case CXCursor_UnaryOperator:
+    case CXCursor_ArraySubscriptExpr:
+    case CXCursor_MemberRefExpr:
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+    case CXCursor_IfStmt:
+    case CXCursor_WhileStmt:
+    case CXCursor_ForStmt:
+    case CXCursor_SwitchStmt: return isScalarResult;
+    default: return false;
+  }
+}
+
+bool isDependent(CXType type) {
+  return type.kind == CXType_Unexposed || type.kind == CXType_Dependent;
+}
+
+}  // namespace
+
 Operand readOperand(const Node& node, Span span, const SourceText& text, SymbolTable& symbols) {
   const Node& value = writtenValueOf(node);
   Operand operand{.span = span,
@@ -98,6 +200,11 @@ Operand readOperand(const Node& node, Span span, const SourceText& text, SymbolT
                   .classId = symbols.classOf(value.type().kind == CXType_ConstantArray
                                                  ? clang_getArrayElementType(value.type())
                                                  : value.type())};
+  operand.match = operand.conversion == Conversion::None
+                      ? matchOf(essenceOf(value).type(), node.type(), symbols)
+                      : TypeMatch::Other;
+  operand.mayNameObject = !isMereValue(essenceOf(value), text);
+  operand.isDependent = isDependent(value.type());
   operand.writesLocals = operand.effect == Effect::Writes && Effects::writesLocals(node);
   if (operand.form == Form::Dereference || operand.form == Form::AddressOf) {
     const Form inner = formOf(withoutImplicit(*value.children.back()));
@@ -107,6 +214,8 @@ Operand readOperand(const Node& node, Span span, const SourceText& text, SymbolT
   }
   return operand;
 }
+
+namespace {
 
 bool isBalanced(std::span<const Token> tokens) {
   int depth = 0;
@@ -169,6 +278,17 @@ const Node* callOf(const Node& name) {
              : nullptr;
 }
 
+bool isPassedOn(const Node& name) {
+  const Node& value = outermostOf(name);
+  const Node* call = value.parent;
+  if (call == nullptr || !call->is(CXCursor_CallExpr) || call->children[0] == &value) return false;
+  const CXCursor callee = call->referenced();
+  const bool deduces = kindOf(patternOf(callee)) != patternOf(callee).kind;
+  return isFunction(callee) && !deduces && !nameOf(callee).starts_with("operator") &&
+         clang_isFunctionTypeVariadic(clang_getCursorType(callee)) == 0 &&
+         clang_equalTypes(bare(value.type()), bare(name.type())) != 0;
+}
+
 Call readCall(const Node& name, const Use& use, const SourceText& text, SymbolTable& symbols) {
   Call call{.whole = {use.begin, use.name.end}};
   std::size_t open = text.indexAt(use.name.end);
@@ -177,6 +297,7 @@ Call readCall(const Node& name, const Use& use, const SourceText& text, SymbolTa
       use.traits.inMacroBody || text[open] != "(" || text.partner(open) == SourceText::kNone;
   if (call.isIrregular) return call;
   call.open = text[open].offset;
+  call.isResultRead = isOnlyRead(*callOf(name));
   call.whole.end = text[text.partner(open)].end();
   call.isIrregular = !readReceiver(name, use, text, symbols, call) ||
                      !readArguments(*callOf(name), open, text, symbols, call);

@@ -11,4 +11,10 @@ const Node* callOf(const Node& name);
 /// Finds a call's receiver and arguments in the text. `use` describes the callee's name.
 Call readCall(const Node& name, const Use& use, const SourceText& text, SymbolTable& symbols);
 
+/// An argument or a returned value, whose text is the span.
+Operand readOperand(const Node& node, Span span, const SourceText& text, SymbolTable& symbols);
+
+/// See UseTraits::isPassedOn.
+bool isPassedOn(const Node& name);
+
 }  // namespace rehome::clang

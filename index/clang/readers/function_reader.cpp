@@ -4,6 +4,7 @@
 #include "index/clang/analysis/shape.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/readers/call_reader.h"
+#include "index/syntax/declarations.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -135,6 +136,7 @@ class FunctionReader {
   FunctionFacts read() && {
     readHead(tree_.root().cursor);
     for (const Node& node : tree_.nodes()) visit(node);
+    readParametersInConditions();
     for (Use& use : facts_.uses) {
       use.traits.isConditional |= use.name.begin >= firstExit_;
       use.traits.followsDoubtfulCall =
@@ -168,7 +170,36 @@ class FunctionReader {
       facts_.traits.isDefinition = true;
       facts_.body = spanOf(body->cursor);
       facts_.shape = shapeOf(*body);
+      if (!body->children.empty()) readLastValue(*body->children.back());
     }
+  }
+
+  /// libclang does not visit `noexcept(...)` or a `requires` clause, so their tokens must tell.
+  void readParametersInConditions() {
+    const std::size_t name = text_.indexAt(facts_.nameOffset);
+    if (parameters_.empty() || text_[name + 1] != "(") return;
+    const Offset end = facts_.body.empty() ? facts_.extent.end : facts_.body.begin;
+    for (std::size_t i = text_.partner(name + 1); i < text_.indexAt(end) && text_[i] != ":"; ++i) {
+      const Token& token = text_[i];
+      const auto* parameter =
+          findIf(facts_.parameters, [&](const Parameter& one) { return token == one.name; });
+      const auto isKnown = [&](const Use& use) { return use.name == token.span(); };
+      if (parameter == nullptr || isMemberOrQualifiedAt(text_, i) || anyOf(facts_.uses, isKnown))
+        continue;
+      add({.subject = Subject::Parameter,
+           .parameter = std::uint16_t(parameter - facts_.parameters.data()),
+           .name = token.span(),
+           .begin = token.offset,
+           .role = isOneOf(text_[i + 1].text, {".", "->"}) ? Role::MemberAccess : Role::Other,
+           .outer = token.span(),
+           .traits = {.isConditional = true}});
+    }
+  }
+
+  void readLastValue(const Node& statement) {
+    const Node* value = statement.is(CXCursor_ReturnStmt) ? statement.operand() : &statement;
+    if (value != nullptr && value->isExpression())
+      facts_.lastValue = readOperand(*value, spanOf(value->cursor), text_, symbols_);
   }
 
   void readParameter(const Node& node) {
@@ -398,6 +429,7 @@ class FunctionReader {
                          !user.is(CXCursor_MemberRefExpr);
     use.traits.mutatesPointee = consumption.mutatesPointee;
     use.traits.isValueRead = consumption.isValueRead;
+    use.traits.isPassedOn = use.subject == Subject::Parameter && isPassedOn(node);
     use.traits.becomesInt = consumption.isValueRead && outermostOf(node).type().kind == CXType_Int;
     if (anyOf(writable_, [&](Span span) { return span.contains(use.name.begin); }))
       assumeWritten(node, use);

@@ -33,6 +33,9 @@ std::optional<LocalKind> localKindOf(CXCursor declaration) {
     case CXCursor_NonTypeTemplateParameter:
     case CXCursor_TemplateTemplateParameter: return LocalKind::TemplateParameter;
     case CXCursor_EnumDecl:
+      // libclang shows `using enum E;` as an enum that has no type.
+      return clang_getCursorType(declaration).kind == CXType_Invalid ? LocalKind::UsingDirective
+                                                                     : LocalKind::Type;
     case CXCursor_EnumConstantDecl: return LocalKind::Type;
     default: return isClass(declaration) ? std::optional(LocalKind::Type) : std::nullopt;
   }

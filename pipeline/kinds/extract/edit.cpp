@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/lookup.h"
 #include "rewrite/extract/extract.h"
@@ -116,21 +117,14 @@ ProposedEdit proposeExtractionAndMove(Session& session, const FileLines& selecti
       fmt::format("{} and move it to {}", describeExtraction(selection, name), target.name),
       session);
   planLines(selection, name, session, edit);
-  if (std::holds_alternative<Refusals>(edit.verify())) return edit;
-
-  Settings settings = session.settings();
-  settings.llm = {};
-  for (const ChangedFile& file : edit.change())
-    settings.index.overlay.texts[file.path] = file.after.str();
-  Session next(settings, session.reporter());
-  const FoundMethod method = extractedFunction(selection.file, name, next);
   options.name.clear();
   options.breakApi = true;  // Nobody outside knows the function yet.
   if (options.via.empty() && !options.route) options.via = target.via;
-  edit.followWith(
-      proposeMove(requestSingle(method, findTarget(next, target.name, method), options, next),
-                  next),
-      selection.file, selection.lines.first);
+  edit.followWith([&](Session& next) {
+    const FoundMethod method = extractedFunction(selection.file, name, next);
+    return proposeMove(requestSingle(method, findTarget(next, target.name, method), options, next),
+                       next);
+  });
   return edit;
 }
 

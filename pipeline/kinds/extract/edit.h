@@ -15,7 +15,7 @@ FileLines findLines(Session& session, const std::string& written);
 ProposedEdit proposeExtraction(Session& session, const FileLines& selection,
                                const std::string& name);
 
-/// Extracts the lines, and moves the new function to the target. Both steps are fully verified.
+/// Extracts the lines, and moves the new function to the target.
 ProposedEdit proposeExtractionAndMove(Session& session, const FileLines& selection,
                                       const std::string& name, const SuggestedTarget& target,
                                       MoveOptions options);

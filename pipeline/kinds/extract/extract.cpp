@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include <utility>
 #include "detect/extract/function_names.h"
 #include "detect/extract/worth.h"
 #include "pipeline/check/earlier_version.h"
@@ -118,7 +119,8 @@ bool worksWithMove(const Suggestion& suggestion, Session& session) {
   const Hash project = session.catalogue().fingerprint();
   const auto known = decode<MoveTrial>(store.load(Store::Table::Suggestions, key).value_or(""));
   if (known && known->project == project) return known->works;
-  const MoveTrial trial{project, !planSuggestedExtraction(suggestion, {}, session).isRefused()};
+  ProposedEdit edit = planSuggestedExtraction(suggestion, {}, session);
+  const MoveTrial trial{project, std::holds_alternative<VerifiedEdit>(edit.verify())};
   store.save(Store::Table::Suggestions, key, encode(trial));
   return trial.works;
 }

@@ -22,25 +22,11 @@ std::vector<std::string> filesHandlingObjects(const MoveRequest& request, const 
   }
   if (!request.options.withFields) return files;
   for (const CatalogueClass* known : {method.host, request.target}) {
+    if (known == nullptr) continue;
     for (const Unit* unit : index.units().possiblyIncluding(known->file->path))
       files.push_back(unit->file);
   }
   return files;
-}
-
-FactBase readThoroughly(const MoveRequest& request, ProposedEdit& edit, const Index& index) {
-  auto files = filesConcerned(request, index);
-  auto units = unitsConcerned(request, index);
-  std::vector<std::string> others = filesHandlingObjects(request, index);
-  append(files, others);
-  append(others, request.target->files());
-  for (const Unit* unit : index.homesOf(others)) {
-    if (unit->isListed && !contains(units, unit)) units.push_back(unit);
-  }
-  for (const Unit* unit : units) append(files, index.units().filesOf(*unit));
-  for (const CatalogueClass* base : request.target->ancestors()) files.push_back(base->file->path);
-  sortUnique(files);
-  return edit.read(units, files);
 }
 
 /// From the neatest strategy to the most cautious. `group` may throw CannotEdit.
@@ -58,32 +44,43 @@ std::vector<PlanAttempt> attemptsFor(const std::function<const MoveGroup&()>& gr
   return attempts;
 }
 
-std::string describeRequest(const MoveRequest& request) {
-  std::vector<std::string> names;
-  for (const FoundMethod& method : request.methods) {
-    if (!contains(names, method.symbol.qualifiedName()))
-      names.push_back(method.symbol.qualifiedName());
-  }
-  return fmt::format("move {} to {}", join(names, ", "), request.target->name);
-}
-
 }  // namespace
+
+FactBase readThoroughly(const MoveRequest& request, ProposedEdit& edit, const Index& index) {
+  auto files = filesConcerned(request, index);
+  auto units = unitsConcerned(request, index);
+  std::vector<std::string> others = filesHandlingObjects(request, index);
+  append(files, others);
+  if (request.target != nullptr) append(others, request.target->files());
+  for (const Unit* unit : index.homesOf(others)) {
+    if (unit->isListed && !contains(units, unit)) units.push_back(unit);
+  }
+  for (const Unit* unit : units) append(files, index.units().filesOf(*unit));
+  if (request.target != nullptr) {
+    for (const CatalogueClass* base : request.target->ancestors())
+      files.push_back(base->file->path);
+  }
+  sortUnique(files);
+  return edit.read(units, files);
+}
 
 ProposedEdit proposeMove(const MoveRequest& request, Session& session) {
   ProposedEdit edit(describeRequest(request), session);
-  const FactBase facts = readThoroughly(request, edit, session.index());
+  const FactBase parsed = readThoroughly(request, edit, session.index());
+  const FactBase facts = withTarget(request, parsed, session);
   const Evidence evidence = session.evidence(facts);
   const Units& units = session.index().units();
   const MoveGroup group = checkMoves(request, facts, session);
-  edit.refuse(group.refusals());
+  edit.refuse(refusalsOf(group, request, parsed, session));
 
   // If no plan for the group holds, the methods may still move without their helpers, and with
   // their accessor calls unchanged.
   std::optional<MoveGroup> plain;
   const auto plainGroup = [&]() -> const MoveGroup& {
     if (!plain)
-      plain =
-          checkMoves({request.methods, request.target, request.options.plainest()}, facts, session);
+      plain = checkMoves(
+          {request.methods, request.target, request.options.plainest(), request.targetNamespace},
+          facts, session);
     throwIfAny(plain->refusals());
     return *plain;
   };

@@ -9,4 +9,7 @@ namespace rehome {
 /// change only if the options ask for a best effort.
 ProposedEdit proposeMove(const MoveRequest& request, Session& session);
 
+/// Facts from thorough parses of all that the request concerns.
+FactBase readThoroughly(const MoveRequest& request, ProposedEdit& edit, const Index& index);
+
 }  // namespace rehome

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "pipeline/kinds/move/labels.h"
 #include "static_checks/move/related_methods.h"
 #include "static_checks/move/route_choice.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -16,21 +18,66 @@ constexpr std::size_t kMostUnitsForRelatedMethods = 4;
 
 std::string destinationNamed(const std::string& written, Session& session) {
   if (written.empty()) return "";
-  const std::string path =
-      isFile(written) ? relativeIfUnder(realPath(written), session.index().root()) : written;
-  const CatalogueFile* file = session.catalogue().file(path);
-  if (file == nullptr) throw unknownFile(written, session.catalogue());
-  if (isCSource(path) || !isEditable(file->role))
-    throw Error(
-        fmt::format("--file: {} is {}", written, isCSource(path) ? "C" : describe(file->role)),
-        "Choose a C++ file that the project owns.");
-  return path;
+  if (!isFile(written) && session.catalogue().file(written) == nullptr)
+    throw unknownFile(written, session.catalogue());
+  return findDestination(session, written, "--file");
 }
 
-bool namesFieldOf(const CatalogueClass* host, const std::string& written) {
-  const MemberOutline* member = host != nullptr ? host->member(lastName(written)) : nullptr;
-  return member != nullptr && !member->isMethod &&
-         endsWithName(qualify(host->name, member->name), written);
+/// True if it names a field, and no method, of one of the classes.
+bool namesFieldOf(const std::vector<const CatalogueClass*>& hosts, const std::string& written) {
+  return anyOf(hosts, [&](const CatalogueClass* host) {
+    const MemberOutline* member = host != nullptr ? host->member(lastName(written)) : nullptr;
+    return member != nullptr && !member->isMethod &&
+           endsWithName(qualify(host->name, member->name), written);
+  });
+}
+
+MoveRequest requestOfMembers(const std::vector<std::string>& members, MoveOptions options,
+                             Session& session) {
+  MoveRequest request{.options = std::move(options)};
+  std::vector<std::string> fields;
+  for (const std::string& written : members) {
+    const CatalogueClass* host = request.methods.empty() ? nullptr : request.methods.front().host;
+    if (namesFieldOf(host != nullptr ? std::vector{host}
+                                     : session.catalogue().classesNamed(scopeOf(written)),
+                     written)) {
+      fields.push_back(written);
+      continue;
+    }
+    const bool isMemberOfHost = host != nullptr && host->member(written) != nullptr;
+    for (FoundMethod& method :
+         findOverloads(session, isMemberOfHost ? qualify(host->name, written) : written)) {
+      if (!anyOf(request.methods,
+                 [&](const FoundMethod& one) { return one.symbol.id == method.symbol.id; }))
+        request.methods.push_back(std::move(method));
+    }
+  }
+  if (request.methods.empty())
+    throw Error("only fields are named", "Name a method that uses them too.");
+  const FoundMethod& first = request.methods.front();
+  for (const std::string& field : fields) {
+    if (!namesFieldOf({first.host}, field))
+      throw Error(
+          fmt::format("{} and {} are not of one class", field, first.symbol.qualifiedName()),
+          "Move the members of one class at a time.");
+    request.options.withFields = true;
+    request.options.fields.emplace_back(lastName(field));
+  }
+  if (!request.options.name.empty() && anyOf(request.methods, [&](const FoundMethod& one) {
+        return one.symbol.name != first.symbol.name;
+      }))
+    throw Error("--name can rename only one method and its overloads",
+                "Move the methods first, or one at a time.");
+  return request;
+}
+
+/// A free function has no `this`, so nothing can become it.
+void checkFlagsForNamespace(const MoveOptions& options) {
+  if (options.withFields || !options.via.empty() || !options.receiver.empty() ||
+      !options.mappings.empty() || options.access ||
+      options.route.value_or(RouteKind::Static) != RouteKind::Static)
+    throw Error("a namespace takes no field, and has no object or access level",
+                "Leave out the fields, --route, --via, --receiver, --map and --access.");
 }
 
 Applicability applicabilityOfRequest(const MoveRequest& request, Session& session) {
@@ -42,28 +89,62 @@ Applicability applicabilityOfRequest(const MoveRequest& request, Session& sessio
 
 MoveRequest requestMove(const std::vector<std::string>& methods, const std::string& target,
                         MoveOptions options, Session& session) {
-  MoveRequest request{.options = std::move(options)};
-  for (const std::string& written : methods) {
-    if (!request.methods.empty() && namesFieldOf(request.methods.front().host, written)) {
-      request.options.withFields = true;
-      request.options.fields.emplace_back(lastName(written));
-      continue;
-    }
-    for (FoundMethod& method : findOverloads(session, written)) {
-      if (!anyOf(request.methods,
-                 [&](const FoundMethod& one) { return one.symbol.id == method.symbol.id; }))
-        request.methods.push_back(std::move(method));
-    }
+  MoveRequest request = requestOfMembers(methods, std::move(options), session);
+  request.targetNamespace = findNamespace(session, target, request.methods.front());
+  if (request.targetNamespace) {
+    checkFlagsForNamespace(request.options);
+  } else {
+    request.target = &findTarget(session, target, request.methods.front());
   }
-  const FoundMethod& first = request.methods.front();
-  if (!request.options.name.empty() && anyOf(request.methods, [&](const FoundMethod& one) {
-        return one.symbol.name != first.symbol.name;
-      }))
-    throw Error("--name can rename only one method and its overloads",
-                "Move the methods first, or one at a time.");
-  request.target = &findTarget(session, target, first);
   request.options.file = destinationNamed(request.options.file, session);
   return request;
+}
+
+MoveRequest requestNewClass(const std::vector<std::string>& members, const std::string& name,
+                            MoveOptions options, Session& session) {
+  if (!isIdentifier(lastName(name)) || hasSubstring(name, " ") || hasSubstring(name, ":::") ||
+      !allOf(name, [](char letter) { return letter == ':' || isIdentifierCharacter(letter); }))
+    throw Error(fmt::format("'{}' cannot be a class's name", name), "Use letters, digits and _.");
+  MoveRequest request = requestOfMembers(members, std::move(options), session);
+  const CatalogueClass* host = request.methods.front().host;
+  if (host == nullptr ||
+      anyOf(request.methods, [&](const FoundMethod& one) { return one.host != host; }))
+    throw Error("--create takes the members of one class",
+                "Name methods and fields of the class that you want to split.");
+  if (request.options.route || !request.options.receiver.empty() ||
+      !request.options.mappings.empty())
+    throw Error("--create leaves no choice of route", "Leave out --route, --receiver and --map.");
+  if (!request.options.via.empty() && !isIdentifier(request.options.via))
+    throw Error(fmt::format("'{}' cannot be the new member's name", request.options.via),
+                "Use letters, digits and _.");
+  for (const std::string& field : request.options.fields) {
+    if (!namesFieldOf({host}, field) || host->member(field)->isStatic)
+      throw Error(fmt::format("{} has no field {} that could move", host->name, field),
+                  "Name one that is not static. A private constant comes along by itself.");
+  }
+  if (std::string& file = request.options.file; !file.empty()) {
+    file = findDestination(session, file, "--file");
+    if (!isHeader(file) && file != host->file->path)
+      throw Error(fmt::format("--file: {} is no header", file),
+                  "With --create, name the class's header.");
+  }
+  request.newClass = name;
+  request.options.withFields = true;
+  return request;
+}
+
+std::string describeRequest(const MoveRequest& request) {
+  std::vector<std::string> names;
+  for (const FoundMethod& method : request.methods) {
+    if (!contains(names, method.symbol.qualifiedName()))
+      names.push_back(method.symbol.qualifiedName());
+  }
+  const std::string scope = request.targetNamespace.value_or("");
+  return fmt::format("move {} to {}", join(names, ", "),
+                     request.target != nullptr   ? request.target->name
+                     : !request.newClass.empty() ? "a new class " + request.newClass
+                     : scope.empty()             ? "the global namespace"
+                                                 : scope);
 }
 
 MoveRequest requestSingle(const FoundMethod& method, const CatalogueClass& target,

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <stdexcept>
 
+#include <utility>
 #include "pipeline/suggestion_id.h"
 #include "support/names.h"
 
@@ -33,6 +34,8 @@ std::string describeRoute(const SuggestedTarget& target) {
     case RouteKind::Expression: return fmt::format("`{}` becomes `this`", target.via);
     case RouteKind::Holder:
       return fmt::format("it reaches its old class through {}::{}", name, target.via);
+    case RouteKind::Hierarchy:
+      return fmt::format("it becomes a method of {}, and its calls stay", name);
     case RouteKind::Caller: return fmt::format("it becomes a private method of {}", name);
     case RouteKind::Static: return fmt::format("it becomes a static method of {}", name);
   }

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <utility>
 #include "index/syntax/capture_list.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
+#include "static_checks/surroundings/self_description.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -116,6 +118,13 @@ void checkPerFileState(const Move& move, const Evidence& evidence, MoveVerdict& 
 }
 
 }  // namespace
+
+void checkSelfDescription(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  for (const FunctionFacts* part : move.parts()) {
+    for (const Refusal& refusal : selfDescriptionsIn(*part, evidence))
+      addOnce(verdict.refusals, refusal);
+  }
+}
 
 void checkBody(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   for (const FunctionFacts* part : move.parts()) BodyCheck(move, *part, evidence, verdict).run();

@@ -2,23 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "index/syntax/null_tests.h"
+#include "static_checks/effects.h"
 #include "support/collections.h"
 
 namespace rehome {
-namespace {
-
-/// Whether the order of two operands can matter.
-bool conflict(const Operand& a, const Operand& b) {
-  const auto disturbs = [](const Operand& writer, const Operand& other) {
-    return writer.effect == Effect::Writes &&
-           (other.effect >= Effect::Reads ||
-            (other.effect == Effect::ReadsLocals && writer.writesLocals));
-  };
-  return disturbs(a, b) || disturbs(b, a);
-}
-
-}  // namespace
 
 std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
                                            const Evidence& evidence) {
@@ -46,7 +35,13 @@ std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
       target == nullptr || (!exact && !target->ancestors.empty()) ||
       anyOf(target->members, [&](SymbolId id) {
         const Symbol& member = evidence.facts.symbol(id);
-        return member.kind == SymbolKind::Constructor &&
+        const auto takesOne = [](const FunctionFacts* one) {
+          return one->parameters.size() == 1 ||
+                 (one->parameters.size() > 1 && one->parameters[1].hasDefault);
+        };
+        const bool mayTakeOne =
+            member.traits.isTemplate || anyOf(evidence.facts.declarationsOf(id), takesOne);
+        return member.kind == SymbolKind::Constructor && mayTakeOne &&
                ((member.traits.isExplicit && !exact) || member.traits.isTemplate);
       });
   if (argument.conversion == Conversion::Other ||
@@ -55,8 +50,9 @@ std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
     return Obstacle{RefusalCode::Argument, "converted in a way that cannot be spelled out"};
   }
   if (argument.conversion != Conversion::None) return std::nullopt;
-  if (argument.classId == 0)
-    return Obstacle{RefusalCode::Argument, "null, or of a type that depends on a template"};
+  // Verification sees what the call means in each instantiation.
+  if (argument.isDependent) return std::nullopt;
+  if (argument.classId == 0) return Obstacle{RefusalCode::Argument, "null"};
   const CatalogueClass* actual = evidence.catalogued(evidence.facts.symbol(argument.classId));
   if (argument.classId != move.asked.target->id && actual != nullptr &&
       actual->member(move.asked.name) != nullptr) {
@@ -66,12 +62,12 @@ std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
   return std::nullopt;
 }
 
-std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
-                                        const Evidence& evidence) {
+std::optional<Obstacle> obstacleInOrder(const Call& call, const FunctionFacts& caller,
+                                        const Move& move, const Evidence& evidence) {
   const auto because = [](std::string cause) {
     return Obstacle{RefusalCode::EvaluationOrder, std::move(cause)};
   };
-  const Operand& receiver = call.receiver;
+  const Operand receiver = withKnownEffect(call.receiver, caller, evidence);
   const bool viaField =
       move.decided.route.kind == RouteKind::Field || move.decided.route.kind == RouteKind::Holder;
   const std::size_t copies =
@@ -100,13 +96,14 @@ std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
       isRead(move.decided.route.field) || anyOf(move.decided.route.links, isRead);
   if (readsEarly) displaced.push_back({.effect = Effect::Reads});
   std::vector<Operand> arguments = call.arguments;
+  for (Operand& argument : arguments) argument = withKnownEffect(argument, caller, evidence);
   arguments.push_back({.effect = call.effectOfDefaults});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Operand& argument = arguments[i];
     const bool leads =
         move.decided.route.kind == RouteKind::Parameter && i == move.decided.route.parameter;
     const auto clashes = [&](const Operand& other) {
-      return &other != &argument && conflict(argument, other);
+      return &other != &argument && mayConflict(argument, other);
     };
     if (anyOf(displaced, clashes) || (leads && anyOf(arguments, clashes))) {
       return because("operands that may have side effects would be evaluated in another order");

@@ -18,8 +18,8 @@ std::optional<Obstacle> obstacleInArgument(const Call& call, const Move& move,
                                            const Evidence& evidence);
 
 /// An operand with side effects would be dropped, repeated, or evaluated at another time.
-std::optional<Obstacle> obstacleInOrder(const Call& call, const Move& move,
-                                        const Evidence& evidence);
+std::optional<Obstacle> obstacleInOrder(const Call& call, const FunctionFacts& caller,
+                                        const Move& move, const Evidence& evidence);
 
 /// True if the call, or the default argument, gives a literal null pointer as the receiver.
 bool passesNull(const Reference& reference, const Move& move, const Evidence& evidence);

@@ -4,6 +4,7 @@
 
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
+#include "index/syntax/written_name.h"
 #include "static_checks/move/checks/call_operands.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/call_sites.h"
@@ -38,6 +39,10 @@ class CallerCheck {
     const Use& use = *reference.use;
     const std::string& name = move_.asked.method->name;
     if (use.role == Role::Import) return std::nullopt;
+    // Such a call finds the method in its new class, without a change of its text.
+    if (move_.staysInHierarchy() && move_.asked.name == name && use.traits.isCalled &&
+        !writtenNameAtOffset(evidence_.text(reference.from->file), use.name.begin).isQualified())
+      return std::nullopt;
     if (use.traits.inMacroBody || (reference.call != nullptr && reference.call->isIrregular)) {
       return Obstacle{RefusalCode::CallerInMacro, name};
     }
@@ -64,7 +69,7 @@ class CallerCheck {
     if (auto obstacle = obstacleToTarget(reference)) return obstacle;
     if (!mayCall(reference))
       return Obstacle{RefusalCode::CallerCannotReach, name + " with that --access"};
-    if (reference.call == nullptr) return std::nullopt;
+    if (reference.call == nullptr || move_.staysInHierarchy()) return std::nullopt;
     // After the move, the caller's `this` belongs to its own host only, so it cannot serve a call
     // on another host.
     const bool needsOwnTarget = move_.decided.route.kind == RouteKind::Caller &&
@@ -77,8 +82,16 @@ class CallerCheck {
                       "the " + move_.asked.target->name + " of another " + move_.asked.host->name};
     if (!reachesHostState(reference, move_, evidence_))
       return Obstacle{RefusalCode::CallerCannotReach, "the fields of " + move_.asked.host->name};
+    const auto isOpenToOthers = [&] {
+      return isInstalled(reference.from->file) &&
+             facts_.symbol(reference.from->symbol).traits.isTemplate;
+    };
+    if (move_.decided.dropsParameter &&
+        move_.droppedParameter() < reference.call->arguments.size() &&
+        reference.call->arguments[move_.droppedParameter()].isDependent && isOpenToOthers())
+      return Obstacle{RefusalCode::Argument, "of a type that the template's users choose"};
     if (auto obstacle = obstacleInArgument(*reference.call, move_, evidence_)) return obstacle;
-    return obstacleInOrder(*reference.call, move_, evidence_);
+    return obstacleInOrder(*reference.call, *reference.from, move_, evidence_);
   }
 
  private:
@@ -151,7 +164,8 @@ class CallerCheck {
                             (around == nullptr || !around->extent.contains(caller.nameOffset) ||
                              !around->extent.contains(target.offset));
     if (comesFirst || !canInclude(caller.file, target, evidence_)) {
-      return Obstacle{RefusalCode::CallerCannotReach, "the definition of " + target.name};
+      return Obstacle{RefusalCode::CallerCannotReach,
+                      move_.isToNamespace() ? target.file : "the definition of " + target.name};
     }
     if (move_.decided.isStatic && !canAccess(target, caller.owner, 0, facts_)) {
       return Obstacle{RefusalCode::CallerCannotReach, "the nested class " + target.name};

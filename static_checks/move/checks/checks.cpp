@@ -1,6 +1,7 @@
 #include "static_checks/move/checks/checks.h"
 
 #include <array>
+#include "support/git/git_handle.h"
 
 namespace rehome {
 
@@ -12,6 +13,7 @@ void checkHazards(const Move& move, const Evidence& evidence, MoveVerdict& verdi
       &checkBody,             // macros, directives, lambdas
       &checkSelfDescription,  // __func__, source_location
       &checkUnseenNames,      // names in other configurations
+      &checkTemplates,        // a class template at either end
       &checkAttributes,       // weak, nonnull(2)
       &checkReachability,     // include cycles
       &checkCallers,          // addresses, order of evaluation

@@ -5,8 +5,11 @@
 
 namespace rehome {
 
-/// What rules out the method or the target on any route, such as `virtual`. It needs no decision.
-void checkMethodAndTarget(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// What rules out the method or either class on any route, such as `virtual`. These need no
+/// decision.
+void checkMethod(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+void checkHost(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+void checkTarget(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 
 /// Runs each of the checks below. A new one is added to the list in checks.cpp.
 void checkHazards(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
@@ -21,6 +24,9 @@ void checkBody(const Move& move, const Evidence& evidence, MoveVerdict& verdict)
 void checkSelfDescription(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 /// No name may change its meaning where the parse does not show it, as in another configuration.
 void checkUnseenNames(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+/// A method must have one form for all instantiations of its host, and name one of its target.
+void checkTemplates(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
+
 /// Each attribute must hold for the new method too, or be able to stay with a forwarder.
 void checkAttributes(const Move& move, const Evidence& evidence, MoveVerdict& verdict);
 
@@ -39,5 +45,9 @@ void checkFields(const MoveGroup& group, const Evidence& evidence, MoveVerdict& 
 /// object or depend on its layout.
 void checkOwnership(const Move& move, const Symbol& targetField, const Evidence& evidence,
                     MoveVerdict& verdict);
+
+/// The part of that which holds for a new target too.
+void checkLayoutOfHost(const Move& move, const Symbol& targetField, const Evidence& evidence,
+                       MoveVerdict& verdict);
 
 }  // namespace rehome

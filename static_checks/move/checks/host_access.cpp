@@ -20,7 +20,8 @@ std::optional<FlagOffer> fieldOffer(const Symbol& member, const Move& move,
       !isUsedOnlyByGroup(member, *move.group, evidence))
     return std::nullopt;
   MoveVerdict trial;
-  checkOwnership(move, evidence.symbol(route.field), evidence, trial);
+  if (!move.group->createsTarget)
+    checkOwnership(move, evidence.symbol(route.field), evidence, trial);
   if (!trial.refusals.empty()) return std::nullopt;
   return FlagOffer{"--with-field", member.name, "to take the field along"};
 }

@@ -1,21 +1,17 @@
 #include <fmt/core.h>
 
+#include <utility>
 #include "index/syntax/written_name.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
-
-bool isFoundByTheLanguage(std::string_view name) {
-  return isOneOf(
-      name, {"begin", "end", "cbegin", "cend", "rbegin", "rend", "swap", "iter_swap", "iter_move",
-             "await_ready", "await_suspend", "await_resume", "await_transform"});
-}
 
 /// The parameter types of the new member, where the move adds none.
 std::optional<std::vector<std::string>> newParameterTypes(const Move& move) {
@@ -53,6 +49,39 @@ void checkMembers(const Move& move, const ClassFacts& target, const Evidence& ev
   }
 }
 
+/// Two functions of one signature would break the link, even if no unit sees both.
+void checkNamespace(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const Symbol& home = *move.asked.target;
+  const std::string name = qualify(home.scope, move.asked.name);
+  const auto types = newParameterTypes(move);
+  const auto mayMeet = [&](const std::string& file, bool isInternal) {
+    return home.traits.isInternal || isInternal ? evidence.reach().mayMeet(file, home.file) : true;
+  };
+  const auto refuse = [&](const std::string& file, std::uint32_t line) {
+    verdict.refuse(RefusalCode::NameTaken, file, line, "a " + move.asked.name);
+  };
+  for (const SharedFacts& unit : evidence.facts.units()) {
+    for (const Symbol& known : unit->symbols) {
+      if (known.name != move.asked.name || known.parent != 0 || known.scope != home.scope ||
+          move.moveOf(known.id) != nullptr)
+        continue;
+      const bool differs =
+          known.isFunction() && !known.traits.isSystem &&
+          (types ? types != known.parameterTypes
+                 : known.parameterTypes.size() <= move.asked.method->parameterTypes.size());
+      if (!differs && mayMeet(known.file, known.traits.isInternal)) refuse(known.file, known.line);
+    }
+  }
+  for (const CatalogueFunction& other : evidence.catalogue.functions()) {
+    const auto isParsed = [&](const FunctionFacts* one) {
+      return one->file == other.file->path && one->nameOffset == other.outline->offset;
+    };
+    if (other.name == name && mayMeet(other.file->path, false) &&
+        !anyOf(evidence.facts.functions(), isParsed))
+      refuse(other.file->path, other.outline->line);
+  }
+}
+
 void checkHiding(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   const FactBase& facts = evidence.facts;
   const SymbolId target = move.asked.target->id;
@@ -78,12 +107,6 @@ void checkHiding(const Move& move, const Evidence& evidence, MoveVerdict& verdic
   }
 }
 
-/// std::ranges treats a class with `begin` differently if it has one of these too.
-bool isFoundByRanges(std::string_view name, const Symbol& owner, const Evidence& evidence) {
-  return isOneOf(name, {"size", "empty", "data"}) &&
-         !membersNamed(owner.id, "begin", evidence.facts).empty();
-}
-
 /// A template that asks whether a type has a member or a function of a name would get another
 /// answer once the new name arrives or the old one leaves.
 void checkDetection(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
@@ -92,7 +115,10 @@ void checkDetection(const Move& move, const Evidence& evidence, MoveVerdict& ver
       verdict.refuse(RefusalCode::DetectedName, place.file,
                      evidence.text(place.file).lineOf(place.offset), name);
   };
-  refuseAll(memberDetectionsOf(move.asked.name, evidence), move.asked.name);
+  if (!move.group->createsTarget)
+    refuseAll(move.isToNamespace() ? callDetectionsOf(move.asked.name, evidence)
+                                   : memberDetectionsOf(move.asked.name, evidence),
+              move.asked.name);
   if (move.keepsForwarder()) return;
   const Symbol& method = *move.asked.method;
   refuseAll(method.parent != 0 ? memberDetectionsOf(method.name, evidence)
@@ -105,10 +131,13 @@ void checkDetection(const Move& move, const Evidence& evidence, MoveVerdict& ver
 void checkName(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   if (const ClassFacts* target = evidence.facts.classFacts(move.asked.target->id))
     checkMembers(move, *target, evidence, verdict);
+  if (move.isToNamespace()) checkNamespace(move, evidence, verdict);
   checkHiding(move, evidence, verdict);
   const Symbol& method = *move.asked.method;
   if (move.asked.name != method.name) {
-    if (auto refusal = whyNameIsMacro(move.asked.name, move.asked.target->file, evidence))
+    if (auto refusal = whyNameIsMacro(
+            move.asked.name,
+            (move.group->createsTarget ? move.asked.host : move.asked.target)->file, evidence))
       verdict.refusals.push_back(std::move(*refusal));
   }
   const bool tupleAccess = move.asked.name == "get" && method.traits.isTemplate;
@@ -120,7 +149,8 @@ void checkName(const Move& move, const Evidence& evidence, MoveVerdict& verdict)
   const bool isGained =
       isFoundByTheLanguage(move.asked.name) || tupleAccess ||
       (types && types->empty() && isFoundByRanges(move.asked.name, *move.asked.target, evidence));
-  if (isLost || isGained) {
+  // Nothing can be asking about a class that does not exist yet.
+  if (isLost || (isGained && !move.group->createsTarget)) {
     verdict.refuse(RefusalCode::DetectedName, method.file, method.line,
                    isLost ? method.name : move.asked.name);
   }

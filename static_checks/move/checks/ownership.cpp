@@ -62,6 +62,16 @@ class OwnershipCheck {
     checkLayout();
   }
 
+  /// A new class has no objects or users yet, so only the host's can notice.
+  void runForNewTarget() {
+    checkComparison(host_);
+    for (const LayoutUse& use : facts_.layoutUsesOf(host_.id)) {
+      if (use.kind != LayoutUse::Kind::Global)
+        refuse(use.file, use.line, "this depends on the layout of " + host_.name);
+    }
+    checkUnparsedQueries(host_);
+  }
+
  private:
   void refuse(const std::string& file, std::uint32_t line, const std::string& cause) {
     verdict_.refuse(
@@ -278,6 +288,10 @@ class OwnershipCheck {
       if (copiesOrMoves(member, owner) && givenBodyOf(id, evidence_).empty())
         refuse(member, owner.name + " copies its fields by hand");
     }
+    checkComparison(owner);
+  }
+
+  void checkComparison(const Symbol& owner) {
     for (const FunctionFacts* code : facts_.functions()) {
       const Symbol& function = facts_.symbol(code->symbol);
       if (isOneOf(function.name, {"operator==", "operator<=>"}) && !code->parameters.empty() &&
@@ -376,6 +390,11 @@ std::vector<const FunctionFacts*> constructorsOf(const Symbol& owner, const Evid
     if (!delegates) constructors.push_back(body != nullptr ? body : declarations.front());
   }
   return constructors;
+}
+
+void checkLayoutOfHost(const Move& move, const Symbol& targetField, const Evidence& evidence,
+                       MoveVerdict& verdict) {
+  OwnershipCheck(move, targetField, evidence, verdict).runForNewTarget();
 }
 
 void checkOwnership(const Move& move, const Symbol& targetField, const Evidence& evidence,

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <utility>
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -36,6 +37,8 @@ std::string obstacleTo(const Symbol& needed, bool declarationSuffices, const Mov
 }  // namespace
 
 void checkReachability(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  // A free function's declaration is put where it can see all that it needs.
+  if (move.isToNamespace()) return;
   const FunctionFacts& declaration = *move.found.declaration;
   const auto need = [&](const Symbol& symbol, bool declarationSuffices) {
     if (std::string obstacle = obstacleTo(symbol, declarationSuffices, move, evidence);
@@ -46,7 +49,10 @@ void checkReachability(const Move& move, const Evidence& evidence, MoveVerdict& 
   };
   const SourceText& text = evidence.text(declaration.file);
   for (const Use& use : declaration.uses) {
-    if (declaration.body.contains(use.name) || move.isReplaced(use, evidence.facts)) continue;
+    // What a coroutine calls by itself is located at its name.
+    if (declaration.body.contains(use.name) || use.name.begin == declaration.nameOffset ||
+        move.isReplaced(use, evidence.facts))
+      continue;
     const bool qualifiesName =
         use.name.end <= declaration.nameOffset && text.tokenAt(use.name.end) == "::";
     if (!qualifiesName)

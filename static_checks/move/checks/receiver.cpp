@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "index/syntax/expressions.h"
+#include "static_checks/effects.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/decisions/receiver.h"
 #include "static_checks/move/field_changes.h"
@@ -39,6 +41,17 @@ bool mayNoticeCopy(const Symbol& callee, const Move& move, const Evidence& evide
                                      return use.subject == Subject::This && use.role == Role::Other;
                                    })) ||
          (body != nullptr && takesFieldAddress(*body, evidence));
+}
+
+/// True for `if (!one_) one_ = new Options; return *one_;`, which changes nothing after its first
+/// call.
+bool onlyCreatesOnFirstUse(const FunctionFacts& getter, const Evidence& evidence) {
+  const Use* test = findIf(getter.uses, [](const Use& use) { return use.role == Role::NullTest; });
+  const auto tokens = evidence.text(getter.file).tokensIn(getter.body);
+  return test != nullptr && std::count(tokens.begin(), tokens.end(), "if") == 1 &&
+         !contains(tokens, "else") && allOf(getter.uses, [&](const Use& use) {
+           return !use.traits.mutates || (use.symbol == test->symbol && use.traits.isConditional);
+         });
 }
 
 class ReceiverCheck {
@@ -108,8 +121,9 @@ class ReceiverCheck {
   /// written.
   bool isHarmlessCopy() const {
     const TypeFacts& result = move_.asked.method->type;
-    return move_.asked.target->traits.isPlainData && !body_.traits.writesMemory &&
-           !body_.traits.hasIndirectCall && !result.isReference() && !result.isPointerLike() &&
+    return move_.asked.target->traits.isPlainData && !isCoroutine(body_, evidence_) &&
+           !body_.traits.writesMemory && !body_.traits.hasIndirectCall && !result.isReference() &&
+           !result.isPointerLike() &&
            !anyOf(body_.uses,
                   [&](const Use& use) {
                     return mayNoticeCopy(evidence_.symbol(use.symbol), move_, evidence_);
@@ -208,7 +222,8 @@ class ReceiverCheck {
       names.push_back(one.use);
       for (const Use* name : names) {
         const FunctionFacts* called = evidence_.facts.definitionOf(name->symbol);
-        if (called == nullptr || !called->traits.writesMemory || called->traits.hasLocalStatic)
+        if (called == nullptr || !called->traits.writesMemory || called->traits.hasLocalStatic ||
+            onlyCreatesOnFirstUse(*called, evidence_))
           continue;
         verdict_.refuse(RefusalCode::EvaluationOrder, body_.file, text_.lineOf(name->name.begin),
                         fmt::format("`{}` has side effects, and the callers would evaluate it once "

@@ -1,6 +1,9 @@
+#include "static_checks/surroundings/unseen_callers.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/expressions.h"
 #include "index/syntax/written_name.h"
 #include "static_checks/move/checks/checks.h"
+#include "static_checks/move/hierarchy.h"
 #include "static_checks/questions.h"
 #include "static_checks/unparsed_code.h"
 #include "support/collections.h"
@@ -8,89 +11,6 @@
 
 namespace rehome {
 namespace {
-
-/// A call in a template needs no refusal here, because the verifier sees its instantiations.
-bool isInTemplate(const std::string& file, Offset offset, const Evidence& evidence) {
-  return anyOf(evidence.facts.functions(), [&](const FunctionFacts* function) {
-    return function->extent.contains(offset) && function->file == file &&
-           evidence.facts.symbol(function->symbol).traits.isTemplate;
-  });
-}
-
-/// False where the tokens alone show that a word with the method's name means something else.
-bool mayNameMethod(const Move& move, const SourceText& text, std::size_t index) {
-  const bool afterDot = followsMemberAccess(text, index);
-  if (afterDot && move.asked.method->parent == 0) return false;
-  const auto& parameters = move.found.declaration->parameters;
-  switch (nameFormAt(text, index)) {
-    case NameForm::CallWithoutArguments: return parameters.empty() || parameters[0].hasDefault;
-    case NameForm::CallWithArguments: return !parameters.empty();
-    case NameForm::MaybeFunction: return true;
-    case NameForm::Other: break;
-  }
-  return !afterDot && !move.asked.method->isInstanceMember();
-}
-
-bool definesFunction(const CatalogueFile& file, const std::string& name) {
-  return anyOf(file.outline.functions,
-               [&](const FunctionOutline& one) { return one.name == name; });
-}
-
-/// True for a file that may be a piece of its includer's code, and so use its objects: one without
-/// an include guard, or one that is included under an #if.
-bool mayContinueIncluder(const CatalogueFile& file, const Evidence& evidence) {
-  return (!file.outline.isGuarded && !isCppSource(file.path)) ||
-         anyOf(evidence.graph.includersOf(file),
-               [](const IncludeGraph::Edge& edge) { return edge.include->isConditional; });
-}
-
-/// True if the file includes a declaration of the method, or may rely on an includer for it.
-bool seesMethod(const CatalogueFile& file, const Symbol& method, const Evidence& evidence) {
-  const bool namesClass = method.parent != 0 && file.mentions(evidence.symbol(method.parent).name);
-  const bool mayRely =
-      namesClass || (mayContinueIncluder(file, evidence) && !definesFunction(file, method.name));
-  return anyOf(evidence.facts.declarationsOf(method.id), [&](const FunctionFacts* one) {
-    return evidence.reach().mayInclude(file.path, one->file) ||
-           (mayRely && evidence.reach().mayMeet(file.path, one->file));
-  });
-}
-
-void checkCallersIn(const CatalogueFile& file, const Move& move, const Evidence& evidence,
-                    MoveVerdict& verdict) {
-  const Symbol& method = *move.asked.method;
-  // A kernel may expand the header's macros and instantiate its templates, unseen by the verifier.
-  const bool servesUnparsed =
-      isEditable(file.role) && evidence.reach().mayMeetUnparsed(file.path, method.file);
-  const bool sees = servesUnparsed || seesMethod(file, method, evidence);
-  const bool parsed = evidence.facts.file(file.path) != nullptr;
-  // A source for another platform can declare an external function for itself.
-  const bool mayRedeclare = !parsed && method.parent == 0 && !method.traits.isInternal &&
-                            isEditable(file.role) && isCppSource(file.path) &&
-                            !definesFunction(file, method.name);
-  if (!sees && !mayRedeclare && (!parsed || isCppSource(file.path))) return;
-  if (!mayHaveAccess(file, method, evidence)) return;
-  const SourceText& text = evidence.text(file.path);
-  const auto suspect = [&](Offset offset, std::string why) {
-    if (mayNameMethod(move, text, text.indexAt(offset)))
-      verdict.refuse(RefusalCode::CallerUnseen, file.path, text.lineOf(offset), std::move(why));
-  };
-  for (const Token& token : text.tokens()) {
-    if (!parsed && token == method.name)
-      suspect(token.offset, "in a file that the compilation database does not cover");
-  }
-  for (const BlindSpot& spot : evidence.facts.blindSpots(file.path)) {
-    if (text.tokenAt(spot.offset) != method.name) continue;
-    if (spot.cause == Blindness::Inactive && sees)
-      suspect(spot.offset, "in an inactive #if branch");
-    if (spot.cause == Blindness::MacroBody && sees) suspect(spot.offset, "in a macro's body");
-    if (spot.cause == Blindness::MacroArgument)
-      suspect(spot.offset, "in a macro argument that this configuration discards");
-    if (spot.cause == Blindness::Unresolved && sees &&
-        (servesUnparsed || !isInTemplate(file.path, spot.offset, evidence))) {
-      suspect(spot.offset, "not resolved by the parse");
-    }
-  }
-}
 
 /// True if no parse shows what the token means.
 bool isUnseen(const std::string& file, const Token& token, const Evidence& evidence) {
@@ -131,6 +51,25 @@ void checkUnseenHiding(const Move& move, const Evidence& evidence, MoveVerdict& 
   }
 }
 
+/// A free function may take over any unqualified call of its name, and no parse shows those of
+/// another configuration.
+void checkUnseenOverloading(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
+  const std::string& name = move.asked.name;
+  for (const CatalogueFunction* user : evidence.catalogue.functionsMentioning(name)) {
+    const std::string& file = user->file->path;
+    if ((user->owner != nullptr && user->owner->member(name) != nullptr) ||
+        !evidence.reach().mayInclude(file, move.asked.target->file) ||
+        move.asked.method->parent == 0)
+      continue;
+    const SourceText& text = evidence.text(file);
+    for (const Token& token : text.tokensIn(user->outline->body)) {
+      if (token == name && isUnseen(file, token, evidence) &&
+          !isMemberOrQualifiedAt(text, text.indexAt(token.offset)))
+        verdict.refuse(RefusalCode::Hides, file, text.lineOf(token.offset), name);
+    }
+  }
+}
+
 /// A caller that does not see a template's body links against an explicit instantiation. That stays
 /// with the forwarder, so nothing would provide the new method's.
 void checkInstantiatedElsewhere(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
@@ -142,19 +81,28 @@ void checkInstantiatedElsewhere(const Move& move, const Evidence& evidence, Move
            !evidence.reach().includersOf(body).contains(caller);
   };
   if (method.traits.isTemplate && anyOf(evidence.facts.referencesTo(method.id), lacksBody))
-    verdict.refuse(RefusalCode::Template, method.file, method.line, method.qualifiedName());
+    verdict.refuse(RefusalCode::Template, method.file, method.line,
+                   method.qualifiedName() + " is instantiated in another file");
 }
 
 }  // namespace
 
 void checkUnseenCallers(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
-  checkUnseenHiding(move, evidence, verdict);
+  move.isToNamespace() ? checkUnseenOverloading(move, evidence, verdict)
+                       : checkUnseenHiding(move, evidence, verdict);
   if (move.keepsForwarder()) return checkInstantiatedElsewhere(move, evidence, verdict);
   const Symbol& method = *move.asked.method;
-  for (const UnparsedMention& mention : unparsedMentionsOf(method, evidence.reach()))
-    verdict.refusals.push_back(refusalFor(mention));
-  for (const CatalogueFile* file : evidence.catalogue.filesMentioning(method.name))
-    checkCallersIn(*file, move, evidence, verdict);
+  // An inherited method serves every call that it did, unless an overload stays and hides it.
+  if (move.staysInHierarchy() && movesUp(move, evidence.facts) && move.asked.name == method.name &&
+      membersNamed(method.parent, method.name, evidence.facts).size() == 1)
+    return;
+  std::vector<Region> harmless;
+  for (const Move& caller : move.group->moves) {
+    if (caller.decided.hasRoute && caller.callsUnchanged(move))
+      harmless.push_back({caller.found.definition->file, caller.found.definition->body});
+  }
+  for (const Refusal& refusal : unseenCallersOf(*move.found.declaration, harmless, evidence))
+    addOnce(verdict.refusals, refusal);
 }
 
 }  // namespace rehome

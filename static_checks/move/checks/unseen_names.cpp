@@ -3,9 +3,11 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/core.h>
 #include "index/syntax/capture_list.h"
 #include "index/syntax/declarations.h"
 #include "index/syntax/expressions.h"
+#include "index/syntax/macros.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -51,8 +53,41 @@ class UnseenNameCheck {
   }
 
  private:
+  /// One refusal stands for all the names in a branch, or in a macro's arguments.
   void refuse(Offset offset, std::string_view name) {
-    verdict_.refuse(RefusalCode::UnseenName, part_.file, text_.lineOf(offset), std::string(name));
+    const auto macros = macrosAround(part_.file, offset, facts_);
+    const auto directives = directivesOf(text_);
+    Offset start = macros.empty() ? offset : macros.front()->span.begin;
+    std::string advice;
+    for (const Directive& line : directives) {
+      if (part_.extent.contains(line.span()) && line.span().end < offset)
+        start = line.closes() ? start : line.span().begin;
+    }
+    if (const auto tested = macrosTestedAt(directives, {offset, offset});
+        part_.extent.contains(start) && text_.tokenAt(start) == "#" && !tested.empty()) {
+      advice =
+          fmt::format("Give -p a second build too, in which {} is set otherwise.", tested.back());
+    } else if (!macros.empty()) {
+      const std::string_view macro = text_.tokenAt(macros.front()->span.begin).text;
+      advice = fmt::format("Give -p a second build too, in which {} is enabled{}.", macro,
+                           macro == "assert" ? ": one without NDEBUG" : "");
+    }
+    if (reported_.insert(start).second)
+      addOnce(verdict_.refusals, {RefusalCode::UnseenName, part_.file, text_.lineOf(offset),
+                                  std::string(name), advice});
+  }
+
+  /// True for a member that the name finds in the target just as in the host.
+  bool keepsMeaning(std::string_view name) const {
+    const auto isSame = [&](const Symbol* member) {
+      if (const Move* callee = move_.moveOf(member->id)) return move_.callsUnchanged(*callee);
+      if (move_.carries(*member)) return !move_.decided.isStatic || !member->isInstanceMember();
+      return move_.staysInHierarchy() &&
+             canAccess(*member, move_.asked.target->id, move_.asked.target->id, facts_) &&
+             contains(membersNamed(move_.asked.target->id, name, facts_), member);
+    };
+    const auto members = membersNamed(move_.asked.host->id, name, facts_);
+    return !members.empty() && allOf(members, isSame);
   }
 
   /// An unresolved name may stay as it is, unless the move gives it another meaning or none.
@@ -65,6 +100,8 @@ class UnseenNameCheck {
       const bool isUncompiled = spot.cause != Blindness::Unresolved;
       if (!onThis && isMemberOrQualifiedAt(text_, index)) {
         if (isUncompiled && isHiddenInHost(name)) refuse(spot.offset, name);
+      } else if (keepsMeaning(name)) {
+        continue;
       } else if (onThis || changesMeaning(name) ||
                  (isUncompiled && leavesNamespace() && !isLocalName(name) &&
                   !looksLikeMacro(name))) {
@@ -73,7 +110,9 @@ class UnseenNameCheck {
     }
     for (const Token& token : text_.tokensIn(part_.body)) {
       const auto isThere = [&](const Use& use) { return use.name.begin == token.offset; };
-      if (token == "this" && !anyOf(part_.uses, isThere) && !isInCaptureList(token.offset))
+      if (token == "this" && !anyOf(part_.uses, isThere) && !isInCaptureList(token.offset) &&
+          !(text_.tokenAt(token.end()) == "->" &&
+            keepsMeaning(text_[text_.indexAt(token.end()) + 1].text)))
         refuse(token.offset, "this");
     }
   }
@@ -223,6 +262,7 @@ class UnseenNameCheck {
   const FactBase& facts_;
   MoveVerdict& verdict_;
   const SourceText& text_;
+  std::set<Offset> reported_;
 };
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "static_checks/move/decisions/call_sites.h"
+#include "static_checks/move/move_group.h"
 
 #include <fmt/core.h>
 
 #include "static_checks/move/checks/callers.h"
 #include "static_checks/move/decisions/decisions.h"
+#include "static_checks/move/hierarchy.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 
@@ -63,7 +65,8 @@ bool prefersForwarder(const Reference& reference, const Move& move, const Eviden
                           !move.asked.target->traits.isExported &&
                           reference.from->file != move.found.definition->file;
   return mayNotLink || reference.call == nullptr ||
-         !evidence.graph.reaches(reference.from->file, move.asked.target->file);
+         (!move.group->createsTarget &&
+          !evidence.graph.reaches(reference.from->file, move.asked.target->file));
 }
 
 }  // namespace
@@ -90,6 +93,12 @@ void decideCallSites(Move& move, const Evidence& evidence) {
 }
 
 void decideAccess(Move& move, const Evidence& evidence) {
+  if (move.staysInHierarchy()) {
+    const Access old = move.asked.method->access;
+    move.decided.access = move.asked.access.value_or(
+        movesUp(move, evidence.facts) ? std::min(old, Access::Protected) : old);
+    return;
+  }
   const auto references = evidence.facts.referencesTo(move.asked.method->id);
   const auto isMoved = [&](const Reference& one) { return isFromMovedCode(one, move); };
   const auto isInsider = [&](const Reference& one) {
@@ -100,8 +109,9 @@ void decideAccess(Move& move, const Evidence& evidence) {
   const bool servesTarget = !move.decided.route.hasReceiver() &&
                             move.decided.route.kind != RouteKind::Static &&
                             !allOf(references, isMoved);
-  const bool isPrivate = !references.empty() && allOf(references, isInsider) &&
-                         !move.keepsForwarder() && (servesTarget || !wasPublic);
+  const bool isPrivate = !move.isToNamespace() && !references.empty() &&
+                         allOf(references, isInsider) && !move.keepsForwarder() &&
+                         (servesTarget || !wasPublic);
   move.decided.access = move.asked.access.value_or(isPrivate ? Access::Private : Access::Public);
 }
 

@@ -1,6 +1,7 @@
 #include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -8,9 +9,9 @@ namespace {
 
 bool changesTarget(const Use& use, const Move& move, const Evidence& evidence) {
   const auto changesOwn = [&](const Use& one, const Symbol& member) {
-    return member.isFunction()
-               ? member.isInstanceMember() && !member.traits.isConst
-               : one.traits.mutates && member.isInstanceMember() && !member.type.isReference();
+    return member.isFunction() ? member.isInstanceMember() && !member.traits.isConst
+                               : one.traits.mutates && member.isInstanceMember() &&
+                                     !member.type.isReference() && !isMutable(member, evidence);
   };
   const bool changesWhole =
       use.traits.mutatesPointee || (use.role == Role::Address && use.traits.mutates);
@@ -43,6 +44,10 @@ bool changesTarget(const Use& use, const Move& move, const Evidence& evidence) {
 
 void decideConstness(Move& move, const Evidence& evidence) {
   const Route& route = move.decided.route;
+  if (move.staysInHierarchy() || (move.group->createsTarget && !move.decided.isStatic)) {
+    move.decided.isConst = move.asked.method->traits.isConst;
+    return;
+  }
   if (route.kind == RouteKind::Parameter && route.tail.empty()) {
     move.decided.isConst = route.type.holding == Holding::Value || route.type.isConst;
     return;

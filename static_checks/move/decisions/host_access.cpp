@@ -1,3 +1,4 @@
+#include <utility>
 #include "index/syntax/expressions.h"
 #include "static_checks/move/decisions/decisions.h"
 #include "static_checks/move/field_changes.h"
@@ -24,7 +25,8 @@ class HostAccess {
         widening_(options.widening),
         evidence_(evidence),
         facts_(evidence.facts),
-        mayPass_(options.mayPassValues && move.decided.backReference == 0) {}
+        mayPass_(options.mayPassValues && move.decided.backReference == 0 &&
+                 !move.staysInHierarchy()) {}
 
   void decide() {
     const auto hidden = usesByMember([&](const Use& use) { return isHiddenFromTarget(use); });
@@ -75,7 +77,10 @@ class HostAccess {
   bool isHiddenFromTarget(const Use& use) const {
     if (use.symbol == 0 || move_.isReplaced(use, facts_) || move_.hidden(use.symbol) != nullptr)
       return false;
-    return !canAccess(facts_.symbol(use.symbol), move_.asked.target->id, use.objectClass, facts_);
+    const SymbolId target = move_.asked.target->id;
+    return !canAccess(facts_.symbol(use.symbol), target,
+                      move_.staysInHierarchy() && use.isOnThis() ? target : use.objectClass,
+                      facts_);
   }
 
   /// True if each use has text of its own, which an edit can replace.
@@ -102,7 +107,11 @@ class HostAccess {
                            allOf(uses, [](const Use* use) { return use->traits.becomesInt; });
     if (const Symbol* getter = inText ? getterOf(member, uses) : nullptr)
       return add(HiddenMember::Way::Getter, getter->name);
-    if (widening_ == Widening::Friend && (ownMember || inherited))
+    // Only in its own namespace can a class befriend a function that is declared later.
+    const bool mayBefriend = !move_.isToNamespace() ||
+                             (move_.asked.target->scope == namespaceOf(*move_.asked.host, facts_) &&
+                              !move_.asked.target->traits.isInternal);
+    if (widening_ == Widening::Friend && mayBefriend && (ownMember || inherited))
       return add(HiddenMember::Way::Friendship);
     if (widening_ == Widening::Public && ownMember) return add(HiddenMember::Way::MadePublic);
     if (widening_ == Widening::Accessor && ownMember && member.kind == SymbolKind::Field &&

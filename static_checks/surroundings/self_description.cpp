@@ -1,5 +1,6 @@
+#include "static_checks/surroundings/self_description.h"
+#include <utility>
 #include "index/syntax/macros.h"
-#include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
@@ -44,13 +45,15 @@ bool describesPlaceElsewhere(const MacroUse& macro, const Evidence& evidence) {
   });
 }
 
-void checkDescriptionsIn(const FunctionFacts& part, const Evidence& evidence,
-                         MoveVerdict& verdict) {
+}  // namespace
+
+Refusals selfDescriptionsIn(const FunctionFacts& part, const Evidence& evidence) {
+  Refusals refusals;
   const SourceText& text = evidence.text(part.file);
   const auto refuse = [&](Offset offset, std::string subject) {
     if (!isInDiagnostic(offset, part, evidence))
-      verdict.refuse(RefusalCode::DescribesItself, part.file, text.lineOf(offset),
-                     std::move(subject));
+      addOnce(refusals,
+              {RefusalCode::DescribesItself, part.file, text.lineOf(offset), std::move(subject)});
   };
   for (const Token& token : text.tokensIn(part.extent)) {
     if (namesItsPlace(token.text)) refuse(token.offset, std::string(token.text));
@@ -64,12 +67,7 @@ void checkDescriptionsIn(const FunctionFacts& part, const Evidence& evidence,
         (macro.describesPlace || describesPlaceElsewhere(macro, evidence)))
       refuse(macro.span.begin, std::string(text.tokenAt(macro.span.begin).text));
   }
-}
-
-}  // namespace
-
-void checkSelfDescription(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
-  for (const FunctionFacts* part : move.parts()) checkDescriptionsIn(*part, evidence, verdict);
+  return refusals;
 }
 
 }  // namespace rehome

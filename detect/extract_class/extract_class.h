@@ -1,0 +1,21 @@
+// Finds the classes that hide in a large one: clusters of members that share fields, calls, callers
+// and words with each other, and little with the rest.
+//
+// Before:
+//   class Person { name(), rename(), name_,  dial(), format(), area_, number_ };
+// After:
+//   class Person { name(), rename(), name_, phone_ };
+//   class Phone { dial(), format(), area_, number_ };
+//
+// A hint's sites are the names of the members in the host's body, methods first.
+//
+// Limits: it reads only tokens, so a member that a macro uses for it goes unseen.
+#pragma once
+
+#include "detect/hint.h"
+
+namespace rehome {
+
+extern const HintDetector kExtractClass;
+
+}  // namespace rehome

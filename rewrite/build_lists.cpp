@@ -1,0 +1,163 @@
+#include "rewrite/build_lists.h"
+#include <fmt/core.h>
+#include <utility>
+#include "rewrite/edit/layout.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+enum class BuildLanguage : std::uint8_t { None, CMake, Meson, Other };
+
+BuildLanguage languageOf(std::string_view path) {
+  const std::string_view name = fileNameOf(path);
+  if (name == "CMakeLists.txt" || name.ends_with(".cmake")) return BuildLanguage::CMake;
+  if (name == "meson.build") return BuildLanguage::Meson;
+  const bool isKnown =
+      isOneOf(name, {"Makefile", "GNUmakefile", "Makefile.am", "BUILD", "BUILD.bazel", "BUILD.gn",
+                     "SConscript", "SConstruct", "xmake.lua", "configure.py", "setup.py"}) ||
+      isOneOf(Path(name).extension().native(), {".pro", ".pri", ".mk", ".vcxproj", ".gyp"});
+  return isKnown ? BuildLanguage::Other : BuildLanguage::None;
+}
+
+/// A word or a string of a build file.
+struct BuildWord {
+  Span span;  ///< With its quotes.
+  std::string_view text;
+  std::string_view command;  ///< The word before the innermost bracket around it, or "[".
+  std::string_view subject;  ///< The first word within that bracket.
+};
+
+std::vector<BuildWord> wordsOfBuildFile(std::string_view bytes) {
+  constexpr std::string_view kEnds = " \t\r\n()[],#\"'";
+  std::vector<BuildWord> words;
+  std::vector<BuildWord> brackets{{}};
+  for (std::size_t at = 0, end = 1; at < bytes.size(); at = end, ++end) {
+    const char first = bytes[at];
+    const bool isQuoted = first == '"' || first == '\'';
+    if (first == '#') {
+      end =
+          std::min(bytes.find(bytes.substr(at).starts_with("#[[") ? "]]" : "\n", at), bytes.size());
+    } else if (first == '(' || first == '[') {
+      brackets.push_back({.command = first == '[' || words.empty() ? "[" : words.back().text});
+    } else if ((first == ')' || first == ']') && brackets.size() > 1) {
+      brackets.pop_back();
+    } else if (isQuoted || kEnds.find(first) == std::string_view::npos) {
+      end = isQuoted ? std::min(bytes.find_first_of(std::string{first, '\n'}, at + 1),
+                                bytes.size() - 1) +
+                           1
+                     : std::min(bytes.find_first_of(kEnds, at), bytes.size());
+      const std::string_view text =
+          isQuoted ? bytes.substr(at + 1, end - at - 2) : bytes.substr(at, end - at);
+      BuildWord& bracket = brackets.back();
+      if (bracket.subject.empty() || bracket.subject == "APPEND") bracket.subject = text;
+      words.push_back({{Offset(at), Offset(end)}, text, bracket.command, bracket.subject});
+    }
+  }
+  return words;
+}
+
+/// True for `order.cpp`, `src/order.cpp` and `${ROOT}/src/order.cpp`, where they can be that file.
+bool namesFile(std::string_view word, const std::string& list, const std::string& file) {
+  if (fileNameOf(word) != fileNameOf(file)) return false;
+  const std::size_t variable = word.find_last_of("})");
+  if (variable != std::string_view::npos) return ("/" + file).ends_with(word.substr(variable + 1));
+  return (Path(folderOf(list)) / word).lexically_normal() == file;
+}
+
+/// A list that a loop runs over, for one, makes a program of each source.
+bool isPlainList(const BuildWord& word, BuildLanguage language, const std::vector<BuildWord>& all) {
+  const std::string command = toLower(word.command);
+  const auto isLoopedOver = [&](const BuildWord& other) {
+    return toLower(other.command) == "foreach" &&
+           (other.text == word.subject ||
+            hasSubstring(other.text, fmt::format("{{{}}}", word.subject)));
+  };
+  if (language == BuildLanguage::Meson)
+    return isOneOf(command, {"[", "files", "executable", "install_headers"}) ||
+           command.ends_with("library");
+  return language == BuildLanguage::CMake &&
+         (isOneOf(command, {"add_library", "add_executable", "target_sources", "install"}) ||
+          (isOneOf(command, {"set", "list"}) && word.subject != "REMOVE_ITEM" &&
+           !anyOf(all, isLoopedOver)));
+}
+
+/// On a line of its own if the sibling has one, else after it.
+Edit entryBeside(const BuildWord& word, const NewFile& file, const std::string& list,
+                 const SourceText& text) {
+  const std::string path =
+      folderOf(file.path) == folderOf(file.sibling)
+          ? Path(word.text).replace_filename(fileNameOf(file.path))
+          : (Path(word.text).parent_path() /
+             Path("/" + file.path).lexically_relative(Path("/" + file.sibling).parent_path()));
+  const std::string normal =
+      hasSubstring(path, "$") ? path : Path(path).lexically_normal().string();
+  const std::string entry = replaceAll(text.slice(word.span), word.text, normal);
+  const std::string comma = languageOf(list) == BuildLanguage::Meson ? "," : "";
+  const std::string gap = text.startsLine(word.span.begin)
+                              ? "\n" + std::string(text.indentationAt(word.span.begin))
+                              : " ";
+  // A comment after the sibling stays on the sibling's line.
+  const std::string_view rest = text.slice({word.span.end, text.nextLineStart(word.span.begin)});
+  if (gap != " " && rest.starts_with(comma) && trim(rest.substr(comma.size())).starts_with('#'))
+    return insertAfter(list,
+                       SourceText(std::string(text.bytes().substr(0, word.span.end + rest.size()))),
+                       Offset(word.span.end + rest.size()), gap.substr(1) + entry + comma, 0);
+  return {list, {word.span.end, word.span.end}, comma + gap + entry};
+}
+
+std::vector<std::string> buildFilesAbove(const std::string& file, const Path& root) {
+  std::vector<std::string> files;
+  for (Path folder = Path(file).parent_path();; folder = folder.parent_path()) {
+    for (const Path& entry : entriesOf(root / folder)) {
+      if (languageOf(entry.native()) != BuildLanguage::None && isFile(entry) &&
+          !std::filesystem::is_symlink(entry))
+        files.push_back(folder / entry.filename());
+    }
+    if (folder.empty()) return files;
+  }
+}
+
+void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
+  bool isListed = false;
+  bool isGlobbed = false;
+  std::vector<std::string> mentions;
+  for (const std::string& list : buildFilesAbove(file.sibling, sources.root())) {
+    const SourceText& text = sources.text(list);
+    const std::vector<BuildWord> words = wordsOfBuildFile(text.bytes());
+    for (const BuildWord& word : words) {
+      isGlobbed |= word.subject.starts_with("GLOB") &&
+                   word.text.ends_with("*" + Path(file.path).extension().string());
+      if (!namesFile(word.text, list, file.sibling)) continue;
+      if (isPlainList(word, languageOf(list), words)) {
+        plan.edits.push_back(entryBeside(word, file, list, text));
+        isListed = true;
+      } else {
+        mentions.push_back(fmt::format("{}:{}", list, text.lineOf(word.span.begin)));
+      }
+    }
+  }
+  if (!mentions.empty()) {
+    plan.notes.push_back(fmt::format("{} is new. Add it beside {} at {}.", file.path,
+                                     fileNameOf(file.sibling), join(mentions, " and ")));
+  } else if (!isHeader(file.path) && !isListed && !isGlobbed) {
+    plan.notes.push_back(fmt::format("{} is new. Add it to the build wherever {} is compiled.",
+                                     file.path, file.sibling));
+  }
+  if (!isHeader(file.path) && (isListed || isGlobbed))
+    plan.notes.push_back(fmt::format(
+        "{} is verified with the flags of {}. Configure the build again before the next edit.",
+        file.path, file.sibling));
+}
+
+}  // namespace
+
+BuildEntries listInBuild(const std::vector<NewFile>& created, const Sources& sources) {
+  Plan plan;
+  for (const NewFile& file : created) {
+    if (isHeader(file.path) == isHeader(file.sibling)) listFile(file, sources, plan);
+  }
+  return {changeOf(plan, sources), std::move(plan.notes)};
+}
+
+}  // namespace rehome

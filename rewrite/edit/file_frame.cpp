@@ -1,0 +1,128 @@
+#include "rewrite/edit/file_frame.h"
+#include <fmt/core.h>
+#include "index/syntax/directives.h"
+#include "rewrite/edit/qualifier.h"
+#include "static_checks/new_files.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+/// The comments at the top as far as they go on without a blank line, if they speak of rights.
+std::string licenceOf(const SourceText& text) {
+  Span span;
+  for (const Token& comment : text.commentsIn({0, text[0].offset})) {
+    if (span.empty()) span = comment.span();
+    if (text.lineOf(comment.offset) > text.lineOf(span.end) + 1) break;
+    span.end = comment.end();
+  }
+  const std::string words = toLower(text.slice(span));
+  const bool isLicence = hasSubstring(words, "copyright") || hasSubstring(words, "licen");
+  return isLicence ? std::string(trim(text.slice(span))) + "\n\n" : "";
+}
+
+/// `SHOP_TAX_H` for tax.h, if order.h has `SHOP_ORDER_H`.
+std::string guardLike(const std::string& old, const std::string& model, const std::string& path) {
+  const auto words = wordsOf(stemOf(path));
+  const auto oldWords = wordsOf(stemOf(model));
+  const std::string stem = inStyle(words, NameStyle::Capitals);
+  const std::string oldStem = inStyle(oldWords, NameStyle::Capitals);
+  const std::vector<std::pair<std::string, std::string>> spellings{
+      {oldStem, stem},
+      {replaceAll(oldStem, "_", ""), replaceAll(stem, "_", "")},
+      {std::string(stemOf(model)), std::string(stemOf(path))}};
+  for (const auto& [from, to] : spellings) {
+    const std::size_t at = from.empty() ? std::string::npos : old.rfind(from);
+    if (at == std::string::npos || folderOf(model) != folderOf(path)) continue;
+    std::string macro = std::string(old).replace(at, from.size(), to);
+    if (isIdentifier(macro)) return macro;
+  }
+  return isIdentifier(stem) ? stem + "_H" : "HEADER_" + stem + "_H";
+}
+
+std::string_view macroAround(const Place& place, const Evidence& evidence) {
+  const auto macros = macrosAround(place.file, place.offset, evidence.facts);
+  return macros.empty() ? "" : evidence.text(place.file).slice(macros.front()->span);
+}
+
+}  // namespace
+
+FileFrame frameFor(const NewFile& file, const Evidence& evidence) {
+  FileFrame frame{replaceAll(licenceOf(evidence.text(file.sibling)), fileNameOf(file.sibling),
+                             fileNameOf(file.path))};
+  if (!isHeader(file.path)) return frame;
+  const std::string model = modelHeaderFor(file.sibling, evidence.catalogue, evidence.graph);
+  const auto directives =
+      model.empty() ? std::vector<Directive>() : directivesOf(evidence.text(model));
+  const Directive* guard = findIf(
+      directives, [](const Directive& line) { return line.isGuard && line.name() == "define"; });
+  if (guard == nullptr) {
+    frame.opening += "#pragma once\n\n";
+    return frame;
+  }
+  std::string macro = guardLike(std::string(guard->word(2)), model, file.path);
+  while (!evidence.catalogue.filesMentioning(macro).empty()) macro += "_INCLUDED";
+  frame.opening += fmt::format("#ifndef {0}\n#define {0}\n\n", macro);
+  frame.closing = "\n\n#endif  // " + macro;
+  return frame;
+}
+
+std::vector<FileFrame> namespacesAround(const Place& model, std::string_view outerScope,
+                                        const Evidence& evidence) {
+  const SourceText& text = evidence.text(model.file);
+  std::vector<FileFrame> frames;
+  std::string reached;
+  for (const NamespaceBlock& block : blocksAround(model.file, model.offset, evidence.facts)) {
+    if (frames.empty() && !outerScope.empty() && isWithinScope(outerScope, block.name) &&
+        !isAnonymous(block, text))
+      continue;
+    std::size_t open = text.indexAt(block.extent.begin);
+    const std::string_view macro = macroAround({model.file, block.extent.begin}, evidence);
+    if (!macro.empty()) {
+      if (frames.empty() || frames.back().opening != macro)
+        frames.push_back({std::string(macro),
+                          std::string(macroAround({model.file, block.extent.end - 1}, evidence))});
+    } else if (isOneOf(text[open].text, {"namespace", "inline"})) {
+      while (open < text.tokens().size() && text[open] != "{") ++open;
+      const std::string indentation(text.indentationAt(block.extent.begin));
+      const auto comments =
+          text.commentsIn({block.extent.end, text.nextLineStart(block.extent.end - 1)});
+      const Span closing{block.extent.end - 1,
+                         comments.empty() ? block.extent.end : comments.front().end()};
+      frames.push_back(
+          {indentation + std::string(text.slice({block.extent.begin, text[open].end()})),
+           indentation + std::string(text.slice(closing))});
+    } else if (frames.empty()) {
+      // The inner part of `namespace a::b {`, whose outer part is open already.
+      frames.push_back({fmt::format("namespace {} {{", lastName(block.name)), "}"});
+    }
+  }
+  return frames;
+}
+
+Text inNamespaces(const std::vector<FramedText>& texts) {
+  Text lines;
+  std::vector<FileFrame> open;
+  const auto closeDownTo = [&](std::size_t depth) {
+    for (std::string gap = "\n\n"; open.size() > depth; open.pop_back())
+      lines += std::exchange(gap, "\n") + open.back().closing;
+  };
+  for (const auto& [text, namespaces] : texts) {
+    std::size_t shared = 0;
+    while (shared < std::min(open.size(), namespaces.size()) &&
+           open[shared].opening == namespaces[shared].opening)
+      ++shared;
+    closeDownTo(shared);
+    if (!lines.empty()) lines += "\n\n";
+    while (open.size() < namespaces.size()) {
+      open.push_back(namespaces[open.size()]);
+      lines += open.back().opening + (open.size() == namespaces.size() ? "\n\n" : "\n");
+    }
+    lines += text;
+  }
+  closeDownTo(0);
+  return lines;
+}
+
+}  // namespace rehome

@@ -1,0 +1,159 @@
+#include "rewrite/move/to_namespace.h"
+#include <map>
+#include <utility>
+#include "rewrite/draft.h"
+#include "rewrite/edit/class_body.h"
+#include "rewrite/edit/leftovers.h"
+#include "rewrite/move/dependencies.h"
+#include "rewrite/move/destination.h"
+#include "rewrite/move/function.h"
+#include "rewrite/move/steps.h"
+#include "static_checks/move/linking.h"
+#include "static_checks/new_files.h"
+
+namespace rehome {
+namespace {
+
+class NamespacePlanner {
+ public:
+  NamespacePlanner(const MoveGroup& group, Strategy strategy, const Evidence& evidence)
+      : group_(group),
+        first_(group.moves.front()),
+        home_(*first_.asked.target),
+        strategy_(strategy),
+        evidence_(evidence),
+        draft_(evidence, evidence.units),
+        steps_(group, strategy, draft_),
+        placement_(placeOfDeclarations()) {}
+
+  Plan plan() && {
+    steps_.putCalleesFirst();
+    steps_.chooseDestinations(
+        [&](const Move& move, const auto& travelling) { return destinationOf(move, travelling); });
+    steps_.changeHosts();
+    const std::string& indentation = placement_.indentation();
+    std::vector<Text> declarations = moveMemberDependencies(group_, indentation, draft_);
+    bool definesThere = false;
+    for (const Move* move : steps_.moves()) {
+      const bool isDefinedThere = steps_.destinationOf(*move).isOnlyDeclaration;
+      definesThere |= isDefinedThere;
+      if (!isDefinedThere)
+        declarations.push_back(steps_.declarationOf(*move, placement_.place(), indentation));
+      befriend(*move);
+    }
+    Symbol user = home_;
+    user.offset = placement_.place().offset;
+    const Text text =
+        draft_.includes.takeDeclarationsFor(user, indentation) + stacked(declarations);
+    if (!definesThere) placement_.insert(text, draft_);
+    steps_.define(definesThere && !text.empty() ? std::map<std::string, Text>{{home_.file, text}}
+                                                : std::map<std::string, Text>());
+    steps_.finish();
+    draft_.plan.checksDefinitions = true;
+    return std::move(draft_).finish(Tidying::Sources);
+  }
+
+ private:
+  /// The first place in the home file that will name one of the functions, apart from themselves.
+  std::optional<Place> firstUse() const {
+    std::optional<Place> first;
+    const auto consider = [&](const Place& place) {
+      if (place.file == home_.file && (!first || place < *first)) first = place;
+    };
+    for (const Move& move : group_.moves) {
+      const FunctionFacts& definition = *move.found.definition;
+      if (move.keepsForwarder() || isCppSource(home_.file))
+        consider({definition.file, definition.nameOffset});
+      for (const CallSite& site : move.decided.sites) {
+        if (move.moveOf(site.reference.from->symbol) == nullptr)
+          consider({site.reference.from->file, site.reference.use->name.begin});
+      }
+    }
+    return first;
+  }
+
+  /// Where the functions were declared, or the end of another header; but above their first use.
+  Placement placeOfDeclarations() const {
+    const Placement::Wish wish{
+        .scope = home_.scope, .needsScope = true, .isExternal = !home_.traits.isInternal};
+    const FunctionFacts& old = *first_.found.declaration;
+    const auto use = firstUse();
+    if (use && isCppSource(home_.file)) return Placement::above(*use, wish, evidence_);
+    const Placement late = old.file == home_.file
+                               ? Placement::below({old.file, old.nameOffset}, wish, evidence_)
+                               : Placement::atEnd(home_.file, wish, evidence_);
+    return use && use->offset < late.place().offset ? Placement::above(*use, wish, evidence_)
+                                                    : late;
+  }
+
+  Destination destinationOf(const Move& move, const MoveSteps::Dependencies& travelling) const {
+    const FunctionFacts& definition = *move.found.definition;
+    const bool hasDefaults =
+        move.found.declaration != &definition &&
+        anyOf(move.found.declaration->parameters, std::mem_fn(&Parameter::hasDefault));
+    const bool isNeat = strategy_ == Strategy::Neat;
+    const bool isLocal = home_.traits.isInternal;
+    Destination together = destinationAt(placement_);
+    together.isOnlyDeclaration = !hasDefaults;
+    const bool belongsThere = isLocal ? definition.file != home_.file || isNeat
+                                      : isNeat && isHeader(definition.file) &&
+                                            definition.traits.isInline &&
+                                            (group_.file.empty() || isHeader(group_.file));
+    if (belongsThere && !hasDefaults && obstacleToDefining(move, together, {}, evidence_).empty())
+      return together;
+
+    std::string source =
+        group_.file.empty() || isHeader(group_.file)
+            ? sourceOfHeader(home_.file, evidence_.catalogue, evidence_.graph, evidence_.units)
+            : group_.file;
+    if (isLocal) source = home_.file;
+    const bool leavesHeader = isHeader(definition.file) && (isLocal || !group_.file.empty());
+    std::string obstacle;
+    if (!source.empty() && source != definition.file && (isNeat || leavesHeader) &&
+        (isLocal || home_.file != move.found.declaration->file || !group_.file.empty()) &&
+        (isCppSource(definition.file) || leavesHeader) && evidence_.facts.file(source) != nullptr) {
+      const Destination atEnd =
+          destinationAt(Placement::atEnd(source, {.scope = home_.scope}, evidence_));
+      obstacle =
+          isLocal ? "" : obstacleToLinking(*move.asked.method, definition.file, source, evidence_);
+      if (obstacle.empty()) obstacle = obstacleToDefining(move, atEnd, travelling, evidence_);
+      if (obstacle.empty()) return atEnd;
+    }
+    Destination staying = chooseDestination(move, travelling, evidence_, evidence_.units, false);
+    staying.whyItStays = obstacle;
+    return staying;
+  }
+
+  void befriend(const Move& move) {
+    const auto needsIt = [](const HiddenMember& one) {
+      return one.way == HiddenMember::Way::Friendship;
+    };
+    if (!anyOf(move.decided.hiddenMembers, needsIt)) return;
+    const Symbol& host = *move.asked.host;
+    const ClassBody body(host, evidence_);
+    const NameScope scope = scopeAt(host.file, host.offset, host.id, evidence_);
+    const PrintRequest request{.printing = Printing::Friend,
+                               .scopes = {scope, scope},
+                               .indentation = body.indentation(),
+                               .withComments = false};
+    const Text line = printMoved(move, *move.found.declaration, request, evidence_, draft_.plan);
+    draft_.plan.edits.push_back(body.insert(line, Access::Private));
+  }
+
+  const MoveGroup& group_;
+  const Move& first_;
+  const Symbol& home_;
+  Strategy strategy_;
+  const Evidence& evidence_;
+  Draft draft_;
+  MoveSteps steps_;
+  Placement placement_;
+};
+
+}  // namespace
+
+Plan planMovesToNamespace(const MoveGroup& group, Strategy strategy, const Evidence& evidence) {
+  return NamespacePlanner(group, strategy, evidence).plan();
+}
+
+}  // namespace rehome

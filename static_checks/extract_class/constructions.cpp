@@ -1,0 +1,145 @@
+// The new class's constructors. Each takes over the initialisers of one of the host's, unchanged,
+// with the parameters that they use.
+#include <fmt/core.h>
+#include <algorithm>
+#include <map>
+#include "index/syntax/declaration_parts.h"
+#include "static_checks/extract_class/extract_class.h"
+#include "static_checks/move/moved_fields.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+std::string tokensOf(Span span, const FunctionFacts& code, const Evidence& evidence) {
+  std::string joined;
+  for (const Token& token : evidence.text(code.file).tokensIn(span)) joined += token.text;
+  return joined;
+}
+
+bool isMovedInitialiser(const Construction& construction, Offset offset) {
+  return anyOf(construction.initialisers,
+               [&](const FieldInitialiser& one) { return one.whole.contains(offset); });
+}
+
+/// True for `a_(other.a_), b_(other.b_)` with every moved field, and for the same with std::move.
+bool decideWholeCopy(Construction& construction, const ExtractedClass& extracted,
+                     const Evidence& evidence) {
+  const FunctionFacts& code = *construction.constructor;
+  if (code.parameters.size() != 1 || code.parameters[0].type.classId != extracted.host().id ||
+      construction.initialisers.size() != extracted.group.fields.size())
+    return false;
+  const auto takesEach = [&](bool moves) {
+    return allOf(extracted.group.fields, [&](const MovedField& field) {
+      const FieldInitialiser& own =
+          *findIf(field.initialisers, [&](const auto& one) { return one.constructor == &code; });
+      const std::string given = tokensOf(own.arguments, code, evidence);
+      const std::string same = code.parameters[0].name + "." + field.symbol->name;
+      return (moves && given == "std::move(" + same + ")") ||
+             (given == same && (!moves || field.symbol->type.isScalar));
+    });
+  };
+  construction.copiesWhole = code.parameters[0].type.isConst && takesEach(false);
+  construction.movesWhole =
+      code.parameters[0].type.holding == Holding::RvalueReference && takesEach(true);
+  return construction.copiesWhole || construction.movesWhole;
+}
+
+/// Why the new constructor cannot be given that parameter; empty if it can.
+std::string addArgument(std::size_t index, Construction& construction) {
+  const FunctionFacts& code = *construction.constructor;
+  const Parameter& parameter = code.parameters[index];
+  bool isChanged = false;
+  bool isUsed = false;
+  bool isUsedByHost = false;
+  for (const Use& use : code.uses) {
+    if (use.subject != Subject::Parameter || use.parameter != index) continue;
+    const bool isMoved = isMovedInitialiser(construction, use.name.begin);
+    (isMoved ? isUsed : isUsedByHost) = true;
+    isChanged |= isMoved && (use.traits.mutates || use.role == Role::Address);
+  }
+  if (!isUsed) return "";
+  using Passing = Construction::Passing;
+  const bool isCopy = !parameter.type.isReference();
+  if (isCopy && isChanged && (isUsedByHost || parameter.showsCopies))
+    return fmt::format("its initialiser changes `{}`, which the host's constructor needs too",
+                       parameter.name);
+  const bool moves = parameter.type.holding == Holding::RvalueReference ||
+                     (isCopy && isChanged && !parameter.type.isScalar);
+  construction.arguments.push_back({index, moves ? Passing::Moved
+                                           : isCopy && !parameter.type.isScalar
+                                               ? Passing::ConstReference
+                                               : Passing::AsDeclared});
+  return "";
+}
+
+/// What overload resolution sees of the new constructor, and then all of its text.
+std::pair<std::string, std::string> lookOf(const Construction& construction,
+                                           const Evidence& evidence) {
+  const FunctionFacts& code = *construction.constructor;
+  std::string types;
+  std::string text;
+  for (const Construction::Argument& argument : construction.arguments) {
+    types += evidence.symbol(code.symbol).parameterTypes[argument.parameter] + ",";
+    text += code.parameters[argument.parameter].name + ",";
+  }
+  for (const FieldInitialiser& one : construction.initialisers)
+    text += tokensOf(one.whole, code, evidence);
+  return {types, text};
+}
+
+std::vector<const FunctionFacts*> constructorsToServe(const ExtractedClass& extracted,
+                                                      const Evidence& evidence) {
+  std::vector<const FunctionFacts*> constructors = constructorsOf(extracted.host(), evidence);
+  for (const SymbolId id : evidence.facts.classFacts(extracted.host().id)->members) {
+    const FunctionFacts* body = evidence.facts.definitionOf(id);
+    const bool copies = body != nullptr && evidence.symbol(id).kind == SymbolKind::Constructor &&
+                        body->parameters.size() == 1 &&
+                        body->parameters[0].type.classId == extracted.host().id;
+    if (copies && !contains(constructors, body) &&
+        !contains(evidence.text(body->file).tokensIn({body->nameOffset, body->body.begin}),
+                  "default"))
+      constructors.push_back(body);
+  }
+  std::erase_if(constructors, [&](const FunctionFacts* one) {
+    const SourceText& text = evidence.text(one->file);
+    return !one->traits.isDefinition &&
+           defaultOrDeleteAfter(text, text.indexAt(one->nameOffset)).empty();
+  });
+  return constructors;
+}
+
+}  // namespace
+
+void decideConstructions(ExtractedClass& extracted, const Evidence& evidence) {
+  std::map<std::string, std::string> textByTypes;
+  for (const FunctionFacts* code : constructorsToServe(extracted, evidence)) {
+    Construction& construction = extracted.constructions.emplace_back(Construction{code});
+    const Symbol* first = extracted.group.fields.front().symbol;
+    for (const MovedField& field : extracted.group.fields) {
+      for (const FieldInitialiser& one : field.initialisers) {
+        if (one.constructor != code) continue;
+        if (construction.initialisers.empty()) first = field.symbol;
+        construction.initialisers.push_back(one);
+      }
+    }
+    std::ranges::sort(construction.initialisers, {}, &FieldInitialiser::whole);
+    if (decideWholeCopy(construction, extracted, evidence)) continue;
+    const auto refuse = [&](const std::string& cause) {
+      extracted.refuseField(*first, {code->file, code->nameOffset}, cause, evidence);
+    };
+    for (std::size_t i = 0; i < code->parameters.size(); ++i) {
+      if (const std::string obstacle = addArgument(i, construction); !obstacle.empty())
+        refuse(obstacle);
+    }
+    if (evidence.symbol(code->symbol).traits.isTemplate && !construction.arguments.empty())
+      refuse("a constructor template initialises it");
+    const auto [types, text] = lookOf(construction, evidence);
+    const auto [known, isNew] = textByTypes.try_emplace(types, text);
+    construction.isRepeat = !isNew;
+    if (known->second != text)
+      refuse("two constructors initialise it differently from the same kinds of value");
+  }
+}
+
+}  // namespace rehome

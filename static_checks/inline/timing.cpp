@@ -1,0 +1,105 @@
+#include "static_checks/inline/timing.h"
+#include "index/syntax/lists.h"
+#include "index/syntax/macros.h"
+#include "static_checks/effects.h"
+#include "static_checks/questions.h"
+#include "support/collections.h"
+
+namespace rehome {
+
+BodyTiming::BodyTiming(const Inlining& inlining, const Evidence& evidence)
+    : body_(*inlining.body), evidence_(evidence) {
+  const FunctionFacts& code = body_.function;
+  for (const Token& token : body_.text.tokensIn(code.body)) {
+    const auto isImpureCall = [&](const Use& use) {
+      const Symbol& used = evidence.symbol(use.symbol);
+      return use.name.begin == token.offset &&
+             (used.isFunction() || used.kind == SymbolKind::Constructor) && !isPure(used, evidence);
+    };
+    const auto initialises = [&](const Local& local) {
+      return body_.text.tokenBefore(token.offset).offset == local.offset;
+    };
+    if ((isWritingOperator(token) && !anyOf(body_.facts.locals, initialises)) ||
+        anyOf(code.uses, isImpureCall))
+      add(token);
+  }
+  // What writes without a name of its own may do so at any time.
+  if (code.traits.hasIndirectCall) writes_.push_back({code.body.begin});
+  for (const MacroUse* macro : body_.macros()) {
+    if (!isDiagnosticMacro(body_.text.tokenAt(macro->span.begin).text) && code.traits.writesMemory)
+      writes_.push_back({macro->span.begin});
+  }
+}
+
+const Statement* BodyTiming::statementAt(Offset offset) const {
+  if (body_.facts.blocks.empty()) return nullptr;
+  return findIf(body_.facts.blocks.front().statements,
+                [&](const Statement& one) { return one.span.contains(offset); });
+}
+
+void BodyTiming::add(const Token& token) {
+  const SourceText& text = body_.text;
+  const Statement* statement = statementAt(token.offset);
+  Write write{token.offset};
+  if (statement != nullptr && statement->kind != StatementKind::Compound) {
+    const std::size_t index = text.indexAt(token.offset);
+    std::size_t at = text.indexAt(statement->span.begin);
+    at += std::size_t(text[at] == "return");
+    // Only a chain such as `a.b().c` may stand before it.
+    while (
+        at < index &&
+        (text[at].kind == TokenKind::Word ||
+         isOneOf(text[at].text, {".", "->", "::", "(", "[", "*"})) &&
+        (text[at] != "*" || (isWritingOperator(token) && text[at].offset == statement->span.begin)))
+      at = TokenView(text).past(at);
+    const bool isAssignment =
+        token.text.ends_with('=') &&
+        separatorsIn(text, rangeOf(statement->span, text), ListOf::Expressions).empty();
+    const std::size_t after = text[index + 1] == "(" ? TokenView(text).past(index + 1) : index + 1;
+    write.endsStatement = at == index && (isAssignment || text[after].end() == statement->span.end);
+  }
+  writes_.push_back(write);
+}
+
+bool BodyTiming::isBeforeAllWrites(Offset offset) const {
+  const Statement* own = statementAt(offset);
+  return own != nullptr && allOf(writes_, [&](const Write& write) {
+           return write.offset >= own->span.end ||
+                  (own->span.contains(write.offset) && write.endsStatement);
+         });
+}
+
+bool BodyTiming::isFirstThingDone(const Use& use) const {
+  const Statement* own = statementAt(use.name.begin);
+  if (own == nullptr || own != &body_.facts.blocks.front().statements.front() ||
+      own->kind == StatementKind::Compound || use.traits.isConditional ||
+      !isBeforeAllWrites(use.name.begin) ||
+      !macrosAround(body_.function.file, use.name.begin, evidence_.facts).empty())
+    return false;
+  const auto readsMemory = [&](const Use& other) {
+    const Symbol& used = evidence_.symbol(other.symbol);
+    const bool isLastCall =
+        other.traits.isCalled &&
+        body_.text[body_.text.partner(body_.text.indexAt(other.name.end)) + 1].end() ==
+            own->span.end &&
+        (use.name.begin > other.name.begin || use.isOnThis() || use.role == Role::MemberAccess);
+    const bool isData = used.kind == SymbolKind::Field || used.kind == SymbolKind::Variable;
+    const bool followsParameter =
+        other.subject == Subject::Parameter &&
+        (other.role == Role::Dereference || body_.text.tokenAt(other.name.end) == "[" ||
+         (other.traits.isValueRead &&
+          body_.function.parameters[other.parameter].type.isReference()));
+    const bool dependsOnIt =
+        other.receiver == Receiver::Object &&
+        body_.text.tokenBefore(body_.text.tokenBefore(other.name.begin).offset).offset ==
+            use.name.begin;
+    return &other != &use && own->span.contains(other.name.begin) && !dependsOnIt &&
+           (followsParameter ||
+            (isData && (other.traits.isValueRead || used.type.isPointerLike()) &&
+             !used.traits.isConst) ||
+            (used.isFunction() && !isLastCall));
+  };
+  return !anyOf(body_.function.uses, readsMemory);
+}
+
+}  // namespace rehome
