@@ -1,7 +1,10 @@
 #include "rewrite/edit/class_body.h"
 
+#include "index/syntax/heads.h"
+
 #include <array>
 
+#include <set>
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "support/collections.h"
@@ -42,7 +45,9 @@ ClassBody::ClassBody(const Symbol& owner, const Evidence& evidence)
 
 void ClassBody::findSections(std::size_t open) {
   const std::size_t close = text_.partner(open);
-  const bool isClass = text_[pastTemplateHeads(text_, text_.indexAt(factsOf(owner_, evidence_).extent.begin))] == "class";
+  const bool isClass =
+      text_[pastTemplateHeads(text_, text_.indexAt(factsOf(owner_, evidence_).extent.begin))] ==
+      "class";
   sections_.push_back({isClass ? Access::Private : Access::Public, {}, {text_[open].end(), 0}});
   for (std::size_t i = open + 1; i < close; ++i) {
     if (text_[i].inDirective) continue;
@@ -195,7 +200,8 @@ Edit ClassBody::remove(Span member, const std::set<Access>& kept) const {
   const Section& section = sectionAt(member.begin);
   const bool alone = trim(text_.slice({section.content.begin, member.begin})).empty() &&
                      trim(text_.slice({member.end, section.content.end})).empty();
-  if (alone && !section.label.empty() && !kept.contains(section.access)) member.begin = section.label.begin;
+  if (alone && !section.label.empty() && !kept.contains(section.access))
+    member.begin = section.label.begin;
   return {owner_.file, removalOf(member, text_)};
 }
 

@@ -2,45 +2,62 @@
 
 #include <fmt/core.h>
 #include <ranges>
-#include <regex>
+#include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
+/// ` * @param to Where it goes.`, with the further indented lines on which that goes on.
+struct ParameterEntry {
+  Span lines;
+  std::string lead;  ///< Up to the end of `@param`.
+  std::string name;
+};
+
+std::vector<ParameterEntry> entriesIn(std::string_view comments) {
+  std::vector<ParameterEntry> entries;
+  std::size_t margin = std::string_view::npos;  // That of the entry which may go on.
+  for (const std::string_view line : split(comments, "\n")) {
+    const std::size_t start = line.find_first_not_of(" \t/*!");
+    const auto begin = Offset(line.data() - comments.data());
+    const Span span{begin, Offset(begin + line.size() + 1)};
+    const std::string_view words = trim(line.substr(std::min(start, line.size())));
+    const bool isWhole = !words.empty() && !hasSubstring(line, "*/") && !hasSubstring(line, "/*");
+    const bool isCommand = words.starts_with('@') || words.starts_with('\\');
+    if (isWhole && !isCommand && margin != std::string_view::npos && start > margin) {
+      entries.back().lines.end = span.end;
+      continue;
+    }
+    margin = std::string_view::npos;
+    const auto parts = shellWords(words.substr(0, words.find_first_of("'\"")));
+    constexpr std::string_view kCommand = "param";
+    if (!isWhole || !isCommand || !words.substr(1).starts_with(kCommand) || parts.size() < 2)
+      continue;
+    entries.push_back({span, std::string(line.substr(0, start + 1 + kCommand.size())), parts[1]});
+    margin = start;
+  }
+  return entries;
+}
+
 void updateParameters(const Move& move, Text& comments) {
-  static const std::regex entry(
-      R"(([ \t]*(?:///|//!|\*)?[ \t]*)([@\\]param)(?:\[[a-z, ]*\])?[ \t]+(\w+)[^\n]*\n)");
-  const std::string text = comments.str();
-  std::vector<std::smatch> entries(std::sregex_iterator(text.begin(), text.end(), entry), {});
-  std::erase_if(entries, [&](const std::smatch& one) {
-    const bool startsLine = one.position() == 0 || text[one.position() - 1] == '\n';
-    return !startsLine || hasSubstring(one.str(), "*/");
-  });
+  const std::vector<ParameterEntry> entries = entriesIn(comments.str());
   if (entries.empty()) return;
   const auto& parameters = move.found.declaration->parameters;
-  for (const std::smatch& one : entries | std::views::reverse) {
-    if (move.droppedParameter() >= parameters.size() ||
-        one[3] != parameters[move.droppedParameter()].name)
-      continue;
-    // The description may go on, further indented, on the next lines.
-    const std::regex more(fmt::format(R"([^\n]{{{}}}[ \t]+[^@\\\s][^\n]*\n)", one.length(1)));
-    auto end = std::size_t(one.position() + one.length());
-    for (std::smatch line; std::regex_search(text.begin() + std::ptrdiff_t(end), text.end(), line,
-                                             more, std::regex_constants::match_continuous) &&
-                           line.str().starts_with(one.str(1)) && !hasSubstring(line.str(), "*/");)
-      end += std::size_t(line.length());
-    comments.replace({Offset(one.position()), Offset(end)}, Text());
-  }
+  const ParameterEntry* dropped = findIf(entries, [&](const ParameterEntry& one) {
+    return move.droppedParameter() < parameters.size() &&
+           one.name == parameters[move.droppedParameter()].name;
+  });
+  if (dropped != nullptr) comments.replace(dropped->lines, Text());
   std::string added;
-  const std::string lead = entries.front().str(1) + entries.front().str(2);
+  const std::string& lead = entries.front().lead;
   const std::string& host = move.asked.host->name;
   if (move.passesHost())
     added += fmt::format("{} {} The {} to use.\n", lead, move.decided.hostParameter, host);
   for (const HiddenMember* passed : move.passedValues())
     added += fmt::format("{0} {1} The {2}'s {1}.\n", lead, passed->name, host);
-  const auto first = Offset(entries.front().position());
+  const Offset first = entries.front().lines.begin;
   comments.replace({first, first}, added);
 }
 
