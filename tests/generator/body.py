@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from .design import Design, Record
 from .dice import Dice
-from .program import Code, Lines
 from .scope import Expressions, Number, Object, Scope
+from .text import Code, Lines
 
 
 class Body:

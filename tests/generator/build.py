@@ -63,9 +63,11 @@ class Builder:
         folder.mkdir()
 
     def outputs(self) -> list[str]:
-        """What the program prints in each configuration."""
-        sources = [*self.program.sources]
-        texts = {name: (self.root / name).read_text() for name in self.program.files}
+        """What the program prints in each configuration, with any source that an edit created."""
+        paths = [path for path in sorted(self.root.iterdir()) if path.is_file()]
+        texts = {path.name: path.read_text() for path in paths if not path.is_symlink()}
+        created = [name for name in texts if name not in self.program.files]
+        sources = self.program.sources + [name for name in created if name.endswith(".cpp")]
         if generated := moc.generate(texts):
             (self.folder / "moc.cpp").write_text(generated)
             sources.append(str(self.folder / "moc.cpp"))

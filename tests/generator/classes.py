@@ -4,9 +4,9 @@ from .body import Body
 from .calls import call
 from .design import NUMBER_TYPES, Design, Field, Function, Getter, Record, Reflection
 from .dice import Dice
-from .program import Code
 from .scope import Number, Object, Scope
 from .statements import fill
+from .text import Code
 
 
 def write_target(code: Code, target: Record) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from .compose import compose
 from .findings import save
+from .requests import CHOOSERS
 from .summary import Summary
 from .trial import InvalidProgram, Report, Verdict, try_seed
 
@@ -25,7 +26,7 @@ def main(arguments: list[str]) -> int:
         return 0
     summary = Summary()
     try:
-        for report in reports(options.seeds, options.rehome.resolve(), options.jobs):
+        for report in reports(options.seeds, options.rehome.resolve(), options.kinds, options.jobs):
             summary.outcomes += report.outcomes
             announce(report, options.out, verbose=options.verbose)
             if options.applied and summary.applied() >= options.applied:
@@ -45,6 +46,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("--rehome", type=Path, default="build/rehome")
     add("--seeds", type=seed_range, default="1-1000", metavar="FIRST[-LAST]")
+    add("--kinds", type=kind_list, default=[], metavar="KIND,...", help="ask only for these edits")
     add("--applied", type=int, default=0, metavar="N", help="stop at N applied edits, or fail")
     add(
         "--min-share", type=float, default=0.6, help="of the requests, to be applied (default: 0.6)"
@@ -70,13 +72,21 @@ def seed_range(text: str) -> range:
     return range(int(first), int(last or first) + 1)
 
 
-def reports(seeds: range, rehome: Path, jobs: int) -> Iterator[Report]:
+def kind_list(text: str) -> list[str]:
+    kinds = text.split(",")
+    for kind in kinds:
+        if kind not in CHOOSERS:
+            raise argparse.ArgumentTypeError(f"'{kind}' is none of {', '.join(CHOOSERS)}")
+    return kinds
+
+
+def reports(seeds: range, rehome: Path, kinds: list[str], jobs: int) -> Iterator[Report]:
     """In the order of the seeds, so that the number of jobs changes no result."""
     with ThreadPoolExecutor(jobs) as pool:
         pending: deque[Future[Report]] = deque()
         try:
             for seed in seeds:
-                pending.append(pool.submit(try_seed, seed, rehome))
+                pending.append(pool.submit(try_seed, seed, rehome, kinds))
                 if len(pending) >= 2 * jobs:
                     yield pending.popleft().result()
             while pending:

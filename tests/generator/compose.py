@@ -6,9 +6,12 @@ from .calls import call
 from .classes import HostWriter, write_target
 from .design import Callee, Designer, Record
 from .dice import Dice
-from .program import SECOND, Code, Program
+from .family import FamilyWriter, write_uses
+from .helpers import write_calls, write_helpers
+from .program import SECOND, Program
 from .scope import Number, Scope
 from .statements import fill, fill_copy
+from .text import Code
 
 HEADER_SUFFIXES = {".h": 14, ".hpp": 3, ".inc": 1, ".def": 1, "": 1}
 INCLUDE_STYLES = {"plain": 14, "macro": 2, "wrapper": 2, "link": 2}
@@ -23,7 +26,7 @@ class Composer:
         self.dice = Dice(seed)
         self.design = Designer(self.dice).design()
         self.program = Program(seed, self.design)
-        self.scenarios: list[str] = []
+        self.scenarios = self.program.scenarios
         self.copied = self.dice.random()  # The seed of the statements that several functions share.
 
     def compose(self) -> Program:
@@ -31,6 +34,11 @@ class Composer:
         self.source(runtime.SOURCE_NAME).lines = runtime.SOURCE.splitlines()
         header = self.write_hosts(self.write_targets())
         main, client = self.source("main.cpp"), self.client()
+        fleet = self.header("fleet", runtime.HEADER_NAME)
+        listed = [main] if self.program.unlisted else [main, client]
+        definer, user = self.dice.choice(listed), self.dice.choice(listed)
+        for code in [user] if definer is user else [definer, user]:
+            code.add(f'#include "{fleet}"')
         for code in (main, client):
             self.include(code, header)
         for callee in self.design.callees:
@@ -39,6 +47,7 @@ class Composer:
         self.dice.choice([main, client]).add("int sharedTotal = 3;", "")
         self.write_scenarios(client, may_use_library=self.design.uses_library)
         self.write_scenarios(main, may_use_library=False)
+        self.write_fleet(self.program.files[fleet], definer, user)
         self.write_main(main)
         return self.program
 
@@ -127,6 +136,19 @@ class Composer:
                     fill(body, scope, self.dice.randint(6, 10))
                 body.finish(scope)
             code.add("")
+
+    def write_fleet(self, header: Code, source: Code, user: Code) -> None:
+        """Writes the helpers and the family, with a scenario for each."""
+        assert self.design.family
+        write_helpers(header, source, self.design.helpers, self.dice)
+        FamilyWriter(self.design.family, self.dice, header, source).write()
+        self.scenarios += ["useHelpers", "useFamily"]
+        with user.braces("int useHelpers(int start, int step)"):
+            write_calls(user, self.design.helpers, self.dice)
+        user.add("")
+        with user.braces("int useFamily(int start, int step)"):
+            write_uses(user, self.design.family, self.dice)
+        user.add("")
 
     def write_globals(self, code: Code, scenario: str) -> list[Number]:
         names = ["sharedTotal"] * self.dice.chance(0.25)

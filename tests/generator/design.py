@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from .dice import Dice
+from .family import Family, design_family
+from .helpers import Helper, design_helper
 
 NUMBER_TYPES = {"int": 16, "long": 2, "unsigned": 1, "short": 1}
 CLASS_NAMES = "Account Basket Cargo Depot Engine Ferry Garden Harbour Invoice Journey Kiln Ledger"
@@ -106,6 +108,8 @@ class Design:
     targets: list[Record]
     hosts: list[Record]
     callees: list[Callee]
+    helpers: list[Helper] = field(default_factory=list)
+    family: Family | None = None
 
 
 class Designer:
@@ -131,6 +135,8 @@ class Designer:
             targets=targets,
             hosts=[self.host(targets) for _ in range(dice.randint(1, 2))],
             callees=[self.callee() for _ in range(4)],
+            helpers=[design_helper(dice, self.functions.pop()) for _ in range(4)],
+            family=design_family(dice, dice.sample(NOUNS.split(), 8), self.functions),
         )
 
     def number(self) -> Field:

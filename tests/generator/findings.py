@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from .program import SECOND, Program
+from .requests import CHOOSERS, Request
 from .trial import Outcome
 
 
@@ -19,7 +20,7 @@ def save(program: Program, outcome: Outcome, stem: Path) -> Path:
         shutil.rmtree(stem, ignore_errors=True)
         program.lay_out(stem.resolve())
         return stem
-    if outcome.request.suggest:
+    if expectation(outcome.request) in ("hint", "edit"):
         stem.with_suffix(".diff").touch()  # `run --update` fills it in.
     stem.with_suffix(".txt").write_text(case_text(program, outcome))
     return stem.with_suffix(".txt")
@@ -29,17 +30,24 @@ def fits_a_case(program: Program, outcome: Outcome) -> bool:
     """A case has no links, unlisted sources or moc, and applies only the best hint."""
     request = outcome.request
     needs_moc = any(host.is_reflected() for host in program.design.hosts)
-    can_ask = request.kind in ("move", "extract") or request.suggest is not None
+    can_ask = request.kind in CHOOSERS or request.suggest is not None
     return can_ask and not (program.links or program.unlisted or needs_moc)
+
+
+def expectation(request: Request) -> str:
+    if request.suggest:
+        return "hint"
+    return request.kind if request.kind in ("move", "extract") else "edit"
 
 
 def case_text(program: Program, outcome: Outcome) -> str:
     request = outcome.request
     lines = [f"why: generated from seed {program.seed}; when it failed: {outcome.detail}"]
     if request.suggest:
-        lines += [f"suggest: {shlex.join(request.suggest)}", "expect: hint"]
+        lines.append(f"suggest: {shlex.join(request.suggest)}")
     else:
-        lines += [f"run: {shlex.join(request.words)}", f"expect: {request.kind}"]
+        lines.append(f"run: {shlex.join(request.words)}")
+    lines.append(f"expect: {expectation(request)}")
     if request.kind == "move":
         lines.append("forwarder: allowed")
     lines.append(f"std: {program.design.standard}")

@@ -14,8 +14,9 @@ from .cli import main
 from .compose import compose
 from .design import Design
 from .findings import save
-from .program import SECOND, Code, Program
+from .program import SECOND, Program
 from .requests import Request
+from .text import Code
 from .trial import Outcome, Trial, Verdict
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -75,6 +76,13 @@ class GeneratorTest(unittest.TestCase):
         outcome = self.attempt(f"printf '#ifdef {SECOND}\\n#error\\n#endif\\n' >>main.cpp")
         self.expect(outcome, Verdict.WRONG, f"does not compile with -D{SECOND}")
 
+    def test_created_source_is_compiled(self) -> None:
+        edit = "sed -i 's/^int. kept/extern &/' main.cpp; echo 'int* kept;' >new.cpp"
+        self.assertEqual(self.attempt(edit, f"{UNDO}; rm new.cpp").verdict, Verdict.RIGHT)
+
+    def test_undo_that_leaves_a_created_file_is_a_fault(self) -> None:
+        self.expect(self.attempt("touch new.h"), Verdict.FAULT, "undo failed")
+
     def test_crash_is_a_fault(self) -> None:
         self.expect(self.attempt("exit 139"), Verdict.FAULT, "status 139")
 
@@ -87,18 +95,21 @@ class GeneratorTest(unittest.TestCase):
     def test_wrong_edit_fails_the_run_and_is_saved(self) -> None:
         status, printed = self.run_main("sed -i 's/round < 5/round < 4/' main.cpp")
         self.assertEqual(status, 1)
-        self.assertIn("FAILED: 9 wrong edits", printed)
-        self.assertEqual(len(list(self.folder.glob("out/*.log"))), 9)
+        self.assertIn("FAILED: 8 wrong edits", printed)
+        self.assertEqual(len(list(self.folder.glob("out/*.log"))), 8)
 
     def test_refusals_count_and_fail_the_run(self) -> None:
         status, printed = self.run_main("echo 'a.h:1: refused: no [virtual]' >&2; exit 3")
         self.assertEqual(status, 1)
-        self.assertIn("move: virtual 4", printed)
+        self.assertIn("move: virtual 2", printed)
         self.assertIn("FAILED: 0.0% of the requests applied", printed)
 
     def test_saved_case_is_valid(self) -> None:
-        case = save(self.program, Outcome(REQUEST, Verdict.WRONG), self.folder / "case")
-        subprocess.run([TESTS / "cases/run", "--validate", case], check=True, capture_output=True)
+        cases = [
+            save(self.program, Outcome(request, Verdict.WRONG), self.folder / request.kind)
+            for request in (REQUEST, Request("inline", ["inline", "keep"]))
+        ]
+        subprocess.run([TESTS / "cases/run", "--validate", *cases], check=True, capture_output=True)
 
     def test_seed_decides_the_program(self) -> None:
         script = "from generator.compose import compose; print(compose(7).files)"

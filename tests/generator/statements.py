@@ -6,8 +6,9 @@ from . import calls, lifetimes
 from .body import Body
 from .design import NUMBER_TYPES
 from .dice import Dice
-from .program import SECOND, Lines
+from .program import SECOND
 from .scope import Number, Object, Scope
+from .text import Lines
 
 Writer = Callable[[Body, Scope], None]
 

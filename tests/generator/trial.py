@@ -50,10 +50,10 @@ class InvalidProgram(Exception):
     """The generator is at fault: its program fails before any edit."""
 
 
-def try_seed(seed: int, rehome: Path) -> Report:
+def try_seed(seed: int, rehome: Path, kinds: list[str]) -> Report:
     program = compose(seed)
     with tempfile.TemporaryDirectory(prefix="rehome-generated-") as scratch:
-        return Report(program, Trial(program, Path(scratch), rehome).run())
+        return Report(program, Trial(program, Path(scratch), rehome).run(kinds))
 
 
 class Trial:
@@ -67,13 +67,15 @@ class Trial:
         except Broken as broken:
             raise InvalidProgram(f"the program of seed {program.seed} {broken}") from None
 
-    def run(self) -> list[Outcome]:
-        dice = Dice(f"requests {self.program.seed}")
-        outcomes = [self.attempt(request) for request in random_edits(self.program, dice)]
+    def run(self, kinds: list[str]) -> list[Outcome]:
+        outcomes = [self.attempt(request) for request in random_edits(self.program, kinds)]
+        if kinds:
+            return outcomes
         words = ["suggest", "--all", "--kind", ",".join(HINT_KINDS), "--format=json"]
         listed = self.rehome(*words)
         if listed.returncode != DONE or is_fault(listed):
             return [*outcomes, Outcome(Request("suggest", words), Verdict.FAULT, excerpt(listed))]
+        dice = Dice(f"hints {self.program.seed}")
         hints = random_hints(json.loads(listed.stdout)["suggestions"], dice)
         return outcomes + [self.attempt(request) for request in hints]
 
