@@ -27,6 +27,7 @@ struct EvaluationArguments {
   std::string since;
   std::string until;
   std::string name;
+  std::vector<std::string> targetKinds{"class"};
   std::string repos;
   std::size_t seeded = 0;
   std::uint64_t seed = 1;

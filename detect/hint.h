@@ -25,10 +25,11 @@ struct Hint {
   std::string subject;  ///< The first site's function, or the variable, or the first class.
   std::string host;
   std::vector<std::string> members;  ///< Of a new class, the subject first.
-  double logOdds = 0;                ///< The log-odds that a maintainer wants the edit.
-  NamedSignals signals;              ///< What they rest on.
-  bool isNameNew = true;             ///< False if `smell.name` is one that the code has already.
-  bool isNameAGuess = false;         ///< Nothing in the code says what to call it.
+  std::optional<std::string> targetNamespace;
+  double logOdds = 0;         ///< The log-odds that a maintainer wants the edit.
+  NamedSignals signals;       ///< What they rest on.
+  bool isNameNew = true;      ///< False if `smell.name` is one that the code has already.
+  bool isNameAGuess = false;  ///< Nothing in the code says what to call it.
   Refusals obstacles;
 
   std::string reason;

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include <set>
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -39,19 +40,74 @@ std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
   return members;
 }
 
-bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence) {
-  const ClassFacts* owner = evidence.facts.classFacts(member.parent);
-  const Symbol& named = evidence.symbol(member.parent);
-  if (member.access != Access::Private || owner == nullptr || !owner->friends.empty() ||
-      file.path == named.file)
+namespace {
+
+/// The names of the classes and functions whose code may name the member. Nested classes may too.
+std::set<std::string_view> namesWithAccess(const Symbol& member, const Evidence& evidence) {
+  std::set<std::string_view> names;
+  const auto add = [&](SymbolId id) {
+    names.insert(evidence.symbol(id).name);
+    for (const SymbolId granted : evidence.facts.classFacts(id)->friends)
+      names.insert(evidence.symbol(granted).name);
+  };
+  add(member.parent);
+  for (const ClassFacts* known : evidence.facts.classes()) {
+    if (member.access == Access::Protected && contains(known->ancestors, member.parent))
+      add(known->symbol);
+  }
+  return names;
+}
+
+/// True if the class, or a base that the catalogue cannot follow, may be or derive from one of
+/// them.
+bool mayDeriveFrom(const CatalogueClass& known, const std::set<std::string_view>& names) {
+  auto line = known.ancestors();
+  line.push_back(&known);
+  return anyOf(line, [&](const CatalogueClass* one) {
+    return names.contains(lastName(one->name)) || one->bases.size() < one->outline->bases.size();
+  });
+}
+
+}  // namespace
+
+bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence,
+                   std::optional<Offset> place) {
+  if (member.access == Access::Public || evidence.facts.classFacts(member.parent) == nullptr)
     return true;
-  // Only the class's own code and its nested classes may name the member, or a macro that they use.
-  const auto isInOwner = [&](const auto& name) { return contains(split(name, "::"), named.name); };
+  const auto names = namesWithAccess(member, evidence);
+  // The facts have no name for some friends, such as a template's instances.
+  if (names.contains("")) return true;
+  const bool isProtected = member.access == Access::Protected;
+  const auto isGranted = [&](const std::string& name, const CatalogueClass* owner) {
+    return anyOf(split(name, "::"), [&](std::string_view part) { return names.contains(part); }) ||
+           (isProtected && owner != nullptr && mayDeriveFrom(*owner, names));
+  };
   const SourceText& text = evidence.text(file.path);
-  return anyOf(file.outline.classes,
-               [&](const ClassOutline& one) { return isInOwner(one.name); }) ||
+  const auto isGrantedFunction = [&](const FunctionOutline& outline) {
+    const CatalogueFunction* function = evidence.catalogue.functionAt(file.path, outline.offset);
+    const auto body = text.tokensIn(outline.body);
+    // A class that is nested in a derived one, or local, may have access too.
+    return function == nullptr || isGranted(function->name, function->owner) ||
+           looksLikeMacro(outline.name) || outline.name == "operator" ||
+           (isProtected &&
+            (contains(body, "struct") || contains(body, "class") ||
+             anyOf(evidence.catalogue.classesNamed(scopeOf(outline.scope)),
+                   [&](const auto* outer) { return mayDeriveFrom(*outer, names); })));
+  };
+  if (place && !text.tokenAt(*place).inDirective) {
+    if (const auto* around = findIf(file.outline.functions, [&](const FunctionOutline& one) {
+          return one.body.contains(*place);
+        }))
+      return isGrantedFunction(*around);
+  }
+  return file.path == evidence.symbol(member.parent).file ||
+         anyOf(file.outline.classes,
+               [&](const ClassOutline& one) {
+                 return isGranted(one.name, evidence.catalogue.classAt(file.path, one.offset));
+               }) ||
+         ((names.size() > 1 || isProtected) && anyOf(file.outline.functions, isGrantedFunction)) ||
          anyOf(text.tokens(), [&](const Token& token) {
-           return (token == named.name && text.tokenAt(token.end()) == "::") ||
+           return (names.contains(token.text) && text.tokenAt(token.end()) == "::") ||
                   (token.inDirective && token == member.name);
          });
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include <string_view>
 #include "static_checks/evidence.h"
 
@@ -17,8 +18,9 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
 std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
                                         const FactBase& facts);
 
-/// False if no code in the file may name the member, which is private.
-bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence);
+/// False if no code in the file, or at that place of it, may name the member, which is not public.
+bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence,
+                   std::optional<Offset> place = std::nullopt);
 
 /// The macros whose arguments hold the offset, outermost first.
 std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset,

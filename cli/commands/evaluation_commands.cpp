@@ -9,6 +9,7 @@
 #include "cli/formats/evaluation_report.h"
 #include "cli/formats/extraction_report.h"
 #include "cli/formats/replay_report.h"
+#include "cli/formats/reshaping_report.h"
 #include "evaluation/mining/miner.h"
 #include "evaluation/mining/oracle.h"
 #include "evaluation/studies/mined_study.h"
@@ -41,6 +42,11 @@ void addMineFlags(CLI::App& mine, Arguments& all) {
   addDate(mine, "--until", arguments.until, "Only commits of this day or earlier");
   mine.add_option("--name", arguments.name, "The value of \"repo\" (default: from the remote)")
       ->type_name("OWNER/NAME");
+  mine.add_option("--targets", arguments.targetKinds, "Where the methods went (default: class)")
+      ->type_name("class,new-class,namespace")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"class", "new-class", "namespace"}).description(""));
   addCache(mine, arguments.cache);
   addShardFlags(mine, all.shards);
 }
@@ -101,13 +107,21 @@ SeededRequest seededRequest(const Arguments& arguments) {
   return request;
 }
 
-MinedRequest minedRequest(const Arguments& arguments, const Batch& batch) {
+MinedRequest minedRequest(const Arguments& arguments, const Batch& batch,
+                          std::string_view targetKind = kToClass) {
   // The settings of whatever project holds the oracle say nothing about the repositories in it.
   MinedRequest request{{},
                        arguments.evaluation.repos,
                        configure(batch.folder(), arguments.flags).settings,
                        arguments.evaluation.runs};
   for (const std::string& file : arguments.operands) append(request.moves, readOracle(file));
+  std::erase_if(request.moves,
+                [&](const OracleMove& move) { return move.targetKind != targetKind; });
+  if (request.moves.empty())
+    throw Error(fmt::format("no move in {} has the target_kind {}",
+                            join(arguments.operands, " or "), targetKind),
+                fmt::format("Find some with rehome mine --targets {}, or choose another --kind.",
+                            targetKind));
   return request;
 }
 
@@ -162,6 +176,23 @@ ExitStatus runExtractionStudy(const Arguments& arguments, const Configuration& c
   return ExitStatus::Done;
 }
 
+ExitStatus runReshapingStudy(const Arguments& arguments, const Configuration& configuration,
+                             Console& console) {
+  const EvaluationArguments& flags = arguments.evaluation;
+  const std::string& kind = arguments.kinds.front();
+  if (flags.repos.empty() || arguments.operands.empty() || flags.replay) {
+    throw Error(fmt::format("eval only ranks {}, and only on mined commits", kind),
+                fmt::format("Write: rehome eval MOVES --repos DIR --kind {}", kind));
+  }
+  Batch batch(flags.cache, configuration.settings.index.workers, console.reporter(),
+              arguments.shards);
+  const auto cases = studyReshapings(
+      minedRequest(arguments, batch, kind == "extract-class" ? kToNewClass : kToNamespace), batch);
+  finish(batch, arguments, console);
+  console.print(renderReshapings(kind, cases, configuration.format, console));
+  return ExitStatus::Done;
+}
+
 ExitStatus runMine(Invocation& call) {
   const Arguments& arguments = call.arguments();
   const Configuration& configuration = call.configuration();
@@ -170,7 +201,7 @@ ExitStatus runMine(Invocation& call) {
   const IndexOptions& options = configuration.settings.index;
   Batch batch(flags.cache, options.workers, console.reporter(), arguments.shards);
   const MiningResult result = mine({arguments.operands.front(), flags.name, flags.range,
-                                    flags.since, flags.until, options.excluded},
+                                    flags.since, flags.until, options.excluded, flags.targetKinds},
                                    batch);
   finish(batch, arguments, console);
   for (const OracleMove& move : result.moves) console.print(lineOf(move));
@@ -213,6 +244,9 @@ ExitStatus runEval(Invocation& call) {
   if (configuration.settings.llm.batch && (flags.replay || arguments.kinds != Arguments().kinds)) {
     throw Error("this study asks no language model", "Leave out --llm-requests and --llm-replies.");
   }
+  if (arguments.kinds.size() == 1 &&
+      isOneOf(arguments.kinds.front(), {"extract-class", "free-function"}))
+    return runReshapingStudy(arguments, configuration, console);
   if (arguments.kinds != Arguments().kinds)
     return runExtractionStudy(arguments, configuration, console);
   if (flags.seeded == 0 && (arguments.operands.empty() || flags.repos.empty())) {

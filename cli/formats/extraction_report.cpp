@@ -102,7 +102,11 @@ std::string renderExtractionStudy(const StudiedCases& cases, Format format,
   const std::string summary =
       fmt::format("{} inlined. Recall@3 is {}%.", counted(cases.size(), "call"),
                   percent(recallOf(cases, 0, kDeepestRank)));
-  const ReportTable table = recallTableOf(cases);
+  return renderStudyTable(summary, recallTableOf(cases), format, console);
+}
+
+std::string renderStudyTable(const std::string& summary, const ReportTable& table, Format format,
+                             const Console& console) {
   if (format == Format::Markdown) return renderTablesMarkdown(summary, {&table});
   if (format != Format::Html) return renderTablesText(summary, {&table}, console.outPainter());
   return html::figuresPage(

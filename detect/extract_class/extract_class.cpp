@@ -19,6 +19,8 @@ namespace {
 constexpr std::string_view kExtractClassName = "extract-class";
 constexpr std::size_t kFewestMembers = 6;
 constexpr std::size_t kMostForAClass = 3;
+/// To take more out of a class is to rename it.
+constexpr double kLargestShare = 0.65;
 
 struct ClassPart {
   std::vector<std::size_t> methods;
@@ -34,7 +36,13 @@ ClassPart partOf(std::vector<bool> holds, const MemberGraph& graph) {
   ClassPart part;
   std::set<std::size_t> outward;
   std::set<std::size_t> shared;
-  for (std::size_t i = 0; i < holds.size(); ++i) holds[i] = holds[i] && graph.members[i].canMove;
+  // Inside the new class, `next->size_` could not be written.
+  const std::vector<bool> asked = holds;
+  for (std::size_t i = 0; i < holds.size(); ++i) {
+    holds[i] =
+        holds[i] && graph.members[i].canMove &&
+        !anyOf(graph.members[i].usesOnOthers, [&](std::size_t field) { return asked[field]; });
+  }
   for (std::size_t i = 0; i < holds.size(); ++i) {
     const GraphMember& member = graph.members[i];
     if (holds[i]) (member.isField ? part.fields : part.methods).push_back(i);
@@ -82,7 +90,9 @@ std::vector<ClassPart> bestPartsOf(const MemberGraph& graph) {
     for (int side = 0; side < 2; ++side, cluster.holds.flip()) {
       ClassPart part = partOf(cluster.holds, graph);
       const std::size_t size = part.methods.size() + part.fields.size();
-      if (part.methods.size() < 2 || size < 3 || size + 3 > graph.members.size()) continue;
+      if (part.methods.size() < 2 || size < 3 || size + 3 > graph.members.size() ||
+          double(size) > kLargestShare * double(graph.members.size()))
+        continue;
       weighPart(part, cluster.cut, graph);
       parts.push_back(std::move(part));
     }

@@ -1,4 +1,5 @@
 #include "detect/extract_class/member_graph.h"
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
@@ -10,6 +11,7 @@
 #include "static_checks/move/member_names.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -84,10 +86,19 @@ class GraphReader {
       graph_.members.push_back({member.name, !member.isMethod});
       identifiers_.emplace_back();
     }
-    graph_.members[entry->second].canMove &= !member.isVirtual;
+    graph_.members[entry->second].canMove &= !member.isMethod || mayLeave(member);
     for (const Token& token : lex(member.declaration)) {
       if (token.isName() && token != member.name) identifiers_[entry->second].emplace(token.text);
     }
+  }
+
+  /// Not a virtual method, nor one with variable arguments, nor one of which a definition is
+  /// missing.
+  bool mayLeave(const MemberOutline& method) const {
+    return !owner_.hasVirtual(method.name) && !hasSubstring(method.declaration, "...") &&
+           std::ranges::count(owner_.outline->members, method.name, &MemberOutline::name) <=
+               std::ranges::count(owner_.functions, method.name,
+                                  [](const auto* one) { return one->outline->name; });
   }
 
   void readBody(const CatalogueFunction& function) {
@@ -108,6 +119,8 @@ class GraphReader {
       if (used != nullptr && isOwn && used != index) {
         method.uses.push_back(*used);
       } else {
+        if (used != nullptr && graph_.members[*used].isField && isMemberOrQualifiedAt(text, i))
+          method.usesOnOthers.push_back(*used);
         identifiers_[*index].emplace(text[i].text);
       }
     }

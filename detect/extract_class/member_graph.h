@@ -12,8 +12,9 @@ namespace rehome {
 struct GraphMember {
   std::string name;  ///< Overloads count as one.
   bool isField = false;
-  bool canMove = true;            ///< A virtual method ties others together, but stays.
-  std::vector<std::size_t> uses;  ///< The members that a method names.
+  bool canMove = true;                    ///< A virtual method ties others together, but stays.
+  std::vector<std::size_t> uses;          ///< The members that a method names.
+  std::vector<std::size_t> usesOnOthers;  ///< As in `next->size_`.
   std::uint32_t lines = 0;
 };
 

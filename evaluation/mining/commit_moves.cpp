@@ -3,6 +3,9 @@
 #include <optional>
 #include <tuple>
 
+#include <algorithm>
+#include <map>
+#include <utility>
 #include "evaluation/mining/body_matching.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -28,16 +31,6 @@ const CatalogueClass* counterpartOf(const CatalogueClass& known, const Catalogue
 
 bool areKin(const CatalogueClass* a, const CatalogueClass* b) {
   return a != nullptr && b != nullptr && (a == b || a->derivesFrom(*b) || b->derivesFrom(*a));
-}
-
-bool isVirtualIn(const CatalogueClass& owner, const std::string& name) {
-  auto classes = owner.ancestors();
-  classes.push_back(&owner);
-  return anyOf(classes, [&](const CatalogueClass* one) {
-    return anyOf(one->outline->members, [&](const MemberOutline& member) {
-      return member.isVirtual && member.name == name;
-    });
-  });
 }
 
 /// One statement that returns or sets a name, or hands the parameters on to another function.
@@ -92,16 +85,16 @@ class Surroundings {
   std::optional<OracleMove> moveOf(const MatchedBodies& match) const {
     const auto* old = before_->functionAt(match.before.path, match.before.outline->offset);
     const auto* moved = after_->functionAt(match.after.path, match.after.outline->offset);
-    if (moved->owner == nullptr || old->file->role != FileRole::Own) return std::nullopt;
+    if (old->file->role != FileRole::Own || moved->file->role != FileRole::Own) return std::nullopt;
     const CatalogueClass* host = old->owner;
     const CatalogueClass* hostAfter =
         host != nullptr ? counterpartOf(*host, *before_, *after_) : nullptr;
-    const CatalogueClass* target = counterpartOf(*moved->owner, *after_, *before_);
-    // A new target is an extracted or a renamed class, and a vanished host an inlined one.
-    if (target == nullptr || target->file->role != FileRole::Own ||
-        (host != nullptr && hostAfter == nullptr)) {
-      return std::nullopt;
-    }
+    const CatalogueClass* target =
+        moved->owner != nullptr ? counterpartOf(*moved->owner, *after_, *before_) : nullptr;
+    // A host that vanishes is renamed or inlined.
+    if (host != nullptr && hostAfter == nullptr) return std::nullopt;
+    if (target != nullptr && target->file->role != FileRole::Own) return std::nullopt;
+    if (target == nullptr && !mayBeReshaping(*old, *moved)) return std::nullopt;
     if (areKin(host, target) || areKin(hostAfter, moved->owner)) return std::nullopt;
     const std::string& name = old->outline->name;
     const std::string& newName = moved->outline->name;
@@ -110,37 +103,57 @@ class Surroundings {
     const MemberOutline* declared = host != nullptr ? host->member(name) : nullptr;
     const bool isInstance = declared != nullptr && !declared->isStatic;
     const auto holdsTarget = [&](const MemberOutline& member) {
-      return !member.isMethod && hasType(lex(member.declaration), *target);
+      return target != nullptr && !member.isMethod && hasType(lex(member.declaration), *target);
     };
     const auto wentAlong = [&](const MemberOutline& member) {
       return !member.isMethod && contains(match.before.body, member.name) &&
-             hostAfter->member(member.name) == nullptr && target->member(member.name) == nullptr &&
-             moved->owner->member(member.name) != nullptr;
+             hostAfter->member(member.name) == nullptr &&
+             (target == nullptr || target->member(member.name) == nullptr) &&
+             moved->owner != nullptr && moved->owner->member(member.name) != nullptr;
     };
+    const std::string scope(scopeOf(moved->name));
     return OracleMove{.method = old->name,
                       .newName = newName,
                       .host = std::string(scopeOf(old->name)),
-                      .target = target->name,
+                      .target = target != nullptr ? target->name
+                                : scope.empty()   ? "::"
+                                                  : scope,
                       .kind = host == nullptr ? "free"
                               : isInstance    ? "instance"
                                               : "static",
-                      .via = hasType(match.before.parameters, *target) ? "parameter"
+                      .via = target != nullptr && hasType(match.before.parameters, *target)
+                                 ? "parameter"
                              : isInstance && anyOf(host->outline->members, holdsTarget) ? "field"
                                                                                         : "other",
                       .hostFile = host != nullptr ? host->file->path : old->file->path,
                       .definitionFile = old->file->path,
                       .definitionLine = old->outline->line,
-                      .targetFile = target->file->path,
+                      .targetFile = target != nullptr         ? target->file->path
+                                    : moved->owner != nullptr ? moved->owner->file->path
+                                                              : moved->file->path,
                       .hostMethods = host != nullptr ? methodsOf(*host) : 0,
-                      .withField = host != nullptr && anyOf(host->outline->members, wentAlong)};
+                      .withField = host != nullptr && anyOf(host->outline->members, wentAlong),
+                      .targetKind = std::string(target != nullptr         ? kToClass
+                                                : moved->owner != nullptr ? kToNewClass
+                                                                          : kToNamespace)};
   }
 
  private:
+  /// For a move whose target is no class of the parent. A function has no owner too if its
+  /// class is ambiguous.
+  bool mayBeReshaping(const CatalogueFunction& old, const CatalogueFunction& moved) const {
+    if (moved.owner != nullptr) return old.owner != nullptr;
+    const auto isNamespace = [](const CatalogueFunction& function, const Catalogue& catalogue) {
+      return catalogue.classesNamed(lastName(function.outline->scope)).empty();
+    };
+    return isNamespace(moved, *after_) && (old.owner != nullptr || isNamespace(old, *before_));
+  }
+
   /// Constructors, operators and virtual methods, and what is no function but a macro.
   static bool isTied(const std::string& name, const CatalogueClass* owner) {
     if (name == "operator" || looksLikeMacro(name)) return true;
     return owner != nullptr && (name == lastName(owner->name) || owner->member(name) == nullptr ||
-                                isVirtualIn(*owner, name));
+                                owner->hasVirtual(name));
   }
 
   std::unique_ptr<Catalogue> before_;
@@ -149,7 +162,8 @@ class Surroundings {
 
 }  // namespace
 
-std::vector<OracleMove> movesIn(const Commit& commit, Revisions& revisions) {
+std::vector<OracleMove> movesIn(const Commit& commit, const std::vector<std::string>& targetKinds,
+                                Revisions& revisions) {
   revisions.trim();
   auto changes = revisions.repository().changes(commit.parents.front(), commit.id);
   std::erase_if(changes,
@@ -163,8 +177,11 @@ std::vector<OracleMove> movesIn(const Commit& commit, Revisions& revisions) {
       });
     });
   };
+  const bool wantsOnlyClasses =
+      allOf(targetKinds, [](const std::string& kind) { return kind == kToClass; });
   std::erase_if(matches, [&](const MatchedBodies& match) {
-    return isAccessorOrForwarder(match.before) || !wasThere(match.after);
+    // Accessors go along into a new class, but are no move by themselves.
+    return wasThere(match.after) ? isAccessorOrForwarder(match.before) : wantsOnlyClasses;
   });
   if (matches.empty()) return {};
 
@@ -172,12 +189,21 @@ std::vector<OracleMove> movesIn(const Commit& commit, Revisions& revisions) {
   std::vector<OracleMove> moves;
   for (const MatchedBodies& match : matches) {
     auto move = surroundings.moveOf(match);
-    if (!move) continue;
+    if (!move || !contains(targetKinds, move->targetKind) ||
+        (move->targetKind == kToClass && !wasThere(match.after)) ||
+        (move->targetKind == kToNamespace && isAccessorOrForwarder(match.before)))
+      continue;
     move->commit = commit.id;
     move->parent = commit.parents.front();
     move->date = commit.date;
     moves.push_back(std::move(*move));
   }
+  // One method is no extracted class.
+  std::map<std::pair<std::string, std::string>, std::size_t> sizes;
+  for (const OracleMove& move : moves) ++sizes[{move.host, move.target}];
+  std::erase_if(moves, [&](const OracleMove& move) {
+    return move.targetKind == kToNewClass && sizes[{move.host, move.target}] < 2;
+  });
   std::sort(moves.begin(), moves.end(), [](const OracleMove& a, const OracleMove& b) {
     return std::tie(a.definitionFile, a.definitionLine) <
            std::tie(b.definitionFile, b.definitionLine);

@@ -2,13 +2,15 @@
 
 #include <vector>
 
+#include <string>
 #include "evaluation/mining/oracle.h"
 #include "evaluation/mining/revisions.h"
 
 namespace rehome {
 
-/// The methods and free functions that a commit moves into a class that was there before. `repo`
-/// is left empty.
-std::vector<OracleMove> movesIn(const Commit& commit, Revisions& revisions);
+/// The methods and free functions that a commit moves to those kinds of target. `repo` is left
+/// empty.
+std::vector<OracleMove> movesIn(const Commit& commit, const std::vector<std::string>& targetKinds,
+                                Revisions& revisions);
 
 }  // namespace rehome

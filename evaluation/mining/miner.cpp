@@ -34,7 +34,7 @@ std::vector<CommitMoves> minePiece(const MiningRequest& request,
   std::vector<CommitMoves> results;
   for (const Commit* commit : commits) {
     try {
-      results.push_back({movesIn(*commit, revisions)});
+      results.push_back({movesIn(*commit, request.targetKinds, revisions)});
     } catch (const Error& error) {
       results.push_back({{}, error.what()});
     }
@@ -53,8 +53,9 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
   });
   std::reverse(commits.begin(), commits.end());
   commits = batch.shard().runOf(commits);
-  const std::string excluded = toHex(hashOf(join(request.excluded, "\n")));
-  const auto keyOf = [&](const Commit& commit) { return "mine " + excluded + commit.id; };
+  const std::string asked =
+      toHex(hashOf(join(request.excluded, "\n"), hashOf(join(request.targetKinds, " "))));
+  const auto keyOf = [&](const Commit& commit) { return "mine " + asked + commit.id; };
   std::vector<const Commit*> missing;
   for (const Commit& commit : commits) {
     if (!batch.recall(keyOf(commit))) missing.push_back(&commit);

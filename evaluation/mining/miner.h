@@ -15,6 +15,7 @@ struct MiningRequest {
   std::string since;  ///< Both days count; either may be empty.
   std::string until;
   std::vector<std::string> excluded;
+  std::vector<std::string> targetKinds{std::string(kToClass)};
 };
 
 struct MiningResult {
@@ -23,7 +24,7 @@ struct MiningResult {
   bool isComplete = true;  ///< False, after a warning, if some commits could not be read.
 };
 
-/// Walks a history, without its merges, for methods that moved between existing classes.
+/// Walks a history, without its merges, for methods that moved.
 MiningResult mine(const MiningRequest& request, Batch& batch);
 
 }  // namespace rehome

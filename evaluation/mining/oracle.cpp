@@ -40,6 +40,7 @@ void forEachKey(auto& move, auto visit) {
   visit("host_methods", move.hostMethods);
   visit("with_field", move.withField);
   visit("motive", move.motive);
+  visit("target_kind", move.targetKind);
 }
 
 OracleMove readMove(std::string_view line, const std::string& place) {
@@ -77,7 +78,10 @@ OracleMove readMove(std::string_view line, const std::string& place) {
   move.date = move.date.substr(0, move.date.find_first_of("T "));
   if (!move.date.empty() && !isDate(move.date))
     throw fault(fmt::format("the date '{}' is not written as 2024-06-30", move.date));
-  for (std::string* word : {&move.kind, &move.via, &move.motive}) *word = toLower(*word);
+  for (std::string* word : {&move.kind, &move.via, &move.motive, &move.targetKind})
+    *word = toLower(*word);
+  if (!isOneOf(move.targetKind, {kToClass, kToNewClass, kToNamespace}))
+    throw fault("\"target_kind\" is not class, new-class or namespace");
   for (std::string* path : {&move.hostFile, &move.definitionFile, &move.targetFile})
     *path = Path(replaceAll(*path, "\\", "/")).lexically_normal();
   if (move.host.empty()) move.host = scopeOf(move.method);
@@ -105,6 +109,7 @@ std::vector<OracleMove> readOracle(const Path& file) {
 std::string lineOf(const OracleMove& move) {
   OrderedJson object;
   forEachKey(move, [&](const char* key, const auto& field) { object[key] = field; });
+  if (move.targetKind == kToClass) object.erase("target_kind");
   if (move.motive.empty()) object["motive"] = nullptr;
   return object.dump(-1, ' ', true, OrderedJson::error_handler_t::replace) + '\n';
 }

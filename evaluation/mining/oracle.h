@@ -11,6 +11,11 @@
 
 namespace rehome {
 
+// The kinds of target.
+inline constexpr std::string_view kToClass = "class";
+inline constexpr std::string_view kToNewClass = "new-class";
+inline constexpr std::string_view kToNamespace = "namespace";
+
 struct OracleMove {
   std::string repo;
   std::string commit;
@@ -29,6 +34,7 @@ struct OracleMove {
   std::uint32_t hostMethods = 0;
   bool withField = false;
   std::string motive;  ///< A label that the miner does not give.
+  std::string targetKind{kToClass};
 };
 
 /// Throws Error, naming the line, for anything that is not such a move.

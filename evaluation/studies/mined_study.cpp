@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <utility>
 #include "evaluation/studies/observer.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -78,18 +79,9 @@ Study observeCommit(const ParentCommit& parent, Settings settings, std::size_t r
                     const Path& cache) {
   const OracleMove& first = *parent.moves.front();
   const Repository repository(parent.repository);
-  const std::string revision = repository.commit(first.parent).id;
   const TemporaryFolder copy;
-  repository.exportTree(revision, copy.path(), [](std::string_view path) {
-    return isCppSource(path) || isCSource(path) || hasHeaderSuffix(path);
-  });
-  settings.index.root = realPath(copy.path());
-  settings.index.database.reset();
-  settings.index.furtherDatabases.clear();
-  settings.index.workers.processes = 1;
-  settings.index.revisionCache = {cache / fmt::format("facts-{}.sqlite", toHex(hashOf(first.repo))),
-                                  revision};
-  Observer observer(std::move(settings), runs);
+  Observer observer(
+      settingsAtParent(first, parent.repository, std::move(settings), copy.path(), cache), runs);
   Study study;
   for (const OracleMove* move : parent.moves)
     study.cases.push_back(observer.observe(truthOf(*move)));
@@ -118,6 +110,22 @@ Path cloneOf(const std::string& repo, const Path& repositories) {
   if (const auto folder = findRepository(repositories, repo)) return *folder;
   throw Error(fmt::format("found no clone of {} in {}", repo, repositories.string()),
               "Clone it there.");
+}
+
+Settings settingsAtParent(const OracleMove& move, const Path& clone, Settings settings,
+                          const Path& folder, const Path& cache) {
+  const Repository repository(clone);
+  const std::string revision = repository.commit(move.parent).id;
+  repository.exportTree(revision, folder, [](std::string_view path) {
+    return isCppSource(path) || isCSource(path) || hasHeaderSuffix(path);
+  });
+  settings.index.root = realPath(folder);
+  settings.index.database.reset();
+  settings.index.furtherDatabases.clear();
+  settings.index.workers.processes = 1;
+  settings.index.revisionCache = {cache / fmt::format("facts-{}.sqlite", toHex(hashOf(move.repo))),
+                                  revision};
+  return settings;
 }
 
 Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch& batch) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <string>
 #include "evaluation/batch.h"
 #include "evaluation/mining/oracle.h"
 #include "evaluation/observation.h"
@@ -25,5 +26,9 @@ Path cloneOf(const std::string& repo, const Path& repositories);
 /// Observes each move in a scratch copy of its parent commit, with a few untouched classes of the
 /// same commit. A case that cannot be observed is kept, as failed.
 Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch& batch);
+
+/// Writes the sources of the move's parent commit into the folder, and points the settings at them.
+Settings settingsAtParent(const OracleMove& move, const Path& clone, Settings settings,
+                          const Path& folder, const Path& cache);
 
 }  // namespace rehome

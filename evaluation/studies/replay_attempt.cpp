@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include <utility>
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/labels.h"
 #include "support/collections.h"
@@ -156,7 +157,7 @@ class Replayer {
     const FactBase facts = index_.factsOf(unitsConcerned(attempt.request, index_));
     const MoveGroup group = checkMoves(attempt.request, facts, session_);
     result_.with = group.refusals().empty() ? group.takenAlong() : std::vector<std::string>();
-    return {group.refusals(), group.offers()};
+    return {refusalsOf(group, attempt.request, facts, session_), group.offers()};
   }
 
   bool applies(const Attempt& attempt) {

@@ -58,6 +58,16 @@ bool CatalogueClass::derivesFrom(const CatalogueClass& base) const {
   return contains(ancestors(), &base);
 }
 
+bool CatalogueClass::hasVirtual(std::string_view methodName) const {
+  auto classes = ancestors();
+  classes.push_back(this);
+  return anyOf(classes, [&](const CatalogueClass* one) {
+    return anyOf(one->outline->members, [&](const MemberOutline& member) {
+      return member.isVirtual && member.name == methodName;
+    });
+  });
+}
+
 std::vector<std::string> CatalogueClass::files() const {
   std::vector<std::string> paths{file->path};
   for (const CatalogueFunction* function : functions) {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <cstdint>
 #include "index/catalogue/outline.h"
 #include "index/project/project_files.h"
 #include "support/hash.h"
@@ -45,6 +46,8 @@ struct CatalogueClass {
   /// Its direct and indirect bases.
   std::vector<const CatalogueClass*> ancestors() const;
   bool derivesFrom(const CatalogueClass& base) const;
+  /// True if it, or a base, has a virtual method of that name.
+  bool hasVirtual(std::string_view methodName) const;
   /// The file that defines it, then those that define its methods.
   std::vector<std::string> files() const;
 };

@@ -114,6 +114,13 @@ Suggestion suggestionOfHint(const Hint& hint, std::string_view kind, const std::
   suggestion.line = suggestion.locations.front().lines.first;
   suggestion.lastLine = suggestion.locations.front().lines.last;
   if (!hint.members.empty()) suggestion.with.assign(hint.members.begin() + 1, hint.members.end());
+  if (hint.targetNamespace) {
+    suggestion.targets.push_back(
+        {.name = hint.targetNamespace->empty() ? "::" : *hint.targetNamespace,
+         .file = suggestion.file,
+         .line = suggestion.line,
+         .score = suggestion.confidence});
+  }
   if (hint.isNameAGuess) suggestion.askForName();
   suggestion.isListedLast = !suggestion.canBeApplied();
   return suggestion;

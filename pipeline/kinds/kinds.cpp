@@ -10,6 +10,7 @@
 #include "detect/duplicate_constant/duplicate_constant.h"
 #include "pipeline/kinds/extract/extract.h"
 #include "pipeline/kinds/extract_class/extract_class.h"
+#include "pipeline/kinds/free_function.h"
 #include "pipeline/kinds/hints.h"
 #include "pipeline/kinds/move/move.h"
 #include "rewrite/broad_variable/broad_variable.h"
@@ -31,6 +32,7 @@ std::span<const SuggestionKind> suggestionKinds() {
       hintKind(kBroadVariable, planBroadVariable),
       hintKind(kDuplicateClass, planDuplicateClass),
       extractClassKind(),
+      freeFunctionKind(),
   };
   return kinds;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include "index/syntax/declaration_parts.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/move/calls.h"
@@ -139,13 +140,30 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
   return plan;
 }
 
+namespace {
+
+Edit befriendTarget(const Symbol& grantor, const Move& move, const Evidence& evidence,
+                    Includes& includes) {
+  const Symbol& target = *move.asked.target;
+  std::string name =
+      spell(target, scopeAt(grantor.file, grantor.offset, grantor.id, evidence), evidence.facts);
+  // Unqualified, a friend declaration declares the class in the grantor's own namespace.
+  const bool declaresIt =
+      target.parent == 0 && target.scope == namespaceOf(grantor, evidence.facts);
+  if (!declaresIt && target.parent == 0 && name == target.name)
+    name = "::" + target.qualifiedName();
+  if (!declaresIt) includes.needDeclaration(grantor, target, move.found.definition->file);
+  const ClassBody body(grantor, evidence);
+  return body.insert(fmt::format("{}friend {} {};", body.indentation(),
+                                 target.traits.isStruct ? "struct" : "class", name),
+                     Access::Private);
+}
+
+}  // namespace
+
 Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes) {
-  const auto reaches = [&](HiddenMember::Way way) {
-    return anyOf(move.decided.hiddenMembers,
-                 [&](const HiddenMember& one) { return one.way == way; });
-  };
-  if (!reaches(HiddenMember::Way::NewAccessor) && !reaches(HiddenMember::Way::MadePublic) &&
-      !reaches(HiddenMember::Way::Friendship))
+  if (allOf(move.decided.hiddenMembers,
+            [](const HiddenMember& one) { return one.way < HiddenMember::Way::NewAccessor; }))
     return {};
   const Symbol& host = *move.asked.host;
   const ClassBody body(host, evidence);
@@ -169,19 +187,15 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
         body.insert(body.indentation() + join(accessors, "\n" + body.indentation()), Access::Public,
                     typesDeclared));
   }
-  if (reaches(HiddenMember::Way::Friendship) && !move.isToNamespace()) {
-    const Symbol& target = *move.asked.target;
-    std::string name =
-        spell(target, scopeAt(host.file, host.offset, host.id, evidence), evidence.facts);
-    // Unqualified, a friend declaration declares the class in the host's own namespace.
-    const bool declaresIt = target.parent == 0 && target.scope == namespaceOf(host, evidence.facts);
-    if (!declaresIt && target.parent == 0 && name == target.name)
-      name = "::" + target.qualifiedName();
-    if (!declaresIt) includes.needDeclaration(host, target, move.found.definition->file);
-    const std::string line = fmt::format("{}friend {} {};", body.indentation(),
-                                         target.traits.isStruct ? "struct" : "class", name);
-    plan.edits.push_back(body.insert(line, Access::Private));
+  std::set<SymbolId> grantors;
+  for (const HiddenMember& hidden : move.decided.hiddenMembers) {
+    if (hidden.way == HiddenMember::Way::Friendship && !move.isToNamespace())
+      grantors.insert(host.id);
+    if (hidden.way == HiddenMember::Way::FriendOfOwner)
+      grantors.insert(evidence.symbol(hidden.member).parent);
   }
+  for (const SymbolId id : grantors)
+    plan.edits.push_back(befriendTarget(evidence.symbol(id), move, evidence, includes));
   return plan;
 }
 

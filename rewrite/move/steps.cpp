@@ -130,7 +130,9 @@ void MoveSteps::widen() {
     for (const HiddenMember& hidden : move->decided.hiddenMembers) {
       if (hidden.way < HiddenMember::Way::NewAccessor) continue;
       for (const Access access : {Access::Public, Access::Protected, Access::Private}) {
-        const Access growing = hidden.way == HiddenMember::Way::Friendship ? Access::Private : Access::Public;
+        const Access growing =
+            hidden.way == HiddenMember::Way::Friendship ? Access::Private : Access::Public;
+        if (hidden.way == HiddenMember::Way::FriendOfOwner) continue;
         if (access == growing || hidden.way == HiddenMember::Way::MadePublic)
           draft_.removals.keepLabelsOf(move->asked.host->id, access);
       }

@@ -275,7 +275,9 @@ std::optional<Region> unseenUseOf(const Symbol& symbol, std::string_view name,
     const auto spots = evidence.facts.blindSpots(file->path);
     for (const Token& token : evidence.text(file->path).tokens()) {
       const bool isOwn = file->path == symbol.file && token.offset == symbol.offset;
-      if (token != name || isOwn || isWithin(moved, file->path, token.offset)) continue;
+      if (token != name || isOwn || isWithin(moved, file->path, token.offset) ||
+          !mayHaveAccess(*file, symbol, evidence, token.offset))
+        continue;
       const bool isRead = anyOf(evidence.facts.functions(), [&](const FunctionFacts* code) {
         return code->extent.contains(token.offset) && code->file == file->path;
       });

@@ -39,11 +39,12 @@ struct MoveGroup;
 /// A member that the moved body cannot simply name, or whose value the callers pass in.
 struct HiddenMember {
   enum class Way : std::uint8_t {
-    Getter,       ///< `rate_` becomes `host.rate()`, which exists.
-    Passed,       ///< `rate_` becomes the parameter `rate`.
-    NewAccessor,  ///< `rate_` becomes `host.rate()`, which is added.
-    MadePublic,   ///< `rate_` becomes `host.rate_`, and public.
-    Friendship,   ///< `rate_` becomes `host.rate_`, and the target a friend.
+    Getter,         ///< `rate_` becomes `host.rate()`, which exists.
+    Passed,         ///< `rate_` becomes the parameter `rate`.
+    NewAccessor,    ///< `rate_` becomes `host.rate()`, which is added.
+    MadePublic,     ///< `rate_` becomes `host.rate_`, and public.
+    Friendship,     ///< `rate_` becomes `host.rate_`, and the target a friend.
+    FriendOfOwner,  ///< Of another class, which has the host as a friend, and gains the target.
   };
 
   SymbolId member = 0;

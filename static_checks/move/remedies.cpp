@@ -19,6 +19,7 @@ std::vector<FlagOffer> flagsAgainst(const Refusal& refusal) {
     case RefusalCode::UsedWhole:
     case RefusalCode::Capture: return {{"--route", "static", "to keep it as an argument"}};
     case RefusalCode::PrivateState: return {accessor, friendship, {"--widen", "public"}};
+    case RefusalCode::PrivateElsewhere: return {friendship};
     case RefusalCode::ChangesTrait: return {friendship, accessor};
     case RefusalCode::NameTaken:
     case RefusalCode::Overrides:

@@ -113,6 +113,8 @@ class HostAccess {
                               !move_.asked.target->traits.isInternal);
     if (widening_ == Widening::Friend && mayBefriend && (ownMember || inherited))
       return add(HiddenMember::Way::Friendship);
+    if (widening_ == Widening::Friend && !move_.isToNamespace() && befriendsHost(member.parent))
+      return add(HiddenMember::Way::FriendOfOwner);
     if (widening_ == Widening::Public && ownMember) return add(HiddenMember::Way::MadePublic);
     if (widening_ == Widening::Accessor && ownMember && member.kind == SymbolKind::Field &&
         inText && keepsType)
@@ -131,6 +133,14 @@ class HostAccess {
          .isHostState = ownMember || inherited,
          .isOnThis = allOf(uses, [](const Use* use) { return use->isOnThis(); }),
          .isPassable = isPassable});
+  }
+
+  /// True for one of the project's own classes that names the host as its friend.
+  bool befriendsHost(SymbolId owner) const {
+    const ClassFacts* known = facts_.classFacts(owner);
+    const CatalogueClass* written = evidence_.catalogued(facts_.symbol(owner));
+    return known != nullptr && contains(known->friends, move_.asked.host->id) &&
+           written != nullptr && isEditable(written->file->role);
   }
 
   /// `decltype(rate_)` would change if a getter or a parameter stood in for the field.
