@@ -8,8 +8,8 @@ The edits are drawn at random from the text, without asking whether rehome can m
 classes are its own suggestions. Each is made on the result of the last. After each kind, the
 project is built by g++ with assertions on and is tested, and then every edit is undone.
 
-A refusal whose remedy is --widen or --keep-forwarder is tried again with that flag, and counted
-apart.
+A refusal whose remedy is --widen, --keep-forwarder or --break-api is tried again with that flag,
+and counted apart. A function that this build does not compile is skipped.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from typing import Any
 from sweep import PROJECTS, call, configure, failure_of_build, fingerprint
 
 SOURCES = (".cpp", ".cc")
-REMEDY = re.compile(r"--widen \w+|--keep-forwarder")
+REMEDY = re.compile(r"--widen \w+|--keep-forwarder|--break-api")
 
 
 @dataclass
@@ -154,12 +154,13 @@ KINDS: dict[str, Callable[[Sample], Iterator[list[str]]]] = {
 def attempt(words: list[str], options: argparse.Namespace, root: Path) -> tuple[str, str]:
     """The outcome, and the diff or the refusals."""
     outcome, log = "applied", ""
-    for _ in range(3):
+    for _ in range(4):
         command = [options.rehome, *words, "-j", options.jobs, "--yes", "--format", "json"]
         result = call(command, root)
         log += " ".join(words) + "\n"
         if result.returncode not in (0, 3):
-            return "error", log + result.stderr
+            is_inactive = "not in the code that these flags compile" in result.stderr
+            return "skipped" if is_inactive else "error", log + result.stderr
         report = json.loads(result.stdout)
         log += "".join(f"note: {note}\n" for note in report["notes"]) + report["diff"]
         if result.returncode == 0:
@@ -168,7 +169,7 @@ def attempt(words: list[str], options: argparse.Namespace, root: Path) -> tuple[
             return outcome, log
         for one in report["refusals"]:
             log += f"{one['file']}:{one['line']}: {one['message']} [{one['code']}]\n"
-        offers = [set(REMEDY.findall(one["remedy"])) for one in report["refusals"]]
+        offers = [set(REMEDY.findall(one["message"] + one["remedy"])) for one in report["refusals"]]
         # A flag that several obstacles share comes first.
         flags = Counter(flag for some in offers for flag in sorted(some)).most_common(1)
         if not all(offers) or flags[0][0].split()[0] in words:

@@ -115,8 +115,9 @@ std::string renderText(const std::vector<MetricsChange>& changes, const Painter&
 std::string summaryOf(const std::vector<MetricsChange>& changes) {
   constexpr std::size_t kNamed = 2;
   std::vector<std::string> parts;
-  for (const MetricsChange& change : std::span(changes).first(std::min(kNamed, changes.size()))) {
+  for (const MetricsChange& change : changes) {
     const CodeSize before = change.before.value_or(Metrics()).size;
+    if (parts.size() == kNamed || before.lines + change.after.size.lines == 0) continue;
     parts.push_back(fmt::format(
         "{} {} > {} lines in {} > {} functions",
         change.isClass ? lastName(change.after.name) : fileNameOf(change.after.name), before.lines,

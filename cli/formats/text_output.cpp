@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include "cli/formats/report.h"
 #include "cli/formats/wording.h"
 #include "pipeline/feedback.h"
 #include "support/collections.h"
@@ -132,7 +134,9 @@ std::string TextOutput::details(const Suggestion& suggestion, std::size_t mostOb
     if (rival.score >= kCloseRival * suggestion.targets.front().score)
       text += field("or:", fmt::format("{} [{:.2f}]", rival.name, rival.score));
   }
-  if (!suggestion.with.empty()) text += field("with:", join(suggestion.with, ", "));
+  const std::string with = join(suggestion.with, ", ");
+  if (!with.empty())
+    text += field("with:", suggestion.move ? with : replaceAll(with, suggestion.host + "::", ""));
   text += field("how:", describeLabel(suggestion));
   for (const Refusal& obstacle : std::span(suggestion.obstacles)
                                      .first(std::min(mostObstacles, suggestion.obstacles.size()))) {

@@ -9,17 +9,28 @@
 namespace rehome {
 namespace {
 
-/// The comments at the top as far as they go on without a blank line, if they speak of rights.
+/// The comments at the top as far as they go on without a blank line, up to the last paragraph that
+/// speaks of rights. What follows that describes the file.
 std::string licenceOf(const SourceText& text) {
   Span span;
+  Offset legalEnd = 0;
+  bool isLegal = false;
   for (const Token& comment : text.commentsIn({0, text[0].offset})) {
     if (span.empty()) span = comment.span();
     if (text.lineOf(comment.offset) > text.lineOf(span.end) + 1) break;
     span.end = comment.end();
+    const std::string words = toLower(comment.text);
+    isLegal &= trim(words) != "//";
+    for (const char* stem :
+         {"copyright", "licen", "warrant", "liab", "permi", "redistrib", "notice", "endorse"})
+      isLegal |= hasSubstring(words, stem);
+    if (isLegal) legalEnd = span.end;
   }
-  const std::string words = toLower(text.slice(span));
-  const bool isLicence = hasSubstring(words, "copyright") || hasSubstring(words, "licen");
-  return isLicence ? std::string(trim(text.slice(span))) + "\n\n" : "";
+  const std::string_view legal = legalEnd != 0 ? trim(text.slice({span.begin, legalEnd})) : "";
+  const std::string words = toLower(legal);
+  return hasSubstring(words, "copyright") || hasSubstring(words, "licen")
+             ? std::string(legal) + "\n\n"
+             : "";
 }
 
 /// `SHOP_TAX_H` for tax.h, if order.h has `SHOP_ORDER_H`.

@@ -148,11 +148,22 @@ std::string Includes::spellingOf(const std::string& header, const std::string& f
                           : fmt::format("\"{}\"", wanted.lexically_relative(folder).string());
 }
 
+bool Includes::seesOnlyConditionally(const std::string& file, const std::string& header) const {
+  const CatalogueFile* included = evidence_.catalogue.file(header);
+  return included != nullptr && evidence_.graph.reaches(file, header) &&
+         !contains(evidence_.graph.dependantsOf(*included, true), evidence_.catalogue.file(file));
+}
+
 void Includes::need(const std::string& file, const Symbol& symbol, const std::string& origin) {
   needed_[file].push_back(&symbol);
-  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace ||
-      closureOf(file).contains(symbol.file))
+  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace) return;
+  if (closureOf(file).contains(symbol.file)) {
+    // Another configuration may leave out the #include by which this one sees it.
+    if (seesOnlyConditionally(file, symbol.file) && !seesOnlyConditionally(origin, symbol.file) &&
+        !inclusions_[file].contains(symbol.file) && !closureOf(symbol.file).contains(file))
+      add({file, symbol.file, spellingOf(symbol.file, file)});
     return;
+  }
   if (symbol.file.starts_with('/') || symbol.traits.isSystem) {
     if (const Inclusion* header = systemHeaderFor(symbol, origin))
       add({.from = file, .to = header->to, .spelling = header->spelling, .isSystem = true});

@@ -78,8 +78,20 @@ class NamespacePlanner {
         .scope = home_.scope, .needsScope = true, .isExternal = !home_.traits.isInternal};
     const FunctionFacts& old = *first_.found.declaration;
     const auto use = firstUse();
-    if (use && isCppSource(home_.file)) return Placement::above(*use, wish, evidence_);
-    const Placement late = old.file == home_.file
+    const auto takesItsPlace = [&](const Move& move) {
+      const FunctionFacts& definition = *move.found.definition;
+      return !move.keepsForwarder() && !definition.traits.isInClass &&
+             use == Place{definition.file, definition.nameOffset};
+    };
+    if (use && isCppSource(home_.file))
+      return anyOf(group_.moves, takesItsPlace) ? Placement::below(*use, wish, evidence_)
+                                                : Placement::above(*use, wish, evidence_);
+    const bool opensLater =
+        old.file == home_.file && old.enclosingNamespace != home_.scope &&
+        anyOf(evidence_.facts.file(old.file)->namespaces, [&](const NamespaceBlock& block) {
+          return block.name == home_.scope && block.extent.begin > old.nameOffset;
+        });
+    const Placement late = old.file == home_.file && !opensLater
                                ? Placement::below({old.file, old.nameOffset}, wish, evidence_)
                                : Placement::atEnd(home_.file, wish, evidence_);
     return use && use->offset < late.place().offset ? Placement::above(*use, wish, evidence_)

@@ -143,8 +143,8 @@ class StateCheck {
                       (!first_.carries(used) && !canAccess(used, extracted_.symbol->id, 0, facts_));
         if (needsHost)
           refuse(*field.symbol, {code->file, use->name.begin},
-                 fmt::format("its initialiser needs `{}` of the host",
-                             evidence_.text(code->file).slice(use->name)));
+                 fmt::format("its initialiser needs `{}`, which only the host can use",
+                             evidence_.text(code->file).slice({use->begin, use->name.end})));
       }
       for (const Refusal& refusal : selfDescriptionsIn(*code, evidence_)) {
         if (anyOf(uses, [&, from = code](const Use* use) {

@@ -39,7 +39,7 @@ MoveOptions withFlag(MoveOptions options, const FlagOffer& offer) {
   if (offer.flag == "--name") options.name = "aNameThatNothingHas";
   if (offer.flag == "--route") {
     options.route = routeNamed(value);
-    options.via = options.receiver = "";
+    options.receiver = "";
   } else if (offer.flag == "--widen") {
     options.widening = value == "accessor" ? Widening::Accessor
                        : value == "friend" ? Widening::Friend

@@ -111,13 +111,19 @@ std::vector<Route> routesOf(Move& move, const MoveOptions& options, const Eviden
         });
     return isTargetItself ||
            (!move.asked.isHelper && ((options.route && route.kind != *options.route) ||
-                                     (!options.via.empty() && route.via != options.via)));
+                                     (!options.via.empty() && route.via != options.via &&
+                                      options.route != RouteKind::Static)));
   };
   std::vector<Route> routes = receiverRoutes(*move.found.definition, evidence.facts);
   std::erase_if(routes, [&](const Route& route) {
     return route.type.classId != move.asked.target->id || isRuledOut(route) ||
            (move.asked.isHelper && !worksOn(route, move, options, evidence));
   });
+  // An object that the body ignores is no stand-in for one that it works on.
+  const auto isWorkedOn = [&](const Route& route) {
+    return worksOn(route, move, options, evidence);
+  };
+  if (anyOf(routes, isWorkedOn)) std::erase_if(routes, std::not_fn(isWorkedOn));
   if (const Route inherited{RouteKind::Hierarchy};
       !isRuledOut(inherited) && canMoveInHierarchy(move, evidence)) {
     const bool usesThis = anyOf(move.found.definition->uses, std::mem_fn(&Use::isOnThis));

@@ -67,6 +67,35 @@ TEST_CASE_FIXTURE(Shop, "a suggestion is applied by its id and undone, with or w
   }
 }
 
+TEST_CASE_FIXTURE(Shop, "the metrics take one line, unless the table is asked for") {
+  CHECK(hasSubstring(move("").err + move("").out, "(--metrics shows more)"));
+  const CommandResult detailed = move("--metrics");
+  CHECK(hasSubstring(detailed.err + detailed.out, "before > after"));
+}
+
+TEST_CASE("several suggestions are applied as one edit, which one undo takes back") {
+  const Project project(Files{{"a.cpp", R"(struct Box {
+  int width = 1, height = 2, depth = 3;
+};
+struct Store {
+  int volume(const Box& box) const { return box.width * box.height * box.depth; }
+  int girth(const Box& box) const { return 2 * box.width + 2 * box.height + box.depth; }
+  int rent(const Box& box) const { return rate * volume(box) + rate * girth(box) + fee; }
+  int rate = 2, fee = 1;
+};
+)"}});
+  const Files before = project.snapshot();
+  std::string ids;
+  for (const auto& one :
+       project.json("suggest --all")["suggestions"].get<std::vector<nlohmann::json>>()) {
+    if (one["method"] != "Store::rent") ids += " " + one["id"].get<std::string>();
+  }
+  REQUIRE(project.json("apply --yes" + ids)["written"] == true);
+  CHECK(hasSubstring(project.read("a.cpp"), "rate * box.volume() + rate * box.girth()"));
+  CHECK(project.rehome("undo").status == 0);
+  CHECK(project.snapshot() == before);
+}
+
 TEST_CASE_FIXTURE(Shop, "undo refuses after the user's own edit") {
   move("--yes");
   project.write("address.h", project.read("address.h") + "// mine\n");

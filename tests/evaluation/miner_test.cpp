@@ -118,6 +118,33 @@ TEST_CASE("other refactorings are no moves") {
   CHECK(movesBetween(before, after, "tests/a.h").empty());
 }
 
+TEST_CASE("new classes and namespaces are mined on request, and eval ranks them") {
+  const std::string phone =
+      "int dial(int n) { return n ? area_ : line_ * 2; }\nint code() { return area_ + line_; "
+      "}\nint area_;\nint line_;\n";
+  const std::string rest =
+      "int greet() { return name_ + age_; }\nint grow() { return ++age_ * name_; }\nint "
+      "name_;\nint age_;\n";
+  const std::string wrap = "int wrap(int d) {\nwhile (d > 360) d -= 360;\nreturn d;\n}\n";
+  const Project project;
+  commit(project, {{"a.h", "namespace n {\nstruct Person {\n" + phone + rest +
+                               "};\nstruct Dial {\n" + wrap + "};\n}"}});
+  commit(project, {{"a.h", "namespace n {\nstruct Phone {\n" + phone + "};\nstruct Person {\n" +
+                               rest + "};\nstruct Dial {\n};\n" + wrap + "}"}});
+  CHECK(movesOf(project).empty());
+  CHECK(movesOf(project, "--targets new-class") ==
+        Names{"n::Person::dial n::Phone", "n::Person::code n::Phone"});
+  CHECK(movesOf(project, "--targets namespace") == Names{"n::Dial::wrap n"});
+
+  project.mustRun("rehome mine . --targets class,new-class,namespace > ../moves.jsonl");
+  for (const std::string kind : {"extract-class", "free-function"}) {
+    const auto report = project.json("eval ../moves.jsonl --repos .. --kind " + kind);
+    CHECK(report["cases"] == 1);
+    CHECK(report["rankers"]["default"]["recall"][2] == 1);
+  }
+  CHECK(hasSubstring(project.rehome("eval ../moves.jsonl --repos ..").err, "mine --targets class"));
+}
+
 TEST_CASE("a range or a date narrows the walk, and a second walk resumes") {
   const Project project;
   const std::string inA = "struct A {\nint f(int n) BODY\n};\nstruct B {\n};\n";

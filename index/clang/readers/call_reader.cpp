@@ -57,6 +57,8 @@ bool isNonNull(const Node& pointer) {
 }
 
 CXType bare(CXType type) {
+  // libclang crashes on the type of a parameter that a constructor does not have.
+  if (type.kind == CXType_Invalid) return type;
   return clang_getUnqualifiedType(clang_getCanonicalType(clang_getNonReferenceType(type)));
 }
 

@@ -161,6 +161,22 @@ void decideLinkage(Delivery& header, const Evidence& evidence) {
   }
 }
 
+/// A method's class would have to move to a header while the method is cut out of it.
+void refuseNestedPassages(FileMove& move, const std::string& file) {
+  std::vector<Passage> all;
+  for (const Delivery& delivery : move.deliveries) append(all, delivery.passages);
+  for (const Passage& method : all) {
+    const Passage* around = findIf(all, [&](const Passage& one) {
+      return one.symbol->id == method.symbol->parent && one.extent.contains(method.extent.start());
+    });
+    if (around != nullptr && method.leavesDeclaration)
+      move.refusals.push_back(refusalAt(
+          RefusalCode::Destination, *method.symbol,
+          fmt::format("{}, because only this source knows {}; move that class to a header first",
+                      file, around->name)));
+  }
+}
+
 }  // namespace
 
 std::vector<const FunctionFacts*> Passage::parts(const FactBase& facts) const {
@@ -201,6 +217,8 @@ FileMove checkMoveToFile(const std::vector<SymbolId>& subjects, const std::strin
   }
   if (!move.refusals.empty()) return move;
   addHelpers(move, evidence);
+  refuseNestedPassages(move, file);
+  if (!move.refusals.empty()) return move;
   std::ranges::stable_partition(move.deliveries,
                                 [](const Delivery& one) { return isHeader(one.file); });
   for (Delivery& delivery : move.deliveries) {
