@@ -75,8 +75,12 @@ bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Eviden
   if (member.access == Access::Public || evidence.facts.classFacts(member.parent) == nullptr)
     return true;
   const auto names = namesWithAccess(member, evidence);
-  // The facts have no name for some friends, such as a template's instances.
-  if (names.contains("")) return true;
+  // The facts lack the friends of other configurations, and the names of some, such as templates.
+  const ClassFacts& known = *evidence.facts.classFacts(member.parent);
+  const auto written = evidence.text(evidence.symbol(member.parent).file).tokensIn(known.extent);
+  if (names.contains("") ||
+      std::count(written.begin(), written.end(), "friend") > std::ssize(known.friends))
+    return true;
   const bool isProtected = member.access == Access::Protected;
   const auto isGranted = [&](const std::string& name, const CatalogueClass* owner) {
     return anyOf(split(name, "::"), [&](std::string_view part) { return names.contains(part); }) ||

@@ -67,7 +67,10 @@ void weighPart(ClassPart& part, double cut, const MemberGraph& graph) {
   const double tangle = double(part.outwardUses + part.sharedFields) / size;
   const double hostSize = std::min(std::log(double(graph.members.size()) / 30), 0.7);
   const double work = std::min(std::log((part.lines + 1.0) / 40), 0.5);
-  const double rule = -0.3 - (8 * cut) - (4 * tangle) + (3 * balance) - (share > 0.5 ? 1.0 : 0) +
+  const double rule = -0.3 - (8 * cut) - (4 * tangle) + (3 * balance) -
+                      (share > kLargestShare ? 4.0
+                       : share > 0.5         ? 1.0
+                                             : 0) +
                       (1.5 * hostSize) + (0.6 * work) - (part.fields.empty() ? 0.5 : 0);
   part.signals = {{"rule", rule},          {"cut", cut},  {"tangle", tangle}, {"balance", balance},
                   {"host_size", hostSize}, {"work", work}};
@@ -90,9 +93,7 @@ std::vector<ClassPart> bestPartsOf(const MemberGraph& graph) {
     for (int side = 0; side < 2; ++side, cluster.holds.flip()) {
       ClassPart part = partOf(cluster.holds, graph);
       const std::size_t size = part.methods.size() + part.fields.size();
-      if (part.methods.size() < 2 || size < 3 || size + 3 > graph.members.size() ||
-          double(size) > kLargestShare * double(graph.members.size()))
-        continue;
+      if (part.methods.size() < 2 || size < 3 || size + 3 > graph.members.size()) continue;
       weighPart(part, cluster.cut, graph);
       parts.push_back(std::move(part));
     }

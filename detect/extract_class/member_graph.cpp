@@ -88,6 +88,7 @@ class GraphReader {
     }
     graph_.members[entry->second].canMove &= !member.isMethod || mayLeave(member);
     for (const Token& token : lex(member.declaration)) {
+      holdsOwnKind_ |= !member.isMethod && token == lastName(owner_.name);
       if (token.isName() && token != member.name) identifiers_[entry->second].emplace(token.text);
     }
   }
@@ -108,6 +109,9 @@ class GraphReader {
     const Span body = function.outline->body;
     GraphMember& method = graph_.members[*index];
     method.lines += text.lineOf(body.end) - function.outline->line + 1;
+    const bool mayMeetOthers =
+        holdsOwnKind_ ||
+        contains(text.tokensIn({function.outline->offset, body.end}), lastName(owner_.name));
     std::set<std::string_view> locals;
     for (std::size_t i = text.indexAt(function.outline->offset) + 1; i < text.indexAt(body.end);
          ++i) {
@@ -119,7 +123,8 @@ class GraphReader {
       if (used != nullptr && isOwn && used != index) {
         method.uses.push_back(*used);
       } else {
-        if (used != nullptr && graph_.members[*used].isField && isMemberOrQualifiedAt(text, i))
+        if (used != nullptr && graph_.members[*used].isField && isMemberOrQualifiedAt(text, i) &&
+            mayMeetOthers)
           method.usesOnOthers.push_back(*used);
         identifiers_[*index].emplace(text[i].text);
       }
@@ -142,6 +147,7 @@ class GraphReader {
   MemberGraph graph_;
   std::map<std::string, std::size_t, std::less<>> indices_;
   std::vector<Features> identifiers_;
+  bool holdsOwnKind_ = false;  ///< A field leads to another object of the class.
 };
 
 }  // namespace

@@ -32,7 +32,8 @@ bool isInScope(const Hint& hint, const SearchScope& scope) {
            anyOf(scope.hosts, [&](const Host& host) {
              // A class is in the scope wherever its methods are.
              return host.owner != nullptr &&
-                    (host.isNamed ? liesInClass(site, *host.owner)
+                    (host.isNamed ? liesInClass(site, *host.owner) ||
+                                        (!hint.members.empty() && hint.host == host.owner->name)
                                   : site.contains({host.file->path, host.owner->outline->offset}));
            });
   });

@@ -159,7 +159,8 @@ class StateCheck {
   bool startsQuietly(const Symbol& field) const {
     return allOf(startsOf(field), [&](const Start& start) {
       return allOf(start.uses, [&](const Use* use) {
-        return isPureInInitialiser(*use, facts_) && !use->traits.mutates;
+        return namesConstant(*use, facts_) ||
+               (isPureInInitialiser(*use, facts_) && !use->traits.mutates);
       });
     });
   }
@@ -183,13 +184,15 @@ class StateCheck {
 
   /// True if it cannot be seen which of the two is made or destroyed first.
   bool commute(const Symbol& moved, const Symbol& staying) const {
-    const auto isSilent = [&](const Symbol& one) {
-      return one.traits.isInert && startsQuietly(one);
+    // A pointer is made and destroyed in silence, whatever it points to.
+    const auto isInert = [](const Symbol& one) {
+      return one.traits.isInert || one.type.isScalar || one.type.isReference();
     };
+    const auto isSilent = [&](const Symbol& one) { return isInert(one) && startsQuietly(one); };
     const auto isUntouchable = [&](const Symbol& one) {
       const bool hasNoEnd = one.type.classId == 0 || one.type.isScalar || one.type.isReference() ||
                             facts_.symbol(one.type.classId).traits.isPlainData;
-      return one.traits.isInert && startsFromValues(one) &&
+      return isInert(one) && startsFromValues(one) &&
              (hasNoEnd || &one == &moved || moved.traits.isInert);
     };
     return (isSilent(moved) && isSilent(staying)) || isUntouchable(moved) || isUntouchable(staying);

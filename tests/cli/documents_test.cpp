@@ -107,8 +107,7 @@ TEST_CASE("the man page has every command and option, and formats without a warn
     for (const OptionGuide& option : command.options)
       CHECK_MESSAGE(hasSubstring(page.out, "--" + option.name), option.name);
   }
-  for (const char* part :
-       {"rehome move METHOD --to CLASS\n", "-p, --build-dir DIR\n", "/dismiss WHAT"})
+  for (const char* part : {"rehome move METHOD\n", "-p, --build-dir DIR\n", "/dismiss WHAT"})
     CHECK_MESSAGE(hasSubstring(page.out, part), part);
 }
 

@@ -148,12 +148,17 @@ TEST_CASE_FIXTURE(Shop, "a caller under another set of flags for the same file i
   CHECK(hasSubstring(move("--diff").out, "+ return a.shippingCost(o);"));
 }
 
-TEST_CASE("a variable that the move leaves unused is named") {
-  const Project project(Files{{"a.cpp",
-                               "struct T { int n; };\nstruct H { int f(T& t, int spare) { return "
-                               "t.n; } };\nint g(T t) {\n H h;\n return h.f(t, 0); }"}});
-  CHECK(project.json("move H::f --to T")["warnings"] ==
-        nlohmann::json::array({"a.cpp:4: the edit leaves a warning: unused variable 'h'"}));
+TEST_CASE("a variable that the move leaves unused is removed, or else named") {
+  const auto moved = [](const std::string& definition) {
+    return Project(Files{{"a.cpp",
+                          "struct T { int n; };\nstruct H { int f(T& t, int spare) { return t.n; } "
+                          "};\nH make();\nint g(T t) {\n " +
+                              definition + "\n return h.f(t, 0); }"}})
+        .json("move H::f --to T");
+  };
+  CHECK(hasSubstring(moved("H h;")["diff"].get<std::string>(), "\n- H h;\n"));
+  CHECK(hasSubstring(moved("H h = make();")["warnings"].at(0).get<std::string>(),
+                     "a.cpp:5: the edit leaves a warning"));
 }
 
 TEST_CASE("a new kind of warning is refused, and the remedy works") {

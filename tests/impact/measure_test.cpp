@@ -150,9 +150,9 @@ int fee(const shop::Address& to) { if (to.isLocker()) return 2; return to.isDome
   }
   const auto report = project.json(
       "measure " + ids + "--widen public --best 2 --runs 1 --build 'g++ *.cpp' --workload ./a.out");
-  // `total` calls `shippingCost`, so they do not combine: five pairs and two triples are left.
+  // Six pairs and four triples: even `total` combines with `shippingCost`, which it calls.
   const auto& combinations = report["combinations"];
-  REQUIRE_MESSAGE(combinations.size() == 7, found.dump());
+  REQUIRE_MESSAGE(combinations.size() == 10, found.dump());
   for (std::size_t i = 0; i < combinations.size(); ++i) {
     CHECK(combinations[i].contains("workloads") == (i < 2));
     if (i > 0)
