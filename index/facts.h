@@ -191,6 +191,8 @@ struct Operand {
   TypeMatch match = TypeMatch::Same;
   bool mayNameObject = true;  ///< False for what is known to be a mere value, as `a + 1` is.
   bool isDependent = false;   ///< Its type depends on a template's parameter.
+  /// On the way to its value, it makes an object whose end may be noticed, such as a lock.
+  bool makesLoudTemporary = false;
 };
 
 /// A call of one of the project's non-virtual functions.

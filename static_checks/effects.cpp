@@ -49,7 +49,8 @@ bool isWritingOperator(const Token& token) {
 }
 
 Operand withKnownEffect(Operand operand, const FunctionFacts& caller, const Evidence& evidence) {
-  if (operand.effect != Effect::Writes || operand.span.empty() || caller.traits.hasIndirectCall)
+  if (operand.effect != Effect::Writes || operand.span.empty() || operand.makesLoudTemporary ||
+      caller.traits.hasIndirectCall)
     return operand;
   const auto isPlain = [&](const Token& token) {
     return !isWritingOperator(token) && token != "{" &&

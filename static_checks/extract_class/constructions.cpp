@@ -6,6 +6,7 @@
 #include "index/syntax/declaration_parts.h"
 #include "static_checks/extract_class/extract_class.h"
 #include "static_checks/move/moved_fields.h"
+#include "static_checks/surroundings/configurations.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -81,7 +82,11 @@ std::pair<std::string, std::string> lookOf(const Construction& construction,
   std::string text;
   for (const Construction::Argument& argument : construction.arguments) {
     types += evidence.symbol(code.symbol).parameterTypes[argument.parameter] + ",";
-    text += code.parameters[argument.parameter].name + ",";
+    // An alias may stand for another type in another configuration.
+    const Parameter& parameter = code.parameters[argument.parameter];
+    text += parameter.name + (namesVaryingType(code, parameter.span, evidence)
+                                  ? tokensOf(parameter.span, code, evidence)
+                                  : ",");
   }
   for (const FieldInitialiser& one : construction.initialisers)
     text += tokensOf(one.whole, code, evidence);

@@ -8,6 +8,7 @@
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/by_name.h"
+#include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "static_checks/surroundings/self_description.h"
 #include "support/collections.h"
@@ -54,6 +55,8 @@ class StateCheck {
     const auto directives = directivesOf(evidence_.text(symbol.file));
     if (symbol.traits.isInUnion) because("it shares its storage");
     if (const std::string why = whyRegisteredByName(symbol, evidence_); !why.empty()) because(why);
+    if (usesVaryingMacro({symbol.file, {symbol.offset, field.declaration->extent.end}}, evidence_))
+      because("it uses a macro that differs between configurations");
     if (field.declaration->traits.isFromMacro) because("a macro declares it");
     if (conditionalDepthAt(directives, symbol.offset) !=
         conditionalDepthAt(directives, extracted_.host().offset))
@@ -201,6 +204,9 @@ class StateCheck {
   /// The field is now made before those that stood between it and the first moved one.
   void checkOrder(const Symbol& field) {
     const Offset first = extracted_.group.fields.front().symbol->offset;
+    if (!inactiveDeclarationsIn({field.file, {first, field.offset}}, evidence_).empty())
+      return refuse(field, {field.file, field.offset},
+                    "it would be made before the fields of another configuration");
     for (const SymbolId id : facts_.classFacts(extracted_.host().id)->members) {
       const Symbol& other = facts_.symbol(id);
       if (other.kind == SymbolKind::Field && first < other.offset && other.offset < field.offset &&

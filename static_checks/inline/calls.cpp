@@ -5,12 +5,14 @@
 #include <utility>
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/declarations.h"
+#include "index/syntax/expressions.h"
 #include "index/syntax/macros.h"
 #include "static_checks/effects.h"
 #include "static_checks/inline/inline.h"
 #include "static_checks/inline/timing.h"
 #include "static_checks/move/member_names.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
@@ -21,6 +23,16 @@ namespace rehome {
 namespace {
 
 using Way = InlinedArgument::Way;
+
+/// True inside `decltype(...)` and its like, and anywhere in code that has `decltype(auto)`.
+bool isAskedAbout(const FunctionFacts& caller, Offset call, const Evidence& evidence) {
+  const SourceText& text = evidence.text(caller.file);
+  return mentionsDecltypeAuto(text.tokensIn(caller.extent)) ||
+         anyOf(text.tokensIn({caller.extent.begin, call}), [&](const Token& token) {
+           return isOneOf(token.text, {"decltype", "noexcept", "typeid"}) &&
+                  argumentsAfter(text, token).contains(call);
+         });
+}
 
 class CallDescriber {
  public:
@@ -79,6 +91,9 @@ class CallDescriber {
            anyVariantStringifies(word, evidence_.catalogue, evidence_.sources)))
         refuse(RefusalCode::Stringified, word);
     }
+    if (isAskedAbout(caller_, use_.name.begin, evidence_))
+      refuse(RefusalCode::NotInlinable,
+             "this code may ask for the call's type, or whether it can throw");
     if (pragmasAt({code_.file, code_.nameOffset}, evidence_) !=
         pragmasAt({caller_.file, use_.name.begin}, evidence_))
       refuse(RefusalCode::NotInlinable, "other pragmas are in force at this call");
@@ -119,6 +134,9 @@ class CallDescriber {
     if (const Symbol* state =
             caller_.file != code_.file ? perUnitStateIn(code_, code_.body, facts) : nullptr)
       refuse(RefusalCode::CallerCannotReach, "the same " + state->name);
+    if (const auto name = nameCapturedElsewhere(
+            code_, {caller_.file, {caller_.extent.begin, use_.name.begin}}, evidence_))
+      refuse(RefusalCode::UnseenName, *name);
     checkUnresolvedNames();
   }
 
@@ -192,6 +210,14 @@ class CallDescriber {
     std::vector<Operand> operands{withKnownEffect(facts().receiver, caller_, evidence_)};
     for (const Operand& argument : facts().arguments)
       operands.push_back(withKnownEffect(argument, caller_, evidence_));
+    for (Operand& one : operands) {
+      if (one.makesLoudTemporary || usesVaryingMacro({caller_.file, one.span}, evidence_))
+        one.effect = Effect::Writes;
+      if (inlining_.function->type.isReference() && !call_.isStatement &&
+          (one.isTemporary || one.conversion != Conversion::None) && statement_ != nullptr &&
+          statement_->kind == StatementKind::Declaration && !facts().isResultRead)
+        refuse(RefusalCode::NotInlinable, "a reference could keep this call's temporary alive");
+    }
     for (const Operand& one : operands) {
       if (anyOf(operands,
                 [&](const Operand& other) { return &one != &other && mayConflict(one, other); }))
@@ -256,7 +282,8 @@ class CallDescriber {
     const bool isAsserted = !isThis && !inlining_.unresolvedUsesOf(index, evidence_.facts).empty();
     const auto tokens = isDefault ? std::span<const Token>() : text_.tokensIn(operand.span);
     const bool isCopy = !parameter.type.isReference();
-    const bool isMade = operand.isTemporary || operand.conversion != Conversion::None;
+    const bool isMade =
+        operand.isTemporary || operand.makesLoudTemporary || operand.conversion != Conversion::None;
     if (uses.empty() && !isAsserted && operand.effect != Effect::Writes && !parameter.showsCopies)
       return {Way::Unused, operand};
 
@@ -293,15 +320,27 @@ class CallDescriber {
     const bool isFollowed =
         everyUse([](const Use* use) { return use->role == Role::MemberAccess; }) &&
         !options_.isCautious;
+    const auto body = inlining_.body->text.tokensIn(code_.body);
+    const bool showsType = contains(body, "throw") || contains(body, "auto");
     const bool keepsType =
-        (operand.match == TypeMatch::Same && !namesBitField(caller_, operand.span)) || isPassedOn ||
-        (operand.match == TypeMatch::Decays && isRead && !options_.isCautious) ||
-        (operand.match == TypeMatch::Derived && isFollowed);
+        !namesVaryingType(code_, parameter.span, evidence_) &&
+        ((operand.match == TypeMatch::Same && !namesBitField(caller_, operand.span)) ||
+         isPassedOn ||
+         (operand.match == TypeMatch::Decays && isRead && !showsType && !options_.isCautious) ||
+         (operand.match == TypeMatch::Derived && isFollowed));
+    if (!keepsType && castMayDiffer(operand, parameter.type))
+      return inVariable(operand, parameter, isDefault, false);
     // A reference to the caller's own variable would see changes that the copy did not.
     const bool sharesCopy = isCopy && parameter.type.isScalar && operand.mayNameObject && !isRead &&
                             timing_.writes() && operand.effect != Effect::None &&
                             !isPrivateVariable(operand);
     return {keepsType && !sharesCopy ? Way::Itself : Way::Cast, operand};
+  }
+
+  /// Unlike the conversion that it spells out, a cast may choose an explicit constructor.
+  static bool castMayDiffer(const Operand& operand, const TypeFacts& type) {
+    return !type.isScalar && (operand.conversion == Conversion::Constructor ||
+                              operand.conversion == Conversion::Other);
   }
 
   bool namesBitField(const FunctionFacts& code, Span span) const {
@@ -339,14 +378,17 @@ class CallDescriber {
 
   InlinedArgument inVariable(const Operand& operand, const Parameter& parameter, bool isDefault,
                              bool isUnused) {
-    if (!comesFirst_ || isUnused || (!isDefault && makesTemporaries(operand, parameter)))
+    if (!comesFirst_ || isUnused || operand.makesLoudTemporary ||
+        (!isDefault && makesTemporaries(operand, parameter)))
       refuse(RefusalCode::EvaluationOrder,
              fmt::format("`{}` would be evaluated at another time, or not just once",
                          isDefault ? parameter.name : oneLine(text_.slice(operand.span))));
     endsLate_ |=
         !parameter.type.isScalar && (!parameter.type.isReference() || operand.isTemporary ||
                                      operand.conversion != Conversion::None);
-    return {.way = Way::Variable, .operand = operand, .variable = freeName(parameter.name)};
+    return {.way = Way::Variable,
+            .operand = operand,
+            .variable = freeName(parameter.name.empty() ? "value" : parameter.name)};
   }
 
   /// Other calls in the same function get names of their own too.
@@ -376,6 +418,8 @@ class CallDescriber {
   void decideResult() {
     const Operand& value = code_.lastValue;
     const TypeFacts& result = inlining_.function->type;
+    if (value.makesLoudTemporary && !inlining_.value.empty() && !call_.isStatement && !isReturned_)
+      refuse(RefusalCode::NotInlinable, "the body's temporaries would live on in this expression");
     if (call_.isStatement || inlining_.body->facts.frames.front().result.isVoid()) {
       const bool dropsWork = !inlining_.value.empty() && !inlining_.valueHasEffect;
       const auto hasEffect = [](const InlinedArgument& one) {
@@ -393,8 +437,12 @@ class CallDescriber {
         !isInLambda(caller_, use_.name.begin);
     // A copy becomes the object itself, which the caller could keep a reference to.
     const bool losesCopy = !result.isReference() && value.mayNameObject && !facts().isResultRead;
-    call_.castsResult = !isReturnedAlike && (value.match != TypeMatch::Same || losesCopy ||
-                                             namesBitField(code_, inlining_.value));
+    call_.castsResult =
+        !isReturnedAlike &&
+        (value.match != TypeMatch::Same || losesCopy || namesBitField(code_, inlining_.value) ||
+         namesVaryingType(code_, {code_.extent.begin, code_.nameOffset}, evidence_));
+    if (call_.castsResult && castMayDiffer(value, result))
+      refuse(RefusalCode::NotInlinable, "a cast could convert its result in another way");
     if (isReturnedAlike || comesFirst_) return;
     // Calls in one expression run one after the other, but their bodies would not.
     const Span around = statement_ != nullptr ? statement_->span : caller_.extent;

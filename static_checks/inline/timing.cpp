@@ -16,11 +16,18 @@ BodyTiming::BodyTiming(const Inlining& inlining, const Evidence& evidence)
       return use.name.begin == token.offset &&
              (used.isFunction() || used.kind == SymbolKind::Constructor) && !isPure(used, evidence);
     };
+    // `Guard();` names no function, but runs two.
+    const auto makesObject = [&](const Use& use) {
+      const Symbol& used = evidence.symbol(use.symbol);
+      return use.name.begin == token.offset && code.traits.runsUnnamedCode &&
+             (used.kind == SymbolKind::Class || used.kind == SymbolKind::Alias) &&
+             isOneOf(body_.text.tokenAt(token.end()).text, {"(", "{"});
+    };
     const auto initialises = [&](const Local& local) {
       return body_.text.tokenBefore(token.offset).offset == local.offset;
     };
     if ((isWritingOperator(token) && !anyOf(body_.facts.locals, initialises)) ||
-        anyOf(code.uses, isImpureCall))
+        anyOf(code.uses, isImpureCall) || anyOf(code.uses, makesObject))
       add(token);
   }
   // What writes without a name of its own may do so at any time.

@@ -29,7 +29,7 @@ bool saysAny(std::string_view pragma, std::initializer_list<std::string_view> wa
 
 bool shapesCode(std::string_view pragma) {
   return saysAny(pragma, {"target", "optimize", "options", "attribute", "fp", "stdc", "float",
-                          "fenv", "section", "seg", "cuda"}) &&
+                          "fenv", "section", "seg", "cuda", "pack", "struct"}) &&
          !saysAny(pragma, {"diagnostic", "warning", "message", "macro", "region", "mark"});
 }
 

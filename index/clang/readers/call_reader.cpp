@@ -1,5 +1,6 @@
 #include "index/clang/readers/call_reader.h"
 
+#include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/syntax/lists.h"
 #include "index/syntax/token_roles.h"
@@ -185,6 +186,24 @@ bool isOnlyRead(const Node& call) {
   }
 }
 
+/// `result` is the object that the whole expression gives, which does not count.
+bool makesLoudTemporary(const Node& node, const Node& result, Effects& effects) {
+  const auto isLoud = [&](CXType type) {
+    return type.kind == CXType_Record && !isInert(type, effects);
+  };
+  const bool makes = node.is(CXCursor_InitListExpr) || isTemporary(node);
+  const bool isResult = spanOf(node.cursor) == spanOf(result.cursor);
+  if (makes && !isResult && isLoud(node.type())) return true;
+  // A default argument has no text, and libclang does not look into it.
+  for (int i = 0; node.is(CXCursor_CallExpr) && i < clang_Cursor_getNumArguments(node.cursor);
+       ++i) {
+    const CXCursor argument = clang_Cursor_getArgument(node.cursor, unsigned(i));
+    if (spanOf(argument).empty() && isLoud(bare(clang_getCursorType(argument)))) return true;
+  }
+  return anyOf(node.children,
+               [&](const Node* child) { return makesLoudTemporary(*child, result, effects); });
+}
+
 bool isDependent(CXType type) {
   return type.kind == CXType_Unexposed || type.kind == CXType_Dependent;
 }
@@ -207,6 +226,7 @@ Operand readOperand(const Node& node, Span span, const SourceText& text, SymbolT
                       : TypeMatch::Other;
   operand.mayNameObject = !isMereValue(essenceOf(value), text);
   operand.isDependent = isDependent(value.type());
+  operand.makesLoudTemporary = makesLoudTemporary(node, essenceOf(value), symbols.effects());
   operand.writesLocals = operand.effect == Effect::Writes && Effects::writesLocals(node);
   if (operand.form == Form::Dereference || operand.form == Form::AddressOf) {
     const Form inner = formOf(withoutImplicit(*value.children.back()));

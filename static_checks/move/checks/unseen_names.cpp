@@ -10,6 +10,7 @@
 #include "index/syntax/macros.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -50,6 +51,13 @@ class UnseenNameCheck {
         checkOtherExpansions(macro);
     }
     checkInactiveMembers();
+    if (!move_.isToNamespace() ||
+        namespaceOf(*move_.asked.method, facts_) == move_.asked.target->scope)
+      return;
+    for (const std::string& file : {part_.file, move_.asked.target->file}) {
+      if (const auto name = nameDeclaredElsewhere(part_, file, evidence_))
+        refuse(part_.nameOffset, *name);
+    }
   }
 
  private:
@@ -144,10 +152,13 @@ class UnseenNameCheck {
   void checkInactiveMembers() {
     for (const Use& use : part_.uses) {
       const Symbol& used = facts_.symbol(use.symbol);
-      if (use.symbol == 0 || used.parent != 0 || use.traits.isImplicit ||
-          used.id == move_.asked.method->id || move_.isDropped(use.name.begin))
+      if (use.symbol == 0 || (used.parent != 0 && !move_.staysInHierarchy()) ||
+          use.traits.isImplicit || used.id == move_.asked.method->id ||
+          move_.isDropped(use.name.begin))
         continue;
-      if (mayFindInactiveMember(used.name) &&
+      if ((used.parent != 0
+               ? mayDeclareInactive(*evidence_.catalogued(*move_.asked.target), used.name)
+               : mayFindInactiveMember(used.name)) &&
           !isMemberOrQualifiedAt(text_, text_.indexAt(use.name.begin)))
         refuse(use.name.begin, used.name);
     }

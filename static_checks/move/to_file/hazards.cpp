@@ -7,6 +7,7 @@
 #include "static_checks/move/to_file/variables.h"
 #include "static_checks/new_files.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/self_description.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -93,6 +94,10 @@ class PassageCheck {
             return one.file == origin_ && code.extent.contains(one.offset);
           });
       refuse(RefusalCode::ParseErrors, error != nullptr ? error->message : passage_.name);
+    }
+    for (const std::string& file : {origin_, delivery_.file}) {
+      if (const auto name = nameDeclaredElsewhere(code, file, evidence_))
+        refuse(RefusalCode::UnseenName, *name);
     }
     // The function keeps its name, though not its line.
     for (const Refusal& refusal : selfDescriptionsIn(code, evidence_)) {
