@@ -151,6 +151,7 @@ ExitStatus runApply(Invocation& call) {
   if (ids.size() > 1 && !arguments.move.name.empty())
     throw Error("--name cannot tell which of several edits it is for", "Apply that one alone.");
   std::vector<Suggestion> suggestions;
+  suggestions.reserve(ids.size());
   for (const SoughtId& id : ids) suggestions.push_back(recall(call.session(), id));
   checkMoveFlags(arguments.move, suggestions, call.console());
   for (Suggestion& suggestion : suggestions) {

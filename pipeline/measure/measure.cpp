@@ -154,6 +154,7 @@ MeasureResult measureSuggestions(const std::vector<std::string>& ids,
   }
   const auto combine = [&](const Combination& combination) {
     std::vector<Suggestion> parts;
+    parts.reserve(combination.parts.size());
     for (const std::size_t part : combination.parts) parts.push_back(suggestions[part]);
     return planSuggestions(parts, options, session);
   };

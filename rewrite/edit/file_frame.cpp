@@ -83,7 +83,6 @@ std::vector<FileFrame> namespacesAround(const Place& model, std::string_view out
                                         const Evidence& evidence) {
   const SourceText& text = evidence.text(model.file);
   std::vector<FileFrame> frames;
-  std::string reached;
   for (const NamespaceBlock& block : blocksAround(model.file, model.offset, evidence.facts)) {
     if (frames.empty() && !outerScope.empty() && isWithinScope(outerScope, block.name) &&
         !isAnonymous(block, text))

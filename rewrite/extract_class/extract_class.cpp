@@ -128,7 +128,7 @@ class ClassPlanner {
 
   Destination destinationOf(const Move& move, const MoveSteps::Dependencies& travelling) {
     const FunctionFacts& definition = *move.found.definition;
-    const Destination inClass{Destination::Kind::InClass, symbol_.file, symbol_.offset};
+    Destination inClass{Destination::Kind::InClass, symbol_.file, symbol_.offset};
     const bool staysInline =
         move.found.declaration == &definition ||
         (isHeader(definition.file) &&

@@ -262,6 +262,7 @@ void StateWriter::rewriteInitialisers(const Construction& construction) {
     if (construction.movesWhole) arguments = moved(arguments);
   }
   std::vector<Span> runs;
+  runs.reserve(construction.initialisers.size());
   for (const FieldInitialiser& one : construction.initialisers) runs.push_back(one.whole);
   const Offset firstField = extracted_.fields.front().field->symbol->offset;
   const Use* later = findIf(code.uses, [&](const Use& use) {

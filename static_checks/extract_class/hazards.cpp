@@ -105,6 +105,7 @@ class StateCheck {
       }
     }
     std::vector<Region> explained;
+    explained.reserve(extracted_.group.moves.size());
     for (const Move& move : extracted_.group.moves)
       explained.push_back({move.found.definition->file, move.found.definition->extent});
     for (const Place& place : access.assertions)

@@ -11,9 +11,11 @@ namespace {
 
 ExtractedClass checkRequest(const MoveRequest& request, const MoveOptions& options,
                             ClassHome bestHome, const FactBase& facts, Session& session) {
-  ClassRequest asked{.name = request.newClass, .options = options, .bestHome = bestHome};
+  ClassRequest asked{.methods = request.methodIds(),
+                     .name = request.newClass,
+                     .options = options,
+                     .bestHome = bestHome};
   asked.options.publicHeaders = session.settings().publicHeaders;
-  for (const FoundMethod& method : request.methods) asked.methods.push_back(method.symbol.id);
   const auto unparsed = whyFactsFallShort(request, facts, session);
   if (!unparsed) return checkClassExtraction(asked, session.evidence(facts));
   ExtractedClass refused;

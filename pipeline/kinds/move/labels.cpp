@@ -123,8 +123,7 @@ std::optional<Refusal> whyFactsFallShort(const MoveRequest& request, const FactB
 }
 
 MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session& session) {
-  std::vector<SymbolId> methods;
-  for (const FoundMethod& method : request.methods) methods.push_back(method.symbol.id);
+  const std::vector<SymbolId> methods = request.methodIds();
   const CatalogueClass* known = request.target;
   const SymbolId target = known != nullptr
                               ? facts.classAt(known->file->path, known->outline->offset)
@@ -141,8 +140,7 @@ MoveGroup checkMoves(const MoveRequest& request, const FactBase& facts, Session&
 
 FactBase withTarget(const MoveRequest& request, const FactBase& facts, Session& session) {
   if (!request.targetNamespace) return facts;
-  std::vector<SymbolId> methods;
-  for (const FoundMethod& method : request.methods) methods.push_back(method.symbol.id);
+  const std::vector<SymbolId> methods = request.methodIds();
   const auto isUnknown = [&](SymbolId id) { return facts.symbol(id).id == 0; };
   return anyOf(methods, isUnknown) ? facts
                                    : withNamespace(*request.targetNamespace, methods,

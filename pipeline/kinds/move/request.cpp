@@ -87,6 +87,13 @@ Applicability applicabilityOfRequest(const MoveRequest& request, Session& sessio
 
 }  // namespace
 
+std::vector<SymbolId> MoveRequest::methodIds() const {
+  std::vector<SymbolId> ids;
+  ids.reserve(methods.size());
+  for (const FoundMethod& method : methods) ids.push_back(method.symbol.id);
+  return ids;
+}
+
 MoveRequest requestMove(const std::vector<std::string>& methods, const std::string& target,
                         MoveOptions options, Session& session) {
   MoveRequest request = requestOfMembers(methods, std::move(options), session);

@@ -15,6 +15,8 @@ struct MoveRequest {
   MoveOptions options;
   std::optional<std::string> targetNamespace;
   std::string newClass;
+
+  std::vector<SymbolId> methodIds() const;
 };
 
 /// From what the user typed. A name without a signature stands for all of its overloads. Throws

@@ -130,7 +130,7 @@ class SubjectFinder {
       return sourceOfHeader(file_, evidence_.catalogue, evidence_.graph, evidence_.units);
     const std::string beside = sourcePathFor(file_, member.file);
     const bool staysInFolder = folderOf(facts_.symbol(member.owner).file) == folderOf(member.file);
-    const std::string path =
+    std::string path =
         staysInFolder ? Path(file_).replace_filename(fileNameOf(beside)).string() : beside;
     const auto* first =
         findIf(move_.deliveries, [](const Delivery& one) { return !isHeader(one.file); });
