@@ -24,8 +24,11 @@ FactBase::FactBase(std::vector<SharedFacts> units) : units_(std::move(units)) {
     for (const FunctionFacts& function : unit->functions) {
       everyReading_.push_back(&function);
       auto& known = declarations_[function.symbol];
+      // A macro such as TEST_F writes a declaration and a definition at one place.
       const auto isSame = [&](const FunctionFacts* other) {
-        return other->nameOffset == function.nameOffset && other->file == function.file;
+        return other->nameOffset == function.nameOffset && other->file == function.file &&
+               (!function.traits.isFromMacro ||
+                other->traits.isDefinition == function.traits.isDefinition);
       };
       if (anyOf(known, isSame)) continue;
       known.push_back(&function);

@@ -282,6 +282,8 @@ struct LayoutUse {
   enum class Kind : std::uint8_t {
     Query,         ///< `sizeof(Point)`, `offsetof`, a trait, or a template that holds one.
     Bytes,         ///< `memcpy(raw, &point, 8)`, an unrelated cast, a union, or packing.
+    Allocation,    ///< `malloc(sizeof(Point))`, which asks no more than `new Point` does.
+    Address,       ///< A cast from `void*`, or to it for an allocator or a callback.
     ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`
     Aggregate,     ///< `Point{1, 2}`
     Global,        ///< `Point origin;`, whose fields decide whether it is set before any code runs.

@@ -150,6 +150,12 @@ std::vector<FoundMethod> methodsNamed(Session& session, const std::string& writt
       "Choose one, by its signature or as FILE:LINE:" + choices);
 }
 
+std::vector<std::string> namesOfClasses(const Catalogue& catalogue) {
+  std::vector<std::string> names;
+  for (const CatalogueClass& known : catalogue.classes()) names.push_back(known.name);
+  return names;
+}
+
 }  // namespace
 
 std::string signatureOf(const Symbol& function) {
@@ -185,10 +191,9 @@ std::vector<const CatalogueClass*> findClasses(const std::string& written,
       throw Error(written + " is a function, not a class",
                   fmt::format("For one method, run: rehome explain {}", shellQuoted(written)));
     }
-    std::vector<std::string> names;
-    for (const CatalogueClass& known : catalogue.classes()) names.push_back(known.name);
-    throw Error("found no class named " + written,
-                didYouMean(written, names, "Name a class that the project defines."));
+    throw Error(
+        "found no class named " + written,
+        didYouMean(written, namesOfClasses(catalogue), "Name a class that the project defines."));
   }
   if (anyOf(classes,
             [&](const CatalogueClass* known) { return known->name != classes.front()->name; })) {
@@ -309,6 +314,11 @@ const CatalogueClass& findTarget(Session& session, const std::string& written,
       }
     }
   }
+  if (catalogue.classesNamed(written.substr(0, written.find('<'))).empty() &&
+      filesDeclaring(written, catalogue).empty())
+    throw Error("found no class named " + written,
+                didYouMean(written, namesOfClasses(catalogue), "Name a class or a namespace.") +
+                    " To make a new class, add --create.");
   const auto classes = findClasses(written, catalogue);
   const auto nearness = [&](const CatalogueClass* known) {
     return std::pair(session.index().graph().reaches(method.definitionFile, known->file->path),

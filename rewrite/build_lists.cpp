@@ -126,8 +126,10 @@ void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
     const SourceText& text = sources.text(list);
     const std::vector<BuildWord> words = wordsOfBuildFile(text.bytes());
     for (const BuildWord& word : words) {
-      isGlobbed |= word.subject.starts_with("GLOB") &&
-                   word.text.ends_with("*" + Path(file.path).extension().string());
+      // The pattern may reach the GLOB through a variable.
+      isGlobbed |=
+          word.text.ends_with("*" + Path(file.path).extension().string()) &&
+          anyOf(words, [](const BuildWord& one) { return one.subject.starts_with("GLOB"); });
       if (!namesFile(word.text, list, file.sibling)) continue;
       if (isPlainList(word, languageOf(list), words)) {
         plan.edits.push_back(entryBeside(word, file, list, text));

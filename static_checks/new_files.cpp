@@ -56,6 +56,20 @@ std::string sourceOfHeader(const std::string& header, const Catalogue& catalogue
   return best;
 }
 
+std::string definitionsOfHeader(const std::string& header, const Catalogue& catalogue,
+                                const IncludeGraph& graph) {
+  const CatalogueFile* file = catalogue.file(header);
+  if (file == nullptr) return "";
+  const std::string_view own = stemOf(header);
+  for (const IncludeGraph::Edge& edge : graph.includesOf(*file)) {
+    const std::string_view stem = edge.to != nullptr ? stemOf(edge.to->path) : "";
+    if (stem.starts_with(own) && edge.to != file &&
+        isOneOf(stem.substr(own.size()), {"", "-inl", "_inl", "-impl", "_impl"}))
+      return edge.to->path;
+  }
+  return "";
+}
+
 std::string sourcePathFor(const std::string& header, const std::string& sibling) {
   return Path(sibling).replace_filename(std::string(stemOf(header)) +
                                         Path(sibling).extension().string());

@@ -21,6 +21,10 @@ std::string headerPathFor(const std::string& name, const std::string& sibling,
 std::string sourceOfHeader(const std::string& header, const Catalogue& catalogue,
                            const IncludeGraph& graph, const Units& units);
 
+/// `os-inl.h` or `os.ipp` for `os.h`, which includes it. Empty if there is none.
+std::string definitionsOfHeader(const std::string& header, const Catalogue& catalogue,
+                                const IncludeGraph& graph);
+
 /// `src/tax_table.cpp`, for `include/tax_table.h` and the sibling `src/order.cpp`.
 std::string sourcePathFor(const std::string& header, const std::string& sibling);
 

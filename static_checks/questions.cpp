@@ -3,6 +3,7 @@
 #include <functional>
 
 #include <set>
+#include "index/syntax/macros.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -87,12 +88,23 @@ bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Eviden
            (isProtected && owner != nullptr && mayDeriveFrom(*owner, names));
   };
   const SourceText& text = evidence.text(file.path);
+  // `TEST_F(Suite, Name)` is a method of a class whose name is made of those two.
+  const auto isStrangersTest = [&](const FunctionOutline& outline) {
+    const auto namesGranted = [&](const Token& argument) {
+      return argument.isName() &&
+             anyOf(names, [&](std::string_view name) { return hasSubstring(name, argument.text); });
+    };
+    return !isProtected && isOneOf(outline.name, {"TEST", "TEST_F", "TEST_P", "TEST_CASE"}) &&
+           !contains(written, "FRIEND_TEST") &&
+           !anyOf(text.tokensIn(argumentsAfter(text, text.tokenAt(outline.offset))), namesGranted);
+  };
   const auto isGrantedFunction = [&](const FunctionOutline& outline) {
     const CatalogueFunction* function = evidence.catalogue.functionAt(file.path, outline.offset);
     const auto body = text.tokensIn(outline.body);
     // A class that is nested in a derived one, or local, may have access too.
     return function == nullptr || isGranted(function->name, function->owner) ||
-           looksLikeMacro(outline.name) || outline.name == "operator" ||
+           (looksLikeMacro(outline.name) && !isStrangersTest(outline)) ||
+           outline.name == "operator" ||
            (isProtected &&
             (contains(body, "struct") || contains(body, "class") ||
              anyOf(evidence.catalogue.classesNamed(scopeOf(outline.scope)),

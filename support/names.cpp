@@ -70,6 +70,21 @@ bool namesItsPlace(std::string_view word) {
                         "__builtin_FILE_NAME", "__builtin_COLUMN", "__builtin_FUNCSIG"});
 }
 
+bool namesAllocator(std::string_view function) {
+  const std::vector<std::string> words = wordsOf(function);
+  return !words.empty() &&
+         isOneOf(words.back(), {"malloc", "calloc", "realloc", "alloc", "allocate", "deallocate",
+                                "free", "new", "delete"});
+}
+
+bool namesFormatting(std::string_view function) {
+  return isOneOf(function, {"format", "print", "println"});
+}
+
+bool namesLogging(std::string_view function) {
+  return isOneOf(function, {"log", "trace", "debug", "info", "warn", "error", "critical"});
+}
+
 bool isStandardElementAccess(std::string_view container, std::string_view method) {
   return isOneOf(container, {"vector", "array", "deque", "basic_string"}) &&
          isOneOf(method, {"operator[]", "at", "front", "back"});

@@ -31,6 +31,12 @@ bool namesItsPlace(std::string_view word);
 
 /// `vector::operator[]`, `basic_string::back` and their like.
 bool isStandardElementAccess(std::string_view container, std::string_view method);
+/// True for `malloc`, `Allocate`, `b2Free`, `operator new` and their like.
+bool namesAllocator(std::string_view function);
+/// True for `format` and the other functions of fmt and of the standard that only print arguments.
+bool namesFormatting(std::string_view function);
+/// The same for spdlog's `info` and its like.
+bool namesLogging(std::string_view function);
 
 /// A name that a declaration could take.
 bool isIdentifier(std::string_view word);

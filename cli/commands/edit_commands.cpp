@@ -64,7 +64,8 @@ void addMoveFlags(CLI::App& command, Arguments& arguments) {
                       "Only change the file of a function or a class; it may be new")
           ->type_name("FILE");
   for (CLI::Option* other : ofOtherMoves) {
-    if (other != command.get_help_ptr()) file->excludes(other);
+    if (other != command.get_help_ptr() && other->get_name() != "--break-api")
+      file->excludes(other);
   }
   addEditFlags(command, arguments);
   addBestEffortOption(command, arguments.move);
@@ -76,11 +77,13 @@ ExitStatus runMove(Invocation& call) {
     throw Error("--to is required", "Say where it goes, with --to TARGET or --to-file FILE.");
   Session& session = call.session();
   if (!arguments.targetFile.empty())
-    return runEdit(proposeMoveToFile(arguments.operands, arguments.targetFile, session), call);
+    return runEdit(proposeMoveToFile(arguments.operands, arguments.targetFile,
+                                     arguments.move.breakApi, session),
+                   call);
   if (arguments.createsTarget)
     return runEdit(proposeClassExtraction(requestNewClass(arguments.operands, arguments.target,
                                                           arguments.move, session),
-                                          session),
+                                          Members::All, session),
                    call);
   return runEdit(
       proposeMove(requestMove(arguments.operands, arguments.target, arguments.move, session),

@@ -4,6 +4,7 @@
 
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
+#include "support/names.h"
 
 namespace rehome {
 namespace {
@@ -96,10 +97,26 @@ std::vector<TokenRange> layoutQueriesIn(TokenView tokens) {
   std::vector<TokenRange> queries;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (isOneOf(tokens[i].text, {"sizeof", "offsetof", "alignof", "alignas"}) &&
-        tokens[i + 1] == "(")
+        tokens[i + 1] == "(" && !isSizeOfPointerAt(tokens, i))
       queries.push_back({i, tokens.inside(i + 1).end});
   }
   return queries;
+}
+
+bool isSizeOfPointerAt(TokenView tokens, std::size_t keyword) {
+  return tokens[keyword] == "sizeof" && tokens[keyword + 1] == "(" &&
+         tokens[tokens.inside(keyword + 1).end - 1] == "*";
+}
+
+bool isAllocatedSizeAt(TokenView tokens, std::size_t keyword) {
+  if (tokens[keyword] != "sizeof" || tokens[keyword + 1] != "(" ||
+      !isOneOf(tokens[keyword - 1].text, {"(", ",", "*"}) ||
+      !isOneOf(tokens[tokens.past(keyword + 1)].text, {")", ",", "*"}))
+    return false;
+  std::size_t open = keyword;
+  while (open < tokens.size() && !isOneOf(tokens[open].text, {"(", "[", "{", "}", ";"}))
+    open = (isOneOf(tokens[open].text, {")", "]"}) ? tokens.partner(open) : open) - 1;
+  return tokens[open] == "(" && namesAllocator(tokens[open - 1].text);
 }
 
 bool isMemberDetection(TokenView tokens, std::size_t name) {

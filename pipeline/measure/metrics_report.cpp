@@ -1,6 +1,8 @@
 #include "pipeline/measure/metrics_report.h"
 
+#include <algorithm>
 #include <cmath>
+#include <optional>
 #include <tuple>
 
 #include "pipeline/hosts.h"
@@ -33,6 +35,23 @@ auto figuresOf(const Metrics& one) {
   return std::tuple(one.size.functions, one.size.lines, one.size.complexity,
                     std::lround(one.size.volume), std::lround(one.cohesion.value_or(-1) * 1e6),
                     one.coupling);
+}
+
+/// Takes the group's former self out of `before`. An #if may give two classes one name, and a class
+/// may change its file.
+std::optional<Metrics> takeFormer(const GroupMetrics& group, const std::vector<GroupMetrics>& after,
+                                  std::vector<GroupMetrics>& before) {
+  const auto old = std::ranges::find_if(before, [&](const GroupMetrics& one) {
+    const auto isStillThere = [&](const GroupMetrics& now) {
+      return now.whole.name == one.whole.name && now.whole.file == one.whole.file;
+    };
+    return one.whole.name == group.whole.name &&
+           (one.whole.file == group.whole.file || !anyOf(after, isStillThere));
+  });
+  if (old == before.end()) return std::nullopt;
+  Metrics former = old->whole;
+  before.erase(old);
+  return former;
 }
 
 }  // namespace
@@ -75,17 +94,14 @@ std::vector<MetricsChange> metricsOf(const Change& change, Session& session) {
   const Catalogue catalogue(std::move(files));
 
   // The graph only breaks ties between classes of one name, so the old one serves for both.
-  const auto before =
+  auto before =
       groupsIn(index.catalogue(), {index.catalogue(), index.graph(), index.sources()}, isChanged);
+  const auto groups = groupsIn(catalogue, {catalogue, index.graph(), texts}, isChanged);
   std::vector<MetricsChange> changes;
-  for (const GroupMetrics& after :
-       groupsIn(catalogue, {catalogue, index.graph(), texts}, isChanged)) {
-    const GroupMetrics* old = findIf(before, [&](const GroupMetrics& one) {
-      return one.whole.name == after.whole.name && one.whole.file == after.whole.file;
-    });
-    if (old != nullptr && figuresOf(old->whole) == figuresOf(after.whole)) continue;
-    changes.push_back(
-        {old != nullptr ? std::optional(old->whole) : std::nullopt, after.whole, after.isClass});
+  for (const GroupMetrics& after : groups) {
+    const auto old = takeFormer(after, groups, before);
+    if (!old || figuresOf(*old) != figuresOf(after.whole))
+      changes.push_back({old, after.whole, after.isClass});
   }
   // Those that gain or lose a function come before their callers.
   std::ranges::stable_partition(changes, [](const MetricsChange& one) {

@@ -33,7 +33,7 @@ class ClassBody {
   Edit insertField(const Text& field, Access access) const;
   /// For a class on one line: starts its members on a line of their own.
   std::vector<Edit> openUp() const;
-  /// Removes the member, and the label of a section that this leaves empty unless its access is `kept`.
+  /// Removes the member, and the label of a section that it leaves empty, unless that is `kept`.
   Edit remove(Span member, const std::set<Access>& kept = {}) const;
   /// Puts `public:` before the members and the old label after them, so that their order stays.
   std::vector<Edit> makePublic(const std::vector<const Symbol*>& members) const;

@@ -3,23 +3,31 @@
 #include "index/syntax/directives.h"
 #include "rewrite/edit/qualifier.h"
 #include "static_checks/new_files.h"
+#include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-/// The comments at the top as far as they go on without a blank line, up to the last paragraph that
-/// speaks of rights. What follows that describes the file.
+/// True for a line that could only open a paragraph of a licence.
+bool opensLegalParagraph(const std::string& words) {
+  return anyOf(split("copyright,license,licence,permission is,warrant,redistribut", ","),
+               [&](std::string_view phrase) { return hasSubstring(words, phrase); });
+}
+
+/// The comments at the top, up to the last paragraph that speaks of rights. What follows that
+/// describes the file.
 std::string licenceOf(const SourceText& text) {
   Span span;
   Offset legalEnd = 0;
   bool isLegal = false;
   for (const Token& comment : text.commentsIn({0, text[0].offset})) {
     if (span.empty()) span = comment.span();
-    if (text.lineOf(comment.offset) > text.lineOf(span.end) + 1) break;
-    span.end = comment.end();
     const std::string words = toLower(comment.text);
+    const bool followsGap = text.lineOf(comment.offset) > text.lineOf(span.end) + 1;
+    if (followsGap && !(isLegal && opensLegalParagraph(words))) break;
+    span.end = comment.end();
     isLegal &= trim(words) != "//";
     for (const char* stem :
          {"copyright", "licen", "warrant", "liab", "permi", "redistrib", "notice", "endorse"})

@@ -130,7 +130,16 @@ Text ExtractedText::resultDeclaration() const {
   const Local& first = body_.local(results[0]);
   const Text declared = name(results[0], Piece::Kind::Declares);
   if (results.size() > 1) {
-    const bool isConst = allOf(results, [&](LocalId id) { return body_.local(id).type.isConst; });
+    const auto isDeclaredConst = [&](LocalId id) { return body_.local(id).type.isConst; };
+    const auto staysTheSame = [&](LocalId id) {
+      return body_.local(id).type.isScalar && allOf(body_.usesOf(id), [&](const LocalUse* use) {
+               return use->offset < extraction_.fragment.text.end ||
+                      !(use->mutates || use->asksType);
+             });
+    };
+    const bool isConst = anyOf(results, isDeclaredConst) && allOf(results, [&](LocalId id) {
+                           return isDeclaredConst(id) || staysTheSame(id);
+                         });
     Text text = isConst ? "const auto [" : "auto [";
     for (const LocalId id : results)
       text += name(id, Piece::Kind::Declares) + (id == results.back() ? "] = " : ", ");

@@ -89,11 +89,16 @@ void ExtractedText::replaceFragment(Plan& plan) const {
     span.begin = text.lineStart(span.begin);
   }
   plan.edits.push_back({body_.function.file, span, whole});
-  for (const SharedDeclaration& shared : extraction_.copiedIn) {
-    if (shared.isStillNeeded) continue;
-    Span removal = removalOf(layoutOf(shared.statement, text).whole(), text);
+  const auto remove = [&](Span statement) {
+    Span removal = removalOf(statement, text);
     removal.end = std::min(removal.end, span.begin);
     plan.edits.push_back({body_.function.file, removal});
+  };
+  for (const SharedDeclaration& shared : extraction_.copiedIn) {
+    if (!shared.isStillNeeded) remove(layoutOf(shared.statement, text).whole());
+  }
+  for (const RedeclaredLocal& own : extraction_.redeclared) {
+    if (own.isOnlyOne) remove(body_.local(own.local).declaration);
   }
 }
 

@@ -67,6 +67,7 @@ class ExtractedText {
   bool leavesWithTrue() const;
   Text rewrittenExit(const Jump& jump) const;
   Text assignments(Span statement) const;
+  Text declarationOf(LocalId id) const;
   Text lastStatement() const;
 
   // call.cpp

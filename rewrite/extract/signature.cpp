@@ -37,6 +37,7 @@ std::vector<const SpelledType*> ExtractedText::types() const {
     if (!parameter.isDeduced) types.push_back(&body_.local(parameter.local).type);
   }
   for (const LocalId id : extraction_.results) types.push_back(&body_.local(id).type);
+  if (extraction_.updated != kNoLocal) types.push_back(&body_.local(extraction_.updated).type);
   if (extraction_.exit == Exit::Tail || extraction_.exit >= Exit::Optional)
     types.push_back(&extraction_.fragment.frame().result);
   return types;

@@ -74,6 +74,10 @@ Text ExtractedText::assignments(Span statement) const {
   return text;
 }
 
+Text ExtractedText::declarationOf(LocalId id) const {
+  return style_.declare(inPlace(body_.local(id).type), "", name(id, Piece::Kind::Declares));
+}
+
 Text ExtractedText::lastStatement() const {
   const auto& results = extraction_.results;
   if (!extraction_.fragment.fallsThrough()) return {};
@@ -108,6 +112,11 @@ Text ExtractedText::statements(const std::string& indentation, Plan& plan) const
   }
   for (const LocalId id : extraction_.split)
     reshape(body_.local(id).declaration, assignments(body_.local(id).declaration));
+  for (const RedeclaredLocal& own : extraction_.redeclared) {
+    if (own.assignment.empty()) continue;
+    const Offset nameEnd = source.tokenAt(own.assignment.begin).end();
+    changes[{own.assignment.begin, nameEnd}] = declarationOf(own.local);
+  }
   for (const Span statement : extraction_.hoisted) changes[statement] = {};
   for (const SharedDeclaration& shared : extraction_.copiedOut) {
     if (!shared.isStillNeeded) changes[shared.statement] = {};
@@ -135,6 +144,9 @@ Text ExtractedText::statements(const std::string& indentation, Plan& plan) const
         shared.isStillNeeded ? shared.statement : layoutOf(shared.statement, source).whole());
     declaration.reindent(source.indentationAt(shared.statement.begin), indentation);
     copies += "\n" + indentation + declaration;
+  }
+  for (const RedeclaredLocal& own : extraction_.redeclared) {
+    if (own.assignment.empty()) copies += "\n" + indentation + declarationOf(own.local) + ";";
   }
   for (const ExtractedParameter& one : extraction_.parameters) {
     if (one.mayBeUnused && extraction_.options.standard < 17)

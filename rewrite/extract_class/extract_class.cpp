@@ -61,8 +61,10 @@ class ClassPlanner {
  private:
   /// Nothing for a class inside its host.
   std::optional<Placement> placeClass() {
-    const Placement::Wish wish{
-        .scope = symbol_.scope, .needsScope = true, .isExternal = !symbol_.traits.isInternal};
+    const Placement::Wish wish{.scope = symbol_.scope,
+                               .needsScope = true,
+                               .isExternal = !symbol_.traits.isInternal,
+                               .lastUse = host_.offset};
     if (extracted_.home == ClassHome::InsideHost) return std::nullopt;
     if (extracted_.home == ClassHome::AboveHost)
       return Placement::above({host_.file, host_.offset}, wish, evidence_);

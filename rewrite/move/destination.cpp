@@ -11,11 +11,9 @@
 #include "index/syntax/directives.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/qualifier.h"
-#include "rewrite/move/needs.h"
+#include "rewrite/move/availability.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
-#include "static_checks/surroundings/macro_variants.h"
-#include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -23,12 +21,6 @@ namespace rehome {
 namespace {
 
 using Kind = Destination::Kind;
-
-bool changesCode(const Directive& line) {
-  return line.name() == "pragma" &&
-         (isOneOf(line.word(2), {"pack", "STDC", "float_control", "optimize"}) ||
-          isOneOf(line.word(3), {"optimize", "target", "fp", "attribute"}));
-}
 
 class DestinationChooser {
  public:
@@ -61,7 +53,8 @@ class DestinationChooser {
       obstacle = target_.name + " has no source file";
     }
     // An inline body stays inline, unless the target's header would need more includes for it.
-    if (isInline && withTarget && !needsIncludesIn(target_.file)) return *withTarget;
+    if (isInline && withTarget && !needsIncludesIn(target_.file, move_, travelling_, evidence_))
+      return *withTarget;
     if (const auto beside = mustBeVisible() || hasMacroFor(Trait::Inline)
                                 ? std::nullopt
                                 : besideOtherDefinitions("")) {
@@ -90,10 +83,6 @@ class DestinationChooser {
     return inClass;
   }
 
-  bool isFresh(const Destination& destination) const {
-    return destination.placement || move_.group->createsTarget;
-  }
-
   DeclarationLayout targetLayout() const { return ClassBody(target_, evidence_).outermostLayout(); }
 
   /// Templates, constexpr functions and deduced return types need their bodies where they are
@@ -114,13 +103,6 @@ class DestinationChooser {
                  [&](const Decoration& one) { return one.has(trait); });
   }
 
-  std::string inlineMacroOf(const FunctionFacts& function) const {
-    const auto decorations = decorationsOf(function, evidence_);
-    const Decoration* macro =
-        findIf(decorations, [](const Decoration& one) { return one.isInlineSwitch(); });
-    return macro != nullptr ? macro->text : "";
-  }
-
   /// A definition in a header goes to the target's `-inl.h` or `.ipp`, if the target's header
   /// includes one. If it does so only in some builds, a macro there must say which.
   std::optional<Destination> inHeaderOfDefinitions() const {
@@ -136,7 +118,7 @@ class DestinationChooser {
           contains(evidence_.graph.dependantsOf(*evidence_.catalogue.file(path), true),
                    evidence_.catalogue.file(target_.file));
       const bool isSwitched = !beside->inlineMacro.empty() && !mustBeVisible() &&
-                              beside->inlineMacro == inlineMacroOf(definition_) &&
+                              beside->inlineMacro == inlineMacroOf(definition_, evidence_) &&
                               obstacleToLinking(path).empty();
       if (isAlwaysIncluded || isSwitched) return beside;
     }
@@ -239,7 +221,7 @@ class DestinationChooser {
     Destination destination = after(
         fullest->first, layoutOf({fullest->first, anchors[position % anchors.size()]}, evidence_));
     if (!isCppSource(fullest->first))
-      destination.inlineMacro = inlineMacroOf(*fullest->second.back());
+      destination.inlineMacro = inlineMacroOf(*fullest->second.back(), evidence_);
     return destination;
   }
 
@@ -255,148 +237,8 @@ class DestinationChooser {
     return from.flags.options != to.flags.options ? file + " is compiled with other flags" : "";
   }
 
-  /// What the moved definition will refer to.
-  std::vector<const Symbol*> needs() const {
-    std::vector<SymbolId> ids;
-    for (const Use* use : survivingUses(move_, definition_, evidence_))
-      append(ids, std::vector{use->symbol, use->isOnThis() && move_.staysInHierarchy() ? 0 : use->objectClass});
-    if (move_.passesHost() || move_.decided.backReference != 0) ids.push_back(move_.asked.host->id);
-    std::vector<Span> spans{definition_.extent};
-    for (const MovedDependency* dependency : travelling_) {
-      spans.push_back(dependency->extent);
-      for (const FunctionFacts* code : dependency->code(evidence_.facts)) {
-        for (const Use& use : code->uses) ids.push_back(use.symbol);
-      }
-    }
-    for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
-      if (anyOf(spans, [&](Span span) { return span.contains(macro.span); }))
-        ids.push_back(macro.symbol);
-    }
-    std::vector<const Symbol*> symbols;
-    for (const SymbolId id : ids) {
-      if (id != 0 && !evidence_.symbol(id).traits.isSystem)
-        symbols.push_back(&evidence_.symbol(id));
-    }
-    return symbols;
-  }
-
-  bool needsIncludesIn(const std::string& file) const {
-    return anyOf(needs(), [&](const Symbol* used) {
-      return used->kind != SymbolKind::Namespace && !evidence_.graph.reaches(file, used->file);
-    });
-  }
-
   std::string obstacleAt(const Destination& destination) const {
-    const SourceText& text = evidence_.text(definition_.file);
-    if (!definition_.traits.isInClass &&
-        conditionalDepthAt(directivesOf(text), definition_.nameOffset) > 0)
-      return "it lies under an #if";
-    for (const std::string& file : {definition_.file, destination.file}) {
-      if (anyOf(directivesOf(evidence_.text(file)), changesCode))
-        return "a #pragma in " + file + " changes how code is compiled";
-    }
-    if (pragmasAt({definition_.file, definition_.nameOffset}, evidence_) !=
-        pragmasAt({destination.file, destination.offset}, evidence_))
-      return "other pragmas are in force in " + destination.file;
-    if (!keepsWarningsSilenced({definition_.file, definition_.nameOffset},
-                               {destination.file, destination.offset}, evidence_))
-      return "a #pragma silences a warning for it";
-    for (const Symbol* used : needs()) {
-      if (!isAvailable(*used, destination))
-        return fmt::format("{} is not available in {}", used->name, destination.file);
-    }
-    if (const std::string_view name = uncompiledNeedAt(destination); !name.empty())
-      return fmt::format("{}, which another configuration uses, may not be available in {}", name,
-                         destination.file);
-    return "";
-  }
-
-  /// No parse shows what the code of another configuration needs, so no #include is added for it.
-  /// Gives a name in it that is sure to be declared only where the definition is now.
-  std::string_view uncompiledNeedAt(const Destination& destination) const {
-    if (destination.file == definition_.file && destination.offset >= definition_.extent.begin)
-      return {};
-    const SourceText& text = evidence_.text(definition_.file);
-    const auto isLocal = [&](std::string_view name) {
-      return contains(definition_.locals, name) ||
-             anyOf(definition_.parameters, [&](const Parameter& one) { return one.name == name; });
-    };
-    for (const BlindSpot& spot : evidence_.facts.blindSpots(definition_.file)) {
-      const std::string_view name = text.tokenAt(spot.offset).text;
-      if (spot.cause != Blindness::Unresolved && definition_.body.contains(spot.offset) &&
-          !move_.isDropped(spot.offset) && !isLocal(name) &&
-          !canBeProvided(name, spot.cause, destination))
-        return name;
-    }
-    for (const MacroUse& macro : evidence_.facts.file(definition_.file)->macros) {
-      if (!definition_.body.contains(macro.span)) continue;
-      const OtherExpansions other =
-          otherExpansionsOf(evidence_.symbol(macro.symbol), evidence_.catalogue, evidence_.sources);
-      for (const std::string_view name : other.names) {
-        if (!isLocal(name) && isDeclaredOutOfSight(name, destination)) return name;
-      }
-    }
-    return {};
-  }
-
-  /// True if provideUnresolvedNames can bring the name there: it can only come from a header that
-  /// the definition's file includes now.
-  bool canBeProvided(std::string_view name, Blindness cause, const Destination& destination) const {
-    const auto isOwn = [&](const auto* declaration) {
-      const Symbol& declared = evidence_.symbol(declaration->symbol);
-      return declared.name == name && declared.parent == 0 && !isAvailable(declared, destination);
-    };
-    const FileOutline& outline = evidence_.catalogue.file(definition_.file)->outline;
-    return isFresh(destination) && !contains(outline.macros, name) &&
-           cause != Blindness::Inactive && !anyOf(evidence_.facts.functions(), isOwn) &&
-           !anyOf(evidence_.facts.classes(), isOwn);
-  }
-
-  bool isDeclaredOutOfSight(std::string_view name, const Destination& destination) const {
-    const auto isOutOfSight = [&](const auto* declaration) {
-      const Symbol& declared = evidence_.symbol(declaration->symbol);
-      return declared.name == name && declared.parent == 0 &&
-             (!evidence_.graph.reaches(destination.file, declared.file) ||
-              !isAvailable(declared, destination));
-    };
-    return anyOf(evidence_.facts.functions(), isOutOfSight) ||
-           anyOf(evidence_.facts.classes(), isOutOfSight);
-  }
-
-  bool isAvailable(const Symbol& used, const Destination& destination) const {
-    if (evidence_.facts.isInside(used.id, target_.id)) return true;
-    if (move_.group->createsTarget && destination.kind == Kind::InClass) {
-      const Symbol& host = *move_.asked.host;
-      if (target_.parent == host.id && evidence_.facts.isInside(used.id, host.id)) return true;
-      // The host's header will include the new one.
-      if (target_.file != host.file && used.kind != SymbolKind::Namespace &&
-          evidence_.graph.reaches(used.file, host.file))
-        return false;
-    }
-    const CatalogueFile* file = evidence_.catalogue.file(destination.file);
-    if (anyOf(travelling_, [&](const MovedDependency* one) { return one->holds(used); })) {
-      // A declaration of the same name in that file could capture its uses, or be hidden by it.
-      return isCppSource(destination.file) &&
-             (used.parent != 0 || file == nullptr || !file->mentions(used.name));
-    }
-    if (used.kind == SymbolKind::Namespace)
-      return !isAlias(used) || used.file == destination.file || !isCppSource(used.file);
-    if (used.file == destination.file) return used.offset < destination.offset;
-    if (destination.file != definition_.file) {
-      const FunctionFacts* body = evidence_.facts.definitionOf(used.id);
-      const bool definedLocally = body != nullptr && isCppSource(body->file) &&
-                                  body->file != destination.file &&
-                                  (body->traits.isInline || used.traits.isTemplate);
-      // Each unit has its own copy of what has internal linkage, and of the state in it.
-      const bool hasState = used.traits.isInternal && !used.traits.isStateless &&
-                            (used.kind == SymbolKind::Variable || used.isFunction());
-      if (definedLocally || (hasState && isCppSource(definition_.file))) return false;
-    }
-    return canInclude(destination.file, used, evidence_);
-  }
-
-  bool isAlias(const Symbol& name) const {
-    return evidence_.text(name.file).tokenAt(name.offset + Offset(name.name.size())) == "=";
+    return whyDefinitionDiffersAt(destination, move_, travelling_, evidence_);
   }
 
   Destination fallBack(const std::string& obstacle) const {
@@ -425,7 +267,8 @@ class DestinationChooser {
                      std::string(text.indentationAt(block.extent.end - 1))};
       break;
     }
-    if (!definition_.traits.isInClass) destination.inlineMacro = inlineMacroOf(definition_);
+    if (!definition_.traits.isInClass)
+      destination.inlineMacro = inlineMacroOf(definition_, evidence_);
     if (file != target_.file) destination.whyItStays = std::move(reason);
     return destination;
   }
@@ -439,6 +282,13 @@ class DestinationChooser {
 };
 
 }  // namespace
+
+std::string inlineMacroOf(const FunctionFacts& function, const Evidence& evidence) {
+  const auto decorations = decorationsOf(function, evidence);
+  const Decoration* macro =
+      findIf(decorations, [](const Decoration& one) { return one.isInlineSwitch(); });
+  return macro != nullptr ? macro->text : "";
+}
 
 Destination destinationAt(const Placement& placement) {
   return {.kind = Kind::After,

@@ -33,6 +33,9 @@ struct Destination {
 
 Destination destinationAt(const Placement& placement);
 
+/// Such as SPDLOG_INLINE; empty if the definition has none.
+std::string inlineMacroOf(const FunctionFacts& function, const Evidence& evidence);
+
 /// Why the definition would not mean the same there; empty if it would.
 std::string obstacleToDefining(const Move& move, const Destination& destination,
                                const std::vector<const MovedDependency*>& travelling,

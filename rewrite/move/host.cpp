@@ -70,15 +70,23 @@ std::string templateArguments(const FunctionFacts& definition, const FunctionLay
   return deducible ? "" : fmt::format("<{}>", join(names, ", "));
 }
 
+/// An array, or a pointer to a function.
+bool isHardToSpell(const Symbol& field) {
+  return hasSubstring(field.type.spelling, "[") || hasSubstring(field.type.spelling, "(");
+}
+
 std::string accessorFor(const HiddenMember& hidden, const Move& move, const Evidence& evidence) {
   const Symbol& field = evidence.symbol(hidden.member);
   if (field.traits.promotesDifferently)
     return fmt::format("int {}() const {{ return {}; }}", hidden.name, field.name);
   const SourceText& style = evidence.text(field.file);
   const bool isMutable = hidden.isMutated && !field.type.isReference();
+  // Before C++14 no result is deduced.
+  const std::string type =
+      evidence.units.standardOf(field.file) >= 14 ? "auto" : "decltype(" + field.name + ")";
   const std::string head =
-      hasSubstring(field.type.spelling, "[") || hasSubstring(field.type.spelling, "(")
-          ? declareReference(isMutable ? "auto" : "const auto", hidden.name, style)
+      isHardToSpell(field)
+          ? declareReference(isMutable ? type : "const " + type, hidden.name, style)
           : declareLike(field, hidden.name, isMutable,
                         scopeAt(field.file, field.offset, field.parent, evidence), style, evidence);
   // Only a mutable field can be changed through a const host.
@@ -92,9 +100,7 @@ Plan planForwarder(const Move& move, const Evidence& evidence, Includes& include
   const FunctionFacts& definition = *move.found.definition;
   const SourceText& text = evidence.text(definition.file);
   const FunctionLayout layout = layoutOf(definition, evidence);
-  Plan plan{
-      .notes = {fmt::format("{} stays as a forwarder, because {}.",
-                            move.asked.method->qualifiedName(), move.decided.forwarderReason)}};
+  Plan plan;
   const auto names = nameParameters(definition, layout, text, plan);
 
   FunctionFacts forwarder{.owner = definition.owner, .parameters = definition.parameters};
@@ -176,6 +182,8 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
     if (hidden.way == HiddenMember::Way::MadePublic) opened.push_back(&member);
     if (hidden.way != HiddenMember::Way::NewAccessor) continue;
     accessors.push_back(accessorFor(hidden, move, evidence));
+    if (hasSubstring(accessors.back(), "decltype("))
+      typesDeclared = std::max(typesDeclared, member.offset);
     for (const Use& use : evidence.facts.declarationsOf(member.id).front()->uses) {
       if (evidence.symbol(use.symbol).parent == host.id)
         typesDeclared = std::max(typesDeclared, evidence.symbol(use.symbol).offset);

@@ -276,6 +276,19 @@ void MoveSteps::addNotes() {
   }
   if (!along.empty())
     plan_.notes.insert(plan_.notes.begin(), fmt::format("Also moved: {}.", join(along, ", ")));
+  std::map<std::string, std::vector<std::string>> forwardersByReason;
+  for (const Move* move : moves_) {
+    if (move->keepsForwarder())
+      forwardersByReason[move->decided.forwarderReason].push_back(
+          move->asked.method->qualifiedName());
+  }
+  for (const auto& [reason, names] : forwardersByReason) {
+    plan_.notes.push_back(
+        names.size() == 1
+            ? fmt::format("{} stays as a forwarder, because {}.", names.front(), reason)
+            : fmt::format("Each of these stays as a forwarder, because {}: {}.", reason,
+                          join(names, ", ")));
+  }
   plan_.assumptions = group_.assumptions();
   for (const Move* move : moves_) {
     const Destination& destination = destinations_[move];

@@ -1,5 +1,6 @@
 #include "rewrite/move/to_namespace.h"
 #include <map>
+#include <set>
 #include <utility>
 #include "rewrite/draft.h"
 #include "rewrite/edit/class_body.h"
@@ -54,11 +55,11 @@ class NamespacePlanner {
   }
 
  private:
-  /// The first place in the home file that will name one of the functions, apart from themselves.
-  std::optional<Place> firstUse() const {
-    std::optional<Place> first;
+  /// The places in the home file that will name one of the functions, apart from themselves.
+  std::set<Place> usesAtHome() const {
+    std::set<Place> places;
     const auto consider = [&](const Place& place) {
-      if (place.file == home_.file && (!first || place < *first)) first = place;
+      if (place.file == home_.file) places.insert(place);
     };
     for (const Move& move : group_.moves) {
       const FunctionFacts& definition = *move.found.definition;
@@ -69,15 +70,19 @@ class NamespacePlanner {
           consider({site.reference.from->file, site.reference.use->name.begin});
       }
     }
-    return first;
+    return places;
   }
 
   /// Where the functions were declared, or the end of another header; but above their first use.
   Placement placeOfDeclarations() const {
+    const std::set<Place> uses = usesAtHome();
+    const auto use = uses.empty() ? std::nullopt : std::optional(*uses.begin());
     const Placement::Wish wish{
-        .scope = home_.scope, .needsScope = true, .isExternal = !home_.traits.isInternal};
+        .scope = home_.scope,
+        .needsScope = true,
+        .isExternal = !home_.traits.isInternal,
+        .lastUse = use && isCppSource(home_.file) ? uses.rbegin()->offset : Placement::kBeyond};
     const FunctionFacts& old = *first_.found.declaration;
-    const auto use = firstUse();
     const auto takesItsPlace = [&](const Move& move) {
       const FunctionFacts& definition = *move.found.definition;
       return !move.keepsForwarder() && !definition.traits.isInClass &&
@@ -105,6 +110,7 @@ class NamespacePlanner {
         anyOf(move.found.declaration->parameters, std::mem_fn(&Parameter::hasDefault));
     const bool isNeat = strategy_ == Strategy::Neat;
     const bool isLocal = home_.traits.isInternal;
+    if (const auto beside = isNeat ? amongInlineDefinitions(move) : std::nullopt) return *beside;
     Destination together = destinationAt(placement_);
     together.isOnlyDeclaration = !hasDefaults;
     const bool belongsThere = isLocal ? definition.file != home_.file || isNeat
@@ -134,6 +140,21 @@ class NamespacePlanner {
     Destination staying = chooseDestination(move, travelling, evidence_, evidence_.units, false);
     staying.whyItStays = obstacle;
     return staying;
+  }
+
+  /// From one `-inl.h` to that of the namespace's header, if a macro makes both inline alike.
+  std::optional<Destination> amongInlineDefinitions(const Move& move) const {
+    const FunctionFacts& definition = *move.found.definition;
+    const std::string file = definitionsOfHeader(home_.file, evidence_.catalogue, evidence_.graph);
+    const std::string macro = inlineMacroOf(definition, evidence_);
+    if (macro.empty() || !group_.file.empty() || file == definition.file ||
+        evidence_.facts.file(file) == nullptr || !evidence_.catalogue.file(file)->mentions(macro) ||
+        evidence_.units.productsOf(file) != evidence_.units.productsOf(definition.file))
+      return std::nullopt;
+    Destination atEnd = destinationAt(Placement::atEnd(file, {.scope = home_.scope}, evidence_));
+    atEnd.inlineMacro = macro;
+    if (!obstacleToDefining(move, atEnd, {}, evidence_).empty()) return std::nullopt;
+    return atEnd;
   }
 
   void befriend(const Move& move) {

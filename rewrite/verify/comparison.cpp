@@ -27,6 +27,18 @@ bool readsAnElement(const Referent& referent, const Meanings& unit) {
          isStandardElementAccess(scopeOf(name), lastName(name));
 }
 
+/// True for `fmt::format<T&>`, `spdlog::info<T&>` and the format string that they take. Extraction
+/// may turn an argument const, and that instantiation prints the same.
+bool onlyPrints(const Referent& referent, const Meanings& unit) {
+  const std::string& file = unit.files[referent.file];
+  const std::string_view name =
+      lastName(std::string_view(referent.name).substr(0, referent.name.find_first_of("<(")));
+  return referent.isInstantiated &&
+         (hasSubstring(file, "fmt/") || hasSubstring(file, "spdlog/") ||
+          file.ends_with("/format") || file.ends_with("/print")) &&
+         (namesFormatting(name) || namesLogging(name) || name == "basic_format_string");
+}
+
 bool haveSameKeys(const KeyedReferents& a, const KeyedReferents& b) {
   return std::ranges::equal(std::views::keys(a), std::views::keys(b));
 }
@@ -101,9 +113,11 @@ ReferentsByInstantiation Comparison::referentsAt(const Meanings& unit, const Pla
     if (reshaped && (referent.sort == Sort::ImplicitCall ||
                      (referent.sort == Sort::Receiver && contains(plan_.rebound, origin))))
       continue;
-    const bool goesByName = relocated && readsAnElement(referent, unit);
-    groups[meaning.instantiation][goesByName ? hashOf(referent.name)
-                                             : provenance_.keyOf(referent, unit, when)] = &referent;
+    Hash key = provenance_.keyOf(referent, unit, when);
+    if (relocated && readsAnElement(referent, unit)) key = hashOf(referent.name);
+    if (relocated && onlyPrints(referent, unit))
+      key = hashOf(unit.files[referent.file], referent.offset);
+    groups[meaning.instantiation][key] = &referent;
   }
   return groups;
 }

@@ -258,6 +258,11 @@ Extraction checkExtraction(const Fragment& selection, const ExtractOptions& opti
                     narrower.fragment.lines().first)};
     return narrower;
   }
+  for (const LocalId id : extraction.split) {
+    if (const Local& local = extraction.body().local(id); local.type.isConst)
+      extraction.notes.push_back(
+          fmt::format("`{}` is no longer const, as the new function assigns it", local.name));
+  }
   decideInputs(extraction);
   decideHome(extraction, evidence);
   markDeducedParameters(extraction, evidence);

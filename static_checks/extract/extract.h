@@ -51,6 +51,17 @@ struct ExtractedParameter {
   Passing passing = Passing::Value;
   bool isDeduced = false;    ///< Its type cannot be named there, so it is a template's parameter.
   bool mayBeUnused = false;  ///< Only assertions and conditional code use it.
+  bool isAliased = false;    ///< Something else may point to it, by the end of the lines.
+  bool hasValue = false;     ///< It is sure to have one before the lines.
+
+  bool operator==(const ExtractedParameter&) const = default;
+};
+
+/// A number of the caller that the lines set before they read it. The function has its own.
+struct RedeclaredLocal {
+  LocalId local = 0;
+  Span assignment;         ///< The statement that becomes its declaration; may be empty.
+  bool isOnlyOne = false;  ///< The caller's declaration goes.
 };
 
 /// Literals in which the copies of a fragment differ.
@@ -92,6 +103,7 @@ struct Extraction {
   bool namesTemplateArguments = false;
   std::vector<ExtractedParameter> parameters;
   std::vector<LiteralParameter> literals;
+  std::vector<RedeclaredLocal> redeclared;
   std::vector<SharedDeclaration> copiedIn;   ///< From before the fragment into the function.
   std::vector<SharedDeclaration> copiedOut;  ///< From the fragment to the caller.
 
@@ -119,6 +131,9 @@ std::string describeHome(const Extraction& extraction);
 /// Decides what the new function looks like, and lists every obstacle.
 Extraction checkExtraction(const Fragment& selection, const ExtractOptions& options,
                            const Evidence& evidence);
+
+/// The same extraction with fewer and plainer parameters, where that is known to change nothing.
+Extraction tidied(Extraction extraction, const Evidence& evidence);
 
 /// Why the function in which the fragment lies cannot get a helper of that name.
 std::optional<Refusal> whyNameIsTaken(const std::string& name, const Fragment& fragment,

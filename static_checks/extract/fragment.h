@@ -27,6 +27,8 @@ class FunctionBody {
   const Local& local(LocalId id) const { return facts.locals[id]; }
   const std::vector<const LocalUse*>& usesOf(LocalId id) const { return usesByLocal_[id]; }
   std::span<const LocalUse> usesIn(Span span) const;
+  /// Those that stand directly in the function's body.
+  std::span<const Statement> statements() const { return facts.blocks.front().statements; }
   /// The directives inside the function.
   const std::vector<Directive>& directives() const { return directives_; }
   const std::vector<const MacroUse*>& macros() const { return macros_; }

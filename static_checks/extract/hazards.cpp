@@ -215,11 +215,28 @@ bool isSameJump(const Jump& a, const Jump& b, const SourceText& text) {
          (a.value.empty() || a.isLiteral) && text.slice(a.value) == text.slice(b.value);
 }
 
+/// The outermost block that ends when this one does: an `if` that stands last ends with its branch.
+const Block& outermostEndedBy(const Block& inner, const FunctionBody& body) {
+  const Block* outer = nullptr;
+  for (const Block& block : body.facts.blocks) {
+    if (&block != &inner && block.span.contains(inner.span)) outer = &block;
+  }
+  if (outer == nullptr || outer->frame != inner.frame || inner.isLoopBody) return inner;
+  const Span last = outer->statements.back().span;
+  const bool isBranch = last.contains(inner.span) && body.text.tokenAt(last.begin) == "if";
+  return isBranch ? outermostEndedBy(*outer, body) : inner;
+}
+
 /// True if falling off the fragment's end goes where the jump goes, as at the end of a loop's body
 /// for `continue`.
 bool leadsTheSameWay(const Fragment& fragment, const Jump& jump) {
   if (!fragment.fallsThrough()) return true;
-  if (fragment.endsBlock()) return jump.kind == JumpKind::Continue && fragment.block->isLoopBody;
+  if (fragment.endsBlock()) {
+    const Block& ended = outermostEndedBy(*fragment.block, *fragment.body);
+    if (jump.kind == JumpKind::Continue) return ended.isLoopBody;
+    return jump.kind == JumpKind::Return && jump.value.empty() && !jump.isFromMacro &&
+           ended.span == fragment.frame().body;
+  }
   const Offset next = fragment.block->statements[fragment.last + 1].span.begin;
   return jump.value.empty() && anyOf(fragment.body->facts.jumps, [&](const Jump& other) {
            return other.span.begin == next && isSameJump(other, jump, fragment.body->text);

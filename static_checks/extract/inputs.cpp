@@ -234,7 +234,10 @@ class InputPlanner {
 
   void addParameter(LocalId id) {
     const Local& local = body_.local(id);
-    ExtractedParameter parameter{id, passingOf(id)};
+    ExtractedParameter parameter{.local = id,
+                                 .passing = passingOf(id),
+                                 .isAliased = isAliased(id),
+                                 .hasValue = hasValue(id)};
     const bool isByValue = parameter.passing <= Passing::ConstValue;
     if (anyUseInside(id, [](const LocalUse& use) { return use.asksType; }) &&
         (isByValue == local.traits.isReference || local.traits.isRvalueReference ||

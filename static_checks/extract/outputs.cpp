@@ -1,8 +1,10 @@
 // What a fragment declares that the statements after it still need.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
+#include "static_checks/extract/assignments.h"
 #include "static_checks/extract/extract.h"
 #include "support/collections.h"
 
@@ -147,7 +149,10 @@ class OutputPlanner {
       return one.kind == LocalKind::TemplateParameter ||
              (one.type.isDependent && one.type.text.empty());
     };
-    if (local.traits.isStatic && !local.traits.isConstant && anyOf(body_.facts.locals, isGeneric)) {
+    const bool isFixed =
+        local.traits.isConstant ||
+        (local.type.isConst && local.traits.startsQuietly && !local.type.hasMutablePart);
+    if (local.traits.isStatic && !isFixed && anyOf(body_.facts.locals, isGeneric)) {
       extraction_.refuse(RefusalCode::Lifetime, local.offset,
                          fmt::format("each instantiation has its own static `{}`", local.name));
     }
@@ -203,11 +208,12 @@ class OutputPlanner {
   }
 
   bool isAssigned(LocalId id) const {
-    return anyOf(body_.usesOf(id), [&](const LocalUse* use) {
-      return use->isOverwritten && anyOf(fragment_.statements(), [&](const Statement& one) {
-               return one.span.begin == use->offset;
-             });
-    });
+    return alwaysAssigns(id, fragment_.statements(), body_) ||
+           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
+             return use->isOverwritten && anyOf(fragment_.statements(), [&](const Statement& one) {
+                      return one.span.begin == use->offset;
+                    });
+           });
   }
 
   bool canBeBinding(LocalId id) const {
@@ -232,7 +238,14 @@ class OutputPlanner {
     const bool makesTuple = results.size() <= kLargestTuple && extraction_.options.standard >= 17 &&
                             allOf(results, [&](LocalId id) { return canBeBinding(id); });
     if (extraction_.options.isCautious || (results.size() > 1 && !makesTuple)) {
-      std::erase_if(results, [&](LocalId id) { return canHoist(id) || canSplit(id); });
+      // What the caller declares and the function assigns cannot be const.
+      const auto isConst = [&](LocalId id) { return body_.local(id).type.isConst; };
+      const bool keepsConst =
+          !extraction_.options.isCautious && std::ranges::count_if(results, isConst) == 1;
+      std::erase_if(results, [&](LocalId id) {
+        return canHoist(id) || (canSplit(id) && !(keepsConst && isConst(id)));
+      });
+      std::ranges::stable_partition(results, [&](LocalId id) { return !canSplit(id); });
       keepFirst(results, 1);
     }
     // The call declares the result last, which would change the order of the destructors.

@@ -8,7 +8,6 @@
 #include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
-#include "support/os/subprocess.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -63,6 +62,7 @@ std::vector<std::string> fieldsOwnedBy(const std::vector<SymbolId>& asked, const
 std::string memberNameFor(const std::string& name, const Symbol& model, const Symbol& host,
                           const Evidence& evidence) {
   std::vector<std::string> words = wordsOf(name);
+  if (words.size() > 1 && styleOf(name) == NameStyle::Prefixed) words.erase(words.begin());
   std::vector<std::string> own = words;
   std::erase_if(own, [&](const std::string& word) { return contains(wordsOf(host.name), word); });
   const bool isSnake = anyOf(evidence.facts.classFacts(host.id)->members, [&](SymbolId id) {
@@ -293,6 +293,7 @@ class ClassDescriber {
 
 void ExtractedClass::refuseField(const Symbol& field, const Place& place, const std::string& cause,
                                  const Evidence& evidence) {
+  stayingFields.insert(field.name);
   group.refuse(refusalAt(RefusalCode::FieldStays, place, evidence.sources,
                          fmt::format("{} cannot move, because {}", field.qualifiedName(), cause)));
 }

@@ -16,6 +16,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 #include "static_checks/evidence.h"
@@ -75,6 +76,7 @@ struct ExtractedClass {
   MoveGroup group;
   std::vector<FieldAccess> fields;  ///< In the host's order. They point into the group.
   std::vector<Construction> constructions;
+  std::set<std::string> stayingFields;  ///< Those that the refusals are about.
 
   ExtractedClass() = default;
   ExtractedClass(ExtractedClass&&) = default;
@@ -88,6 +90,10 @@ struct ExtractedClass {
 
 /// Describes the class, and checks every hazard. It can be made if its group has no refusals.
 ExtractedClass checkClassExtraction(const ClassRequest& request, const Evidence& evidence);
+
+/// The request without the members that cannot move, and without the methods that need those.
+/// Nothing if half of its members or more would stay.
+std::optional<ClassRequest> movablePartOf(ClassRequest request, const Evidence& evidence);
 
 // The parts of checkClassExtraction, in their order. Their evidence holds the new class.
 

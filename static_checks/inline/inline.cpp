@@ -119,8 +119,7 @@ class InlineCheck {
   void splitBody() {
     const FunctionBody& body = *inlining_.body;
     const FunctionFacts& code = body.function;
-    const auto& statements =
-        body.facts.blocks.empty() ? std::vector<Statement>() : body.facts.blocks.front().statements;
+    const auto statements = body.statements();
     if (statements.empty()) return;
     const Statement& last = statements.back();
     Offset end = code.body.end - 1;

@@ -77,7 +77,10 @@ struct Inlining {
 /// The facts must hold the statements of the function and of its callers.
 Inlining checkInlining(SymbolId function, const InlineOptions& options, const Evidence& evidence);
 
-/// One part of checkInlining.
+// The parts of checkInlining, for one call. The second runs the first.
+
+std::optional<Refusal> whyBodyCannotStandAt(const Reference& reference, const Inlining& inlining,
+                                            const Evidence& evidence);
 std::variant<ExpandedCall, Refusal> describeCall(const Reference& reference,
                                                  const Inlining& inlining,
                                                  const InlineOptions& options,

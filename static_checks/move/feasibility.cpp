@@ -10,7 +10,6 @@
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/move/route_choice.h"
 #include "support/collections.h"
-#include "support/os/subprocess.h"
 
 namespace rehome {
 namespace {

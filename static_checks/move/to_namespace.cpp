@@ -64,9 +64,16 @@ std::string headerOfNamespace(const std::string& name, const Symbol& method,
   if (name.empty() || isWithinScope(method.scope, name)) return "";
   std::map<std::string, std::size_t> votes;
   const auto vote = [&](const std::string& file, std::size_t weight) {
-    const std::string header = modelHeaderFor(file, catalogue, graph);
-    if (stemOf(header) == stemOf(file) &&
-        catalogue.file(header)->role == catalogue.file(method.file)->role)
+    std::string header = modelHeaderFor(file, catalogue, graph);
+    bool isItsOwn = stemOf(header) == stemOf(file);
+    for (const IncludeGraph::Edge& edge : graph.includersOf(*catalogue.file(file))) {
+      if (!isHeader(edge.from->path) ||
+          definitionsOfHeader(edge.from->path, catalogue, graph) != file)
+        continue;
+      header = edge.from->path;
+      isItsOwn = true;
+    }
+    if (isItsOwn && catalogue.file(header)->role == catalogue.file(method.file)->role)
       votes[header] += weight * (toLower(stemOf(header)) == toLower(lastName(name)) ? 100 : 1);
   };
   for (const CatalogueFunction& function : catalogue.functions()) {

@@ -32,7 +32,13 @@ std::vector<const Token*> inactiveDeclarators(const Region& region, const Eviden
     const bool followsType = before.kind == TokenKind::Word
                                  ? !isOneOf(before.text, {"return", "else", "new", "case", "throw"})
                                  : isOneOf(before.text, {"*", "&", ">"});
-    if (followsType && !before.inDirective) names.push_back(&text.tokenAt(spot.offset));
+    // In `const Name& x`, the name is itself a part of the type.
+    const Token& after = text[text.indexAt(spot.offset) + 1];
+    const bool isType =
+        !isOneOf(before.text, {"class", "struct", "union", "enum", "namespace"}) &&
+        (isOneOf(after.text, {"::", "&", "&&", "*"}) ||
+         (after.isName() && !looksLikeMacro(after.text) && !after.text.starts_with("__")));
+    if (followsType && !isType && !before.inDirective) names.push_back(&text.tokenAt(spot.offset));
   }
   return names;
 }

@@ -4,19 +4,24 @@
 
 #include "index/clang/analysis/type_nature.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome::clang {
 namespace {
 
-/// True in the global namespace and under `std`. Another library may have its own `find`.
-bool isInStandardScope(CXCursor declaration) {
+std::string outermostScopeOf(CXCursor declaration) {
   std::string outermost;
   for (CXCursor scope = clang_getCursorSemanticParent(declaration);
        clang_isDeclaration(scope.kind) != 0; scope = clang_getCursorSemanticParent(scope)) {
     if (scope.kind == CXCursor_Namespace || isClass(scope)) outermost = nameOf(scope);
   }
-  return isOneOf(outermost, {"", "std", "__gnu_cxx"});
+  return outermost;
+}
+
+/// True in the global namespace and under `std`. Another library may have its own `find`.
+bool isInStandardScope(CXCursor declaration) {
+  return isOneOf(outermostScopeOf(declaration), {"", "std", "__gnu_cxx"});
 }
 
 LibraryCall ofFreeFunction(const std::string& name) {
@@ -29,7 +34,7 @@ LibraryCall ofFreeFunction(const std::string& name) {
       "remove rename system waitpid va_start va_end min max minmax clamp abs move forward as_const "
       "addressof ref cref tie get get_if holds_alternative make_pair make_tuple begin end cbegin "
       "cend rbegin rend size ssize empty data next prev advance distance back_inserter inserter "
-      "getline quoted stoi stol stoll stoul stoull stof stod to_chars from_chars format "
+      "getline quoted stoi stol stoll stoul stoull stof stod to_chars from_chars "
       "duration_cast find find_if find_if_not count count_if all_of any_of none_of for_each equal "
       "mismatch search accumulate min_element max_element lower_bound upper_bound equal_range "
       "binary_search sort stable_sort is_sorted reverse rotate unique remove_if partition iota "
@@ -71,7 +76,16 @@ LibraryCall ofMethod(CXCursor method, const std::string& name) {
 
 }  // namespace
 
+bool onlyFormats(CXCursor function) {
+  const std::string name = nameOf(function);
+  const bool logs = namesLogging(name);
+  if (!logs && !namesFormatting(name)) return false;
+  const std::string scope = outermostScopeOf(function);
+  return logs ? scope == "spdlog" : scope == "fmt" || scope == "std";
+}
+
 LibraryCall libraryCallOf(CXCursor function) {
+  if (onlyFormats(function)) return LibraryCall::Uses;
   constexpr std::string_view kBuiltIn = "__builtin_";
   const std::string name = nameOf(function);
   if (name.starts_with(kBuiltIn)) return ofFreeFunction(name.substr(kBuiltIn.size()));

@@ -18,6 +18,10 @@ enum class LibraryCall : std::uint8_t {
 
 LibraryCall libraryCallOf(CXCursor function);
 
+/// True for `fmt::format`, `spdlog::info` and their like. They take `T&&`, but only read a number
+/// or a string.
+bool onlyFormats(CXCursor function);
+
 /// True for `std::move`, `swap`, `splice` and the others that give memory a new owner.
 bool transfersOwnership(CXCursor function);
 

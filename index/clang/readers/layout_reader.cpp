@@ -10,7 +10,9 @@
 #include "index/clang/analysis/contents.h"
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/analysis/type_parts.h"
+#include "index/syntax/expressions.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome::clang {
@@ -96,6 +98,21 @@ CXCursor templateNamedBy(const Node& node) {
              : clang_getNullCursor();
 }
 
+/// True for a conversion to `void*` that goes to an allocator, or beside a function that will get
+/// it back.
+bool handsOnAddress(const Node& cast) {
+  const Node* user = outermostOf(cast).parent;
+  while (user != nullptr && clang_equalTypes(user->type(), cast.type()) != 0 &&
+         isKind(user->cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr}))
+    user = outermostOf(*user).parent;
+  if (user == nullptr || clang_getPointeeType(cast.type()).kind != CXType_Void) return false;
+  const auto isCallback = [](const Node* argument) {
+    return clang_getPointeeType(argument->type()).kind == CXType_FunctionProto;
+  };
+  return user->is(CXCursor_CallExpr) && (namesAllocator(nameOf(user->cursor)) ||
+                                         anyOf(std::span(user->children).subspan(1), isCallback));
+}
+
 class LayoutReader {
  public:
   LayoutReader(TranslationUnit& unit, SymbolTable& symbols) : unit_(unit), symbols_(symbols) {}
@@ -124,11 +141,10 @@ class LayoutReader {
 
   void visit(const Node& node) {
     if (isLayoutQuery(node)) {
-      if (node.operand() == nullptr) addArguments(node);
-      if (node.is(CXCursor_BuiltinBitCastExpr)) add(node, node.type(), LayoutUse::Kind::Bytes);
-      for (const Node* child : node.children) add(node, child->type(), LayoutUse::Kind::Query);
+      readQuery(node);
     } else if (const CXCursor named = templateNamedBy(node); !isNull(named)) {
-      if (seesLayout(named)) readTemplateUse(node.is(CXCursor_DeclRefExpr) ? node : *node.parent);
+      if (seesLayout(named))
+        readTemplateUse(node.is(CXCursor_DeclRefExpr) ? node : *node.parent, named);
     } else if (isKind(node.cursor, {CXCursor_InitListExpr, CXCursor_CXXParenListInitExpr})) {
       readList(node);
     } else if (node.is(CXCursor_UnionDecl)) {
@@ -146,6 +162,19 @@ class LayoutReader {
                        CXCursor_CXXFunctionalCastExpr, CXCursor_CXXReinterpretCastExpr})) {
       readCast(node);
     }
+  }
+
+  void readQuery(const Node& query) {
+    auto kind = LayoutUse::Kind::Query;
+    const Position where = positionOf(query.cursor);
+    if (query.is(CXCursor_UnaryExpr) && !where.inMacroBody && !isInSystemHeader(query.cursor)) {
+      const SourceText& text = unit_.textOf(where.file);
+      if (isSizeOfPointerAt(text, text.indexAt(where.offset))) return;
+      if (isAllocatedSizeAt(text, text.indexAt(where.offset))) kind = LayoutUse::Kind::Allocation;
+    }
+    if (query.operand() == nullptr) addArguments(query, kind);
+    if (query.is(CXCursor_BuiltinBitCastExpr)) add(query, query.type(), LayoutUse::Kind::Bytes);
+    for (const Node* child : query.children) add(query, child->type(), kind);
   }
 
   /// Whether the template, or one that it names, holds a query.
@@ -173,8 +202,16 @@ class LayoutReader {
   }
 
   /// The template's arguments are among the children of the node that names it.
-  void readTemplateUse(const Node& user) {
-    addArguments(user);
+  void readTemplateUse(const Node& user, CXCursor named) {
+    // Only a variable's type shows what an instantiation has put in for the arguments.
+    const CXType type = user.is(CXCursor_VarDecl) ? bareTypeOf(user.type()) : CXType{};
+    if (type.kind == CXType_Record &&
+        CursorEqual()(clang_getSpecializedCursorTemplate(clang_getTypeDeclaration(type)), named)) {
+      for (const CXType argument : typeArgumentsOf(type))
+        add(user, innermostTypeOf(argument), LayoutUse::Kind::Query);
+    } else {
+      addArguments(user, LayoutUse::Kind::Query);
+    }
     for (const Node* child : user.children) {
       if (child->is(CXCursor_TypeRef) || child->isExpression())
         add(user, innermostTypeOf(child->type()), LayoutUse::Kind::Query);
@@ -224,7 +261,10 @@ class LayoutReader {
       for (const Node* child : (name != nullptr ? withoutImplicit(*name) : reference).children) {
         if (child->is(CXCursor_TypeRef)) types.push_back(child->type());
       }
-      append(types, current_.arguments);
+      const bool hasOwnArguments =
+          isLocal(callee) ||
+          clang_getSpecializedCursorTemplate(callee).kind == CXCursor_FunctionTemplate;
+      if (hasOwnArguments) append(types, current_.arguments);
     }
     Types distinct;
     for (const CXType type : types) {
@@ -257,8 +297,9 @@ class LayoutReader {
         !reinterprets && from.kind == CXType_Record && to.kind == CXType_Record &&
         (!cast.is(CXCursor_CStyleCastExpr) || holds(from, to) || holds(to, from));
     if (isWithinHierarchy || clang_equalTypes(from, to) != 0) return;
-    add(cast, from, LayoutUse::Kind::Bytes);
-    add(cast, to, LayoutUse::Kind::Bytes);
+    const bool isOpaque = isPointers && (from.kind == CXType_Void || handsOnAddress(cast));
+    for (const CXType side : {from, to})
+      add(cast, side, isOpaque ? LayoutUse::Kind::Address : LayoutUse::Kind::Bytes);
     // `memset(&first_, 0, 8)` may run on into the next field.
     const Node& address = essenceOf(operand);
     if (!address.isUnary(CXUnaryOperator_AddrOf)) return;
@@ -292,8 +333,8 @@ class LayoutReader {
     }
   }
 
-  void addArguments(const Node& place) {
-    for (const CXType type : current_.arguments) add(place, type, LayoutUse::Kind::Query);
+  void addArguments(const Node& place, LayoutUse::Kind kind) {
+    for (const CXType type : current_.arguments) add(place, type, kind);
   }
 
   void add(const Node& place, CXType type, LayoutUse::Kind kind) {

@@ -62,8 +62,12 @@ void planLines(const FileLines& selection, const std::string& name, Session& ses
     return checkExtraction(fragment, {.name = name, .standard = standard, .isCautious = true},
                            evidence);
   };
-  edit.choosePlan({{.draft = [&] { return draftOf(neat); }},
-                   {.draft = [&] { return draftOf(cautious()); }, .isLastResort = true}});
+  const Extraction tidy = tidied(neat, evidence);
+  std::vector<PlanAttempt> attempts;
+  if (tidy.parameters != neat.parameters) attempts.push_back({[&] { return draftOf(tidy); }});
+  attempts.push_back({[&] { return draftOf(neat); }});
+  attempts.push_back({.draft = [&] { return draftOf(cautious()); }, .isLastResort = true});
+  edit.choosePlan(attempts);
 }
 
 FoundMethod extractedFunction(const std::string& file, const std::string& name, Session& session) {

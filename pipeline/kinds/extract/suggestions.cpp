@@ -55,7 +55,7 @@ std::string idOfFragment(const Fragment& fragment, const CatalogueClass* target,
 Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const ProposedName& proposed,
                                 const Evidence& evidence) {
   const std::string& name = proposed.text;
-  Extraction extraction = candidate.extraction;
+  Extraction extraction = tidied(candidate.extraction, evidence);
   extraction.options.name = name;
   const FunctionFacts& function = extraction.body().function;
   const Symbol& symbol = evidence.symbol(function.symbol);

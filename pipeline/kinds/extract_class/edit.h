@@ -1,14 +1,19 @@
 #pragma once
 
+#include <cstdint>
+
 #include "pipeline/edit.h"
 #include "pipeline/kinds/move/request.h"
 
 namespace rehome {
 
-/// Checks and plans a move into a new class. It verifies just enough to know which plan to show.
-ProposedEdit proposeClassExtraction(const MoveRequest& request, Session& session);
+/// A user names exactly what should move. A suggestion's cluster is only a guess.
+enum class Members : std::uint8_t { All, ThoseThatCanMove };
 
-/// What stands in its way, judged on the index's facts.
+/// Checks and plans a move into a new class. It verifies just enough to know which plan to show.
+ProposedEdit proposeClassExtraction(const MoveRequest& request, Members members, Session& session);
+
+/// What keeps most of the members from moving, judged on the index's facts.
 Refusals obstaclesToClassExtraction(const MoveRequest& request, Session& session);
 
 }  // namespace rehome

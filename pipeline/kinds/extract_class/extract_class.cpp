@@ -52,7 +52,8 @@ SuggestionKind extractClassKind() {
   const auto propose = [](const Suggestion& suggestion, const MoveOptions& options,
                           Session& session) {
     const MoveRequest request = requestFor(suggestion.smell, options, session);
-    if (!request.methods.empty()) return proposeClassExtraction(request, session);
+    if (!request.methods.empty())
+      return proposeClassExtraction(request, Members::ThoseThatCanMove, session);
     ProposedEdit refused(suggestion.action, session);
     refused.refuse(withoutMethods(suggestion.smell, session.index().sources()));
     return refused;

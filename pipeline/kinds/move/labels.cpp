@@ -73,7 +73,8 @@ std::vector<std::string> filesConcerned(const MoveRequest& request, const Index&
   }
   if (request.target == nullptr)
     append(files,
-           std::vector{sourceOfHeader(target, index.catalogue(), index.graph(), index.units())});
+           std::vector{sourceOfHeader(target, index.catalogue(), index.graph(), index.units()),
+                       definitionsOfHeader(target, index.catalogue(), index.graph())});
   const std::string& name =
       request.options.name.empty() ? request.methods.front().symbol.name : request.options.name;
   for (const CatalogueFunction& namesake : request.targetNamespace

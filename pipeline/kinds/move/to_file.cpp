@@ -1,5 +1,6 @@
 #include "pipeline/kinds/move/to_file.h"
 #include <fmt/core.h>
+#include <utility>
 #include "pipeline/lookup.h"
 #include "rewrite/move/to_file/to_file.h"
 #include "static_checks/move/to_file/to_file.h"
@@ -59,7 +60,7 @@ std::vector<std::string> usersOf(const FileSubject& subject, const std::string& 
 }  // namespace
 
 ProposedEdit proposeMoveToFile(const std::vector<std::string>& operands, const std::string& written,
-                               Session& session) {
+                               bool breaksApi, Session& session) {
   const Index& index = session.index();
   const std::string file = findDestination(session, written, "--to-file");
   const std::vector<FileSubject> subjects = findSubjects(operands, session);
@@ -88,9 +89,18 @@ ProposedEdit proposeMoveToFile(const std::vector<std::string>& operands, const s
                              "these flags do not compile " + name)});
   }
   if (edit.isRefused()) return edit;
-  const FileMove move = checkMoveToFile(ids, file, evidence);
+  FileMove move = checkMoveToFile(ids, file, Definitions::FollowClass, evidence);
+  if (!move.refusals.empty()) {
+    FileMove classAlone = checkMoveToFile(ids, file, Definitions::Stay, evidence);
+    const Refusal& obstacle = move.refusals.front();
+    classAlone.notes.push_back(
+        fmt::format("The definitions stay in their source, because at {}:{} {}.", obstacle.file,
+                    obstacle.line, obstacle.cause()));
+    if (classAlone.refusals.empty()) move = std::move(classAlone);
+  }
   edit.refuse(move.refusals);
   if (edit.isRefused()) return edit;
+  move.breaksApi = breaksApi;
 
   std::vector<PlanAttempt> attempts;
   for (const IncludeChoice choice :

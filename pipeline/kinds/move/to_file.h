@@ -9,6 +9,6 @@ namespace rehome {
 /// Checks and plans a move of functions or classes, as the user named them, to a file that need not
 /// exist. Throws Error.
 ProposedEdit proposeMoveToFile(const std::vector<std::string>& subjects, const std::string& file,
-                               Session& session);
+                               bool breaksApi, Session& session);
 
 }  // namespace rehome

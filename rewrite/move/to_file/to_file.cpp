@@ -69,6 +69,14 @@ class FileMovePlanner {
       texts.push_back({cutPassage(passage, setting, draft_), std::move(namespaces)});
       provideFor(passage, delivery);
     }
+    const Symbol* user = lookUp(standIns_, delivery.file);
+    if (const Passage& first = delivery.passages.front();
+        user != nullptr && !delivery.sibling.empty() && user->scope == first.symbol->scope) {
+      const std::string indentation(
+          evidence_.text(first.extent.file).indentationAt(first.extent.span.begin));
+      texts.front().lines =
+          draft_.includes.takeDeclarationsFor(*user, indentation) + texts.front().lines;
+    }
     placement.insert(inNamespaces(texts), draft_);
   }
 
@@ -227,21 +235,26 @@ class FileMovePlanner {
       return draft_.includes.needHeader(declared, header);
     if (declared == header || (symbol.parent != 0 && isMemberOfSharedClass(passage))) return;
     std::vector<std::string> users;
-    bool isOpenToOthers = isInstalled(declared) || symbol.traits.isExported ||
-                          symbol.isOperator() ||
+    const bool isApi = isInstalled(declared) || symbol.traits.isExported;
+    bool hasUnseenUsers = symbol.isOperator() ||
                           !unparsedMentionsOf(symbol.name, declared, evidence_.reach()).empty();
     for (const CatalogueFile* user : evidence_.catalogue.filesMentioning(symbol.name)) {
       if (user->path == header || !mayUse(*user, symbol)) continue;
-      isOpenToOthers |= !isEditable(user->role) || facts_.file(user->path) == nullptr;
+      hasUnseenUsers |= !isEditable(user->role) || facts_.file(user->path) == nullptr;
       users.push_back(user->path);
     }
     const bool wouldCycle = draft_.includes.closureOf(header).contains(declared);
+    const bool isOpenToOthers = hasUnseenUsers || (isApi && !(move_.breaksApi && wouldCycle));
     if (isHeader(declared) && (isOpenToOthers || choice_ != IncludeChoice::Exact)) {
-      if (wouldCycle && isOpenToOthers)
-        throw CannotEdit(refusalAt(RefusalCode::Destination, symbol,
-                                   fmt::format("{}, because the users of {} would lose it, and "
-                                               "that file cannot include the other without a cycle",
-                                               header, declared)));
+      if (wouldCycle && isOpenToOthers) {
+        Refusal refusal =
+            refusalAt(RefusalCode::Destination, symbol,
+                      fmt::format("{}, because the users of {} would lose it, and "
+                                  "that file cannot include the other without a cycle",
+                                  header, declared));
+        if (!hasUnseenUsers) refusal.advice = "Pass --break-api to have them include the new one.";
+        throw CannotEdit(refusal);
+      }
       draft_.includes.needHeader(declared, header);
     }
     for (const std::string& user : users) {

@@ -1,7 +1,6 @@
 #include "static_checks/move/checks/checks.h"
 
 #include <array>
-#include "support/git/git_handle.h"
 
 namespace rehome {
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -65,11 +66,15 @@ class OwnershipCheck {
   /// A new class has no objects or users yet, so only the host's can notice.
   void runForNewTarget() {
     checkComparison(host_);
-    for (const LayoutUse& use : facts_.layoutUsesOf(host_.id)) {
-      if (use.kind != LayoutUse::Kind::Global)
-        refuse(use.file, use.line, "this depends on the layout of " + host_.name);
-    }
-    checkUnparsedQueries(host_);
+    // The bytes of an object that is not plain data mean nothing, so its address is only handed on.
+    const auto isHarmless = [&](const LayoutUse& use) {
+      return use.kind == LayoutUse::Kind::Global || use.kind == LayoutUse::Kind::Allocation ||
+             (use.kind == LayoutUse::Kind::Address && !host_.traits.isPlainData);
+    };
+    const std::vector<LayoutUse> uses = facts_.layoutUsesOf(host_.id);
+    if (const LayoutUse* use = findIf(uses, std::not_fn(isHarmless)))
+      return refuse(use->file, use->line, "this depends on the layout of " + host_.name);
+    checkUnparsedQueries(host_, isAllocatedSizeAt);
   }
 
  private:
@@ -315,7 +320,7 @@ class OwnershipCheck {
         if (use.kind != LayoutUse::Kind::Aggregate && use.kind != LayoutUse::Kind::Global)
           refuse(use.file, use.line, "this depends on the layout of " + owner->name);
       }
-      checkUnparsedQueries(*owner);
+      checkUnparsedQueries(*owner, [](TokenView, std::size_t) { return false; });
     }
   }
 
@@ -342,11 +347,12 @@ class OwnershipCheck {
   }
 
   /// An inactive branch, a file that is not built and the operand of `alignas` leave no facts.
-  void checkUnparsedQueries(const Symbol& owner) {
+  void checkUnparsedQueries(const Symbol& owner, bool (*isHarmless)(TokenView, std::size_t)) {
     for (const std::string& name : namesOfTypesHolding(owner)) {
       for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
         const SourceText& text = evidence_.text(file->path);
         for (const TokenRange query : layoutQueriesIn(text)) {
+          if (isHarmless(text, query.begin)) continue;
           const auto inside = TokenView(text).in(query);
           if (contains(inside, name) || contains(inside, targetField_.name) ||
               (contains(inside, "this") && isOwnFile(owner, *file)))

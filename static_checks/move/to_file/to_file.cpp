@@ -26,8 +26,13 @@ const FunctionFacts* textOfDefinition(SymbolId function, const Evidence& evidenc
 
 class SubjectFinder {
  public:
-  SubjectFinder(const std::string& file, const Evidence& evidence, FileMove& move)
-      : file_(file), evidence_(evidence), facts_(evidence.facts), move_(move) {}
+  SubjectFinder(const std::string& file, Definitions definitions, const Evidence& evidence,
+                FileMove& move)
+      : file_(file),
+        definitions_(definitions),
+        evidence_(evidence),
+        facts_(evidence.facts),
+        move_(move) {}
 
   void addFunction(const Symbol& function) {
     const FunctionFacts* definition = textOfDefinition(function.id, evidence_);
@@ -109,7 +114,7 @@ class SubjectFinder {
     const bool mustBeSeen =
         isHeader(member.file) || symbol.traits.isTemplate || member.traits.isInline;
     if (isHeader(file_) && (!classMoves || !mustBeSeen))
-      file = classMoves ? partnerSource(member) : "";
+      file = classMoves && definitions_ == Definitions::FollowClass ? partnerSource(member) : "";
     if (!isHeader(file_) && mustBeSeen && !classMoves) return;
     // A variable that is set by code keeps its place in the order of initialisation.
     const bool mayWait = symbol.kind == SymbolKind::Variable && !symbol.type.isScalar;
@@ -141,6 +146,7 @@ class SubjectFinder {
   }
 
   const std::string& file_;
+  Definitions definitions_;
   const Evidence& evidence_;
   const FactBase& facts_;
   FileMove& move_;
@@ -208,9 +214,9 @@ Delivery& deliveryTo(const std::string& file, const std::string& origin, FileMov
 }
 
 FileMove checkMoveToFile(const std::vector<SymbolId>& subjects, const std::string& file,
-                         const Evidence& evidence) {
+                         Definitions definitions, const Evidence& evidence) {
   FileMove move;
-  SubjectFinder finder(file, evidence, move);
+  SubjectFinder finder(file, definitions, evidence, move);
   for (const SymbolId id : subjects) {
     const Symbol& subject = evidence.symbol(id);
     subject.kind == SymbolKind::Class ? finder.addClass(subject) : finder.addFunction(subject);

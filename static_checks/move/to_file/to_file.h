@@ -11,6 +11,7 @@
 // template stays where its callers see it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 #include "static_checks/evidence.h"
@@ -45,11 +46,15 @@ struct FileMove {
   std::vector<const FunctionFacts*> droppedDeclarations;
   Refusals refusals;
   std::vector<std::string> notes;
+  bool breaksApi = false;  ///< Users outside the project may have to include another header.
 };
+
+/// What becomes of a class's definitions in sources, when the class goes to a header.
+enum class Definitions : std::uint8_t { FollowClass, Stay };
 
 /// `subjects` are functions and classes. The facts must hold the statements of their files.
 FileMove checkMoveToFile(const std::vector<SymbolId>& subjects, const std::string& file,
-                         const Evidence& evidence);
+                         Definitions definitions, const Evidence& evidence);
 
 // The parts of checkMoveToFile, in their order.
 

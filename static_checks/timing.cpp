@@ -1,4 +1,4 @@
-#include "static_checks/inline/timing.h"
+#include "static_checks/timing.h"
 #include "index/syntax/lists.h"
 #include "index/syntax/macros.h"
 #include "static_checks/effects.h"
@@ -7,10 +7,13 @@
 
 namespace rehome {
 
-BodyTiming::BodyTiming(const Inlining& inlining, const Evidence& evidence)
-    : body_(*inlining.body), evidence_(evidence) {
+StatementTiming::StatementTiming(const FunctionBody& body, std::span<const Statement> statements,
+                                 const Evidence& evidence)
+    : body_(body), statements_(statements), evidence_(evidence) {
+  if (statements.empty()) return;
   const FunctionFacts& code = body_.function;
-  for (const Token& token : body_.text.tokensIn(code.body)) {
+  const Span whole{statements.front().span.begin, statements.back().span.end};
+  for (const Token& token : body_.text.tokensIn(whole)) {
     const auto isImpureCall = [&](const Use& use) {
       const Symbol& used = evidence.symbol(use.symbol);
       return use.name.begin == token.offset &&
@@ -26,25 +29,44 @@ BodyTiming::BodyTiming(const Inlining& inlining, const Evidence& evidence)
     const auto initialises = [&](const Local& local) {
       return body_.text.tokenBefore(token.offset).offset == local.offset;
     };
-    if ((isWritingOperator(token) && !anyOf(body_.facts.locals, initialises)) ||
+    if ((isWritingOperator(token) && !anyOf(body_.facts.locals, initialises) &&
+         !changesPrivateNumber(token)) ||
         anyOf(code.uses, isImpureCall) || anyOf(code.uses, makesObject))
       add(token);
   }
   // What writes without a name of its own may do so at any time.
-  if (code.traits.hasIndirectCall) writes_.push_back({code.body.begin});
+  if (code.traits.hasIndirectCall) writes_.push_back({whole.begin - 1});
   for (const MacroUse* macro : body_.macros()) {
-    if (!isDiagnosticMacro(body_.text.tokenAt(macro->span.begin).text) && code.traits.writesMemory)
+    if (whole.contains(macro->span) &&
+        !isDiagnosticMacro(body_.text.tokenAt(macro->span.begin).text) && code.traits.writesMemory)
       writes_.push_back({macro->span.begin});
   }
 }
 
-const Statement* BodyTiming::statementAt(Offset offset) const {
-  if (body_.facts.blocks.empty()) return nullptr;
-  return findIf(body_.facts.blocks.front().statements,
-                [&](const Statement& one) { return one.span.contains(offset); });
+const Statement* StatementTiming::statementAt(Offset offset) const {
+  return findIf(statements_, [&](const Statement& one) { return one.span.contains(offset); });
 }
 
-void BodyTiming::add(const Token& token) {
+/// True for the sign in `sum += x`, `i++` and `++i`.
+bool StatementTiming::changesPrivateNumber(const Token& sign) const {
+  const SourceText& text = body_.text;
+  const std::size_t at = text.indexAt(sign.offset);
+  const bool isStep = isOneOf(sign.text, {"++", "--"});
+  const bool isPrefix = isStep && text[at + 1].isName();
+  const auto uses = body_.usesIn(text[isPrefix ? at + 1 : at - 1].span());
+  const bool isWholeOperand =
+      isPrefix ? !isOneOf(text[at + 2].text, {".", "->", "[", "("})
+               : isStep || (sign.text.ends_with('=') &&
+                            isOneOf(text[at - 2].text, {";", "{", "}", "(", "else"}));
+  if (uses.empty() || !isWholeOperand) return false;
+  const Local& local = body_.local(uses.front().local);
+  return local.type.isScalar && !local.type.isVolatile && !local.traits.isReference &&
+         !local.traits.isStatic && !local.traits.isBinding &&
+         allOf(body_.usesOf(uses.front().local),
+               [](const LocalUse* use) { return use->addressGoesTo == kNoLocal; });
+}
+
+void StatementTiming::add(const Token& token) {
   const SourceText& text = body_.text;
   const Statement* statement = statementAt(token.offset);
   Write write{token.offset};
@@ -68,7 +90,7 @@ void BodyTiming::add(const Token& token) {
   writes_.push_back(write);
 }
 
-bool BodyTiming::isBeforeAllWrites(Offset offset) const {
+bool StatementTiming::isBeforeAllWrites(Offset offset) const {
   const Statement* own = statementAt(offset);
   return own != nullptr && allOf(writes_, [&](const Write& write) {
            return write.offset >= own->span.end ||
@@ -76,11 +98,10 @@ bool BodyTiming::isBeforeAllWrites(Offset offset) const {
          });
 }
 
-bool BodyTiming::isFirstThingDone(const Use& use) const {
+bool StatementTiming::isFirstThingDone(const Use& use) const {
   const Statement* own = statementAt(use.name.begin);
-  if (own == nullptr || own != &body_.facts.blocks.front().statements.front() ||
-      own->kind == StatementKind::Compound || use.traits.isConditional ||
-      !isBeforeAllWrites(use.name.begin) ||
+  if (own == nullptr || own != &statements_.front() || own->kind == StatementKind::Compound ||
+      use.traits.isConditional || !isBeforeAllWrites(use.name.begin) ||
       !macrosAround(body_.function.file, use.name.begin, evidence_.facts).empty())
     return false;
   const auto readsMemory = [&](const Use& other) {

@@ -1,0 +1,88 @@
+#include "static_checks/extract/assignments.h"
+
+#include <algorithm>
+
+#include "index/syntax/declarations.h"
+#include "index/syntax/lists.h"
+#include "support/collections.h"
+
+namespace rehome {
+namespace {
+
+/// The end of `name = value;`, if that begins at the offset and is seen in every configuration.
+std::optional<Offset> endOfAssignmentAt(Offset offset, LocalId id, const FunctionBody& body) {
+  const SourceText& text = body.text;
+  const std::size_t name = text.indexAt(offset);
+  const Span whole{offset, text[endOfDeclaration(text, name)].end()};
+  const auto uses = body.usesIn(whole);
+  const auto isOpen = [&](const Directive& line) { return line.span().begin < whole.end; };
+  const bool isPlain = !uses.empty() && uses.front().local == id && uses.front().offset == offset &&
+                       uses.front().isOverwritten &&
+                       std::ranges::count(uses, id, &LocalUse::local) == 1 &&
+                       !anyOf(body.directives(), isOpen);
+  return isPlain ? std::optional(whole.end) : std::nullopt;
+}
+
+/// Those of `if`, `else if` and `else`; none for any other statement, or without an `else`.
+std::vector<const Block*> branchesOf(const Statement& statement, const FunctionBody& body) {
+  std::vector<const Block*> branches;
+  if (body.text.tokenAt(statement.span.begin) != "if") return branches;
+  for (const Block& block : body.facts.blocks) {
+    if (statement.span.contains(block.span) && block.span.begin != statement.span.begin &&
+        !anyOf(branches, [&](const Block* outer) { return outer->span.contains(block.span); }))
+      branches.push_back(&block);
+  }
+  const auto isElse = [&](const Block* one) {
+    return body.text.tokenBefore(one->span.begin) == "else" && one->span.end == statement.span.end;
+  };
+  if (!anyOf(branches, isElse)) branches.clear();
+  return branches;
+}
+
+bool hasGoto(const FunctionBody& body) {
+  return anyOf(body.facts.jumps, [](const Jump& jump) { return jump.kind == JumpKind::Goto; });
+}
+
+}  // namespace
+
+bool isAssignmentTo(LocalId id, const Statement& statement, const FunctionBody& body) {
+  return statement.kind == StatementKind::Expression &&
+         endOfAssignmentAt(statement.span.begin, id, body) == statement.span.end &&
+         separatorsIn(body.text, rangeOf(statement.span, body.text), ListOf::Expressions).empty();
+}
+
+bool alwaysAssigns(LocalId id, std::span<const Statement> statements, const FunctionBody& body) {
+  const auto isAssigning = [&](const Block* one) {
+    return alwaysAssigns(id, one->statements, body);
+  };
+  return !hasGoto(body) && anyOf(statements, [&](const Statement& one) {
+    const std::vector<const Block*> branches = branchesOf(one, body);
+    return isAssignmentTo(id, one, body) || (!branches.empty() && allOf(branches, isAssigning));
+  });
+}
+
+std::vector<AssignedRegion> regionsAssigning(LocalId id, const FunctionBody& body) {
+  std::vector<AssignedRegion> regions;
+  if (hasGoto(body)) return regions;
+  const auto add = [&](Offset assignment, Span code) {
+    for (const Jump& jump : body.facts.jumps) {
+      if (jump.kind == JumpKind::Case && code.contains(jump.span.begin) && jump.target < code.begin)
+        code.end = jump.span.begin;
+    }
+    regions.push_back({assignment, code});
+  };
+  for (const Block& block : body.facts.blocks) {
+    for (const Statement& statement : block.statements) {
+      const std::size_t first = body.text.indexAt(statement.span.begin);
+      const bool isFor = body.text[first] == "for";
+      if (!isFor && statement.kind != StatementKind::Expression) continue;
+      const Offset start = body.text[isFor ? first + 2 : first].offset;
+      const auto end = endOfAssignmentAt(start, id, body);
+      if (end && isFor) add(start, {*end, statement.span.end});
+      if (end) add(start, {*end, block.span.end});
+    }
+  }
+  return regions;
+}
+
+}  // namespace rehome
