@@ -9,7 +9,8 @@ classes are its own suggestions. Each is made on the result of the last. After e
 project is built by g++ with assertions on and is tested, and then every edit is undone.
 
 A refusal whose remedy is --widen, --keep-forwarder or --break-api is tried again with that flag,
-and counted apart. A function that this build does not compile is skipped.
+and counted apart. So is a suggestion of which some members stay behind. A function that this build
+does not compile is skipped.
 """
 
 import argparse
@@ -72,9 +73,17 @@ class Sample:
                 return access, line
         return access, "virtual"
 
+    def is_in_template(self, function: Function) -> bool:
+        classes = self.report["classes"]
+        owner = next((one for one in classes if one["name"] == function.owner), None)
+        if owner is None:
+            return False
+        head = self.text(owner["file"]).splitlines()[max(owner["line"] - 2, 0) : owner["line"]]
+        return any(line.lstrip().startswith("template") for line in head)
+
     def is_ordinary(self, function: Function) -> bool:
-        """Neither virtual nor a constructor, which no refactoring here is meant for."""
-        if last(function.name) in (last(function.owner), "main"):
+        """Not virtual, a constructor or a template, which these refactorings are not meant for."""
+        if last(function.name) in (last(function.owner), "main") or self.is_in_template(function):
             return False
         return not function.owner or not re.search(
             r"virtual|override|template", self.declaration(function)[1]
@@ -91,8 +100,7 @@ def class_extractions(sample: Sample) -> Iterator[list[str]]:
     for one in sample.ask("suggest", "--kind", "extract-class", "--all")["suggestions"]:
         if one["host"] not in hosts:
             hosts.add(one["host"])
-            members = [one["method"], *one["with"]]
-            yield ["move", *members, "--to", f"{last(one['host'])}Extract", "--create"]
+            yield ["apply", one["id"], "--name", f"{last(one['host'])}Extract"]
 
 
 def namespace_moves(sample: Sample) -> Iterator[list[str]]:
@@ -109,6 +117,7 @@ def namespace_moves(sample: Sample) -> Iterator[list[str]]:
 def file_moves(sample: Sample) -> Iterator[list[str]]:
     """In turn: a method to a new source, one out of its header, and a class to a new header."""
     methods = [one for one in sample.functions if one.owner and one.lines >= 3]
+    methods = [one for one in methods if not sample.is_in_template(one)]
     in_sources = (one for one in methods if one.file.suffix in SOURCES)
     in_headers = (one for one in methods if one.file.suffix not in SOURCES)
     names = {one["name"] for one in sample.report["classes"]}
@@ -166,7 +175,7 @@ def attempt(words: list[str], options: argparse.Namespace, root: Path) -> tuple[
         if result.returncode == 0:
             if any(file.endswith(("CMakeLists.txt", ".cmake")) for file in report["files"]):
                 call(["cmake", "build"], root)
-            return outcome, log
+            return "applied-in-part" if "note: Left behind" in log else outcome, log
         for one in report["refusals"]:
             log += f"{one['file']}:{one['line']}: {one['message']} [{one['code']}]\n"
         offers = [set(REMEDY.findall(one["message"] + one["remedy"])) for one in report["refusals"]]
@@ -191,7 +200,7 @@ def sweep(kind: str, name: str, options: argparse.Namespace) -> Counter[str]:
     if not options.no_build and (failure := failure_of_build(root, PROJECTS[name], options.jobs)):
         outcomes["broken builds"] += 1
         (options.out / f"{kind}-{name}.broke").write_text(failure)
-    for _ in range(outcomes["applied"] + outcomes["applied-with-remedy"]):
+    for _ in range(sum(count for how, count in outcomes.items() if how.startswith("applied"))):
         call([options.rehome, "undo"], root)
     call(["cmake", "build"], root)
     if fingerprint(root) != before:

@@ -100,6 +100,7 @@ struct LocalUse {
   bool isConstHere = false;    ///< Const at this use, as a lambda's copy is.
   bool needsConstant = false;
   bool isPlainRead = false;  ///< It takes the value of a const number, and no reference to it.
+  bool isValueRead = false;  ///< The same for any number or pointer.
   bool asksType = false;     ///< The operand of decltype, or what `decltype(auto)` deduces from.
   bool asksAlignment = false;
   bool asksConstness = false;  ///< A generic lambda or its like deduces a type from it.

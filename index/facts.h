@@ -229,8 +229,9 @@ struct FunctionTraits {
   bool isFromMacro = false;
   bool hasErrors = false;
   bool hasLocalStatic = false;
-  bool hasIndirectCall = false;  ///< Through a pointer, or of a destructor that writes.
-  bool writesMemory = false;     ///< Other than its locals, and not counting what it calls.
+  bool hasIndirectCall =
+      false;                  ///< Through a pointer, or of a destructor or conversion that writes.
+  bool writesMemory = false;  ///< Other than its locals, and not counting what it calls.
   /// It may run code that it does not name: a destructor, or what a library is handed.
   bool runsUnnamedCode = false;
   bool dropsConst = false;  ///< It casts const away, from anything but characters.
@@ -280,9 +281,9 @@ struct ClassFacts {
 /// Code whose result depends on which fields a class has, or on their order.
 struct LayoutUse {
   enum class Kind : std::uint8_t {
-    Query,         ///< `sizeof(Point)`, `offsetof`, a trait, or a template that holds one.
+    Query,         ///< `offsetof`, `alignof`, a trait, or a template that holds any query.
     Bytes,         ///< `memcpy(raw, &point, 8)`, an unrelated cast, a union, or packing.
-    Allocation,    ///< `malloc(sizeof(Point))`, which asks no more than `new Point` does.
+    Size,          ///< `sizeof(Point)`
     Address,       ///< A cast from `void*`, or to it for an allocator or a callback.
     ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`
     Aggregate,     ///< `Point{1, 2}`

@@ -21,6 +21,7 @@ Plan& Plan::operator+=(const Plan& other) {
   append(created, other.created);
   checksDefinitions |= other.checksDefinitions;
   rehomesTypes |= other.rehomesTypes;
+  keepsSizes |= other.keepsSizes;
   append(notes, other.notes);
   append(assumptions, other.assumptions);
   append(tidying, other.tidying);

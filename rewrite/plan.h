@@ -60,6 +60,8 @@ struct Plan {
   /// A class or enum is among the rehomed. Instantiations such as `vector<Node>` then change their
   /// names too, and are recognised by the place of their template.
   bool rehomesTypes = false;
+  /// Code asks for the size of a class whose fields change, so no class may change its size.
+  bool keepsSizes = false;
   /// Code that goes to a base class, so that the implicit `this` of `hp_ > 0` has another type.
   std::vector<Region> inherited;
   /// An extra check. Where one copy of `log(x)` replaces two, both must have called the same `log`.

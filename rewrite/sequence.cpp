@@ -99,6 +99,7 @@ Plan instructionsBefore(const Plan& plan, const Lookback& lookback) {
            .wrappers = plan.wrappers,
            .rehomed = lookback.regionsOf(plan.rehomed),
            .rehomesTypes = plan.rehomesTypes,
+           .keepsSizes = plan.keepsSizes,
            .inherited = lookback.regionsOf(plan.inherited),
            .created = plan.created,
            .notes = plan.notes,

@@ -4,6 +4,7 @@
 
 #include <set>
 #include "index/syntax/macros.h"
+#include "static_checks/new_files.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -192,6 +193,8 @@ const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const FactBas
 
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {
   if (symbol.traits.isSystem || evidence.graph.reaches(file, symbol.file)) return true;
+  // An `-inl.h` sees all of the header that includes it at its end.
+  if (definitionsOfHeader(symbol.file, evidence.catalogue, evidence.graph) == file) return true;
   // A header that gets installed must not need one that does not.
   if (isInstalled(file) && !isInstalled(symbol.file) && !symbol.file.starts_with('/')) return false;
   return !isCppSource(symbol.file) && !evidence.graph.reaches(symbol.file, file);

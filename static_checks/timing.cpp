@@ -1,6 +1,5 @@
 #include "static_checks/timing.h"
 #include "index/syntax/lists.h"
-#include "index/syntax/macros.h"
 #include "static_checks/effects.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
@@ -37,8 +36,8 @@ StatementTiming::StatementTiming(const FunctionBody& body, std::span<const State
   // What writes without a name of its own may do so at any time.
   if (code.traits.hasIndirectCall) writes_.push_back({whole.begin - 1});
   for (const MacroUse* macro : body_.macros()) {
-    if (whole.contains(macro->span) &&
-        !isDiagnosticMacro(body_.text.tokenAt(macro->span.begin).text) && code.traits.writesMemory)
+    if (whole.contains(macro->span) && !evidence.symbol(macro->symbol).traits.isSystem &&
+        code.traits.writesMemory)
       writes_.push_back({macro->span.begin});
   }
 }

@@ -31,7 +31,7 @@ bool namesItsPlace(std::string_view word);
 
 /// `vector::operator[]`, `basic_string::back` and their like.
 bool isStandardElementAccess(std::string_view container, std::string_view method);
-/// True for `malloc`, `Allocate`, `b2Free`, `operator new` and their like.
+/// True for `malloc`, `Allocate`, `b2Free`, `operator delete` and their like.
 bool namesAllocator(std::string_view function);
 /// True for `format` and the other functions of fmt and of the standard that only print arguments.
 bool namesFormatting(std::string_view function);

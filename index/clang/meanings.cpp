@@ -369,8 +369,12 @@ class MeaningReader {
     const Hash instantiation =
         reference.container != nullptr ? instantiationOf(reference.container->cursor) : 0;
     const CXSourceLocation location = clang_indexLoc_getCXSourceLocation(reference.loc);
-    if (clang_Location_isInSystemHeader(location) == 0)
-      add(positionOf(location), instantiation, referentOf(reference.referencedEntity->cursor));
+    if (clang_Location_isInSystemHeader(location) != 0) return;
+    CXCursor entity = reference.referencedEntity->cursor;
+    // `std::tuple<A, B>` names its specialisation only in the units that need it complete.
+    if (entity.kind == CXCursor_ClassTemplatePartialSpecialization && isOfStandardLibrary(entity))
+      entity = clang_getSpecializedCursorTemplate(entity);
+    add(positionOf(location), instantiation, referentOf(entity));
   }
 
   void runIndexer() {

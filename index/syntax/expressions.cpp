@@ -4,7 +4,6 @@
 
 #include "index/syntax/written_name.h"
 #include "support/collections.h"
-#include "support/names.h"
 
 namespace rehome {
 namespace {
@@ -106,17 +105,6 @@ std::vector<TokenRange> layoutQueriesIn(TokenView tokens) {
 bool isSizeOfPointerAt(TokenView tokens, std::size_t keyword) {
   return tokens[keyword] == "sizeof" && tokens[keyword + 1] == "(" &&
          tokens[tokens.inside(keyword + 1).end - 1] == "*";
-}
-
-bool isAllocatedSizeAt(TokenView tokens, std::size_t keyword) {
-  if (tokens[keyword] != "sizeof" || tokens[keyword + 1] != "(" ||
-      !isOneOf(tokens[keyword - 1].text, {"(", ",", "*"}) ||
-      !isOneOf(tokens[tokens.past(keyword + 1)].text, {")", ",", "*"}))
-    return false;
-  std::size_t open = keyword;
-  while (open < tokens.size() && !isOneOf(tokens[open].text, {"(", "[", "{", "}", ";"}))
-    open = (isOneOf(tokens[open].text, {")", "]"}) ? tokens.partner(open) : open) - 1;
-  return tokens[open] == "(" && namesAllocator(tokens[open - 1].text);
 }
 
 bool isMemberDetection(TokenView tokens, std::size_t name) {

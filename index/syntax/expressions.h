@@ -59,8 +59,6 @@ bool mentionsDecltypeAuto(TokenView tokens);
 std::vector<TokenRange> layoutQueriesIn(TokenView tokens);
 /// True at the `sizeof` of `sizeof(Point*)`.
 bool isSizeOfPointerAt(TokenView tokens, std::size_t keyword);
-/// True at the `sizeof` of `malloc(n * sizeof(Point))` or `pool.Free(p, sizeof(Point))`.
-bool isAllocatedSizeAt(TokenView tokens, std::size_t keyword);
 
 /// True if code may be asking whether a type has the member, rather than calling it:
 /// `decltype(t.size())`, `&T::size` or `requires(T t) { t.size(); }`.

@@ -52,6 +52,31 @@ bool writesParameter(const MacroDefinition& macro) {
   return false;
 }
 
+std::vector<std::string_view> calleesOfStringParameters(const MacroDefinition& macro) {
+  const TokenView tokens(macro.replacement);
+  std::vector<std::string_view> callees;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] != "__VA_ARGS__" &&
+        !(tokens[i].isName() && contains(macro.parameters, tokens[i].text)))
+      continue;
+    const std::size_t reach =
+        tokens[i - 1] == "(" && tokens[i + 1] == ")" && !tokens[i - 2].isName() ? 2 : 1;
+    const Token& before = tokens[i - reach];
+    const Token& after = tokens[i + reach];
+    const bool endsOperand = after.text.empty() || isOneOf(after.text, {"<<", ")", ",", ";"});
+    if (isOneOf(after.text, {"->", "==", "!=", ">=", "<="}) ||
+        (after == "." && isOneOf(tokens[i + reach + 1].text, {"c_str", "size"})) ||
+        (isOneOf(before.text, {"#", "<<", "!", "if"}) && (endsOperand || before == "if")))
+      continue;
+    std::size_t open = i - reach;
+    while (open < tokens.size() && tokens[open] != "(")
+      open = (tokens[open] == ")" ? tokens.partner(open) : open) - 1;
+    const bool isArgument = isOneOf(before.text, {"(", ","}) && isOneOf(after.text, {",", ")"});
+    callees.push_back(isArgument ? tokens[open - 1].text : "");
+  }
+  return callees;
+}
+
 bool isDiagnosticMacro(std::string_view name) {
   static const auto marks = split(
       "assert check expect require verify ensure log trace debug dbg warn error fatal fail abort "

@@ -22,6 +22,10 @@ MacroDefinition macroDefinitionOf(const Directive& line);
 /// True if it shows a write to a parameter, as in `++(n)`, `t.count += 1` or `&n`.
 bool writesParameter(const MacroDefinition& macro);
 
+/// For each use of a parameter that could change a string, the function or macro whose argument it
+/// is; empty if it is none's. Uses such as `<< text` and `text.size()` are left out.
+std::vector<std::string_view> calleesOfStringParameters(const MacroDefinition& macro);
+
 /// Assertions and logging may print another name, line or expression after a move.
 bool isDiagnosticMacro(std::string_view name);
 

@@ -9,6 +9,7 @@
 #include "rewrite/edit/class_body.h"
 #include "rewrite/edit/include_position.h"
 #include "rewrite/edit/qualifier.h"
+#include "static_checks/new_files.h"
 #include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -156,7 +157,9 @@ bool Includes::seesOnlyConditionally(const std::string& file, const std::string&
 
 void Includes::need(const std::string& file, const Symbol& symbol, const std::string& origin) {
   needed_[file].push_back(&symbol);
-  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace) return;
+  if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace ||
+      definitionsOfHeader(symbol.file, evidence_.catalogue, evidence_.graph) == file)
+    return;
   if (closureOf(file).contains(symbol.file)) {
     // Another configuration may leave out the #include by which this one sees it.
     if (seesOnlyConditionally(file, symbol.file) && !seesOnlyConditionally(origin, symbol.file) &&

@@ -105,7 +105,8 @@ Text ExtractedText::bodyOfIf(const Text& statement, const std::string& indentati
 /// If the fragment always jumps, the caller must too, unless its function ends there anyway.
 Text ExtractedText::jumpAfterCall() const {
   const Fragment& fragment = extraction_.fragment;
-  const bool endsFunction = fragment.endsBlock() && fragment.block->span == fragment.frame().body;
+  const bool endsFunction =
+      fragment.nothingFollows() && fragment.block->span == fragment.frame().body;
   if (fragment.fallsThrough() || endsFunction) return {};
   const Jump& exit = *extraction_.exits.front();
   return exit.kind == JumpKind::Return && !exit.isLiteral ? Text("return;") : copy(exit.span);

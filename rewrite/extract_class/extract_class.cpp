@@ -54,6 +54,7 @@ class ClassPlanner {
     if (!header && extracted_.member == nullptr)
       draft_.plan.edits.push_back(body_.insert(indentation + text, symbol_.access, symbol_.offset));
     steps_.finish();
+    draft_.plan.keepsSizes = extracted_.mustKeepSize;
     addNotes();
     return std::move(draft_).finish(Tidying::HeadersToo);
   }

@@ -104,7 +104,7 @@ ReferentsByInstantiation Comparison::referentsAt(const Meanings& unit, const Pla
     const Referent& referent = unit.referents[meaning.referent];
     // An edit may change the fields of a class, but not of one that it only carries elsewhere.
     if (referent.sort == Sort::Layout &&
-        (relocated || (!reshaped && !anyHolds(plan_.rehomed, origin))))
+        (relocated || (!reshaped && !plan_.keepsSizes && !anyHolds(plan_.rehomed, origin))))
       continue;
     if (relocated && referent.sort == Sort::Answer && referent.identity == 0)
       continue;  // Its body.
@@ -156,6 +156,11 @@ void Comparison::comparePlace(const Place& place, const Meanings& before, const 
     dropExemptReferents(compared, provenance_);
     if (haveSameKeys(compared.expected, compared.found)) continue;
     const std::string_view token = sources_.text(origin->file).tokenAt(origin->offset).text;
+    const auto isLayout = [](const auto& entry) { return entry.second->sort == Sort::Layout; };
+    if (plan_.keepsSizes && anyOf(compared.expected, isLayout))
+      return refusals.push_back(provenance_.refusalAt(
+          RefusalCode::FieldStays, place,
+          fmt::format("code asks for the size of {}, which would change", token)));
     refusals.push_back(
         provenance_.refusalAt(RefusalCode::MeaningChanged, place,
                               fmt::format("`{}` would stand for {} instead of {}{}", token,

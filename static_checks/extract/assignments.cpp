@@ -9,6 +9,12 @@
 namespace rehome {
 namespace {
 
+/// A macro that is empty here may be `if (enabled)` in another configuration.
+bool followsMacro(Offset offset, const FunctionBody& body) {
+  const Offset end = body.text.tokenBefore(offset).end();
+  return anyOf(body.macros(), [&](const MacroUse* macro) { return macro->span.end == end; });
+}
+
 /// The end of `name = value;`, if that begins at the offset and is seen in every configuration.
 std::optional<Offset> endOfAssignmentAt(Offset offset, LocalId id, const FunctionBody& body) {
   const SourceText& text = body.text;
@@ -19,24 +25,8 @@ std::optional<Offset> endOfAssignmentAt(Offset offset, LocalId id, const Functio
   const bool isPlain = !uses.empty() && uses.front().local == id && uses.front().offset == offset &&
                        uses.front().isOverwritten &&
                        std::ranges::count(uses, id, &LocalUse::local) == 1 &&
-                       !anyOf(body.directives(), isOpen);
+                       !anyOf(body.directives(), isOpen) && !followsMacro(offset, body);
   return isPlain ? std::optional(whole.end) : std::nullopt;
-}
-
-/// Those of `if`, `else if` and `else`; none for any other statement, or without an `else`.
-std::vector<const Block*> branchesOf(const Statement& statement, const FunctionBody& body) {
-  std::vector<const Block*> branches;
-  if (body.text.tokenAt(statement.span.begin) != "if") return branches;
-  for (const Block& block : body.facts.blocks) {
-    if (statement.span.contains(block.span) && block.span.begin != statement.span.begin &&
-        !anyOf(branches, [&](const Block* outer) { return outer->span.contains(block.span); }))
-      branches.push_back(&block);
-  }
-  const auto isElse = [&](const Block* one) {
-    return body.text.tokenBefore(one->span.begin) == "else" && one->span.end == statement.span.end;
-  };
-  if (!anyOf(branches, isElse)) branches.clear();
-  return branches;
 }
 
 bool hasGoto(const FunctionBody& body) {
@@ -56,8 +46,11 @@ bool alwaysAssigns(LocalId id, std::span<const Statement> statements, const Func
     return alwaysAssigns(id, one->statements, body);
   };
   return !hasGoto(body) && anyOf(statements, [&](const Statement& one) {
-    const std::vector<const Block*> branches = branchesOf(one, body);
-    return isAssignmentTo(id, one, body) || (!branches.empty() && allOf(branches, isAssigning));
+    if (followsMacro(one.span.begin, body)) return false;
+    const std::vector<const Block*> branches = body.branchesOf(one);
+    const bool hasElse =
+        !branches.empty() && body.text.tokenBefore(branches.back()->span.begin) == "else";
+    return isAssignmentTo(id, one, body) || (hasElse && allOf(branches, isAssigning));
   });
 }
 
@@ -75,7 +68,9 @@ std::vector<AssignedRegion> regionsAssigning(LocalId id, const FunctionBody& bod
     for (const Statement& statement : block.statements) {
       const std::size_t first = body.text.indexAt(statement.span.begin);
       const bool isFor = body.text[first] == "for";
-      if (!isFor && statement.kind != StatementKind::Expression) continue;
+      if ((!isFor && statement.kind != StatementKind::Expression) ||
+          followsMacro(statement.span.begin, body))
+        continue;
       const Offset start = body.text[isFor ? first + 2 : first].offset;
       const auto end = endOfAssignmentAt(start, id, body);
       if (end && isFor) add(start, {*end, statement.span.end});

@@ -80,6 +80,22 @@ const Literal* FunctionBody::literalAt(Offset offset) const {
   return found != facts.literals.end() && found->span.begin == offset ? &*found : nullptr;
 }
 
+std::vector<const Block*> FunctionBody::branchesOf(const Statement& statement) const {
+  std::vector<const Block*> branches;
+  std::size_t at = text.indexAt(statement.span.begin);
+  if (text[at] != "if") return {};
+  while (true) {
+    if (text[at] == "if") at = TokenView(text).past(at + (text[at + 1] == "constexpr" ? 2 : 1));
+    const Block* branch =
+        findIf(facts.blocks, [&](const Block& one) { return one.span.begin == text[at].offset; });
+    if (branch == nullptr) return {};
+    branches.push_back(branch);
+    if (branch->span.end == statement.span.end) return branches;
+    at = text.indexAt(branch->span.end);
+    if (text[at++] != "else") return {};
+  }
+}
+
 std::vector<LocalId> FunctionBody::declaredBy(Span statement) const {
   std::vector<LocalId> declared;
   for (LocalId id = 0; id < facts.locals.size(); ++id) {
@@ -111,6 +127,10 @@ std::optional<FunctionBody> bodyAt(const Place& place, const Evidence& evidence)
   });
   if (facts == nullptr) return std::nullopt;
   return FunctionBody(*function, *facts, evidence);
+}
+
+bool Fragment::nothingFollows() const {
+  return endsBlock() && (!block->isBraced || nextOffset() == block->span.end - 1);
 }
 
 bool Fragment::fallsThrough() const {

@@ -36,6 +36,8 @@ class FunctionBody {
   bool isAsserted(Offset offset) const;
   /// The literal that begins at the offset, or null.
   const Literal* literalAt(Offset offset) const;
+  /// Those of an `if` and its `else`s. None for another statement, or if a macro writes a part.
+  std::vector<const Block*> branchesOf(const Statement& statement) const;
   /// The locals that one statement declares.
   std::vector<LocalId> declaredBy(Span statement) const;
 
@@ -65,6 +67,10 @@ struct Fragment {
   Span span() const { return {statements().front().span.begin, statements().back().span.end}; }
   const Frame& frame() const { return body->facts.frames[block->frame]; }
   bool endsBlock() const { return last + 1 == block->statements.size(); }
+  /// The same in every configuration: no directive and no empty macro stands after it.
+  bool nothingFollows() const;
+  /// Of the first token after it.
+  Offset nextOffset() const { return body->text.tokenAt(text.end).offset; }
   bool isInLambda() const { return frame().body.begin != body->function.body.begin; }
   bool fallsThrough() const;
   LineRange lines() const;

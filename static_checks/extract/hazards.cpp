@@ -101,7 +101,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
 
 /// True if what is declared at the offset is still there after the fragment.
 bool outlastsFragment(Offset offset, const Fragment& fragment) {
-  return !fragment.endsBlock() && !anyOf(fragment.body->facts.blocks, [&](const Block& block) {
+  return !fragment.nothingFollows() && !anyOf(fragment.body->facts.blocks, [&](const Block& block) {
     return fragment.span().contains(block.span) && &block != fragment.block &&
            block.span.contains(offset);
   });
@@ -157,7 +157,7 @@ void checkInactiveCode(Extraction& extraction) {
         return one.span.contains(name->offset);
       });
       const bool matters =
-          isInside ? isTopLevel && !extraction.fragment.endsBlock()
+          isInside ? isTopLevel && !extraction.fragment.nothingFollows()
                    : name->offset < span.begin && contains(body.text.tokensIn(span), name->text);
       if (matters)
         extraction.refuse(RefusalCode::Conditional, name->offset,
@@ -221,23 +221,24 @@ const Block& outermostEndedBy(const Block& inner, const FunctionBody& body) {
   for (const Block& block : body.facts.blocks) {
     if (&block != &inner && block.span.contains(inner.span)) outer = &block;
   }
-  if (outer == nullptr || outer->frame != inner.frame || inner.isLoopBody) return inner;
-  const Span last = outer->statements.back().span;
-  const bool isBranch = last.contains(inner.span) && body.text.tokenAt(last.begin) == "if";
-  return isBranch ? outermostEndedBy(*outer, body) : inner;
+  if (outer == nullptr) return inner;
+  const std::size_t last = outer->statements.size() - 1;
+  const bool endsOuter = contains(body.branchesOf(outer->statements[last]), &inner) &&
+                         fragmentOf(body, *outer, last, last).nothingFollows();
+  return endsOuter ? outermostEndedBy(*outer, body) : inner;
 }
 
 /// True if falling off the fragment's end goes where the jump goes, as at the end of a loop's body
 /// for `continue`.
 bool leadsTheSameWay(const Fragment& fragment, const Jump& jump) {
   if (!fragment.fallsThrough()) return true;
-  if (fragment.endsBlock()) {
+  if (fragment.nothingFollows()) {
     const Block& ended = outermostEndedBy(*fragment.block, *fragment.body);
     if (jump.kind == JumpKind::Continue) return ended.isLoopBody;
     return jump.kind == JumpKind::Return && jump.value.empty() && !jump.isFromMacro &&
            ended.span == fragment.frame().body;
   }
-  const Offset next = fragment.block->statements[fragment.last + 1].span.begin;
+  const Offset next = fragment.nextOffset();
   return jump.value.empty() && anyOf(fragment.body->facts.jumps, [&](const Jump& other) {
            return other.span.begin == next && isSameJump(other, jump, fragment.body->text);
          });
@@ -252,7 +253,7 @@ Exit exitFor(const Extraction& extraction) {
   const bool isMain = fragment.body->text.tokenAt(fragment.body->function.nameOffset) == "main" &&
                       !fragment.isInLambda();
   const bool endsFrame =
-      fragment.endsBlock() && fragment.block->span == fragment.frame().body && !isMain;
+      fragment.nothingFollows() && fragment.block->span == fragment.frame().body && !isMain;
   if (exits.empty()) return fragment.fallsThrough() || result.isVoid() ? Exit::None : Exit::Tail;
   if (onlyReturns && (endsFrame || !fragment.fallsThrough()))
     return result.isVoid() ? Exit::Implied : Exit::Tail;

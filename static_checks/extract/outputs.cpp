@@ -52,8 +52,8 @@ class OutputPlanner {
  private:
   /// True if anything that could notice runs between the fragment and the end of its block.
   bool isFollowed() const {
-    if (fragment_.endsBlock() || !fragment_.fallsThrough()) return false;
-    const Offset next = fragment_.block->statements[fragment_.last + 1].span.begin;
+    if (fragment_.nothingFollows() || !fragment_.fallsThrough()) return false;
+    const Offset next = fragment_.nextOffset();
     return !anyOf(body_.facts.jumps, [&](const Jump& jump) {
       return jump.span.begin == next && jump.kind != JumpKind::Goto &&
              jump.kind != JumpKind::Case && (jump.value.empty() || jump.isLiteral);
@@ -149,10 +149,7 @@ class OutputPlanner {
       return one.kind == LocalKind::TemplateParameter ||
              (one.type.isDependent && one.type.text.empty());
     };
-    const bool isFixed =
-        local.traits.isConstant ||
-        (local.type.isConst && local.traits.startsQuietly && !local.type.hasMutablePart);
-    if (local.traits.isStatic && !isFixed && anyOf(body_.facts.locals, isGeneric)) {
+    if (local.traits.isStatic && !local.traits.isConstant && anyOf(body_.facts.locals, isGeneric)) {
       extraction_.refuse(RefusalCode::Lifetime, local.offset,
                          fmt::format("each instantiation has its own static `{}`", local.name));
     }

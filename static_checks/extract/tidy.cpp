@@ -10,6 +10,7 @@
 #include "static_checks/surroundings/macro_variants.h"
 #include "static_checks/timing.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -66,16 +67,8 @@ class SignatureTidier {
     const auto macros = macrosAround(body_.function.file, offset, evidence_.facts);
     if (macros.empty()) return false;
     const Token& macro = text.tokenAt(macros.back()->span.begin);
-    const auto mayWrite = [](const MacroVariant& variant) {
-      const MacroDefinition definition = macroDefinitionOf(variant.line);
-      return writesParameter(definition) || contains(definition.replacement, "move") ||
-             anyOf(definition.replacement, [&](const Token& token) {
-               return contains(definition.parameters, token.text) && token.isName() &&
-                      &token != &definition.replacement.back() && *(&token + 1) == ".";
-             });
-    };
     if (!isDiagnosticMacro(macro.text) ||
-        anyOf(variantsOfMacro(macro.text, evidence_.catalogue, evidence_.sources), mayWrite))
+        !onlyShowsStrings(macro.text, evidence_.catalogue, evidence_.sources))
       return false;
     const std::size_t at = text.indexAt(offset);
     if (text[at + 1] == ".")
@@ -92,7 +85,7 @@ class SignatureTidier {
     const std::vector<const LocalUse*> uses = usesInside(parameter.local);
     if (!local.type.isScalar || local.type.isVolatile || uses.empty() ||
         anyOf(uses, [](const LocalUse* use) {
-          return use->addressGoesTo != kNoLocal || use->asksType || use->asksConstness;
+          return !use->isValueRead || use->addressGoesTo != kNoLocal || use->asksType;
         }))
       return false;
     const bool isOwn = !local.traits.isReference && !local.traits.isBinding;
@@ -100,10 +93,16 @@ class SignatureTidier {
     if (local.traits.isStatic || evidence_.symbol(body_.function.symbol).traits.isTemplate ||
         !body_.directives().empty() || !(isReadAtOnce(*uses[0]) || (isOwn && parameter.hasValue)))
       return false;
+    // Another object, such as a lambda, may run code that no name shows.
+    const auto isPlain = [&](const LocalUse& use) {
+      const SpelledType& type = body_.local(use.local).type;
+      return type.isScalar || (type.isLibraryValue && type.endsQuietly);
+    };
+    const Statement* last = findIf(
+        statements_, [&](const Statement& one) { return uses.back()->offset < one.span.end; });
     const StatementTiming timing(body_, statements_, evidence_);
-    return allOf(uses, [&](const LocalUse* use) {
-      return timing.isBeforeAllWrites(use->offset) && !mayBeBound(*use);
-    });
+    return allOf(body_.usesIn({fragment_.text.begin, last->span.end}), isPlain) &&
+           allOf(uses, [&](const LocalUse* use) { return timing.isBeforeAllWrites(use->offset); });
   }
 
   /// The copy reads the variable at the call, which may have no value unless the lines do that too.
@@ -114,20 +113,6 @@ class SignatureTidier {
              return isOneOf(token.text, {"&&", "||", "?", "[", "{", ";", "sizeof", "do"}) ||
                     (token == ")" && first.kind == StatementKind::Compound);
            });
-  }
-
-  /// A callee that takes a reference could see the number change while it runs.
-  bool mayBeBound(const LocalUse& use) const {
-    const Statement* statement =
-        findIf(statements_, [&](const Statement& one) { return one.span.contains(use.offset); });
-    const auto takesReference = [&](const Use& other) {
-      const Symbol& callee = evidence_.symbol(other.symbol);
-      return statement->span.contains(other.name) && callee.effect == Effect::Writes &&
-             anyOf(callee.parameterTypes,
-                   [](const std::string& type) { return hasSubstring(type, "&"); });
-    };
-    const Token& next = body_.text[body_.text.indexAt(use.offset) + 1];
-    return next != "->" && anyOf(body_.function.uses, takesReference);
   }
 
   /// True for a variable that the new function could have a second of, unnoticed.
@@ -179,7 +164,13 @@ class SignatureTidier {
   /// Its declaration can go, or move, without a trace.
   bool isDeclaredQuietly(LocalId id) const {
     const Local& local = body_.local(id);
+    const auto isBoundToPlace = [&](const Token& token) {
+      return namesItsPlace(token.text) ||
+             (token != "NULL" &&
+              !macrosAround(body_.function.file, token.offset, evidence_.facts).empty());
+    };
     return local.traits.startsQuietly && local.type.endsQuietly &&
+           !anyOf(body_.text.tokensIn(local.declaration), isBoundToPlace) &&
            body_.declaredBy(local.declaration).size() == 1 &&
            body_.usesIn(local.declaration).empty() &&
            anyOf(body_.facts.blocks, [&](const Block& block) {
@@ -189,7 +180,18 @@ class SignatureTidier {
            });
   }
 
+  /// Such a declaration moves as it is, with its comment.
+  bool hasComment(LocalId id) const {
+    const Span declaration = body_.local(id).declaration;
+    return !body_.text
+                .commentsIn({body_.text.leadingCommentStart(declaration.begin),
+                             body_.text.nextLineStart(declaration.end - 1)})
+                .empty();
+  }
+
   void redeclare(LocalId id, bool isOnlyOne) {
+    if (isOnlyOne && hasComment(id))
+      return extraction_.copiedIn.push_back({body_.local(id).declaration, false});
     const Offset first = usesInside(id).front()->offset;
     const Statement* statement = findIf(statements_, [&](const Statement& one) {
       return one.span.begin == first && isAssignmentTo(id, one, body_);

@@ -1,6 +1,7 @@
 #include "static_checks/extract_class/extract_class.h"
 #include <fmt/core.h>
 #include <utility>
+#include "index/syntax/directives.h"
 #include "static_checks/move/feasibility.h"
 #include "static_checks/move/member_names.h"
 #include "static_checks/move/remedies.h"
@@ -62,7 +63,9 @@ std::vector<std::string> fieldsOwnedBy(const std::vector<SymbolId>& asked, const
 std::string memberNameFor(const std::string& name, const Symbol& model, const Symbol& host,
                           const Evidence& evidence) {
   std::vector<std::string> words = wordsOf(name);
-  if (words.size() > 1 && styleOf(name) == NameStyle::Prefixed) words.erase(words.begin());
+  // The `b2` of b2MoveBuffer marks the library.
+  if (words.size() > 1 && words.front().size() <= 2 && host.name.starts_with(words.front()))
+    words.erase(words.begin());
   std::vector<std::string> own = words;
   std::erase_if(own, [&](const std::string& word) { return contains(wordsOf(host.name), word); });
   const bool isSnake = anyOf(evidence.facts.classFacts(host.id)->members, [&](SymbolId id) {
@@ -118,8 +121,11 @@ class ClassDescriber {
   ExtractedClass inBestHome(MoveOptions options) const {
     const bool isNested =
         scopeOf(request_.name) == host_.name || scopeOf(request_.name) == host_.qualifiedName();
+    // What a host under an #if needs may exist only there.
+    const bool isConditional =
+        conditionalDepthAt(directivesOf(evidence_.text(host_.file)), host_.offset) > 0;
     const bool hasOwnHeader =
-        options.file.empty() ? isHeader(host_.file) : options.file != host_.file;
+        options.file.empty() ? isHeader(host_.file) && !isConditional : options.file != host_.file;
     const ClassHome home = std::max(request_.bestHome, isNested       ? ClassHome::InsideHost
                                                        : hasOwnHeader ? ClassHome::OwnHeader
                                                                       : ClassHome::AboveHost);
@@ -134,6 +140,9 @@ class ClassDescriber {
     if (!extracted.group.hasRoutes()) return extracted;
     const Evidence evidence = evidence_.with(*extracted.facts);
     checkName(extracted);
+    if (isConditional && hasOwnHeader)
+      extracted.group.refuse(
+          refusalAt(RefusalCode::Directive, host_, "an #if that the new header is not under"));
     if (extracted.member == nullptr) return extracted;
     decideConstructions(extracted, evidence);
     decideFieldAccess(extracted, options.widening, evidence);

@@ -76,6 +76,7 @@ struct ExtractedClass {
   MoveGroup group;
   std::vector<FieldAccess> fields;  ///< In the host's order. They point into the group.
   std::vector<Construction> constructions;
+  bool mustKeepSize = false;  ///< Code asks for the size of the host, or of what holds one.
   std::set<std::string> stayingFields;  ///< Those that the refusals are about.
 
   ExtractedClass() = default;

@@ -38,8 +38,8 @@ class StateCheck {
       checkInitialisers(*access.field);
       checkOrder(*access.field->symbol);
     }
-    checkLayoutOfHost(first_, *extracted_.member, evidence_,
-                      extracted_.group.moves.front().verdict);
+    extracted_.mustKeepSize = checkLayoutOfHost(first_, *extracted_.member, evidence_,
+                                                extracted_.group.moves.front().verdict);
   }
 
  private:

@@ -125,7 +125,7 @@ class InlineCheck {
     Offset end = code.body.end - 1;
     for (const Jump& jump : body.facts.jumps) {
       if (jump.kind == JumpKind::Goto) refuse(jump.span.begin, "has a goto");
-      if (jump.kind != JumpKind::Return) continue;
+      if (jump.kind != JumpKind::Return || isInLambda(code, jump.span.begin)) continue;
       if (jump.span.begin != last.span.begin || jump.isFromMacro)
         return refuse(jump.span.begin, "returns before its end");
       inlining_.value = jump.value;

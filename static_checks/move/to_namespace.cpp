@@ -46,8 +46,11 @@ bool canDeclare(const std::string& header, const std::vector<SymbolId>& methods,
            const auto isSeen = [&](const FunctionFacts* part) {
              return allOf(part->uses, [&](const Use& use) {
                const Symbol& used = evidence.symbol(use.symbol);
+               const bool isQualifier = used.id == evidence.symbol(id).parent &&
+                                        !part->traits.isInClass && use.name.end < part->nameOffset;
                return !isHeader(part->file) || use.symbol == 0 || part->body.contains(use.name) ||
-                      canForwardDeclare(used, home) || canInclude(header, used, evidence);
+                      isQualifier || canForwardDeclare(used, home) ||
+                      canInclude(header, used, evidence);
              });
            };
            return allOf(evidence.facts.referencesTo(id), seesIt) &&

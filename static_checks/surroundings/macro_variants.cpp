@@ -103,6 +103,23 @@ bool mayPasteIn(const SourceText& text, std::string_view name, const Catalogue& 
   });
 }
 
+bool onlyShowsStrings(std::string_view name, const Catalogue& catalogue, const Sources& sources) {
+  std::set<std::string_view> seen{name};
+  for (std::vector pending{name}; !pending.empty();) {
+    const std::vector<MacroVariant> variants = variantsOfMacro(pending.back(), catalogue, sources);
+    pending.pop_back();
+    for (const MacroVariant& variant : variants) {
+      const MacroDefinition macro = macroDefinitionOf(variant.line);
+      for (const std::string_view callee : calleesOfStringParameters(macro)) {
+        if (namesFormatting(callee) || namesLogging(callee)) continue;
+        if (callee.empty() || variantsOfMacro(callee, catalogue, sources).empty()) return false;
+        if (seen.insert(callee).second) pending.push_back(callee);
+      }
+    }
+  }
+  return true;
+}
+
 bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,
                            const Sources& sources) {
   std::set seen{name};

@@ -43,6 +43,10 @@ OtherExpansions otherExpansionsOf(const Symbol& macro, const Catalogue& catalogu
 bool mayPasteIn(const SourceText& text, std::string_view name, const Catalogue& catalogue,
                 const Sources& sources);
 
+/// True if the project's definitions of the macro can only print or compare a string that it is
+/// given: each hands it to `<<`, to a logging function, or to another such macro.
+bool onlyShowsStrings(std::string_view name, const Catalogue& catalogue, const Sources& sources);
+
 /// True if any of the project's definitions of the macro, or of a macro that it uses, has a `#`.
 bool anyVariantStringifies(std::string_view name, const Catalogue& catalogue,
                            const Sources& sources);

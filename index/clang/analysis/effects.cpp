@@ -91,6 +91,8 @@ Effect Effects::ofFunction(CXCursor function) {
   if (!isFunction(function)) return Effect::Writes;
   if (isInSystemHeader(function))
     return isPureLibraryCall(function) ? Effect::Reads : Effect::Writes;
+  if (function.kind == CXCursor_Constructor && ofMakingParts(function) == Effect::Writes)
+    return Effect::Writes;
   if (clang_CXXMethod_isDefaulted(function) != 0) {
     const bool changesOperand =
         function.kind == CXCursor_CXXMethod && clang_CXXMethod_isConst(function) == 0;
@@ -110,6 +112,33 @@ Effect Effects::ofFunction(CXCursor function) {
   }
   --depth_;
   return known_[definition] = effect;
+}
+
+Effect Effects::ofMakingParts(CXCursor constructor) {
+  const bool copies = clang_CXXMethod_isDefaulted(constructor) != 0 &&
+                      clang_Cursor_getNumArguments(constructor) > 0;
+  return ofMakingParts(clang_getCursorSemanticParent(constructor), copies);
+}
+
+Effect Effects::ofMakingParts(CXCursor owner, bool copies) {
+  CursorMap<Effect>& known = copies ? copyingParts_ : makingParts_;
+  if (const Effect* effect = lookUp(known, owner)) return *effect;
+  Effect effect = known[owner] = Effect::None;
+  for (const CXCursor member : childrenOf(patternOf(owner))) {
+    if (member.kind == CXCursor_FieldDecl && !copies)
+      effect = std::max(effect, ofExpression(Tree(member).root()));
+    if (!isKind(member, {CXCursor_FieldDecl, CXCursor_CXXBaseSpecifier})) continue;
+    const CXCursor part = classOfObject(clang_getCursorType(member));
+    if (isNull(part) || isInSystemHeader(part)) continue;
+    effect = std::max(effect, ofMakingParts(part, copies));
+    for (const CXCursor one : childrenOf(patternOf(part))) {
+      const bool mayRun = copies ? clang_CXXConstructor_isCopyConstructor(one) != 0 ||
+                                       clang_CXXConstructor_isMoveConstructor(one) != 0
+                                 : clang_CXXConstructor_isDefaultConstructor(one) != 0;
+      if (mayRun && clang_CXXMethod_isDeleted(one) == 0) effect = std::max(effect, ofFunction(one));
+    }
+  }
+  return known[owner] = effect;
 }
 
 Effect Effects::ofDestroying(CXType type) {

@@ -26,7 +26,13 @@ class Effects {
   bool surelyCompletes(const Node& node);
 
  private:
+  /// What a constructor does to make, or to copy, the fields and bases that it does not name.
+  Effect ofMakingParts(CXCursor constructor);
+  Effect ofMakingParts(CXCursor owner, bool copies);
+
   CursorMap<Effect> known_;
+  CursorMap<Effect> makingParts_;
+  CursorMap<Effect> copyingParts_;
   CursorMap<bool> returns_;
   int depth_ = 0;
 };

@@ -81,6 +81,8 @@ bool onlyFormats(CXCursor function) {
   const bool logs = namesLogging(name);
   if (!logs && !namesFormatting(name)) return false;
   const std::string scope = outermostScopeOf(function);
+  const std::string file = take(clang_getFileName(positionOf(function).file));
+  if (scope != "std" && !hasSubstring(file, "fmt/") && !hasSubstring(file, "spdlog/")) return false;
   return logs ? scope == "spdlog" : scope == "fmt" || scope == "std";
 }
 

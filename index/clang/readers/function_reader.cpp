@@ -181,7 +181,9 @@ class FunctionReader {
       const CXCursor callee = node.referenced();
       if (callee.kind == CXCursor_Constructor) readReference(node, callee);
       facts_.traits.hasIndirectCall |=
-          !isFunction(callee) || (node.calls("operator()") && !isLocal(callee));
+          !isFunction(callee) || (node.calls("operator()") && !isLocal(callee)) ||
+          (kindOf(callee) == CXCursor_ConversionFunction && !isInSystemHeader(callee) &&
+           symbols_.effects().ofFunction(callee) == Effect::Writes);
       noteDoubtfulCall(node);
     } else if (kind == CXCursor_LambdaExpr) {
       facts_.lambdas.push_back(spanOf(node.cursor));

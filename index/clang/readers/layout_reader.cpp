@@ -98,7 +98,7 @@ CXCursor templateNamedBy(const Node& node) {
              : clang_getNullCursor();
 }
 
-/// True for a conversion to `void*` that goes to an allocator, or beside a function that will get
+/// True for a conversion to `void*` that goes to an allocator, or beside a function that casts
 /// it back.
 bool handsOnAddress(const Node& cast) {
   const Node* user = outermostOf(cast).parent;
@@ -106,8 +106,17 @@ bool handsOnAddress(const Node& cast) {
          isKind(user->cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr}))
     user = outermostOf(*user).parent;
   if (user == nullptr || clang_getPointeeType(cast.type()).kind != CXType_Void) return false;
-  const auto isCallback = [](const Node* argument) {
-    return clang_getPointeeType(argument->type()).kind == CXType_FunctionProto;
+  const CXType object =
+      bareTypeOf(clang_getPointeeType(withoutImplicit(*cast.children.back()).type()));
+  const auto isCallback = [&](const Node* argument) {
+    const Node& named = essenceOf(*argument);
+    const CXCursor function = clang_getCursorDefinition(
+        (named.isUnary(CXUnaryOperator_AddrOf) ? essenceOf(*named.operand()) : named).referenced());
+    return isFunction(function) && anyOf(Tree(function).nodes(), [&](const Node& node) {
+             return isKind(node.cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr,
+                                         CXCursor_CXXReinterpretCastExpr}) &&
+                    clang_equalTypes(bareTypeOf(clang_getPointeeType(node.type())), object) != 0;
+           });
   };
   return user->is(CXCursor_CallExpr) && (namesAllocator(nameOf(user->cursor)) ||
                                          anyOf(std::span(user->children).subspan(1), isCallback));
@@ -170,7 +179,7 @@ class LayoutReader {
     if (query.is(CXCursor_UnaryExpr) && !where.inMacroBody && !isInSystemHeader(query.cursor)) {
       const SourceText& text = unit_.textOf(where.file);
       if (isSizeOfPointerAt(text, text.indexAt(where.offset))) return;
-      if (isAllocatedSizeAt(text, text.indexAt(where.offset))) kind = LayoutUse::Kind::Allocation;
+      if (text.tokenAt(where.offset) == "sizeof") kind = LayoutUse::Kind::Size;
     }
     if (query.operand() == nullptr) addArguments(query, kind);
     if (query.is(CXCursor_BuiltinBitCastExpr)) add(query, query.type(), LayoutUse::Kind::Bytes);

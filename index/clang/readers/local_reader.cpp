@@ -339,6 +339,7 @@ class LocalReader {
                         !CursorEqual()(patternOf(user.referenced()), user.referenced());
     use.isPlainRead = use.isConstHere && isScalar(node.type()) &&
                       clang_isConstQualifiedType(outermostOf(node).type()) == 0;
+    use.isValueRead = isScalar(node.type()) && consumptionOf(node).isValueRead;
     const LocalId* initialised = lookUp(ids_, holderOf(node).cursor);
     use.needsConstant =
         needsConstant(node, text_) ||

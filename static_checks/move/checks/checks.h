@@ -46,8 +46,9 @@ void checkFields(const MoveGroup& group, const Evidence& evidence, MoveVerdict& 
 void checkOwnership(const Move& move, const Symbol& targetField, const Evidence& evidence,
                     MoveVerdict& verdict);
 
-/// The part of that which holds for a new target too.
-void checkLayoutOfHost(const Move& move, const Symbol& targetField, const Evidence& evidence,
+/// The part of that which holds for a new target too. True if code asks for the host's size, which
+/// verification must then find unchanged.
+bool checkLayoutOfHost(const Move& move, const Symbol& targetField, const Evidence& evidence,
                        MoveVerdict& verdict);
 
 }  // namespace rehome

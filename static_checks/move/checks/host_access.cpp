@@ -88,7 +88,7 @@ void checkWidening(const HiddenMember& hidden, const Move& move, const Evidence&
       !wideningChangesTraits(member.parent, move, evidence.facts))
     return;
   for (const LayoutUse& use : evidence.facts.layoutUsesOf(member.parent)) {
-    if (use.kind == LayoutUse::Kind::Query)
+    if (use.kind == LayoutUse::Kind::Query || use.kind == LayoutUse::Kind::Size)
       verdict.refuse(RefusalCode::ChangesTrait, use.file, use.line, member.qualifiedName());
   }
 }

@@ -10,6 +10,7 @@
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/move/dependencies.h"
 #include "static_checks/move/moved_fields.h"
+#include "static_checks/questions.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -64,17 +65,25 @@ class OwnershipCheck {
   }
 
   /// A new class has no objects or users yet, so only the host's can notice.
-  void runForNewTarget() {
+  bool runForNewTarget() {
     checkComparison(host_);
     // The bytes of an object that is not plain data mean nothing, so its address is only handed on.
     const auto isHarmless = [&](const LayoutUse& use) {
-      return use.kind == LayoutUse::Kind::Global || use.kind == LayoutUse::Kind::Allocation ||
+      return use.kind == LayoutUse::Kind::Global || use.kind == LayoutUse::Kind::Size ||
              (use.kind == LayoutUse::Kind::Address && !host_.traits.isPlainData);
     };
     const std::vector<LayoutUse> uses = facts_.layoutUsesOf(host_.id);
     if (const LayoutUse* use = findIf(uses, std::not_fn(isHarmless)))
-      return refuse(use->file, use->line, "this depends on the layout of " + host_.name);
-    checkUnparsedQueries(host_, isAllocatedSizeAt);
+      refuse(use->file, use->line, "this depends on the layout of " + host_.name);
+    bool asksSize =
+        anyOf(uses, [](const LayoutUse& use) { return use.kind == LayoutUse::Kind::Size; });
+    asksSize |= !membersNamed(host_.id, "operator new", facts_).empty();
+    for (const Place& query : writtenQueriesOf(host_)) {
+      const bool isSize = evidence_.text(query.file).tokenAt(query.offset) == "sizeof";
+      asksSize |= isSize;
+      if (!isSize && allOf(uses, isHarmless)) refuseQuery(query, host_);
+    }
+    return asksSize;
   }
 
  private:
@@ -320,7 +329,7 @@ class OwnershipCheck {
         if (use.kind != LayoutUse::Kind::Aggregate && use.kind != LayoutUse::Kind::Global)
           refuse(use.file, use.line, "this depends on the layout of " + owner->name);
       }
-      checkUnparsedQueries(*owner, [](TokenView, std::size_t) { return false; });
+      for (const Place& query : writtenQueriesOf(*owner)) refuseQuery(query, *owner);
     }
   }
 
@@ -347,20 +356,25 @@ class OwnershipCheck {
   }
 
   /// An inactive branch, a file that is not built and the operand of `alignas` leave no facts.
-  void checkUnparsedQueries(const Symbol& owner, bool (*isHarmless)(TokenView, std::size_t)) {
+  std::vector<Place> writtenQueriesOf(const Symbol& owner) const {
+    std::vector<Place> places;
     for (const std::string& name : namesOfTypesHolding(owner)) {
       for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(name)) {
         const SourceText& text = evidence_.text(file->path);
         for (const TokenRange query : layoutQueriesIn(text)) {
-          if (isHarmless(text, query.begin)) continue;
           const auto inside = TokenView(text).in(query);
           if (contains(inside, name) || contains(inside, targetField_.name) ||
               (contains(inside, "this") && isOwnFile(owner, *file)))
-            refuse(file->path, text[query.begin].span(),
-                   "this depends on the layout of " + owner.name);
+            places.push_back({file->path, text[query.begin].offset});
         }
       }
     }
+    return places;
+  }
+
+  void refuseQuery(const Place& query, const Symbol& owner) {
+    refuse(query.file, evidence_.text(query.file).lineOf(query.offset),
+           "this depends on the layout of " + owner.name);
   }
 
   bool isOwnFile(const Symbol& owner, const CatalogueFile& file) const {
@@ -398,9 +412,9 @@ std::vector<const FunctionFacts*> constructorsOf(const Symbol& owner, const Evid
   return constructors;
 }
 
-void checkLayoutOfHost(const Move& move, const Symbol& targetField, const Evidence& evidence,
+bool checkLayoutOfHost(const Move& move, const Symbol& targetField, const Evidence& evidence,
                        MoveVerdict& verdict) {
-  OwnershipCheck(move, targetField, evidence, verdict).runForNewTarget();
+  return OwnershipCheck(move, targetField, evidence, verdict).runForNewTarget();
 }
 
 void checkOwnership(const Move& move, const Symbol& targetField, const Evidence& evidence,

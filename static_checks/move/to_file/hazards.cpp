@@ -69,6 +69,17 @@ class PassageCheck {
       refuse(RefusalCode::Directive, "an #if");
     if (const Directive* line = findIf(directives, isLasting))
       refuse(RefusalCode::Directive, fmt::format("#{}", line->name()));
+    const auto isOtherSetting = [&](const Directive& line) {
+      const auto isActive = [&](const MacroUse& use) {
+        return span.contains(use.span.begin) && evidence_.symbol(use.symbol).name == line.word(2);
+      };
+      return isHeader(origin_) && line.name() == "define" && line.depth > 0 &&
+             contains(text_.tokensIn(span), line.word(2)) &&
+             !anyOf(evidence_.facts.file(origin_)->macros, isActive);
+    };
+    if (const Directive* line = findIf(directives, isOtherSetting))
+      refusePlace(fmt::format("it names {}, which {} defines in another configuration",
+                              line->word(2), origin_));
     if (symbol_.id == 0 && !contains(text_.tokensIn(span), "define"))
       refuse(RefusalCode::Directive, "the #undef of " + passage_.name);
     if (passage_.code != nullptr && passage_.code->traits.isFromMacro)

@@ -229,7 +229,10 @@ FileMove checkMoveToFile(const std::vector<SymbolId>& subjects, const std::strin
                                 [](const Delivery& one) { return isHeader(one.file); });
   for (Delivery& delivery : move.deliveries) {
     std::ranges::stable_sort(delivery.passages, {}, [](const Passage& one) {
-      return std::tuple(isCppSource(one.extent.file), one.extent.file, one.extent.span.begin);
+      // A definition in an `-inl.h` follows its class.
+      const bool isApart = one.symbol->parent != 0 && one.symbol->file != one.extent.file;
+      return std::tuple(isCppSource(one.extent.file), isApart && isHeader(one.extent.file),
+                        one.extent.file, one.extent.span.begin);
     });
     if (isHeader(delivery.file)) decideLinkage(delivery, evidence);
     checkDelivery(delivery, move, evidence, move.refusals);
