@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Extracts classes, moves code to namespaces and files, and inlines functions in real projects.
 
-    bench/corpus DIR tinyxml2 box2d ninja-build yaml-cpp leveldb
+    bench/corpus DIR tinyxml2 box2d ninja-build muparser libjsoncpp
     bench/sweep_reshaping.py DIR --out RESULTS
 
 The edits are drawn at random from the text, without asking whether rehome can make them; only the
@@ -25,8 +25,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sweep import PROJECTS, call, configure, failure_of_build, fingerprint
+import sweep as moves
+from sweep import Project, call, configure, failure_of_build, fingerprint
 
+PROJECTS = moves.PROJECTS | {
+    "muparser": Project(0, [], ["ctest"]),
+    "libjsoncpp": Project(0, ["-DJSONCPP_WITH_POST_BUILD_UNITTEST=OFF"], ["ctest"]),
+}
+DEFAULT_PROJECTS = ["tinyxml2", "box2d", "ninja-build", "muparser", "libjsoncpp"]
 SOURCES = (".cpp", ".cc")
 REMEDY = re.compile(r"--widen \w+|--keep-forwarder|--break-api")
 
@@ -215,7 +221,7 @@ def main() -> int:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--out", type=Path, required=True, help="a folder for each edit's log")
     parser.add_argument("--rehome", type=os.path.abspath, default="build/rehome")
-    parser.add_argument("--projects", nargs="+", default=list(PROJECTS))
+    parser.add_argument("--projects", nargs="+", choices=PROJECTS, default=DEFAULT_PROJECTS)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
     parser.add_argument("--count", type=int, default=10, help="for each kind and project")
     parser.add_argument("-j", "--jobs", default=str(os.cpu_count()), help="for rehome and ninja")

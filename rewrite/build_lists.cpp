@@ -1,5 +1,6 @@
 #include "rewrite/build_lists.h"
 #include <fmt/core.h>
+#include <algorithm>
 #include <utility>
 #include "rewrite/edit/layout.h"
 #include "support/text.h"
@@ -82,7 +83,26 @@ bool isPlainList(const BuildWord& word, BuildLanguage language, const std::vecto
            !anyOf(all, isLoopedOver)));
 }
 
-/// On a line of its own if the sibling has one, else after it.
+/// The sibling; or, in a sorted list, the entry of its folder after which the new file belongs.
+const BuildWord& entryBefore(const NewFile& file, const BuildWord& sibling,
+                             const std::vector<BuildWord>& words) {
+  const auto isAlike = [&](const BuildWord& one) {
+    return one.subject.data() == sibling.subject.data() &&
+           folderOf(one.text) == folderOf(sibling.text) &&
+           Path(one.text).extension() == Path(sibling.text).extension();
+  };
+  const BuildWord* before = &sibling;
+  std::vector<std::string> names;
+  for (const BuildWord& one : words) {
+    if (!isAlike(one)) continue;
+    names.push_back(toLower(fileNameOf(one.text)));
+    if (names.back() < toLower(fileNameOf(file.path))) before = &one;
+  }
+  const bool isSorted = names.size() > 2 && std::ranges::is_sorted(names);
+  return isSorted && folderOf(file.path) == folderOf(file.sibling) ? *before : sibling;
+}
+
+/// On a line of its own if the word has one, else after it.
 Edit entryBeside(const BuildWord& word, const NewFile& file, const std::string& list,
                  const SourceText& text) {
   const std::string path =
@@ -132,7 +152,7 @@ void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
           anyOf(words, [](const BuildWord& one) { return one.subject.starts_with("GLOB"); });
       if (!namesFile(word.text, list, file.sibling)) continue;
       if (isPlainList(word, languageOf(list), words)) {
-        plan.edits.push_back(entryBeside(word, file, list, text));
+        plan.edits.push_back(entryBeside(entryBefore(file, word, words), file, list, text));
         isListed = true;
       } else {
         mentions.push_back(fmt::format("{}:{}", list, text.lineOf(word.span.begin)));

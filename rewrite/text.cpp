@@ -60,8 +60,9 @@ void Text::reindent(std::string_view from, std::string_view to) {
     start = text.lineStart(number == text.lineCount() ? start : start - 1);
     const std::string_view line = text.line(number);
     const std::string_view indentation = text.indentationAt(start);
-    const bool stays = indentation.size() == line.size() || line.starts_with('#') ||
-                       text.tokenBefore(start).end() > start;
+    const bool stays = (indentation.size() == line.size() &&
+                        (to.size() > from.size() || number == text.lineCount())) ||
+                       line.starts_with('#') || text.tokenBefore(start).end() > start;
     if (!stays && indentation.starts_with(from)) {
       replace({start, start + Offset(from.size())}, std::string(to));
     }

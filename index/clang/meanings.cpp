@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "index/clang/analysis/effects.h"
+#include "index/clang/analysis/type_nature.h"
 #include "index/clang/clang.h"
 #include "index/clang/cursor_tree.h"
 #include "index/clang/macros.h"
@@ -213,7 +214,10 @@ class MeaningReader {
       return;
     const auto tokens = unit_.textOf(where.file).tokensIn(spanOf(variable.cursor));
     const auto callsOurCode = [](const Node& node) {
-      return node.is(CXCursor_CallExpr) && !isInSystemHeader(node.referenced());
+      // Before C++17, a copy that may be elided names no constructor.
+      const bool isElided = isNull(node.referenced()) && isLibraryValue(node.type()) &&
+                            node.children.size() == 1 && isLibraryValue(node.children[0]->type());
+      return node.is(CXCursor_CallExpr) && !isElided && !isInSystemHeader(node.referenced());
     };
     // A library's object, such as a map of constants, is made unnoticed.
     if (contains(tokens, "constexpr") ||

@@ -124,8 +124,13 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
         function->file != owner_.file || function->traits.isFromMacro)
       continue;
     const DeclarationLayout layout = layoutOf(function->extent, text_);
-    const bool deleted = text_.slice(layout.code).ends_with("delete;");
-    if (suits(layout.code.end) && !deleted) anchors.push_back(layout);
+    // Before C++11, a copy is disabled by declaring it private.
+    const bool disablesCopy =
+        symbol.access == Access::Private && !function->traits.isDefinition &&
+        function->parameters.size() == 1 && function->parameters[0].type.classId == owner_.id &&
+        (symbol.kind == SymbolKind::Constructor || symbol.name == "operator=");
+    const bool isDeleted = disablesCopy || text_.slice(layout.code).ends_with("delete;");
+    if (suits(layout.code.end) && !isDeleted) anchors.push_back(layout);
   }
   std::stable_sort(anchors.begin(), anchors.end(),
                    [](const auto& a, const auto& b) { return a.code.end < b.code.end; });

@@ -17,9 +17,12 @@ bool opensLegalParagraph(const std::string& words) {
 }
 
 /// The comments at the top, up to the last paragraph that speaks of rights. What follows that
-/// describes the file.
+/// describes the file, and so does a long text before the first.
 std::string licenceOf(const SourceText& text) {
+  constexpr std::uint32_t kLongestTitle = 4;
   Span span;
+  Offset legalStart = 0;
+  Offset paragraph = 0;
   Offset legalEnd = 0;
   bool isLegal = false;
   for (const Token& comment : text.commentsIn({0, text[0].offset})) {
@@ -28,12 +31,16 @@ std::string licenceOf(const SourceText& text) {
     const bool followsGap = text.lineOf(comment.offset) > text.lineOf(span.end) + 1;
     if (followsGap && !(isLegal && opensLegalParagraph(words))) break;
     span.end = comment.end();
+    const bool partsParagraphs = words.find_first_not_of("/ \t\r") == std::string::npos;
+    if (partsParagraphs && legalEnd == 0) paragraph = comment.offset;
     isLegal &= trim(words) != "//";
     for (const char* stem :
          {"copyright", "licen", "warrant", "liab", "permi", "redistrib", "notice", "endorse"})
       isLegal |= hasSubstring(words, stem);
+    if (isLegal && legalEnd == 0) legalStart = paragraph;
     if (isLegal) legalEnd = span.end;
   }
+  if (text.lineOf(legalStart) > text.lineOf(span.begin) + kLongestTitle) span.begin = legalStart;
   const std::string_view legal = legalEnd != 0 ? trim(text.slice({span.begin, legalEnd})) : "";
   const std::string words = toLower(legal);
   return hasSubstring(words, "copyright") || hasSubstring(words, "licen")

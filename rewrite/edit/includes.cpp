@@ -165,6 +165,14 @@ void Includes::need(const std::string& file, const Symbol& symbol, const std::st
     if (seesOnlyConditionally(file, symbol.file) && !seesOnlyConditionally(origin, symbol.file) &&
         !inclusions_[file].contains(symbol.file) && !closureOf(symbol.file).contains(file))
       add({file, symbol.file, spellingOf(symbol.file, file)});
+    // A new file names the library headers that the old one named for this code.
+    const Inclusion* header =
+        siblings_.contains(file) && symbol.traits.isSystem && symbol.parent == 0
+            ? systemHeaderFor(symbol, origin)
+            : nullptr;
+    if (header != nullptr && header->from == origin && isCppSource(origin) &&
+        isHeaderFor(header->to, symbol) && !inclusions_[file].contains(header->to))
+      add({.from = file, .to = header->to, .spelling = header->spelling, .isSystem = true});
     return;
   }
   if (symbol.file.starts_with('/') || symbol.traits.isSystem) {

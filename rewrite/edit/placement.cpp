@@ -211,7 +211,14 @@ void Placement::insert(const Text& lines, Draft& draft) const {
   draft.removals.keepAround(place_);
   std::vector<Edit>& edits = draft.plan.edits;
   switch (side_) {
-    case Side::Above: return edits.push_back(insertBefore(file(), text, place_.offset, whole, 1));
+    case Side::Above: {
+      const Token& above = text.tokenBefore(place_.offset);
+      const bool crowds = !above.inDirective && above == ";" &&
+                          text.lineOf(above.offset) + 1 == text.lineOf(place_.offset) &&
+                          text.tokenBefore(above.offset) == "}";
+      return edits.push_back(
+          insertBefore(file(), text, place_.offset, (crowds ? "\n" : "") + whole, 1));
+    }
     case Side::Below: return edits.push_back(insertAfter(file(), text, place_.offset, whole, 1));
     case Side::NewFile: return edits.push_back({file(), {}, whole + "\n"});
   }

@@ -109,7 +109,9 @@ std::string qualifierFor(const Symbol& symbol, const NameScope& scope, const Fac
     const bool redeclares = known != nullptr && anyOf(known->members, [&](SymbolId id) {
                               return facts.symbol(id).name == symbol.name;
                             });
-    if (!redeclares && facts.isSameOrDerived(owner, symbol.parent)) return "";
+    const bool isBase =
+        !scope.isCautious && !symbol.traits.isTemplate && facts.isSameOrDerived(owner, symbol.id);
+    if (!redeclares && (isBase || facts.isSameOrDerived(owner, symbol.parent))) return "";
     if (hasMember(owner, symbol.name, facts)) break;
   }
   if (symbol.parent != 0) return spell(facts.symbol(symbol.parent), scope, facts) + "::";

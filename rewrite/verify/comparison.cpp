@@ -239,7 +239,11 @@ void Comparison::checkNewNames(const Meanings& after, Refusals& refusals) const 
         const Referent& referent = after.referents[one.referent];
         const auto declared =
             isDeclaration(one) ? provenance_.originOfDeclaration(referent, after) : std::nullopt;
-        return declared == segment.piece->place;
+        const auto isSameFunction = [&](const std::vector<Place>& names) {
+          return contains(names, *declared) && contains(names, segment.piece->place);
+        };
+        return declared == segment.piece->place ||
+               (declared && anyOf(plan_.redeclared, isSameFunction));
       };
       if (!anyOf(meanings, isDeclaration) || anyOf(meanings, isRight)) continue;
       refusals.push_back(provenance_.refusalAt(

@@ -216,16 +216,16 @@ bool isSameJump(const Jump& a, const Jump& b, const SourceText& text) {
 }
 
 /// The outermost block that ends when this one does: an `if` that stands last ends with its branch.
-const Block& outermostEndedBy(const Block& inner, const FunctionBody& body) {
+const Block* outermostEndedBy(const Block* inner, const FunctionBody& body) {
   const Block* outer = nullptr;
   for (const Block& block : body.facts.blocks) {
-    if (&block != &inner && block.span.contains(inner.span)) outer = &block;
+    if (&block != inner && block.span.contains(inner->span)) outer = &block;
   }
   if (outer == nullptr) return inner;
   const std::size_t last = outer->statements.size() - 1;
-  const bool endsOuter = contains(body.branchesOf(outer->statements[last]), &inner) &&
+  const bool endsOuter = contains(body.branchesOf(outer->statements[last]), inner) &&
                          fragmentOf(body, *outer, last, last).nothingFollows();
-  return endsOuter ? outermostEndedBy(*outer, body) : inner;
+  return endsOuter ? outermostEndedBy(outer, body) : inner;
 }
 
 /// True if falling off the fragment's end goes where the jump goes, as at the end of a loop's body
@@ -233,7 +233,7 @@ const Block& outermostEndedBy(const Block& inner, const FunctionBody& body) {
 bool leadsTheSameWay(const Fragment& fragment, const Jump& jump) {
   if (!fragment.fallsThrough()) return true;
   if (fragment.nothingFollows()) {
-    const Block& ended = outermostEndedBy(*fragment.block, *fragment.body);
+    const Block& ended = *outermostEndedBy(fragment.block, *fragment.body);
     if (jump.kind == JumpKind::Continue) return ended.isLoopBody;
     return jump.kind == JumpKind::Return && jump.value.empty() && !jump.isFromMacro &&
            ended.span == fragment.frame().body;

@@ -183,6 +183,15 @@ void decideFieldAccess(ExtractedClass& extracted, Widening widening, const Evide
   AccessDecider decider(extracted, evidence);
   for (const MovedField& field : extracted.group.fields)
     extracted.fields.push_back(decider.decide(field, widening == Widening::Public));
+  // Beside a public field, a new getter and setter would only pretend to guard another.
+  if (!anyOf(extracted.fields, std::mem_fn(&FieldAccess::isPublic))) return;
+  for (FieldAccess& access : extracted.fields) {
+    if (access.addsGetter && access.addsSetter)
+      access = {.field = access.field,
+                .isPublic = true,
+                .uses = access.uses,
+                .assertions = access.assertions};
+  }
 }
 
 }  // namespace rehome

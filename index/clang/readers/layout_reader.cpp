@@ -122,6 +122,18 @@ bool handsOnAddress(const Node& cast) {
                                          anyOf(std::span(user->children).subspan(1), isCallback));
 }
 
+/// True in `memset(&part_, 0, sizeof(part_))`, which stays within the field.
+bool isGivenOwnSize(const Node& cast, CXCursor field) {
+  const Node* call = outermostOf(cast).parent;
+  if (call == nullptr || !call->is(CXCursor_CallExpr) || !isInSystemHeader(call->referenced()) ||
+      !isOneOf(nameOf(call->cursor), {"memset", "memcpy", "memmove", "memcmp"}))
+    return false;
+  const Node& size = essenceOf(*call->children.back());
+  return size.is(CXCursor_UnaryExpr) && size.children.size() == 1 &&
+         clang_equalTypes(bareTypeOf(size.children[0]->type()),
+                          bareTypeOf(canonicalTypeOf(field))) != 0;
+}
+
 class LayoutReader {
  public:
   LayoutReader(TranslationUnit& unit, SymbolTable& symbols) : unit_(unit), symbols_(symbols) {}
@@ -313,7 +325,7 @@ class LayoutReader {
     const Node& address = essenceOf(operand);
     if (!address.isUnary(CXUnaryOperator_AddrOf)) return;
     const CXCursor field = essenceOf(*address.operand()).referenced();
-    if (field.kind == CXCursor_FieldDecl)
+    if (field.kind == CXCursor_FieldDecl && !isGivenOwnSize(cast, field))
       addClass(cast, clang_getCursorSemanticParent(field), LayoutUse::Kind::Bytes);
   }
 
