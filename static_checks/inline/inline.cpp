@@ -1,5 +1,6 @@
 #include "static_checks/inline/inline.h"
 #include <fmt/core.h>
+#include <algorithm>
 #include <utility>
 #include "index/syntax/declarations.h"
 #include "index/syntax/macros.h"
@@ -65,6 +66,26 @@ class InlineCheck {
     }
   }
 
+  /// False if it lies under no #if but one that also holds its class, or all that names it.
+  bool mayBeDefinedOtherwise() const {
+    const FunctionFacts& code = *inlining_.definition;
+    const auto directives = directivesOf(inlining_.body->text);
+    const int depth = conditionalDepthAt(directives, code.nameOffset);
+    if (code.owner != 0)
+      return depth > conditionalDepthAt(directives, evidence_.symbol(code.owner).offset);
+    const auto isInSameBranch = [&](const FunctionFacts* other) {
+      const auto [first, last] = std::minmax(code.nameOffset, other->nameOffset);
+      const Span between{first, last};
+      return other->file == code.file && !anyOf(directives, [&](const Directive& line) {
+               return between.contains(line.span().begin) &&
+                      (line.depth < depth || (line.continues() && line.depth == depth));
+             });
+    };
+    return depth > 0 && !(allOf(evidence_.facts.declarationsOf(function_.id), isInSameBranch) &&
+                          allOf(evidence_.facts.referencesTo(function_.id),
+                                [&](const Reference& one) { return isInSameBranch(one.from); }));
+  }
+
   void checkBody() {
     const FunctionFacts& code = *inlining_.definition;
     const SourceText& text = inlining_.body->text;
@@ -74,9 +95,7 @@ class InlineCheck {
         text.tokenAt(code.body.begin) != "{")
       refuse(code.nameOffset, "is variadic, a coroutine or a try block");
     if (!code.lambdas.empty()) refuse(code.lambdas.front().begin, "has a lambda");
-    if (!inlining_.body->directives().empty() ||
-        conditionalDepthAt(directivesOf(text), code.nameOffset) >
-            conditionalDepthAt(directivesOf(text), evidence_.symbol(code.owner).offset))
+    if (!inlining_.body->directives().empty() || mayBeDefinedOtherwise())
       refuse(code.nameOffset, "may have another body in another configuration");
     for (const Token& token : text.tokensIn(code.extent)) {
       if (isOneOf(token.text, {"decltype", "alloca", "setjmp", "asm", "__asm__", "using", "struct",

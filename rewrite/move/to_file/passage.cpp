@@ -25,7 +25,9 @@ class PassagePrinter {
         rewriter_(file_, text_) {}
 
   Text cut() {
-    if (symbol_.traits.isInternal || passage_.becomesExternal) {
+    // A typedef's identity holds its file's name, in a class too.
+    if (symbol_.traits.isInternal || passage_.becomesExternal ||
+        symbol_.kind == SymbolKind::Class) {
       draft_.plan.rehomed.push_back({file_, layout_.code});
       draft_.plan.rehomesTypes |=
           symbol_.kind == SymbolKind::Class || symbol_.kind == SymbolKind::Enum;
