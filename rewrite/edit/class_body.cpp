@@ -148,9 +148,7 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
   }
   const auto endOf = [&](const Section& section) {
     const Token& last = text_.tokenBefore(section.content.end);
-    const auto comments = text_.commentsIn(
-        {last.end(), std::min(section.content.end, text_.nextLineStart(last.offset))});
-    return comments.empty() ? last.end() : comments.back().end();
+    return std::min(endOfTrailingComments(last.end(), text_), section.content.end);
   };
   for (const Section& section : sections_) {
     const bool unlabelled =

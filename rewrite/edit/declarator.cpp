@@ -41,6 +41,39 @@ std::size_t lineWidthOf(const SourceText& text) {
   return text.lineCount() >= kLinesThatTell && longer * kWide <= text.lineCount() ? kNarrow : kWide;
 }
 
+/// True if the file mostly writes `Order const& order`.
+bool putsConstLast(const SourceText& text) {
+  std::ptrdiff_t votes = 0;
+  for (std::size_t i = 0; i < text.tokens().size(); ++i) {
+    if (text[i] != "const") continue;
+    votes += int(isOneOf(text[i + 1].text, {"&", "*"}) && text[i - 1] != ")") -
+             int(isOneOf(text[i - 1].text, {"(", ","}));
+  }
+  return votes > 0;
+}
+
+/// True if the file mostly writes `f( a, b )`.
+bool padsParentheses(const SourceText& text) {
+  std::ptrdiff_t votes = 0;
+  for (std::size_t i = 0; i < text.tokens().size(); ++i) {
+    const Token& next = text[i + 1];
+    if (text[i] == "(" && next != ")" && !text.startsLine(next.offset))
+      votes += next.offset > text[i].end() ? 1 : -1;
+  }
+  return votes > 0;
+}
+
+/// `Order const *` for `const Order *`.
+std::string withConstLast(const std::string& type) {
+  if (!type.starts_with("const ") || hasSubstring(type, "(")) return type;
+  const std::string rest = type.substr(6);
+  const std::size_t arguments = rest.rfind('>');
+  const std::size_t end = std::min(
+      rest.find_first_of("*&", arguments == std::string::npos ? 0 : arguments), rest.size());
+  return std::string(trim(rest.substr(0, end))) + " const" + (end < rest.size() ? " " : "") +
+         rest.substr(end);
+}
+
 }  // namespace
 
 std::string withoutConst(const std::string& type) {
@@ -78,6 +111,8 @@ std::string respell(const SpelledType& type, const NameScope& scope, const FactB
 
 DeclaratorStyle::DeclaratorStyle(const SourceText& model)
     : bindsToName_(declareReference("", "", model) == " &"),
+      putsConstLast_(putsConstLast(model)),
+      padding_(padsParentheses(model) ? " " : ""),
       width_(lineWidthOf(model)),
       step_(indentStepOf(model)) {}
 
@@ -85,6 +120,7 @@ Text DeclaratorStyle::declare(const std::string& type, std::string_view referenc
                               const Text& name) const {
   const std::size_t slot = nameSlotIn(type);
   std::string head(trim(type.substr(0, slot)));
+  if (putsConstLast_) head = withConstLast(head);
   const std::string tail = type.substr(slot);
   if (!tail.empty() && tail[0] != ')' && !reference.empty())
     return (bindsToName_ ? head : replaceAll(head, " *", "*")) + " (" + std::string(reference) +
@@ -103,13 +139,13 @@ Text DeclaratorStyle::list(const Text& head, const std::vector<Text>& items, con
                            const std::string& indentation) const {
   constexpr std::size_t kTabWidth = 4;
   const std::size_t margin = replaceAll(indentation, "\t", std::string(kTabWidth, ' ')).size();
-  std::size_t column = margin + head.size() + 1;
+  std::size_t column = margin + head.size() + 1 + (2 * padding_.size());
   const bool aligns = step_ != "\t" && allOf(items, [&](const Text& item) {
                         return column + item.size() + tail.size() < width_;
                       });
   const std::string continuation = step_ == "\t" ? step_ : step_ + step_;
   const std::string hanging =
-      indentation + (aligns ? std::string(head.size() + 1, ' ') : continuation);
+      indentation + (aligns ? std::string(head.size() + 1, ' ') + padding_ : continuation);
   Text text = head + "(";
   for (const Text& item : items) {
     const bool isLast = &item == &items.back();
@@ -117,14 +153,16 @@ Text DeclaratorStyle::list(const Text& head, const std::vector<Text>& items, con
     if (column + item.size() + (isLast ? tail.size() : 0) + 2 > width_ && !(isFirst && aligns)) {
       text += "\n" + hanging;
       column = hanging.size();
-    } else if (!isFirst) {
+    } else if (isFirst) {
+      text += padding_;
+    } else {
       text += " ";
       ++column;
     }
     text += item + (isLast ? "" : ",");
     column += item.size() + 1;
   }
-  return text + ")" + tail;
+  return text + (items.empty() ? "" : padding_) + ")" + tail;
 }
 
 }  // namespace rehome

@@ -28,6 +28,8 @@ class DeclaratorStyle {
 
  private:
   bool bindsToName_;
+  bool putsConstLast_;
+  std::string padding_;  ///< Inside parentheses.
   std::size_t width_;
   std::string step_;
 };

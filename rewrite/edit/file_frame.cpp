@@ -1,5 +1,6 @@
 #include "rewrite/edit/file_frame.h"
 #include <fmt/core.h>
+#include <cctype>
 #include "index/syntax/directives.h"
 #include "rewrite/edit/qualifier.h"
 #include "static_checks/new_files.h"
@@ -48,12 +49,21 @@ std::string licenceOf(const SourceText& text) {
              : "";
 }
 
+/// `TAX_TABLE` for TaxTable.h, and `SYM3X3` for sym3x3.h.
+std::string capitalsOf(const std::string& path) {
+  std::string stem(stemOf(path));
+  if (stem.find_first_of("0123456789") == std::string::npos)
+    return inStyle(wordsOf(stem), NameStyle::Capitals);
+  for (char& letter : stem)
+    letter = isIdentifierCharacter(letter) ? char(std::toupper(static_cast<unsigned char>(letter)))
+                                           : '_';
+  return stem;
+}
+
 /// `SHOP_TAX_H` for tax.h, if order.h has `SHOP_ORDER_H`.
 std::string guardLike(const std::string& old, const std::string& model, const std::string& path) {
-  const auto words = wordsOf(stemOf(path));
-  const auto oldWords = wordsOf(stemOf(model));
-  const std::string stem = inStyle(words, NameStyle::Capitals);
-  const std::string oldStem = inStyle(oldWords, NameStyle::Capitals);
+  const std::string stem = capitalsOf(path);
+  const std::string oldStem = capitalsOf(model);
   const std::vector<std::pair<std::string, std::string>> spellings{
       {oldStem, stem},
       {replaceAll(oldStem, "_", ""), replaceAll(stem, "_", "")},

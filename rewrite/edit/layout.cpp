@@ -37,18 +37,7 @@ bool headsAGroup(const DeclarationLayout& layout, const SourceText& text) {
 }
 
 DeclarationLayout withComments(Span code, const SourceText& text) {
-  DeclarationLayout layout{code.begin, code, code.end};
-  const Offset next =
-      text.tokenAt(code.end).text.empty() ? text.size() : text.tokenAt(code.end).offset;
-  const bool endsLine = next == text.size() || text.lineOf(next) > text.lineOf(code.end);
-  std::size_t column = 0;
-  for (const Token& comment : text.commentsIn({code.end, endsLine ? next : code.end})) {
-    const std::uint32_t lines = text.lineOf(comment.offset) - text.lineOf(layout.commentEnd);
-    const std::size_t ownColumn = comment.offset - text.lineStart(comment.offset);
-    if (lines > 1 || (lines == 1 && (layout.commentEnd == code.end || ownColumn != column))) break;
-    layout.commentEnd = comment.end();
-    column = ownColumn;
-  }
+  DeclarationLayout layout{code.begin, code, endOfTrailingComments(code.end, text)};
   if (text.startsLine(code.begin)) layout.commentBegin = text.leadingCommentStart(code.begin);
   if (layout.commentBegin < code.begin && headsAGroup(layout, text))
     layout.commentBegin = code.begin;
@@ -96,6 +85,22 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
 }
 
 }  // namespace
+
+Offset endOfTrailingComments(Offset codeEnd, const SourceText& text) {
+  const Offset next =
+      text.tokenAt(codeEnd).text.empty() ? text.size() : text.tokenAt(codeEnd).offset;
+  const bool endsLine = next == text.size() || text.lineOf(next) > text.lineOf(codeEnd);
+  Offset end = codeEnd;
+  std::size_t column = 0;
+  for (const Token& comment : text.commentsIn({codeEnd, endsLine ? next : codeEnd})) {
+    const std::uint32_t lines = text.lineOf(comment.offset) - text.lineOf(end);
+    const std::size_t ownColumn = comment.offset - text.lineStart(comment.offset);
+    if (lines > 1 || (lines == 1 && (end == codeEnd || ownColumn != column))) break;
+    end = comment.end();
+    column = ownColumn;
+  }
+  return end;
+}
 
 DeclarationLayout layoutOf(Span extent, const SourceText& text) {
   return layoutFrom(text[startOfDeclaration(text, text.indexAt(extent.begin))].offset, extent,

@@ -61,4 +61,7 @@ std::string indentStepOf(const SourceText& text);
 std::string declareReference(const std::string& type, const std::string& name,
                              const SourceText& style);
 
+/// The end of the comment on the code's last line, with the aligned lines that continue it.
+Offset endOfTrailingComments(Offset codeEnd, const SourceText& text);
+
 }  // namespace rehome

@@ -11,6 +11,7 @@
 #include "static_checks/new_files.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -61,6 +62,24 @@ Span outsideConditions(Span span, Offset lastUse, const SourceText& text) {
   return span;
 }
 
+/// Doxygen gives a comment to the next declaration, even across a blank line.
+Offset startOfDocumentation(Offset begin, const SourceText& text) {
+  const Token& above = text.tokenBefore(begin);
+  const auto comments = text.commentsIn({above.end(), begin});
+  for (std::size_t i = comments.size(); i-- > 0 && !above.text.empty();) {
+    const Token& comment = comments[i];
+    const bool isAboutFile = anyOf(split("@file \\file opyright", " "), [&](std::string_view word) {
+      return hasSubstring(comment.text, word);
+    });
+    if (isAboutFile || !text.startsLine(comment.offset) || comment.text.starts_with("////") ||
+        comment.text.starts_with("/***") ||
+        !isOneOf(comment.text.substr(0, 3), {"///", "//!", "/**", "/*!"}))
+      break;
+    begin = comment.offset;
+  }
+  return begin;
+}
+
 }  // namespace
 
 Placement::Placement(const Place& place, Side side, const Wish& wish, const Evidence& evidence)
@@ -81,7 +100,7 @@ Placement::Placement(const Place& place, Side side, const Wish& wish, const Evid
       --foreign;
     neighbour = layoutOf(foreign->extent, text).whole();
   }
-  place_.offset = side == Side::Above ? neighbour.begin : neighbour.end;
+  place_.offset = side == Side::Above ? startOfDocumentation(neighbour.begin, text) : neighbour.end;
   scope_ = scopeAt(place.file, neighbour.begin, 0, evidence);
   indentation_ = text.indentationAt(neighbour.begin);
   isAnonymous_ =
