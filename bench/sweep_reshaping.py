@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Extracts classes, moves code to namespaces and files, and inlines functions in real projects.
 
-    bench/corpus DIR tinyxml2 box2d ninja-build muparser libjsoncpp
+    bench/corpus DIR muparser libjsoncpp tinyxml2 box2d
     bench/sweep_reshaping.py DIR --out RESULTS
 
 The edits are drawn at random from the text, without asking whether rehome can make them; only the
@@ -32,7 +32,7 @@ PROJECTS = moves.PROJECTS | {
     "muparser": Project(0, [], ["ctest"]),
     "libjsoncpp": Project(0, ["-DJSONCPP_WITH_POST_BUILD_UNITTEST=OFF"], ["ctest"]),
 }
-DEFAULT_PROJECTS = ["tinyxml2", "box2d", "ninja-build", "muparser", "libjsoncpp"]
+DEFAULT_PROJECTS = ["muparser", "libjsoncpp", "tinyxml2", "box2d"]
 SOURCES = (".cpp", ".cc")
 REMEDY = re.compile(r"--widen \w+|--keep-forwarder|--break-api")
 
