@@ -179,7 +179,7 @@ def attempt(words: list[str], options: argparse.Namespace, root: Path) -> tuple[
         report = json.loads(result.stdout)
         log += "".join(f"note: {note}\n" for note in report["notes"]) + report["diff"]
         if result.returncode == 0:
-            if any(file.endswith(("CMakeLists.txt", ".cmake")) for file in report["files"]):
+            if any("Configure the build again" in note for note in report["notes"]):
                 call(["cmake", "build"], root)
             return "applied-in-part" if "note: Left behind" in log else outcome, log
         for one in report["refusals"]:
@@ -203,12 +203,16 @@ def sweep(kind: str, name: str, options: argparse.Namespace) -> Counter[str]:
         outcomes[outcome] += 1
         (options.out / f"{kind}-{name}-{number}.{outcome}").write_text(log)
         print(outcome, name, *words[:6], flush=True)
+    # A GLOB finds a new source only when the build is configured again.
+    if not options.no_build:
+        call(["cmake", moves.BUILD], root)
     if not options.no_build and (failure := failure_of_build(root, PROJECTS[name], options.jobs)):
         outcomes["broken builds"] += 1
         (options.out / f"{kind}-{name}.broke").write_text(failure)
     for _ in range(sum(count for how, count in outcomes.items() if how.startswith("applied"))):
         call([options.rehome, "undo"], root)
-    call(["cmake", "build"], root)
+    for folder in ["build"] if options.no_build else ["build", moves.BUILD]:
+        call(["cmake", folder], root)
     if fingerprint(root) != before:
         sys.exit(f"{root} is not as it was")
     return outcomes

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "index/syntax/token_view.h"
 #include "support/collections.h"
 #include "support/text.h"
 
