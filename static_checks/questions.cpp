@@ -72,6 +72,11 @@ bool mayDeriveFrom(const CatalogueClass& known, const std::set<std::string_view>
 
 }  // namespace
 
+bool hasVariableNamed(const FunctionFacts& function, std::string_view name) {
+  return contains(function.locals, name) ||
+         anyOf(function.parameters, [&](const Parameter& one) { return one.name == name; });
+}
+
 bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence,
                    std::optional<Offset> place) {
   if (member.access == Access::Public || evidence.facts.classFacts(member.parent) == nullptr)

@@ -18,6 +18,9 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
 std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
                                         const FactBase& facts);
 
+/// True if the function has a parameter or a local of that name.
+bool hasVariableNamed(const FunctionFacts& function, std::string_view name);
+
 /// False if no code in the file, or at that place of it, may name the member, which is not public.
 bool mayHaveAccess(const CatalogueFile& file, const Symbol& member, const Evidence& evidence,
                    std::optional<Offset> place = std::nullopt);

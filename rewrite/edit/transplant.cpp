@@ -83,8 +83,7 @@ void provideUnresolvedNames(const FunctionFacts& code, Span span, const std::str
     names.insert(tested);
   std::erase_if(names, [&](std::string_view name) {
     const auto isUsed = [&](const Use& use) { return text.slice(use.name) == name; };
-    return contains(code.locals, name) || anyOf(code.uses, isUsed) ||
-           anyOf(code.parameters, [&](const Parameter& one) { return one.name == name; }) ||
+    return hasVariableNamed(code, name) || anyOf(code.uses, isUsed) ||
            !membersNamed(code.owner, name, evidence.facts).empty();
   });
   for (const Inclusion& inclusion : draft.includes.inclusionsOf(code.file)) {

@@ -96,14 +96,10 @@ class AvailabilityCheck {
     if (destination.file == definition_.file && destination.offset >= definition_.extent.begin)
       return {};
     const SourceText& text = evidence_.text(definition_.file);
-    const auto isLocal = [&](std::string_view name) {
-      return contains(definition_.locals, name) ||
-             anyOf(definition_.parameters, [&](const Parameter& one) { return one.name == name; });
-    };
     for (const BlindSpot& spot : evidence_.facts.blindSpots(definition_.file)) {
       const std::string_view name = text.tokenAt(spot.offset).text;
       if (spot.cause != Blindness::Unresolved && definition_.body.contains(spot.offset) &&
-          !move_.isDropped(spot.offset) && !isLocal(name) &&
+          !move_.isDropped(spot.offset) && !hasVariableNamed(definition_, name) &&
           !canBeProvided(name, spot.cause, destination))
         return name;
     }
@@ -112,7 +108,8 @@ class AvailabilityCheck {
       const OtherExpansions other =
           otherExpansionsOf(evidence_.symbol(macro.symbol), evidence_.catalogue, evidence_.sources);
       for (const std::string_view name : other.names) {
-        if (!isLocal(name) && isDeclaredOutOfSight(name, destination)) return name;
+        if (!hasVariableNamed(definition_, name) && isDeclaredOutOfSight(name, destination))
+          return name;
       }
     }
     return {};

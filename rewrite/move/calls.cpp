@@ -66,8 +66,7 @@ CallWriter::CallWriter(const Move& move, const FunctionFacts& caller, NameScope 
 bool CallWriter::isShadowed(const std::string& name) const {
   if (callersMove_ != nullptr)
     return MovedSpelling(*callersMove_, caller_, evidence_.facts).isShadowed(name);
-  return contains(caller_.locals, name) ||
-         anyOf(caller_.parameters, [&](const Parameter& one) { return one.name == name; });
+  return hasVariableNamed(caller_, name);
 }
 
 Text CallWriter::accessTo(const Expression& object, const std::string& member) const {

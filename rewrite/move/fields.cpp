@@ -8,6 +8,7 @@
 #include "rewrite/edit/class_body.h"
 #include "rewrite/move/function.h"
 #include "rewrite/move/needs.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -137,9 +138,7 @@ class FieldPlanner {
   Text accessToTarget(const MovedField& field, const FunctionFacts& code, bool isImplicit) {
     const Symbol& targetField = *field.targetField;
     draft_.includes.need(code.file, target_, code.file);
-    const bool isShadowed =
-        contains(code.locals, targetField.name) ||
-        anyOf(code.parameters, [&](const Parameter& one) { return one.name == targetField.name; });
+    const bool isShadowed = hasVariableNamed(code, targetField.name);
     return (isImplicit && isShadowed ? "this->" : "") +
            Text({targetField.name, Piece::Kind::Names, {targetField.file, targetField.offset}}) +
            (targetField.type.isPointerLike() ? "->" : ".");

@@ -15,11 +15,6 @@
 namespace rehome {
 namespace {
 
-bool declaresLocally(const FunctionFacts& function, const std::string& name) {
-  return contains(function.locals, name) ||
-         anyOf(function.parameters, [&](const Parameter& one) { return one.name == name; });
-}
-
 class BroadVariableChecker {
  public:
   BroadVariableChecker(BroadVariable& broad, const Evidence& evidence, const Units& units)
@@ -185,7 +180,7 @@ class BroadVariableChecker {
     };
     if (function == nullptr || needsNamespace_ || !allOf(uses_, isInBody) ||
         evidence_.text(function->file).tokenAt(function->body.begin) != "{" ||
-        declaresLocally(*function, symbol_.name) ||
+        hasVariableNamed(*function, symbol_.name) ||
         anyOf(function->uses, [&](const Use& use) { return isNamesake(use, *function); }) ||
         needsWhatIsHidden(function->file, definition_.extent))
       return false;
@@ -214,7 +209,7 @@ class BroadVariableChecker {
         needsWhatIsHidden(owner.file, {definition_.extent.begin, definition_.nameOffset}))
       return false;
     const auto hidesIt = [&](const VariableUse& use) {
-      return declaresLocally(*use.user, broad_.name);
+      return hasVariableNamed(*use.user, broad_.name);
     };
     if (anyOf(uses_, hidesIt) || (owner.traits.isInternal && isHeader(owner.file))) return false;
     // A source file's table or object would burden a header with its type.

@@ -125,10 +125,9 @@ class CallPlaceCheck {
     std::vector<std::string> names;
     for (const BlindSpot& spot : evidence_.facts.blindSpots(code_.file)) {
       const std::size_t index = text.indexAt(spot.offset);
-      const auto isParameter = [&](const Parameter& one) { return text[index] == one.name; };
       if (code_.body.contains(spot.offset) &&
           (!isMemberOrQualifiedAt(text, index) || caller_.owner != code_.owner) &&
-          !anyOf(code_.parameters, isParameter) && !contains(code_.locals, text[index].text))
+          !hasVariableNamed(code_, text[index].text))
         names.emplace_back(text[index].text);
     }
     for (const InactiveExpansion& expansion : inlining_.body->facts.inactiveExpansions) {
@@ -144,13 +143,8 @@ class CallPlaceCheck {
         (isHeader(code_.file) || (caller_.file == code_.file &&
                                   (code_.owner != 0 || code_.nameOffset < caller_.nameOffset)));
     for (const std::string& name : names) {
-      if (!isAlike || isCallersName(name)) refuse(RefusalCode::UnseenName, name);
+      if (!isAlike || hasVariableNamed(caller_, name)) refuse(RefusalCode::UnseenName, name);
     }
-  }
-
-  bool isCallersName(std::string_view name) const {
-    return contains(caller_.locals, name) ||
-           anyOf(caller_.parameters, [&](const Parameter& one) { return one.name == name; });
   }
 
   const Call* call_;  ///< Null where only the function's address is taken.

@@ -111,7 +111,7 @@ class UnseenNameCheck {
       } else if (keepsMeaning(name)) {
         continue;
       } else if (onThis || changesMeaning(name) ||
-                 (isUncompiled && leavesNamespace() && !isLocalName(name) &&
+                 (isUncompiled && leavesNamespace() && !hasVariableNamed(part_, name) &&
                   !looksLikeMacro(name))) {
         refuse(spot.offset, name);
       }
@@ -167,7 +167,7 @@ class UnseenNameCheck {
   /// True if the name, unqualified, would find something else in the target, or nothing.
   bool changesMeaning(std::string_view name) const {
     return (move_.decided.route.hasReceiver() && name == rootName()) ||
-           (!isLocalName(name) &&
+           (!hasVariableNamed(part_, name) &&
             (isMemberOf(*move_.asked.host, name) || isMemberOf(*move_.asked.target, name) ||
              mayFindInactiveMember(name)));
   }
@@ -175,11 +175,6 @@ class UnseenNameCheck {
   std::string_view rootName() const {
     const std::string_view via = move_.decided.route.via;
     return via.substr(0, via.size() - std::min(via.size(), move_.decided.route.tail.size()));
-  }
-
-  bool isLocalName(std::string_view name) const {
-    return contains(part_.locals, name) ||
-           anyOf(part_.parameters, [&](const Parameter& one) { return one.name == name; });
   }
 
   bool leavesNamespace() const {
@@ -193,7 +188,7 @@ class UnseenNameCheck {
     const auto isForOneSide = [&](std::string_view scope) {
       return isWithinScope(before, scope) != isWithinScope(after, scope);
     };
-    if (before == after || isLocalName(name)) return false;
+    if (before == after || hasVariableNamed(part_, name)) return false;
     return anyOf(facts_.functions(),
                  [&](const FunctionFacts* code) {
                    const Symbol& declared = facts_.symbol(code->symbol);
