@@ -30,7 +30,7 @@ bool isMarkedReadOnly(const Path& file) {
 ProposedEdit::ProposedEdit(std::string description, Session& session)
     : description_(std::move(description)),
       session_(&session),
-      verifier_(std::make_unique<Verifier>(session.index())) {}
+      verifier_(std::make_unique<Verifier>(session.index(), session.settings().shortcuts)) {}
 
 Change ProposedEdit::wholeChange() const {
   Change whole = change_;
@@ -70,8 +70,7 @@ Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {
 /// The list is cleared only afterwards, so that an interruption cannot pass for a success.
 void ProposedEdit::verifyRemainingUnits() {
   if (isRefused() || unverified_.empty()) return;
-  refuse(verifier_->verify(plan_, change_, unverified_, state_));
-  if (!isRefused() && !areHeadersVerified_) refuse(verifier_->verifyHeaders(plan_, change_));
+  refuse(verifier_->verifyRest(plan_, change_, unverified_, state_));
   unverified_.clear();
 }
 
@@ -139,11 +138,11 @@ Refusals ProposedEdit::tryDraft(const PlanAttempt::Draft& draft) {
   append(first, verifier_->newUnitsOf(change_));
   unverified_ = verifier_->affectedBy(change_);
   state_ = {};
+  if (session_->isDrafting()) return {};
   Refusals refusals = verifier_->verify(plan_, change_, first, state_);
-  if (refusals.empty()) refusals = verifier_->verifyHeaders(plan_, change_);
   std::erase_if(unverified_, [&](const Unit* unit) { return contains(first, unit); });
   if (refusals.empty() && draft.needsAllUnits) {
-    refusals = verifier_->verify(plan_, change_, unverified_, state_);
+    refusals = verifier_->verifyRest(plan_, change_, unverified_, state_);
     unverified_.clear();
   }
   return refusals;
@@ -188,7 +187,6 @@ void ProposedEdit::followWith(const std::function<ProposedEdit(Session&)>& planN
   plan_ = std::move(both.plan);
   change_ = std::move(both.change);
   unverified_ = verifier_->affectedBy(change_);
-  areHeadersVerified_ = false;
   state_ = {};
 }
 

@@ -109,7 +109,6 @@ class ProposedEdit {
   Refusals refusals_;
   std::vector<const Unit*> unverified_;
   VerificationState state_;
-  bool areHeadersVerified_ = true;
 };
 
 }  // namespace rehome

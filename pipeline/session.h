@@ -34,6 +34,10 @@ class Session {
   /// Starts the model afresh, with its counts at zero. Throws Error for a bad spec.
   void setLlm(LlmSettings llm);
 
+  /// While this is on, an edit takes its first plan, and leaves all its parses to `verify`.
+  void setDrafting(bool isOn) { isDrafting_ = isOn; }
+  bool isDrafting() const { return isDrafting_; }
+
  private:
   Settings settings_;
   Index index_;
@@ -42,6 +46,7 @@ class Session {
   std::unique_ptr<Embedder> embedder_;
   std::unique_ptr<ClassIndex> classes_;
   std::unique_ptr<MoveMethodDetector> detector_;
+  bool isDrafting_ = false;
 };
 
 }  // namespace rehome

@@ -9,6 +9,7 @@
 #include "index/index.h"
 #include "prompts/advisor.h"
 #include "retrieval/embedders/embedders.h"
+#include "rewrite/verify/shortcuts.h"
 
 namespace rehome {
 
@@ -21,6 +22,7 @@ struct Settings {
   std::size_t top = 3;  ///< Suggestions for one class; of extractions, for one function.
   double threshold = 0.6;
   FragmentLimits fragments;
+  Shortcuts shortcuts = Shortcuts::On;
   Model model = Model::builtin();
 };
 

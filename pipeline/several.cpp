@@ -1,7 +1,18 @@
 #include "pipeline/several.h"
+
+#include <functional>
+#include <optional>
+#include <span>
 #include <utility>
+
+#include "detect/duplicate_code/duplicate_code.h"
+#include "detect/duplicate_constant/duplicate_constant.h"
+#include "pipeline/kinds/extract/suggestions.h"
 #include "pipeline/kinds/kinds.h"
+#include "pipeline/kinds/move/suggestions.h"
+#include "rewrite/independence.h"
 #include "rewrite/sequence.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -84,25 +95,106 @@ bool isDoneAlready(const Suggestion& suggestion, std::span<const Suggestion> ear
   });
 }
 
+/// An edit that moves state may change what another relies on, though their texts lie far apart.
+bool movesOnlyFunctions(const Suggestion& suggestion, const MoveOptions& options) {
+  return !options.withFields &&
+         isOneOf(suggestion.kind,
+                 {kMoveMethod, kExtractMethod, kDuplicateCode.name, kDuplicateConstant.name});
+}
+
+/// Plans a list of suggestions in steps. A step is one suggestion, or several that are independent.
+class StepPlanner {
+ public:
+  /// Gives a suggestion as it stands in the code of the step; nothing if its code is gone.
+  using Follow = std::function<std::optional<Suggestion>(const Suggestion&)>;
+
+  StepPlanner(const std::vector<Suggestion>& suggestions, const MoveOptions& options)
+      : options_(options) {
+    for (std::size_t i = 0; i < suggestions.size(); ++i) {
+      if (!isDoneAlready(suggestions[i], std::span(suggestions).first(i)))
+        suggestions_.push_back(&suggestions[i]);
+    }
+  }
+
+  bool isDone() const { return next_ == suggestions_.size(); }
+  const Suggestion& next() const { return *suggestions_[next_]; }
+
+  /// Nothing if the steps before it have removed the code of the next suggestion.
+  std::optional<ProposedEdit> planStep(const Follow& follow, Session& session) {
+    if (session.settings().shortcuts == Shortcuts::On && next_ >= singlyUntil_ &&
+        next_ + 1 < suggestions_.size()) {
+      if (auto several = planTogether(follow, session)) return several;
+    }
+    const auto suggestion = follow(next());
+    if (!suggestion) return std::nullopt;
+    ++next_;
+    return planSuggestion(*suggestion, options_, session);
+  }
+
+ private:
+  ProposedEdit draftOf(const Suggestion& suggestion, Session& session) const {
+    session.setDrafting(true);
+    try {
+      ProposedEdit draft = planSuggestion(suggestion, options_, session);
+      session.setDrafting(false);
+      return draft;
+    } catch (...) {
+      session.setDrafting(false);
+      throw;
+    }
+  }
+
+  std::optional<ProposedEdit> planTogether(const Follow& follow, Session& session) {
+    IndependentPlans plans(session.catalogue(), session.index().sources());
+    std::vector<std::string> descriptions;
+    for (const Suggestion* asked : std::span(suggestions_).subspan(next_)) {
+      const auto suggestion = follow(*asked);
+      if (!suggestion || !movesOnlyFunctions(*suggestion, options_)) break;
+      const ProposedEdit draft = draftOf(*suggestion, session);
+      if (draft.isRefused() || !plans.tryToAdd(draft.plan())) break;
+      descriptions.push_back(draft.description());
+    }
+    if (descriptions.size() < 2) return std::nullopt;
+    PlanAttempt::Draft together{.plan = plans.together(), .needsAllUnits = true};
+    for (const Edit& edit : together.plan.edits)
+      together.decisive.push_back({edit.file, edit.span.begin});
+    ProposedEdit edit(join(descriptions, "; "), session);
+    edit.choosePlan({{[&] { return together; }}});
+    if (edit.isRefused()) {
+      // One of them needs a more cautious plan, or is to be refused with its own reasons.
+      singlyUntil_ = next_ + descriptions.size();
+      return std::nullopt;
+    }
+    next_ += descriptions.size();
+    return edit;
+  }
+
+  const MoveOptions& options_;
+  std::vector<const Suggestion*> suggestions_;
+  std::size_t next_ = 0;
+  std::size_t singlyUntil_ = 0;
+};
+
 }  // namespace
 
 ProposedEdit planSuggestions(const std::vector<Suggestion>& suggestions, const MoveOptions& options,
                              Session& session) {
-  ProposedEdit edit = planSuggestion(suggestions.front(), options, session);
+  StepPlanner planner(suggestions, options);
+  ProposedEdit edit = *planner.planStep([](const Suggestion& one) { return one; }, session);
   std::string description = edit.description();
-  for (std::size_t i = 1; i < suggestions.size(); ++i) {
-    const Suggestion& suggestion = suggestions[i];
-    if (isDoneAlready(suggestion, std::span(suggestions).first(i))) continue;
+  while (!planner.isDone() && !edit.isRefused()) {
     edit.followWith([&](Session& after) {
-      const auto followed =
-          Follower(edit.change(), session.index().sources(), after).follow(suggestion);
-      if (!followed) {
-        edit.refuse({{RefusalCode::Superseded, suggestion.file, suggestion.line, suggestion.id}});
+      const auto follow = [&](const Suggestion& one) {
+        return Follower(edit.change(), session.index().sources(), after).follow(one);
+      };
+      std::optional<ProposedEdit> step = planner.planStep(follow, after);
+      if (!step) {
+        const Suggestion& lost = planner.next();
+        edit.refuse({{RefusalCode::Superseded, lost.file, lost.line, lost.id}});
         return ProposedEdit("", after);
       }
-      ProposedEdit next = planSuggestion(*followed, options, after);
-      description += "; " + next.description();
-      return next;
+      description += "; " + step->description();
+      return std::move(*step);
     });
   }
   edit.setDescription(description);

@@ -39,6 +39,18 @@ CXIndex createIndex(const ParseRequest& request) {
   return clang_createIndex(int(skipsPrecompiled), 0);
 }
 
+unsigned optionsFor(Purpose purpose) {
+  constexpr unsigned kToSave = CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete;
+  switch (purpose) {
+    case Purpose::Preprocessing:
+      return CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies;
+    case Purpose::Precompiling: return kToSave | CXTranslationUnit_DetailedPreprocessingRecord;
+    case Purpose::PrecompilingWithoutBodies: return kToSave | CXTranslationUnit_SkipFunctionBodies;
+    case Purpose::Reading: break;
+  }
+  return CXTranslationUnit_DetailedPreprocessingRecord;
+}
+
 /// Clang finds a file that is only in memory by no other spelling of its path. So for
 /// `#include "../a/new.h"` in b/, this gives b/../a/new.h a text that includes a/new.h.
 std::map<std::string, std::string> detoursToNewFiles(
@@ -205,14 +217,7 @@ TranslationUnit::TranslationUnit(const ParseRequest& request)
   for (const auto& [path, text] : request.overlay) {
     unsaved.push_back({names.emplace_back(root_ / path).c_str(), text.data(), text.size()});
   }
-  const unsigned options =
-      CXTranslationUnit_KeepGoing |
-      (request.purpose == Purpose::Reading
-           ? 0
-           : CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete) |
-      (request.purpose == Purpose::PrecompilingWithoutBodies
-           ? CXTranslationUnit_SkipFunctionBodies
-           : CXTranslationUnit_DetailedPreprocessingRecord);
+  const unsigned options = CXTranslationUnit_KeepGoing | optionsFor(request.purpose);
   CXTranslationUnit unit = nullptr;
   const CXErrorCode code = clang_parseTranslationUnit2(
       index_.get(), (root_ / request.file).c_str(), arguments.data(), int(arguments.size()),
@@ -262,6 +267,13 @@ std::vector<CXFile> TranslationUnit::files() const {
   };
   clang_getInclusions(get(), collect, &files);
   return files;
+}
+
+std::vector<Dependency> TranslationUnit::inputs() const {
+  std::vector<Dependency> inputs;
+  for (CXFile file : files())
+    inputs.push_back({take(clang_getFileName(file)), hashOf(bytesOf(file))});
+  return inputs;
 }
 
 std::vector<Span> TranslationUnit::skippedRanges(CXFile file) const {

@@ -56,7 +56,12 @@ struct CursorEqual {
 template <class Value>
 using CursorMap = std::unordered_map<CXCursor, Value, CursorHash, CursorEqual>;
 
-enum class Purpose : std::uint8_t { Reading, Precompiling, PrecompilingWithoutBodies };
+enum class Purpose : std::uint8_t {
+  Reading,
+  Preprocessing,
+  Precompiling,
+  PrecompilingWithoutBodies,
+};
 
 struct ParseRequest {
   Path root;
@@ -84,6 +89,8 @@ class TranslationUnit {
     return diagnostics(CXDiagnostic_Warning, CXDiagnostic_Warning);
   }
   std::vector<CXFile> files() const;
+  /// All that it read, under the paths by which it found them, with links not resolved.
+  std::vector<Dependency> inputs() const;
   std::vector<Span> skippedRanges(CXFile file) const;
   bool isSystem(CXFile file) const;
   bool save(const Path& file) const;

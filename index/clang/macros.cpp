@@ -114,6 +114,11 @@ MacroSummary Macros::summarise(CXCursor expansion) {
   return summariseDefinition(outermost);
 }
 
+Hash Macros::hashOfDefinitions(std::string_view name) {
+  const CXCursor* definition = lookUp(definitions_, name);
+  return definition != nullptr ? summariseDefinition(*definition).definition : 0;
+}
+
 std::vector<KnownMacro> Macros::remarkable() {
   std::vector<KnownMacro> macros;
   for (const auto& [name, definition] : definitions_) {

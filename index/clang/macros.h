@@ -21,6 +21,8 @@ class Macros {
 
   void define(CXCursor definition);
   MacroSummary summarise(CXCursor expansion);
+  /// Of the macro's last definition, with those that it expands to; 0 if there is none.
+  Hash hashOfDefinitions(std::string_view name);
   /// Those of them that stringify or describe their place, sorted by name.
   std::vector<KnownMacro> remarkable();
 

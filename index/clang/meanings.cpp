@@ -12,6 +12,7 @@
 #include "index/clang/analysis/type_nature.h"
 #include "index/clang/clang.h"
 #include "index/clang/cursor_tree.h"
+#include "index/clang/header_parts.h"
 #include "index/clang/macros.h"
 #include "index/clang/parsing.h"
 #include "index/clang/readers/unit_reader.h"
@@ -73,6 +74,11 @@ CXCursor functionUsedBy(const Node& node) {
   return isFunction(used) ? used : clang_getNullCursor();
 }
 
+bool isInClass(CXCursor declaration) {
+  const CXCursor parent = clang_getCursorSemanticParent(declaration);
+  return isClass(parent) || (parent.kind == CXCursor_EnumDecl && isInClass(parent));
+}
+
 /// The innermost instantiation that is or holds the declaration. Else no declaration.
 CXCursor instanceAround(CXCursor declaration) {
   while (clang_isDeclaration(declaration.kind) != 0 &&
@@ -123,6 +129,7 @@ class MeaningReader {
                     [&](const Meaning& a, const Meaning& b) { return key(a) == key(b); }),
         meanings.end());
     sortUnique(result_.instantiations);
+    result_.access.resize(result_.files.size());
     return std::move(result_);
   }
 
@@ -170,6 +177,8 @@ class MeaningReader {
          indexOf(where.file), where.offset, scope + take(clang_getCursorDisplayName(declaration))});
     result_.referents.back().isInstantiated = !CursorEqual()(patternOf(declaration), declaration) ||
                                               !isNull(clang_getSpecializedCursorTemplate(parent));
+    result_.referents.back().isFunction = isFunction(declaration);
+    result_.referents.back().isInNamespace = !local && !isInClass(declaration);
     follow(declaration);
     if (isFunction(declaration) && !isInSystemHeader(declaration)) {
       const CXCursor pattern = patternOf(declaration);
@@ -243,6 +252,8 @@ class MeaningReader {
     const Tree tree(root);
     for (const Node& node : tree.nodes()) {
       readAnswer(node, 0);
+      if (clang_isDeclaration(node.cursor.kind) != 0 || node.is(CXCursor_CXXBaseSpecifier))
+        readPart(node);
       follow(functionUsedBy(node));
       if (isKind(node.cursor, {CXCursor_DeclRefExpr, CXCursor_MemberRefExpr, CXCursor_TypeRef,
                                CXCursor_TemplateRef})) {
@@ -265,6 +276,21 @@ class MeaningReader {
         const std::string text(unit_.textOf(where.file).tokenAt(where.offset).text);
         add(where, 0, valueOf(Sort::Value, hashOf(text), text));
       }
+    }
+  }
+
+  void readPart(const Node& node) {
+    const CXFile where = positionOf(node.cursor).file;
+    if (where == nullptr || indexOf(where) == mainFile_) return;
+    if (auto part = headerPartAt(node)) {
+      part->file = indexOf(where);
+      result_.parts.push_back(*part);
+    } else if (const int access = clang_getCXXAccessSpecifier(node.cursor);
+               access != CX_CXXInvalidAccessSpecifier && !node.is(CXCursor_CXXAccessSpecifier) &&
+               !isLocal(node.cursor)) {
+      result_.access.resize(result_.files.size());
+      Hash& all = result_.access[indexOf(where)];
+      all = hashOf(std::to_string(access), all);
     }
   }
 
@@ -412,20 +438,19 @@ class MeaningReader {
 
 }  // namespace
 
-ThoroughParse parseThoroughly(const ThoroughRequest& request) {
+ThoroughParse parseThoroughly(const ThoroughRequest& request, const Path& root,
+                              const std::map<std::string, std::string>& overlay) {
   std::vector<std::string> arguments = warningArgumentsFor(request.unit->flags);
   append(arguments, argumentsFor(*request.unit));
   std::erase(arguments, "-w");
-  TranslationUnit unit(
-      {request.root, request.unit->file, arguments,
-       request.overlay != nullptr ? *request.overlay : std::map<std::string, std::string>()});
-  ThoroughParse parse;
+  TranslationUnit unit({root, request.unit->file, arguments, overlay});
+  ThoroughParse parse{.inputs = unit.inputs()};
   std::vector<Problem> errors = unit.errors();
-  if (!request.errorsOnly && errors.size() <= request.toleratedErrors)
-    parse.meanings = MeaningReader(unit).read();
+  const bool isReadable = errors.size() <= request.toleratedErrors;
+  if (isReadable && !request.errorsOnly) parse.meanings = MeaningReader(unit).read();
   parse.meanings.errors = std::move(errors);
   addWarnings(unit.warnings(), request.unit->flags, parse.meanings.warnings);
-  if (!request.describedFiles.empty()) {
+  if (isReadable && !request.describedFiles.empty()) {
     parse.facts = readUnit(
         unit, {[&](const std::string& path) { return contains(request.describedFiles, path); },
                true,

@@ -32,6 +32,8 @@ struct Referent {
   bool isDefined = true;  ///< False for a function whose body this unit does not see.
   bool isInline = false;  ///< Only units that see its body can link against it.
   bool isInstantiated = false;
+  bool isFunction = false;
+  bool isInNamespace = false;  ///< Any file may add a namesake there, unlike in a class.
   /// The definition of a function or a variable of the project; empty if this unit sees none.
   Span definition;
   std::uint32_t definitionFile = 0;
@@ -48,6 +50,17 @@ struct Meaning {
   std::uint32_t referent = 0;
 };
 
+/// A `class Name;` in a namespace, or a function that is no operator, special member, friend or
+/// template, and not virtual.
+struct HeaderPart {
+  std::uint32_t file = 0;
+  Span span;
+  Offset name = 0;
+  Offset body = 0;  ///< The span's end if it has none.
+  std::uint8_t access = 0;
+  bool isFunction = false;
+};
+
 struct Meanings {
   std::vector<std::string> files;
   std::vector<Referent> referents;
@@ -56,18 +69,19 @@ struct Meanings {
   std::vector<Hash> instantiations;  ///< Sorted.
   std::vector<Problem> errors;
   CompilerWarnings warnings;
+  std::vector<HeaderPart> parts;  ///< Of the project's files, but for the unit's own source.
+  std::vector<Hash> access;       ///< For each file, who may use its other members and its bases.
 };
 
 struct ThoroughParse {
   Meanings meanings;
   UnitFacts facts;
+  std::vector<Dependency> inputs;  ///< See clang::TranslationUnit::inputs.
 };
 
 struct ThoroughRequest {
-  Path root;
   const Unit* unit = nullptr;
-  const std::map<std::string, std::string>* overlay = nullptr;  ///< Texts that stand in for files.
-  std::vector<std::string> describedFiles;                      ///< Those to give facts for.
+  std::vector<std::string> describedFiles;   ///< Those to give facts for.
   std::vector<std::string> filesWithBodies;  ///< Of those, the ones to read statement by statement.
   bool errorsOnly = false;
   /// With more errors than this the verdict is plain, and the broken tree is not worth the risk.
@@ -75,6 +89,8 @@ struct ThoroughRequest {
 };
 
 /// With all bodies and instantiations, and no precompiled header. It belongs in a worker process.
-ThoroughParse parseThoroughly(const ThoroughRequest& request);
+/// `overlay` has texts that stand in for files.
+ThoroughParse parseThoroughly(const ThoroughRequest& request, const Path& root,
+                              const std::map<std::string, std::string>& overlay);
 
 }  // namespace rehome

@@ -2,24 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <deque>
+#include <algorithm>
+#include <iterator>
 #include <tuple>
 
-#include <algorithm>
-#include "index/syntax/directives.h"
-#include "support/archive.h"
+#include "rewrite/verify/bystanders.h"
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace rehome {
 namespace {
-
-std::map<std::string, std::string> overlayOf(const Change& change) {
-  std::map<std::string, std::string> overlay;
-  for (const ChangedFile& file : change) overlay[file.path] = file.after.str();
-  return overlay;
-}
 
 /// True if the parse shows that the unit includes none of the changed files. A new file could take
 /// the place of a header, and an error could hide an inclusion.
@@ -41,73 +33,44 @@ Refusals tidied(Refusals refusals) {
   return refusals;
 }
 
-/// True if verifying the header's home unit already shows that it compiles alone: that unit begins
-/// by including it. A new body might still need a type that only the unit completes.
-bool isShownToStandAlone(const ChangedFile& header, const Change& change, const Index& index) {
-  const auto addsBody = [&](Span span) {
-    return hasSubstring(header.after.slice(span).str(), "{");
-  };
-  const Unit& home = *index.units().homeOf(header.path);
-  const auto& edges = index.graph().includesOf(*index.catalogue().file(home.file));
-  if (anyOf(header.edited, addsBody) || contains(home.flags.options, "-Xclang") || edges.empty() ||
-      edges.front().to != index.catalogue().file(header.path))
-    return false;
-  const auto* changed =
-      findIf(change, [&](const ChangedFile& one) { return one.path == home.file; });
-  const SourceText text(changed != nullptr ? changed->after.str()
-                                           : std::string(index.sources().text(home.file).bytes()));
-  const auto directives = directivesOf(text);
-  if (directives.empty() || !text.tokens().front().startsDirective) return false;
-  const auto opening = includesOf({directives.front()});
-  return !opening.empty() && opening.front().name == edges.front().include->name;
+std::vector<const Unit*> homesOfHeaders(const Change& change, const Index& index) {
+  std::vector<std::string> headers;
+  for (const ChangedFile& file : change) {
+    if (isHeader(file.path)) headers.push_back(file.path);
+  }
+  return index.homesOf(headers);
+}
+
+Refusals linkErrorsOf(const Comparison::Linkage& linkage) {
+  Refusals refusals;
+  for (const auto& [function, refusal] : linkage.undefined) {
+    if (linkage.inlined.contains(function)) refusals.push_back(refusal);
+  }
+  for (const auto& [function, refusal] : linkage.needed) {
+    if (!linkage.defined.contains(function)) refusals.push_back(refusal);
+  }
+  return refusals;
 }
 
 }  // namespace
-
-void Verifier::parse(std::string_view task, const std::vector<ThoroughRequest>& requests,
-                     const std::function<void(std::size_t, ThoroughParse)>& done) const {
-  std::size_t finished = 0;
-  index_.reporter().progress(task, 0, requests.size());
-  const auto work = [&](std::size_t job) {
-    ThoroughRequest request = requests[job];
-    auto texts = request.overlay != nullptr ? *request.overlay : decltype(Overlay::texts)();
-    texts.insert(index_.sources().overlay().texts.begin(), index_.sources().overlay().texts.end());
-    request.overlay = &texts;
-    return encode(parseThoroughly(request));
-  };
-  runInWorkers(
-      requests.size(), index_.options().workers, work,
-      [&](std::size_t job, const JobResult& result) {
-        auto parsed = decode<ThoroughParse>(result.bytes);
-        if (!parsed) {
-          throw Error(
-              fmt::format("cannot check the edit: the parse of {} {}", requests[job].unit->file,
-                          result.failure),
-              result.exceeded == Exceeded::Nothing
-                  ? "Nothing was written. Check that file's flags in the compilation database."
-                  : "Nothing was written. Raise --parse-timeout or --parse-memory.");
-        }
-        index_.reporter().detail(fmt::format("{} {}", task, requests[job].unit->file));
-        done(job, std::move(*parsed));
-        index_.reporter().progress(task, ++finished, requests.size());
-      });
-}
 
 FactBase Verifier::read(const std::vector<const Unit*>& units,
                         const std::vector<std::string>& files,
                         const std::vector<std::string>& filesWithBodies) {
   std::vector<ThoroughRequest> requests;
   for (const Unit* unit : units) {
-    requests.push_back({index_.root(), unit, {}, files, filesWithBodies});
+    requests.push_back({unit, files, filesWithBodies});
     for (const Unit* variant : index_.units().including(unit->file)) {
       if (variant != unit && variant->file == unit->file)
-        requests.push_back({index_.root(), variant, {}, files, filesWithBodies});
+        requests.push_back({variant, files, filesWithBodies});
     }
   }
   std::vector<SharedFacts> facts(requests.size());
-  parse("Reading", requests, [&](std::size_t job, ThoroughParse parsed) {
+  parser_.parse("Reading", requests, {}, [&](std::size_t job, ThoroughParse parsed) {
+    readings_[requests[job].unit] = requests[job];
     before_[requests[job].unit] = std::move(parsed.meanings);
     facts[job] = std::make_shared<const UnitFacts>(std::move(parsed.facts));
+    return EditParser::Next::GoOn;
   });
   for (const SharedFacts& unit : facts) {
     for (const Dependency& file : unit->dependencies) {
@@ -157,89 +120,117 @@ std::vector<const Unit*> Verifier::affectedBy(const Change& change) {
 
 Refusals Verifier::verify(const Plan& plan, const Change& change,
                           const std::vector<const Unit*>& units, VerificationState& state) {
-  std::vector<ThoroughRequest> unread;
-  std::vector<ThoroughRequest> changed;
-  for (const Unit* unit : units) {
-    if (!before_.contains(unit)) unread.push_back({index_.root(), unit});
-    changed.push_back({index_.root(), unit});
+  return compare(plan, change, units, state, EditParser::Next::GoOn);
+}
+
+Refusals Verifier::verifyRest(const Plan& plan, const Change& change,
+                              std::vector<const Unit*> units, VerificationState& state) {
+  if (shortcuts_ == Shortcuts::Off) return verify(plan, change, units, state);
+  // What is shown of the bystanders rests on the home units and on the headers alone.
+  const std::vector<const Unit*> homes = homesOfHeaders(change, index_);
+  std::vector<const Unit*> first;
+  std::ranges::copy_if(units, std::back_inserter(first),
+                       [&](const Unit* unit) { return contains(homes, unit); });
+  if (Refusals refusals = verify(plan, change, first, state); !refusals.empty()) return refusals;
+  std::erase_if(units, [&](const Unit* unit) { return contains(first, unit); });
+
+  for (const Unit* unit :
+       bystandersAmong(units, simpleChangesIn(change, state), change, parser_, index_)) {
+    index_.reporter().detail("Verifying " + unit->file);
+    index_.reporter().detail("  unaffected, as its tokens show");
+    std::erase(units, unit);
   }
-  parse("Reading", unread, [&](std::size_t job, ThoroughParse parsed) {
+  return compare(plan, change, units, state, EditParser::Next::Stop);
+}
+
+std::vector<HeaderChange> Verifier::simpleChangesIn(const Change& change,
+                                                    const VerificationState& state) const {
+  std::vector<HeaderChange> changes;
+  for (const ChangedFile& file : change) {
+    const Unit* home = index_.units().homeOf(file.path);
+    const Meanings* after = lookUp(state.homes, home);
+    // With guessed flags, an old error in any unit refuses the edit.
+    if (after == nullptr || home->file == file.path || index_.flagsAreGuessed()) continue;
+    const Meanings* alone = state.headers->meaningsOf(file.path, *after);
+    if (auto simple = simpleChangeOf(file, {before_.at(home), *after, alone}))
+      changes.push_back(std::move(*simple));
+  }
+  return changes;
+}
+
+std::vector<ThoroughRequest> Verifier::requestsToCompare(const Change& change,
+                                                         const std::vector<const Unit*>& units) {
+  std::vector<ThoroughRequest> unread;
+  for (const Unit* unit : units) {
+    if (!before_.contains(unit)) unread.push_back({unit});
+  }
+  parser_.parse("Reading", unread, {}, [&](std::size_t job, ThoroughParse parsed) {
     before_[unread[job].unit] = std::move(parsed.meanings);
+    return EditParser::Next::GoOn;
   });
-  std::erase_if(changed, [&](const ThoroughRequest& request) {
-    return isUntouched(before_.at(request.unit), change);
-  });
+  std::vector<ThoroughRequest> requests;
+  for (const Unit* unit : units) {
+    if (isUntouched(before_.at(unit), change)) continue;
+    // The next edit of these files will ask for the same facts, and then finds them in the cache.
+    const ThoroughRequest* reading = lookUp(readings_, unit);
+    requests.push_back(reading != nullptr && shortcuts_ == Shortcuts::On ? *reading
+                                                                         : ThoroughRequest{unit});
+    requests.back().toleratedErrors = before_.at(unit).errors.size();
+  }
+  return requests;
+}
+
+Refusals Verifier::compareUnit(const Comparison& comparison, const Meanings& before,
+                               const Meanings& after, VerificationState& state) const {
+  Refusals refusals = comparison.newErrors(before.errors, after.errors);
+  if (refusals.empty()) {
+    refusals = comparison.changedMeanings(before, after);
+    append(refusals, comparison.newWarnings(before, after));
+  }
+  comparison.addLinkage(after, state.linkage);
+  for (const Refusal& unused : comparison.newlyUnused(before, after)) {
+    state.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
+                                      unused.line, unused.subject));
+  }
+  if (index_.flagsAreGuessed() && !before.errors.empty()) {
+    refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line,
+                        before.errors[0].message});
+  }
+  return refusals;
+}
+
+Refusals Verifier::compare(const Plan& plan, const Change& change,
+                           const std::vector<const Unit*>& units, VerificationState& state,
+                           EditParser::Next afterFailure) {
+  std::vector<ThoroughRequest> requests = requestsToCompare(change, units);
+  const std::size_t unitCount = requests.size();
+  const auto headers = state.headers ? nullptr : std::make_shared<LoneHeaders>(change, index_);
+  if (headers) append(requests, headers->requests());
   std::vector<const Meanings*> everyBefore;
   for (const Unit& unit : index_.units().all()) {
     if (const Meanings* known = lookUp(before_, &unit)) everyBefore.push_back(known);
   }
   const Comparison comparison(plan, change, std::move(everyBefore), index_.sources());
-  const auto overlay = overlayOf(change);
-  for (ThoroughRequest& request : changed) {
-    request.overlay = &overlay;
-    request.toleratedErrors = before_.at(request.unit).errors.size();
-  }
+  const std::vector<const Unit*> homes = homesOfHeaders(change, index_);
   Refusals refusals = comparison.unlikeCopies();
-  parse("Verifying", changed, [&](std::size_t job, const ThoroughParse& after) {
-    const Meanings& before = before_.at(changed[job].unit);
-    const Refusals errors = comparison.newErrors(before.errors, after.meanings.errors);
-    append(refusals, errors.empty() ? comparison.changedMeanings(before, after.meanings) : errors);
-    if (errors.empty()) append(refusals, comparison.newWarnings(before, after.meanings));
-    comparison.addLinkage(after.meanings, state.linkage);
-    for (const Refusal& unused : comparison.newlyUnused(before, after.meanings)) {
-      state.warnings.insert(fmt::format("{}:{}: the edit leaves a warning: {}", unused.file,
-                                        unused.line, unused.subject));
+  bool isStopped = false;
+  parser_.parse("Verifying", requests, change, [&](std::size_t job, ThoroughParse after) {
+    const Unit* unit = requests[job].unit;
+    if (job >= unitCount) {
+      headers->note(std::move(after.meanings));
+    } else {
+      append(refusals, compareUnit(comparison, before_.at(unit), after.meanings, state));
+      if (contains(homes, unit)) state.homes[unit] = std::move(after.meanings);
     }
-    if (index_.flagsAreGuessed() && !before.errors.empty()) {
-      refusals.push_back({RefusalCode::ParseErrors, before.errors[0].file, before.errors[0].line,
-                          before.errors[0].message});
-    }
+    isStopped = !refusals.empty() && afterFailure == EditParser::Next::Stop;
+    return isStopped ? EditParser::Next::Stop : EditParser::Next::GoOn;
   });
-  for (const auto& [function, refusal] : state.linkage.undefined) {
-    if (state.linkage.inlined.contains(function)) refusals.push_back(refusal);
+  // A definition may lie in a unit that was not reached.
+  if (!isStopped) append(refusals, linkErrorsOf(state.linkage));
+  if (headers && refusals.empty()) {
+    refusals = headers->refusals(comparison, parser_);
+    state.headers = headers;
   }
-  for (const auto& [function, refusal] : state.linkage.needed) {
-    if (!state.linkage.defined.contains(function)) refusals.push_back(refusal);
-  }
-  return tidied(std::move(refusals));
-}
-
-Refusals Verifier::verifyHeaders(const Plan& plan, const Change& change) {
-  const auto overlay = overlayOf(change);
-  std::deque<Unit> headers;
-  std::vector<ThoroughRequest> requests;
-  for (const ChangedFile& file : change) {
-    if (!isHeader(file.path) || (!file.isNew() && isShownToStandAlone(file, change, index_)))
-      continue;
-    const Unit& header = headers.emplace_back(
-        Unit{file.path, index_.units().homeOf(file.isNew() ? file.sibling : file.path)->flags});
-    requests.push_back(
-        {.root = index_.root(), .unit = &header, .overlay = &overlay, .errorsOnly = true});
-  }
-  Refusals refusals;
-  const Comparison comparison(plan, change, {}, index_.sources());
-  const auto addErrors = [&](const std::string& header, const std::vector<Problem>& errors) {
-    for (Refusal& refusal : comparison.newErrors({}, errors)) {
-      refusal.subject += fmt::format(" (in {} on its own)", header);
-      refusals.push_back(std::move(refusal));
-    }
-  };
-  std::vector<ThoroughRequest> failing;
-  std::vector<std::vector<Problem>> errors;
-  parse("Verifying", requests, [&](std::size_t job, ThoroughParse after) {
-    if (after.meanings.errors.empty()) return;
-    const std::string& header = requests[job].unit->file;
-    if (!anyOf(plan.created, [&](const NewFile& file) { return file.path == header; })) {
-      failing.push_back({.root = index_.root(), .unit = requests[job].unit, .errorsOnly = true});
-      errors.push_back(std::move(after.meanings.errors));
-    } else if (after.meanings.errors.front().file == header) {
-      // An error in a file that the new header includes is not the edit's fault.
-      addErrors(header, after.meanings.errors);
-    }
-  });
-  parse("Reading", failing, [&](std::size_t job, const ThoroughParse& before) {
-    if (before.meanings.errors.empty()) addErrors(failing[job].unit->file, errors[job]);
-  });
   return tidied(std::move(refusals));
 }
 

@@ -15,14 +15,13 @@ std::string verdictOn(const std::string& header, const std::string& anchor,
                       const std::string& inserted,
                       const std::string& source = "#include \"a.h\"\n") {
   const Project project({{"a.h", header}, {"a.cpp", source}});
-  const Index index({project.root()}, {});
+  Index index({project.root()}, {});
   const auto at = Offset(header.find(anchor));
   const Plan plan{{{"a.h", {at, at}, inserted}}};
   const Change change = changeOf(plan, index.sources());
-  Verifier verifier(index);
+  Verifier verifier(index, Shortcuts::On);
   VerificationState state;
-  Refusals refusals = verifier.verify(plan, change, verifier.affectedBy(change), state);
-  if (refusals.empty()) refusals = verifier.verifyHeaders(plan, change);
+  const Refusals refusals = verifier.verify(plan, change, verifier.affectedBy(change), state);
   return refusals.empty() ? "" : refusals.front().cause();
 }
 

@@ -4,6 +4,7 @@
 
 #include "pipeline/kinds/move/labels.h"
 #include "rewrite/move/move.h"
+#include "static_checks/move/decisions/receiver.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -29,6 +30,59 @@ std::vector<std::string> filesHandlingObjects(const MoveRequest& request, const 
   return files;
 }
 
+struct CodeToRead {
+  std::vector<std::string> files;
+  std::vector<const Unit*> nearUnits;  ///< Those of the method, its callers and both classes.
+  std::vector<const Unit*> allUnits;   ///< With those that only handle objects of the host.
+};
+
+CodeToRead codeToRead(const MoveRequest& request, const Index& index) {
+  CodeToRead code{filesConcerned(request, index), unitsConcerned(request, index)};
+  const auto addHomes = [&](const std::vector<std::string>& files,
+                            std::vector<const Unit*>& units) {
+    for (const Unit* unit : index.homesOf(files)) {
+      if (unit->isListed && !contains(units, unit)) units.push_back(unit);
+    }
+  };
+  const std::vector<std::string> handlers = filesHandlingObjects(request, index);
+  append(code.files, handlers);
+  code.allUnits = code.nearUnits;
+  addHomes(handlers, code.allUnits);
+  if (request.target != nullptr) {
+    addHomes(request.target->files(), code.nearUnits);
+    addHomes(request.target->files(), code.allUnits);
+    for (const CatalogueClass* base : request.target->ancestors())
+      code.files.push_back(base->file->path);
+  }
+  for (const Unit* unit : code.allUnits) append(code.files, index.units().filesOf(*unit));
+  sortUnique(code.files);
+  return code;
+}
+
+/// True if no field of the host is read at another time or in another way than before. Only such a
+/// decision asks what the rest of the program does with the host.
+bool leavesHostStateAlone(const MoveGroup& group, const Evidence& evidence) {
+  return group.fields.empty() && !group.isRefined() && allOf(group.moves, [&](const Move& move) {
+           const MoveDecisions& decided = move.decided;
+           return decided.hiddenMembers.empty() && decided.backReference == 0 &&
+                  !decided.route.isGiven && pointerFieldsOnRoute(move, evidence).empty();
+         });
+}
+
+/// Reads no unit that only handles objects of the host, if the move does not depend on them.
+FactBase readWhatIsNeeded(const MoveRequest& request, ProposedEdit& edit, Session& session) {
+  const CodeToRead code = codeToRead(request, session.index());
+  if (session.settings().shortcuts == Shortcuts::On && !request.options.withFields &&
+      code.nearUnits.size() < code.allUnits.size()) {
+    FactBase near = edit.read(code.nearUnits, code.files);
+    const FactBase facts = withTarget(request, near, session);
+    const MoveGroup group = checkMoves(request, facts, session);
+    if (group.refusals().empty() && leavesHostStateAlone(group, session.evidence(facts)))
+      return near;
+  }
+  return edit.read(code.allUnits, code.files);
+}
+
 /// From the neatest strategy to the most cautious. `group` may throw CannotEdit.
 std::vector<PlanAttempt> attemptsFor(const std::function<const MoveGroup&()>& group,
                                      const MoveOptions& options, const Evidence& evidence,
@@ -47,26 +101,13 @@ std::vector<PlanAttempt> attemptsFor(const std::function<const MoveGroup&()>& gr
 }  // namespace
 
 FactBase readThoroughly(const MoveRequest& request, ProposedEdit& edit, const Index& index) {
-  auto files = filesConcerned(request, index);
-  auto units = unitsConcerned(request, index);
-  std::vector<std::string> others = filesHandlingObjects(request, index);
-  append(files, others);
-  if (request.target != nullptr) append(others, request.target->files());
-  for (const Unit* unit : index.homesOf(others)) {
-    if (unit->isListed && !contains(units, unit)) units.push_back(unit);
-  }
-  for (const Unit* unit : units) append(files, index.units().filesOf(*unit));
-  if (request.target != nullptr) {
-    for (const CatalogueClass* base : request.target->ancestors())
-      files.push_back(base->file->path);
-  }
-  sortUnique(files);
-  return edit.read(units, files);
+  const CodeToRead code = codeToRead(request, index);
+  return edit.read(code.allUnits, code.files);
 }
 
 ProposedEdit proposeMove(const MoveRequest& request, Session& session) {
   ProposedEdit edit(describeRequest(request), session);
-  const FactBase parsed = readThoroughly(request, edit, session.index());
+  const FactBase parsed = readWhatIsNeeded(request, edit, session);
   const FactBase facts = withTarget(request, parsed, session);
   const Evidence evidence = session.evidence(facts);
   const Units& units = session.index().units();
