@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "index/catalogue/project_papers.h"
 #include "support/collections.h"
@@ -99,6 +100,28 @@ Notice usualNotice(const OwnFiles& files, const Ownership& stated, const Include
   return user != nullptr ? (*user)->outline.notice : usual;
 }
 
+/// The holder that most files name, if its files lie in most top-level folders; else empty. A
+/// bundled library may be the larger part of a project, but it keeps to a folder or two.
+std::string holderThroughout(const OwnFiles& files) {
+  constexpr std::size_t kFewestFolders = 3;
+  std::map<std::string, std::size_t> counts;
+  std::map<std::string, std::set<std::string_view>> foldersOfHolder;
+  std::set<std::string_view> folders;
+  for (const CatalogueFile* file : files) {
+    const std::string_view top = folderOf(file->path).substr(0, file->path.find('/'));
+    const std::string holder = firstHolderOf(*file);
+    ++counts[holder];
+    foldersOfHolder[holder].insert(top);
+    folders.insert(top);
+  }
+  for (const auto& [holder, own] : foldersOfHolder) {
+    if (2 * counts[holder] > files.size() && own.size() >= kFewestFolders &&
+        2 * own.size() > folders.size())
+      return holder;
+  }
+  return "";
+}
+
 Ownership ownershipOf(const OwnFiles& files, const ProjectPapers& papers,
                       const IncludesByName& includes) {
   Ownership own{.licence = papers.notice.licence};
@@ -109,6 +132,7 @@ Ownership ownershipOf(const OwnFiles& files, const ProjectPapers& papers,
     append(own.words, tellingWordsOfHolder(usual.holders.front()));
   if (own.licence.empty() && !own.hasOtherHolder(usual)) own.licence = usual.licence;
   append(own.words, tellingWordsOfHolder(papers.name));
+  append(own.words, tellingWordsOfHolder(holderThroughout(files)));
   return own;
 }
 

@@ -64,6 +64,16 @@ TEST_CASE("a folder under another copyright is borrowed, however large it is") {
   CHECK(notOwn(files).empty());
 }
 
+TEST_CASE("the holder of most files in most folders is the project's, whatever its papers say") {
+  const std::string apache =
+      "// Copyright 2011 Quarry Corp.\n// SPDX-License-Identifier: Apache-2.0\n";
+  Files files{{"COPYING", "GNU GENERAL PUBLIC LICENSE\n"},
+              {"port/old.h", code("// Copyright 2004 Mill Lane Ltd.\n")}};
+  for (const std::string folder : {"db", "table", "util"})
+    files[folder + "/main.cpp"] = code(apache);
+  CHECK_FALSE(hasSubstring(notOwn(files), "main.cpp"));
+}
+
 TEST_CASE("a contributor's code is the project's own") {
   Files files{{"LICENSE", "MIT License\n\nCopyright (c) 2024 Harbour Tools Ltd.\n"},
               {"core/core.h", code(kOurs)},
