@@ -13,6 +13,10 @@ bool shareAnything(const Set& a, const Set& b) {
   return anyOf(a, [&](const auto& one) { return b.contains(one); });
 }
 
+bool grantsAccess(const Token& token) {
+  return isOneOf(token.text, {"public", "protected", "private", "friend"});
+}
+
 /// True for an #include or a `class Name;`, of which one serves several plans.
 bool onlyProvidesName(const Edit& edit) {
   const std::string text = edit.text.str();
@@ -30,20 +34,31 @@ IndependentPlans::Footprint IndependentPlans::footprintOf(const Plan& plan) cons
     for (const Place& name : names)
       footprint.declared.emplace(sources_.text(name.file).tokenAt(name.offset).text);
   }
+  std::set<std::pair<std::string, std::string>> added;
   for (const Edit& edit : plan.edits) {
+    footprint.files.insert(edit.file);
     for (const FunctionOutline& function : catalogue_.file(edit.file)->outline.functions) {
       if (function.offset < edit.span.end && edit.span.begin <= function.body.end)
         footprint.functions.insert({edit.file, function.offset});
     }
     const SourceText text(edit.text.str());
     for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-      if (isOneOf(text[i].text, {"public", "protected", "private"}))
-        footprint.relabelled.insert(edit.file);
-      if (!text[i].isName() || !footprint.written.emplace(text[i].text).second) continue;
+      if (grantsAccess(text[i])) footprint.relabelled.insert(edit.file);
+      if (text[i].inDirective) footprint.rearranged.insert(edit.file);
+      if (!text[i].isName()) continue;
+      added.emplace(edit.file, text[i].text);
+      footprint.written.emplace(text[i].text);
       if (isOneOf(text[i + 1].text, {"(", "=", "{", "["}) &&
           !catalogue_.file(edit.file)->mentions(text[i].text) &&
           catalogue_.filesMentioning(text[i].text).empty())
         footprint.declared.emplace(text[i].text);
+    }
+  }
+  for (const Edit& edit : plan.edits) {
+    for (const Token& removed : sources_.text(edit.file).tokensIn(edit.span)) {
+      if (grantsAccess(removed)) footprint.relabelled.insert(edit.file);
+      if (removed.isName() && !added.contains({edit.file, std::string(removed.text)}))
+        footprint.rearranged.insert(edit.file);
     }
   }
   return footprint;
@@ -65,11 +80,15 @@ bool IndependentPlans::tryToAdd(Plan plan) {
   if (shareAnything(added.functions, footprint_.functions) ||
       shareAnything(added.declared, footprint_.written) ||
       shareAnything(added.written, footprint_.declared) ||
-      shareAnything(added.relabelled, footprint_.relabelled))
+      shareAnything(added.relabelled, footprint_.files) ||
+      shareAnything(added.files, footprint_.relabelled) ||
+      shareAnything(added.rearranged, footprint_.rearranged))
     return false;
   footprint_.functions.merge(added.functions);
   footprint_.declared.merge(added.declared);
   footprint_.written.merge(added.written);
+  footprint_.files.merge(added.files);
+  footprint_.rearranged.merge(added.rearranged);
   footprint_.relabelled.merge(added.relabelled);
   plan.tidying.clear();  // It is among the edits by now.
   together_ += plan;

@@ -22,10 +22,13 @@ class IndependentPlans {
 
  private:
   struct Footprint {
-    std::set<Place> functions;         ///< Those that it edits.
-    std::set<std::string> declared;    ///< New names, and those that get a new declaration.
-    std::set<std::string> written;     ///< All the names in its new text.
-    std::set<std::string> relabelled;  ///< The files in which it adds a `private:` or its like.
+    std::set<Place> functions;       ///< Those that it edits.
+    std::set<std::string> declared;  ///< New names, and those that get a new declaration.
+    std::set<std::string> written;   ///< All the names in its new text.
+    std::set<std::string> files;
+    std::set<std::string> relabelled;  ///< The files that gain or lose a `private:` or a friend.
+    /// The files that gain an #include or lose code, which a later plan would sort or tidy.
+    std::set<std::string> rearranged;
   };
 
   Footprint footprintOf(const Plan& plan) const;

@@ -1,15 +1,15 @@
 // The results of the parses that an edit rests on. Unlike a unit's facts for ranking, such a result
 // is given back only while every byte that the parse read is the same, the system's headers too,
-// and no folder in which it looked for a header has gained or lost a name.
+// and no header has appeared or vanished where it looked for one.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
+#include <unordered_map>
 
 #include "index/cache/store.h"
-#include "index/facts.h"
+#include "index/clang/inputs.h"
 #include "index/project/compile_database.h"
 #include "index/project/include_graph.h"
 #include "index/sources.h"
@@ -25,23 +25,23 @@ class ParseCache {
 
   /// `question` tells apart the different things that are asked of one unit.
   std::optional<std::string> find(const Unit& unit, const std::string& question);
-  /// `inputs` are all the files that the parse read.
-  void keep(const Unit& unit, const std::string& question, const std::vector<Dependency>& inputs,
+  void keep(const Unit& unit, const std::string& question, const ParseInputs& inputs,
             std::string answer);
 
  private:
   std::string keyOf(const Unit& unit, const std::string& question);
   Hash contentOf(const std::string& spelledPath);
-  Hash listingOf(const std::string& folder);
-  Hash surroundingsOf(const Unit& unit, const std::vector<Dependency>& inputs);
+  const std::string& resolved(const std::string& spelledPath);
+  bool exists(const std::string& path);
+  Hash surroundingsOf(const Unit& unit, const ParseInputs& inputs);
 
   Store& store_;
   const Sources& sources_;
   const Catalogue& catalogue_;
   const IncludeGraph& graph_;
   const std::map<std::string, std::string>& overlay_;
-  std::map<std::string, Hash> contents_;
-  std::map<std::string, Hash> listings_;
+  std::unordered_map<std::string, std::string> resolved_;
+  std::unordered_map<std::string, bool> existing_;
 };
 
 }  // namespace rehome

@@ -3,16 +3,16 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <utility>
 
 #include "support/archive.h"
 #include "support/collections.h"
-#include "support/error.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-// Each set of shared headers takes tens of megabytes on the disk until its users are parsed.
+// Each set of shared headers takes tens of megabytes on the disk, and not all can be kept.
 constexpr std::size_t kSetsForACore = 3;
 
 std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files) {
@@ -22,20 +22,13 @@ std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files)
   return paths;
 }
 
-std::unique_ptr<TemporaryFolder> tryScratchFolder() {
-  try {
-    return std::make_unique<TemporaryFolder>();
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 }  // namespace
 
 BatchParser::BatchParser(const Project& project, const Path& cacheFolder, const Reporter& reporter)
     : project_(project),
       reporter_(reporter),
-      precompiled_(project.units, project.catalogue, project.graph, project.options, cacheFolder) {}
+      precompiled_(project.units, project.catalogue, project.graph, project.options, cacheFolder),
+      kept_(project.catalogue, project.graph, project.options, cacheFolder) {}
 
 void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
   const IndexOptions& options = project_.options;
@@ -48,30 +41,37 @@ void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
   };
   reporter_.progress("Parsing", 0, units.size());
 
+  std::vector<Job> jobs;
+  std::vector<const Unit*> others;
+  for (const Unit* unit : units) {
+    const auto outside = precompiled_.fileFor(*unit);
+    if (const SharedHeaders* shared = kept_.find(*unit, outside)) {
+      jobs.push_back({unit, outside, shared});
+    } else {
+      others.push_back(unit);
+    }
+  }
+  run(std::exchange(jobs, {}), counting);
   // Only a parse without errors shows that sharing did no harm, and guessed flags seldom give one.
   if (!project_.flagsAreGuessed && options.overlay.texts.empty()) {
-    const auto sets = findCommonHeaders(units, project_.catalogue, project_.graph);
+    const auto sets = findCommonHeaders(others, project_.catalogue, project_.graph);
     const std::size_t atOnce = kSetsForACore * options.workers.processes;
     for (std::size_t first = 0; first < sets.size(); first += atOnce)
       parseSharing(std::span(sets).subspan(first, std::min(atOnce, sets.size() - first)), counting);
   }
-  std::vector<Job> jobs;
-  for (const Unit* unit : units) {
+  for (const Unit* unit : others) {
     if (!finished.contains(unit)) jobs.push_back({unit, precompiled_.fileFor(*unit)});
   }
   run(std::move(jobs), counting);
 }
 
 void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& done) {
-  const auto scratch = tryScratchFolder();
-  if (!scratch) return;
   std::vector<SharedHeaders> shared(sets.size());
   std::vector<Job> jobs;
   const auto build = [&](std::size_t i) {
     const Unit& model = *sets[i].users.front();
     return encode(precompileShared(project_.options.root, model, pathsOf(sets[i].entries),
-                                   precompiled_.fileFor(model),
-                                   scratch->path() / fmt::format("{}.pch", i)));
+                                   precompiled_.fileFor(model), kept_.fileFor(sets[i])));
   };
   const auto built = [&](std::size_t i, const JobResult& result) {
     auto headers = decode<SharedHeaders>(result.bytes);
@@ -79,7 +79,7 @@ void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& 
                                  join(pathsOf(sets[i].entries), ", "),
                                  counted(sets[i].users.size(), "unit"),
                                  headers ? "" : " " + result.failure));
-    if (!headers) return;
+    if (!headers) return kept_.discard(kept_.fileFor(sets[i]));
     shared[i] = std::move(*headers);
     for (const Dependency& header : shared[i].dependencies) {
       if (const CatalogueFile* file = project_.catalogue.file(header.path))
@@ -91,6 +91,10 @@ void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& 
   };
   runInWorkers(sets.size(), project_.options.workers, build, built);
   run(std::move(jobs), done);
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (!shared[i].file.empty())
+      kept_.keep(sets[i], shared[i], precompiled_.fileFor(*sets[i].users.front()));
+  }
 }
 
 void BatchParser::run(std::vector<Job> jobs, const Done& done) {

@@ -7,6 +7,7 @@
 
 #include "index/cache/fact_cache.h"
 #include "index/clang/common_headers.h"
+#include "index/clang/kept_headers.h"
 #include "index/clang/parsing.h"
 #include "index/clang/precompiled_headers.h"
 
@@ -45,6 +46,7 @@ class BatchParser {
   Project project_;
   const Reporter& reporter_;
   PrecompiledHeaders precompiled_;
+  KeptHeaders kept_;
 };
 
 }  // namespace rehome

@@ -269,13 +269,6 @@ std::vector<CXFile> TranslationUnit::files() const {
   return files;
 }
 
-std::vector<Dependency> TranslationUnit::inputs() const {
-  std::vector<Dependency> inputs;
-  for (CXFile file : files())
-    inputs.push_back({take(clang_getFileName(file)), hashOf(bytesOf(file))});
-  return inputs;
-}
-
 std::vector<Span> TranslationUnit::skippedRanges(CXFile file) const {
   const std::unique_ptr<CXSourceRangeList, decltype(&clang_disposeSourceRangeList)> list(
       clang_getSkippedRanges(get(), file), clang_disposeSourceRangeList);

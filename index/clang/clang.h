@@ -89,8 +89,6 @@ class TranslationUnit {
     return diagnostics(CXDiagnostic_Warning, CXDiagnostic_Warning);
   }
   std::vector<CXFile> files() const;
-  /// All that it read, under the paths by which it found them, with links not resolved.
-  std::vector<Dependency> inputs() const;
   std::vector<Span> skippedRanges(CXFile file) const;
   bool isSystem(CXFile file) const;
   bool save(const Path& file) const;

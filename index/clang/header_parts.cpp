@@ -27,7 +27,8 @@ std::optional<HeaderPart> headerPartAt(const Node& node) {
   if (!isForward && !isKind(cursor, {CXCursor_FunctionDecl, CXCursor_CXXMethod}))
     return std::nullopt;
   if (!isIdentifier(nameOf(cursor)) || clang_CXXMethod_isVirtual(cursor) != 0 ||
-      positionOf(cursor).inMacroBody || isLocal(cursor) || !isOutsideTemplates(cursor) ||
+      positionOf(cursor).inMacroBody || isLocal(cursor) ||
+      clang_getCursorLinkage(cursor) != CXLinkage_External || !isOutsideTemplates(cursor) ||
       (node.parent != nullptr && node.parent->is(CXCursor_FriendDecl)))
     return std::nullopt;
   HeaderPart part{.span = spanOf(cursor),

@@ -74,6 +74,13 @@ CXCursor functionUsedBy(const Node& node) {
   return isFunction(used) ? used : clang_getNullCursor();
 }
 
+/// libclang exposes no variable template.
+bool isTemplate(CXCursor declaration) {
+  return isKind(declaration, {CXCursor_ClassTemplate, CXCursor_ClassTemplatePartialSpecialization,
+                              CXCursor_FunctionTemplate, CXCursor_TypeAliasTemplateDecl,
+                              CXCursor_ConceptDecl, CXCursor_UnexposedDecl});
+}
+
 bool isInClass(CXCursor declaration) {
   const CXCursor parent = clang_getCursorSemanticParent(declaration);
   return isClass(parent) || (parent.kind == CXCursor_EnumDecl && isInClass(parent));
@@ -178,6 +185,8 @@ class MeaningReader {
     result_.referents.back().isInstantiated = !CursorEqual()(patternOf(declaration), declaration) ||
                                               !isNull(clang_getSpecializedCursorTemplate(parent));
     result_.referents.back().isFunction = isFunction(declaration);
+    result_.referents.back().isTemplate = isTemplate(declaration);
+    result_.referents.back().isInternal = internal;
     result_.referents.back().isInNamespace = !local && !isInClass(declaration);
     follow(declaration);
     if (isFunction(declaration) && !isInSystemHeader(declaration)) {
@@ -444,7 +453,7 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request, const Path& root,
   append(arguments, argumentsFor(*request.unit));
   std::erase(arguments, "-w");
   TranslationUnit unit({root, request.unit->file, arguments, overlay});
-  ThoroughParse parse{.inputs = unit.inputs()};
+  ThoroughParse parse{.inputs = inputsOf(unit)};
   std::vector<Problem> errors = unit.errors();
   const bool isReadable = errors.size() <= request.toleratedErrors;
   if (isReadable && !request.errorsOnly) parse.meanings = MeaningReader(unit).read();

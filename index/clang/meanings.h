@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "index/clang/inputs.h"
 #include "index/clang/warnings.h"
 #include "index/facts.h"
 #include "index/project/compile_database.h"
@@ -33,6 +34,8 @@ struct Referent {
   bool isInline = false;  ///< Only units that see its body can link against it.
   bool isInstantiated = false;
   bool isFunction = false;
+  bool isTemplate = false;
+  bool isInternal = false;
   bool isInNamespace = false;  ///< Any file may add a namesake there, unlike in a class.
   /// The definition of a function or a variable of the project; empty if this unit sees none.
   Span definition;
@@ -51,7 +54,7 @@ struct Meaning {
 };
 
 /// A `class Name;` in a namespace, or a function that is no operator, special member, friend or
-/// template, and not virtual.
+/// template, and neither virtual nor local to its file.
 struct HeaderPart {
   std::uint32_t file = 0;
   Span span;
@@ -76,7 +79,7 @@ struct Meanings {
 struct ThoroughParse {
   Meanings meanings;
   UnitFacts facts;
-  std::vector<Dependency> inputs;  ///< See clang::TranslationUnit::inputs.
+  ParseInputs inputs;
 };
 
 struct ThoroughRequest {

@@ -42,6 +42,11 @@ Hash checksumOfPrecompiled(const Path& file) { return contentOf(file) ^ indexVer
 
 }  // namespace
 
+void markAsUsed(const Path& note) {
+  std::error_code readOnly;
+  std::filesystem::last_write_time(note, std::filesystem::file_time_type::clock::now(), readOnly);
+}
+
 PrecompiledHeaders::PrecompiledHeaders(const Units& units, const Catalogue& catalogue,
                                        const IncludeGraph& graph, const IndexOptions& options,
                                        const Path& cacheFolder)
@@ -108,6 +113,7 @@ bool PrecompiledHeaders::reuseIfCurrent(Group& group) const {
   if (note && note->checksum == checksumOfPrecompiled(group.file) &&
       allOf(note->dependencies, isUnchanged)) {
     group.dependencies = note->dependencies;
+    markAsUsed(noteOf(group.file));
     return true;
   }
   std::error_code ignored;

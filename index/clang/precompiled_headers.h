@@ -12,6 +12,10 @@
 
 namespace rehome {
 
+/// The time of its note tells when a precompiled header was last used. Its own time must stay,
+/// because those that rest on it record it.
+void markAsUsed(const Path& note);
+
 /// One precompiled set of outside headers for each group of units with the same flags. Its content
 /// follows from the catalogue, so a unit parses the same way whichever question asks for it.
 class PrecompiledHeaders {

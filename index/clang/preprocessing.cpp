@@ -45,13 +45,6 @@ bool readMentions(clang::TranslationUnit& unit, std::size_t names, std::vector<P
   return atTheEnd == names;
 }
 
-Hash hashOfSkipped(CXFile file, const clang::TranslationUnit& unit) {
-  Hash hash = 0;
-  for (const Span skipped : unit.skippedRanges(file))
-    hash = hashOf(fmt::format("{}-{}", skipped.begin, skipped.end), hash);
-  return hash;
-}
-
 std::vector<OpenedFile> openedFilesOf(clang::TranslationUnit& unit) {
   struct Walk {
     clang::TranslationUnit& unit;
@@ -63,7 +56,9 @@ std::vector<OpenedFile> openedFilesOf(clang::TranslationUnit& unit) {
     if (entry.path == kWrapperFile) return;
     const clang::Position from = depth != 0 ? clang::positionOf(*stack) : clang::Position();
     entry.directive = from.offset;
-    entry.skipped = hashOfSkipped(file, unit);
+    entry.isSystem = unit.isSystem(file);
+    for (const Span skipped : unit.skippedRanges(file))
+      entry.view = hashOf(fmt::format("{}-{}", skipped.begin, skipped.end), entry.view);
     // The includer is still open, so it is the file before this one, or an includer of that.
     const std::string& includer = unit.pathOf(from.file);
     for (std::size_t next = opened.size(); next != 0;) {
@@ -79,31 +74,31 @@ std::vector<OpenedFile> openedFilesOf(clang::TranslationUnit& unit) {
 }
 
 /// Gives false if a directive tests one of the names, which is a macro only here.
-bool readViews(clang::TranslationUnit& unit, const PreprocessRequest& request,
-               std::vector<Hash>& views) {
-  views.resize(request.headers.size());
+bool readMacros(clang::TranslationUnit& unit, const PreprocessRequest& request,
+                Preprocessed& found) {
   clang::Macros macros(unit);
+  std::map<std::string, Hash> expansions;
   for (const CXCursor cursor : unit.topLevel()) {
     if (cursor.kind == CXCursor_MacroDefinition) macros.define(cursor);
-    if (cursor.kind != CXCursor_MacroExpansion) continue;
+    if (!clang::isKind(cursor, {CXCursor_MacroDefinition, CXCursor_MacroExpansion})) continue;
+    const std::string name = clang::nameOf(cursor);
+    const bool isSought = contains(request.names, name);
+    if (!isSought && clang::isInSystemHeader(cursor)) continue;
+    if (cursor.kind == CXCursor_MacroDefinition) {
+      if (!isSought) found.macros.push_back({name, macros.hashOfDefinitions(name)});
+      continue;
+    }
     const clang::Position where = clang::positionOf(cursor);
-    const auto isInDirective = [&] {
-      return unit.textOf(where.file).tokenAt(where.offset).inDirective;
-    };
-    if (contains(request.names, clang::nameOf(cursor)) && isInDirective()) return false;
-    const auto header = std::ranges::find(request.headers, unit.pathOf(where.file));
-    if (header == request.headers.end() || isInDirective()) continue;
-    Hash& view = views[header - request.headers.begin()];
-    view = hashOf(fmt::format("{} {}", where.offset, macros.summarise(cursor).definition), view);
+    if (unit.textOf(where.file).tokenAt(where.offset).inDirective) {
+      if (isSought) return false;
+      continue;  // The skipped branches show its effect.
+    }
+    Hash& hash = expansions[unit.pathOf(where.file)];
+    hash = hashOf(fmt::format("{} {}", where.offset, macros.summarise(cursor).definition), hash);
   }
-  for (CXFile file : unit.files()) {
-    const auto header = std::ranges::find(request.headers, unit.pathOf(file));
-    if (header == request.headers.end()) continue;
-    Hash& view = views[header - request.headers.begin()];
-    view = hashOf(toHex(hashOfSkipped(file, unit)), view);
-    for (const std::string& name : request.macroNames)
-      view = hashOf(toHex(macros.hashOfDefinitions(name)), view);
-  }
+  for (OpenedFile& file : found.opened) file.view ^= valueAt(expansions, file.path);
+  for (const std::string& name : request.macroNames)
+    found.askedMacros = hashOf(toHex(macros.hashOfDefinitions(name)), found.askedMacros);
   return true;
 }
 
@@ -116,11 +111,12 @@ PreprocessResult preprocess(const PreprocessRequest& request, const Path& root,
                   (root / request.unit->file).string(), join(request.names, "\n"));
   clang::TranslationUnit unit({root, kWrapperFile, argumentsToPreprocess(request),
                                std::move(overlay), clang::Purpose::Preprocessing});
-  PreprocessResult result{{.opened = openedFilesOf(unit)}, unit.inputs()};
-  std::erase_if(result.inputs, [](const Dependency& file) { return file.path == kWrapperFile; });
+  PreprocessResult result{{.opened = openedFilesOf(unit)}, inputsOf(unit)};
+  std::erase_if(result.inputs.files,
+                [](const Dependency& file) { return file.path == kWrapperFile; });
   Preprocessed& found = result.preprocessed;
-  found.isReliable = readMentions(unit, request.names.size(), found.mentions) &&
-                     readViews(unit, request, found.views);
+  found.isReliable =
+      readMentions(unit, request.names.size(), found.mentions) && readMacros(unit, request, found);
   unit.leaveToTheSystem();
   return result;
 }

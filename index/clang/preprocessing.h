@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "index/facts.h"
+#include "index/clang/inputs.h"
 #include "index/project/compile_database.h"
 #include "support/place.h"
 
@@ -15,8 +15,7 @@ namespace rehome {
 struct PreprocessRequest {
   const Unit* unit = nullptr;
   std::vector<std::string> names;       ///< The identifiers to look for.
-  std::vector<std::string> headers;     ///< The files to give a view of.
-  std::vector<std::string> macroNames;  ///< Their definitions count as a part of each view.
+  std::vector<std::string> macroNames;  ///< Those to give the definitions of.
 };
 
 /// One time that the preprocessor opened a file.
@@ -25,7 +24,16 @@ struct OpenedFile {
   /// Its index in Preprocessed::opened. The source file, and what -include brings, have their own.
   std::uint32_t includer = 0;
   Offset directive = 0;  ///< A place within the #include.
-  Hash skipped = 0;      ///< Of the branches of its #if groups that are left out.
+  bool isSystem = false;
+  /// A hash of its skipped branches and, but for a system header, of the macros that it expands.
+  /// Units with equal views get the same tokens from it.
+  Hash view = 0;
+};
+
+struct DefinedMacro {
+  std::string name;
+  Hash definition = 0;
+  bool operator==(const DefinedMacro&) const = default;
 };
 
 struct Preprocessed {
@@ -34,14 +42,13 @@ struct Preprocessed {
   std::vector<OpenedFile> opened;  ///< In order.
   /// Wherever the compiler would meet one of the names, also as the result of a macro or of `##`.
   std::vector<Place> mentions;
-  /// For each header, a hash of its skipped branches and of the macros that it expands. Units with
-  /// equal views get the same tokens from it.
-  std::vector<Hash> views;
+  std::vector<DefinedMacro> macros;  ///< By the flags, or outside system headers.
+  Hash askedMacros = 0;              ///< Of the definitions of PreprocessRequest::macroNames.
 };
 
 struct PreprocessResult {
   Preprocessed preprocessed;
-  std::vector<Dependency> inputs;  ///< See clang::TranslationUnit::inputs.
+  ParseInputs inputs;
 };
 
 /// It belongs in a worker process. `overlay` has texts that stand in for files.

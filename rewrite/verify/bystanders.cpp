@@ -1,68 +1,36 @@
 #include "rewrite/verify/bystanders.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <deque>
 #include <functional>
-#include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <unordered_set>
 #include <utility>
 
+#include "rewrite/verify/rivals.h"
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-constexpr Offset kWholeFile = Offset(-1);
-
 struct PreprocessedUnit {
   const Unit* unit = nullptr;
   Preprocessed facts;
 
-  bool reads(const std::string& path) const {
-    return anyOf(facts.opened, [&](const OpenedFile& file) { return file.path == path; });
+  /// The number of the opened files if it does not read the file.
+  std::size_t indexOf(const std::string& path) const {
+    return std::ranges::find(facts.opened, path, &OpenedFile::path) - facts.opened.begin();
   }
+  bool reads(const std::string& path) const { return indexOf(path) < facts.opened.size(); }
+  ReadParts before(const std::string& path) const { return readBefore(facts, indexOf(path)); }
 };
 
-struct ReadPart {
-  Offset end = kWholeFile;
-  Hash skipped = 0;
-};
-
-using ReadParts = std::map<std::string, ReadPart>;
-
-ReadParts everythingReadBy(const Preprocessed& unit) {
-  ReadParts parts;
-  for (const OpenedFile& file : unit.opened) parts[file.path].skipped = file.skipped;
-  return parts;
-}
-
-/// What the unit has read when it comes to the header's own code.
-ReadParts readBefore(const Preprocessed& unit, std::size_t header) {
-  std::map<std::size_t, Offset> stillOpen;
-  for (std::size_t file = header; unit.opened[file].includer != file;
-       file = unit.opened[file].includer)
-    stillOpen[unit.opened[file].includer] = unit.opened[file].directive;
-  ReadParts parts;
-  for (std::size_t i = 0; i < unit.opened.size(); ++i) {
-    const OpenedFile& file = unit.opened[i];
-    if (i > header && (file.includer < header || file.includer == i)) break;
-    const Offset* end = lookUp(stillOpen, i);
-    ReadPart& part = parts.try_emplace(file.path, ReadPart{0, file.skipped}).first->second;
-    part.end = std::max(part.end, end != nullptr ? *end : kWholeFile);
-  }
-  return parts;
-}
-
-/// Nothing unless the unit opens the file exactly once.
-std::optional<std::size_t> onlyOpeningOf(const std::string& path, const Preprocessed& unit) {
-  if (std::ranges::count(unit.opened, path, &OpenedFile::path) != 1) return std::nullopt;
-  return std::ranges::find(unit.opened, path, &OpenedFile::path) - unit.opened.begin();
-}
-
-bool isStandardLibraryFile(const std::string& path) {
-  return path.starts_with('/') && hasSubstring(path, "/include/") && hasSubstring(path, "/c++/");
-}
+using Witnesses = std::vector<const PreprocessedUnit*>;
 
 /// But for macros, whose effects the preprocessor shows.
 bool haveLikeFlags(const Unit& a, const Unit& b) {
@@ -76,126 +44,135 @@ bool haveLikeFlags(const Unit& a, const Unit& b) {
   return a.isC == b.isC && a.flags.warnings == b.flags.warnings && languageOf(a) == languageOf(b);
 }
 
-/// Finds the first place in a file that passes a test, and remembers it.
-class FirstPlaces {
- public:
-  using Test = std::function<bool(const SourceText&, std::size_t index)>;
+bool setsWarnings(const std::string& path, const SourceText& text, std::size_t i) {
+  return !path.starts_with('/') &&
+         (text[i] == "_Pragma" || (text[i] == "diagnostic" && text[i].inDirective));
+}
 
-  /// The standard library is only searched for `libraryWords`.
-  FirstPlaces(const Sources& sources, Test test, HeaderChange::Words libraryWords = {})
-      : sources_(&sources), test_(std::move(test)), libraryWords_(std::move(libraryWords)) {}
-
-  /// True if `wider` holds each part of `parts` that has such a place.
-  bool areAllIn(const ReadParts& parts, const ReadParts& wider) {
-    return allOf(parts, [&](const auto& entry) {
-      const auto& [path, part] = entry;
-      const ReadPart* other = lookUp(wider, path);
-      return (other != nullptr && other->end >= part.end &&
-              (other->skipped == part.skipped || isStandardLibraryFile(path))) ||
-             firstIn(path) >= part.end;
-    });
-  }
-
- private:
-  Offset firstIn(const std::string& path) {
-    const auto [entry, isNew] = known_.try_emplace(path, kWholeFile);
-    if (!isNew) return entry->second;
-    if (isStandardLibraryFile(path)) {
-      const auto isThere = [&](const std::string& word) {
-        return sources_->lineMentioning(path, word) != 0;
-      };
-      return entry->second = anyOf(libraryWords_, isThere) ? 0 : kWholeFile;
-    }
-    const SourceText& text = sources_->text(path);
-    for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-      if (test_(text, i)) return entry->second = text[i].offset;
-    }
-    return kWholeFile;
-  }
-
-  const Sources* sources_;
-  Test test_;
-  HeaderChange::Words libraryWords_;
-  std::map<std::string, Offset> known_;
-};
-
-/// The conditions of bystanders.h, for one header.
+/// The conditions of bystanders.h, for one header. Each gives what stands in the way of the proof,
+/// and an empty text if it holds.
 class HeaderProof {
  public:
-  HeaderProof(const HeaderChange& change, std::size_t view, const PreprocessedUnit& home,
-              bool warnsOfShadows, const Sources& edited, const Catalogue& catalogue)
-      : change_(change),
-        view_(view),
-        home_(home),
-        catalogue_(catalogue),
-        rivals_(
-            edited,
-            [&change, warnsOfShadows](const SourceText& text, std::size_t i) {
-              const std::string_view word = text[i].text;
-              if (change.functions.empty() || text[i].kind != TokenKind::Word) return false;
-              return change.calledFunctions.contains(word) || change.otherNames.contains(word) ||
-                     (word == "using" && text[i + 1] == "namespace") ||
-                     (change.hasBodies &&
-                      (word == "operator" || (warnsOfShadows && change.allNames.contains(word))));
-            },
-            change.calledFunctions),
-        specialisations_(edited,
-                         [](const SourceText& text, std::size_t i) {
-                           return text[i] == "template" && text[i + 1] == "<" && text[i + 2] == ">";
-                         }),
-        namesakes_(edited, [&change](const SourceText& text, std::size_t i) {
-          return change.declaredClasses.contains(text[i].text);
-        }) {}
+  struct Setting {
+    const PreprocessedUnit& home;
+    const Preprocessed& alone;
+    bool warnsOfShadows = false;
+    const Sources& edited;
+    const Catalogue& catalogue;
+  };
 
-  bool holdsFor(const PreprocessedUnit& unit,
-                const std::vector<const PreprocessedUnit*>& verified) {
-    if (!unit.reads(change_.path)) return true;
-    if (!readsAsHomeDoes(unit) || !readsAsHomeDoes(home_)) return false;
-    const std::size_t header = *onlyOpeningOf(change_.path, unit.facts);
-    if (anyOf(unit.facts.opened, [&](const OpenedFile& file) {
-          return file.includer == header &&
-                 anyOf(change_.includes, [&](Span line) { return line.contains(file.directive); });
-        }))
-      return false;
-    const ReadParts before = readBefore(unit.facts, header);
-    const ReadParts all = everythingReadBy(unit.facts);
-    return anyOf(verified, [&](const PreprocessedUnit* other) {
-      if (!readsAsHomeDoes(*other) || !haveLikeFlags(*unit.unit, *other->unit)) return false;
-      const ReadParts wider = everythingReadBy(other->facts);
-      return rivals_.areAllIn(
-                 before, readBefore(other->facts, *onlyOpeningOf(change_.path, other->facts))) &&
-             (!change_.usesTemplates || specialisations_.areAllIn(all, wider)) &&
-             (knowsDeclaredClasses(unit) || namesakes_.areAllIn(all, wider));
-    });
+  HeaderProof(const HeaderChange& change, const Setting& setting)
+      : change_(change),
+        setting_(setting),
+        rivals_(searchForRivals(change, setting.warnsOfShadows, setting.edited)),
+        pragmas_(setting.edited, setsWarnings) {}
+
+  std::string doubtAbout(const PreprocessedUnit& unit, const Witnesses& verified) {
+    if (!unit.reads(change_.path)) return "";
+    if (!readsAsHomeDoes(setting_.home) || !readsAsHomeDoes(unit) || !setting_.alone.isReliable)
+      return fmt::format("macros may give it another {}", change_.path);
+    std::string doubt = doubtAboutIncludes(unit);
+    for (const std::string& name : change_.declaredClasses) {
+      if (doubt.empty()) doubt = doubtAboutClass(name, unit);
+    }
+    if (!doubt.empty() || change_.allNames.empty()) return doubt;
+    doubt = "no verified unit has its flags";
+    for (const PreprocessedUnit* other : verified) {
+      if (!doubt.empty() && readsAsHomeDoes(*other) && haveLikeFlags(*unit.unit, *other->unit))
+        doubt = differenceOf(unit, *other);
+    }
+    return doubt;
   }
 
  private:
   bool readsAsHomeDoes(const PreprocessedUnit& unit) const {
-    return unit.facts.isReliable && onlyOpeningOf(change_.path, unit.facts) &&
-           unit.facts.views[view_] == home_.facts.views[view_];
+    const PreprocessedUnit& home = setting_.home;
+    return unit.facts.isReliable &&
+           std::ranges::count(unit.facts.opened, change_.path, &OpenedFile::path) == 1 &&
+           unit.facts.askedMacros == home.facts.askedMacros &&
+           unit.facts.opened[unit.indexOf(change_.path)].view ==
+               home.facts.opened[home.indexOf(change_.path)].view;
   }
 
-  /// True if it reads the definition of each, which is the project's only class of that name.
-  bool knowsDeclaredClasses(const PreprocessedUnit& unit) const {
-    return allOf(change_.declaredClasses, [&](const std::string& name) {
-      const auto classes = catalogue_.classesNamed(name);
-      return classes.size() == 1 && unit.reads(classes.front()->file->path);
-    });
+  std::string doubtAboutIncludes(const PreprocessedUnit& unit) const {
+    const std::size_t header = unit.indexOf(change_.path);
+    for (const OpenedFile& file : unit.facts.opened) {
+      if (file.includer == header &&
+          anyOf(change_.includes, [&](Span line) { return line.contains(file.directive); }))
+        return fmt::format("{} now brings {}", change_.path, file.path);
+    }
+    return "";
+  }
+
+  /// A new `class Name;` could capture a use of that name that comes before the class's definition.
+  std::string doubtAboutClass(const std::string& name, const PreprocessedUnit& unit) const {
+    const auto classes = setting_.catalogue.classesNamed(name);
+    const std::string definition = classes.size() == 1 ? classes.front()->file->path : "";
+    const ReadParts earlier = unit.before(change_.path);
+    if (const ReadPart* part = lookUp(earlier, definition);
+        part != nullptr && part->end == ReadPart::kWhole &&
+        unit.indexOf(definition) < unit.indexOf(change_.path))
+      return "";
+    ReadParts parts = unit.before(definition);
+    parts.erase(definition);
+    parts.erase(change_.path);
+    const auto isName = [&](const std::string&, const SourceText& text, std::size_t i) {
+      return text[i] == name;
+    };
+    const std::string place = TokenSearch(setting_.edited, isName, {name}).oneBeyond(parts, {});
+    return place.empty() ? "" : fmt::format("{} may mean another {}", place, name);
+  }
+
+  /// In what they have read when they come to the changed functions.
+  std::string differenceOf(const PreprocessedUnit& unit, const PreprocessedUnit& verified) {
+    const ReadParts own = unit.before(change_.path);
+    const ReadParts other = verified.before(change_.path);
+    for (const OpenedFile& needed : setting_.alone.opened) {
+      const ReadPart* ours = lookUp(own, needed.path);
+      const ReadPart* theirs = lookUp(other, needed.path);
+      // A system header opens and skips by the order of the includes, with the same outcome.
+      if (needed.isSystem && needed.path.starts_with('/') &&
+          setting_.alone.opened[needed.includer].isSystem)
+        continue;
+      if (ours == nullptr || theirs == nullptr || ours->end != ReadPart::kWhole ||
+          (!needed.isSystem && ours->view != theirs->view))
+        return fmt::format("it may not have the same {} at {}", needed.path, change_.path);
+    }
+    for (const auto& [first, second] : {std::pair(&unit, &verified), std::pair(&verified, &unit)}) {
+      for (const DefinedMacro& macro : first->facts.macros) {
+        if (wordsOfSystemHeaders().contains(macro.name) && !contains(second->facts.macros, macro))
+          return fmt::format("{} may configure the system's headers", macro.name);
+      }
+    }
+    std::string place = rivals_.oneBeyond(own, other);
+    if (place.empty()) place = pragmas_.oneBeyond(own, other);
+    if (place.empty()) place = pragmas_.oneBeyond(other, own);
+    return place.empty() ? "" : fmt::format("{} may matter to {}", place, change_.path);
+  }
+
+  /// Of those that the header needs.
+  const std::unordered_set<std::string_view>& wordsOfSystemHeaders() {
+    if (systemWords_) return *systemWords_;
+    systemWords_.emplace();
+    for (const OpenedFile& file : setting_.alone.opened) {
+      if (!file.isSystem) continue;
+      for (const Token& token : setting_.edited.text(file.path).tokens()) {
+        if (token.kind == TokenKind::Word) systemWords_->insert(token.text);
+      }
+    }
+    return *systemWords_;
   }
 
   const HeaderChange& change_;
-  std::size_t view_;
-  const PreprocessedUnit& home_;
-  const Catalogue& catalogue_;
-  FirstPlaces rivals_;           ///< Code that could give the new functions another meaning.
-  FirstPlaces specialisations_;  ///< One that comes after an instantiation is an error.
-  FirstPlaces namesakes_;        ///< Of the declared classes.
+  Setting setting_;
+  TokenSearch rivals_;
+  TokenSearch pragmas_;
+  std::optional<std::unordered_set<std::string_view>> systemWords_;
 };
 
 PreprocessRequest requestAbout(const std::vector<HeaderChange>& headers) {
   PreprocessRequest request;
   for (const HeaderChange& header : headers) {
-    request.headers.push_back(header.path);
     append(request.names, header.names);
     append(request.macroNames, header.removedWords);
   }
@@ -204,21 +181,24 @@ PreprocessRequest requestAbout(const std::vector<HeaderChange>& headers) {
   return request;
 }
 
-/// True if the unit reads no other changed file, and meets the names only in the new functions.
-bool staysAside(const PreprocessedUnit& unit, const std::vector<HeaderChange>& headers,
-                const Change& change) {
+/// Empty if the unit reads no other changed file, and meets the names only in the new functions.
+std::string involvementOf(const PreprocessedUnit& unit, const std::vector<HeaderChange>& headers,
+                          const Change& change) {
+  if (!unit.facts.isReliable) return "its tokens cannot be followed";
   const auto simpleChangeIn = [&](const std::string& path) {
     return findIf(headers, [&](const HeaderChange& header) { return header.path == path; });
   };
-  const auto isInNewFunction = [&](const Place& mention) {
+  for (const ChangedFile& file : change) {
+    if (simpleChangeIn(file.path) == nullptr && unit.reads(file.path))
+      return fmt::format("more than plain functions change in {}", file.path);
+  }
+  for (const Place& mention : unit.facts.mentions) {
     const HeaderChange* header = simpleChangeIn(mention.file);
-    return header != nullptr &&
-           anyOf(header->functions, [&](Span span) { return span.contains(mention.offset); });
-  };
-  return unit.facts.isReliable && allOf(unit.facts.mentions, isInNewFunction) &&
-         allOf(change, [&](const ChangedFile& file) {
-           return simpleChangeIn(file.path) != nullptr || !unit.reads(file.path);
-         });
+    if (header == nullptr ||
+        !anyOf(header->functions, [&](Span span) { return span.contains(mention.offset); }))
+      return fmt::format("{} has the name of a changed function", mention.file);
+  }
+  return "";
 }
 
 bool warnsOfShadows(const Unit* unit) {
@@ -234,22 +214,28 @@ std::vector<const Unit*> bystandersAmong(std::vector<const Unit*> candidates,
                                          const Change& change, EditParser& parser,
                                          const Index& index) {
   const PreprocessRequest model = requestAbout(headers);
+  std::vector<std::string> paths;
+  paths.reserve(headers.size());
+  for (const HeaderChange& header : headers) paths.push_back(header.path);
   // The text of a source often tells already that it is no bystander.
   std::erase_if(candidates, [&](const Unit* unit) {
     const CatalogueFile* source = index.catalogue().file(unit->file);
     return unit->isC || source == nullptr ||
            anyOf(model.names, [&](const std::string& name) { return source->mentions(name); }) ||
            anyOf(change, [&](const ChangedFile& file) {
-             return !contains(model.headers, file.path) &&
-                    index.graph().reaches(unit->file, file.path);
+             return !contains(paths, file.path) && index.graph().reaches(unit->file, file.path);
            });
   });
   if (candidates.empty() || headers.empty()) return {};
 
-  std::vector<const Unit*> units = index.homesOf(model.headers);
+  std::vector<const Unit*> units = index.homesOf(paths);
   const std::size_t homes = units.size();
   append(units, candidates);
-  std::vector<Preprocessed> facts = parser.preprocess(units, model, change);
+  std::deque<Unit> lone;
+  std::vector<const Unit*> asked = units;
+  for (const std::string& path : paths)
+    asked.push_back(&lone.emplace_back(Unit{path, index.units().homeOf(path)->flags}));
+  std::vector<Preprocessed> facts = parser.preprocess(asked, model, change);
   std::vector<PreprocessedUnit> all;
   all.reserve(units.size());
   for (std::size_t i = 0; i < units.size(); ++i) all.push_back({units[i], std::move(facts[i])});
@@ -262,17 +248,25 @@ std::vector<const Unit*> bystandersAmong(std::vector<const Unit*> candidates,
   for (std::size_t i = 0; i < headers.size(); ++i) {
     const auto home =
         std::ranges::find(all, index.units().homeOf(headers[i].path), &PreprocessedUnit::unit);
-    proofs.emplace_back(headers[i], i, *home, anyOf(units, warnsOfShadows), edited,
-                        index.catalogue());
+    proofs.emplace_back(
+        headers[i], HeaderProof::Setting{*home, facts[units.size() + i],
+                                         anyOf(units, warnsOfShadows), edited, index.catalogue()});
   }
-  std::vector<const PreprocessedUnit*> verified;
+  Witnesses verified;
   std::vector<const Unit*> bystanders;
   for (const PreprocessedUnit& unit : all) {
-    const auto holds = [&](HeaderProof& proof) { return proof.holdsFor(unit, verified); };
-    if (verified.size() >= homes && staysAside(unit, headers, change) &&
-        std::ranges::all_of(proofs, holds)) {
+    if (verified.size() < homes) {
+      verified.push_back(&unit);
+      continue;
+    }
+    std::string doubt = involvementOf(unit, headers, change);
+    for (HeaderProof& proof : proofs) {
+      if (doubt.empty()) doubt = proof.doubtAbout(unit, verified);
+    }
+    if (doubt.empty()) {
       bystanders.push_back(unit.unit);
     } else {
+      index.reporter().detail(fmt::format("{} needs a parse: {}", unit.unit->file, doubt));
       verified.push_back(&unit);
     }
   }

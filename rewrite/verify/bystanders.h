@@ -5,9 +5,10 @@
 // 1. The unit gets the same tokens from the header as the header's home unit, which is verified.
 // 2. It never meets the name of a changed function, but inside the changed functions. So none of
 //    its other code, and no template that it instantiates, can mean something else.
-// 3. An added #include opens no file, and an added `class Name;` clashes with nothing.
+// 3. An added #include opens no file, and an added `class Name;` captures no name.
 // 4. The new functions mean the same with nothing before the header, and in a verified unit with
-//    like flags that has read all that could matter to them of what this unit has read by then.
+//    like flags. This unit lies between those two: it has read all that the header needs, as the
+//    verified unit did, and nothing beyond that unit that could matter (rivals.h).
 //
 // A unit for which any of that cannot be shown is parsed and compared as usual.
 #pragma once

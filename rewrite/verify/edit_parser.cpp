@@ -119,8 +119,8 @@ std::vector<Preprocessed> EditParser::preprocess(const std::vector<const Unit*>&
   constexpr std::string_view kTask = "Preprocessing";
   const Texts overlay = overlayOf(change);
   ParseCache cache(index_.store(), index_.sources(), index_.catalogue(), index_.graph(), overlay);
-  const std::string question = fmt::format("tokens\n{}\n{}\n{}", join(model.names, " "),
-                                           join(model.macroNames, " "), join(model.headers, "\n"));
+  const std::string question =
+      fmt::format("tokens\n{}\n{}", join(model.names, " "), join(model.macroNames, " "));
   std::vector<Preprocessed> results(units.size());
   std::vector<std::size_t> missing;
   for (std::size_t i = 0; i < units.size(); ++i) {

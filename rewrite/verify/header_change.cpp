@@ -173,28 +173,73 @@ auto referentsOfSpan(const Meanings& unit, const std::string& path, Span span) {
   return referents;
 }
 
-/// Reads what the new functions take from the code before the header.
+std::string_view plainNameOf(const Referent& referent) {
+  return lastName(std::string_view(referent.name).substr(0, referent.name.find_first_of("<(")));
+}
+
+/// True for the standard library's members that no specialisation or later overload can change.
+bool isPlainAccess(const Referent& referent, const Meanings& unit) {
+  const std::string_view name = std::string_view(referent.name).substr(0, referent.name.find('('));
+  return unit.files[referent.file].starts_with('/') &&
+         (scopeOf(name) == "basic_string" ||
+          isStandardElementAccess(scopeOf(name), lastName(name)) ||
+          (isOneOf(scopeOf(name), {"vector", "map", "set", "unordered_map", "unique_ptr"}) &&
+           isOneOf(lastName(name), {"size", "empty", "get", "operator->"})));
+}
+
+/// The changed functions of one side of the edit.
+struct ChangedSide {
+  const SourceText& text;
+  const Meanings& unit;
+  const std::vector<const Passage*>& passages;
+};
+
+/// True if the function does something that the other side of the edit does not, and that would
+/// let later code in a unit matter: to instantiate a template, or to use a `static` function.
+bool reachesFurther(const Passage& function, const ChangedSide& side, const ChangedSide& other,
+                    const std::string& path) {
+  const auto* twin =
+      findIf(other.passages, [&](const Passage* one) { return haveSameHead(function, *one); });
+  return anyOf(meaningsIn(side.unit, path, function.span()), [&](const Meaning& use) {
+    const Referent& referent = side.unit.referents[use.referent];
+    const bool isInBody = !function.body.empty() && use.offset >= function.body.front().offset;
+    const bool matters = referent.isInstantiated || (referent.isTemplate && isInBody) ||
+                         (referent.isInternal && referent.isFunction && !referent.isInline);
+    // A class template that a declaration only names is not instantiated.
+    if (!matters || (!isInBody && referent.isInNamespace && !referent.isFunction) ||
+        isPlainAccess(referent, side.unit))
+      return false;
+    const Span alike = twin != nullptr && !referent.isFunction ? (*twin)->span()
+                       : referent.isFunction                   ? Span{0, Offset(-1)}
+                                                               : Span();
+    return !anyOf(meaningsIn(other.unit, path, alike), [&](const Meaning& there) {
+      return referent.identity != 0 && there.instantiation == 0 &&
+             other.unit.referents[there.referent].identity == referent.identity;
+    });
+  });
+}
+
+/// Reads what the changed functions take from the code before the header.
 class NeedsReader {
  public:
-  NeedsReader(const SourceText& text, const Meanings& unit, HeaderChange& change)
-      : text_(text), unit_(unit), change_(change) {}
+  NeedsReader(const ChangedSide& side, HeaderChange& change)
+      : text_(side.text), unit_(side.unit), passages_(side.passages), change_(change) {}
 
   void read(const Passage& function) {
     change_.hasBodies |= !function.body.empty();
     for (const Token& token : function.tokens()) {
-      if (token.isName()) change_.allNames.emplace(token.text);
+      if (token.kind == TokenKind::Word) change_.allNames.emplace(token.text);
     }
     for (const Meaning& meaning : meaningsIn(unit_, change_.path, function.span())) {
       const Referent& referent = unit_.referents[meaning.referent];
-      change_.usesTemplates |= referent.isInstantiated && !function.body.empty();
-      const std::string_view name =
-          lastName(std::string_view(referent.name).substr(0, referent.name.find_first_of("<(")));
+      const std::string_view name = plainNameOf(referent);
       if (!referent.isInNamespace || !isIdentifier(name) || change_.names.contains(name)) continue;
       if (referent.isFunction) {
         change_.calledFunctions.emplace(name);
       } else if (name != "std" && !change_.declaredClasses.contains(name) &&
                  !isSettled(meaning, name)) {
-        change_.otherNames.emplace(name);
+        const bool isOutside = unit_.files[referent.file].starts_with('/') && name.ends_with("_t");
+        (isOutside ? change_.libraryNames : change_.otherNames).emplace(name);
       }
     }
   }
@@ -209,14 +254,16 @@ class NeedsReader {
   bool isSettled(const Meaning& use, std::string_view name) const {
     if (!isWrittenPlainly(use, name)) return text_.tokenAt(use.offset) == name;
     return anyOf(meaningsIn(unit_, change_.path, {0, use.offset}), [&](const Meaning& earlier) {
+      const auto holdsIt = [&](const Passage* one) { return one->span().contains(earlier.offset); };
       return earlier.referent == use.referent && isWrittenPlainly(earlier, name) &&
-             !anyOf(change_.functions, [&](Span span) { return span.contains(earlier.offset); }) &&
+             !anyOf(passages_, holdsIt) &&
              !contains(text_.tokensIn({earlier.offset, use.offset}), "namespace");
     });
   }
 
   const SourceText& text_;
   const Meanings& unit_;
+  const std::vector<const Passage*>& passages_;
   HeaderChange& change_;
 };
 
@@ -257,13 +304,19 @@ std::optional<HeaderChange> simpleChangeOf(const ChangedFile& header, const Head
   }
   if (anyOf(change.names, isCalledUnnamed)) return std::nullopt;
 
-  NeedsReader needs(now.text(), parses.after, change);
+  const ChangedSide before{old.text(), parses.before, difference.removed};
+  const ChangedSide after{now.text(), parses.after, difference.added};
+  for (const Passage* removed : difference.removed) {
+    if (reachesFurther(*removed, before, after, header.path)) return std::nullopt;
+    if (!removed->body.empty()) NeedsReader(before, change).read(*removed);
+  }
   for (const Passage* added : difference.added) {
     if (added->kind != Passage::Kind::Function) continue;
-    if (parses.alone == nullptr || referentsOfSpan(*parses.alone, header.path, added->span()) !=
-                                       referentsOfSpan(parses.after, header.path, added->span()))
+    if (parses.alone == nullptr || reachesFurther(*added, after, before, header.path) ||
+        referentsOfSpan(*parses.alone, header.path, added->span()) !=
+            referentsOfSpan(parses.after, header.path, added->span()))
       return std::nullopt;
-    needs.read(*added);
+    NeedsReader(after, change).read(*added);
   }
   return change;
 }

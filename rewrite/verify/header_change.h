@@ -12,7 +12,8 @@
 namespace rehome {
 
 /// An edit that adds, removes or rewrites HeaderParts that are functions, and may add forward
-/// declarations and includes. Every other token of the header stays, with its access.
+/// declarations and includes. Every other token of the header stays, with its access, and no
+/// template is instantiated earlier or later than before.
 struct HeaderChange {
   using Words = std::set<std::string, std::less<>>;
 
@@ -24,13 +25,13 @@ struct HeaderChange {
   std::vector<Span> includes;   ///< The added ones.
   Words declaredClasses;        ///< By the added forward declarations.
 
-  // What those functions take from the code before the header.
+  // What the functions, old and new, take from the code before the header.
 
   Words calledFunctions;  ///< Outside classes, where another overload might be declared.
   Words otherNames;       ///< Those that a namesake in a namespace might hide.
+  Words libraryNames;     ///< The same, of outside headers, which agree about them: `size_t`.
   Words allNames;
   bool hasBodies = false;
-  bool usesTemplates = false;
 };
 
 struct HeaderParses {

@@ -72,8 +72,7 @@ bool leavesHostStateAlone(const MoveGroup& group, const Evidence& evidence) {
 /// Reads no unit that only handles objects of the host, if the move does not depend on them.
 FactBase readWhatIsNeeded(const MoveRequest& request, ProposedEdit& edit, Session& session) {
   const CodeToRead code = codeToRead(request, session.index());
-  if (session.settings().shortcuts == Shortcuts::On && !request.options.withFields &&
-      code.nearUnits.size() < code.allUnits.size()) {
+  if (!request.options.withFields && code.nearUnits.size() < code.allUnits.size()) {
     FactBase near = edit.read(code.nearUnits, code.files);
     const FactBase facts = withTarget(request, near, session);
     const MoveGroup group = checkMoves(request, facts, session);
