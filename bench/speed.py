@@ -2,8 +2,8 @@
 """Measures rehome against clang and clangd in one run, and prints a table of the ratios.
 
     scripts/test && scripts/install-packages bench
-    bench/corpus DIR ninja-build leveldb yaml-cpp rocksdb
-    bench/speed.py DIR [--only index|questions|moves|scaling ...]
+    bench/corpus DIR ninja-build leveldb yaml-cpp rocksdb spdlog torrent
+    bench/speed.py DIR [--only index|questions|edits|suggestions|growth|scaling ...]
 
 It works on copies. Times are CPU seconds, but for the comparison of two cores with one, which
 needs an idle machine. The exit status is 1 if a target is missed.
@@ -18,6 +18,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from growth import growth
+from speed_edits import EXTRACTIONS, MOVES, Edits
 from speed_peers import (
     Cost,
     clangd_seconds,
@@ -29,6 +31,7 @@ from speed_peers import (
 )
 
 PROJECTS = ["ninja-build", "leveldb", "yaml-cpp", "rocksdb"]
+SUGGESTED_IN = ["ninja-build", "leveldb", "yaml-cpp", "spdlog", "torrent"]
 UNITS_COMPARED = 30
 COPIES = 10
 # From RocksDB's largest class, which a dozen files define, down to one of a light file.
@@ -55,11 +58,6 @@ EDITS = [
     ("db/write_thread.cc", "WriteThread::SetState(", "db/write_thread.cc"),
     ("db/dbformat.h", "inline Status ParseInternalKey(", "db/dbformat.cc"),
     ("include/rocksdb/status.h", "static Status NotFound(const Slice& msg,", "util/status.cc"),
-]
-MOVES = [
-    ("ninja-build", "Cleaner::IsVerbose", "BuildConfig"),
-    ("leveldb", "leveldb::TotalFileSize", "leveldb::VersionSet"),
-    ("rocksdb", "CacheDumperHelper::EncodeDumpUnit", "DumpUnit"),
 ]
 
 
@@ -102,7 +100,7 @@ class Bench:
             self.row("- facts kept", 100 * found / plain, "at least 99 %", f"{found} / {plain}")
             if name == "rocksdb":
                 self.row("- memory with 2 jobs", ours.megabytes, "at most 1000 MB", "")
-        self.row("Index, geometric mean", statistics.geometric_mean(speedups), "at least 3", "")
+        self.row("Index, geometric mean", statistics.geometric_mean(speedups), "at least 4", "")
 
     def questions(self) -> None:
         unindexed = copy_project(self.corpus / "rocksdb", self.scratch / "unindexed")
@@ -139,20 +137,26 @@ class Bench:
         if "adds or edits 1 function" not in cost.log or cost.log.count('"id"') != findings:
             raise SystemExit(f"the edit of {file} was not checked as intended:\n{cost.log}")
         work = f"`check --staged`, {file}{', with a finding' * findings}"
-        target = "at most 1 parse" if file == source else "at most 3 parses"
+        target = "at most 0.4 parses" if file == source else "at most 3 parses"
         self.ratio(work, cost.cpu, parse_seconds(root, source), target)
 
-    def moves(self) -> None:
-        for name, method, target in MOVES:
+    def edits(self) -> None:
+        for names, method in ((MOVES, Edits.move), (EXTRACTIONS, Edits.extract)):
+            for name in names:
+                for figure in method(Edits(self.build / "rehome", self.project(name))):
+                    self.ratio(figure.work, figure.ours, figure.theirs, figure.target)
+
+    def suggestions(self) -> None:
+        for name in SUGGESTED_IN:
             root = self.project(name)
-            self.rehome(root, "explain", method)  # People look before they move.
-            cost = self.rehome(
-                root, "move", method, "--to", target, "--widen=public", "--diff", "-v"
-            )
-            units = set(re.findall(r"^Verifying (\S+\.(?:cc|cpp))$", cost.log, re.MULTILINE))
-            parses = sum(parse_seconds(root, unit) for unit in units)
-            work = f"Move in {name}, {len(units)} units"
-            self.ratio(work, cost.cpu, parses, "at most 2.5 times their parses")
+            index = self.cold(root, "index")
+            whole = self.cold(root, "suggest", "--kind=all")
+            self.ratio(f"`suggest --kind all` in {name}", whole.cpu, index.cpu, "at most 2 indexes")
+
+    def growth(self) -> None:
+        for row, small, large in growth(str(self.build / "rehome")):
+            self.ratio(f"Ten times the {row}", large.cpu, small.cpu, "at most 13")
+            self.ratio("- memory", large.megabytes, max(small.megabytes, 1), "at most 13")
 
     def scaling(self) -> None:
         one, many = self.repeated(1), self.repeated(COPIES)
@@ -190,7 +194,7 @@ def megabytes_of(root: Path) -> float:
 
 
 def main() -> int:
-    parts = ["index", "questions", "moves", "scaling"]
+    parts = ["index", "questions", "edits", "suggestions", "growth", "scaling"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -22,7 +22,7 @@ MOVES = {
     "ninja-build": ("Cleaner::IsVerbose", "BuildConfig"),
     "leveldb": ("leveldb::TotalFileSize", "leveldb::VersionSet"),
     "torrent": ("TorrentClient::stateString", "MainWindow"),
-    "spdlog": ("spdlog::details::os::dir_name", "spdlog::details::file_helper"),
+    "spdlog": ("spdlog::logger::should_flush_", "spdlog::details::log_msg"),
 }
 MANY = 10
 
@@ -76,7 +76,7 @@ class Edits:
         self.save_cache()
         one = self.run(*move, "-j1")
         yield self.in_parses("- after `explain`", one, 1)
-        yield self.in_parses("- again, under another name", self.run(*move, "--name=other"), 0.5)
+        yield self.in_parses("- again, under another name", self.run(*move, "--name=renamedFunction"), 0.5)
         two = self.from_saved_cache(*move, "-j2")
         yield Figure("- elapsed on 1 core / on 2", one.wall, two.wall, "at least 1.7")
 

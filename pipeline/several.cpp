@@ -165,6 +165,7 @@ class StepPlanner {
       singlyUntil_ = next_ + descriptions.size();
       return std::nullopt;
     }
+    session.reporter().detail("planned " + counted(descriptions.size(), "edit") + " together");
     next_ += descriptions.size();
     return edit;
   }

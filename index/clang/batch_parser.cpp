@@ -51,6 +51,8 @@ void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
       others.push_back(unit);
     }
   }
+  if (!jobs.empty())
+    reporter_.detail("reused precompiled headers for " + counted(jobs.size(), "unit"));
   run(std::exchange(jobs, {}), counting);
   // Only a parse without errors shows that sharing did no harm, and guessed flags seldom give one.
   if (!project_.flagsAreGuessed && options.overlay.texts.empty()) {

@@ -59,8 +59,15 @@ TEST_CASE("units that share a project's header get the facts that they would get
   CHECK_FALSE(hasSubstring(alone.log, "precompiled"));
   CHECK(together.facts == alone.facts);
 
+  project.write("u3.cpp", files["u3.cpp"] + "int more(Heavy& h) { return h.size(); }\n");
+  const Loaded edited = load(project, true);
+  CHECK(hasSubstring(edited.log, "reused precompiled headers for 1 unit"));
+  CHECK(edited.facts == load(Project(project.snapshot()), false).facts);
+
   project.edit("heavy.h", "int size_", "short size_");
-  CHECK(hasSubstring(load(project, true).log, "parsed u3.cpp"));
+  const Loaded afresh = load(project, true);
+  CHECK(hasSubstring(afresh.log, "parsed u3.cpp"));
+  CHECK_FALSE(hasSubstring(afresh.log, "reused"));
 }
 
 TEST_CASE("a header that takes another's place makes its includers parse again") {
