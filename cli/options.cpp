@@ -104,6 +104,11 @@ constexpr std::array kOptions{
            [](Configuration& c, Value v) {
              c.settings.index.workers.mebibytes = numberIn(v, 128U, 1U << 20U);
            }},
+    Option{"cache-size", "", "MIB", "The most that the cache may hold (default: 2048)",
+           Sort::Single,
+           [](Configuration& c, Value v) {
+             c.settings.index.cacheMebibytes = numberIn(v, 1U, 1U << 30U);
+           }},
     Option{"check-llm", "", "SPEC", "The model for check, which otherwise uses none",
            Sort::UserOnly, [](Configuration& c, Value v) { c.checkLlm = v.text; }},
     Option{"llm", "", "SPEC", "off, openai:MODEL, anthropic:MODEL, ollama:MODEL or command:CMD",

@@ -3,7 +3,9 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -20,17 +22,41 @@ struct Reference {
   const Call* call = nullptr;  ///< Null unless it is called there.
 };
 
+/// A function with its statements. Both are null if there is none.
+struct BodyReading {
+  const FunctionFacts* function = nullptr;
+  const BodyFacts* body = nullptr;
+};
+
 /// The facts of some units, read as one. What several units saw in one header counts once.
+///
+/// To make or copy one costs nothing that grows with the units' size, and a look-up costs about as
+/// much as its answer is long. So prefer a look-up to a walk through `functions()`.
 class FactBase {
  public:
   explicit FactBase(std::vector<SharedFacts> units);
+  /// The units of all the parts, which keep the tables that they have made.
+  static FactBase joining(std::span<const FactBase> parts);
 
   /// The same with declarations that an edit is about to add. They go before any of their ids.
   FactBase with(UnitFacts added) const;
 
-  const std::vector<SharedFacts>& units() const { return units_; }
-  const std::vector<const FunctionFacts*>& functions() const { return functions_; }
-  const std::vector<const ClassFacts*>& classes() const { return classes_; }
+  const std::vector<SharedFacts>& units() const;
+  const std::vector<const FunctionFacts*>& functions() const;
+  const std::vector<const ClassFacts*>& classes() const;
+
+  /// Those of `functions()` that have the class's access rights; for 0, those that have none's.
+  std::vector<const FunctionFacts*> functionsOwnedBy(SymbolId owner) const;
+  /// Those of `functions()` whose extent shares a byte with the region.
+  std::vector<const FunctionFacts*> functionsIn(const Region& region) const;
+  /// Those of `functions()` whose extent holds the place.
+  std::vector<const FunctionFacts*> functionsAt(const Place& place) const;
+  /// The first function around the place in its file's unit, if its statements were read.
+  BodyReading bodyAt(const Place& place) const;
+  /// The variables of the file's unit whose names begin in the region.
+  std::vector<const VariableFacts*> variablesIn(const Region& region) const;
+  /// Each unit's symbols of that name, so one id may come several times.
+  std::vector<const Symbol*> symbolsNamed(std::string_view name) const;
 
   /// An empty symbol, with id 0, if no unit knows it.
   const Symbol& symbol(SymbolId id) const;
@@ -53,19 +79,22 @@ class FactBase {
   /// True for the class itself and for those nested in it.
   bool isInside(SymbolId inner, SymbolId outer) const;
 
- private:
-  struct Reading {
-    const UnitFacts* unit;
-    const FileFacts* file;
-  };
+  /// `make()`, worked out only once for each subject and type of result. The subject must live as
+  /// long as these facts, as a part of them does.
+  template <class Result, class Make>
+  const Result& remembered(const void* subject, Make make) const {
+    static char type = 0;
+    std::shared_ptr<const void>& result = slotFor(subject, &type);
+    if (!result) result = std::make_shared<const Result>(make());
+    return *static_cast<const Result*>(result.get());
+  }
 
-  std::vector<SharedFacts> units_;
-  std::vector<const FunctionFacts*> functions_;
-  std::vector<const FunctionFacts*> everyReading_;
-  std::vector<const ClassFacts*> classes_;
-  std::unordered_map<SymbolId, const ClassFacts*> classesById_;
-  std::unordered_map<SymbolId, std::vector<const FunctionFacts*>> declarations_;
-  std::map<std::string, std::vector<Reading>> files_;
+ private:
+  struct State;
+
+  std::shared_ptr<const void>& slotFor(const void* subject, const void* type) const;
+
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace rehome

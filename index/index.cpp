@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <set>
 #include <utility>
 
+#include "index/cache/eviction.h"
 #include "index/catalogue/catalogue_reader.h"
 #include "index/clang/batch_parser.h"
 #include "support/collections.h"
@@ -60,6 +62,15 @@ void warnOfInputCharset(const Units& units, const Reporter& reporter) {
       unit->file, unit->flags.inputCharset));
 }
 
+/// It stays the same when a unit is added that has the flags of another.
+Hash hashOfAllFlags(const Units& units) {
+  std::set<Hash> distinct;
+  for (const Unit& unit : units.all())
+    distinct.insert(
+        hashOf(join(unit.flags.options, "\n"), hashOf(join(unit.flags.searchPaths, "\n"))));
+  return std::reduce(distinct.begin(), distinct.end(), Hash{0});
+}
+
 }  // namespace
 
 Index::Index(IndexOptions options, Reporter reporter)
@@ -79,7 +90,26 @@ Index::Index(IndexOptions options, Reporter reporter)
   warnOfInputCharset(units_, reporter_);
 }
 
-Index::~Index() = default;
+Index::~Index() {
+  try {
+    trimCache();
+  } catch (const std::exception&) {
+    return;  // The next command tries again.
+  }
+}
+
+void Index::trimCache() {
+  // A study's cache is shared by its workers, and belongs to no one project.
+  if (options_.revisionCache || scratch_) return;
+  evictHeadersOfOldFlags(hashOfAllFlags(units_), cacheFolder_);
+  const auto newest =
+      evictDownTo(std::uintmax_t{options_.cacheMebibytes} << 20U, store_, cacheFolder_);
+  if (newest < opened_) return;
+  reporter_.warn(fmt::format(
+      "the cache cannot keep all that this command used, so the next one will be slow too. Raise "
+      "--cache-size from {} MiB.",
+      options_.cacheMebibytes));
+}
 
 Path Index::openCacheFolder() {
   try {
@@ -125,7 +155,7 @@ void Index::note(const Unit& unit, const ParseRecord& record) {
 void Index::hold(const Unit& unit, const ParseRecord& record) {
   auto facts = decodeFacts(record.facts);
   if (!facts) return;
-  held_[&unit] = std::make_shared<const UnitFacts>(std::move(*facts));
+  held_.insert_or_assign(&unit, FactBase({std::make_shared<const UnitFacts>(std::move(*facts))}));
   bytesHeld_ += record.facts.size();
 }
 
@@ -149,6 +179,11 @@ void Index::parse(std::vector<const Unit*> units, bool holdFacts) {
 void Index::readBodies() {
   if (std::exchange(options_.readsBodies, true)) return;
   outcomes_.clear();
+  dropHeld();
+}
+
+void Index::dropHeld() {
+  lastAsked_.reset();
   held_.clear();
   bytesHeld_ = 0;
 }
@@ -165,25 +200,27 @@ void Index::load(const std::vector<const Unit*>& units) {
 }
 
 FactBase Index::factsOf(const std::vector<const Unit*>& units) {
-  if (bytesHeld_ > kMostBytesHeld) {
-    held_.clear();
-    bytesHeld_ = 0;
-  }
+  if (lastAsked_ && lastAsked_->first == units) return lastAsked_->second;
+  // Facts that are all held already cost no more memory, however large they are.
+  if (bytesHeld_ > kMostBytesHeld &&
+      !allOf(units, [&](const Unit* unit) { return held_.contains(unit); }))
+    dropHeld();
   std::vector<const Unit*> missing;
+  std::set<const Unit*> seen;
   for (const Unit* unit : units) {
     const auto isHeldOrFailed = [&] {
       return held_.contains(unit) || valueAt(outcomes_, unit).failed;
     };
-    if (isHeldOrFailed() || contains(missing, unit)) continue;
+    if (isHeldOrFailed() || !seen.insert(unit).second) continue;
     if (const auto record = recall(*unit)) hold(*unit, *record);
     if (!isHeldOrFailed()) missing.push_back(unit);
   }
   parse(std::move(missing), /*holdFacts=*/true);
-  std::vector<SharedFacts> facts;
+  std::vector<FactBase> facts;
   for (const Unit* unit : units) {
-    if (const SharedFacts* held = lookUp(held_, unit)) facts.push_back(*held);
+    if (const FactBase* held = lookUp(held_, unit)) facts.push_back(*held);
   }
-  return FactBase(std::move(facts));
+  return lastAsked_.emplace(units, FactBase::joining(facts)).second;
 }
 
 bool Index::copyFacts(const Unit& unit, Store& from, Store& to) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "index/cache/fact_cache.h"
@@ -68,11 +70,14 @@ class Index {
   };
 
   Path openCacheFolder();
+  void trimCache();
   std::optional<ParseRecord> recall(const Unit& unit);
   void note(const Unit& unit, const ParseRecord& record);
   void hold(const Unit& unit, const ParseRecord& record);
+  void dropHeld();
   void parse(std::vector<const Unit*> units, bool holdFacts);
 
+  std::chrono::system_clock::time_point opened_ = std::chrono::system_clock::now();
   IndexOptions options_;
   Reporter reporter_;
   std::unique_ptr<TemporaryFolder> scratch_;
@@ -87,7 +92,9 @@ class Index {
   FactCache cache_;
   std::unique_ptr<BatchParser> parser_;
   std::map<const Unit*, Outcome> outcomes_;
-  std::map<const Unit*, SharedFacts> held_;
+  std::map<const Unit*, FactBase> held_;
+  /// The last answer of `factsOf`, which neighbouring questions mostly ask for again.
+  std::optional<std::pair<std::vector<const Unit*>, FactBase>> lastAsked_;
   std::size_t bytesHeld_ = 0;
   std::size_t unitsParsed_ = 0;
   bool retriesFailures_ = false;

@@ -33,6 +33,8 @@ struct IndexOptions {
   /// Also read each function's statements (body_facts.h). Such facts have cache entries of their
   /// own.
   bool readsBodies = false;
+  /// The limit on the store and the precompiled headers together.
+  std::size_t cacheMebibytes = 2048;
 };
 
 }  // namespace rehome

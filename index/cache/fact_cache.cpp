@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "index/clang/parsing.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -10,6 +12,7 @@
 namespace rehome {
 namespace {
 
+constexpr const char* kBodies = "\nbodies";
 constexpr const char* kFormer = "\nformer";
 
 bool isConsistent(const FunctionFacts& function) {
@@ -36,9 +39,12 @@ std::optional<ParseRecord> FactCache::find(const Unit& unit, Store& store) const
   const auto isUnchanged = [&](const Dependency& file) {
     return sources_.hash(file.path) == file.content;
   };
-  for (const char* generation : {"", kFormer}) {
-    auto record = decode<ParseRecord>(
-        store.load(Store::Table::Facts, slotOf(unit) + generation).value_or(""));
+  std::vector slots{slotOf(unit), slotOf(unit) + kFormer};
+  // A parse that read the statements too has all that is needed.
+  if (!options_.readsBodies)
+    append(slots, std::array{slots[0] + kBodies, slots[0] + kBodies + kFormer});
+  for (const std::string& slot : slots) {
+    auto record = decode<ParseRecord>(store.load(Store::Table::Facts, slot).value_or(""));
     if (record && record->inputs == inputsOf(unit) && allOf(record->dependencies, isUnchanged) &&
         (record->failure.empty() || record->limits == limits()))
       return record;
@@ -74,7 +80,7 @@ ParseRecord FactCache::recordOfFailure(const Unit& unit, const std::string& fail
 }
 
 std::string FactCache::slotOf(const Unit& unit) const {
-  const std::string slot = unit.file + (options_.readsBodies ? "\nbodies" : "");
+  const std::string slot = unit.file + (options_.readsBodies ? kBodies : "");
   return options_.revisionCache ? options_.revisionCache->revision + ":" + slot : slot;
 }
 

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include <array>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -17,6 +18,11 @@ namespace {
 constexpr int kBusyMilliseconds = 15'000;
 constexpr std::array kTableNames{"outlines", "facts",       "vectors",
                                  "replies",  "suggestions", "results"};
+// The times of use have a table of their own, because to change a row is to write its value again.
+constexpr const char* kCreateUses =
+    "CREATE TABLE IF NOT EXISTS uses (name TEXT, key BLOB, time INTEGER, PRIMARY KEY (name, key)) "
+    "WITHOUT ROWID";
+constexpr int kIncrementalVacuum = 2;
 constexpr const char* kInMemory = ":memory:";
 
 struct SqliteFailure : std::runtime_error {
@@ -25,6 +31,7 @@ struct SqliteFailure : std::runtime_error {
   bool damaged;
 };
 
+using Clock = std::chrono::system_clock;
 using Query = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
 Hash versionOf(Store::Table table) {
@@ -66,6 +73,8 @@ class Store::Connection {
     open(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     execute("PRAGMA synchronous = NORMAL");
     if (storedVersion() == fileVersion()) return;
+    // It takes effect only in a new file.
+    sqlite3_exec(database_.get(), "PRAGMA auto_vacuum = INCREMENTAL", nullptr, nullptr, nullptr);
     // Fails without waiting if another rehome is creating the file; that one then sets the mode.
     sqlite3_exec(database_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
     execute("BEGIN IMMEDIATE");
@@ -74,6 +83,7 @@ class Store::Connection {
           "CREATE TABLE IF NOT EXISTS {} (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)",
           table));
     }
+    execute(kCreateUses);
     execute(fmt::format("PRAGMA user_version = {}; COMMIT", fileVersion()));
   }
 
@@ -90,6 +100,7 @@ class Store::Connection {
     if (check(sqlite3_step(query.get())) != SQLITE_ROW) return std::nullopt;
     std::string value = columnOf(query, 1);
     if (sqlite3_column_int64(query.get(), 0) != checksumOf(table, value)) return std::nullopt;
+    noteUse(table, key);
     return value;
   }
 
@@ -99,6 +110,7 @@ class Store::Connection {
     check(sqlite3_bind_int64(insert.get(), 2, checksumOf(table, value)));
     bind(insert, 3, value);
     check(sqlite3_step(insert.get()));
+    noteUse(table, key);
   }
 
   void rename(Table table, std::string_view key, std::string_view newKey) {
@@ -107,7 +119,70 @@ class Store::Connection {
     bind(update, 1, newKey);
     bind(update, 2, key);
     check(sqlite3_step(update.get()));
+    if (sqlite3_changes(database_.get()) > 0) noteUse(table, newKey);
   }
+
+  /// Writes the times of use that have gathered, all at once, so that a load need not write.
+  void saveUses() {
+    if (uses_.empty() || sqlite3_db_readonly(database_.get(), "main") != 0) return;
+    execute("SAVEPOINT uses");
+    const Query insert = prepare("REPLACE INTO uses VALUES (?, ?, ?)");
+    for (const auto& [entry, time] : std::exchange(uses_, {})) {
+      check(sqlite3_bind_text(insert.get(), 1, nameOf(entry.first), -1, nullptr));
+      bind(insert, 2, entry.second);
+      check(sqlite3_bind_int64(insert.get(), 3, time.time_since_epoch().count()));
+      check(sqlite3_step(insert.get()));
+      check(sqlite3_reset(insert.get()));
+    }
+    execute("RELEASE uses");
+  }
+
+  /// For the end of a command. The times are not worth a long wait, nor a warning.
+  void trySaveUses() {
+    constexpr int kBriefly = 200;  // Milliseconds.
+    sqlite3_busy_timeout(database_.get(), kBriefly);
+    try {
+      saveUses();
+    } catch (const SqliteFailure&) {
+      return;
+    }
+  }
+
+  std::vector<Entry> entries() {
+    saveUses();
+    std::vector<Entry> entries;
+    for (std::size_t table = 0; table < kTableNames.size(); ++table) {
+      const Query query =
+          prepare(fmt::format("SELECT {0}.key, length(value), time FROM {0} LEFT JOIN uses "
+                              "ON name = '{0}' AND uses.key = {0}.key",
+                              nameOf(Table(table))));
+      while (check(sqlite3_step(query.get())) == SQLITE_ROW) {
+        entries.push_back(
+            {Table(table), columnOf(query, 0), std::uintmax_t(sqlite3_column_int64(query.get(), 1)),
+             Clock::time_point(Clock::duration(sqlite3_column_int64(query.get(), 2)))});
+      }
+    }
+    return entries;
+  }
+
+  void erase(const Entry& entry) {
+    for (const char* sql :
+         {"DELETE FROM {} WHERE key = ?", "DELETE FROM uses WHERE name = '{}' AND key = ?"}) {
+      const Query removal = prepare(fmt::format(fmt::runtime(sql), nameOf(entry.table)));
+      bind(removal, 1, entry.key);
+      check(sqlite3_step(removal.get()));
+    }
+  }
+
+  void shrink() {
+    // A file of an earlier version has to be copied once, before it can shrink in place.
+    execute(pragma("auto_vacuum") == kIncrementalVacuum
+                ? "PRAGMA incremental_vacuum"
+                : "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
+    execute("PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+
+  std::uintmax_t size() { return std::uintmax_t(pragma("page_count") * pragma("page_size")); }
 
   bool isEmpty(Table table) {
     const Query query = prepare(fmt::format("SELECT 1 FROM {} LIMIT 1", nameOf(table)));
@@ -154,12 +229,19 @@ class Store::Connection {
     check(sqlite3_bind_blob64(statement.get(), position, bytes.data(), bytes.size(), nullptr));
   }
 
-  int storedVersion() {
-    const Query query = prepare("PRAGMA user_version");
+  sqlite3_int64 pragma(const std::string& name) {
+    const Query query = prepare("PRAGMA " + name);
     check(sqlite3_step(query.get()));
-    return sqlite3_column_int(query.get(), 0);
+    return sqlite3_column_int64(query.get(), 0);
   }
 
+  int storedVersion() { return int(pragma("user_version")); }
+
+  void noteUse(Table table, std::string_view key) {
+    uses_[{table, std::string(key)}] = Clock::now();
+  }
+
+  std::map<std::pair<Table, std::string>, Clock::time_point> uses_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
 };
 
@@ -181,7 +263,9 @@ std::unique_ptr<Store> Store::openForeign(const Path& file) {
   return store;
 }
 
-Store::~Store() = default;
+Store::~Store() {
+  if (connection_) connection_->trySaveUses();
+}
 
 template <class Action>
 void Store::guarded(Action action) {
@@ -232,6 +316,26 @@ bool Store::isEmpty() {
 
 void Store::exportTo(const Path& file) {
   writeFileAtomically(realPath(file), connection_->bytes());
+}
+
+std::uintmax_t Store::bytes() {
+  std::uintmax_t size = 0;
+  guarded([&] { size = connection_->size(); });
+  return size;
+}
+
+std::vector<Store::Entry> Store::entries() {
+  std::vector<Entry> found;
+  guarded([&] { found = connection_->entries(); });
+  return found;
+}
+
+void Store::erase(const std::vector<Entry>& entries) {
+  {
+    const Batch batch(*this);
+    for (const Entry& entry : entries) guarded([&] { connection_->erase(entry); });
+  }
+  guarded([&] { connection_->shrink(); });
 }
 
 Store::Batch::Batch(Store& store) : store_(store) {

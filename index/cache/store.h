@@ -1,10 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/os/files.h"
 #include "support/reporter.h"
@@ -16,6 +18,13 @@ namespace rehome {
 class Store {
  public:
   enum class Table : std::uint8_t { Outlines, Facts, Vectors, Replies, Suggestions, Results };
+
+  struct Entry {
+    Table table{};
+    std::string key;
+    std::uintmax_t bytes = 0;
+    std::chrono::system_clock::time_point lastUse;  ///< When it was last loaded or saved.
+  };
 
   /// A store in memory.
   Store();
@@ -36,6 +45,13 @@ class Store {
   bool isEmpty();
   /// Writes all of it as one file, for other machines. Throws Error.
   void exportTo(const Path& file);
+
+  /// The size of its database.
+  std::uintmax_t bytes();
+  /// Those of every table and every version, in no order.
+  std::vector<Entry> entries();
+  /// Removes them, and gives their room back to the disk.
+  void erase(const std::vector<Entry>& entries);
 
   /// Groups the saves made during its life into one transaction.
   class Batch {

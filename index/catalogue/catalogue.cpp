@@ -1,7 +1,6 @@
 #include "index/catalogue/catalogue.h"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 #include <utility>
 
@@ -12,16 +11,30 @@
 namespace rehome {
 namespace {
 
-/// Entries lie in the order of their files, so only that file's are searched.
 template <class Entry>
-const Entry* entryAt(const std::vector<Entry>& entries, std::string_view path, Offset offset) {
-  auto entry = std::partition_point(entries.begin(), entries.end(),
-                                    [&](const Entry& known) { return known.file->path < path; });
-  for (; entry != entries.end() && entry->file->path == path; ++entry) {
-    if (entry->outline->offset == offset) return &*entry;
-  }
-  return nullptr;
+std::pair<const CatalogueFile*, Offset> placeOfEntry(const Entry* entry) {
+  return {entry->file, entry->outline->offset};
 }
+
+template <class Entry>
+std::vector<const Entry*> sortedByPlace(const std::vector<Entry>& entries) {
+  std::vector<const Entry*> sorted;
+  sorted.reserve(entries.size());
+  for (const Entry& entry : entries) sorted.push_back(&entry);
+  if (!std::ranges::is_sorted(sorted, {}, placeOfEntry<Entry>))
+    std::ranges::stable_sort(sorted, {}, placeOfEntry<Entry>);
+  return sorted;
+}
+
+template <class Entry>
+const Entry* entryAt(const std::vector<const Entry*>& sorted, const CatalogueFile* file,
+                     Offset offset) {
+  const std::pair place(file, offset);
+  const auto found = std::ranges::lower_bound(sorted, place, {}, placeOfEntry<Entry>);
+  return found != sorted.end() && placeOfEntry(*found) == place ? *found : nullptr;
+}
+
+std::string_view nameOfMember(const MemberOutline* member) { return member->name; }
 
 std::size_t sharedScopes(std::string_view a, std::string_view b) {
   while (!isWithinScope(b, a)) a = scopeOf(a);
@@ -40,8 +53,14 @@ bool CatalogueFile::suppresses(std::uint32_t line) const {
 }
 
 const MemberOutline* CatalogueClass::member(std::string_view memberName) const {
-  return findIf(outline->members,
-                [&](const MemberOutline& known) { return known.name == memberName; });
+  const auto named = membersNamed(memberName);
+  return named.empty() ? nullptr : named.front();
+}
+
+std::span<const MemberOutline* const> CatalogueClass::membersNamed(
+    std::string_view memberName) const {
+  const auto [first, end] = std::ranges::equal_range(membersByName, memberName, {}, nameOfMember);
+  return {first, end};
 }
 
 std::vector<const CatalogueClass*> CatalogueClass::ancestors() const {
@@ -62,18 +81,9 @@ bool CatalogueClass::hasVirtual(std::string_view methodName) const {
   auto classes = ancestors();
   classes.push_back(this);
   return anyOf(classes, [&](const CatalogueClass* one) {
-    return anyOf(one->outline->members, [&](const MemberOutline& member) {
-      return member.isVirtual && member.name == methodName;
-    });
+    return anyOf(one->membersNamed(methodName),
+                 [](const MemberOutline* member) { return member->isVirtual; });
   });
-}
-
-std::vector<std::string> CatalogueClass::files() const {
-  std::vector<std::string> paths{file->path};
-  for (const CatalogueFunction* function : functions) {
-    if (!contains(paths, function->file->path)) paths.push_back(function->file->path);
-  }
-  return paths;
 }
 
 Catalogue::Catalogue(std::vector<CatalogueFile> files, std::vector<std::string> skipped)
@@ -88,11 +98,17 @@ Catalogue::Catalogue(std::vector<CatalogueFile> files, std::vector<std::string> 
           {&file, &outline, qualify(expandMacros(scopeOf(outline.name)), lastName(outline.name))});
     }
   }
-  for (const CatalogueClass& known : classes_) {
+  for (CatalogueClass& known : classes_) {
     classesByLastName_[lastName(known.name)].push_back(&known);
-    std::set<std::string_view> names;
-    for (const MemberOutline& member : known.outline->members) names.insert(member.name);
-    for (const std::string_view name : names) ++namesakes_[name];
+    known.paths = {known.file->path};
+    for (const MemberOutline& member : known.outline->members)
+      known.membersByName.push_back(&member);
+    std::ranges::stable_sort(known.membersByName, {}, nameOfMember);
+    const MemberOutline* previous = nullptr;
+    for (const MemberOutline* member : known.membersByName) {
+      if (previous == nullptr || previous->name != member->name) ++namesakes_[member->name];
+      previous = member;
+    }
   }
   for (CatalogueClass& derived : classes_) {
     for (const std::string& name : derived.outline->bases) {
@@ -102,6 +118,8 @@ Catalogue::Catalogue(std::vector<CatalogueFile> files, std::vector<std::string> 
   }
   for (const CatalogueFile& file : files_) addFunctionsOf(file);
   linkFunctions();
+  classesByPlace_ = sortedByPlace(classes_);
+  functionsByPlace_ = sortedByPlace(functions_);
 }
 
 void Catalogue::addFunctionsOf(const CatalogueFile& file) {
@@ -123,7 +141,10 @@ void Catalogue::linkFunctions() {
     if (function.owner == nullptr) {
       ++namesakes_[function.outline->name];
     } else {
-      classes_[function.owner - classes_.data()].functions.push_back(&function);
+      CatalogueClass& owner = classes_[function.owner - classes_.data()];
+      owner.functions.push_back(&function);
+      if (function.file != owner.file && owner.paths.back() != function.file->path)
+        owner.paths.push_back(function.file->path);
     }
     if (std::exchange(file, function.file) != function.file)
       lists.assign(file->outline.identifiers.size(), nullptr);
@@ -202,11 +223,11 @@ const CatalogueFile* Catalogue::file(std::string_view path) const {
 }
 
 const CatalogueClass* Catalogue::classAt(std::string_view path, Offset offset) const {
-  return entryAt(classes_, path, offset);
+  return entryAt(classesByPlace_, file(path), offset);
 }
 
 const CatalogueFunction* Catalogue::functionAt(std::string_view path, Offset offset) const {
-  return entryAt(functions_, path, offset);
+  return entryAt(functionsByPlace_, file(path), offset);
 }
 
 std::vector<const CatalogueClass*> Catalogue::classesNamed(std::string_view written) const {
@@ -222,6 +243,15 @@ std::vector<const CatalogueClass*> Catalogue::classesNamed(std::string_view writ
 }
 
 std::vector<const CatalogueFile*> Catalogue::filesMentioning(std::string_view identifier) const {
+  // A table of every word costs about as much as this many searches, and an edit needs only a few.
+  constexpr std::size_t kSearchesForTable = 200;
+  if (++searchesOfFiles_ == kSearchesForTable) {
+    for (const CatalogueFile& known : files_) {
+      for (const std::string& word : known.outline.identifiers)
+        filesByWord_[word].push_back(&known);
+    }
+  }
+  if (searchesOfFiles_ >= kSearchesForTable) return valueAt(filesByWord_, identifier);
   std::vector<const CatalogueFile*> found;
   for (const CatalogueFile& known : files_) {
     if (known.mentions(identifier)) found.push_back(&known);
@@ -234,6 +264,17 @@ const std::vector<const CatalogueFunction*>& Catalogue::functionsMentioning(
   static const std::vector<const CatalogueFunction*> none;
   const auto* found = lookUp(mentions_, identifier);
   return found != nullptr ? *found : none;
+}
+
+const std::vector<const CatalogueFunction*>& Catalogue::outsidersMentioning(
+    std::string_view identifier) const {
+  const auto [entry, isNew] = outsiders_.try_emplace(std::string(identifier));
+  if (!isNew) return entry->second;
+  for (const CatalogueFunction* function : functionsMentioning(identifier)) {
+    if (function->owner == nullptr || function->owner->member(identifier) == nullptr)
+      entry->second.push_back(function);
+  }
+  return entry->second;
 }
 
 std::size_t Catalogue::namesakes(std::string_view identifier) const {

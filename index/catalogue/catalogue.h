@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -41,15 +42,18 @@ struct CatalogueClass {
   std::string name;  ///< Qualified, with namespace macros expanded.
   std::vector<const CatalogueFunction*> functions;
   std::vector<const CatalogueClass*> bases;
+  std::vector<const MemberOutline*> membersByName;  ///< Overloads are in the order of the text.
+  std::vector<std::string> paths;                   ///< See `files`.
 
   const MemberOutline* member(std::string_view memberName) const;
+  std::span<const MemberOutline* const> membersNamed(std::string_view memberName) const;
   /// Its direct and indirect bases.
   std::vector<const CatalogueClass*> ancestors() const;
   bool derivesFrom(const CatalogueClass& base) const;
   /// True if it, or a base, has a virtual method of that name.
   bool hasVirtual(std::string_view methodName) const;
   /// The file that defines it, then those that define its methods.
-  std::vector<std::string> files() const;
+  const std::vector<std::string>& files() const { return paths; }
 };
 
 class Catalogue {
@@ -79,7 +83,10 @@ class Catalogue {
   std::vector<const CatalogueFile*> filesMentioning(std::string_view identifier) const;
   const std::vector<const CatalogueFunction*>& functionsMentioning(
       std::string_view identifier) const;
-  /// The same for every identifier, in no order.
+  /// Those of them whose class, if they have one, has no member of that name.
+  const std::vector<const CatalogueFunction*>& outsidersMentioning(
+      std::string_view identifier) const;
+  /// The functions that mention each identifier, in no order.
   const auto& mentions() const { return mentions_; }
   /// How many classes declare a member, and how many free functions exist, of this name.
   std::size_t namesakes(std::string_view identifier) const;
@@ -101,6 +108,13 @@ class Catalogue {
   std::unordered_map<std::string_view, std::vector<const CatalogueClass*>> classesByLastName_;
   std::unordered_map<std::string_view, std::vector<const CatalogueFunction*>> mentions_;
   std::unordered_map<std::string_view, std::size_t> namesakes_;
+  // In the order of the files, and then of the text.
+  std::vector<const CatalogueClass*> classesByPlace_;
+  std::vector<const CatalogueFunction*> functionsByPlace_;
+  // Filled in on demand.
+  mutable std::map<std::string, std::vector<const CatalogueFunction*>, std::less<>> outsiders_;
+  mutable std::unordered_map<std::string_view, std::vector<const CatalogueFile*>> filesByWord_;
+  mutable std::size_t searchesOfFiles_ = 0;
 };
 
 }  // namespace rehome

@@ -41,9 +41,7 @@ bool asksForAbsence(const Directive& test) {
   return negates && !contains(test.tokens, "NDEBUG");
 }
 
-}  // namespace
-
-std::vector<Directive> directivesOf(const SourceText& text) {
+std::vector<Directive> readDirectives(const SourceText& text) {
   std::vector<Directive> directives;
   int depth = 0;
   for (std::size_t i = 0; i < text.tokens().size(); ++i) {
@@ -58,6 +56,12 @@ std::vector<Directive> directivesOf(const SourceText& text) {
   }
   markGuard(text, directives);
   return directives;
+}
+
+}  // namespace
+
+std::vector<Directive> directivesOf(const SourceText& text) {
+  return text.derived<readDirectives>();
 }
 
 int conditionalDepthAt(const std::vector<Directive>& directives, Offset offset) {

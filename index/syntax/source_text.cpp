@@ -1,8 +1,10 @@
 #include "index/syntax/source_text.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
+#include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -16,6 +18,16 @@ std::size_t firstFrom(const std::vector<Token>& tokens, Offset offset) {
 std::span<const Token> within(const std::vector<Token>& tokens, Span span) {
   const std::size_t first = firstFrom(tokens, span.begin);
   return std::span(tokens).subspan(first, std::max(first, firstFrom(tokens, span.end)) - first);
+}
+
+std::unordered_map<std::string_view, std::vector<Offset>> placesBySpelling(const SourceText& text) {
+  std::unordered_map<std::string_view, std::vector<Offset>> places;
+  for (const Token& token : text.tokens()) places[token.text].push_back(token.offset);
+  return places;
+}
+
+std::size_t carriageReturnsIn(const SourceText& text) {
+  return std::size_t(std::ranges::count(text.bytes(), '\r'));
 }
 
 }  // namespace
@@ -39,6 +51,11 @@ const Token& SourceText::operator[](std::size_t index) const {
 std::size_t SourceText::indexAt(Offset offset) const { return firstFrom(tokens_, offset); }
 std::span<const Token> SourceText::tokensIn(Span span) const { return within(tokens_, span); }
 std::span<const Token> SourceText::commentsIn(Span span) const { return within(comments_, span); }
+
+std::span<const Offset> SourceText::placesOf(std::string_view spelling) const {
+  const auto* places = lookUp(derived<placesBySpelling>(), spelling);
+  return places != nullptr ? *places : std::span<const Offset>();
+}
 
 std::uint32_t SourceText::lineOf(Offset offset) const {
   const auto after = std::upper_bound(lineStarts_.begin(), lineStarts_.end(), offset);
@@ -67,8 +84,7 @@ bool SourceText::startsLine(Offset offset) const {
 }
 
 std::string_view SourceText::lineEnd() const {
-  const auto returns = std::size_t(std::count(bytes_.begin(), bytes_.end(), '\r'));
-  return returns * 2 >= lineStarts_.size() ? "\r\n" : "\n";
+  return derived<carriageReturnsIn>() * 2 >= lineStarts_.size() ? "\r\n" : "\n";
 }
 
 Offset SourceText::leadingCommentStart(Offset offset) const {

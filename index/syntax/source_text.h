@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "index/syntax/lexer.h"
@@ -35,6 +38,8 @@ class SourceText {
   const Token& tokenBefore(Offset offset) const { return (*this)[indexAt(offset) - 1]; }
   std::span<const Token> tokensIn(Span span) const;
   std::span<const Token> commentsIn(Span span) const;
+  /// Where the tokens with this spelling begin, in rising order.
+  std::span<const Offset> placesOf(std::string_view spelling) const;
   /// The index of the bracket that pairs with this one, of (), [], {} or <>.
   std::size_t partner(std::size_t index) const { return partnerOf(tokens_, index, kNone); }
 
@@ -53,11 +58,23 @@ class SourceText {
   /// Where the comments directly above the line at the offset begin; the offset if there are none.
   Offset leadingCommentStart(Offset offset) const;
 
+  /// `derive(*this)`, worked out only once. It is for what takes a walk through the whole file,
+  /// such as its style of indentation.
+  template <auto derive>
+  const auto& derived() const {
+    using Result = std::invoke_result_t<decltype(derive), const SourceText&>;
+    static char key = 0;
+    std::shared_ptr<const void>& result = derived_[&key];
+    if (!result) result = std::make_shared<const Result>(derive(*this));
+    return *static_cast<const Result*>(result.get());
+  }
+
  private:
   std::string bytes_;
   std::vector<Token> tokens_;
   std::vector<Token> comments_;
   std::vector<Offset> lineStarts_;
+  mutable std::map<const char*, std::shared_ptr<const void>> derived_;
 };
 
 }  // namespace rehome

@@ -338,7 +338,7 @@ std::optional<BodyFacts> readBody(CXCursor declaration, std::span<const MacroUse
   TypeSpeller speller(tree, context.symbols);
   StatementReader(tree, context.unit.textOf(name.file), macros, speller, body).read();
   if (body.blocks.empty()) return std::nullopt;
-  for (const Span skipped : context.unit.skippedRanges(name.file)) {
+  for (const Span skipped : context.skippedIn(name.file)) {
     if (spanOf(declaration).contains(skipped.begin)) body.inactive.push_back(skipped);
   }
   readLocals(tree, speller, context, body);

@@ -43,6 +43,14 @@ struct BodyContext {
   std::map<std::pair<CXFile, CXFile>, bool> chosenHeaders;
   /// For each class with a bit-field or a packed field, which of its fields are such.
   std::optional<std::vector<std::vector<bool>>> unbindableFields;
+  std::map<CXFile, std::vector<Span>> skipped;
+
+  /// What #if leaves out of the file. libclang searches the whole unit for each answer.
+  const std::vector<Span>& skippedIn(CXFile file) {
+    const auto [entry, isNew] = skipped.try_emplace(file);
+    if (isNew) entry->second = unit.skippedRanges(file);
+    return entry->second;
+  }
 };
 
 /// Nothing for a declaration without statements. `macros` are the file's, in the order of the text.

@@ -6,6 +6,7 @@
 #include "index/clang/readers/layout_reader.h"
 #include "index/clang/symbol_table.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/span_index.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -238,19 +239,20 @@ class UnitReader {
     }
     // One inclusion of a header without a guard may skip a part that another reads. The names in
     // such a part count as resolved.
-    const std::vector<Span> skipped = unit_.skippedRanges(file.file);
+    const SpanIndex skipped(unit_.skippedRanges(file.file));
+    const SpanIndex inMacroBody(macroBodies);
+    const SpanIndex inExpansion = SpanIndex::of(file.facts.macros, &MacroUse::span);
     for (const Token& token : text.tokens()) {
       if (!token.isName() ||
           std::binary_search(file.resolved.begin(), file.resolved.end(), token.offset))
         continue;
-      const auto covers = [&](Span span) { return span.contains(token.offset); };
       Blindness cause = Blindness::Unresolved;
       if (token.inDirective) {
-        if (!anyOf(macroBodies, covers)) continue;
+        if (!inMacroBody.covers(token.offset)) continue;
         cause = Blindness::MacroBody;
-      } else if (anyOf(skipped, covers)) {
+      } else if (skipped.covers(token.offset)) {
         cause = Blindness::Inactive;
-      } else if (anyOf(file.facts.macros, [&](const MacroUse& use) { return covers(use.span); })) {
+      } else if (inExpansion.covers(token.offset)) {
         cause = Blindness::MacroArgument;
       }
       file.facts.blindSpots.push_back({token.offset, cause});

@@ -82,7 +82,7 @@ bool hasOtherText(CXCursor declaration, BodyContext& context) {
     return counts(skipped.begin) || ((contains(tokens, word) || hasInclude(tokens)) &&
                                      conditionalDepthAt(directivesOf(text), name.offset) > 0);
   };
-  return anyOf(context.unit.skippedRanges(name.file), offersAnother) ||
+  return anyOf(context.skippedIn(name.file), offersAnother) ||
          anyOf(text.tokensIn(extent), [&](const Token& token) {
            if (!token.isName() || !counts(token.offset)) return false;
            const InactiveMacros::Reach reach = context.inactiveMacros.reachOf(token.text);
