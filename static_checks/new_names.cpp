@@ -26,7 +26,9 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
     return Refusal{RefusalCode::NameInUse, function.file, function.line,
                    fmt::format("`{}` is already {}", name, by)};
   };
-  if (contains(text.tokensIn(function.extent), name)) return taken("used in this function");
+  const auto places = text.placesOf(name);
+  if (anyOf(places, [&](Offset place) { return function.extent.contains(place); }))
+    return taken("used in this function");
   if (const CatalogueClass* owner = evidence.catalogued(evidence.symbol(function.owner))) {
     const auto has = [&](const CatalogueClass* one) { return one->member(name) != nullptr; };
     if (has(owner) || anyOf(owner->ancestors(), has) || lastName(owner->name) == name)
@@ -36,14 +38,10 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
   if (facts != nullptr &&
       anyOf(facts->inherited, [&](const InheritedMember& one) { return one.name == name; }))
     return taken("a member of a base class");
-  for (const SharedFacts& unit : evidence.facts.units()) {
-    const auto* namesake = findIf(unit->symbols, [&](const Symbol& one) {
-      return one.name == name && one.parent == 0 &&
-             (one.kind == SymbolKind::Macro ||
-              isWithinScope(function.enclosingNamespace, one.scope));
-    });
-    if (namesake != nullptr)
-      return taken(fmt::format("declared at {}:{}", namesake->file, namesake->line));
+  for (const Symbol* one : evidence.facts.symbolsNamed(name)) {
+    if (one->parent == 0 &&
+        (one->kind == SymbolKind::Macro || isWithinScope(function.enclosingNamespace, one->scope)))
+      return taken(fmt::format("declared at {}:{}", one->file, one->line));
   }
   // A header's function must be the only one of its name in the whole program.
   const auto isNamesake = [&](const CatalogueFunction& one) {
@@ -52,7 +50,8 @@ std::optional<Refusal> whyNameIsTaken(const std::string& name, const FunctionFac
   if (isHeader(function.file) && function.owner == 0 && evidence.catalogue.namesakes(name) > 0 &&
       anyOf(evidence.catalogue.functions(), isNamesake))
     return taken("a function in another file");
-  if (anyOf(evidence.facts.file(function.file)->blindSpots,
+  if (!places.empty() &&
+      anyOf(evidence.facts.file(function.file)->blindSpots,
             [&](const BlindSpot& spot) { return text.tokenAt(spot.offset) == name; }))
     return taken("used in code that the parse does not resolve");
   const auto detections =

@@ -30,12 +30,9 @@ bool canAccess(const Symbol& member, SymbolId from, SymbolId objectClass, const 
 std::vector<const Symbol*> membersNamed(SymbolId owner, std::string_view name,
                                         const FactBase& facts) {
   std::vector<const Symbol*> members;
-  for (const SharedFacts& unit : facts.units()) {
-    for (const Symbol& known : unit->symbols) {
-      if (known.name == name && facts.isSameOrDerived(owner, known.parent) &&
-          !contains(members, &facts.symbol(known.id)))
-        members.push_back(&facts.symbol(known.id));
-    }
+  for (const Symbol* known : facts.symbolsNamed(name)) {
+    if (facts.isSameOrDerived(owner, known->parent) && !contains(members, &facts.symbol(known->id)))
+      members.push_back(&facts.symbol(known->id));
   }
   const auto isOwn = [&](const Symbol* member) { return member->parent == owner; };
   if (anyOf(members, isOwn)) std::erase_if(members, std::not_fn(isOwn));

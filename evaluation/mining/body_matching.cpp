@@ -88,7 +88,7 @@ std::vector<std::string> wordsIn(std::span<const Token> body) {
 }
 
 /// Dice's coefficient.
-double likenessOf(const std::vector<std::string>& a, const std::vector<std::string>& b) {
+double likenessOfBodies(const std::vector<std::string>& a, const std::vector<std::string>& b) {
   std::vector<std::string_view> shared;
   std::set_intersection(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(shared));
   return shared.empty() ? 0 : 2 * double(shared.size()) / double(a.size() + b.size());
@@ -147,7 +147,7 @@ std::vector<MatchedBodies> matchBodies(const std::vector<FileChange>& changes,
       // Under another name, a short body that grew took the other in: that is Inline Function.
       if (!sameName && arrived.forwarder != nullptr) continue;
       if (!sameName && (fewer < kFewestWordsToRename || fewer * 2 < more)) continue;
-      const double likeness = likenessOf(removed.words, arrived.words);
+      const double likeness = likenessOfBodies(removed.words, arrived.words);
       if (likeness >= (sameName ? kSameName : kRenamed))
         pairs.emplace(likeness + double(sameName), std::pair(removed.function, arrived.function));
     }

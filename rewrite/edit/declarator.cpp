@@ -74,6 +74,8 @@ std::string withConstLast(const std::string& type) {
          rest.substr(end);
 }
 
+bool bindsToName(const SourceText& model) { return declareReference("", "", model) == " &"; }
+
 }  // namespace
 
 std::string withoutConst(const std::string& type) {
@@ -110,11 +112,11 @@ std::string respell(const SpelledType& type, const NameScope& scope, const FactB
 }
 
 DeclaratorStyle::DeclaratorStyle(const SourceText& model)
-    : bindsToName_(declareReference("", "", model) == " &"),
-      putsConstLast_(putsConstLast(model)),
-      padding_(padsParentheses(model) ? " " : ""),
-      width_(lineWidthOf(model)),
-      step_(indentStepOf(model)) {}
+    : bindsToName_(model.derived<bindsToName>()),
+      putsConstLast_(model.derived<putsConstLast>()),
+      padding_(model.derived<padsParentheses>() ? " " : ""),
+      width_(model.derived<lineWidthOf>()),
+      step_(model.derived<indentStepOf>()) {}
 
 Text DeclaratorStyle::declare(const std::string& type, std::string_view reference,
                               const Text& name) const {

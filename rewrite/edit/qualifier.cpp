@@ -25,12 +25,10 @@ bool isHidden(const std::string& name, std::string_view home, const NameScope& s
     if (hasMember(owner, name, facts)) return true;
   }
   const bool encloses = isWithinScope(scope.enclosingNamespace, home);
-  return contains(scope.hiding, name) || anyOf(facts.units(), [&](const SharedFacts& unit) {
-           return anyOf(unit->symbols, [&](const Symbol& other) {
-             return other.name == name && other.parent == 0 && other.kind != SymbolKind::Macro &&
-                    other.scope != home && isWithinScope(scope.enclosingNamespace, other.scope) &&
-                    (!encloses || isWithinScope(other.scope, home));
-           });
+  return contains(scope.hiding, name) || anyOf(facts.symbolsNamed(name), [&](const Symbol* other) {
+           return other->parent == 0 && other->kind != SymbolKind::Macro && other->scope != home &&
+                  isWithinScope(scope.enclosingNamespace, other->scope) &&
+                  (!encloses || isWithinScope(other->scope, home));
          });
 }
 

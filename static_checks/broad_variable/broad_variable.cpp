@@ -118,7 +118,7 @@ class BroadVariableChecker {
              !contains(head, "{") &&
              !anyOf(text.tokensIn(one->extent),
                     [](const Token& token) { return namesItsPlace(token.text); }) &&
-             !anyOf(evidence_.facts.functions(), sharesIt) &&
+             !anyOf(evidence_.facts.functionsIn({one->file, one->extent}), sharesIt) &&
              !anyOf(head, [](const Token& token) { return looksLikeExportMacro(token.text); }) &&
              (before.inDirective || !looksLikeMacro(before.text) ||
               text.startsLine(one->extent.begin)) &&
@@ -300,12 +300,10 @@ class BroadVariableChecker {
 std::optional<BroadVariable> checkBroadVariable(const Smell& smell, const Evidence& evidence,
                                                 const Units& units) {
   const Region& site = smell.sites.front();
-  const UnitFacts* unit = evidence.facts.unitOf(site.file);
-  if (unit == nullptr) return std::nullopt;
   BroadVariable broad;
-  broad.variable = findIf(unit->variables, [&](const VariableFacts& one) {
-    return one.isDefinition && site.contains({one.file, one.nameOffset});
-  });
+  for (const VariableFacts* one : evidence.facts.variablesIn(site)) {
+    if (one->isDefinition && broad.variable == nullptr) broad.variable = one;
+  }
   if (broad.variable == nullptr) return std::nullopt;
   broad.symbol = &evidence.symbol(broad.variable->symbol);
   broad.name = smell.name.empty() ? broad.symbol->name : smell.name;

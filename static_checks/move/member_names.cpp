@@ -68,14 +68,13 @@ std::string customaryName(const std::string& noun, const Move& move, const Evide
   std::map<std::string, int> counts;
   for (const FunctionFacts* function : evidence.facts.functions()) {
     for (const Parameter& parameter : function->parameters) {
+      if (parameter.type.classId != move.asked.host->id) continue;
       const auto words = wordsOf(parameter.name);
       const bool namesClass =
           contains(words, noun) && allOf(words, [&](const auto& word) {
             return word.size() > 1 && contains(wordsOf(move.asked.host->name), word);
           });
-      if (parameter.type.classId == move.asked.host->id && namesClass &&
-          !parameter.name.ends_with('_'))
-        ++counts[parameter.name];
+      if (namesClass && !parameter.name.ends_with('_')) ++counts[parameter.name];
     }
   }
   const auto commonest =

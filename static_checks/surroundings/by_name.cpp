@@ -27,8 +27,8 @@ std::string specialLabelAbove(const Symbol& member, const Evidence& evidence) {
 }
 
 bool isInFunctionBody(const Place& place, const Evidence& evidence) {
-  return anyOf(evidence.facts.functions(), [&](const FunctionFacts* function) {
-    return function->body.contains(place.offset) && function->file == place.file;
+  return anyOf(evidence.facts.functionsAt(place), [&](const FunctionFacts* function) {
+    return function->body.contains(place.offset);
   });
 }
 

@@ -118,11 +118,19 @@ class CallerCheck {
   /// An alias or a variable of the host's type that an inactive branch may declare otherwise, as
   /// with `using Service = Mock;`.
   const Symbol* switchedNameOfHost() const {
+    struct Switched {
+      const Symbol* name;
+    };
+    const auto find = [&] { return Switched{findSwitchedNameOfHost()}; };
+    return facts_.remembered<Switched>(&facts_.symbol(move_.asked.host->id), find).name;
+  }
+
+  const Symbol* findSwitchedNameOfHost() const {
     const SymbolId host = move_.asked.host->id;
-    for (const FunctionFacts* code : facts_.functions()) {
-      if (host == 0 || !code->body.empty() ||
-          !anyOf(code->uses, [&](const Use& use) { return use.symbol == host; }))
-        continue;
+    if (host == 0) return nullptr;
+    for (const Reference& reference : facts_.referencesTo(host)) {
+      const FunctionFacts* code = reference.from;
+      if (!code->body.empty()) continue;
       const Symbol& declared = facts_.symbol(code->symbol);
       if (declared.isFunction() || declared.type.classId != host) continue;
       const SourceText& text = evidence_.text(code->file);

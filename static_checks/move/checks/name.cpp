@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
+
 #include "index/syntax/written_name.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/new_names.h"
@@ -60,17 +62,15 @@ void checkNamespace(const Move& move, const Evidence& evidence, MoveVerdict& ver
   const auto refuse = [&](const std::string& file, std::uint32_t line) {
     verdict.refuse(RefusalCode::NameTaken, file, line, "a " + move.asked.name);
   };
-  for (const SharedFacts& unit : evidence.facts.units()) {
-    for (const Symbol& known : unit->symbols) {
-      if (known.name != move.asked.name || known.parent != 0 || known.scope != home.scope ||
-          move.moveOf(known.id) != nullptr)
-        continue;
-      const bool differs =
-          known.isFunction() && !known.traits.isSystem &&
-          (types ? types != known.parameterTypes
-                 : known.parameterTypes.size() <= move.asked.method->parameterTypes.size());
-      if (!differs && mayMeet(known.file, known.traits.isInternal)) refuse(known.file, known.line);
-    }
+  for (const Symbol* known : evidence.facts.symbolsNamed(move.asked.name)) {
+    if (known->parent != 0 || known->scope != home.scope || move.moveOf(known->id) != nullptr)
+      continue;
+    const bool differs =
+        known->isFunction() && !known->traits.isSystem &&
+        (types ? types != known->parameterTypes
+               : known->parameterTypes.size() <= move.asked.method->parameterTypes.size());
+    if (!differs && mayMeet(known->file, known->traits.isInternal))
+      refuse(known->file, known->line);
   }
   for (const CatalogueFunction& other : evidence.catalogue.functions()) {
     const auto isParsed = [&](const FunctionFacts* one) {
@@ -85,24 +85,23 @@ void checkNamespace(const Move& move, const Evidence& evidence, MoveVerdict& ver
 void checkHiding(const Move& move, const Evidence& evidence, MoveVerdict& verdict) {
   const FactBase& facts = evidence.facts;
   const SymbolId target = move.asked.target->id;
-  for (const FunctionFacts* function : facts.functions()) {
-    const bool seesTarget =
-        facts.isInside(function->owner, target) || facts.isSameOrDerived(function->owner, target);
-    for (const Use& use : function->uses) {
-      if (use.name.size() != move.asked.name.size() || move.moveOf(use.symbol) != nullptr ||
-          use.traits.isImplicit)
-        continue;
-      const Symbol& used = facts.symbol(use.symbol);
-      if (used.name != move.asked.name || facts.isSameOrDerived(used.parent, target) ||
-          facts.isInside(used.parent, target))
-        continue;
+  std::set<SymbolId> seen;
+  for (const Symbol* namesake : facts.symbolsNamed(move.asked.name)) {
+    const Symbol& used = facts.symbol(namesake->id);
+    if (!seen.insert(used.id).second || move.moveOf(used.id) != nullptr ||
+        facts.isSameOrDerived(used.parent, target) || facts.isInside(used.parent, target))
+      continue;
+    for (const auto& [function, use, call] : facts.referencesTo(used.id)) {
+      if (use->name.size() != move.asked.name.size() || use->traits.isImplicit) continue;
+      const bool seesTarget = use->receiver == Receiver::None
+                                  ? facts.isInside(function->owner, target) ||
+                                        facts.isSameOrDerived(function->owner, target)
+                                  : facts.isSameOrDerived(use->objectClass, target);
+      if (!seesTarget) continue;
       const SourceText& text = evidence.text(function->file);
-      if (writtenNameAtOffset(text, use.name.begin).isQualified()) continue;
-      if (use.receiver == Receiver::None ? seesTarget
-                                         : facts.isSameOrDerived(use.objectClass, target)) {
-        verdict.refuse(RefusalCode::Hides, function->file, text.lineOf(use.name.begin),
-                       used.qualifiedName());
-      }
+      if (writtenNameAtOffset(text, use->name.begin).isQualified()) continue;
+      verdict.refuse(RefusalCode::Hides, function->file, text.lineOf(use->name.begin),
+                     used.qualifiedName());
     }
   }
 }
