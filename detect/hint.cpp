@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 #include "static_checks/filter.h"
@@ -36,10 +37,12 @@ void HintSearch::forEachUnit(const std::vector<std::string>& files,
   auto units = index.homesOf(files);
   std::erase_if(units, [](const Unit* unit) { return unit->isC; });
   index.load(units);
+  std::size_t done = 0;
   for (const Unit* unit : units) {
     throwIfInterrupted();
     const FactBase facts = index.factsOf({unit});
     if (!facts.units().empty()) visit(*unit, evidence(facts));
+    index.reporter().progress("Searching", ++done, units.size());
   }
 }
 
@@ -51,8 +54,9 @@ bool HintSearch::mayChange(const FunctionBody& body, const Evidence& evidence) c
 std::string listOfNames(const std::vector<std::string>& names) {
   constexpr std::size_t kMostShown = 3;
   std::vector<std::string> parts;
+  std::set<std::string_view> seen;
   for (const std::string& name : names) {
-    if (!contains(parts, "`" + name + "`")) parts.push_back("`" + name + "`");
+    if (seen.insert(name).second) parts.push_back("`" + name + "`");
   }
   if (parts.size() > kMostShown) {
     parts[kMostShown - 1] = fmt::format("{} more", parts.size() + 1 - kMostShown);

@@ -1,6 +1,10 @@
 #include "impact/metrics.h"
 
+#include <bit>
+#include <cstdint>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "index/syntax/token_roles.h"
 #include "support/collections.h"
@@ -33,30 +37,100 @@ Names namesOnThis(const CatalogueFunction& function, const SourceText& text) {
   return names;
 }
 
-/// The instance fields that each method uses, itself or through other methods of its class.
-std::vector<Names> fieldsUsed(const std::vector<const CatalogueFunction*>& methods,
-                              const std::vector<Names>& names, const CatalogueClass& owner) {
-  std::multimap<std::string_view, std::size_t> byName;
-  for (std::size_t i = 0; i < methods.size(); ++i) byName.emplace(methods[i]->outline->name, i);
-  Names fields;
-  for (const MemberOutline& member : owner.outline->members) {
-    if (!member.isMethod && !member.isStatic) fields.insert(member.name);
+/// A bit for each method.
+class MethodSet {
+ public:
+  explicit MethodSet(std::size_t methods) : words_((methods / kBits) + 1) {}
+
+  void add(std::size_t method) { words_[method / kBits] |= bitOf(method); }
+  /// False if it had them all already.
+  bool addAll(const MethodSet& other) {
+    std::uint64_t added = 0;
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      added |= other.words_[i] & ~words_[i];
+      words_[i] |= other.words_[i];
+    }
+    return added != 0;
   }
-  std::vector<Names> used(methods.size());
-  for (std::size_t start = 0; start < methods.size(); ++start) {
-    std::vector<std::size_t> reached{start};
-    std::vector<bool> seen(methods.size());
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-      for (const std::string_view name : names[reached[next]]) {
-        if (fields.contains(name)) used[start].insert(name);
-        for (auto [callee, end] = byName.equal_range(name); callee != end; ++callee) {
-          if (!seen[callee->second]) reached.push_back(callee->second);
-          seen[callee->second] = true;
-        }
+  std::size_t countWithout(std::size_t method) const {
+    std::size_t count = 0;
+    for (const std::uint64_t word : words_) count += std::size_t(std::popcount(word));
+    return count - std::size_t((words_[method / kBits] & bitOf(method)) != 0);
+  }
+
+ private:
+  static constexpr std::size_t kBits = 64;
+  static std::uint64_t bitOf(std::size_t method) { return std::uint64_t{1} << (method % kBits); }
+
+  std::vector<std::uint64_t> words_;
+};
+
+/// For each node, those that it leads to.
+using Arrows = std::vector<std::vector<std::size_t>>;
+
+/// Each node after those that it leads to, but for cycles.
+std::vector<std::size_t> targetsFirst(const Arrows& arrows) {
+  std::vector<std::size_t> order;
+  std::vector<std::size_t> followed(arrows.size());
+  std::vector<bool> seen(arrows.size());
+  std::vector<std::size_t> path;
+  const auto enter = [&](std::size_t node) {
+    if (!seen[node]) path.push_back(node);
+    seen[node] = true;
+  };
+  for (std::size_t start = 0; start < arrows.size(); ++start) {
+    for (enter(start); !path.empty();) {
+      const std::size_t node = path.back();
+      if (followed[node] < arrows[node].size()) {
+        enter(arrows[node][followed[node]++]);
+      } else {
+        order.push_back(node);
+        path.pop_back();
       }
     }
   }
-  return used;
+  return order;
+}
+
+/// Adds to each node's set those of all the nodes that it leads to, directly or not.
+void gatherAlong(const Arrows& arrows, std::vector<MethodSet>& sets) {
+  const std::vector<std::size_t> order = targetsFirst(arrows);
+  for (bool hasGrown = true; std::exchange(hasGrown, false);) {
+    for (const std::size_t node : order) {
+      for (const std::size_t target : arrows[node]) hasGrown |= sets[node].addAll(sets[target]);
+    }
+  }
+}
+
+/// For each method, those of the `counted` ones with which it has an instance field in common. A
+/// method has the fields that it uses itself or through other methods of its class.
+std::vector<MethodSet> partnersOf(const std::vector<const CatalogueFunction*>& methods,
+                                  const std::vector<Names>& names,
+                                  const std::vector<std::size_t>& counted,
+                                  const CatalogueClass& owner) {
+  // The nodes are the methods, and then the fields.
+  std::multimap<std::string_view, std::size_t> byName;
+  for (std::size_t i = 0; i < methods.size(); ++i) byName.emplace(methods[i]->outline->name, i);
+  for (const MemberOutline& member : owner.outline->members) {
+    if (!member.isMethod && !member.isStatic) byName.emplace(member.name, byName.size());
+  }
+  Arrows uses(byName.size());
+  Arrows users(byName.size());
+  for (std::size_t i = 0; i < methods.size(); ++i) {
+    for (const std::string_view name : names[i]) {
+      for (auto [used, end] = byName.equal_range(name); used != end; ++used) {
+        uses[i].push_back(used->second);
+        users[used->second].push_back(i);
+      }
+    }
+  }
+  std::vector sets(byName.size(), MethodSet(methods.size()));
+  for (const std::size_t i : counted) sets[i].add(i);
+  gatherAlong(users, sets);
+  // Each field now has the methods that reach it, and hands them on to all of those.
+  for (std::size_t i = 0; i < methods.size(); ++i) sets[i] = MethodSet(methods.size());
+  gatherAlong(uses, sets);
+  return sets;
 }
 
 /// Constructors and destructors touch every field, and static methods none.
@@ -68,20 +142,18 @@ bool countsForCohesion(const CatalogueFunction& method) {
 
 /// Tight class cohesion: the share of pairs of methods that have a field in common.
 void addCohesion(const std::vector<const CatalogueFunction*>& methods,
-                 const std::vector<Names>& fields, GroupMetrics& group) {
+                 const std::vector<Names>& names, const CatalogueClass& owner,
+                 GroupMetrics& group) {
   std::vector<std::size_t> counted;
   for (std::size_t i = 0; i < methods.size(); ++i) {
     if (countsForCohesion(*methods[i])) counted.push_back(i);
   }
   if (counted.size() < 2) return;
+  const std::vector<MethodSet> partners = partnersOf(methods, names, counted, owner);
   double sum = 0;
   for (const std::size_t one : counted) {
-    const auto partners = std::ranges::count_if(counted, [&](std::size_t other) {
-      return other != one && anyOf(fields[one], [&](std::string_view name) {
-               return fields[other].contains(name);
-             });
-    });
-    sum += group.functions[one].cohesion.emplace(double(partners) / double(counted.size() - 1));
+    const std::size_t others = partners[one].countWithout(one);
+    sum += group.functions[one].cohesion.emplace(double(others) / double(counted.size() - 1));
   }
   group.whole.cohesion = sum / double(counted.size());
 }
@@ -143,7 +215,7 @@ GroupMetrics MetricsReader::measure(const std::vector<const CatalogueFunction*>&
     append(all, owner->bases);
     for (const MemberOutline& member : owner->outline->members)
       addClassesIn(member.declaration, *owner->file, all);
-    addCohesion(functions, fieldsUsed(functions, names, *owner), group);
+    addCohesion(functions, names, *owner, group);
   }
   group.whole.coupling = countOfOthers(std::move(all), owner);
   return group;

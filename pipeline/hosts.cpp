@@ -26,9 +26,9 @@ class HostSelector {
              (file.path == path || index_.isBuilt(file));
     };
     for (const CatalogueClass& known : catalogue_.classes()) {
-      const auto files = known.files();
-      if (!known.functions.empty() &&
-          anyOf(files, [&](const std::string& file) { return counts(*catalogue_.file(file)); })) {
+      if (!known.functions.empty() && anyOf(known.files(), [&](const std::string& file) {
+            return counts(*catalogue_.file(file));
+          })) {
         add({&known, known.file}).paths.push_back(path);
       }
     }
@@ -151,13 +151,12 @@ std::vector<const FunctionFacts*> definitionsOf(const Host& host, const FactBase
   const SymbolId owner =
       host.owner != nullptr ? facts.classAt(host.file->path, host.owner->outline->offset) : 0;
   std::vector<const FunctionFacts*> definitions;
-  for (const FunctionFacts* function : facts.functions()) {
-    if (!function->traits.isDefinition) continue;
-    const bool belongs = host.owner != nullptr
-                             ? owner != 0 && function->owner == owner && !function->traits.isFriend
-                             : function->owner == 0 && function->file == host.file->path;
-    if (belongs) definitions.push_back(function);
-  }
+  if (host.owner == nullptr) definitions = facts.functionsIn({host.file->path, {0, Offset(-1)}});
+  if (owner != 0) definitions = facts.functionsOwnedBy(owner);
+  std::erase_if(definitions, [&](const FunctionFacts* function) {
+    return !function->traits.isDefinition || function->owner != owner ||
+           (owner != 0 && function->traits.isFriend);
+  });
   std::sort(definitions.begin(), definitions.end(),
             [](const FunctionFacts* a, const FunctionFacts* b) {
               return std::tie(a->file, a->nameOffset) < std::tie(b->file, b->nameOffset);

@@ -165,13 +165,16 @@ std::string signatureOf(const Symbol& function) {
 
 std::size_t earlierWithSameSignature(const FunctionFacts& definition, const FactBase& facts) {
   const Symbol& symbol = facts.symbol(definition.symbol);
-  return std::size_t(std::ranges::count_if(facts.functions(), [&](const FunctionFacts* other) {
-    if (!other->traits.isDefinition || other->owner != definition.owner ||
-        other->nameOffset >= definition.nameOffset || other->file != definition.file)
-      return false;
-    const Symbol& namesake = facts.symbol(other->symbol);
-    return namesake.name == symbol.name && signatureOf(namesake) == signatureOf(symbol);
-  }));
+  std::set<const FunctionFacts*> earlier;
+  for (const Symbol* namesake : facts.symbolsNamed(symbol.name)) {
+    for (const FunctionFacts* other : facts.declarationsOf(namesake->id)) {
+      if (other->traits.isDefinition && other->owner == definition.owner &&
+          other->nameOffset < definition.nameOffset && other->file == definition.file &&
+          signatureOf(facts.symbol(other->symbol)) == signatureOf(symbol))
+        earlier.insert(other);
+    }
+  }
+  return earlier.size();
 }
 
 Error unknownFile(const std::string& written, const Catalogue& catalogue) {

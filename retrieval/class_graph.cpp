@@ -1,5 +1,6 @@
 #include "retrieval/class_graph.h"
 
+#include <algorithm>
 #include <tuple>
 
 #include "index/syntax/written_name.h"
@@ -66,6 +67,10 @@ const Classes& ClassGraph::ownersOf(const CatalogueClass& held) const {
 
 const Classes& ClassGraph::declaring(std::string_view member) const {
   return classesAt(declaring_, member);
+}
+
+bool ClassGraph::declares(const CatalogueClass* known, std::string_view member) const {
+  return std::ranges::binary_search(declaring(member), known);
 }
 
 const Classes& ClassGraph::inFilesOf(const CatalogueFile& file) const {

@@ -23,6 +23,7 @@ class ClassGraph {
   /// The classes with a field whose declaration names it.
   const Classes& ownersOf(const CatalogueClass& held) const;
   const Classes& declaring(std::string_view member) const;
+  bool declares(const CatalogueClass* known, std::string_view member) const;
   /// The classes of the file, and of the header or source that has its name and folder.
   const Classes& inFilesOf(const CatalogueFile& file) const;
 

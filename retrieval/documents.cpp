@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
 
@@ -50,22 +51,29 @@ Document documentOf(const CatalogueClass& owner) {
   return std::move(builder).finish();
 }
 
-ClassDocument::ClassDocument(const CatalogueClass& owner)
-    : owner_(owner), whole_(documentOf(owner)) {
+Surroundings::Surroundings(const CatalogueClass& owner)
+    : owner_(&owner), whole_(documentOf(owner)) {
   for (const Term& term : whole_) positions_.emplace(term.text, positions_.size());
 }
 
-Document ClassDocument::without(const CatalogueFunction& method) const {
-  Document rest = whole_;
-  for (const MemberOutline& member : owner_.outline->members) {
-    if (member.name == method.outline->name) rest[positions_.at(member.name)].count -= kNameWeight;
+Surroundings::Surroundings(const std::vector<const CatalogueFunction*>& functions) {
+  for (const CatalogueFunction* function : functions) {
+    for (const Term& term : documentOf(*function)) {
+      shares_[function][whole_.size()] = term.count;
+      whole_.push_back(term);
+    }
   }
-  for (const Mention& mention : method.outline->mentions) {
-    const std::string& identifier = method.file->outline.identifiers[mention.identifier];
-    rest[positions_.at(identifier)].count -= float(mention.count);
-  }
-  std::erase_if(rest, [](const Term& term) { return term.count <= 0; });
-  return rest;
+}
+
+Omission Surroundings::shareOf(const CatalogueFunction& function) const {
+  if (owner_ == nullptr) return valueAt(shares_, &function);
+  Omission share;
+  for (const MemberOutline* member : owner_->membersNamed(function.outline->name))
+    share[positions_.at(member->name)] += kNameWeight;
+  for (const Mention& mention : function.outline->mentions)
+    share[positions_.at(function.file->outline.identifiers[mention.identifier])] +=
+        float(mention.count);
+  return share;
 }
 
 }  // namespace rehome

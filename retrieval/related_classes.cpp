@@ -9,6 +9,12 @@ namespace {
 constexpr std::size_t kMostOfAKind = 8;
 constexpr std::size_t kMostDeclarers = 4;
 
+Classes largestAmong(const Classes& classes) {
+  std::map<const CatalogueClass*, double> sizes;
+  for (const CatalogueClass* known : classes) sizes[known] = double(known->functions.size());
+  return highest(sizes, kMostOfAKind);
+}
+
 }  // namespace
 
 Classes highest(const std::map<const CatalogueClass*, double>& values, std::size_t count) {
@@ -36,31 +42,32 @@ bool isUtility(const CatalogueClass& known) {
          });
 }
 
-Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file,
-                    const Catalogue& catalogue, const ClassGraph& graph) {
-  Classes relatives;
-  const auto addLargest = [&](const Classes& classes) {
-    std::map<const CatalogueClass*, double> sizes;
-    for (const CatalogueClass* known : classes) sizes[known] = double(known->functions.size());
-    append(relatives, highest(sizes, kMostOfAKind));
-  };
-  Classes inSameFiles;
+const Relatives::OfFile& Relatives::ofFile(const CatalogueFile& file) {
+  const auto [entry, isNew] = byFile_.try_emplace(&file);
+  if (!isNew) return entry->second;
+  Classes utilities;
+  for (const std::string& name : file.outline.identifiers) {
+    const CatalogueClass* known = graph_.resolve(name, file);
+    if (known != nullptr && isUtility(*known)) utilities.push_back(known);
+  }
+  return entry->second = {largestAmong(graph_.inFilesOf(file)), largestAmong(utilities)};
+}
+
+Classes Relatives::of(const CatalogueClass* host, const CatalogueFile& file) {
+  Classes beside;
   Classes utilities;
   for (const std::string& path : host != nullptr ? host->files() : std::vector{file.path}) {
-    const CatalogueFile& own = *catalogue.file(path);
-    append(inSameFiles, graph.inFilesOf(own));
-    for (const std::string& name : own.outline.identifiers) {
-      const CatalogueClass* known = graph.resolve(name, own);
-      if (known != nullptr && isUtility(*known)) utilities.push_back(known);
-    }
+    const OfFile& own = ofFile(*catalogue_.file(path));
+    append(beside, own.beside);
+    append(utilities, own.utilities);
   }
-  addLargest(inSameFiles);
-  addLargest(utilities);
+  Classes relatives = largestAmong(beside);
+  append(relatives, largestAmong(utilities));
   if (host != nullptr) {
-    append(relatives, graph.heldBy(*host));
-    for (const CatalogueClass* base : host->ancestors()) append(relatives, graph.heldBy(*base));
-    addLargest(graph.ownersOf(*host));
-    append(relatives, catalogue.classesNamed("::" + std::string(scopeOf(host->name))));
+    append(relatives, graph_.heldBy(*host));
+    for (const CatalogueClass* base : host->ancestors()) append(relatives, graph_.heldBy(*base));
+    append(relatives, largestAmong(graph_.ownersOf(*host)));
+    append(relatives, catalogue_.classesNamed("::" + std::string(scopeOf(host->name))));
   }
   sortUnique(relatives);
   return relatives;

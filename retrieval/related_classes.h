@@ -8,10 +8,28 @@
 namespace rehome {
 
 /// Targets for any method of the host: the classes of its fields, those that have it as a field,
-/// those in its files, the class around it, and the utility classes that its files name. `host` is
-/// null for the free functions of the file.
-Classes relativesOf(const CatalogueClass* host, const CatalogueFile& file,
-                    const Catalogue& catalogue, const ClassGraph& graph);
+/// those in its files, the class around it, and the utility classes that its files name.
+class Relatives {
+ public:
+  Relatives(const Catalogue& catalogue, const ClassGraph& graph)
+      : catalogue_(catalogue), graph_(graph) {}
+
+  /// `host` is null for the free functions of the file.
+  Classes of(const CatalogueClass* host, const CatalogueFile& file);
+
+ private:
+  /// Only the largest of each sort.
+  struct OfFile {
+    Classes beside;
+    Classes utilities;
+  };
+
+  const OfFile& ofFile(const CatalogueFile& file);
+
+  const Catalogue& catalogue_;
+  const ClassGraph& graph_;
+  std::map<const CatalogueFile*, OfFile> byFile_;
+};
 
 /// For each class, how many of its members the function's text names. A name that several classes
 /// declare is shared out among them. A class that the text names is there too, if only with 0.

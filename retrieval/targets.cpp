@@ -1,5 +1,7 @@
 #include "retrieval/targets.h"
 
+#include <algorithm>
+
 #include "retrieval/related_classes.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
@@ -14,17 +16,35 @@ const CatalogueClass* cataloguedClass(SymbolId id, const Evidence& evidence) {
   return named.size() == 1 ? named.front() : nullptr;
 }
 
+namespace {
+
+/// Those that name the method, but for the other classes with a member of that name, which more
+/// likely mean their own.
+std::vector<const CatalogueFunction*> likelyCallersOf(const std::string& name,
+                                                      const CatalogueFunction* definition,
+                                                      const Catalogue& catalogue) {
+  const auto& all = catalogue.functionsMentioning(name);
+  if (definition == nullptr) return all;
+  std::vector<const CatalogueFunction*> likely = catalogue.outsidersMentioning(name);
+  if (definition->owner == nullptr) return likely;
+  const auto& own = definition->owner->functions;
+  const bool hasFewer = own.size() < all.size();
+  for (const CatalogueFunction* function : hasFewer ? own : all) {
+    if (std::ranges::binary_search(hasFewer ? all : own, function)) likely.push_back(function);
+  }
+  sortUnique(likely);
+  return likely;
+}
+
+}  // namespace
+
 Callers callersOf(const Symbol& method, const CatalogueFunction* definition,
                   const Evidence& evidence) {
   Callers callers;
-  for (const CatalogueFunction* function : evidence.catalogue.functionsMentioning(method.name)) {
+  for (const CatalogueFunction* function :
+       likelyCallersOf(method.name, definition, evidence.catalogue)) {
     if (function == definition || function->file->role != FileRole::Own) continue;
     if (!evidence.graph.reaches(function->file->path, method.file)) continue;
-    // A class with a member of that name more likely means its own.
-    const bool isInOtherClass = definition != nullptr && function->owner != definition->owner;
-    if (isInOtherClass && function->owner != nullptr &&
-        function->owner->member(method.name) != nullptr)
-      continue;
     ++callers.byClass[function->owner];
     ++callers.total;
     callers.functions.push_back(function);

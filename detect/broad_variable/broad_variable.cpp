@@ -56,17 +56,28 @@ std::vector<GlobalVariable> globalsIn(const HintSearch& search) {
   return globals;
 }
 
-/// All the files that could name the variable. None if they are many, or one cannot be parsed.
+/// True if only the methods of one class name it.
+bool isNamedByOneClass(const std::string& name, const Catalogue& catalogue) {
+  const auto& users = catalogue.functionsMentioning(name);
+  return !users.empty() && allOf(users, [&](const CatalogueFunction* one) {
+    return one->owner != nullptr && one->owner == users.front()->owner;
+  });
+}
+
+/// All the files that could name the variable. None if one cannot be parsed, or if they are many
+/// and no one class's: only a class can be a narrower home for what several files use.
 std::vector<std::string> possibleUsersOf(const GlobalVariable& global,
                                          const std::vector<const CatalogueFile*>& mentioning,
                                          const HintSearch& search) {
-  constexpr std::size_t kMostFiles = 5;
+  constexpr std::size_t kFewFiles = 5;
   const Index& index = search.index;
   const bool isExternal = !global.symbol.traits.isInternal;
   std::vector<std::string> files;
   for (const CatalogueFile* file : mentioning) {
     if (!isExternal && !index.reach().mayMeet(file->path, global.symbol.file)) continue;
-    if (isCSource(file->path) || !index.isBuilt(*file) || files.size() == kMostFiles) return {};
+    if (isCSource(file->path) || !index.isBuilt(*file)) return {};
+    if (files.size() == kFewFiles && !isNamedByOneClass(global.symbol.name, index.catalogue()))
+      return {};
     files.push_back(file->path);
   }
   if (!unparsedMentionsOf(global.symbol, index.reach()).empty()) return {};
@@ -78,13 +89,19 @@ bool standsInAList(const BroadVariable& broad, const Evidence& evidence) {
   const FunctionFacts& own =
       broad.declarations.empty() ? *broad.definition : *broad.declarations.front();
   const SourceText& text = evidence.text(own.file);
-  return anyOf(evidence.facts.unitOf(own.file)->variables, [&](const VariableFacts& other) {
-    const Span between{std::min(own.nameOffset, other.nameOffset),
-                       std::max(own.nameOffset, other.nameOffset)};
-    const auto tokens = text.tokensIn(between);
-    return other.file == own.file && std::ranges::count(tokens, ";", &Token::text) == 1 &&
-           !contains(tokens, "namespace") && evidence.symbol(other.symbol).parent == 0 &&
-           evidence.symbol(other.symbol).traits.isConst == broad.symbol->traits.isConst;
+  // From the second semicolon before its name to the second after it.
+  const std::size_t name = text.indexAt(own.nameOffset);
+  std::size_t first = name;
+  for (int ends = 0; first > 0 && ends < 2;) ends += int(text[--first] == ";");
+  std::size_t last = name;
+  for (int ends = 0; last + 1 < text.tokens().size() && ends < 2;) ends += int(text[++last] == ";");
+  const Region near{own.file, {text[first].offset, text[last].end()}};
+  return anyOf(evidence.facts.variablesIn(near), [&](const VariableFacts* other) {
+    const auto tokens = text.tokensIn(
+        {std::min(own.nameOffset, other->nameOffset), std::max(own.nameOffset, other->nameOffset)});
+    return std::ranges::count(tokens, ";", &Token::text) == 1 && !contains(tokens, "namespace") &&
+           evidence.symbol(other->symbol).parent == 0 &&
+           evidence.symbol(other->symbol).traits.isConst == broad.symbol->traits.isConst;
   });
 }
 

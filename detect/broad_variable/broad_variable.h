@@ -8,8 +8,8 @@
 //   int nextId() { static int lastId = 0; return ++lastId; }
 //
 // Not reported: a variable that is exported, has C linkage, lies in a public header, or is named in
-// more than five files or in one that the build does not compile. Constants score lower than
-// state, and lower still in a list of other constants.
+// a file that the build does not compile, or in more than five and not by one class alone.
+// Constants score lower than state, and lower still in a list of other constants.
 #pragma once
 
 #include "detect/hint.h"

@@ -91,7 +91,6 @@ ClassMatch compare(const ClassSet& classes,
 
 /// Each set of classes that have some member alike, the most promising first.
 std::vector<ClassMatch> findClassMatches(const HintSearch& search) {
-  constexpr std::size_t kMostClasses = 12;
   const auto sketches = sketchClasses(search);
   std::map<Hash, ClassSet> byMember;
   for (const auto& [known, sizes] : sketches) {
@@ -107,8 +106,7 @@ std::vector<ClassMatch> findClassMatches(const HintSearch& search) {
     const auto isNamesake = [&, &all = classes](const CatalogueClass* one) {
       return one != all.front() && one->name == all.front()->name;
     };
-    if (classes.size() > 1 && classes.size() <= kMostClasses && !anyOf(classes, isNamesake))
-      sets.insert(classes);
+    if (classes.size() > 1 && !anyOf(classes, isNamesake)) sets.insert(classes);
   }
   std::vector<ClassMatch> found;
   for (const ClassSet& classes : sets) {

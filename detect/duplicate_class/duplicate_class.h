@@ -9,8 +9,8 @@
 //   class CsvWriter : public WriterBase {...};
 //   class JsonWriter : public WriterBase {...};
 //
-// Not reported: classes that share no method, under 25 tokens or under 30% of the largest; sets of
-// more than twelve; and classes of the same name, which belong to different programs.
+// Not reported: classes that share no method, under 25 tokens or under 30% of the largest;
+// and classes of the same name, which belong to different programs.
 #pragma once
 
 #include "detect/hint.h"

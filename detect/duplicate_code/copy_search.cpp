@@ -138,8 +138,7 @@ std::vector<std::string> filesAround(const std::vector<const BlockSketch*>& bloc
 }  // namespace
 
 std::vector<CopyGroup> findCopyGroups(const HintSearch& search) {
-  constexpr std::uint32_t kMostStatements = 100;
-  constexpr std::size_t kMostCopies = 40;
+  constexpr std::uint32_t kLongestOverlapping = 100;
   const std::vector<std::string> files = filesWithLikelyCopies(search);
   std::vector<BlockSketch> sketches;
   search.forEachUnit(files, [&](const Unit& unit, const Evidence& evidence) {
@@ -155,11 +154,11 @@ std::vector<CopyGroup> findCopyGroups(const HintSearch& search) {
   for (BlockSketch& sketch : sketches) sequences.push_back(std::move(sketch.shapes));
 
   std::vector<CopyGroup> groups;
-  for (const Repeat& repeat : findRepeats(sequences, kMostStatements)) {
+  for (const Repeat& repeat : findRepeats(sequences, kLongestOverlapping)) {
     const auto& tokensBefore = sketches[repeat.starts.front().sequence].tokensBefore;
     const std::uint32_t first = repeat.starts.front().index;
     CopyGroup group{.tokens = tokensBefore[first + repeat.length] - tokensBefore[first]};
-    if (group.tokens < kFewestCopyTokens || repeat.starts.size() > kMostCopies) continue;
+    if (group.tokens < kFewestCopyTokens) continue;
     std::vector<const BlockSketch*> blocks;
     for (const auto [sequence, index] : repeat.starts) {
       const BlockSketch& block = *blocks.emplace_back(&sketches[sequence]);

@@ -33,9 +33,9 @@ std::size_t statementsOf(const Fragment& fragment) {
 
 /// True for one statement, or a list such as `add(1); add(2); add(3);`, which is data, not logic.
 bool isMereList(const Fragment& fragment, const Evidence& evidence) {
-  const CodeShape shape(*fragment.body, evidence);
   std::set<Hash> shapes;
-  for (const Statement& statement : fragment.statements()) shapes.insert(shape.of(statement.span));
+  for (const Statement& statement : fragment.statements())
+    shapes.insert(shapeOf(statement.span, *fragment.body, evidence));
   const std::size_t count = fragment.statements().size();
   return statementsOf(fragment) < 2 || (count > 2 && shapes.size() == 1);
 }
@@ -51,8 +51,8 @@ double likenessToAJob(const Extraction& extraction) {
   };
   const bool isFlat = statementsOf(fragment) == fragment.statements().size();
   if (isFlat && statementsOf(fragment) < 6 && anyOf(fragment.statements(), assigns)) return -0.5;
-  const bool loops =
-      anyOf(body.facts.repeated, [&](Span loop) { return fragment.span().contains(loop); });
+  const bool loops = anyOf(body.loopsAt(fragment.span()),
+                           [&](Span loop) { return fragment.span().contains(loop); });
   const bool isWhole =
       fragment.block == body.facts.blocks.data() && fragment.first == 0 && fragment.endsBlock();
   const bool yields = extraction.results.size() == 1 || extraction.exit == Exit::Tail;
@@ -120,8 +120,12 @@ std::optional<CopyTrial> bestPartOf(const std::vector<Fragment>& whole, const Ev
   constexpr std::size_t kMostTrimmed = 3;
   constexpr double kClearlyBetter = 0.3;
   std::optional<CopyTrial> best;
-  const CallPairs pairs(*whole.front().body);
+  const FunctionBody& body = *whole.front().body;
+  const auto& pairs =
+      evidence.facts.remembered<CallPairs>(&body.function, [&] { return CallPairs(body); });
   const std::size_t length = whole.front().statements().size();
+  // So long a list is still one when it is trimmed.
+  if (length > kMostTrimmed + 2 && isMereList(whole.front(), evidence)) return std::nullopt;
   for (std::size_t trimmed = 0; trimmed <= kMostTrimmed && trimmed < length; ++trimmed) {
     for (std::size_t front = 0; front <= trimmed; ++front) {
       CopyTrial trial;
@@ -141,10 +145,12 @@ std::optional<CopyTrial> bestPartOf(const std::vector<Fragment>& whole, const Ev
     }
   }
   if (!best || isMereList(best->fragments.front(), evidence)) return std::nullopt;
+  std::set<std::pair<const FunctionBody*, Offset>> served;
+  for (const Extraction& copy : best->duplicate.copies)
+    served.emplace(copy.fragment.body, copy.fragment.span().begin);
   std::erase_if(best->fragments, [&](const Fragment& fragment) {
-    return !anyOf(best->duplicate.copies, [&](const Extraction& copy) {
-      return copy.fragment.body == fragment.body && fragment.span().contains(copy.fragment.span());
-    });
+    return served.lower_bound({fragment.body, fragment.span().begin}) ==
+           served.lower_bound({fragment.body, fragment.span().end});
   });
   return best;
 }
@@ -181,7 +187,8 @@ ProposedName nameForCopies(const CopyTrial& trial, const Evidence& evidence, con
   };
   bool isGuess = tried.size() > 1 || !allOf(trial.fragments, fillsFunction);
   while (tried.empty() || (tried.size() < kMostTries && isTaken(tried.back()))) {
-    const ProposedName name = proposeName(trial.duplicate.model(), tried, evidence);
+    const ProposedName name =
+        proposeName(trial.duplicate.model(), {tried.begin(), tried.end()}, evidence);
     tried.push_back(name.text);
     isGuess = name.isGuess;
   }
@@ -223,7 +230,7 @@ Hint hintForCopies(const CopyGroup& group, const CopyTrial& trial, const Evidenc
             .obstacles = trial.duplicate.refusals};
   hint.weigh(kDuplicateCode.name, signalsOfCopies(trial), evidence.catalogue);
   // A shape knows members by their places, so it changes with any edit above their declarations.
-  Hash shape = CodeShape(*first.body, evidence).of(first.span());
+  Hash shape = shapeOf(first.span(), *first.body, evidence);
   std::vector<std::string> functions;
   for (const Fragment& fragment : trial.fragments) {
     hint.smell.sites.push_back({fragment.body->function.file, fragment.span()});
@@ -258,18 +265,26 @@ class TakenText {
   bool covers(const std::vector<Region>& sites) const {
     return std::ranges::count_if(sites, [&](const Region& site) {
              const auto* spans = lookUp(spans_, site.file);
-             return spans == nullptr || !anyOf(*spans, [&](Span span) {
-                      return span.begin < site.span.end && site.span.begin < span.end;
-                    });
+             if (spans == nullptr) return true;
+             const auto next = spans->upper_bound(site.span.begin);
+             return next == spans->end() || next->second >= site.span.end;
            }) < 2;
   }
 
   void take(const std::vector<Region>& sites) {
-    for (const Region& site : sites) spans_[site.file].push_back(site.span);
+    for (auto [file, span] : sites) {
+      BeginsByEnd& spans = spans_[file];
+      for (auto next = spans.upper_bound(span.begin);
+           next != spans.end() && next->second < span.end; next = spans.erase(next))
+        span = {std::min(span.begin, next->second), std::max(span.end, next->first)};
+      spans[span.end] = span.begin;
+    }
   }
 
  private:
-  std::map<std::string, std::vector<Span>> spans_;
+  using BeginsByEnd = std::map<Offset, Offset>;  ///< Of spans that do not overlap.
+
+  std::map<std::string, BeginsByEnd> spans_;
 };
 
 /// Of overlapping hints the largest stays, but one that cannot be applied hides none that can.
@@ -299,15 +314,16 @@ std::vector<Hint> findDuplicateCode(const HintSearch& search) {
   search.index.load(search.index.homesOf(allFiles));
   const Units& units = search.index.units();
   std::vector<std::pair<std::size_t, Hint>> sized;
+  std::size_t done = 0;
   for (auto& [files, groups] : byFiles) {
-    throwIfInterrupted();
     const FactBase facts = search.factsOf(files);
     const Evidence evidence = search.evidence(facts);
-    std::deque<FunctionBody> bodies;
     TakenText taken;
     std::ranges::stable_sort(groups, std::greater(), &CopyGroup::tokens);
     for (const CopyGroup& group : groups) {
+      throwIfInterrupted();
       if (taken.covers(group.sites)) continue;
+      std::deque<FunctionBody> bodies;
       const auto whole = fragmentsAt(group.sites, bodies, evidence);
       const auto trial = whole.size() < 2 ? std::nullopt : bestPartOf(whole, evidence, units);
       if (!trial) continue;
@@ -316,6 +332,7 @@ std::vector<Hint> findDuplicateCode(const HintSearch& search) {
       if (trial->duplicate.refusals.empty() && trial->logOdds > 0)
         taken.take(sized.back().second.smell.sites);
     }
+    search.index.reporter().progress("Comparing copies", ++done, byFiles.size());
   }
   return largestOf(std::move(sized), search.keepsOverlapping);
 }

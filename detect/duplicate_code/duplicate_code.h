@@ -8,8 +8,8 @@
 //   int sum = weigh(xs, 2);
 //   int all = weigh(ys, 3);
 //
-// Not reported: copies of under 25 tokens, a single statement, a list of like statements, a run
-// with more than 40 copies, and one that a larger hint covers.
+// Not reported: copies of under 25 tokens, a single statement, a list of like statements, and a
+// run that a larger hint covers.
 #pragma once
 
 #include "detect/hint.h"

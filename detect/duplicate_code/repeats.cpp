@@ -1,5 +1,6 @@
 #include "detect/duplicate_code/repeats.h"
 
+#include <algorithm>
 #include <optional>
 #include <unordered_map>
 
@@ -30,9 +31,14 @@ std::vector<Repeat> findRepeats(const std::vector<std::vector<Hash>>& sequences,
   while (!pending.empty()) {
     const Repeat group = std::move(pending.back());
     pending.pop_back();
+    const auto overlap = [&](Start a, Start b) {
+      return a.sequence == b.sequence && b.index < a.index + group.length;
+    };
+    const bool mayGrow = group.length < longest ||
+                         std::ranges::adjacent_find(group.starts, overlap) == group.starts.end();
     std::unordered_map<Hash, std::vector<Start>> byNext;
     for (const Start start : group.starts) {
-      if (const auto next = group.length < longest ? at(start, group.length) : std::nullopt)
+      if (const auto next = mayGrow ? at(start, group.length) : std::nullopt)
         byNext[*next].push_back(start);
     }
     const bool growsWhole =

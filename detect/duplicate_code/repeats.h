@@ -22,8 +22,8 @@ struct Repeat {
   std::uint32_t length = 0;
 };
 
-/// Each run that could not be made longer at either end without losing an occurrence. One of more
-/// than `longest` elements is cut off there.
+/// Each run that could not be made longer at either end without losing an occurrence. One that
+/// overlaps itself, as in a long list of like elements, is cut off at `longest`.
 std::vector<Repeat> findRepeats(const std::vector<std::vector<Hash>>& sequences,
                                 std::uint32_t longest);
 

@@ -70,11 +70,13 @@ class DuplicateConstantFinder {
       }
     }
     std::vector<Hint> hints;
+    std::size_t done = 0;
     for (const auto& [files, groups] : byFiles) {
       throwIfInterrupted();
       const FactBase facts = search_.factsOf(files);
       for (const SameMeaning& group : groups)
         hints.push_back(hintFor(group, files, search_.evidence(facts)));
+      search_.index.reporter().progress("Comparing literals", ++done, byFiles.size());
     }
     return hints;
   }
@@ -149,11 +151,8 @@ class DuplicateConstantFinder {
     const FactBase facts = search_.factsOf({site.file, constant.literal.file});
     const Evidence evidence = search_.evidence(facts);
     const auto body = bodyAt({site.file, site.literal.span.begin}, evidence);
-    return body &&
-           anyOf(constantsIn(constant.literal.file, evidence), [&](const KnownConstant& known) {
-             return known.literal == constant.literal &&
-                    canStandFor(known, {&*body, &site.literal}, evidence);
-           });
+    const KnownConstant* known = constantWith(constant.literal, evidence);
+    return body && known != nullptr && canStandFor(*known, {&*body, &site.literal}, evidence);
   }
 
   /// The naming style of the constants in these files, else of those in all that were read.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "support/collections.h"
 #include "support/text.h"
@@ -37,16 +38,23 @@ void groupByWords(LiteralSites sites, std::vector<SameMeaning>& groups) {
 }  // namespace
 
 void complete(SameMeaning& group, LiteralSites& rest) {
+  using NameAndType = std::pair<std::string_view, std::string_view>;
+  std::set<NameAndType> functions;
+  std::set<NameAndType> owners;
+  const auto noteSites = [&] {
+    for (const LiteralSite* one : group.sites) {
+      functions.emplace(one->function, one->literal.type);
+      owners.emplace(one->owner, one->literal.type);
+    }
+  };
+  noteSites();
+  const std::set<const LiteralSite*> given(group.sites.begin(), group.sites.end());
   const auto sharesFunction = [&](const LiteralSite* other) {
-    return anyOf(group.sites, [&](const LiteralSite* one) {
-      return one->function == other->function && one->literal.type == other->literal.type;
-    });
+    return functions.contains({other->function, other->literal.type});
   };
   const auto belongs = [&](const LiteralSite* site) {
-    if (contains(group.sites, site)) return true;
-    const bool isNear = anyOf(group.sites, [&](const LiteralSite* one) {
-      return one->owner == site->owner && one->literal.type == site->literal.type;
-    });
+    if (given.contains(site)) return true;
+    const bool isNear = owners.contains({site->owner, site->literal.type});
     return (isNear && contains(site->words, group.word) &&
             site->literal.role != LiteralRole::Bits) ||
            (site->words.empty() && site->rarity != Rarity::Common && sharesFunction(site));
@@ -54,6 +62,8 @@ void complete(SameMeaning& group, LiteralSites& rest) {
   const auto others = std::ranges::stable_partition(rest, belongs);
   group.sites.assign(rest.begin(), others.begin());
   rest.erase(rest.begin(), others.begin());
+  functions.clear();
+  noteSites();
   group.isPartial = anyOf(rest, sharesFunction);
 }
 

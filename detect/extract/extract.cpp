@@ -1,11 +1,8 @@
 #include "detect/extract/extract.h"
 
-#include <map>
 #include <numeric>
-#include <set>
 
 #include "detect/extract/pairs.h"
-#include "static_checks/filter.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -86,46 +83,6 @@ std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunS
     if (isTidy(extraction, *run)) candidates.push_back({*run, std::move(extraction), value});
   }
   return candidates;
-}
-
-std::optional<Envy> envyOf(const Extraction& extraction, const Evidence& evidence) {
-  constexpr std::size_t kFewestMembers = 3;
-  const FunctionBody& body = extraction.body();
-  std::map<SymbolId, std::set<SymbolId>> members;
-  std::set<SymbolId> hostMembers;
-  for (const Use& use : body.function.uses) {
-    const Symbol& symbol = evidence.symbol(use.symbol);
-    if (!extraction.fragment.text.contains(use.name.begin)) continue;
-    if (use.subject == Subject::This || use.isOnThis()) hostMembers.insert(use.symbol);
-    if (use.receiver == Receiver::Object && !symbol.traits.isSystem && !use.traits.isImplicit)
-      members[use.objectClass].insert(use.symbol);
-  }
-  const auto most =
-      std::ranges::max_element(members, {}, [](const auto& entry) { return entry.second.size(); });
-  if (most == members.end() || most->second.size() < kFewestMembers ||
-      most->first == body.function.owner)
-    return std::nullopt;
-  std::size_t others = 0;
-  for (const auto& [owner, used] : members) others += owner != most->first ? used.size() : 0;
-  const CatalogueClass* target = evidence.catalogued(evidence.symbol(most->first));
-  // A bare struct is meant to be filled in and read by others.
-  if (target == nullptr || target->functions.empty() || target->outline->isTemplate ||
-      whyNoTarget(*target, evidence.graph) || 2 * others >= most->second.size() ||
-      hostMembers.size() > 1)
-    return std::nullopt;
-  if (!hostMembers.empty()) {
-    const Symbol& field = evidence.symbol(*hostMembers.begin());
-    if (field.kind != SymbolKind::Field || field.type.classId != most->first) return std::nullopt;
-    return Envy{
-        .target = target, .via = field.name, .members = most->second.size(), .isField = true};
-  }
-  std::vector<std::string> objects;
-  for (const ExtractedParameter& parameter : extraction.parameters) {
-    const Local& local = body.local(parameter.local);
-    if (local.type.named == std::vector{most->first}) objects.push_back(local.name);
-  }
-  return objects.size() == 1 ? std::optional(Envy{target, objects.front(), most->second.size()})
-                             : std::nullopt;
 }
 
 }  // namespace rehome

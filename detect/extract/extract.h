@@ -15,8 +15,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "detect/extract/fragment_signals.h"
@@ -45,15 +43,5 @@ double scoreOf(const MeasuredRun& run, const FunctionBody& body);
 std::vector<ExtractCandidate> rankFragments(const FunctionBody& body, const RunScore& score,
                                             std::size_t count, const FragmentLimits& limits,
                                             int standard, const Evidence& evidence);
-
-/// A class whose members the fragment uses far more than any other's.
-struct Envy {
-  const CatalogueClass* target = nullptr;
-  std::string via;  ///< The parameter or the field that holds its object.
-  std::size_t members = 0;
-  bool isField = false;
-};
-
-std::optional<Envy> envyOf(const Extraction& extraction, const Evidence& evidence);
 
 }  // namespace rehome

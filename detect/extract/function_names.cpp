@@ -110,9 +110,10 @@ Topics topicsOf(const Extraction& extraction, const Evidence& evidence) {
     const double asInput = use.mutates ? 2 : 1;
     nouns[nounOf(local, evidence)] += span.contains(local.offset) ? 0.4 : asInput;
   }
-  for (const Use& use : body.function.uses) {
+  for (const Use* name : body.namesIn(span)) {
+    const Use& use = *name;
     const Symbol& symbol = evidence.symbol(use.symbol);
-    if (!span.contains(use.name.begin) || body.isAsserted(use.name.begin)) continue;
+    if (body.isAsserted(use.name.begin)) continue;
     if (symbol.kind == SymbolKind::Field && !symbol.traits.isSystem)
       nouns[nounOf(symbol.name)] += use.traits.mutates ? 2 : 1;
     const Phrase words = symbol.isFunction() ? wordsOf(symbol.name) : Phrase();
@@ -202,6 +203,38 @@ std::vector<Phrase> guessedPhrasesFor(const Extraction& extraction, const Eviden
   return phrases;
 }
 
+/// How many more of some functions' names have the trait than lack it.
+struct NamingVotes {
+  int capitals = 0;
+  int snakes = 0;
+
+  void add(const FunctionOutline& function, int weight) {
+    std::string_view name = function.name;
+    if (name.empty() || name.starts_with("operator") || name == lastName(function.scope) ||
+        std::isalpha(static_cast<unsigned char>(name[0])) == 0 || name == "main")
+      return;
+    // A library's prefix, such as b2.
+    if (name.size() > 2 && isDigit(name[1])) name.remove_prefix(2);
+    capitals += std::isupper(static_cast<unsigned char>(name[0])) != 0 ? weight : -weight;
+    if (wordsOf(name).size() > 1) snakes += name == toLower(name) ? weight : -weight;
+  }
+};
+
+/// Of the functions in its file, among which its own name counts three times.
+NamingVotes votesAround(const FunctionFacts& function, const Evidence& evidence) {
+  const CatalogueFile* file = evidence.catalogue.file(function.file);
+  if (file == nullptr) return {};
+  NamingVotes votes =
+      evidence.facts.remembered<NamingVotes>(evidence.facts.file(function.file), [&] {
+        NamingVotes all;
+        for (const FunctionOutline& one : file->outline.functions) all.add(one, 1);
+        return all;
+      });
+  if (const CatalogueFunction* own = evidence.catalogue.functionAt(file->path, function.nameOffset))
+    votes.add(*own->outline, 2);
+  return votes;
+}
+
 }  // namespace
 
 bool isVerb(std::string_view word) {
@@ -222,24 +255,7 @@ bool isVerb(std::string_view word) {
 
 std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& words,
                       const Evidence& evidence) {
-  const FunctionFacts& function = fragment.body->function;
-  int capitals = 0;
-  int snakes = 0;
-  const auto vote = [&](std::string_view name, int weight) {
-    if (name.empty() || name.starts_with("operator") ||
-        std::isalpha(static_cast<unsigned char>(name[0])) == 0 || name == "main")
-      return;
-    // A library's prefix, such as b2.
-    if (name.size() > 2 && isDigit(name[1])) name.remove_prefix(2);
-    capitals += std::isupper(static_cast<unsigned char>(name[0])) != 0 ? weight : -weight;
-    if (wordsOf(name).size() > 1) snakes += name == toLower(name) ? weight : -weight;
-  };
-  if (const CatalogueFile* file = evidence.catalogue.file(function.file)) {
-    for (const FunctionOutline& other : file->outline.functions) {
-      if (lastName(other.scope) != other.name)
-        vote(other.name, other.offset == function.nameOffset ? 3 : 1);
-    }
-  }
+  const auto [capitals, snakes] = votesAround(fragment.body->function, evidence);
   std::string name;
   for (std::string word : words) {
     if (snakes > 0 && !name.empty()) name += '_';
@@ -251,14 +267,14 @@ std::string inStyleOf(const Fragment& fragment, const std::vector<std::string>& 
 }
 
 bool isFreeName(const std::string& name, const Fragment& fragment, const Evidence& evidence) {
-  return isIdentifier(name) && !contains(fragment.body->text.tokens(), name) &&
+  return isIdentifier(name) && fragment.body->text.placesOf(name).empty() &&
          !whyNameIsTaken(name, fragment, evidence);
 }
 
-ProposedName proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
+ProposedName proposeName(const Extraction& extraction, const std::set<std::string>& taken,
                          const Evidence& evidence) {
   const auto isFree = [&](const std::string& name) {
-    return !contains(taken, name) && isFreeName(name, extraction.fragment, evidence);
+    return !taken.contains(name) && isFreeName(name, extraction.fragment, evidence);
   };
   std::vector<Phrase> phrases = statedPhrasesFor(extraction, evidence);
   const std::size_t stated = phrases.size();

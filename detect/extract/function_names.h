@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,7 @@ struct ProposedName {
 
 /// From the comment above the fragment or from what it yields, else a guess. The name is free
 /// there, and is none of `taken`.
-ProposedName proposeName(const Extraction& extraction, const std::vector<std::string>& taken,
+ProposedName proposeName(const Extraction& extraction, const std::set<std::string>& taken,
                          const Evidence& evidence);
 
 }  // namespace rehome

@@ -109,8 +109,8 @@ std::size_t statementAround(Offset offset, const Block& block) {
 
 void readUses(std::vector<StatementLook>& looks, const Block& block, const FunctionBody& body,
               const Evidence& evidence) {
-  for (const Use& use : body.function.uses) {
-    if (!block.span.contains(use.name.begin)) continue;
+  for (const Use* name : body.namesIn(block.span)) {
+    const Use& use = *name;
     const std::size_t index = statementAround(use.name.begin, block);
     if (index == looks.size()) continue;
     const Symbol& symbol = evidence.symbol(use.symbol);

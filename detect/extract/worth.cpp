@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "detect/hint.h"
@@ -49,9 +50,9 @@ std::size_t privateLocalsOf(const Fragment& fragment) {
   const FunctionBody& body = *fragment.body;
   const Span span = fragment.span();
   std::size_t count = 0;
-  for (LocalId id = 0; id < body.facts.locals.size(); ++id) {
+  for (const LocalId id : body.localsIn(span)) {
     count += std::size_t(
-        body.local(id).kind == LocalKind::Variable && span.contains(body.local(id).offset) &&
+        body.local(id).kind == LocalKind::Variable &&
         allOf(body.usesOf(id), [&](const LocalUse* use) { return span.contains(use->offset); }));
   }
   return count;
@@ -101,8 +102,8 @@ double shareOfOtherBranches(const Fragment& fragment) {
   const bool isBranch = fragment.first == 0 && fragment.endsBlock() && !fragment.block->isLoopBody;
   if (!isCase && !isBranch) return 0;
   Span around = fragment.body->function.body;
-  for (const Block& block : fragment.body->facts.blocks) {
-    for (const Statement& one : block.statements) {
+  for (const Block* block : fragment.body->blocksAt(span)) {
+    for (const Statement& one : block->statements) {
       if (one.span.contains(span) && one.span.size() > span.size() &&
           one.span.size() < around.size() && text.tokenAt(one.span.begin) != "{")
         around = one.span;
@@ -139,7 +140,7 @@ NamedSignals signalsOfFunction(const Extraction& extraction) {
       {"leaves_declarations", extraction.hoisted.size() + extraction.split.size() > 0},
       {"private_locals", std::log1p(privateLocalsOf(fragment))},
       {"is_flat", allOf(statements, isPlain)},
-      {"has_loop", anyOf(body.facts.repeated, liesInside)},
+      {"has_loop", anyOf(body.loopsAt(fragment.span()), liesInside)},
       {"parts", std::log(1 + std::ranges::count_if(statements, std::not_fn(isPlain)))},
       {"ends_in_declaration",
        statements.back().kind == StatementKind::Declaration && extraction.results.empty()},
@@ -149,18 +150,14 @@ NamedSignals signalsOfFunction(const Extraction& extraction) {
   };
 }
 
-NamedSignals signalsOf(const ExtractCandidate& candidate) {
+Worth worthOf(const ExtractCandidate& candidate) {
   const FunctionBody& body = candidate.extraction.body();
   NamedSignals signals{{"rule", ruleOfThumbFor(candidate)},
                        {"other_branches", shareOfOtherBranches(candidate.extraction.fragment)},
                        {"share", double(candidate.run.size) / sizeOf(body.facts)}};
   append(signals, signalsOfFunction(candidate.extraction));
-  return signals;
-}
-
-double worthOf(const ExtractCandidate& candidate) {
-  return acceptanceOf("extract-method", signalsOf(candidate),
-                      candidate.extraction.body().text.size());
+  const double logOdds = acceptanceOf("extract-method", signals, body.text.size());
+  return {std::move(signals), logOdds};
 }
 
 std::string reasonFor(const ExtractCandidate& candidate) {

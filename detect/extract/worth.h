@@ -12,10 +12,12 @@ namespace rehome {
 /// What the new function would look like. Shared copies are weighed by these too.
 NamedSignals signalsOfFunction(const Extraction& extraction);
 
-NamedSignals signalsOf(const ExtractCandidate& candidate);
+struct Worth {
+  NamedSignals signals;
+  double logOdds = 0;  ///< That a maintainer accepts it.
+};
 
-/// The log-odds that a maintainer accepts it.
-double worthOf(const ExtractCandidate& candidate);
+Worth worthOf(const ExtractCandidate& candidate);
 
 std::string reasonFor(const ExtractCandidate& candidate);
 

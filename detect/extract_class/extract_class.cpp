@@ -19,6 +19,8 @@ namespace {
 constexpr std::string_view kExtractClassName = "extract-class";
 constexpr std::size_t kFewestMembers = 6;
 constexpr std::size_t kMostForAClass = 3;
+/// To cluster members takes time in the square of their number.
+constexpr std::size_t kLargestSection = 400;
 /// To take more out of a class is to rename it.
 constexpr double kLargestShare = 0.65;
 
@@ -89,13 +91,18 @@ double overlapOf(const ClassPart& a, const ClassPart& b) {
 std::vector<ClassPart> bestPartsOf(const MemberGraph& graph) {
   constexpr double kNearlyTheSame = 0.7;
   std::vector<ClassPart> parts;
-  for (Cluster& cluster : clustersIn(graph.affinities)) {
-    for (int side = 0; side < 2; ++side, cluster.holds.flip()) {
-      ClassPart part = partOf(cluster.holds, graph);
-      const std::size_t size = part.methods.size() + part.fields.size();
-      if (part.methods.size() < 2 || size < 3 || size + 3 > graph.members.size()) continue;
-      weighPart(part, cluster.cut, graph);
-      parts.push_back(std::move(part));
+  for (const std::vector<std::size_t>& section : sectionsOf(graph, kLargestSection)) {
+    for (const Cluster& cluster : clustersIn(affinitiesAmong(section, graph))) {
+      for (const bool side : {true, false}) {
+        std::vector<bool> holds(graph.members.size());
+        for (std::size_t i = 0; i < section.size(); ++i)
+          holds[section[i]] = cluster.holds[i] == side;
+        ClassPart part = partOf(std::move(holds), graph);
+        const std::size_t size = part.methods.size() + part.fields.size();
+        if (part.methods.size() < 2 || size < 3 || size + 3 > graph.members.size()) continue;
+        weighPart(part, cluster.cut, graph);
+        parts.push_back(std::move(part));
+      }
     }
   }
   std::ranges::stable_sort(parts, std::greater(),
@@ -128,18 +135,21 @@ std::string topicOf(const ClassPart& part, const MemberGraph& graph) {
              : "";
 }
 
-/// Where the class's body declares the member.
-Region declarationOf(const std::string& name, const CatalogueClass& owner, const SourceText& text) {
+/// Where the class's body declares each member.
+std::map<std::string_view, Span> declarationsIn(const CatalogueClass& owner,
+                                                const SourceText& text) {
+  std::map<std::string_view, Span> places;
   std::size_t at = text.indexAt(owner.outline->offset);
   while (at < text.tokens().size() && text[at] != "{") ++at;
   for (const std::size_t close = text.partner(at++); at < close && at < text.tokens().size();
        at = text[at] == "<" ? at + 1 : TokenView(text).past(at)) {
+    const MemberOutline* member = owner.member(text[at].text);
+    if (member == nullptr) continue;
     const bool initialises = isOneOf(text[at - 1].text, {":", ","}) &&
-                             isOneOf(text[at + 1].text, {"(", "{"}) &&
-                             !owner.member(name)->isMethod;
-    if (text[at] == name && !initialises) return {owner.file->path, text[at].span()};
+                             isOneOf(text[at + 1].text, {"(", "{"}) && !member->isMethod;
+    if (!initialises) places.try_emplace(member->name, text[at].span());
   }
-  return {owner.file->path, text.tokenAt(owner.outline->offset).span()};
+  return places;
 }
 
 Hint hintOfPart(const ClassPart& part, const MemberGraph& graph, const CatalogueClass& owner,
@@ -148,12 +158,16 @@ Hint hintOfPart(const ClassPart& part, const MemberGraph& graph, const Catalogue
   Hint hint{.smell = {.files = owner.files()}, .host = owner.name};
   std::vector<std::string> methods;
   std::vector<std::string> fields;
+  const SourceText& text = index.sources().text(owner.file->path);
+  const auto declarations = declarationsIn(owner, text);
   for (const auto* group : {&part.methods, &part.fields}) {
     for (const std::size_t i : *group) {
       const std::string& name = graph.members[i].name;
       (group == &part.methods ? methods : fields).push_back(name);
+      const Span* declared = lookUp(declarations, name);
       hint.smell.sites.push_back(
-          declarationOf(name, owner, index.sources().text(owner.file->path)));
+          {owner.file->path,
+           declared != nullptr ? *declared : text.tokenAt(owner.outline->offset).span()});
       hint.members.push_back(qualify(owner.name, name));
     }
   }

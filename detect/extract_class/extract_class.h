@@ -9,7 +9,8 @@
 //
 // A hint's sites are the names of the members in the host's body, methods first.
 //
-// Limits: it reads only tokens, so a member that a macro uses for it goes unseen.
+// Limits: it reads only tokens, so a member that a macro uses for it goes unseen. A class of
+// more than 400 members is searched in sections of that size.
 #pragma once
 
 #include "detect/hint.h"

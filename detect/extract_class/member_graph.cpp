@@ -22,13 +22,12 @@ constexpr float kSharedCallers = 0.1F;
 constexpr float kSharedNameWords = 0.1F;
 constexpr float kSharedIdentifiers = 0.15F;
 
-using Features = std::set<std::string>;
-
 /// Adds the cosine of each two members' features, of which the rare ones count most.
-void addLikeness(const std::vector<Features>& features, float weight, Affinities& affinities) {
+void addLikeness(const std::vector<const Features*>& features, float weight,
+                 Affinities& affinities) {
   std::map<std::string_view, std::vector<std::size_t>> holders;
   for (std::size_t i = 0; i < features.size(); ++i) {
-    for (const std::string& feature : features[i]) holders[feature].push_back(i);
+    for (const std::string& feature : *features[i]) holders[feature].push_back(i);
   }
   const auto rarity = [&](const std::vector<std::size_t>& some) {
     return std::pow(std::log(float(features.size() + 1) / float(some.size())), 2.0F);
@@ -52,27 +51,19 @@ class GraphReader {
       : owner_(owner), catalogue_(catalogue), sources_(sources) {}
 
   MemberGraph read() && {
+    for (const CatalogueFunction* function : owner_.functions)
+      ++definitions_[function->outline->name];
     for (const MemberOutline& member : owner_.outline->members) addMember(member);
-    const std::size_t count = graph_.members.size();
-    graph_.affinities.assign(count, std::vector<float>(count));
     for (const CatalogueFunction* function : owner_.functions) readBody(*function);
-    std::vector<Features> uses(count);
-    std::vector<Features> words(count);
-    std::vector<Features> callers(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      GraphMember& member = graph_.members[i];
+    for (GraphMember& member : graph_.members) {
       sortUnique(member.uses);
-      uses[i].insert(member.name);
-      for (const std::size_t used : member.uses) uses[i].insert(graph_.members[used].name);
+      member.usedNames.insert(member.name);
+      for (const std::size_t used : member.uses) member.usedNames.insert(graph_.members[used].name);
       for (const std::string& word : wordsOf(plainName(member.name))) {
-        if (!isOneOf(word, {"get", "set", "is", "has"})) words[i].insert(word);
+        if (!isOneOf(word, {"get", "set", "is", "has"})) member.nameWords.insert(word);
       }
-      callers[i] = callersOf(member.name);
+      member.callers = callersOf(member.name);
     }
-    addLikeness(uses, kSharedUses, graph_.affinities);
-    addLikeness(callers, kSharedCallers, graph_.affinities);
-    addLikeness(words, kSharedNameWords, graph_.affinities);
-    addLikeness(identifiers_, kSharedIdentifiers, graph_.affinities);
     return std::move(graph_);
   }
 
@@ -82,14 +73,12 @@ class GraphReader {
         (member.isStatic && !member.isMethod))
       return;
     const auto [entry, isNew] = indices_.try_emplace(member.name, graph_.members.size());
-    if (isNew) {
-      graph_.members.push_back({member.name, !member.isMethod});
-      identifiers_.emplace_back();
-    }
+    if (isNew) graph_.members.push_back({member.name, !member.isMethod});
     graph_.members[entry->second].canMove &= !member.isMethod || mayLeave(member);
     for (const Token& token : lex(member.declaration)) {
       holdsOwnKind_ |= !member.isMethod && token == lastName(owner_.name);
-      if (token.isName() && token != member.name) identifiers_[entry->second].emplace(token.text);
+      if (token.isName() && token != member.name)
+        graph_.members[entry->second].identifiers.emplace(token.text);
     }
   }
 
@@ -97,9 +86,7 @@ class GraphReader {
   /// missing.
   bool mayLeave(const MemberOutline& method) const {
     return !owner_.hasVirtual(method.name) && !hasSubstring(method.declaration, "...") &&
-           std::ranges::count(owner_.outline->members, method.name, &MemberOutline::name) <=
-               std::ranges::count(owner_.functions, method.name,
-                                  [](const auto* one) { return one->outline->name; });
+           owner_.membersNamed(method.name).size() <= valueAt(definitions_, method.name);
   }
 
   void readBody(const CatalogueFunction& function) {
@@ -126,7 +113,7 @@ class GraphReader {
         if (used != nullptr && graph_.members[*used].isField && isMemberOrQualifiedAt(text, i) &&
             mayMeetOthers)
           method.usesOnOthers.push_back(*used);
-        identifiers_[*index].emplace(text[i].text);
+        method.identifiers.emplace(text[i].text);
       }
     }
   }
@@ -146,7 +133,7 @@ class GraphReader {
   const Sources& sources_;
   MemberGraph graph_;
   std::map<std::string, std::size_t, std::less<>> indices_;
-  std::vector<Features> identifiers_;
+  std::map<std::string_view, std::size_t> definitions_;  ///< How many each name has.
   bool holdsOwnKind_ = false;  ///< A field leads to another object of the class.
 };
 
@@ -155,6 +142,58 @@ class GraphReader {
 MemberGraph graphOf(const CatalogueClass& owner, const Catalogue& catalogue,
                     const Sources& sources) {
   return GraphReader(owner, catalogue, sources).read();
+}
+
+Affinities affinitiesAmong(std::span<const std::size_t> members, const MemberGraph& graph) {
+  Affinities affinities(members.size(), std::vector<float>(members.size()));
+  const auto add = [&](Features GraphMember::* sort, float weight) {
+    std::vector<const Features*> features;
+    features.reserve(members.size());
+    for (const std::size_t i : members) features.push_back(&(graph.members[i].*sort));
+    addLikeness(features, weight, affinities);
+  };
+  add(&GraphMember::usedNames, kSharedUses);
+  add(&GraphMember::callers, kSharedCallers);
+  add(&GraphMember::nameWords, kSharedNameWords);
+  add(&GraphMember::identifiers, kSharedIdentifiers);
+  return affinities;
+}
+
+std::vector<std::vector<std::size_t>> sectionsOf(const MemberGraph& graph, std::size_t most) {
+  struct Tie {
+    std::size_t user = 0;
+    std::size_t used = 0;
+  };
+  const std::size_t count = graph.members.size();
+  std::vector<Tie> ties;
+  std::vector<std::size_t> users(count);
+  std::vector<std::vector<std::size_t>> groups(count);
+  std::vector<std::size_t> groupOf(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    groups[i] = {i};
+    groupOf[i] = i;
+    for (const std::size_t used : graph.members[i].uses) {
+      ties.push_back({i, used});
+      ++users[used];
+    }
+  }
+  // The use of what few others use is the strongest tie.
+  std::ranges::stable_sort(ties, {}, [&](const Tie& tie) { return users[tie.used]; });
+  for (const Tie& tie : ties) {
+    std::size_t small = groupOf[tie.user];
+    std::size_t large = groupOf[tie.used];
+    if (small == large || groups[small].size() + groups[large].size() > most) continue;
+    if (groups[small].size() > groups[large].size()) std::swap(small, large);
+    for (const std::size_t member : groups[small]) groupOf[member] = large;
+    append(groups[large], std::exchange(groups[small], {}));
+  }
+  std::vector<std::vector<std::size_t>> sections(1);
+  for (const std::vector<std::size_t>& group : groups) {
+    if (sections.back().size() + group.size() > most) sections.emplace_back();
+    append(sections.back(), group);
+  }
+  for (std::vector<std::size_t>& section : sections) std::ranges::sort(section);
+  return sections;
 }
 
 }  // namespace rehome

@@ -37,8 +37,7 @@ std::optional<Hint> hintOfMethod(const CatalogueFunction& method, const Index& i
   const std::string& name = method.outline->name;
   const MemberOutline* declared = owner.member(name);
   if (declared == nullptr || !isIdentifier(name) || name == lastName(owner.name) ||
-      owner.hasVirtual(name) ||
-      std::ranges::count(owner.outline->members, name, &MemberOutline::name) > 1)
+      owner.hasVirtual(name) || owner.membersNamed(name).size() > 1)
     return std::nullopt;
   const SourceText& text = index.sources().text(method.file->path);
   const std::uint32_t lines = text.lineOf(method.outline->body.end) - method.outline->line + 1;

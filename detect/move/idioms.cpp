@@ -101,9 +101,8 @@ bool usesAsContainer(const MethodProfile& method, const CatalogueClass& known) {
   const MemberUsage* used = lookUp(method.usage.foreign, &known);
   if (used == nullptr) return false;
   const auto isGeneric = [&](const MemberUsage::Member& member) {
-    const MemberOutline* declared =
-        known.member(member.name.starts_with("operator") ? std::string_view("operator")
-                                                         : std::string_view(member.name));
+    const MemberOutline* declared = known.member(
+        member.name.starts_with("operator") ? std::string_view("operator") : member.name);
     return (declared == nullptr || declared->isMethod) &&
            allOf(wordsOf(member.name), [](const auto& word) { return contains(vocabulary, word); });
   };

@@ -17,20 +17,35 @@ constexpr std::size_t kNearestToHost = 6;
 constexpr std::size_t kNearestFunctions = 5;
 constexpr std::size_t kClassesInText = 8;
 
-using ClassDocuments = std::map<const CatalogueClass*, ClassDocument>;
+const CatalogueFunction* catalogued(const FunctionFacts& definition, const Catalogue& catalogue) {
+  return catalogue.functionAt(definition.file, definition.nameOffset);
+}
 
-/// The text around a function: the rest of its class or, if it is free, of its file.
-Document surroundingsOf(const CatalogueFunction& function,
-                        const std::vector<const FunctionFacts*>& neighbours,
-                        const Catalogue& catalogue, ClassDocuments& known) {
-  if (const CatalogueClass* owner = function.owner)
-    return known.try_emplace(owner, *owner).first->second.without(function);
-  Document document;
+/// For each method, the vector of the text around it: the rest of its class or, if it is free, of
+/// its file. It is empty where a macro hides the method from the catalogue.
+std::vector<Vector> embedSurroundings(const std::vector<const FunctionFacts*>& methods,
+                                      const std::vector<const FunctionFacts*>& neighbours,
+                                      const Catalogue& catalogue, Embedder& embedder) {
+  std::vector<const CatalogueFunction*> functions;
   for (const FunctionFacts* neighbour : neighbours) {
-    const CatalogueFunction* other = catalogue.functionAt(neighbour->file, neighbour->nameOffset);
-    if (other != nullptr && other != &function) append(document, documentOf(*other));
+    if (const CatalogueFunction* one = catalogued(*neighbour, catalogue)) functions.push_back(one);
   }
-  return document;
+  std::map<const CatalogueClass*, std::vector<std::size_t>> byOwner;
+  for (std::size_t i = 0; i < methods.size(); ++i) {
+    if (const CatalogueFunction* one = catalogued(*methods[i], catalogue))
+      byOwner[one->owner].push_back(i);
+  }
+  std::vector<Vector> vectors(methods.size());
+  for (const auto& [owner, positions] : byOwner) {
+    const Surroundings around = owner != nullptr ? Surroundings(*owner) : Surroundings(functions);
+    std::vector<Omission> shares;
+    shares.reserve(positions.size());
+    for (const std::size_t i : positions)
+      shares.push_back(around.shareOf(*catalogued(*methods[i], catalogue)));
+    std::vector<Vector> rests = embedder.embedRests(around.whole(), shares);
+    for (std::size_t k = 0; k < positions.size(); ++k) vectors[positions[k]] = std::move(rests[k]);
+  }
+  return vectors;
 }
 
 std::string listed(std::vector<std::string> names) {
@@ -48,24 +63,20 @@ std::vector<Candidate> MoveMethodDetector::rank(const std::vector<const Function
                                                 const CatalogueClass* alsoTarget) {
   if (methods.empty()) return {};
   const HostProfile host(neighbours, evidence);
-  std::vector<MethodProfile> profiles;
+  SiblingCalls calls(host.usages(), evidence.facts);
   std::vector<Document> documents;
-  ClassDocuments classDocuments;
   for (const FunctionFacts* definition : methods) {
-    const MethodProfile& method =
-        profiles.emplace_back(profileOf(*definition, host, graph_, functions_, evidence));
-    const CatalogueFunction* function = method.function;
+    const CatalogueFunction* function = catalogued(*definition, evidence.catalogue);
     documents.push_back(function != nullptr ? documentOf(*function)
-                                            : Document{{method.symbol->name}});
-    documents.push_back(function != nullptr ? surroundingsOf(*function, neighbours,
-                                                             evidence.catalogue, classDocuments)
-                                            : Document{});
+                                            : Document{{evidence.symbol(definition->symbol).name}});
   }
   const std::vector<Vector> vectors = embedder_.embed(documents);
+  const std::vector<Vector> surroundings =
+      embedSurroundings(methods, neighbours, evidence.catalogue, embedder_);
 
-  const CatalogueClass* owner = profiles.front().host;
-  Classes related = relativesOf(owner, *evidence.catalogue.file(methods.front()->file),
-                                evidence.catalogue, graph_);
+  const CatalogueClass* owner =
+      evidence.catalogued(evidence.symbol(evidence.symbol(methods.front()->symbol).parent));
+  Classes related = relatives_.of(owner, *evidence.catalogue.file(methods.front()->file));
   related.push_back(alsoTarget);
   const Classes nearHost = owner != nullptr ? classes_.nearest(*owner, kNearestToHost) : Classes();
   // All of the host's methods are counted, not just `methods`, so that a confidence does not depend
@@ -75,14 +86,14 @@ std::vector<Candidate> MoveMethodDetector::rank(const std::vector<const Function
                     [&](const FunctionFacts* one) { return !whyFiltered(*one, evidence, {}); });
 
   std::vector<Candidate> candidates;
-  for (std::size_t i = 0; i < profiles.size(); ++i) {
-    const MethodProfile& method = profiles[i];
+  for (std::size_t i = 0; i < methods.size(); ++i) {
+    const MethodProfile method = profileOf(*methods[i], host, calls, graph_, functions_, evidence);
     Candidate candidate{.method = method.symbol,
                         .definition = method.definition,
                         .host = method.host,
                         .callers = method.callers.total,
-                        .embedding = vectors[2 * i],
-                        .hostSimilarity = cosine(vectors[2 * i], vectors[(2 * i) + 1])};
+                        .embedding = vectors[i],
+                        .hostSimilarity = cosine(vectors[i], surroundings[i])};
     const SignalReader reader(method, host, std::max<std::size_t>(rivals, 1), graph_, evidence);
     for (const Target& target : retrieve(method, candidate.embedding, related, nearHost, evidence))
       candidate.targets.push_back(score(target, method, candidate, reader, evidence.catalogue));

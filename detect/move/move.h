@@ -21,6 +21,7 @@
 #include "detect/move/signal_reader.h"
 #include "index/index.h"
 #include "retrieval/class_index.h"
+#include "retrieval/related_classes.h"
 
 namespace rehome {
 
@@ -53,6 +54,7 @@ class MoveMethodDetector {
         classes_(classes),
         model_(model),
         graph_(index.catalogue(), index.graph()),
+        relatives_(index.catalogue(), graph_),
         functions_(index.catalogue()) {}
 
   /// Ranks those of `methods` that have any target, best first. `neighbours` are all the
@@ -71,6 +73,7 @@ class MoveMethodDetector {
   const ClassIndex& classes_;
   const Model& model_;
   ClassGraph graph_;
+  Relatives relatives_;
   SimilarFunctions functions_;
   std::map<const CatalogueClass*, ClassProfile> profiles_;
 };

@@ -40,7 +40,7 @@ HostProfile::HostProfile(const std::vector<const FunctionFacts*>& definitions,
                          const Evidence& evidence) {
   for (const FunctionFacts* definition : definitions) {
     const Usage& usage = usages_[definition] = usageOf(*definition, evidence);
-    names_.push_back(wordsOf(evidence.symbol(definition->symbol).name));
+    names_.add(wordsOf(evidence.symbol(definition->symbol).name));
     if (definition->shape == Shape::Accessor) continue;
     ++functions_;
     for (const MemberUsage::Member& member : usage.own.members) ++users_[member.id];
@@ -67,8 +67,8 @@ double HostProfile::neighboursWorkingOn(const CatalogueClass& known, const Usage
 }
 
 MethodProfile profileOf(const FunctionFacts& definition, const HostProfile& host,
-                        const ClassGraph& graph, const SimilarFunctions& functions,
-                        const Evidence& evidence) {
+                        SiblingCalls& calls, const ClassGraph& graph,
+                        const SimilarFunctions& functions, const Evidence& evidence) {
   const Symbol& symbol = evidence.symbol(definition.symbol);
   const CatalogueFunction* function =
       evidence.catalogue.functionAt(definition.file, definition.nameOffset);
@@ -79,14 +79,14 @@ MethodProfile profileOf(const FunctionFacts& definition, const HostProfile& host
                         .function = function,
                         .name = wordsOf(symbol.name),
                         .usage = usage,
-                        .reached = throughSiblings(usage, host.usages(), evidence.facts),
+                        .reached = calls.reachedBy(definition),
                         .receivers = receiverRoutes(definition, evidence.facts),
                         .callers = callersOf(symbol, function, evidence)};
   if (function == nullptr) return profile;
   profile.resemblances = functions.nearestByClass(*function);
   for (const Mention& mention : function->outline->mentions) {
     const std::string& name = function->file->outline.identifiers[mention.identifier];
-    if (contains(graph.declaring(name), profile.host) && name != lastName(symbol.scope))
+    if (graph.declares(profile.host, name) && name != lastName(symbol.scope))
       profile.hostMembersInText.emplace_back(name);
   }
   return profile;
@@ -98,8 +98,9 @@ ClassProfile profileOf(const CatalogueClass& known, const Catalogue& catalogue) 
                        .users = usersOf(known, catalogue),
                        .isUtility = isUtility(known),
                        .isInterface = isInterface(known)};
-  for (const MemberOutline& member : members) profile.memberNames.push_back(wordsOf(member.name));
-  sortUnique(profile.memberNames);
+  std::set<NameWords> names;
+  for (const MemberOutline& member : members) names.insert(wordsOf(member.name));
+  for (const NameWords& name : names) profile.memberNames.add(name);
   for (const CatalogueFunction* function : known.functions)
     ++profile.functionsByFile[function->file];
   profile.isData = allOf(members, [&](const MemberOutline& member) {

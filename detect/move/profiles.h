@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "detect/move/name_likeness.h"
+#include "detect/move/sibling_calls.h"
 #include "detect/move/usage.h"
 #include "retrieval/class_graph.h"
 #include "retrieval/similar_functions.h"
 
 namespace rehome {
-
-using NameWords = std::vector<std::string>;
 
 /// The functions of one class or, if they are free, of one file.
 class HostProfile {
@@ -19,7 +19,7 @@ class HostProfile {
   HostProfile(const std::vector<const FunctionFacts*>& definitions, const Evidence& evidence);
 
   const Usages& usages() const { return usages_; }
-  const std::vector<NameWords>& names() const { return names_; }
+  const NameSet& names() const { return names_; }
 
   /// These count a method's neighbours: the other functions, but for accessors.
   double neighbours() const { return std::max(functions_ - 1, 0.0); }
@@ -30,7 +30,7 @@ class HostProfile {
 
  private:
   Usages usages_;
-  std::vector<NameWords> names_;
+  NameSet names_;
   double functions_ = 0;
   std::map<SymbolId, double> users_;
   std::map<const CatalogueClass*, double> dependants_;
@@ -52,12 +52,12 @@ struct MethodProfile {
 };
 
 MethodProfile profileOf(const FunctionFacts& definition, const HostProfile& host,
-                        const ClassGraph& graph, const SimilarFunctions& functions,
-                        const Evidence& evidence);
+                        SiblingCalls& calls, const ClassGraph& graph,
+                        const SimilarFunctions& functions, const Evidence& evidence);
 
 struct ClassProfile {
   NameWords name;
-  std::vector<NameWords> memberNames;
+  NameSet memberNames;
   std::map<const CatalogueFile*, double> functionsByFile;
   std::size_t users = 0;
   bool isUtility = false;

@@ -20,13 +20,6 @@ constexpr double kSmallTarget = 2.3;  // 9 methods.
 
 double excessOver(double limit, double size) { return std::max(0.0, size - limit); }
 
-/// The share of their words that two names have in common.
-double likenessOf(const NameWords& a, const NameWords& b) {
-  const auto shared =
-      std::count_if(a.begin(), a.end(), [&](const std::string& word) { return contains(b, word); });
-  return shared == 0 ? 0 : std::min(1.0, 2 * double(shared) / double(a.size() + b.size()));
-}
-
 std::size_t bytesOfHome(const MethodProfile& method, const Catalogue& catalogue) {
   return catalogue.bytesOf(method.host != nullptr ? method.host->files()
                                                   : std::vector{method.definition->file});
@@ -48,10 +41,8 @@ SignalReader::SignalReader(const MethodProfile& method, const HostProfile& host,
   common_.set(Signal::NoCallers, method.callers.total == 0);
   common_.set(Signal::Rivals, std::log(rivals));
   common_.set(Signal::NamesHost, likenessOf(method.name, scope) > 0);
-  double family = 0;
-  for (const NameWords& name : host.names()) family += std::pow(likenessOf(name, method.name), 2);
   // Its own name is among them.
-  common_.set(Signal::NameFamily, std::log(std::max(family, 1.0)));
+  common_.set(Signal::NameFamily, std::log(std::max(host.names().familyOf(method.name), 1.0)));
   const bool isPublic = method.symbol->access == Access::Public && isHeader(method.symbol->file);
   common_.set(Signal::IsLong, excessOver(kShortMethod, common_[Signal::Size]));
   common_.set(Signal::HostIsLarge, excessOver(kSmallHost, common_[Signal::Rivals]));
@@ -110,7 +101,7 @@ void SignalReader::readMembers(const Target& target, Signals& signals) const {
     const CatalogueClass* type =
         cataloguedClass(evidence_.symbol(member.id).type.classId, evidence_);
     const bool isThere = member.id == target.route.field || type == &known ||
-                         contains(graph_.declaring(member.name), &known) ||
+                         graph_.declares(&known, member.name) ||
                          contains(graph_.heldBy(known), type);
     if (!isThere) missing += member.weight;
   }
@@ -134,7 +125,7 @@ void SignalReader::readInnards(const CatalogueClass& known, Signals& signals) co
       if (owner == &known || (owner != nullptr && owner->derivesFrom(known))) {
         ++inside;
       } else if (user != method_.function && user->file->role == FileRole::Own &&
-                 !contains(graph_.declaring(member.name), owner)) {
+                 !graph_.declares(owner, member.name)) {
         ++outside;
       }
     }
@@ -158,7 +149,7 @@ void SignalReader::readOwnState(const Target& target, Signals& signals) const {
   for (const MemberUsage::Member& member : method_.usage.own.members) {
     if (member.id == target.route.field) continue;
     ++members;
-    equivalents += double(contains(graph_.declaring(member.name), target.known));
+    equivalents += double(graph_.declares(target.known, member.name));
     ties += std::sqrt(host_.neighboursUsing(member.id, method_.usage) / (host_.neighbours() + 1));
   }
   signals.set(Signal::TargetHasState, equivalents / std::max(members, 1.0));
@@ -245,11 +236,7 @@ void SignalReader::readClass(const CatalogueClass& known, const ClassProfile& pr
                              Signals& signals) const {
   constexpr double kOrdinaryUsers = 4;
   const Symbol& symbol = *method_.symbol;
-  double nameFit = 0;
-  for (const NameWords& member : profile.memberNames) {
-    if (member != method_.name) nameFit = std::max(nameFit, likenessOf(member, method_.name));
-  }
-  signals.set(Signal::NameFitsTarget, nameFit);
+  signals.set(Signal::NameFitsTarget, profile.memberNames.nearestTo(method_.name));
   signals.set(Signal::NameLikeTarget, likenessOf(method_.name, profile.name));
   signals.set(Signal::NearestMethod, valueAt(method_.resemblances, &known).cosine);
 
@@ -272,7 +259,7 @@ void SignalReader::readClass(const CatalogueClass& known, const ClassProfile& pr
   signals.set(Signal::TargetIsSettings, profile.isSettings);
   signals.set(Signal::TargetIsInterface, profile.isInterface);
   signals.set(Signal::TargetIsTemplate, known.outline->isTemplate);
-  signals.set(Signal::TargetHasName, contains(graph_.declaring(symbol.name), &known));
+  signals.set(Signal::TargetHasName, graph_.declares(&known, symbol.name));
 }
 
 }  // namespace rehome

@@ -33,7 +33,7 @@ double weightOf(const Use& use, const Symbol& member) {
 
 }  // namespace
 
-void MemberUsage::add(SymbolId id, const std::string& name, double weight) {
+void MemberUsage::add(SymbolId id, std::string_view name, double weight) {
   Member* known =
       findIf(members, [&](const Member& one) { return one.id == id || one.name == name; });
   if (known == nullptr) return members.push_back({id, name, weight});
@@ -49,29 +49,9 @@ double MemberUsage::weight(SymbolId except) const {
 std::vector<std::string> MemberUsage::names(SymbolId except) const {
   std::vector<std::string> found;
   for (const Member& member : members) {
-    if (member.id != except) found.push_back(member.name);
+    if (member.id != except) found.emplace_back(member.name);
   }
   return found;
-}
-
-Usage throughSiblings(const Usage& usage, const Usages& siblings, const FactBase& facts) {
-  Usage reached;
-  std::vector<const Usage*> open{&usage};
-  for (std::size_t i = 0; i < open.size(); ++i) {
-    for (const auto& [known, used] : open[i]->foreign) {
-      for (const MemberUsage::Member& member : used.members)
-        reached.foreign[known].add(member.id, member.name, member.weight);
-    }
-    for (const MemberUsage::Member& member : open[i]->own.members) {
-      const Usage* sibling = lookUp(siblings, facts.definitionOf(member.id));
-      if (sibling == nullptr) {
-        reached.own.add(member.id, member.name, member.weight);
-      } else if (!contains(open, sibling)) {
-        open.push_back(sibling);
-      }
-    }
-  }
-  return reached;
 }
 
 Usage usageOf(const FunctionFacts& definition, const Evidence& evidence) {

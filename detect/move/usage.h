@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "retrieval/targets.h"
@@ -12,12 +13,12 @@ namespace rehome {
 struct MemberUsage {
   struct Member {
     SymbolId id = 0;
-    std::string name;
+    std::string_view name;  ///< It lies in the facts.
     double weight = 0;  ///< Less than 1 where the use says little about where the method belongs.
   };
   std::vector<Member> members;
 
-  void add(SymbolId id, const std::string& name, double weight);
+  void add(SymbolId id, std::string_view name, double weight);
   double weight(SymbolId except = 0) const;
   std::vector<std::string> names(SymbolId except = 0) const;
 };
@@ -30,9 +31,6 @@ struct Usage {
 };
 
 using Usages = std::map<const FunctionFacts*, Usage>;
-
-/// With each call of one of `siblings` replaced by what that one uses, as deep as such calls go.
-Usage throughSiblings(const Usage& usage, const Usages& siblings, const FactBase& facts);
 
 Usage usageOf(const FunctionFacts& definition, const Evidence& evidence);
 

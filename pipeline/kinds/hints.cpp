@@ -219,10 +219,15 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
       findings.push_back(finding);
   }
   sortByFiles(findings, hints);
+  const auto reportProgress = [&](const Finding& finding) {
+    throwIfInterrupted();
+    session.reporter().progress("Labelling", std::size_t(&finding - findings.data()) + 1,
+                                findings.size());
+  };
   for (Finding& finding : findings) {
     Hint& hint = hints[finding.index];
-    throwIfInterrupted();
-    if (editor.isWorthDoingByHand) continue;
+    if (editor.isWorthDoingByHand) break;
+    reportProgress(finding);
     if (!finding.isBlocked) hint.obstacles = editor.obstacles(hint.smell, session);
     finding.isBlocked = !hint.obstacles.empty();
   }
@@ -239,7 +244,10 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
   KindResult result;
   for (const Finding& finding : findings) {
     Hint& hint = hints[finding.index];
-    if (editor.isWorthDoingByHand) hint.obstacles = editor.obstacles(hint.smell, session);
+    if (editor.isWorthDoingByHand) {
+      reportProgress(finding);
+      hint.obstacles = editor.obstacles(hint.smell, session);
+    }
     Suggestion& suggestion = result.suggestions.emplace_back(
         suggestionOfHint(hint, detector.name, ids[finding.index], session.index().sources()));
     finding.annotate(suggestion);

@@ -3,10 +3,32 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
+#include "support/collections.h"
 #include "support/names.h"
 
 namespace rehome {
+
+Document without(Document whole, const Omission& omission) {
+  for (const auto& [position, count] : omission) whole[position].count -= count;
+  std::erase_if(whole, [](const Term& term) { return term.count <= 0; });
+  return whole;
+}
+
+std::vector<Vector> Embedder::embedRests(const Document& whole,
+                                         std::span<const Omission> omissions) {
+  // So that the copies of a large document are not all in memory at once.
+  constexpr std::size_t kAtOnce = 256;
+  std::vector<Vector> vectors;
+  std::vector<Document> rests;
+  for (const Omission& omission : omissions) {
+    rests.push_back(without(whole, omission));
+    if (rests.size() == kAtOnce || &omission == &omissions.back())
+      append(vectors, embed(std::exchange(rests, {})));
+  }
+  return vectors;
+}
 
 std::string asProse(const Document& document) {
   std::string prose;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,12 @@ using Document = std::vector<Term>;
 /// Of unit length, or all zeros for a document that says nothing.
 using Vector = std::vector<float>;
 
+/// What is taken out of a document: for some of its terms, by position, a part of the count.
+using Omission = std::map<std::size_t, float>;
+
+/// The document without the omission, and without the terms of which nothing is left.
+Document without(Document whole, const Omission& omission);
+
 class Embedder {
  public:
   virtual ~Embedder() = default;
@@ -33,6 +40,9 @@ class Embedder {
   virtual std::size_t batchSize() const { return std::numeric_limits<std::size_t>::max(); }
   /// One vector a document, all of one length. Throws Error.
   virtual std::vector<Vector> embed(std::span<const Document> documents) = 0;
+  /// For each omission, the vector of what it leaves of the whole. Throws Error.
+  virtual std::vector<Vector> embedRests(const Document& whole,
+                                         std::span<const Omission> omissions);
 };
 
 /// The document's identifiers split into words, for models that were trained on text.

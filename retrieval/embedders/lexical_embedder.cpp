@@ -43,6 +43,26 @@ class LexicalEmbedder final : public Embedder {
     return vectors;
   }
 
+  /// A vector is a sum over the terms, so each rest costs only as much as its omission is long.
+  std::vector<Vector> embedRests(const Document& whole,
+                                 std::span<const Omission> omissions) override {
+    // In doubles, a term that is taken out again leaves no trace.
+    std::vector<double> total(kDimensions);
+    for (const Term& term : whole) add(term, 1, total);
+    std::vector<Vector> vectors;
+    vectors.reserve(omissions.size());
+    for (const Omission& omission : omissions) {
+      std::vector<double> rest = total;
+      for (const auto& [position, count] : omission) {
+        const Term& term = whole[position];
+        add(term, -1, rest);
+        if (term.count > count) add({term.text, term.count - count}, 1, rest);
+      }
+      normalise(vectors.emplace_back(rest.begin(), rest.end()));
+    }
+    return vectors;
+  }
+
  private:
   struct Feature {
     Hash hash;
@@ -60,16 +80,19 @@ class LexicalEmbedder final : public Embedder {
     return entry->second;
   }
 
+  template <class Number>
+  void add(const Term& term, float factor, std::vector<Number>& sums) {
+    const float frequency = factor * (1 + std::log(std::max(1.0F, term.count)));
+    for (const Feature& feature : weighted(term.text)) {
+      // A random sign makes collisions cancel instead of adding up.
+      const float sign = (feature.hash >> 63U) != 0 ? 1 : -1;
+      sums[feature.hash % kDimensions] += sign * frequency * feature.weight;
+    }
+  }
+
   Vector embedOne(const Document& document) {
     Vector vector(kDimensions);
-    for (const Term& term : document) {
-      const float frequency = 1 + std::log(std::max(1.0F, term.count));
-      for (const Feature& feature : weighted(term.text)) {
-        // A random sign makes collisions cancel instead of adding up.
-        const float sign = (feature.hash >> 63U) != 0 ? 1 : -1;
-        vector[feature.hash % kDimensions] += sign * frequency * feature.weight;
-      }
-    }
+    for (const Term& term : document) add(term, 1, vector);
     normalise(vector);
     return vector;
   }

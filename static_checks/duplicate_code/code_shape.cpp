@@ -25,10 +25,9 @@ Hash shapeOfType(const SpelledType& type) {
 /// The variables that are declared or used at each offset of the span.
 std::map<Offset, std::vector<LocalId>> variablesIn(Span span, const FunctionBody& body) {
   std::map<Offset, std::vector<LocalId>> places;
-  for (LocalId id = 0; id < body.facts.locals.size(); ++id) {
+  for (const LocalId id : body.localsIn(span)) {
     const Local& local = body.local(id);
-    if (local.kind == LocalKind::Variable && span.contains(local.offset))
-      places[local.offset].push_back(id);
+    if (local.kind == LocalKind::Variable) places[local.offset].push_back(id);
   }
   for (const LocalUse& use : body.usesIn(span)) {
     const Local& local = body.local(use.local);
@@ -46,7 +45,7 @@ bool mayVary(const Literal& literal, const FunctionBody& body) {
   if (literal.isFormat || literal.mustStay || literal.needsConstant ||
       (literal.isString() && literal.isBound))
     return false;
-  for (LocalId id = 0; id < body.facts.locals.size(); ++id) {
+  for (const LocalId id : body.localsInitialisedIn(literal.span)) {
     const Local& local = body.local(id);
     if (!local.value.contains(literal.span)) continue;
     const auto needsItFixed = [&](const LocalUse* use) {
@@ -71,8 +70,8 @@ CodeShape::CodeShape(const FunctionBody& body, const Evidence& evidence)
     return index < tokens.size() ? tokens[index] : outside;
   };
   const auto isQuoted = [&](Offset offset) {
-    return anyOf(body.macros(), [&](const MacroUse* macro) {
-      return macro->stringifies && macro->span.contains(offset) && !body.isAsserted(offset);
+    return anyOf(body.macrosAt({offset, offset + 1}), [&](const MacroUse* macro) {
+      return macro->stringifies && !body.isAsserted(offset);
     });
   };
   for (const auto& [offset, ids] : variablesIn(extent, body)) {
@@ -104,6 +103,12 @@ Hash CodeShape::of(Span span) const {
   const std::size_t last = std::min(text_.indexAt(span.end) - firstToken_, prefixes_.size() - 1);
   const std::size_t first = std::min(text_.indexAt(span.begin) - firstToken_, last);
   return prefixes_[last] - (prefixes_[first] * powers_[last - first]);
+}
+
+Hash shapeOf(Span span, const FunctionBody& body, const Evidence& evidence) {
+  return evidence.facts
+      .remembered<CodeShape>(&body.function, [&] { return CodeShape(body, evidence); })
+      .of(span);
 }
 
 Naming namingOf(const Fragment& fragment) {

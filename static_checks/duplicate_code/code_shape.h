@@ -26,6 +26,9 @@ class CodeShape {
   std::vector<Hash> powers_;
 };
 
+/// The same, for a function that is asked about again and again.
+Hash shapeOf(Span span, const FunctionBody& body, const Evidence& evidence);
+
 /// The fragment's variables in the order in which it first names them.
 struct Naming {
   std::vector<LocalId> variables;

@@ -47,6 +47,8 @@ void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evid
       if (isLent && !isOwn && local.type.isCheap) aliased.push_back(number);
     }
   }
+  sortUnique(neededAfter);
+  sortUnique(aliased);
   for (Copy& copy : copies) {
     ExtractOptions own = options;
     for (const std::size_t number : neededAfter) own.neededAfter.push_back(copy.variables[number]);
@@ -74,7 +76,7 @@ std::string textBetweenStatements(const Fragment& fragment, const Evidence& evid
   const auto add = [&](Span gap) {
     const auto tokens = fragment.body->text.tokensIn(gap);
     for (const Token& token : tokens) text.append(token.text).append(" ");
-    text += (tokens.empty() ? "" : toHex(CodeShape(*fragment.body, evidence).of(gap))) + ";";
+    text += (tokens.empty() ? "" : toHex(shapeOf(gap, *fragment.body, evidence))) + ";";
   };
   Offset begin = fragment.text.begin;
   for (const Statement& statement : fragment.statements()) {
@@ -213,11 +215,11 @@ void checkLiteralsInLambdas(DuplicateCode& duplicate) {
 
 /// Gives every copy the model's order of parameters.
 void alignParameters(std::vector<Extraction>& extractions, const std::vector<Copy>& copies) {
+  std::map<std::pair<const FunctionBody*, Span>, const Copy*> byPlace;
+  for (const Copy& one : copies)
+    byPlace.try_emplace({one.fragment.body, one.extraction.fragment.span()}, &one);
   const auto copyOf = [&](const Extraction& extraction) -> const Copy& {
-    return *findIf(copies, [&](const Copy& one) {
-      return one.fragment.body == extraction.fragment.body &&
-             one.extraction.fragment.span() == extraction.fragment.span();
-    });
+    return *byPlace.at({extraction.fragment.body, extraction.fragment.span()});
   };
   const Extraction& model = extractions.front();
   for (Extraction& other : std::span(extractions).subspan(1)) {
@@ -232,15 +234,12 @@ void alignParameters(std::vector<Extraction>& extractions, const std::vector<Cop
 std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
                                   std::deque<FunctionBody>& bodies, const Evidence& evidence) {
   std::vector<Fragment> fragments;
+  std::map<const FunctionFacts*, const FunctionBody*> known;
   for (const Region& site : sites) {
-    const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
-      return Region{one.function.file, one.function.extent}.contains(site.start());
-    });
-    if (body == nullptr) {
-      auto found = bodyAt(site.start(), evidence);
-      if (!found) return {};
-      body = &bodies.emplace_back(std::move(*found));
-    }
+    auto found = bodyAt(site.start(), evidence);
+    if (!found) return {};
+    const FunctionBody*& body = known[&found->function];
+    if (body == nullptr) body = &bodies.emplace_back(std::move(*found));
     const auto fragment = fragmentFilling(site.span, *body);
     if (!fragment) return {};
     fragments.push_back(*fragment);

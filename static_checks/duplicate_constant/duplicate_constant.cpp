@@ -1,5 +1,7 @@
 #include "static_checks/duplicate_constant/duplicate_constant.h"
 
+#include <map>
+
 #include "static_checks/extract/extract.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
@@ -56,16 +58,19 @@ class ConstantPlacer {
     const auto depthAt = [&](Offset offset) {
       return conditionalDepthAt(body.directives(), offset);
     };
-    for (auto block = body.facts.blocks.rbegin(); block != body.facts.blocks.rend(); ++block) {
+    const std::vector<const Block*> blocks = body.blocksAt(all);
+    for (const Block* block : std::vector(blocks.rbegin(), blocks.rend())) {
       // A jump must not pass a declaration, and an #if must not hide it.
       if (!block->isBraced || !block->span.contains(all) ||
           anyOf(block->statements,
                 [](const Statement& one) { return one.kind == StatementKind::Label; }))
         continue;
       const Statement* statement = nullptr;
-      for (const Statement& one : block->statements) {
-        if (one.span.begin <= all.begin && depthAt(one.span.begin) == depthAt(block->span.begin))
-          statement = &one;
+      for (auto next =
+               std::ranges::upper_bound(block->statements, all.begin, {},
+                                        [](const Statement& one) { return one.span.begin; });
+           statement == nullptr && next != block->statements.begin();) {
+        if (depthAt((--next)->span.begin) == depthAt(block->span.begin)) statement = &*next;
       }
       if (statement == nullptr || !body.text.startsLine(statement->span.begin) ||
           isGovernedByPragma(*statement, body))
@@ -132,9 +137,7 @@ class ConstantPlacer {
 
 void findOccurrences(const Smell& smell, DuplicateConstant& constant, const Evidence& evidence) {
   const Region& first = smell.sites.front();
-  const auto known = constantsIn(first.file, evidence);
-  const auto* existing =
-      findIf(known, [&](const KnownConstant& one) { return one.literal == first; });
+  const KnownConstant* existing = constantWith(first, evidence);
   if (existing != nullptr && (smell.name.empty() || smell.name == existing->name))
     constant.existing = *existing;
   for (const Region& site : std::span(smell.sites).subspan(existing != nullptr ? 1 : 0)) {
@@ -181,10 +184,12 @@ std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& 
                          .scope = {variable.literal.end, text.size()}});
   }
   for (const BodyFacts& body : unit->bodies) {
-    for (const Literal& literal : body.file == file ? body.literals : std::span<const Literal>()) {
+    if (body.file != file) continue;
+    std::map<Span, const Local*> byValue;
+    for (const Local& local : body.locals) byValue.try_emplace(local.value, &local);
+    for (const Literal& literal : body.literals) {
       if (literal.role != LiteralRole::Constant || !isUnconditional(literal.span.begin)) continue;
-      const Local* local =
-          findIf(body.locals, [&](const Local& one) { return one.value == literal.span; });
+      const Local* local = valueAt(byValue, literal.span);
       if (local != nullptr && !local->type.isVolatile && local->type.isScalar &&
           !local->traits.isConfigured)
         constants.push_back({.name = local->name,
@@ -195,6 +200,18 @@ std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& 
     }
   }
   return constants;
+}
+
+const KnownConstant* constantWith(const Region& literal, const Evidence& evidence) {
+  using Constants = std::map<Span, KnownConstant>;
+  const auto read = [&] {
+    Constants byLiteral;
+    for (const KnownConstant& one : constantsIn(literal.file, evidence))
+      byLiteral.try_emplace(one.literal.span, one);
+    return byLiteral;
+  };
+  return lookUp(evidence.facts.remembered<Constants>(evidence.facts.file(literal.file), read),
+                literal.span);
 }
 
 bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,

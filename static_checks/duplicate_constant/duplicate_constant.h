@@ -45,6 +45,8 @@ struct KnownConstant {
 };
 
 std::vector<KnownConstant> constantsIn(const std::string& file, const Evidence& evidence);
+/// The one of them that has this literal as its value, or null.
+const KnownConstant* constantWith(const Region& literal, const Evidence& evidence);
 
 /// True if the constant's name would mean there just what the literal does.
 bool canStandFor(const KnownConstant& constant, const Occurrence& occurrence,

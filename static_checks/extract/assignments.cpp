@@ -12,7 +12,8 @@ namespace {
 /// A macro that is empty here may be `if (enabled)` in another configuration.
 bool followsMacro(Offset offset, const FunctionBody& body) {
   const Offset end = body.text.tokenBefore(offset).end();
-  return anyOf(body.macros(), [&](const MacroUse* macro) { return macro->span.end == end; });
+  return anyOf(body.macrosAt({end - 1, end}),
+               [&](const MacroUse* macro) { return macro->span.end == end; });
 }
 
 /// The end of `name = value;`, if that begins at the offset and is seen in every configuration.
@@ -29,10 +30,6 @@ std::optional<Offset> endOfAssignmentAt(Offset offset, LocalId id, const Functio
   return isPlain ? std::optional(whole.end) : std::nullopt;
 }
 
-bool hasGoto(const FunctionBody& body) {
-  return anyOf(body.facts.jumps, [](const Jump& jump) { return jump.kind == JumpKind::Goto; });
-}
-
 }  // namespace
 
 bool isAssignmentTo(LocalId id, const Statement& statement, const FunctionBody& body) {
@@ -45,18 +42,18 @@ bool alwaysAssigns(LocalId id, std::span<const Statement> statements, const Func
   const auto isAssigning = [&](const Block* one) {
     return alwaysAssigns(id, one->statements, body);
   };
-  return !hasGoto(body) && anyOf(statements, [&](const Statement& one) {
-    if (followsMacro(one.span.begin, body)) return false;
-    const std::vector<const Block*> branches = body.branchesOf(one);
-    const bool hasElse =
-        !branches.empty() && body.text.tokenBefore(branches.back()->span.begin) == "else";
-    return isAssignmentTo(id, one, body) || (hasElse && allOf(branches, isAssigning));
-  });
+  return body.gotos().empty() && anyOf(statements, [&](const Statement& one) {
+           if (followsMacro(one.span.begin, body)) return false;
+           const std::vector<const Block*> branches = body.branchesOf(one);
+           const bool hasElse =
+               !branches.empty() && body.text.tokenBefore(branches.back()->span.begin) == "else";
+           return isAssignmentTo(id, one, body) || (hasElse && allOf(branches, isAssigning));
+         });
 }
 
 std::vector<AssignedRegion> regionsAssigning(LocalId id, const FunctionBody& body) {
   std::vector<AssignedRegion> regions;
-  if (hasGoto(body)) return regions;
+  if (!body.gotos().empty()) return regions;
   const auto add = [&](Offset assignment, Span code) {
     for (const Jump& jump : body.facts.jumps) {
       if (jump.kind == JumpKind::Case && code.contains(jump.span.begin) && jump.target < code.begin)

@@ -25,6 +25,23 @@ std::string_view troubleWith(const Decoration& one) {
              : "";
 }
 
+/// Of the function's pragmas that would last if they stood alone.
+struct LastingPragmas {
+  bool exist = false;
+};
+
+/// It saves a long function a walk from its start for each of its fragments.
+bool mayHaveLastingPragma(const FunctionBody& body, const Evidence& evidence) {
+  const auto beginsOne = [&](const Token& token) {
+    return (token.startsDirective || token.text.starts_with('_') || looksLikeMacro(token.text)) &&
+           lastingPragmaIn({body.function.file, token.span()}, evidence);
+  };
+  const auto search = [&] {
+    return LastingPragmas{anyOf(body.text.tokensIn(body.function.body), beginsOne)};
+  };
+  return evidence.facts.remembered<LastingPragmas>(&body.function, search).exist;
+}
+
 }  // namespace
 
 void checkInheritedAttributes(Extraction& extraction, const Evidence& evidence) {
@@ -49,6 +66,7 @@ void checkInheritedAttributes(Extraction& extraction, const Evidence& evidence) 
     });
     check(origin.file, own);
   }
+  if (!mayHaveLastingPragma(extraction.body(), evidence)) return;
   const Span lines = extraction.fragment.text;
   for (const Span part : {Span{origin.body.begin, lines.begin}, lines}) {
     if (const auto pragma = lastingPragmaIn({origin.file, part}, evidence))

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "index/syntax/declarations.h"
 #include "static_checks/new_names.h"
 #include "static_checks/questions.h"
@@ -59,14 +61,13 @@ bool mayBeMember(const std::string& name, SymbolId owner, const Evidence& eviden
 ClassNeeds classNeedsOf(const Extraction& extraction, const Evidence& evidence) {
   const FunctionBody& body = extraction.body();
   const Span span = extraction.fragment.text;
-  const auto movesAlong = [&](Offset offset) {
-    return span.contains(offset) || anyOf(extraction.copiedIn, [&](const SharedDeclaration& one) {
-             return one.statement.contains(offset);
-           });
-  };
+  std::vector<const Use*> moving = body.namesIn(span);
+  for (const SharedDeclaration& one : extraction.copiedIn)
+    append(moving, body.namesIn(one.statement));
   ClassNeeds needs;
-  for (const Use& use : body.function.uses) {
-    if (!movesAlong(use.name.begin) || use.subject == Subject::Parameter) continue;
+  for (const Use* name : moving) {
+    const Use& use = *name;
+    if (use.subject == Subject::Parameter) continue;
     const Symbol& symbol = evidence.symbol(use.symbol);
     if (use.subject == Subject::This || use.isOnThis()) {
       needs.object = true;
@@ -89,12 +90,14 @@ ClassNeeds classNeedsOf(const Extraction& extraction, const Evidence& evidence) 
              return mayBeMember(name, body.function.owner, evidence);
            });
   };
-  const bool isBlind =
-      anyOf(body.facts.inactiveExpansions, namesMember) ||
-      anyOf(evidence.facts.file(body.function.file)->blindSpots, [&](const BlindSpot& spot) {
-        return spot.cause != Blindness::Unresolved && span.contains(spot.offset) &&
-               body.usesIn({spot.offset, spot.offset + 1}).empty();
-      });
+  const auto& spots = evidence.facts.file(body.function.file)->blindSpots;
+  const std::span spotsInside(std::ranges::lower_bound(spots, span.begin, {}, &BlindSpot::offset),
+                              std::ranges::lower_bound(spots, span.end, {}, &BlindSpot::offset));
+  const bool isBlind = anyOf(body.facts.inactiveExpansions, namesMember) ||
+                       anyOf(spotsInside, [&](const BlindSpot& spot) {
+                         return spot.cause != Blindness::Unresolved &&
+                                body.usesIn({spot.offset, spot.offset + 1}).empty();
+                       });
   if (isBlind || extraction.options.isCautious) {
     needs.scope = needs.mutableObject = true;
     needs.object |= isBlind || !extraction.fragment.isInLambda();
@@ -153,7 +156,8 @@ bool mirrorsInstantiations(Extraction& extraction) {
     return !extraction.fragment.text.contains(local.offset) &&
            (local.kind == LocalKind::TemplateParameter || isAutoParameter);
   };
-  if (!anyOf(body.facts.locals, isGeneric)) return false;
+  if (!anyOf(body.specialLocals(), [&](LocalId id) { return isGeneric(body.local(id)); }))
+    return false;
   const std::vector<OwnEntity> entities = extraction.ownEntities();
   if (entities.empty()) return false;
   const bool canNameAll = allOf(body.facts.locals, [&](const Local& local) {
@@ -183,7 +187,7 @@ void decideTemplateParameters(Extraction& extraction) {
   // Backwards, as a parameter's type may name an earlier one.
   std::vector<Span> naming{extraction.fragment.text};
   for (const SharedDeclaration& copy : extraction.copiedIn) naming.push_back(copy.statement);
-  for (auto id = LocalId(body.facts.locals.size()); id-- > 0;) {
+  for (const LocalId id : std::vector(body.specialLocals().rbegin(), body.specialLocals().rend())) {
     const Local& local = body.local(id);
     if (local.kind != LocalKind::TemplateParameter ||
         extraction.fragment.text.contains(local.offset))

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "index/syntax/token_view.h"
+#include <algorithm>
+
 #include "support/collections.h"
-#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -20,11 +20,13 @@ Offset endWithComments(const Statement& statement, const SourceText& text) {
 /// The first and last of the block's statements that lie in the span, if they hold all of `code`.
 std::optional<Fragment> runCovering(Span code, const FunctionBody& body, const Block& block) {
   const auto& all = block.statements;
-  const auto* first =
-      findIf(all, [&](const Statement& one) { return one.span.begin == code.begin; });
-  const auto* last = findIf(all, [&](const Statement& one) { return one.span.end == code.end; });
-  if (first == nullptr || last == nullptr) return std::nullopt;
-  return Fragment{&body, &block, std::size_t(first - all.data()), std::size_t(last - all.data())};
+  const auto first = std::ranges::lower_bound(all, code.begin, {},
+                                              [](const Statement& one) { return one.span.begin; });
+  const auto last = std::ranges::lower_bound(all, code.end, {},
+                                             [](const Statement& one) { return one.span.end; });
+  if (first == all.end() || last == all.end() || Span{first->span.begin, last->span.end} != code)
+    return std::nullopt;
+  return Fragment{&body, &block, std::size_t(first - all.begin()), std::size_t(last - all.begin())};
 }
 
 std::string whyNoRun(Span code, const FunctionBody& body) {
@@ -45,91 +47,6 @@ std::string whyNoRun(Span code, const FunctionBody& body) {
 
 }  // namespace
 
-FunctionBody::FunctionBody(const FunctionFacts& function, const BodyFacts& facts,
-                           const Evidence& evidence)
-    : function(function),
-      facts(facts),
-      text(evidence.text(function.file)),
-      usesByLocal_(facts.locals.size()) {
-  for (const LocalUse& use : facts.uses) usesByLocal_[use.local].push_back(&use);
-  if (anyOf(text.tokensIn(function.extent), [](const Token& token) { return token.inDirective; })) {
-    directives_ = directivesOf(text);
-    std::erase_if(directives_, [&](const Directive& line) {
-      return !function.extent.contains(line.span().begin);
-    });
-  }
-  for (const MacroUse& macro : evidence.facts.file(function.file)->macros) {
-    if (!function.extent.contains(macro.span.begin)) continue;
-    macros_.push_back(&macro);
-    const std::string name = toLower(text.tokenAt(macro.span.begin).text);
-    if (hasSubstring(name, "assert") || name.starts_with("dcheck"))
-      assertions_.push_back(macro.span);
-  }
-}
-
-std::span<const LocalUse> FunctionBody::usesIn(Span span) const {
-  return {std::ranges::lower_bound(facts.uses, span.begin, {}, &LocalUse::offset),
-          std::ranges::lower_bound(facts.uses, span.end, {}, &LocalUse::offset)};
-}
-
-bool FunctionBody::isAsserted(Offset offset) const {
-  return anyOf(assertions_, [&](Span span) { return span.contains(offset); });
-}
-
-const Literal* FunctionBody::literalAt(Offset offset) const {
-  const auto found = std::ranges::lower_bound(facts.literals, Span{offset, 0}, {}, &Literal::span);
-  return found != facts.literals.end() && found->span.begin == offset ? &*found : nullptr;
-}
-
-std::vector<const Block*> FunctionBody::branchesOf(const Statement& statement) const {
-  std::vector<const Block*> branches;
-  std::size_t at = text.indexAt(statement.span.begin);
-  if (text[at] != "if") return {};
-  while (true) {
-    if (text[at] == "if") at = TokenView(text).past(at + (text[at + 1] == "constexpr" ? 2 : 1));
-    const Block* branch =
-        findIf(facts.blocks, [&](const Block& one) { return one.span.begin == text[at].offset; });
-    if (branch == nullptr) return {};
-    branches.push_back(branch);
-    if (branch->span.end == statement.span.end) return branches;
-    at = text.indexAt(branch->span.end);
-    if (text[at++] != "else") return {};
-  }
-}
-
-std::vector<LocalId> FunctionBody::declaredBy(Span statement) const {
-  std::vector<LocalId> declared;
-  for (LocalId id = 0; id < facts.locals.size(); ++id) {
-    if (local(id).declaration == statement) declared.push_back(id);
-  }
-  return declared;
-}
-
-std::vector<FunctionBody> bodiesIn(const Evidence& evidence) {
-  std::vector<FunctionBody> bodies;
-  for (const SharedFacts& unit : evidence.facts.units()) {
-    std::map<std::pair<std::string_view, Offset>, const FunctionFacts*> functions;
-    for (const FunctionFacts& function : unit->functions)
-      functions[{function.file, function.nameOffset}] = &function;
-    for (const BodyFacts& facts : unit->bodies)
-      bodies.emplace_back(*functions.at({facts.file, facts.nameOffset}), facts, evidence);
-  }
-  return bodies;
-}
-
-std::optional<FunctionBody> bodyAt(const Place& place, const Evidence& evidence) {
-  const UnitFacts* unit = evidence.facts.unitOf(place.file);
-  if (unit == nullptr) return std::nullopt;
-  const FunctionFacts* function = findIf(unit->functions, [&](const FunctionFacts& one) {
-    return one.extent.contains(place.offset) && one.file == place.file;
-  });
-  const BodyFacts* facts = findIf(unit->bodies, [&](const BodyFacts& one) {
-    return function != nullptr && one.nameOffset == function->nameOffset && one.file == place.file;
-  });
-  if (facts == nullptr) return std::nullopt;
-  return FunctionBody(*function, *facts, evidence);
-}
-
 bool Fragment::nothingFollows() const {
   return endsBlock() && (!block->isBraced || nextOffset() == block->span.end - 1);
 }
@@ -147,12 +64,11 @@ LineRange Fragment::lines() const {
 }
 
 std::vector<const Jump*> Fragment::exits() const {
-  std::vector<const Jump*> exits;
-  for (const Jump& jump : body->facts.jumps) {
-    if (jump.kind != JumpKind::Case && jump.kind != JumpKind::Goto &&
-        span().contains(jump.span.begin) && !span().contains(jump.target))
-      exits.push_back(&jump);
-  }
+  std::vector<const Jump*> exits = body->jumpsIn(span());
+  std::erase_if(exits, [&](const Jump* jump) {
+    return jump->kind == JumpKind::Case || jump->kind == JumpKind::Goto ||
+           span().contains(jump->target);
+  });
   return exits;
 }
 
@@ -181,9 +97,9 @@ Fragment fragmentOf(const FunctionBody& body, const Block& block, std::size_t fi
 }
 
 std::optional<Fragment> fragmentFilling(Span code, const FunctionBody& body) {
-  for (const Block& block : body.facts.blocks) {
-    if (const auto run = runCovering(code, body, block))
-      return fragmentOf(body, block, run->first, run->last);
+  for (const Block* block : body.blocksAt(code)) {
+    if (const auto run = runCovering(code, body, *block))
+      return fragmentOf(body, *block, run->first, run->last);
   }
   return std::nullopt;
 }

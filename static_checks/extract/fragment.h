@@ -1,6 +1,7 @@
 // A run of statements in a function, and the questions that checks and detectors ask about it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,7 +16,8 @@
 
 namespace rehome {
 
-/// One function's declaration facts and statement facts, with its text.
+/// One function's declaration facts and statement facts, with its text. It is cheap to copy, and a
+/// question about a span costs no more in a long function than in a short one.
 class FunctionBody {
  public:
   FunctionBody(const FunctionFacts& function, const BodyFacts& facts, const Evidence& evidence);
@@ -25,13 +27,34 @@ class FunctionBody {
   const SourceText& text;
 
   const Local& local(LocalId id) const { return facts.locals[id]; }
-  const std::vector<const LocalUse*>& usesOf(LocalId id) const { return usesByLocal_[id]; }
+  const std::vector<const LocalUse*>& usesOf(LocalId id) const;
+  std::span<const LocalUse* const> usesOf(LocalId id, Span span) const;
+  /// Those that hand out its address.
+  const std::vector<const LocalUse*>& escapesOf(LocalId id) const;
   std::span<const LocalUse> usesIn(Span span) const;
+
+  // These are in the order of the facts.
+  std::vector<LocalId> localsIn(Span span) const;
+  /// Those whose initialiser shares a byte with the span.
+  std::vector<LocalId> localsInitialisedIn(Span span) const;
+  /// Aliases, types, template parameters, and variables whose type depends on a template's.
+  const std::vector<LocalId>& specialLocals() const;
+  /// Those of `function.uses` whose names begin in the span.
+  std::vector<const Use*> namesIn(Span span) const;
+  std::vector<const Jump*> jumpsIn(Span span) const;
+  /// The gotos and the case labels that stand in the span, or whose targets do.
+  std::vector<const Jump*> labelJumpsAt(Span span) const;
+  const std::vector<const Jump*>& gotos() const;
+  /// Those that share a byte with the span.
+  std::vector<const Block*> blocksAt(Span span) const;
+  std::vector<Span> loopsAt(Span span) const;
+  std::vector<const MacroUse*> macrosAt(Span span) const;
+
   /// Those that stand directly in the function's body.
   std::span<const Statement> statements() const { return facts.blocks.front().statements; }
   /// The directives inside the function.
-  const std::vector<Directive>& directives() const { return directives_; }
-  const std::vector<const MacroUse*>& macros() const { return macros_; }
+  const std::vector<Directive>& directives() const;
+  const std::vector<const MacroUse*>& macros() const;
   /// True inside the arguments of assert and its like.
   bool isAsserted(Offset offset) const;
   /// The literal that begins at the offset, or null.
@@ -42,10 +65,9 @@ class FunctionBody {
   std::vector<LocalId> declaredBy(Span statement) const;
 
  private:
-  std::vector<std::vector<const LocalUse*>> usesByLocal_;
-  std::vector<Directive> directives_;
-  std::vector<const MacroUse*> macros_;
-  std::vector<Span> assertions_;
+  struct Tables;
+
+  std::shared_ptr<const Tables> tables_;
 };
 
 /// Every function of the facts whose statements were read.

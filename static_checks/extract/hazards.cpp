@@ -35,9 +35,8 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
   const FunctionBody& body = extraction.body();
   const Span span = extraction.fragment.text;
   const auto isExcused = [&](Offset offset) {
-    return anyOf(body.macros(), [&](const MacroUse* macro) {
-      return macro->span.contains(offset) &&
-             reportsOnlyFailure(body.text.tokenAt(macro->span.begin).text);
+    return anyOf(body.macrosAt({offset, offset + 1}), [&](const MacroUse* macro) {
+      return reportsOnlyFailure(body.text.tokenAt(macro->span.begin).text);
     });
   };
   // In `CHECK(note())`, the default goes to `note`, which runs even if the check passes.
@@ -59,22 +58,22 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
     if ((namesItsPlace(word) || word == "source_location") && !isExcused(token.offset))
       extraction.refuse(RefusalCode::DescribesItself, token.offset, word);
   }
-  for (const MacroUse* macro : body.macros()) {
+  for (const MacroUse* macro : body.macrosAt(span)) {
     if (macro->describesPlace && span.contains(macro->span.begin) && !isExcused(macro->span.begin))
       extraction.refuse(RefusalCode::DescribesItself, macro->span.begin,
                         std::string(body.text.tokenAt(macro->span.begin).text));
   }
-  for (const Use& use : body.function.uses) {
-    const Symbol& callee = evidence.symbol(use.symbol);
-    const Token& written = body.text.tokenAt(use.name.begin);
+  for (const Use* use : body.namesIn(span)) {
+    const Symbol& callee = evidence.symbol(use->symbol);
+    const Token& written = body.text.tokenAt(use->name.begin);
     if (span.contains(written.offset) && belongsToItsFrame(callee.name) &&
         !belongsToItsFrame(written.text))
       extraction.refuse(RefusalCode::Lifetime, written.offset,
                         std::string(written.text) + " belongs to the function that calls it");
-    if (span.contains(use.name.begin) && !isExcused(use.name.begin) &&
-        anyOf(callee.parameterTypes,
-              [](const std::string& type) { return hasSubstring(type, "source_location"); }))
-      extraction.refuse(RefusalCode::DescribesItself, use.name.begin,
+    if (anyOf(callee.parameterTypes,
+              [](const std::string& type) { return hasSubstring(type, "source_location"); }) &&
+        !isExcused(use->name.begin))
+      extraction.refuse(RefusalCode::DescribesItself, use->name.begin,
                         callee.name + "'s source_location");
   }
   for (const InactiveExpansion& expansion : body.facts.inactiveExpansions) {
@@ -199,14 +198,12 @@ void checkDirectives(Extraction& extraction) {
 
 void checkJumpsAcross(Extraction& extraction) {
   const Span span = extraction.fragment.span();
-  for (const Jump& jump : extraction.body().facts.jumps) {
-    if (span.contains(jump.span.begin) == span.contains(jump.target)) continue;
-    if (jump.kind == JumpKind::Goto)
-      extraction.refuse(RefusalCode::Jump, jump.span.begin,
-                        "this goto and its label would be in two functions");
-    if (jump.kind == JumpKind::Case)
-      extraction.refuse(RefusalCode::Jump, jump.span.begin,
-                        "this label and its switch would be in two functions");
+  for (const Jump* jump : extraction.body().labelJumpsAt(span)) {
+    if (span.contains(jump->span.begin) == span.contains(jump->target)) continue;
+    extraction.refuse(RefusalCode::Jump, jump->span.begin,
+                      jump->kind == JumpKind::Goto
+                          ? "this goto and its label would be in two functions"
+                          : "this label and its switch would be in two functions");
   }
 }
 
@@ -218,8 +215,8 @@ bool isSameJump(const Jump& a, const Jump& b, const SourceText& text) {
 /// The outermost block that ends when this one does: an `if` that stands last ends with its branch.
 const Block* outermostEndedBy(const Block* inner, const FunctionBody& body) {
   const Block* outer = nullptr;
-  for (const Block& block : body.facts.blocks) {
-    if (&block != inner && block.span.contains(inner->span)) outer = &block;
+  for (const Block* block : body.blocksAt(inner->span)) {
+    if (block != inner && block->span.contains(inner->span)) outer = block;
   }
   if (outer == nullptr) return inner;
   const std::size_t last = outer->statements.size() - 1;
@@ -239,9 +236,9 @@ bool leadsTheSameWay(const Fragment& fragment, const Jump& jump) {
            ended.span == fragment.frame().body;
   }
   const Offset next = fragment.nextOffset();
-  return jump.value.empty() && anyOf(fragment.body->facts.jumps, [&](const Jump& other) {
-           return other.span.begin == next && isSameJump(other, jump, fragment.body->text);
-         });
+  return jump.value.empty() &&
+         anyOf(fragment.body->jumpsIn({next, next + 1}),
+               [&](const Jump* other) { return isSameJump(*other, jump, fragment.body->text); });
 }
 
 Exit exitFor(const Extraction& extraction) {

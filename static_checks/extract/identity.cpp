@@ -40,9 +40,8 @@ bool isHarmlessStatic(LocalId id, Span span, const FunctionBody& body) {
 
 std::vector<OwnEntity> ownEntitiesIn(Span span, const FunctionBody& body) {
   std::vector<OwnEntity> entities;
-  for (LocalId id = 0; id < body.facts.locals.size(); ++id) {
+  for (const LocalId id : body.localsIn(span)) {
     const Local& local = body.local(id);
-    if (!span.contains(local.offset)) continue;
     // A template tells two local types apart, however alike they are.
     if (local.kind == LocalKind::Type) entities.push_back({local.offset, "local type"});
     if (local.traits.isStatic && !isHarmlessStatic(id, span, body))

@@ -21,14 +21,16 @@ class InputPlanner {
       if (!isInHoisted(use.offset)) used.insert(use.local);
     }
     for (const LocalId id : extraction_.split) used.insert(id);
+    for (const LocalId id : body_.specialLocals()) {
+      if (isImported(body_.local(id))) used.insert(id);
+    }
     // Backwards, as a declaration that is copied may need earlier ones.
-    for (auto id = LocalId(body_.facts.locals.size()); id-- > 0;) {
+    for (auto next = used.end(); next != used.begin();) {
+      const LocalId id = *--next;
       const Local& local = body_.local(id);
       const bool stays = !span_.contains(local.offset) || isInHoisted(local.offset) ||
                          contains(extraction_.split, id);
-      if (!stays || local.kind == LocalKind::TemplateParameter ||
-          !(used.contains(id) || isImported(local)))
-        continue;
+      if (!stays || local.kind == LocalKind::TemplateParameter) continue;
       if (local.kind == LocalKind::Variable && local.name.empty()) {
         extraction_.refuse(RefusalCode::LocalDeclaration, local.offset, "the anonymous union");
       } else if (local.kind == LocalKind::Type || local.type.isVariableLength ||
@@ -64,9 +66,7 @@ class InputPlanner {
 
   template <class Predicate>
   bool anyUseInside(LocalId id, Predicate predicate) const {
-    return anyOf(body_.usesOf(id), [&](const LocalUse* use) {
-      return span_.contains(use->offset) && predicate(*use);
-    });
+    return anyOf(body_.usesOf(id, span_), [&](const LocalUse* use) { return predicate(*use); });
   }
 
   bool isMoving(Offset offset) const {
@@ -143,7 +143,7 @@ class InputPlanner {
 
   /// True if the code at the offset can run again after the fragment, with the same variable.
   bool comesRound(Offset offset, const Local& local) const {
-    return anyOf(body_.facts.repeated,
+    return anyOf(body_.loopsAt(span_),
                  [&](Span loop) {
                    const bool isRenewed = loop.contains(local.offset) && !local.declaration.empty();
                    return loop.contains(span_) && loop.contains(offset) && !isRenewed &&
@@ -151,9 +151,7 @@ class InputPlanner {
                             loop.contains(local.offset) &&
                             loop.end == extraction_.fragment.frame().body.end);
                  }) ||
-           anyOf(body_.facts.jumps, [&](const Jump& jump) {
-             return jump.kind == JumpKind::Goto && jump.target < span_.begin;
-           });
+           anyOf(body_.gotos(), [&](const Jump* jump) { return jump->target < span_.begin; });
   }
 
   bool isAliased(LocalId id) const {
@@ -166,18 +164,18 @@ class InputPlanner {
     return changesInLambda || local.traits.isReference || local.traits.isStatic ||
            local.type.isVolatile || local.traits.hasCleanup ||
            contains(extraction_.options.aliased, id) ||
-           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
-             return use->addressGoesTo != kNoLocal &&
-                    !(use->isUnseen && body_.isAsserted(use->offset)) &&
+           anyOf(body_.escapesOf(id), [&](const LocalUse* use) {
+             return !(use->isUnseen && body_.isAsserted(use->offset)) &&
                     (use->offset < span_.end || comesRound(use->offset, local));
            });
   }
 
   bool isReadLater(LocalId id) const {
+    const auto& uses = body_.usesOf(id);
     return contains(extraction_.options.neededAfter, id) ||
-           anyOf(body_.usesOf(id), [&](const LocalUse* use) {
-             return use->offset >= span_.end || comesRound(use->offset, body_.local(id));
-           });
+           (!uses.empty() && uses.back()->offset >= span_.end) ||
+           anyOf(uses,
+                 [&](const LocalUse* use) { return comesRound(use->offset, body_.local(id)); });
   }
 
   bool hasValue(LocalId id) const {
@@ -258,8 +256,7 @@ class InputPlanner {
       return body_.isAsserted(use.offset) ||
              (use.isUnseen &&
               (anyOf(body_.facts.inactive, [&](Span span) { return span.contains(use.offset); }) ||
-               anyOf(body_.macros(),
-                     [&](const MacroUse* macro) { return macro->span.contains(use.offset); })));
+               !body_.macrosAt({use.offset, use.offset + 1}).empty()));
     };
     parameter.mayBeUnused = !contains(extraction_.split, id) &&
                             !anyUseInside(id, std::not_fn(isLeftOut)) &&

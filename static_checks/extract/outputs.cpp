@@ -22,9 +22,8 @@ class OutputPlanner {
 
   std::optional<std::size_t> decide() {
     std::vector<LocalId> outputs;
-    for (LocalId id = 0; id < body_.facts.locals.size(); ++id) {
+    for (const LocalId id : body_.localsIn(span_)) {
       const Local& local = body_.local(id);
-      if (!span_.contains(local.offset)) continue;
       checkStatic(local);
       if (local.scope.end <= span_.end || local.declaration.empty()) continue;
       if (local.kind != LocalKind::Variable ||
@@ -54,9 +53,9 @@ class OutputPlanner {
   bool isFollowed() const {
     if (fragment_.nothingFollows() || !fragment_.fallsThrough()) return false;
     const Offset next = fragment_.nextOffset();
-    return !anyOf(body_.facts.jumps, [&](const Jump& jump) {
-      return jump.span.begin == next && jump.kind != JumpKind::Goto &&
-             jump.kind != JumpKind::Case && (jump.value.empty() || jump.isLiteral);
+    return !anyOf(body_.jumpsIn({next, next + 1}), [](const Jump* jump) {
+      return jump->kind != JumpKind::Goto && jump->kind != JumpKind::Case &&
+             (jump->value.empty() || jump->isLiteral);
     });
   }
 
@@ -265,11 +264,9 @@ class OutputPlanner {
     return allOf(body_.usesIn(local.declaration), [&](const LocalUse& read) {
       const Local& source = body_.local(read.local);
       return !span_.contains(source.offset) && !source.traits.isStatic &&
-             !source.traits.isIndeterminate &&
-             !anyOf(body_.usesOf(read.local), [&](const LocalUse* use) {
-               return use->addressGoesTo != kNoLocal ||
-                      (use->mutates && span_.contains(use->offset));
-             });
+             !source.traits.isIndeterminate && body_.escapesOf(read.local).empty() &&
+             !anyOf(body_.usesOf(read.local, span_),
+                    [](const LocalUse* use) { return use->mutates; });
     });
   }
 
@@ -291,9 +288,7 @@ class OutputPlanner {
     return allOf(body_.declaredBy(body_.local(id).declaration), [&](LocalId one) {
       const auto& [kind, name, offset, declaration, scope, type, initialiser, value, traits] =
           body_.local(one);
-      const bool isInMacro = anyOf(body_.macros(), [&, at = offset](const MacroUse* macro) {
-        return macro->span.contains(at);
-      });
+      const bool isInMacro = !body_.macrosAt({offset, offset + 1}).empty();
       return type.isAssignable && !traits.hasAttributes && !traits.isComputedEarly &&
              !type.text.empty() && !traits.isReference && !traits.isStatic && !traits.isBinding &&
              !traits.keepsTemporary && !isInMacro &&

@@ -183,6 +183,14 @@ void ship(const Parcel& parcel, int day, int fee) {
   CHECK(hasSubstring(project.read("parcel.h"), "int measureGirth() const"));
   project.mustRun("rehome undo");
   CHECK(project.snapshot() == before);
+
+  // Parcel could not use what only the function's own class may.
+  project.edit("a.cpp", "void ship(",
+               "class Depot {\n  static int padding();\n  void ship(const Parcel&, int, "
+               "int);\n};\nvoid Depot::ship(");
+  CHECK(extractionAt(project, 12, "--all")["targets"].size() == 1);
+  project.edit("a.cpp", "- longest)", "- longest + padding())");
+  CHECK(extractionAt(project, 12, "--all")["targets"].empty());
 }
 
 TEST_CASE("the chat lists, shows, applies, dismisses and extracts") {

@@ -18,6 +18,15 @@ TEST_CASE("a repeat is as long as its occurrences allow") {
   CHECK(repeats[1].length == 2);
 }
 
+TEST_CASE("only a repeat that overlaps itself is cut off") {
+  const std::vector<Hash> run{1, 2, 3, 4, 5};
+  const auto whole = findRepeats({run, run}, 3);
+  REQUIRE(whole.size() == 1);
+  CHECK(whole[0].length == 5);
+  const auto list = findRepeats({std::vector<Hash>(20, 7)}, 3);
+  CHECK(std::ranges::max(list, {}, &Repeat::length).length == 3);
+}
+
 TEST_CASE("repeats are equal and apart, and include the longest run that two sequences share") {
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);

@@ -44,6 +44,23 @@ class CountingEmbedder final : public Embedder {
   std::size_t& count_;
 };
 
+TEST_CASE("the vector of a class without a method is that of the shortened document") {
+  const Project project(shopFiles());
+  Index index({.root = project.root()}, {});
+  const auto embedder = makeEmbedder({}, index.catalogue(), index.store(), {});
+  const CatalogueClass& order = *index.catalogue().classesNamed("Order").at(0);
+  REQUIRE(order.functions.size() > 1);
+  for (const Surroundings& around : {Surroundings(order), Surroundings(order.functions)}) {
+    for (const CatalogueFunction* method : order.functions) {
+      const std::vector shares{around.shareOf(*method)};
+      const std::vector rests{without(around.whole(), shares[0])};
+      CHECK(rests[0].size() < around.whole().size());
+      CHECK(cosine(embedder->embedRests(around.whole(), shares)[0], embedder->embed(rests)[0]) ==
+            doctest::Approx(1));
+    }
+  }
+}
+
 TEST_CASE("the HNSW index finds at least 98% of the neighbours that an exact scan does") {
   const TemporaryFolder folder;
   const auto vectors = clusteredVectors(1000, 1);

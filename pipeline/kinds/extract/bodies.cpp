@@ -42,6 +42,7 @@ BodyCount forEachBody(const Search& search, Session& session,
   index.load(units);
   BodyCount counts;
   std::set<const CatalogueClass*> classes;
+  std::size_t done = 0;
   for (const Unit* unit : units) {
     throwIfInterrupted();
     const FactBase facts = index.factsOf({unit});
@@ -56,6 +57,7 @@ BodyCount forEachBody(const Search& search, Session& session,
           !whySuppressed(body.function, evidence, session.settings().ignored))
         visit(body, evidence);
     }
+    session.reporter().progress("Ranking statements", ++done, units.size());
   }
   counts.classes = classes.size();
   return counts;

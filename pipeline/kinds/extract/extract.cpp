@@ -1,7 +1,5 @@
 #include "pipeline/kinds/extract/extract.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -16,9 +14,7 @@
 #include "pipeline/lookup.h"
 #include "pipeline/model/extract_briefing.h"
 #include "rewrite/extract/extract.h"
-#include "support/archive.h"
 #include "support/collections.h"
-#include "support/os/interruption.h"
 
 namespace rehome {
 namespace {
@@ -46,8 +42,8 @@ std::vector<Standing> formerWorth(const FunctionFacts& now, EarlierVersion& vers
       session, [&](const FunctionBody& body, const Evidence& evidence) {
         for (const ExtractCandidate& candidate : bestFragments(
                  body, kFragmentsEverShown, session.settings().fragments, evidence, session)) {
-          if (best.empty() || best.front().logOdds < worthOf(candidate))
-            best = {{worthOf(candidate)}};
+          const double logOdds = worthOf(candidate).logOdds;
+          if (best.empty() || best.front().logOdds < logOdds) best = {{logOdds}};
         }
       });
   return best;
@@ -55,6 +51,7 @@ std::vector<Standing> formerWorth(const FunctionFacts& now, EarlierVersion& vers
 
 struct ChosenFragment {
   ExtractCandidate candidate;
+  Worth worth;
   Finding finding;
 };
 
@@ -89,13 +86,16 @@ std::vector<ChosenFragment> selectFragments(const FunctionBody& body, const Evid
                 .mostBriefed = offered};
   const FeedbackKeys keys =
       feedbackKeysOf(kExtractMethod, signatureOf(evidence.symbol(body.function.symbol)), "");
-  for (std::size_t i = 0; i < candidates.size(); ++i)
-    rivals.findings.push_back({.index = i, .keys = keys, .logOdds = worthOf(candidates[i])});
+  std::vector<Worth> worths;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    worths.push_back(worthOf(candidates[i]));
+    rivals.findings.push_back({.index = i, .keys = keys, .logOdds = worths[i].logOdds});
+  }
   if (!search.all) std::ranges::stable_sort(rivals.findings, std::greater(), &Finding::logOdds);
 
   std::vector<ChosenFragment> chosen;
   for (const Finding& finding : selector.choose(std::move(rivals)))
-    chosen.push_back({candidates[finding.index], finding});
+    chosen.push_back({candidates[finding.index], worths[finding.index], finding});
   return chosen;
 }
 
@@ -107,79 +107,28 @@ ProposedEdit planSuggestedExtraction(const Suggestion& suggestion, const MoveOpt
   return proposeExtractionAndMove(session, selection, name, suggestion.targets.front(), options);
 }
 
-/// Whether an extraction with a move could be made, in one state of the project.
-struct MoveTrial {
-  Hash project = 0;
-  bool works = false;
-};
-
-bool worksWithMove(const Suggestion& suggestion, Session& session) {
-  Store& store = session.index().store();
-  const std::string key = fmt::format("tried {} {}", suggestion.id, suggestion.name);
-  const Hash project = session.catalogue().fingerprint();
-  const auto known = decode<MoveTrial>(store.load(Store::Table::Suggestions, key).value_or(""));
-  if (known && known->project == project) return known->works;
-  ProposedEdit edit = planSuggestedExtraction(suggestion, {}, session);
-  const MoveTrial trial{project, std::holds_alternative<VerifiedEdit>(edit.verify())};
-  store.save(Store::Table::Suggestions, key, encode(trial));
-  return trial.works;
-}
-
-/// A trial parses every unit that sees either end, twice.
-bool isQuickToTry(const Suggestion& both, const Index& index) {
-  constexpr std::size_t kMostUnits = 6;
-  constexpr std::size_t kMostBytes = 60'000;
-  std::vector<std::string> files{both.file, both.targets.front().file};
-  for (const CatalogueClass* host : index.catalogue().classesNamed("::" + both.host))
-    files.push_back(host->file->path);
-  std::set<const Unit*> units;
-  std::vector<std::string> sources;
-  for (const std::string& file : files) {
-    for (const Unit* unit : index.units().possiblyIncluding(file)) {
-      if (units.insert(unit).second) sources.push_back(unit->file);
-    }
-  }
-  return sources.size() <= kMostUnits && index.catalogue().bytesOf(sources) <= kMostBytes;
-}
-
-/// Both steps are offered only once they have been tried.
-void offerMoves(std::vector<Suggestion>& suggestions,
-                const std::map<std::string, Suggestion>& withMoves, Session& session) {
-  constexpr std::size_t kMostTrials = 5;
-  std::size_t trials = 0;
-  std::ranges::stable_sort(suggestions, std::greater(), &Suggestion::confidence);
-  for (Suggestion& suggestion : suggestions) {
-    const Suggestion* both = lookUp(withMoves, suggestion.id);
-    if (both == nullptr || !isQuickToTry(*both, session.index()) || ++trials > kMostTrials)
-      continue;
-    throwIfInterrupted();
-    if (worksWithMove(*both, session)) suggestion = *both;
-  }
-}
-
 KindResult findExtractions(const Search& search, Selector& selector, Session& session) {
   std::vector<Suggestion> suggestions;
-  std::map<std::string, Suggestion> withMoves;
-  std::map<std::string, std::vector<std::string>> namesInFile;
+  std::map<std::string, std::set<std::string>> namesInFile;
   const BodyCount count =
       forEachBody(search, session, [&](const FunctionBody& body, const Evidence& evidence) {
-        std::vector<std::string>& taken = namesInFile[body.function.file];
-        for (const auto& [candidate, finding] :
+        std::set<std::string>& taken = namesInFile[body.function.file];
+        for (const auto& [candidate, worth, finding] :
              selectFragments(body, evidence, search, selector, session)) {
           const Extraction& extraction = candidate.extraction;
           ProposedName name{
               finding.pick ? nameForFragment(*finding.pick, extraction.fragment, evidence) : ""};
           if (name.text.empty()) name = proposeName(extraction, taken, evidence);
-          taken.push_back(name.text);
+          taken.insert(name.text);
           Suggestion& suggestion =
-              suggestions.emplace_back(suggestionOfFragment(candidate, name, evidence));
+              suggestions.emplace_back(suggestionOfFragment(candidate, worth, name, evidence));
           finding.annotate(suggestion);
-          if (auto both = withMove(suggestion, extraction, evidence))
-            withMoves[suggestion.id] = std::move(*both);
+          // A check names only the smaller edit.
+          const auto envy = search.isCheck() ? std::nullopt : envyOf(extraction, evidence);
+          if (envy && looksMovable(extraction, *envy, name.text, evidence))
+            suggestion = withMove(suggestion, extraction.fragment, *envy, evidence);
         }
       });
-  // A check has no time for trials.
-  if (!search.isCheck()) offerMoves(suggestions, withMoves, session);
   return {std::move(suggestions), count.classes, count.functions};
 }
 
@@ -200,9 +149,10 @@ std::vector<Suggestion> findExtractionsById(const IdSearch& search, Session& ses
       if (!isAlone &&
           (!envy || !search.id.matches(idOfFragment(extraction.fragment, envy->target, evidence))))
         continue;
-      const Suggestion alone =
-          suggestionOfFragment(candidate, proposeName(extraction, {}, evidence), evidence);
-      found.push_back(isAlone ? alone : withMove(alone, extraction, evidence).value_or(alone));
+      const Suggestion alone = suggestionOfFragment(
+          candidate, worthOf(candidate), proposeName(extraction, {}, evidence), evidence);
+      found.push_back(!isAlone && envy ? withMove(alone, extraction.fragment, *envy, evidence)
+                                       : alone);
     }
   });
   return found;

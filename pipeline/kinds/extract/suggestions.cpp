@@ -52,8 +52,8 @@ std::string idOfFragment(const Fragment& fragment, const CatalogueClass* target,
                   earlierRepeats(fragment)});
 }
 
-Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const ProposedName& proposed,
-                                const Evidence& evidence) {
+Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const Worth& worth,
+                                const ProposedName& proposed, const Evidence& evidence) {
   const std::string& name = proposed.text;
   Extraction extraction = tidied(candidate.extraction, evidence);
   extraction.options.name = name;
@@ -75,8 +75,8 @@ Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const Propose
       .outcome = fmt::format("lines {}-{} become {}, `{}`", lines.first, lines.last,
                              describeHome(extraction), signatureOf(extraction, evidence)),
       .name = name,
-      .confidence = probabilityOf(worthOf(candidate)),
-      .signals = signalsOf(candidate),
+      .confidence = probabilityOf(worth.logOdds),
+      .signals = worth.signals,
       .reason = reasonFor(candidate),
       .apply = Applicability::Automatic,
       .keys = feedbackKeysOf(kExtractMethod, signatureOf(symbol), id)};
@@ -84,22 +84,20 @@ Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const Propose
   return suggestion;
 }
 
-std::optional<Suggestion> withMove(Suggestion suggestion, const Extraction& extraction,
-                                   const Evidence& evidence) {
-  const auto envy = envyOf(extraction, evidence);
-  if (!envy) return std::nullopt;
-  const CatalogueClass& target = *envy->target;
-  suggestion.id = idOfFragment(extraction.fragment, &target, evidence);
+Suggestion withMove(Suggestion suggestion, const Fragment& fragment, const Envy& envy,
+                    const Evidence& evidence) {
+  const CatalogueClass& target = *envy.target;
+  suggestion.id = idOfFragment(fragment, &target, evidence);
   suggestion.keys = feedbackKeysOf(kExtractMethod, suggestion.signature, suggestion.id);
   suggestion.targets = {{target.name, target.file->path, target.outline->line,
-                         envy->isField ? RouteKind::Field : RouteKind::Parameter, envy->via,
+                         envy.isField ? RouteKind::Field : RouteKind::Parameter, envy.via,
                          suggestion.confidence}};
   suggestion.reason += fmt::format(" They use {} of {}, and little else.",
-                                   counted(envy->members, "member"), lastName(target.name));
+                                   counted(envy.members, "member"), lastName(target.name));
   suggestion.action += fmt::format(", and move it to `{}`", target.name);
   suggestion.outcome =
       fmt::format("lines {}-{} become a method of {}, and `{}` its `this`", suggestion.line,
-                  suggestion.lastLine, lastName(target.name), envy->via);
+                  suggestion.lastLine, lastName(target.name), envy.via);
   return suggestion;
 }
 

@@ -1,12 +1,12 @@
 // From a ranked run of statements to the suggestion that users see.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "detect/extract/extract.h"
+#include "detect/extract/envy.h"
 #include "detect/extract/function_names.h"
+#include "detect/extract/worth.h"
 #include "pipeline/suggestion.h"
 
 namespace rehome {
@@ -17,11 +17,11 @@ constexpr std::string_view kExtractMethod = "extract-method";
 std::string idOfFragment(const Fragment& fragment, const CatalogueClass* target,
                          const Evidence& evidence);
 
-Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const ProposedName& proposed,
-                                const Evidence& evidence);
+Suggestion suggestionOfFragment(const ExtractCandidate& candidate, const Worth& worth,
+                                const ProposedName& proposed, const Evidence& evidence);
 
-/// The same suggestion followed by a move, if the statements work on another class.
-std::optional<Suggestion> withMove(Suggestion suggestion, const Extraction& extraction,
-                                   const Evidence& evidence);
+/// The same suggestion followed by a move to the class that the statements work on.
+Suggestion withMove(Suggestion suggestion, const Fragment& fragment, const Envy& envy,
+                    const Evidence& evidence);
 
 }  // namespace rehome

@@ -50,14 +50,16 @@ void labelMoves(std::vector<Suggestion>& moves, std::set<const Unit*> parsed, bo
     const SuggestedMove move = moveOf(suggestion, session.catalogue());
     const auto& units =
         needs.emplace_back(unitsConcerned({{move.method}, move.target}, session.index()));
-    std::set<const Unit*> grown = parsed;
-    grown.insert(units.begin(), units.end());
-    if (!isWholeProject && grown.size() > budget) continue;
-    parsed = std::move(grown);
+    const auto added =
+        std::ranges::count_if(units, [&](const Unit* unit) { return !parsed.contains(unit); });
+    if (!isWholeProject && parsed.size() + std::size_t(added) > budget) continue;
+    parsed.insert(units.begin(), units.end());
     append(wanted, units);
   }
   session.index().load(wanted);
   for (std::size_t i = 0; i < moves.size(); ++i) {
+    throwIfInterrupted();
+    session.reporter().progress("Labelling", i + 1, moves.size());
     if (!allOf(needs[i], [&](const Unit* unit) { return session.index().isCached(*unit); }))
       continue;
     const std::vector<SuggestedTarget> ranked = moves[i].targets;
