@@ -27,6 +27,9 @@ class SymbolTable {
   SymbolId classOf(CXType type);
   TypeFacts describe(CXType type);
   Effects& effects() { return effects_; }
+  /// For TypeSpeller: what it has found of each bare type, since that reads all of a class's
+  /// members.
+  std::map<const void*, SpelledType>& natures() { return natures_; }
 
   std::vector<Symbol> sorted() &&;
 
@@ -38,6 +41,7 @@ class SymbolTable {
 
   TranslationUnit& unit_;
   Effects effects_;
+  std::map<const void*, SpelledType> natures_;
   CursorMap<SymbolId> ids_;
   std::map<SymbolId, Symbol> symbols_;
 };

@@ -45,6 +45,27 @@ bool declaresMoveConstructor(CXType type) {
   });
 }
 
+/// All that does not depend on how the type is written.
+SpelledType natureOf(CXType bare, Effects& effects) {
+  const bool scalar = isScalar(bare);
+  return {
+      .isScalar = scalar,
+      .isCheap = scalar || isLibraryHandle(bare),
+      .isArray = isArrayType(bare),
+      .isVariableLength = bare.kind == CXType_VariableArray,
+      .isDependent = isDependentType(bare),
+      .isPlainData = scalar || isLibraryHandle(bare) || clang_isPODType(bare) != 0 ||
+                     (bare.kind == CXType_Record && isPlainData(clang_getTypeDeclaration(bare))),
+      .isLibraryValue = isLibraryValue(bare),
+      .isMovable = declaresMoveConstructor(bare),
+      .endsQuietly = endsQuietly(bare, effects),
+      .ownsMemory = ownsMemory(bare),
+      .isAssignable = scalar || (!isArrayType(bare) && canBeAssignedLater(bare)),
+      .mayKeepItsAddress = mayKeepItsAddress(bare),
+      .showsMoves = showsMoves(bare),
+      .hasMutablePart = hasMutablePart(bare)};
+}
+
 }  // namespace
 
 TypeSpeller::TypeSpeller(const Tree& function, SymbolTable& symbols) : symbols_(symbols) {
@@ -74,28 +95,18 @@ SpelledType TypeSpeller::describe(CXType type, CXCursor declaration) {
     const std::string rest = spelling.text.substr(spelling.text.find(']') + 1);
     spelling.text = spelling.text.substr(0, bracket) + (rest.empty() ? " *" : " (*)" + rest);
   }
-  const bool scalar = isScalar(bare) || decays;
-  return {
-      .text = std::move(spelling.text),
-      .named = std::move(spelling.named),
-      .isAsWritten = spelling.isAsWritten,
-      .isConst = !decays && clang_isConstQualifiedType(object) != 0,
-      .isVolatile = clang_isVolatileQualifiedType(object) != 0,
-      .isScalar = scalar,
-      .isCheap = scalar || isLibraryHandle(bare),
-      .isArray = isArrayType(bare) && !decays,
-      .isVariableLength = bare.kind == CXType_VariableArray && !decays,
-      .isDependent = isDependentType(bare),
-      .isPlainData = scalar || isLibraryHandle(bare) || clang_isPODType(bare) != 0 ||
-                     (bare.kind == CXType_Record && isPlainData(clang_getTypeDeclaration(bare))),
-      .isLibraryValue = isLibraryValue(bare),
-      .isMovable = declaresMoveConstructor(bare),
-      .endsQuietly = endsQuietly(bare, symbols_.effects()),
-      .ownsMemory = ownsMemory(bare),
-      .isAssignable = scalar || (!isArrayType(bare) && canBeAssignedLater(bare)),
-      .mayKeepItsAddress = mayKeepItsAddress(bare),
-      .showsMoves = showsMoves(bare),
-      .hasMutablePart = hasMutablePart(bare)};
+  const auto [nature, isNew] = symbols_.natures().try_emplace(bare.data[0]);
+  if (isNew) nature->second = natureOf(bare, symbols_.effects());
+  SpelledType described = nature->second;
+  described.text = std::move(spelling.text);
+  described.named = std::move(spelling.named);
+  described.isAsWritten = spelling.isAsWritten;
+  described.isConst = !decays && clang_isConstQualifiedType(object) != 0;
+  described.isVolatile = clang_isVolatileQualifiedType(object) != 0;
+  if (!decays) return described;
+  described.isScalar = described.isCheap = described.isPlainData = described.isAssignable = true;
+  described.isArray = described.isVariableLength = false;
+  return described;
 }
 
 std::optional<TypeSpeller::Spelling> TypeSpeller::spell(CXType type, CXCursor declaration,
