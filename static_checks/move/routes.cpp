@@ -58,7 +58,15 @@ std::vector<Route> receiverRoutes(const FunctionFacts& definition, const FactBas
   }
   const ClassFacts* host = facts.classFacts(definition.owner);
   if (host != nullptr && facts.symbol(definition.symbol).isInstanceMember()) {
-    for (const SymbolId member : host->members) addField(member, false);
+    const auto ofClassType = [&] {
+      std::vector<SymbolId> fields = host->members;
+      std::erase_if(fields, [&](SymbolId id) {
+        return facts.symbol(id).kind != SymbolKind::Field || facts.symbol(id).type.classId == 0;
+      });
+      return fields;
+    };
+    for (const SymbolId field : facts.remembered<std::vector<SymbolId>>(host, ofClassType))
+      addField(field, false);
   }
 
   std::vector<std::pair<std::ptrdiff_t, Route>> ranked;

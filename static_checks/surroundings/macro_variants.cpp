@@ -1,6 +1,7 @@
 #include "static_checks/surroundings/macro_variants.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "index/syntax/declarations.h"
 #include "index/syntax/macros.h"
@@ -68,6 +69,14 @@ OtherExpansions expansionsBeside(const Symbol* macro, std::string_view name,
   return other;
 }
 
+std::vector<Token> macroLikeNamesIn(const SourceText& text) {
+  std::vector<Token> names;
+  std::ranges::copy_if(text.tokens(), std::back_inserter(names), [](const Token& token) {
+    return looksLikeMacro(token.text) && token.isName();
+  });
+  return names;
+}
+
 }  // namespace
 
 bool OtherExpansions::mayPaste(std::string_view name, std::span<const Token> arguments) const {
@@ -95,8 +104,7 @@ bool mayPasteIn(const SourceText& text, std::string_view name, const Catalogue& 
   const auto isPiece = [&](const Token& token) {
     return token != name && hasSubstring(name, token.text);
   };
-  return anyOf(text.tokens(), [&](const Token& token) {
-    if (!token.isName() || !looksLikeMacro(token.text)) return false;
+  return anyOf(text.derived<macroLikeNamesIn>(), [&](const Token& token) {
     const auto arguments = text.tokensIn(argumentsAfter(text, token));
     return anyOf(arguments, isPiece) &&
            expansionsBeside(nullptr, token.text, catalogue, sources).mayPaste(name, arguments);
