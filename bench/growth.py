@@ -95,6 +95,22 @@ def methods(count: int) -> Files:
     }
 
 
+def big_parameters(count: int) -> Files:
+    """Each method has a variable of its own large class."""
+    return {
+        path: text.replace("Address& a)", "Address& a, const Big& b)").replace("(a)", "(a, b)")
+        for path, text in methods(count).items()
+    }
+
+
+def envious_classes(count: int) -> Files:
+    def one(i: int) -> str:
+        pair = ADDRESS.removeprefix("#pragma once") + f"struct Order{i} {{\n  {COST}\n}};\n"
+        return pair.replace("Address", f"Address{i}").replace("cost", name(i))
+
+    return {"all.cpp": each(count, one)}
+
+
 def statements(count: int) -> Files:
     chance = random.Random(1)
 
@@ -217,6 +233,8 @@ ROWS = [
     Row("free-functions", free_functions, 150, "suggest"),
     Row("classes-all", classes, 200, EVERY_KIND),
     Row("methods-all", methods, 300, EVERY_KIND),
+    Row("big-parameters", big_parameters, 200, EVERY_KIND),
+    Row("envious-classes", envious_classes, 100, "suggest"),
     Row("copies", copies, 100, EVERY_KIND),
     Row("calls-move", calls, 300, MOVE),
     Row("fields", fields, 200, EVERY_KIND),

@@ -5,6 +5,12 @@
 #include <hnswlib/hnswlib.h>
 #include <unistd.h>
 
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "index/cache/versions.h"
 #include "support/archive.h"
 #include "support/collections.h"
 #include "support/hash.h"
@@ -20,6 +26,67 @@ constexpr std::size_t kOverFetch = 8;
 
 using Hnsw = hnswlib::HierarchicalNSW<float>;
 
+/// A vector, with the positions of its values that are not 0 if those are few.
+struct Point {
+  explicit Point(const Vector& vector) : values(&vector) {
+    for (std::uint32_t i = 0; i < vector.size(); ++i) {
+      if (vector[i] != 0) filled.push_back(i);
+    }
+    if (filled.size() * 3 > vector.size()) filled = {};
+  }
+
+  const Vector* values;
+  std::vector<std::uint32_t> filled;  ///< Empty if they are many.
+};
+
+/// Inner products. The graph holds only the points' numbers, so that a product of the built-in
+/// embedder's vectors, which are mostly zeros, can skip those.
+class PointSpace final : public hnswlib::SpaceInterface<float> {
+ public:
+  using Number = std::uint64_t;
+
+  explicit PointSpace(const std::vector<Vector>& vectors)
+      : dense_(vectors.front().size()), points_(vectors.begin(), vectors.end()) {
+    points_.push_back(points_.front());
+  }
+
+  /// The number holds until the next call.
+  Number numberOfQuery(const Vector& query) {
+    points_.back() = Point(query);
+    return points_.size() - 1;
+  }
+
+  std::size_t get_data_size() override { return sizeof(Number); }
+  hnswlib::DISTFUNC<float> get_dist_func() override { return distance; }
+  void* get_dist_func_param() override { return this; }
+
+ private:
+  static float distance(const void* first, const void* second, const void* self) {
+    const auto& space = *static_cast<const PointSpace*>(self);
+    const Point* a = &space.pointAt(first);
+    const Point* b = &space.pointAt(second);
+    if (a->filled.empty() || (!b->filled.empty() && b->filled.size() < a->filled.size()))
+      std::swap(a, b);
+    if (a->filled.empty())
+      return space.dense_.get_dist_func()(a->values->data(), b->values->data(),
+                                          space.dense_.get_dist_func_param());
+    // In four lanes, so that it rounds as hnswlib's own product does.
+    std::array<float, 4> sums{};
+    for (const std::uint32_t i : a->filled)
+      sums[i % sums.size()] += (*a->values)[i] * (*b->values)[i];
+    return 1 - (sums[0] + sums[1] + sums[2] + sums[3]);
+  }
+
+  const Point& pointAt(const void* unaligned) const {
+    Number number = 0;
+    std::memcpy(&number, unaligned, sizeof number);
+    return points_.at(number);
+  }
+
+  mutable hnswlib::InnerProductSpace dense_;
+  std::vector<Point> points_;  ///< The last is the query.
+};
+
 std::vector<Path> graphFilesIn(const Path& folder) {
   std::vector<Path> files = entriesOf(folder);
   std::erase_if(files, [](const Path& file) { return file.extension() != ".hnsw"; });
@@ -34,7 +101,7 @@ std::string nameFor(Hash vectors, const Path& file) {
 }  // namespace
 
 struct VectorIndex::Graph {
-  explicit Graph(std::size_t dimensions) : space(dimensions) {}
+  explicit Graph(const std::vector<Vector>& vectors) : space(vectors) {}
 
   bool load(const Path& folder, Hash vectors) {
     for (const Path& file : graphFilesIn(folder)) {
@@ -67,7 +134,7 @@ struct VectorIndex::Graph {
     fs::remove(draft, failure);
   }
 
-  hnswlib::InnerProductSpace space;
+  PointSpace space;
   std::unique_ptr<Hnsw> hnsw;
 };
 
@@ -79,15 +146,14 @@ VectorIndex::~VectorIndex() = default;
 void VectorIndex::expectQueries(std::size_t queries) {
   usesGraph_ = !vectors_.empty() && !vectors_.front().empty() && queries >= vectors_.size();
   if (!usesGraph_ || graph_) return;
-  graph_ = std::make_unique<Graph>(vectors_.front().size());
-  const Hash identity = hashOf(encode(vectors_));
+  graph_ = std::make_unique<Graph>(vectors_);
+  const Hash identity = hashOf(encode(vectors_), retrievalVersion());
   wasLoaded_ = graph_->load(folder_, identity);
   if (wasLoaded_) return;
   graph_->hnsw =
       std::make_unique<Hnsw>(&graph_->space, vectors_.size(), kLinks, kConstructionBreadth);
-  for (std::size_t i = 0; i < vectors_.size(); ++i) {
-    if (vectors_[i].size() == vectors_.front().size())
-      graph_->hnsw->addPoint(vectors_[i].data(), i);
+  for (PointSpace::Number i = 0; i < vectors_.size(); ++i) {
+    if (vectors_[i].size() == vectors_.front().size()) graph_->hnsw->addPoint(&i, i);
   }
   graph_->save(folder_, identity);
 }
@@ -99,7 +165,8 @@ std::vector<Neighbour> VectorIndex::nearest(const Vector& query, std::size_t cou
     found.push_back({index, cosine(query, vectors_[index])});
   };
   if (usesGraph_) {
-    auto queue = graph_->hnsw->searchKnn(query.data(), count * kOverFetch);
+    const PointSpace::Number number = graph_->space.numberOfQuery(query);
+    auto queue = graph_->hnsw->searchKnn(&number, count * kOverFetch);
     for (; !queue.empty(); queue.pop()) add(queue.top().second);
   } else {
     for (std::size_t index = 0; index < vectors_.size(); ++index) add(index);

@@ -26,6 +26,12 @@ MoveRequest requestToNamespace(const Smell& smell, MoveOptions options, Session&
 
 SuggestionKind freeFunctionKind() {
   const auto obstacles = [](const Smell& smell, Session& session) {
+    // The detector reads tokens, and so finds methods in an inactive #if branch too.
+    const Region& site = smell.sites.front();
+    Index& index = session.index();
+    if (index.factsOf(index.homesOf({site.file})).functionsAt(site.start()).empty())
+      return Refusals{
+          refusalAt(RefusalCode::NoDefinition, site.start(), index.sources(), smell.name)};
     const MoveRequest request = requestToNamespace(smell, {}, session);
     const FactBase facts = withTarget(
         request, session.index().factsOf(unitsConcerned(request, session.index())), session);

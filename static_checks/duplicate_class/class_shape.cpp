@@ -145,11 +145,9 @@ class ShapeChecker {
       if (isCSource(file->path) && sharedFields() > 0)
         refuse({file->path, 0}, "this C file sees " + name);
       const SourceText& text = evidence_.text(file->path);
-      for (std::size_t i = 0; i < text.tokens().size(); ++i) {
-        if (text[i] != name || Place{file->path, text[i].offset} ==
-                                   Place{similar_.symbol->file, similar_.symbol->offset})
-          continue;
-        checkMention(file->path, i);
+      for (const Offset offset : text.placesOf(name)) {
+        if (Place{file->path, offset} != Place{similar_.symbol->file, similar_.symbol->offset})
+          checkMention(file->path, text.indexAt(offset));
       }
     }
   }

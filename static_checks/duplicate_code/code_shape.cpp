@@ -107,7 +107,7 @@ Hash CodeShape::of(Span span) const {
 
 Hash shapeOf(Span span, const FunctionBody& body, const Evidence& evidence) {
   return evidence.facts
-      .remembered<CodeShape>(&body.function, [&] { return CodeShape(body, evidence); })
+      .remembered<CodeShape>(&body.facts, [&] { return CodeShape(body, evidence); })
       .of(span);
 }
 

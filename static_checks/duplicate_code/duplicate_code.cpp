@@ -138,11 +138,18 @@ std::string parameterTypeFor(const Literal& literal) {
   return literal.type == "char" && literal.converted == "int" ? "char" : literal.converted;
 }
 
-std::string literalName(const Literal& literal, const Extraction& extraction) {
+bool hasSnakeCaseLocals(const FunctionBody& body, const Evidence& evidence) {
+  struct Style {
+    bool isSnake;
+  };
+  const auto isSnake = [](const Local& local) { return styleOf(local.name) == NameStyle::Snake; };
+  return evidence.facts
+      .remembered<Style>(&body.facts, [&] { return Style{anyOf(body.facts.locals, isSnake)}; })
+      .isSnake;
+}
+
+std::string literalName(const Literal& literal, const Extraction& extraction, bool isSnake) {
   const FunctionBody& body = extraction.body();
-  const bool isSnake = anyOf(body.facts.locals, [](const Local& local) {
-    return styleOf(local.name) == NameStyle::Snake;
-  });
   const std::string plain = genericNameFor(literal, body.text);
   auto words = wordsOf(literal.partner);
   std::erase_if(words, [](const std::string& word) { return word.size() == 1; });
@@ -170,7 +177,7 @@ std::string literalName(const Literal& literal, const Extraction& extraction) {
 
 /// Each literal that differs between the copies becomes a parameter. Two that have the same value
 /// in every copy share one.
-void addLiteralParameters(std::vector<Extraction>& copies) {
+void addLiteralParameters(std::vector<Extraction>& copies, const Evidence& evidence) {
   const Extraction& model = copies.front();
   const auto tokens = model.body().text.tokensIn(model.fragment.span());
   std::map<std::vector<std::string>, std::size_t> known;
@@ -186,7 +193,8 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
     std::vector key{type};
     for (const Extraction& copy : copies) key.emplace_back(tokenOf(copy).text);
     const auto [entry, isNew] = known.try_emplace(key, known.size());
-    const std::string name = literalName(*literal, model);
+    const std::string name =
+        literalName(*literal, model, hasSnakeCaseLocals(model.body(), evidence));
     for (Extraction& copy : copies) {
       if (isNew) copy.literals.push_back({name, type});
       copy.literals[entry->second].spans.push_back(tokenOf(copy).span());
@@ -278,7 +286,7 @@ DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const s
   if (!duplicate.refusals.empty()) return duplicate;
   decideFunctionHome(duplicate, evidence, units);
   alignParameters(duplicate.copies, copies);
-  addLiteralParameters(duplicate.copies);
+  addLiteralParameters(duplicate.copies, evidence);
   checkLiteralsInLambdas(duplicate);
   return duplicate;
 }

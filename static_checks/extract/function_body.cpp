@@ -37,7 +37,8 @@ std::vector<const MacroUse*> macrosOfFunction(const FunctionFacts& function,
 
 struct FunctionBody::Tables {
   Tables(const FunctionFacts& function, const BodyFacts& facts, const Evidence& evidence)
-      : usesByLocal(facts.locals.size()),
+      : madeFor(&function),
+        usesByLocal(facts.locals.size()),
         escapesByLocal(facts.locals.size()),
         macros(macrosOfFunction(function, evidence.facts)),
         expansions(SpanIndex::of(macros, &MacroUse::span)),
@@ -78,6 +79,7 @@ struct FunctionBody::Tables {
     assertions = SpanIndex(asserted);
   }
 
+  const FunctionFacts* madeFor;
   std::vector<std::vector<const LocalUse*>> usesByLocal;
   std::vector<std::vector<const LocalUse*>> escapesByLocal;
   std::map<Span, std::vector<LocalId>> byDeclaration;
@@ -98,11 +100,12 @@ struct FunctionBody::Tables {
 
 FunctionBody::FunctionBody(const FunctionFacts& function, const BodyFacts& facts,
                            const Evidence& evidence)
-    : function(function),
-      facts(facts),
-      text(evidence.text(function.file)),
-      tables_(evidence.facts.remembered<std::shared_ptr<const Tables>>(
-          &function, [&] { return std::make_shared<const Tables>(function, facts, evidence); })) {}
+    : function(function), facts(facts), text(evidence.text(function.file)) {
+  const auto make = [&] { return std::make_shared<const Tables>(function, facts, evidence); };
+  tables_ = evidence.facts.remembered<std::shared_ptr<const Tables>>(&facts, make);
+  // A macro may write several functions at one place, which are then hard to tell apart.
+  if (tables_->madeFor != &function) tables_ = make();
+}
 
 const std::vector<const LocalUse*>& FunctionBody::usesOf(LocalId id) const {
   return tables_->usesByLocal[id];

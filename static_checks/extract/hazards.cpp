@@ -49,6 +49,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
                  [&](Span lambda) { return span.contains(lambda) && lambda.contains(offset); });
   };
   for (const Token& token : body.text.tokensIn(span)) {
+    if (token.kind != TokenKind::Word) continue;
     const std::string word(token.text);
     if (isOneOf(word, {"co_await", "co_yield", "co_return"}) && !isInOwnLambda(token.offset))
       extraction.refuse(RefusalCode::Coroutine, token.offset, word);

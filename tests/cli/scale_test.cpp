@@ -88,6 +88,20 @@ TEST_CASE("the parts of a class of hundreds of members are found") {
   for (const auto& hint : found) CHECK(hint["locations"].size() % 3 == 0);
 }
 
+TEST_CASE("a method in an inactive branch does not end the search of a whole project") {
+  const Project project(Files{{"a.cpp", R"(struct Tool {
+  int browse(int page);
+};
+#ifdef HAVE_BROWSER
+int Tool::browse(int page) {
+  const int next = page + 1;
+  return next * 2;
+}
+#endif
+)"}});
+  CHECK(onlySuggestion(project, "all")["apply"] == "manual");
+}
+
 TEST_CASE("suggest parses each unit once, and after an edit only the edited one") {
   const Project project(shopFiles());
   project.write("other.cpp", "int other(int x) { return x * x + 1; }\n");
