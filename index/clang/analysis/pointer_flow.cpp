@@ -191,7 +191,7 @@ Destination PointerFlow::follow(const Node& start, Carrier carrier) {
     const CXType type = node->type();
     // A nested list has no type in the tree, and neither has the name of a method.
     const bool isUntyped = node->is(CXCursor_InitListExpr) && type.kind == CXType_Void;
-    carrier.holdsAddress &= isUntyped || namesMethod(*node) || canHoldPointer(type);
+    carrier.holdsAddress &= isUntyped || namesMethod(*node) || mayHoldPointer(type);
     carrier.isIndirect &= carrier.holdsAddress;
     if ((!carrier.isObject && !carrier.holdsAddress) || found.kind == Goes::Anywhere) break;
 
@@ -291,7 +291,7 @@ PointerFlow::Outcome PointerFlow::ofLibraryCall(const Node& call, const Node& op
   const bool converts = isMethod && patternOf(callee).kind == CXCursor_FunctionTemplate;
   const bool lends = carrier.holdsAddress || kind == LibraryCall::Constructs || converts;
   const bool stores = kind == LibraryCall::Stores || (kind == LibraryCall::Constructs && isMethod);
-  if (stores && lends && (!isMethod || canHoldPointer(owner)))
+  if (stores && lends && (!isMethod || mayHoldPointer(owner)))
     return {isMethod ? intoPlace(receiverOf(call), carrier) : Destination{Goes::Anywhere}};
   // A method or an operator hands out its own object or a part of it, never its argument.
   const bool isOperator = nameOf(callee).starts_with("operator");
@@ -314,6 +314,12 @@ bool PointerFlow::mayKeepItsArguments(const Node& callable, Carrier range) {
                           range.isIndirect};
     return child.kind == CXCursor_ParmDecl && fateOf({function, child, element}) != Goes::Nowhere;
   });
+}
+
+bool PointerFlow::mayHoldPointer(CXType type) {
+  const auto [entry, isNew] = holdsPointer_.try_emplace(type.data[0]);
+  if (isNew) entry->second = canHoldPointer(type);
+  return entry->second;
 }
 
 bool PointerFlow::escapesWhenMade(CXType type) {

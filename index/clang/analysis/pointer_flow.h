@@ -39,6 +39,8 @@ class PointerFlow {
   }
   /// True if a constructor of the type, or of a part of it, may leave `this` somewhere.
   bool escapesWhenMade(CXType type);
+  /// `canHoldPointer`, which reads all the members of a class, once for each type.
+  bool mayHoldPointer(CXType type);
 
  private:
   /// A parameter of a function or a lambda. The function's own cursor stands for its `this`.
@@ -63,6 +65,7 @@ class PointerFlow {
 
   CursorMap<std::map<Carrier, Destination::Kind>> fates_;
   std::vector<Input> tracing_;
+  std::map<const void*, bool> holdsPointer_;
 };
 
 }  // namespace rehome::clang

@@ -250,7 +250,7 @@ class LocalReader {
                               isQuietButForLocals(node, effects);
     if (isLibraryValue(node.type()) && runsProjectCodeWhenMade(node.type()))
       traits.startsQuietly &= local.initialiser == Initialiser::None && local.type.isAssignable;
-    traits.borrows = traits.isReference || canHoldPointer(node.type());
+    traits.borrows = traits.isReference || context_.flow.mayHoldPointer(node.type());
     if (local.type.isDependent) readInstantiations(node, local);
     readEndOfLife(node, local);
   }
@@ -345,7 +345,8 @@ class LocalReader {
         needsConstant(node, text_) ||
         (initialised != nullptr && body_.locals[*initialised].traits.isComputedEarly);
     use.addressGoesTo = idOf(context_.flow.ofAddress(node));
-    if (canHoldPointer(node.type())) use.valueGoesTo = idOf(context_.flow.ofValue(node));
+    if (context_.flow.mayHoldPointer(node.type()))
+      use.valueGoesTo = idOf(context_.flow.ofValue(node));
     for (const Node* outer = node.parent; outer != nullptr; outer = outer->parent) {
       if (!outer->is(CXCursor_LambdaExpr) ||
           spanOf(outer->cursor).contains(body_.locals[use.local].offset))
@@ -356,7 +357,7 @@ class LocalReader {
           known = known == kNoLocal || known == closure ? closure : kAnywhere;
       };
       if (capturesByReference(*outer, body_.locals[use.local].name)) add(use.addressGoesTo);
-      if (canHoldPointer(node.type())) add(use.valueGoesTo);
+      if (context_.flow.mayHoldPointer(node.type())) add(use.valueGoesTo);
     }
   }
 
