@@ -8,7 +8,6 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <utility>
 
 #include "index/cache/versions.h"
 #include "support/archive.h"
@@ -26,17 +25,32 @@ constexpr std::size_t kOverFetch = 8;
 
 using Hnsw = hnswlib::HierarchicalNSW<float>;
 
-/// A vector, with the positions of its values that are not 0 if those are few.
+/// hnswlib's own product has a sum for every fourth value. With the same sums, ours rounds alike.
+constexpr std::size_t kLanes = 4;
+
+/// A vector, with its values that are not 0 once more if those are few.
 struct Point {
-  explicit Point(const Vector& vector) : values(&vector) {
+  /// The next value of each lane, or 0 if that has no more.
+  struct Row {
+    std::array<std::uint32_t, kLanes> positions{};
+    std::array<float, kLanes> values{};
+  };
+
+  explicit Point(const Vector& vector) : all(&vector) {
+    std::array<std::size_t, kLanes> counts{};
     for (std::uint32_t i = 0; i < vector.size(); ++i) {
-      if (vector[i] != 0) filled.push_back(i);
+      if (vector[i] == 0) continue;
+      const std::size_t lane = i % kLanes;
+      Row& row = counts[lane] < rows.size() ? rows[counts[lane]] : rows.emplace_back();
+      ++counts[lane];
+      row.positions[lane] = i;
+      row.values[lane] = vector[i];
     }
-    if (filled.size() * 3 > vector.size()) filled = {};
+    if (2 * kLanes * rows.size() > vector.size()) rows = std::vector<Row>();
   }
 
-  const Vector* values;
-  std::vector<std::uint32_t> filled;  ///< Empty if they are many.
+  const Vector* all;
+  std::vector<Row> rows;  ///< Empty if they would be many.
 };
 
 /// Inner products. The graph holds only the points' numbers, so that a product of the built-in
@@ -63,17 +77,17 @@ class PointSpace final : public hnswlib::SpaceInterface<float> {
  private:
   static float distance(const void* first, const void* second, const void* self) {
     const auto& space = *static_cast<const PointSpace*>(self);
-    const Point* a = &space.pointAt(first);
-    const Point* b = &space.pointAt(second);
-    if (a->filled.empty() || (!b->filled.empty() && b->filled.size() < a->filled.size()))
-      std::swap(a, b);
-    if (a->filled.empty())
-      return space.dense_.get_dist_func()(a->values->data(), b->values->data(),
+    // The first is mostly the same from call to call, and so stays in the processor's cache.
+    const Vector& query = *space.pointAt(first).all;
+    const Point& other = space.pointAt(second);
+    if (other.rows.empty())
+      return space.dense_.get_dist_func()(query.data(), other.all->data(),
                                           space.dense_.get_dist_func_param());
-    // In four lanes, so that it rounds as hnswlib's own product does.
-    std::array<float, 4> sums{};
-    for (const std::uint32_t i : a->filled)
-      sums[i % sums.size()] += (*a->values)[i] * (*b->values)[i];
+    std::array<float, kLanes> sums{};
+    for (const Point::Row& row : other.rows) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        sums[lane] += row.values[lane] * query[row.positions[lane]];
+    }
     return 1 - (sums[0] + sums[1] + sums[2] + sums[3]);
   }
 

@@ -99,6 +99,8 @@ bool looksMovable(const Extraction& extraction, const Envy& envy, const std::str
   const CatalogueClass& target = *envy.target;
   const SymbolId targetId = evidence.facts.classAt(target.file->path, target.outline->offset);
   const auto hasName = [&](const CatalogueClass* one) { return one->member(name) != nullptr; };
+  // A few lines of one caller are no reason to widen a library's interface.
+  if (isInstalled(target.file->path) && !isInstalled(body.function.file)) return false;
   if (!extraction.templateParameters.empty() ||
       evidence.symbol(body.function.symbol).traits.isTemplate ||
       evidence.facts.isSameOrDerived(body.function.owner, targetId) ||

@@ -3,8 +3,10 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <ranges>
 #include <set>
+#include <utility>
 #include "support/collections.h"
 
 namespace rehome {
@@ -53,23 +55,30 @@ std::vector<std::vector<std::size_t>> mergedGroups(Affinities closeness) {
 }
 
 /// Moves each node to the side to which it is closer on average, until none is.
-std::vector<bool> improved(std::vector<bool> holds, const Affinities& affinities) {
+std::vector<bool> improved(const std::vector<bool>& start, const Affinities& affinities) {
   constexpr int kMostRounds = 5;
+  // 1 for a node inside, so that the inner loop has no branch.
+  std::vector<double> holds(start.begin(), start.end());
+  double size = std::reduce(holds.begin(), holds.end());
   for (int round = 0, changed = 1; round < kMostRounds && std::exchange(changed, 0) > 0; ++round) {
     for (std::size_t i = 0; i < holds.size(); ++i) {
-      std::array<double, 2> pull{};
-      std::array<double, 2> size{};
+      const double inside = size - holds[i];
+      const double outside = double(holds.size() - 1) - inside;
+      if (std::min(inside, outside) < 2) continue;
+      const std::vector<float>& ties = affinities[i];
+      double inwards = 0;
+      double outwards = 0;
       for (std::size_t j = 0; j < holds.size(); ++j) {
-        pull.at(std::size_t(holds[j])) += affinities[i][j];
-        size.at(std::size_t(holds[j])) += double(i != j);
+        inwards += ties[j] * holds[j];
+        outwards += ties[j] * (1 - holds[j]);
       }
-      if (std::min(size[0], size[1]) < 2 || pull[0] + pull[1] == 0) continue;
-      const bool belongs = pull[1] / std::sqrt(size[1]) > pull[0] / std::sqrt(size[0]);
+      if (inwards + outwards == 0) continue;
+      const auto belongs = double(inwards / std::sqrt(inside) > outwards / std::sqrt(outside));
       changed += int(holds[i] != belongs);
-      holds[i] = belongs;
+      size += belongs - std::exchange(holds[i], belongs);
     }
   }
-  return holds;
+  return {holds.begin(), holds.end()};
 }
 
 double cutOf(const std::vector<bool>& holds, const Affinities& affinities) {

@@ -52,8 +52,8 @@ TEST_CASE("the vector of a class without a method is that of the shortened docum
   REQUIRE(order.functions.size() > 1);
   for (const Surroundings& around : {Surroundings(order), Surroundings(order.functions)}) {
     for (const CatalogueFunction* method : order.functions) {
-      const std::vector shares{around.shareOf(*method)};
-      const std::vector rests{without(around.whole(), shares[0])};
+      const std::vector<Omission> shares{around.shareOf(*method)};
+      const std::vector<Document> rests{without(around.whole(), shares[0])};
       CHECK(rests[0].size() < around.whole().size());
       CHECK(cosine(embedder->embedRests(around.whole(), shares)[0], embedder->embed(rests)[0]) ==
             doctest::Approx(1));
