@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "index/cache/versions.h"
 #include "support/archive.h"
@@ -181,7 +182,14 @@ std::vector<Neighbour> VectorIndex::nearest(const Vector& query, std::size_t cou
   if (usesGraph_) {
     const PointSpace::Number number = graph_->space.numberOfQuery(query);
     auto queue = graph_->hnsw->searchKnn(&number, count * kOverFetch);
-    for (; !queue.empty(); queue.pop()) add(queue.top().second);
+    std::vector<std::pair<float, std::size_t>> farthestFirst;
+    for (; !queue.empty(); queue.pop()) farthestFirst.emplace_back(queue.top());
+    // The graph's distances differ from the exact ones only by rounding.
+    constexpr float kRounding = 1e-4F;
+    const std::size_t lastWanted = farthestFirst.size() - std::min(count, farthestFirst.size());
+    for (const auto& [distance, index] : farthestFirst) {
+      if (count > 0 && distance <= farthestFirst[lastWanted].first + kRounding) add(index);
+    }
   } else {
     for (std::size_t index = 0; index < vectors_.size(); ++index) add(index);
   }

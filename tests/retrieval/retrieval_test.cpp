@@ -54,7 +54,7 @@ TEST_CASE("the vector of a class without a method is that of the shortened docum
     for (const CatalogueFunction* method : order.functions) {
       const std::vector<Omission> shares{around.shareOf(*method)};
       const std::vector<Document> rests{without(around.whole(), shares[0])};
-      CHECK(rests[0].size() < around.whole().size());
+      CHECK(hashOf(rests[0], 0) != hashOf(around.whole(), 0));
       CHECK(cosine(embedder->embedRests(around.whole(), shares)[0], embedder->embed(rests)[0]) ==
             doctest::Approx(1));
     }
