@@ -122,8 +122,10 @@ bool looksMovable(const Extraction& extraction, const Envy& envy, const std::str
   return allOf(inSignature,
                [&](LocalId id) { return allOf(body.local(id).type.named, fitsDeclaration); }) &&
          allOf(body.namesIn(extraction.fragment.text), staysInReach) &&
-         !anyOf(body.macrosAt(extraction.fragment.text),
-                [](const MacroUse* macro) { return macro->describesPlace || macro->stringifies; });
+         !anyOf(body.macrosAt(extraction.fragment.text), [&](const MacroUse* macro) {
+           return (macro->describesPlace || macro->stringifies) &&
+                  !body.isAsserted(macro->span.begin);
+         });
 }
 
 }  // namespace rehome

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "support/collections.h"
