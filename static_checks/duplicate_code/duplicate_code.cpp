@@ -47,6 +47,8 @@ void extractAlike(std::vector<Copy>& copies, const std::string& name, const Evid
       if (isLent && !isOwn && local.type.isCheap) aliased.push_back(number);
     }
   }
+  sortUnique(neededAfter);
+  sortUnique(aliased);
   for (Copy& copy : copies) {
     ExtractOptions own = options;
     for (const std::size_t number : neededAfter) own.neededAfter.push_back(copy.variables[number]);
@@ -74,7 +76,7 @@ std::string textBetweenStatements(const Fragment& fragment, const Evidence& evid
   const auto add = [&](Span gap) {
     const auto tokens = fragment.body->text.tokensIn(gap);
     for (const Token& token : tokens) text.append(token.text).append(" ");
-    text += (tokens.empty() ? "" : toHex(CodeShape(*fragment.body, evidence).of(gap))) + ";";
+    text += (tokens.empty() ? "" : toHex(shapeOf(gap, *fragment.body, evidence))) + ";";
   };
   Offset begin = fragment.text.begin;
   for (const Statement& statement : fragment.statements()) {
@@ -136,11 +138,18 @@ std::string parameterTypeFor(const Literal& literal) {
   return literal.type == "char" && literal.converted == "int" ? "char" : literal.converted;
 }
 
-std::string literalName(const Literal& literal, const Extraction& extraction) {
+bool hasSnakeCaseLocals(const FunctionBody& body, const Evidence& evidence) {
+  struct Style {
+    bool isSnake;
+  };
+  const auto isSnake = [](const Local& local) { return styleOf(local.name) == NameStyle::Snake; };
+  return evidence.facts
+      .remembered<Style>(&body.facts, [&] { return Style{anyOf(body.facts.locals, isSnake)}; })
+      .isSnake;
+}
+
+std::string literalName(const Literal& literal, const Extraction& extraction, bool isSnake) {
   const FunctionBody& body = extraction.body();
-  const bool isSnake = anyOf(body.facts.locals, [](const Local& local) {
-    return styleOf(local.name) == NameStyle::Snake;
-  });
   const std::string plain = genericNameFor(literal, body.text);
   auto words = wordsOf(literal.partner);
   std::erase_if(words, [](const std::string& word) { return word.size() == 1; });
@@ -168,7 +177,7 @@ std::string literalName(const Literal& literal, const Extraction& extraction) {
 
 /// Each literal that differs between the copies becomes a parameter. Two that have the same value
 /// in every copy share one.
-void addLiteralParameters(std::vector<Extraction>& copies) {
+void addLiteralParameters(std::vector<Extraction>& copies, const Evidence& evidence) {
   const Extraction& model = copies.front();
   const auto tokens = model.body().text.tokensIn(model.fragment.span());
   std::map<std::vector<std::string>, std::size_t> known;
@@ -184,7 +193,8 @@ void addLiteralParameters(std::vector<Extraction>& copies) {
     std::vector key{type};
     for (const Extraction& copy : copies) key.emplace_back(tokenOf(copy).text);
     const auto [entry, isNew] = known.try_emplace(key, known.size());
-    const std::string name = literalName(*literal, model);
+    const std::string name =
+        literalName(*literal, model, hasSnakeCaseLocals(model.body(), evidence));
     for (Extraction& copy : copies) {
       if (isNew) copy.literals.push_back({name, type});
       copy.literals[entry->second].spans.push_back(tokenOf(copy).span());
@@ -213,11 +223,11 @@ void checkLiteralsInLambdas(DuplicateCode& duplicate) {
 
 /// Gives every copy the model's order of parameters.
 void alignParameters(std::vector<Extraction>& extractions, const std::vector<Copy>& copies) {
+  std::map<std::pair<const FunctionBody*, Span>, const Copy*> byPlace;
+  for (const Copy& one : copies)
+    byPlace.try_emplace({one.fragment.body, one.extraction.fragment.span()}, &one);
   const auto copyOf = [&](const Extraction& extraction) -> const Copy& {
-    return *findIf(copies, [&](const Copy& one) {
-      return one.fragment.body == extraction.fragment.body &&
-             one.extraction.fragment.span() == extraction.fragment.span();
-    });
+    return *byPlace.at({extraction.fragment.body, extraction.fragment.span()});
   };
   const Extraction& model = extractions.front();
   for (Extraction& other : std::span(extractions).subspan(1)) {
@@ -232,15 +242,12 @@ void alignParameters(std::vector<Extraction>& extractions, const std::vector<Cop
 std::vector<Fragment> fragmentsAt(const std::vector<Region>& sites,
                                   std::deque<FunctionBody>& bodies, const Evidence& evidence) {
   std::vector<Fragment> fragments;
+  std::map<const FunctionFacts*, const FunctionBody*> known;
   for (const Region& site : sites) {
-    const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
-      return Region{one.function.file, one.function.extent}.contains(site.start());
-    });
-    if (body == nullptr) {
-      auto found = bodyAt(site.start(), evidence);
-      if (!found) return {};
-      body = &bodies.emplace_back(std::move(*found));
-    }
+    auto found = bodyAt(site.start(), evidence);
+    if (!found) return {};
+    const FunctionBody*& body = known[&found->function];
+    if (body == nullptr) body = &bodies.emplace_back(std::move(*found));
     const auto fragment = fragmentFilling(site.span, *body);
     if (!fragment) return {};
     fragments.push_back(*fragment);
@@ -279,7 +286,7 @@ DuplicateCode checkDuplicateCode(const std::vector<Fragment>& fragments, const s
   if (!duplicate.refusals.empty()) return duplicate;
   decideFunctionHome(duplicate, evidence, units);
   alignParameters(duplicate.copies, copies);
-  addLiteralParameters(duplicate.copies);
+  addLiteralParameters(duplicate.copies, evidence);
   checkLiteralsInLambdas(duplicate);
   return duplicate;
 }
