@@ -8,15 +8,16 @@
 namespace rehome {
 namespace {
 
-enum class BuildLanguage : std::uint8_t { None, CMake, Meson, Other };
+enum class BuildLanguage : std::uint8_t { None, CMake, Meson, Automake, Other };
 
 BuildLanguage languageOf(std::string_view path) {
   const std::string_view name = fileNameOf(path);
   if (name == "CMakeLists.txt" || name.ends_with(".cmake")) return BuildLanguage::CMake;
   if (name == "meson.build") return BuildLanguage::Meson;
+  if (name == "Makefile.am") return BuildLanguage::Automake;
   const bool isKnown =
-      isOneOf(name, {"Makefile", "GNUmakefile", "Makefile.am", "BUILD", "BUILD.bazel", "BUILD.gn",
-                     "SConscript", "SConstruct", "xmake.lua", "configure.py", "setup.py"}) ||
+      isOneOf(name, {"Makefile", "GNUmakefile", "BUILD", "BUILD.bazel", "BUILD.gn", "SConscript",
+                     "SConstruct", "xmake.lua", "configure.py", "setup.py"}) ||
       isOneOf(Path(name).extension().native(), {".pro", ".pri", ".mk", ".vcxproj", ".gyp"});
   return isKnown ? BuildLanguage::Other : BuildLanguage::None;
 }
@@ -58,6 +59,19 @@ std::vector<BuildWord> wordsOfBuildFile(std::string_view bytes) {
   return words;
 }
 
+/// Automake has no brackets. A word's subject is the variable with which its line begins.
+std::vector<BuildWord> wordsOfAutomakeFile(const SourceText& text) {
+  std::vector<BuildWord> words = wordsOfBuildFile(text.bytes());
+  const BuildWord* previous = nullptr;
+  for (BuildWord& word : words) {
+    const bool continues =
+        previous != nullptr && (previous->text == "\\" || !text.startsLine(word.span.begin));
+    word.subject = continues ? previous->subject : word.text;
+    previous = &word;
+  }
+  return words;
+}
+
 /// True for `order.cpp`, `src/order.cpp` and `${ROOT}/src/order.cpp`, where they can be that file.
 bool namesFile(std::string_view word, const std::string& list, const std::string& file) {
   if (fileNameOf(word) != fileNameOf(file)) return false;
@@ -74,6 +88,9 @@ bool isPlainList(const BuildWord& word, BuildLanguage language, const std::vecto
            (other.text == word.subject ||
             hasSubstring(other.text, fmt::format("{{{}}}", word.subject)));
   };
+  if (language == BuildLanguage::Automake)
+    return command.empty() &&
+           (word.subject.ends_with("_SOURCES") || word.subject.ends_with("_HEADERS"));
   if (language == BuildLanguage::Meson)
     return isOneOf(command, {"[", "files", "executable", "install_headers"}) ||
            command.ends_with("library");
@@ -117,6 +134,8 @@ Edit entryBeside(const BuildWord& word, const NewFile& file, const std::string& 
   const std::string gap = text.startsLine(word.span.begin)
                               ? "\n" + std::string(text.indentationAt(word.span.begin))
                               : " ";
+  if (languageOf(list) == BuildLanguage::Automake)
+    return {list, {word.span.end, word.span.end}, (gap == " " ? "" : " \\") + gap + entry};
   // A comment after the sibling stays on the sibling's line.
   const std::string_view rest = text.slice({word.span.end, text.nextLineStart(word.span.begin)});
   if (gap != " " && rest.starts_with(comma) && trim(rest.substr(comma.size())).starts_with('#'))
@@ -144,7 +163,9 @@ void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
   std::vector<std::string> mentions;
   for (const std::string& list : buildFilesAbove(file.sibling, sources.root())) {
     const SourceText& text = sources.text(list);
-    const std::vector<BuildWord> words = wordsOfBuildFile(text.bytes());
+    const std::vector<BuildWord> words = languageOf(list) == BuildLanguage::Automake
+                                             ? wordsOfAutomakeFile(text)
+                                             : wordsOfBuildFile(text.bytes());
     for (const BuildWord& word : words) {
       // The pattern may reach the GLOB through a variable.
       isGlobbed |=

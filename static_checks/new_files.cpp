@@ -1,13 +1,71 @@
 #include "static_checks/new_files.h"
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <array>
 #include <cctype>
+#include <map>
 #include <tuple>
+#include <utility>
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
+namespace {
+
+/// `b2_tax_table`, `b2-tax-table`, `b2taxtable` and `b2TaxTable`.
+std::array<std::string, 4> stemsFor(std::string_view name) {
+  std::vector<std::string> words;
+  std::string_view rest = name;
+  const std::string lower = toLower(name);
+  for (std::string word : wordsOf(name)) {
+    rest = name.substr(lower.find(word, name.size() - rest.size()) + word.size());
+    for (; !rest.empty() && isDigit(rest.front()); rest.remove_prefix(1)) word += rest.front();
+    words.push_back(std::move(word));
+  }
+  const bool isPlain = name.find_first_of("_-") == std::string_view::npos;
+  return {join(words, "_"), join(words, "-"), join(words, ""),
+          isPlain ? std::string(name) : inStyle(words, NameStyle::Pascal)};
+}
+
+/// How a project names the file of a class.
+struct FileNaming {
+  std::size_t form = 0;  ///< An index into stemsFor.
+  std::string prefix;    ///< The `mu` of muParserBase.h, for ParserBase.
+
+  auto operator<=>(const FileNaming&) const = default;
+};
+
+/// The sibling's own way, or else the commonest in its folder. Only a class of several words shows
+/// it.
+std::optional<FileNaming> namingBeside(const std::string& sibling, const Catalogue& catalogue) {
+  constexpr std::size_t kLongestPrefix = 4;
+  std::map<FileNaming, std::pair<bool, int>> votes;
+  for (const CatalogueClass& known : catalogue.classes()) {
+    const std::string& path = known.file->path;
+    if (folderOf(path) != folderOf(sibling) || wordsOf(lastName(known.name)).size() < 2) continue;
+    const std::string_view stem = stemOf(path);
+    const auto stems = stemsFor(lastName(known.name));
+    const std::string* match = findIf(stems, [&](const std::string& one) {
+      return stem.ends_with(one) && stem.size() <= one.size() + kLongestPrefix;
+    });
+    if (match == nullptr) continue;
+    auto& [isOwn, count] = votes[{std::size_t(match - stems.data()),
+                                  std::string(stem.substr(0, stem.size() - match->size()))}];
+    isOwn |= path == sibling;
+    ++count;
+  }
+  // A prefix that only one file has, or that the sibling lacks, is a word of that file's name.
+  std::erase_if(votes, [&](const auto& vote) {
+    const std::string& prefix = vote.first.prefix;
+    return !prefix.empty() && (vote.second.second < 2 || !stemOf(sibling).starts_with(prefix));
+  });
+  const auto best = std::ranges::max_element(votes, {}, [](const auto& one) { return one.second; });
+  return best != votes.end() ? std::optional(best->first) : std::nullopt;
+}
+
+}  // namespace
 
 std::string modelHeaderFor(const std::string& file, const Catalogue& catalogue,
                            const IncludeGraph& graph) {
@@ -30,13 +88,10 @@ std::string headerPathFor(const std::string& name, const std::string& sibling,
   const std::string_view neighbour = stemOf(sibling);
   const bool hasCapitals = std::isupper(static_cast<unsigned char>(neighbour.front())) != 0;
   std::string stem = inStyle(words, hasCapitals ? NameStyle::Pascal : NameStyle::Snake);
-  // A class of several words shows best how the project names a class's file.
-  for (const ClassOutline& known : evidence.catalogue.file(sibling)->outline.classes) {
-    const std::string_view model = lastName(known.name);
-    if (wordsOf(model).size() < 2) continue;
-    if (neighbour == model && styleOf(name) != NameStyle::Prefixed) stem = name;
-    if (neighbour == join(wordsOf(model), "")) stem = join(words, "");
-    if (neighbour == join(wordsOf(model), "-")) stem = join(words, "-");
+  if (const auto naming = namingBeside(sibling, evidence.catalogue);
+      naming && !wordsOf(name).empty()) {
+    stem = stemsFor(styleOf(name) == NameStyle::Prefixed ? name.substr(1) : name)[naming->form];
+    if (!stem.starts_with(naming->prefix)) stem.insert(0, naming->prefix);
   }
   const std::string model = modelHeaderFor(sibling, evidence.catalogue, evidence.graph);
   return Path(sibling).replace_filename(stem +

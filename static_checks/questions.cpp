@@ -3,6 +3,7 @@
 #include <functional>
 
 #include <set>
+#include "index/syntax/expressions.h"
 #include "index/syntax/macros.h"
 #include "static_checks/new_files.h"
 #include "support/collections.h"
@@ -185,15 +186,33 @@ std::string namespaceOf(const Symbol& symbol, const FactBase& facts) {
   return symbol.parent != 0 ? namespaceOf(facts.symbol(symbol.parent), facts) : symbol.scope;
 }
 
-const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const FactBase& facts) {
+const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const Evidence& evidence) {
   const Use* found = findIf(code.uses, [&](const Use& use) {
-    const Symbol& used = facts.symbol(use.symbol);
-    return span.contains(use.name.begin) && used.traits.isInternal && !used.traits.isStateless &&
-           !used.traits.isSystem &&
-           (used.kind == SymbolKind::Function ||
-            (used.kind == SymbolKind::Variable && !used.traits.isConst));
+    const Symbol& used = evidence.symbol(use.symbol);
+    if (!span.contains(use.name.begin) || !used.traits.isInternal || used.traits.isSystem)
+      return false;
+    if (used.kind == SymbolKind::Variable)
+      return !used.traits.isConst || (isHeader(used.file) && mayKeepAddress(code, use, evidence));
+    return !used.traits.isStateless &&
+           (used.kind == SymbolKind::Function || (used.isFunction() && isHeader(used.file)));
   });
-  return found != nullptr ? &facts.symbol(found->symbol) : nullptr;
+  return found != nullptr ? &evidence.symbol(found->symbol) : nullptr;
+}
+
+bool mayKeepAddress(const FunctionFacts& code, const Use& use, const Evidence& evidence) {
+  const std::string& type = evidence.symbol(use.symbol).type.spelling;
+  if (use.role == Role::Address) return true;
+  if (!type.ends_with(']')) return false;
+  const SourceText& text = evidence.text(code.file);
+  const std::size_t name = text.indexAt(use.name.begin);
+  const Token& before = text.tokenBefore(use.begin);
+  if (text[name + 1] == "[") return before == "&";
+  const bool asksSize =
+      before == "sizeof" || (before == "(" && text.tokenBefore(before.offset) == "sizeof");
+  const bool isLoopedOver = before == ":" && text[name + 1] == ")" && text[name + 2] != ";";
+  const bool isPassed = before == "<<" || (isOneOf(before.text, {"(", ","}) &&
+                                           isOneOf(text[name + 1].text, {",", ")"}));
+  return !asksSize && !isLoopedOver && !(isPassed && hasSubstring(type, "char["));
 }
 
 bool canInclude(const std::string& file, const Symbol& symbol, const Evidence& evidence) {

@@ -37,7 +37,11 @@ std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 
 /// The first thing used in the span of which each translation unit has its own copy, such as
 /// `static int count;`. Null if there is none.
-const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const FactBase& facts);
+const Symbol* perUnitStateIn(const FunctionFacts& code, Span span, const Evidence& evidence);
+
+/// True for `&variable`, and for any use of an array but to take an element or its size, to loop
+/// over it, or to pass it as a string.
+bool mayKeepAddress(const FunctionFacts& code, const Use& use, const Evidence& evidence);
 
 /// For one without a name, where its type begins.
 Place nameOfParameter(const FunctionFacts& code, std::size_t index, const Evidence& evidence);

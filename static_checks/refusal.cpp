@@ -36,7 +36,8 @@ constexpr std::array kWordings{
             "Move it by hand, or make it a free function template."},
     Wording{RefusalCode::NoDefinition, "no-definition", Severity::Manual,
             "{} has no single definition that is parsed outside a macro",
-            "Add its source file to the compilation database, or move it by hand."},
+            "If the compilation database lacks its source file, add that. If it is deleted or a "
+            "macro writes it, move it by hand."},
     Wording{RefusalCode::Signature, "signature", Severity::Manual, "the signature {}",
             "Change the signature first, or move it by hand."},
     Wording{RefusalCode::Attribute, "attribute", Severity::Manual, "the function has {}",

@@ -2,12 +2,15 @@
 
 #include "index/syntax/heads.h"
 
+#include <algorithm>
 #include <array>
 
 #include <set>
+#include <tuple>
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -20,6 +23,15 @@ const ClassFacts& factsOf(const Symbol& owner, const Evidence& evidence) {
   if (facts == nullptr)
     throw CannotEdit(owner.file, owner.line, "a macro or a template writes " + owner.name);
   return *facts;
+}
+
+/// Those that say little, such as `get`, do not count.
+std::ptrdiff_t sharedWords(std::string_view name, std::string_view other) {
+  constexpr std::size_t kShortest = 4;
+  const std::vector<std::string> others = wordsOf(other);
+  return std::ranges::count_if(wordsOf(name), [&](const std::string& word) {
+    return (name == other || word.size() >= kShortest) && contains(others, word);
+  });
 }
 
 }  // namespace
@@ -103,8 +115,28 @@ Edit ClassBody::insertAfterMember(Offset end, const Text& member, std::size_t bl
   return edit;
 }
 
+const Symbol* ClassBody::firstFieldIn(Span span) const {
+  for (const SymbolId id : factsOf(owner_, evidence_).members) {
+    const Symbol& member = evidence_.symbol(id);
+    if (member.kind == SymbolKind::Field && span.contains(member.offset)) return &member;
+  }
+  return nullptr;
+}
+
+const ClassBody::Anchor& ClassBody::choose(const std::vector<Anchor>& anchors,
+                                           const Neighbour& neighbour) const {
+  if (neighbour.position) return anchors[*neighbour.position % anchors.size()];
+  const Symbol* field =
+      firstFieldIn({anchors.front().layout.code.end, anchors.back().layout.code.end});
+  return *std::ranges::max_element(anchors, {}, [&](const Anchor& one) {
+    const Offset offset = one.method->offset;
+    return std::tuple(one.method->isFunction() ? sharedWords(one.method->name, neighbour.name) : 0,
+                      field == nullptr || offset < field->offset, offset);
+  });
+}
+
 Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
-                       const std::function<std::size_t(std::size_t)>& choose) const {
+                       const Neighbour& neighbour) const {
   const auto directives = directivesOf(text_);
   const int depth = conditionalDepthAt(directives, owner_.offset);
   const auto suits = [&](Offset end) {
@@ -114,7 +146,7 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
            (section.label.empty() || conditionalDepthAt(directives, section.label.begin) == depth);
   };
   const bool tall = hasSubstring(member.str(), "\n");
-  std::vector<DeclarationLayout> anchors;
+  std::vector<Anchor> anchors;
   for (const FunctionFacts* function : evidence_.facts.functions()) {
     const Symbol& symbol = evidence_.symbol(function->symbol);
     const bool isMethod = symbol.kind == SymbolKind::Method ||
@@ -130,14 +162,15 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
         function->parameters.size() == 1 && function->parameters[0].type.classId == owner_.id &&
         (symbol.kind == SymbolKind::Constructor || symbol.name == "operator=");
     const bool isDeleted = disablesCopy || text_.slice(layout.code).ends_with("delete;");
-    if (suits(layout.code.end) && !isDeleted) anchors.push_back(layout);
+    if (suits(layout.code.end) && !isDeleted) anchors.push_back({&symbol, layout});
   }
-  std::stable_sort(anchors.begin(), anchors.end(),
-                   [](const auto& a, const auto& b) { return a.code.end < b.code.end; });
+  std::ranges::stable_sort(anchors, {}, [](const Anchor& one) { return one.layout.code.end; });
   if (!anchors.empty()) {
-    const DeclarationLayout* anchor =
-        choose ? &anchors.at(choose(anchors.size())) : &anchors.back();
-    const bool spaced = tall || anchor->commentBegin < anchor->code.begin ||
+    const Anchor& chosen = choose(anchors, neighbour);
+    const DeclarationLayout* anchor = &chosen.layout;
+    const bool endsConstructors =
+        !chosen.method->isFunction() && isBlankLine(text_, text_.lineOf(anchor->commentEnd) + 1);
+    const bool spaced = tall || endsConstructors || anchor->commentBegin < anchor->code.begin ||
                         isBlankLine(text_, text_.lineOf(anchor->commentBegin) - 1) ||
                         text_.lineOf(anchor->code.begin) + 1 < text_.lineOf(anchor->code.end);
     const std::uint32_t nextLine = text_.lineOf(anchor->commentEnd) + 1;
@@ -154,6 +187,11 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
     const bool unlabelled =
         section.label.empty() && sections_.size() > 1 && text_.tokensIn(section.content).empty();
     if (unlabelled || !suits(std::max(endOf(section), section.content.begin + 1))) continue;
+    if (const Symbol* field = section.label.empty() ? nullptr : firstFieldIn(section.content)) {
+      const Offset start = layoutOf({owner_.file, extentOf(*field)}, evidence_).code.begin;
+      if (start > notBefore && text_.startsLine(start) && suits(start + 1))
+        return insertBefore(owner_.file, text_, text_.leadingCommentStart(start), member, 1);
+    }
     return insertAfter(owner_.file, text_, endOf(section), member,
                        text_.tokensIn(section.content).empty() ? 0 : 1);
   }

@@ -1,7 +1,7 @@
 // Where members go in a class's body, for every refactoring that adds or removes one.
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,11 +22,17 @@ class ClassBody {
   /// The whole definition with its comment; for a nested class, that of the outermost.
   DeclarationLayout outermostLayout() const;
 
-  /// In order of preference: after the last method of a section with that access, at the end of
-  /// such a section, or in a new one. `member` is indented already. It goes after `notBefore`.
-  /// `choose` is given the number of such methods, if another than the last is wanted.
+  /// Which of the methods with its access a new member follows.
+  struct Neighbour {
+    std::string name;                     ///< The member's own. It follows the most similar one.
+    std::optional<std::size_t> position;  ///< Overrides that. It wraps around after the last.
+  };
+
+  /// In order of preference: after a method of a section with that access, by default the last one
+  /// above the fields; in such a section without methods; or in a new one. `member` is indented
+  /// already. It goes after `notBefore`.
   Edit insert(const Text& member, Access access, Offset notBefore = 0,
-              const std::function<std::size_t(std::size_t)>& choose = nullptr) const;
+              const Neighbour& neighbour = {}) const;
   /// At the top of the first section with that access, where constants stand; else as `insert`.
   Edit insertFirst(const Text& member, Access access) const;
   /// After the last field, so that the others keep their order in a list of initialisers.
@@ -46,6 +52,14 @@ class ClassBody {
     bool isPlain = true;  ///< Qt's signals and slots take no ordinary member.
   };
 
+  struct Anchor {
+    const Symbol* method;
+    DeclarationLayout layout;
+  };
+
+  const Anchor& choose(const std::vector<Anchor>& anchors, const Neighbour& neighbour) const;
+  /// Null if the span has none.
+  const Symbol* firstFieldIn(Span span) const;
   void findSections(std::size_t open);
   std::string labelIndentation() const;
   Edit insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const;

@@ -74,7 +74,17 @@ std::string guardLike(const std::string& old, const std::string& model, const st
     std::string macro = std::string(old).replace(at, from.size(), to);
     if (isIdentifier(macro)) return macro;
   }
-  return isIdentifier(stem) ? stem + "_H" : "HEADER_" + stem + "_H";
+  // Of `SHOP_ITEMS_H_` in line_item.h, the project's name and the ending are still of use.
+  const std::size_t ending = old.rfind("_H");
+  const std::size_t firstGap = old.find('_', 1);
+  const bool hasProject = ending != std::string::npos && firstGap < ending &&
+                          !hasSubstring(oldStem, old.substr(0, firstGap));
+  const std::string macro =
+      (hasProject ? old.substr(0, firstGap + 1) : "") + stem +
+      (ending != std::string::npos && isOneOf(old.substr(ending), {"_H_", "_HPP", "_HPP_"})
+           ? old.substr(ending)
+           : "_H");
+  return isIdentifier(macro) ? macro : "HEADER_" + macro;
 }
 
 std::string_view macroAround(const Place& place, const Evidence& evidence) {
@@ -100,7 +110,15 @@ FileFrame frameFor(const NewFile& file, const Evidence& evidence) {
   std::string macro = guardLike(std::string(guard->word(2)), model, file.path);
   while (!evidence.catalogue.filesMentioning(macro).empty()) macro += "_INCLUDED";
   frame.opening += fmt::format("#ifndef {0}\n#define {0}\n\n", macro);
-  frame.closing = "\n\n#endif  // " + macro;
+  const Directive* end =
+      findIf(directives, [](const Directive& line) { return line.isGuard && line.closes(); });
+  const SourceText& text = evidence.text(model);
+  const std::string_view last =
+      end != nullptr ? trim(text.line(text.lineOf(end->span().begin))) : "";
+  frame.closing = "\n\n" + (hasSubstring(last, guard->word(2)) &&
+                                    hasSubstring(last, "/*") == last.ends_with("*/")
+                                ? replaceAll(last, guard->word(2), macro)
+                                : "#endif");
   return frame;
 }
 

@@ -11,6 +11,7 @@
 #include "rewrite/edit/qualifier.h"
 #include "static_checks/new_files.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/header_contents.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -337,9 +338,20 @@ std::vector<Edit> Includes::declare(const Symbol& user,
   return edits;
 }
 
+void Includes::checkMayBeRepeated(const Inclusion& added) const {
+  for (const std::string& header : closureOf(added.to)) {
+    if (!evidence_.graph.reaches(added.from, header) && servesOneSourceOnly(header, evidence_))
+      throw CannotEdit({RefusalCode::Destination, header, 1,
+                        fmt::format("{}, because it needs {}, whose definitions only one source "
+                                    "may include",
+                                    added.from, header)});
+  }
+}
+
 std::vector<Edit> Includes::edits() const {
   std::map<std::string, std::vector<Inclusion>> byFile;
   for (const Inclusion& inclusion : added_) {
+    checkMayBeRepeated(inclusion);
     // Another new include, here or in a header that this file includes, may bring it along.
     const bool covered = anyOf(added_, [&](const Inclusion& other) {
       const bool reached = other.from == inclusion.from

@@ -58,6 +58,7 @@ class Includes {
     return valueAt(needed_, file);
   }
 
+  /// Throws CannotEdit.
   std::vector<Edit> edits() const;
 
  private:
@@ -72,6 +73,7 @@ class Includes {
   bool isDeclared(const ForwardDeclaration& wanted) const;
   std::vector<Edit> declare(const Symbol& user, const std::vector<const Symbol*>& symbols) const;
   void add(const Inclusion& inclusion);
+  void checkMayBeRepeated(const Inclusion& added) const;
 
   const Evidence& evidence_;
   const Units& units_;

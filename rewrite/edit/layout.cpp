@@ -23,17 +23,12 @@ bool headsAGroup(const DeclarationLayout& layout, const SourceText& text) {
       comment.starts_with("/*!")) {
     return hasSubstring(comment, "@{") || hasSubstring(comment, "@name");
   }
-  const Token& next = text.tokenAt(layout.code.end);
-  const bool followedAtOnce = text.lineOf(next.offset) == text.lineOf(layout.commentEnd) + 1 &&
-                              text.leadingCommentStart(next.offset) == next.offset &&
-                              !next.inDirective &&
-                              !isOneOf(next.text, {"}", "public", "protected", "private"});
   const bool namesIt = anyOf(text.tokensIn(layout.code), [&](const Token& token) {
     return token.isName() && token.text.size() > 3 && hasSubstring(comment, token.text);
   });
   const bool opensFile = text.commentsIn({0, layout.commentBegin}).empty() &&
                          text.tokensIn({0, layout.commentBegin}).empty();
-  return (followedAtOnce || opensFile) && !namesIt;
+  return (isFollowedAtOnce(layout.commentEnd, text) || opensFile) && !namesIt;
 }
 
 DeclarationLayout withComments(Span code, const SourceText& text) {
@@ -85,6 +80,13 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
 }
 
 }  // namespace
+
+bool isFollowedAtOnce(Offset end, const SourceText& text) {
+  const Token& next = text.tokenAt(end);
+  return text.lineOf(next.offset) == text.lineOf(end) + 1 &&
+         text.leadingCommentStart(next.offset) == next.offset && !next.inDirective &&
+         !isOneOf(next.text, {"}", "public", "protected", "private"});
+}
 
 Offset endOfTrailingComments(Offset codeEnd, const SourceText& text) {
   const Offset next =

@@ -61,6 +61,9 @@ std::string indentStepOf(const SourceText& text);
 std::string declareReference(const std::string& type, const std::string& name,
                              const SourceText& style);
 
+/// True if the next line has another declaration, with no comment of its own.
+bool isFollowedAtOnce(Offset end, const SourceText& text);
+
 /// The end of the comment on the code's last line, with the aligned lines that continue it.
 Offset endOfTrailingComments(Offset codeEnd, const SourceText& text);
 

@@ -9,6 +9,9 @@
 #include "rewrite/edit/qualifier.h"
 #include "rewrite/edit/removals.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/configurations.h"
+#include "static_checks/surroundings/header_contents.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "support/names.h"
 
 namespace rehome {
@@ -44,8 +47,13 @@ class Leftovers {
         }
       }
     }
-    for (const MacroUse& macro : evidence.facts.file(file.path)->macros)
+    for (const MacroUse& macro : evidence.facts.file(file.path)->macros) {
       note(macro.symbol, macro.span.begin);
+      if (stays(macro.span.begin))
+        unresolved_.merge(
+            otherExpansionsOf(evidence.symbol(macro.symbol), evidence.catalogue, evidence.sources)
+                .names);
+    }
     for (const Symbol* symbol : includes.neededIn(file.path)) staying_.insert(symbol);
     for (const BlindSpot& spot : evidence.facts.blindSpots(file.path)) {
       if (stays(spot.offset)) unresolved_.insert(text_.tokenAt(spot.offset).text);
@@ -112,12 +120,17 @@ class Leftovers {
       (stays(use) ? staying_ : departing_).insert(&symbol);
   }
 
-  /// Not the file's own header or its configuration, and with no comment that may give a reason.
+  /// Not the file's own header or its configuration, not one that a macro above may configure, and
+  /// with no comment that may give a reason.
   bool isPlainInclude(const Directive& line, const Inclusion& inclusion) const {
     const CatalogueFile* header = evidence_.catalogue.file(inclusion.to);
     const bool isFirst = line.span().begin == text_[0].offset && isCppSource(file_.path);
     const auto above = text_.tokensIn({0, line.span().begin});
+    const auto mayConfigure = [&](const Directive& other) {
+      return other.name() == "define" && !other.isGuard && other.span().end < line.span().begin;
+    };
     return line.depth == 0 && allOf(above, [](const Token& token) { return token.inDirective; }) &&
+           !anyOf(directivesOf(text_), mayConfigure) &&
            text_.commentsIn({line.span().end, text_.nextLineStart(line.span().begin)}).empty() &&
            (inclusion.isSystem || (header != nullptr && header->outline.isGuarded && !isFirst &&
                                    stemOf(inclusion.to) != stemOf(file_.path)));
@@ -146,7 +159,39 @@ class Leftovers {
     std::erase_if(lost, [&](const std::string& file) {
       return file != inclusion.to && remaining.contains(file);
     });
-    return !mayDeclareAny(lost, unresolved_, evidence_) && !mayServeIncluders(lost);
+    return !mayDeclareAny(lost, unresolved_, evidence_) && !mayServeIncluders(lost) &&
+           !mayDefineForOthers(lost, remaining) && !definesTestedMacro(lost, remaining);
+  }
+
+  /// A unit that loses a definition still compiles, and then fails to link or skips some work.
+  bool mayDefineForOthers(const std::set<std::string>& lost,
+                          const std::set<std::string>& remaining) const {
+    const auto isNeeded = [&](const CatalogueFunction& function) {
+      if (!lost.contains(function.file->path)) return false;
+      if (function.owner != nullptr) return !lost.contains(function.owner->file->path);
+      return anyOf(evidence_.catalogue.filesMentioning(function.outline->name),
+                   [&](const CatalogueFile* user) {
+                     return user->path != file_.path && remaining.contains(user->path);
+                   });
+    };
+    return anyOf(lost,
+                 [&](const std::string& file) { return mayEmitDefinitions(file, evidence_); }) ||
+           anyOf(evidence_.catalogue.functions(), isNeeded);
+  }
+
+  bool definesTestedMacro(const std::set<std::string>& lost,
+                          const std::set<std::string>& remaining) const {
+    std::set<std::string_view> tested;
+    for (const std::string& file : remaining) {
+      if (evidence_.catalogue.file(file) == nullptr) continue;
+      const SourceText& text = evidence_.text(file);
+      for (const std::string_view name : macrosTestedAt(directivesOf(text), {0, text.size()}))
+        tested.insert(name);
+    }
+    return !tested.empty() && anyOf(lost, [&](const std::string& file) {
+      return anyOf(macrosDefinedBy(directivesOf(evidence_.text(file))),
+                   [&](const std::string& name) { return tested.contains(name); });
+    });
   }
 
   /// Verification shows what the includers need in this configuration, but not in others.
@@ -183,7 +228,9 @@ class Leftovers {
       const bool isValue = used.type.holding == Holding::Value && (!isIndirect || runs);
       return !statement.contains(use.name.begin) ||
              ((!runs || (used.effect != Effect::Writes && !used.traits.isSystem)) &&
-              (made.id == 0 || made.traits.isPlainData || !isValue));
+              (made.id == 0 || made.traits.isPlainData || !isValue) &&
+              !(runs && mayRunOtherCode(used, evidence_)) &&
+              !(isValue && mayRunOtherCode(made, evidence_)));
     };
     const bool isQuietStatement = isOneOf(text_.tokenBefore(first.offset).text, {";", "{", "}"}) &&
                                   text_[last] == ";" &&

@@ -1,6 +1,5 @@
 #include "rewrite/extract_class/extract_class.h"
 #include <fmt/core.h>
-#include <algorithm>
 #include <map>
 #include <utility>
 #include "rewrite/draft.h"
@@ -53,6 +52,7 @@ class ClassPlanner {
       state_.changeHost(header ? Text() : text + "\n\n" + indentation);
     if (!header && extracted_.member == nullptr)
       draft_.plan.edits.push_back(body_.insert(indentation + text, symbol_.access, symbol_.offset));
+    rewriteStaticUses();
     steps_.finish();
     draft_.plan.keepsSizes = extracted_.mustKeepSize;
     addNotes();
@@ -178,6 +178,16 @@ class ClassPlanner {
     steps_.define(leading);
   }
 
+  void rewriteStaticUses() {
+    for (const auto& [code, use, call] : extracted_.staticUses) {
+      Rewriter& rewriter = draft_.rewriterOf(code->file);
+      const NameScope scope = scopeAt(code->file, use->name.begin, code->owner, evidence_);
+      rewriter.replace({use->begin, use->name.end},
+                       spell(symbol_, scope, evidence_.facts) + "::" + rewriter.copy(use->name));
+      draft_.plan.reshaped.push_back({code->file, {use->begin, use->name.end}});
+    }
+  }
+
   /// Without the indentation of its first line.
   Text classText() {
     std::map<Access, std::vector<Text>> sections;
@@ -191,14 +201,9 @@ class ClassPlanner {
     for (const Construction* one : state_.constructors())
       constructors.push_back(state_.constructorInClass(*one));
     addGroup(Access::Public, constructors);
-    std::vector<const Move*> moves = steps_.moves();
-    std::ranges::sort(moves, {},
-                      [](const Move* move) { return move->found.declaration->nameOffset; });
-    std::map<Access, std::vector<Text>> methods;
-    for (const Move* move : moves)
-      methods[move->decided.access].push_back(
-          steps_.declarationOf(*move, {symbol_.file, symbol_.offset}, body_.indentation()));
-    for (const auto& [access, texts] : methods) addGroup(access, texts);
+    for (const auto& [access, methods] :
+         steps_.declarations({symbol_.file, symbol_.offset}, body_.indentation()))
+      addGroup(access, {methods});
     addGroup(Access::Public, state_.accessors());
 
     // The order of the fields is that of their initialisation, so the labels follow it.
@@ -227,12 +232,13 @@ class ClassPlanner {
     const Offset brace =
         model[model.partner(model.indexAt(evidence_.facts.classFacts(host_.id)->extent.end) - 1)]
             .offset;
-    Text text = "class " +
+    Text text = (symbol_.traits.isStruct ? "struct " : "class ") +
                 (extracted_.home == ClassHome::InsideHost ? "" : exportMacroOf(host_, evidence_)) +
                 symbol_.name + (model.startsLine(brace) ? "\n" + outer + "{" : " {");
     std::optional<Access> current;
     for (const auto& [access, members] : groups) {
       text += current ? "\n\n" : "\n";
+      if (!current && symbol_.traits.isStruct) current = Access::Public;
       if (std::exchange(current, access) != access) text += body_.label(access) + "\n";
       text += members;
     }
@@ -249,14 +255,11 @@ class ClassPlanner {
                first.carries(used);
       });
     };
-    return anyOf(group_.moves,
-                 [&](const Move& move) {
-                   return move.decided.access == Access::Public &&
-                          namesOne(*move.found.declaration);
-                 }) ||
-           anyOf(extracted_.fields, [&](const FieldAccess& one) {
-             return !one.uses.empty() && namesOne(*one.field->declaration);
-           });
+    return !extracted_.staticUses.empty() || anyOf(group_.moves, [&](const Move& move) {
+      return move.decided.access == Access::Public && namesOne(*move.found.declaration);
+    }) || anyOf(extracted_.fields, [&](const FieldAccess& one) {
+      return !one.uses.empty() && namesOne(*one.field->declaration);
+    });
   }
 
   void addNotes() {

@@ -1,44 +1,21 @@
 #include "rewrite/inline/inline.h"
 #include <fmt/core.h>
+#include <cstdint>
 #include <utility>
 #include "index/syntax/declarations.h"
 #include "index/syntax/expressions.h"
-#include "index/syntax/lists.h"
 #include "rewrite/draft.h"
 #include "rewrite/edit/declarator.h"
 #include "rewrite/edit/layout.h"
 #include "rewrite/edit/leftovers.h"
 #include "rewrite/edit/transplant.h"
-#include "static_checks/effects.h"
+#include "rewrite/inline/parentheses.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
 using Way = InlinedArgument::Way;
-
-/// An expression with the parentheses that it needs in the place of the span.
-Text fitted(const Text& expression, Form form, Span span, const SourceText& around) {
-  const Token& before = around.tokenBefore(span.begin);
-  const Token& after = around.tokenAt(span.end);
-  const SourceText text(expression.str());
-  const bool hasComma = !separatorsIn(text, TokenView(text).all(), ListOf::MacroArguments).empty();
-  const bool isLiteral =
-      text.tokens().size() == 1 && !(text[0].kind == TokenKind::Number && after == ".");
-  const bool standsAlone =
-      (isOneOf(before.text, {"(", ",", "[", "{", "}", ";", "return", "else"}) ||
-       (isWritingOperator(before) && before.text.ends_with('='))) &&
-      isOneOf(after.text, {")", ",", "]", "}", ";"});
-  const bool isStatement = before == ")" && after == ";" &&
-                           isOneOf(around[around.partner(around.indexAt(before.offset)) - 1].text,
-                                   {"if", "for", "while"});
-  const bool isTight = form != Form::Loose &&
-                       !isOneOf(after.text, {".", "->", "[", "(", "++", "--"}) &&
-                       (before.end() < span.begin || isOneOf(before.text, {"(", "[", "!"}));
-  const bool isBare = form == Form::Postfix || form == Form::This || isLiteral ||
-                      (!hasComma && (standsAlone || isStatement || isTight));
-  return isBare ? expression : "(" + expression + ")";
-}
 
 /// Writes the body for one call.
 class BodyWriter {
@@ -100,6 +77,16 @@ class BodyWriter {
  private:
   bool hasObject() const { return call_.reference.use->receiver == Receiver::Object; }
 
+  /// Without the parentheses of `return (a != b);`.
+  Span bareValue() const {
+    const SourceText& source = body_.source();
+    const auto tokens = source.tokensIn(inlining_.value);
+    const auto inner = insideEnclosingParentheses(tokens);
+    const bool isPlain = inner && inner->size() > 2 && !contains(tokens, "{") &&
+                         !contains(tokens, ",") && source.commentsIn(inlining_.value).empty();
+    return isPlain ? TokenView(tokens).spanOf(*inner) : inlining_.value;
+  }
+
   /// A body that is one parameter has the form of its argument.
   Form formOfValue() const {
     const SourceText& source = body_.source();
@@ -108,7 +95,7 @@ class BodyWriter {
       return use.subject != Subject::Symbol &&
              (use.name == inlining_.value || use.outer == inlining_.value);
     };
-    if (anyOf(code_.uses, isWholeValue)) return Form::Loose;
+    if (anyOf(code_.uses, isWholeValue) || bareValue() != inlining_.value) return Form::Loose;
     return tokens.size() == 1 ? Form::Postfix : code_.lastValue.form;
   }
 
@@ -124,12 +111,16 @@ class BodyWriter {
                      {})
             .str();
     if (value.str().starts_with('{')) return withoutConst(typeText(type)) + value;
+    const bool isWhole = wholeNumber<std::uint16_t>(value.str()) &&
+                         (value.size() == 1 || !value.str().starts_with('0'));
+    if (isWhole && isOneOf(name, {"double", "float"}))
+      return value.str() + (name == "float" ? ".0f" : ".0");
     const bool isOneWord = reference.empty() && !type.isScalar;
     return (isOneWord ? name : "static_cast<" + name + ">") + "(" + value + ")";
   }
 
   Text result() const {
-    Text value = body_.render(inlining_.value);
+    Text value = body_.render(bareValue());
     if (!call_.castsResult) return value;
     const Frame& frame = inlining_.body->facts.frames.front();
     return cast(frame.result,

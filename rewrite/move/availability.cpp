@@ -5,6 +5,7 @@
 #include "index/syntax/directives.h"
 #include "rewrite/move/needs.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
@@ -53,6 +54,12 @@ class AvailabilityCheck {
       if (!isAvailable(*used, destination))
         return fmt::format("{} is not available in {}", used->name, destination.file);
     }
+    if (const auto macro = macroChangingClasses(definition_, destination.file, evidence_))
+      return fmt::format("only one of the two files defines {} for its headers", *macro);
+    if (const Symbol* state = perUnitStateIn(definition_, definition_.body, evidence_);
+        state != nullptr && isHeader(state->file) && isCppSource(definition_.file) &&
+        destination.file != definition_.file)
+      return fmt::format("each source has its own {}", state->name);
     if (const std::string_view name = uncompiledNeedAt(destination); !name.empty())
       return fmt::format("{}, which another configuration uses, may not be available in {}", name,
                          destination.file);

@@ -6,6 +6,7 @@
 #include "rewrite/edit/transplant.h"
 #include "rewrite/move/captures.h"
 #include "rewrite/move/spelling.h"
+#include "static_checks/move/assertions.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/move/receivers.h"
 #include "support/collections.h"
@@ -52,6 +53,11 @@ class NameRewriter {
         rewrite(use);
       }
     }
+  }
+
+  void rewriteAsserted(const AssertedName& name) {
+    if (!name.isReceiver) return reachThroughHost(name.use, move_.hidden(name.use.symbol));
+    becomeThis({&name.use, name.use.name, move_.decided.route.type.isPointerLike()});
   }
 
  private:
@@ -243,7 +249,10 @@ class NameRewriter {
 void rewriteNames(const Move& move, const FunctionFacts& part, const FunctionLayout& layout,
                   const MovedScopes& scopes, const Evidence& evidence, Rewriter& rewriter,
                   Plan& plan) {
-  NameRewriter(move, part, layout, scopes, evidence, rewriter, plan).run();
+  NameRewriter names(move, part, layout, scopes, evidence, rewriter, plan);
+  names.run();
+  for (const AssertedName& name : assertedNamesIn(move, part, evidence))
+    names.rewriteAsserted(name);
 }
 
 }  // namespace rehome

@@ -2,11 +2,16 @@
 #pragma once
 
 #include <string>
+#include "rewrite/edit/layout.h"
 #include "rewrite/text.h"
 #include "static_checks/evidence.h"
 #include "static_checks/move/move.h"
 
 namespace rehome {
+
+/// A comment that heads a run of declarations goes with the first, if all of them leave.
+FunctionLayout layoutWithHeading(const Move& move, const FunctionFacts& part,
+                                 const Evidence& evidence);
 
 /// The comments in the span, with the function's new name. A `@param` line goes with its parameter,
 /// and a new parameter gets one if the others have theirs.

@@ -10,6 +10,7 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "rewrite/edit/class_body.h"
+#include "rewrite/edit/definition_order.h"
 #include "rewrite/edit/qualifier.h"
 #include "rewrite/move/availability.h"
 #include "static_checks/questions.h"
@@ -95,7 +96,7 @@ class DestinationChooser {
                                 ? contains(head, "template")
                                 : move_.asked.method->traits.isTemplate;
     return isTemplate || deduced || contains(head, "constexpr") || contains(head, "consteval") ||
-           hasMacroFor(Trait::Constexpr);
+           hasMacroFor(Trait::Constexpr) || isAlwaysInlined(definition_.symbol, evidence_);
   }
 
   bool hasMacroFor(Trait trait) const {
@@ -184,7 +185,20 @@ class DestinationChooser {
     return {Kind::After, file, end};
   }
 
-  /// After the last unconditional definition in `wanted`, or in the source file that has the most.
+  /// Where the order of the declarations puts it, if it sees there all that it needs.
+  std::optional<Destination> inDeclaredOrder(const std::string& file) const {
+    if (move_.isToNamespace() || move_.group->placement.definitionAfter) return std::nullopt;
+    const Move& first = *move_.moveOf(move_.group->moves.front().asked.method->id);
+    const Edit declaration =
+        ClassBody(target_, evidence_).insert({}, first.decided.access, 0, {first.asked.name});
+    const FunctionFacts* neighbour =
+        definitionToFollow(target_.id, declaration.span.begin, file, evidence_);
+    if (neighbour == nullptr) return std::nullopt;
+    Destination destination = after(file, layoutOf({file, neighbour->extent}, evidence_));
+    return obstacleAt(destination).empty() ? std::optional(std::move(destination)) : std::nullopt;
+  }
+
+  /// Among the unconditional definitions in `wanted`, or in the source file that has the most.
   std::optional<Destination> besideOtherDefinitions(const std::string& wanted) const {
     std::map<std::string, std::vector<const FunctionFacts*>> byFile;
     for (const FunctionFacts* function : evidence_.facts.functions()) {
@@ -218,8 +232,11 @@ class DestinationChooser {
     sortUnique(anchors);
     const std::size_t position =
         move_.group->placement.definitionAfter.value_or(anchors.size() - 1);
-    Destination destination = after(
-        fullest->first, layoutOf({fullest->first, anchors[position % anchors.size()]}, evidence_));
+    Destination destination =
+        inDeclaredOrder(fullest->first)
+            .value_or(
+                after(fullest->first,
+                      layoutOf({fullest->first, anchors[position % anchors.size()]}, evidence_)));
     if (!isCppSource(fullest->first))
       destination.inlineMacro = inlineMacroOf(*fullest->second.back(), evidence_);
     return destination;

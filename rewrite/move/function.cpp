@@ -27,7 +27,7 @@ class FunctionPrinter {
         request_(request),
         evidence_(evidence),
         text_(evidence.text(part.file)),
-        layout_(layoutOf(part, evidence)),
+        layout_(layoutWithHeading(move, part, evidence)),
         decorations_(decorationsOf(part, evidence)),
         rewriter_(part.file, text_) {}
 
@@ -82,7 +82,7 @@ class FunctionPrinter {
     const FunctionFacts& declaration = *move_.found.declaration;
     if (!request_.isOnlyDeclaration || &declaration == &part_ || move_.keepsForwarder()) return {};
     const SourceText& text = evidence_.text(declaration.file);
-    const FunctionLayout old = layoutOf(declaration, evidence_);
+    const FunctionLayout old = layoutWithHeading(move_, declaration, evidence_);
     Text comments =
         updatedComments(move_, declaration.file, {old.commentBegin, old.code.begin}, evidence_);
     const std::string indentation(text.indentationAt(old.code.begin));

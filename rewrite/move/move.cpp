@@ -20,9 +20,9 @@ void declareInTarget(const MoveGroup& group, MoveSteps& steps, Draft& draft) {
   std::map<Access, std::vector<Text>> members;
   std::map<Access, Offset> notBefore;
   Access dependencyAccess = Access::Private;
+  for (auto& [access, text] : steps.declarations({target.file, target.offset}, body.indentation()))
+    members[access].push_back(std::move(text));
   for (const Move* move : steps.moves()) {
-    members[move->decided.access].push_back(
-        steps.declarationOf(*move, {target.file, target.offset}, body.indentation()));
     const Offset headEnd = layoutOf(*move->found.declaration, evidence).headEnd;
     for (const Use& use : move->found.declaration->uses) {
       const Symbol& used = evidence.symbol(use.symbol);
@@ -38,9 +38,8 @@ void declareInTarget(const MoveGroup& group, MoveSteps& steps, Draft& draft) {
                                      dependencies.end());
   for (const auto& [access, texts] : members) {
     const Edit& edit = draft.plan.edits.emplace_back(
-        body.insert(stacked(texts), access, notBefore[access], [&](std::size_t count) {
-          return group.placement.declarationAfter.value_or(count - 1) % count;
-        }));
+        body.insert(stacked(texts), access, notBefore[access],
+                    {group.moves.front().asked.name, group.placement.declarationAfter}));
     if (access == dependencyAccess && !dependencies.empty())
       notBefore[Access::Private] =
           std::max(notBefore[Access::Private],

@@ -6,6 +6,7 @@
 #include <utility>
 #include "rewrite/edit/specifiers.h"
 #include "rewrite/edit/transplant.h"
+#include "rewrite/move/comments.h"
 #include "rewrite/move/dependencies.h"
 #include "rewrite/move/function.h"
 #include "rewrite/move/host.h"
@@ -173,6 +174,36 @@ Text MoveSteps::declarationOf(const Move& move, const Place& place,
   return printMoved(move, part, request, evidence_, plan_);
 }
 
+std::map<Access, Text> MoveSteps::declarations(const Place& place, const std::string& indentation) {
+  std::vector<const Move*> ordered = moves_;
+  std::ranges::sort(ordered, {}, [](const Move* move) {
+    return std::tie(move->found.declaration->file, move->found.declaration->nameOffset);
+  });
+  std::map<Access, std::vector<Text>> runs;
+  const Move* previous = nullptr;
+  const auto followsAtOnce = [&](const Move& move) {
+    const FunctionFacts& above = *previous->found.declaration;
+    const FunctionFacts& own = *move.found.declaration;
+    const SourceText& text = evidence_.text(own.file);
+    return previous->decided.access == move.decided.access && above.file == own.file &&
+           text.lineOf(layoutOf(above, evidence_).commentEnd) + 1 ==
+               text.lineOf(layoutOf(own, evidence_).commentBegin);
+  };
+  for (const Move* move : ordered) {
+    const Text text = declarationOf(*move, place, indentation);
+    std::vector<Text>& texts = runs[move->decided.access];
+    if (previous != nullptr && followsAtOnce(*move)) {
+      texts.back() += "\n" + text;
+    } else {
+      texts.push_back(text);
+    }
+    previous = move;
+  }
+  std::map<Access, Text> sections;
+  for (const auto& [access, texts] : runs) sections[access] = stacked(texts);
+  return sections;
+}
+
 void MoveSteps::provideHost(const Move& move, const std::string& file) {
   if (move.passesHost() || move.decided.backReference != 0)
     draft_.includes.need(file, *move.asked.host, move.found.definition->file);
@@ -186,7 +217,7 @@ void MoveSteps::define(const std::map<std::string, Text>& leading) {
     const Place place{destination.file, destination.offset};
     checkSamePragmas(part, place, evidence_);
     if (destination.kind == Destination::Kind::InClass) continue;
-    const FunctionLayout layout = layoutOf(part, evidence_);
+    const FunctionLayout layout = layoutWithHeading(*move, part, evidence_);
     const std::string& file = destination.file;
     const PrintRequest request{
         .printing = Printing::DefinitionOutside,
@@ -245,7 +276,7 @@ void MoveSteps::removeOldDeclarations(const Move& move) {
   for (const FunctionFacts* part : evidence_.facts.declarationsOf(move.asked.method->id)) {
     if (part == move.found.definition && destinations_[&move].kind == Destination::Kind::InPlace)
       continue;
-    const FunctionLayout layout = layoutOf(*part, evidence_);
+    const FunctionLayout layout = layoutWithHeading(move, *part, evidence_);
     // A redeclaration loses only its code. The comments of the declaration and the definition
     // move.
     draft_.removals.add(part->file, contains(move.parts(), part) ? layout.whole() : layout.code,

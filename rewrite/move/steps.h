@@ -8,7 +8,6 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include "detect/extract/dependencies.h"
 #include "rewrite/draft.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/move/body.h"
@@ -42,6 +41,8 @@ class MoveSteps {
   void changeHosts();
   /// The text for the target, with the body if that goes there too. `place` is where it will stand.
   Text declarationOf(const Move& move, const Place& place, const std::string& indentation);
+  /// Those texts for each access, in the order and with the gaps that they had in the host.
+  std::map<Access, Text> declarations(const Place& place, const std::string& indentation);
   /// Writes the other definitions. `leading` goes before those of its file.
   void define(const std::map<std::string, Text>& leading = {});
   /// Removes the old declarations, rewrites the callers and adds the notes.

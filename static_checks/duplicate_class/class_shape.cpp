@@ -328,7 +328,7 @@ void checkClassShapes(DuplicateClass& duplicate, const Evidence& evidence, const
                      "before C++11, a base cannot pass on the constructors of its own");
     for (std::size_t i = 0; i < similar.shared.size(); ++i) {
       const FunctionFacts& code = *similar.shared[i].parts().back();
-      const Symbol* state = perUnitStateIn(code, code.extent, evidence.facts);
+      const Symbol* state = perUnitStateIn(code, code.extent, evidence);
       if (state != nullptr &&
           (isHeader(code.file) || code.file != duplicate.model().shared[i].parts().back()->file))
         checker.refuse({code.file, code.nameOffset}, "each unit has its own " + state->name);

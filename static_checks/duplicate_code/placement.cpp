@@ -18,7 +18,7 @@ class HomeChooser {
     const bool hasOneFile = allHave(&FunctionFacts::file);
     const Symbol* state =
         hasOneFile ? nullptr
-                   : perUnitStateIn(first(), duplicate_.model().fragment.span(), evidence_.facts);
+                   : perUnitStateIn(first(), duplicate_.model().fragment.span(), evidence_);
     if (state != nullptr) return refuse("each of their units has its own `" + state->name + "`");
     const bool hasOneOwner = allHave(&FunctionFacts::owner) && first().owner != 0;
     const bool isMemberAnyway =

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <map>
+#include <optional>
 #include "index/syntax/declaration_parts.h"
+#include "index/syntax/declarations.h"
 #include "static_checks/extract_class/extract_class.h"
 #include "static_checks/move/moved_fields.h"
 #include "static_checks/surroundings/configurations.h"
@@ -114,10 +116,32 @@ std::vector<const FunctionFacts*> constructorsToServe(const ExtractedClass& extr
   return constructors;
 }
 
+/// Where the host gets a constructor that no parse shows: an inherited one, or one under an #if.
+std::optional<Offset> unseenConstructorOf(const Symbol& host, const Evidence& evidence) {
+  const SourceText& text = evidence.text(host.file);
+  const Span extent = evidence.facts.classFacts(host.id)->extent;
+  for (const Token& token : text.tokensIn(extent)) {
+    const std::size_t name = text.indexAt(token.offset);
+    const bool inheritsFromTemplate = text[name - 2] == ">" && text[name - 1] == "::" &&
+                                      text[name + 1] == ";" &&
+                                      text[text.partner(name - 2) - 1] == token.text;
+    if (inheritsFromTemplate || inheritsConstructorsAt(text, name)) return token.offset;
+  }
+  for (const BlindSpot& spot : evidence.facts.blindSpots(host.file)) {
+    const std::size_t name = text.indexAt(spot.offset);
+    const bool isDeleted = text[endOfDeclaration(text, name) - 1] == "delete";
+    if (spot.cause == Blindness::Inactive && extent.contains(spot.offset) &&
+        text[name] == host.name && isCalledAt(text, name) && text[name - 1] != "~" && !isDeleted)
+      return spot.offset;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void decideConstructions(ExtractedClass& extracted, const Evidence& evidence) {
   std::map<std::string, std::string> textByTypes;
+  const std::optional<Offset> unseen = unseenConstructorOf(extracted.host(), evidence);
   for (const FunctionFacts* code : constructorsToServe(extracted, evidence)) {
     Construction& construction = extracted.constructions.emplace_back(Construction{code});
     const Symbol* first = extracted.group.fields.front().symbol;
@@ -133,6 +157,10 @@ void decideConstructions(ExtractedClass& extracted, const Evidence& evidence) {
     const auto refuse = [&](const std::string& cause) {
       extracted.refuseField(*first, {code->file, code->nameOffset}, cause, evidence);
     };
+    if (unseen && !construction.initialisers.empty())
+      extracted.refuseField(*first, {extracted.host().file, *unseen},
+                            "this constructor would have to initialise it in another way",
+                            evidence);
     for (std::size_t i = 0; i < code->parameters.size(); ++i) {
       if (const std::string obstacle = addArgument(i, construction); !obstacle.empty())
         refuse(obstacle);

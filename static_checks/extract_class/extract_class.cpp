@@ -140,6 +140,9 @@ class ClassDescriber {
     if (!extracted.group.hasRoutes()) return extracted;
     const Evidence evidence = evidence_.with(*extracted.facts);
     checkName(extracted);
+    checkStaticFields(extracted, options, evidence);
+    extracted.group.namedFields = request_.options.fields;
+    append(extracted.group.namedFields, options.staticFields);
     if (isConditional && hasOwnHeader)
       extracted.group.refuse(
           refusalAt(RefusalCode::Directive, host_, "an #if that the new header is not under"));
@@ -201,6 +204,7 @@ class ClassDescriber {
                   .line = host_.line,
                   .traits = {.isInternal = host_.traits.isInternal && home != ClassHome::OwnHeader,
                              .isComplete = true,
+                             .isStruct = host_.traits.isStruct,
                              .isExported = host_.traits.isExported}};
     const Symbol* outermost = &host_;
     while (outermost->parent != 0) outermost = &evidence_.symbol(outermost->parent);

@@ -76,7 +76,8 @@ struct ExtractedClass {
   MoveGroup group;
   std::vector<FieldAccess> fields;  ///< In the host's order. They point into the group.
   std::vector<Construction> constructions;
-  bool mustKeepSize = false;  ///< Code asks for the size of the host, or of what holds one.
+  std::vector<Reference> staticUses;  ///< Of the moved static fields, in code that stays.
+  bool mustKeepSize = false;          ///< Code asks for the size of the host, or of what holds one.
   std::set<std::string> stayingFields;  ///< Those that the refusals are about.
 
   ExtractedClass() = default;
@@ -98,6 +99,8 @@ std::optional<ClassRequest> movablePartOf(ClassRequest request, const Evidence& 
 
 // The parts of checkClassExtraction, in their order. Their evidence holds the new class.
 
+void checkStaticFields(ExtractedClass& extracted, const MoveOptions& options,
+                       const Evidence& evidence);
 void decideConstructions(ExtractedClass& extracted, const Evidence& evidence);
 void decideFieldAccess(ExtractedClass& extracted, Widening widening, const Evidence& evidence);
 void checkMovedState(ExtractedClass& extracted, const MoveOptions& options,

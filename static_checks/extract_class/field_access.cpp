@@ -183,10 +183,13 @@ void decideFieldAccess(ExtractedClass& extracted, Widening widening, const Evide
   AccessDecider decider(extracted, evidence);
   for (const MovedField& field : extracted.group.fields)
     extracted.fields.push_back(decider.decide(field, widening == Widening::Public));
-  // Beside a public field, a new getter and setter would only pretend to guard another.
-  if (!anyOf(extracted.fields, std::mem_fn(&FieldAccess::isPublic))) return;
+  // A new getter and setter only pretend to guard a field, so they are kept for a single one.
+  const auto isUnguarded = [](const FieldAccess& one) {
+    return one.isPublic || (one.addsGetter && one.addsSetter);
+  };
+  if (std::ranges::count_if(extracted.fields, isUnguarded) < 2) return;
   for (FieldAccess& access : extracted.fields) {
-    if (access.addsGetter && access.addsSetter)
+    if (isUnguarded(access))
       access = {.field = access.field,
                 .isPublic = true,
                 .uses = access.uses,

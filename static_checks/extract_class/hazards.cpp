@@ -1,6 +1,7 @@
 // What keeps a field from moving into a new class. The class is made once for each host, where the
 // first of the fields stood, so only the fields' order and the host's layout can change.
 #include <fmt/core.h>
+#include "index/syntax/declarations.h"
 #include "index/syntax/macros.h"
 #include "static_checks/extract_class/extract_class.h"
 #include "static_checks/move/checks/checks.h"
@@ -15,6 +16,15 @@
 
 namespace rehome {
 namespace {
+
+constexpr const char* kIsApi = "it is exported API (--break-api allows it)";
+
+bool mustStayAsApi(const Symbol& field, const MoveOptions& options, const Evidence& evidence) {
+  const bool isApi = evidence.symbol(field.parent).traits.isExported ||
+                     anyOf(options.publicHeaders,
+                           [&](const std::string& glob) { return matchesGlob(field.file, glob); });
+  return isApi && field.access != Access::Private && !options.breakApi;
+}
 
 /// One field's initialiser: the declaration's own, or that of a constructor.
 struct Start {
@@ -67,12 +77,7 @@ class StateCheck {
     };
     if (anyOf(facts_.functions(), staysInDeclaration))
       because("it shares its declaration with something that stays");
-    const bool isApi = extracted_.host().traits.isExported ||
-                       anyOf(options_.publicHeaders, [&](const std::string& glob) {
-                         return matchesGlob(symbol.file, glob);
-                       });
-    if (isApi && symbol.access != Access::Private && !options_.breakApi)
-      because("it is exported API (--break-api allows it)");
+    if (mustStayAsApi(symbol, options_, evidence_)) because(kIsApi);
   }
 
   void checkUses(const FieldAccess& access) {
@@ -186,6 +191,27 @@ class StateCheck {
            });
   }
 
+  /// False if a constructor divides, shifts, indexes or calls for it, which an earlier initialiser
+  /// may have made safe by throwing.
+  bool cannotFail(const Symbol& field) const {
+    return allOf(facts_.referencesTo(field.id), [&](const Reference& reference) {
+      const auto initialiser = initialiserAt(reference, evidence_);
+      return !initialiser ||
+             allOf(initialiser->uses(),
+                   [](const Use* use) { return use->subject == Subject::Symbol; }) ||
+             !anyOf(evidence_.text(reference.from->file).tokensIn(initialiser->arguments),
+                    [](const Token& token) {
+                      return isOneOf(token.text, {"/", "%", "<<", ">>", "[", "("});
+                    }) ||
+             isOnlyMoved(*initialiser);
+    });
+  }
+
+  bool isOnlyMoved(const FieldInitialiser& initialiser) const {
+    const SourceText& text = evidence_.text(initialiser.constructor->file);
+    return movedVariableIn(text, rangeOf(initialiser.arguments, text)).has_value();
+  }
+
   /// True if it cannot be seen which of the two is made or destroyed first.
   bool commute(const Symbol& moved, const Symbol& staying) const {
     // A pointer is made and destroyed in silence, whatever it points to.
@@ -199,7 +225,8 @@ class StateCheck {
       return isInert(one) && startsFromValues(one) &&
              (hasNoEnd || &one == &moved || moved.traits.isInert);
     };
-    return (isSilent(moved) && isSilent(staying)) || isUntouchable(moved) || isUntouchable(staying);
+    return (isSilent(moved) && isSilent(staying)) || (isUntouchable(moved) && cannotFail(moved)) ||
+           isUntouchable(staying);
   }
 
   /// The field is now made before those that stood between it and the first moved one.
@@ -226,6 +253,36 @@ class StateCheck {
 };
 
 }  // namespace
+
+void checkStaticFields(ExtractedClass& extracted, const MoveOptions& options,
+                       const Evidence& evidence) {
+  const Move& first = extracted.group.moves.front();
+  const auto moves = [&](const Reference& one) {
+    const auto initialises = [&](const MovedField& field) {
+      return anyOf(field.initialisers,
+                   [&](const FieldInitialiser& start) { return contains(start.uses(), one.use); });
+    };
+    const Symbol& user = evidence.symbol(one.from->symbol);
+    return first.moveOf(user.id) != nullptr ||
+           (first.carries(user) && one.from->traits.isInClass) ||
+           anyOf(extracted.group.fields, initialises);
+  };
+  for (const std::string& name : options.staticFields) {
+    for (const Symbol* field : membersNamed(extracted.host().id, name, evidence.facts)) {
+      const Place place{field->file, field->offset};
+      if (mustStayAsApi(*field, options, evidence)) {
+        extracted.refuseField(*field, place, kIsApi, evidence);
+      } else if (!first.carries(*field)) {
+        extracted.refuseField(*field, place,
+                              "it needs a member that stays, or a use of it cannot be rewritten",
+                              evidence);
+      }
+      for (const Reference& use : evidence.facts.referencesTo(field->id)) {
+        if (!moves(use)) extracted.staticUses.push_back(use);
+      }
+    }
+  }
+}
 
 void checkMovedState(ExtractedClass& extracted, const MoveOptions& options,
                      const Evidence& evidence) {

@@ -111,8 +111,10 @@ class CallPlaceCheck {
         refuse(RefusalCode::CallerCannotReach, facts.symbol(macro->symbol).name);
     }
     if (const Symbol* state =
-            caller_.file != code_.file ? perUnitStateIn(code_, code_.body, facts) : nullptr)
+            caller_.file != code_.file ? perUnitStateIn(code_, code_.body, evidence_) : nullptr)
       refuse(RefusalCode::CallerCannotReach, "the same " + state->name);
+    if (const auto macro = macroChangingClasses(code_, caller_.file, evidence_))
+      refuse(RefusalCode::CallerCannotReach, "the same setting of " + *macro);
     if (const auto name = nameCapturedElsewhere(
             code_, {caller_.file, {caller_.extent.begin, use_.name.begin}}, evidence_))
       refuse(RefusalCode::UnseenName, *name);

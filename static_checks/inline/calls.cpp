@@ -9,6 +9,7 @@
 #include "index/syntax/macros.h"
 #include "static_checks/effects.h"
 #include "static_checks/inline/inline.h"
+#include "static_checks/inline/operands.h"
 #include "static_checks/move/member_names.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/configurations.h"
@@ -50,10 +51,10 @@ class CallDescriber {
  private:
   const Call& facts() const { return *call_.reference.call; }
 
-  void refuse(RefusalCode code, std::string subject) {
-    if (!refusal_)
-      refusal_ =
-          refusalAt(code, {caller_.file, use_.name.begin}, evidence_.sources, std::move(subject));
+  void refuse(RefusalCode code, std::string subject, std::string advice = "") {
+    if (refusal_) return;
+    refusal_ = Refusal{code, caller_.file, text_.lineOf(use_.name.begin), std::move(subject),
+                       std::move(advice)};
   }
 
   /// Finds the statement around the call, and whether the call is the first thing that it does.
@@ -93,7 +94,8 @@ class CallDescriber {
     for (const Operand& argument : facts().arguments)
       operands.push_back(withKnownEffect(argument, caller_, evidence_));
     for (Operand& one : operands) {
-      if (one.makesLoudTemporary || usesVaryingMacro({caller_.file, one.span}, evidence_))
+      if (one.makesLoudTemporary || usesVaryingMacro({caller_.file, one.span}, evidence_) ||
+          namesVolatile(one.span, caller_, body_, evidence_))
         one.effect = Effect::Writes;
       if (inlining_.function->type.isReference() && !call_.isStatement &&
           (one.isTemporary || one.conversion != Conversion::None) && statement_ != nullptr &&
@@ -180,18 +182,26 @@ class CallDescriber {
                    parameter.type.classId != 0))
       fits = fits && isOnce && inlining_.statements.empty() && !uses[0]->traits.mutates;
     if (isCopy || (!operand.mayNameObject && !isThis))
-      fits = fits && !anyOf(uses, [](const Use* use) {
-               return use->traits.mutates || use->role == Role::Address;
+      fits = fits && !anyOf(uses, [&](const Use* use) {
+               return (use->traits.mutates && !isNumberInBraces(tokens, *use)) ||
+                      use->role == Role::Address;
              });
     if (isCopy && !parameter.type.isScalar)
       fits =
           fits && !timing_.writes() && !parameter.showsCopies && operand.effect != Effect::Writes;
+    // Compilers warn of `&order ? a : b`.
+    if (!isThis && (operand.form == Form::AddressOf || operand.form == Form::This) &&
+        anyOf(uses, [](const Use* use) { return use->role == Role::NullTest; })) {
+      if (!comesFirst_)
+        refuse(RefusalCode::NotInlinable, "the body would test this call's address for null");
+      fits = false;
+    }
     const bool isShort = allOf(tokens, [](const Token& token) {
       return token.kind != TokenKind::Punctuation ||
              isOneOf(token.text, {".", "->", "::", "*", "&"});
     });
-    if (!fits ||
-        (uses.size() > 1 && !isShort && comesFirst_ && !makesTemporaries(operand, parameter)))
+    if (!fits || (uses.size() > 1 && !isShort && comesFirst_ &&
+                  !makesTemporaries(operand, parameter, caller_, evidence_)))
       return inVariable(operand, parameter, isDefault, uses.empty());
     if (isThis) return {Way::Itself, operand};
 
@@ -216,7 +226,18 @@ class CallDescriber {
     const bool sharesCopy = isCopy && parameter.type.isScalar && operand.mayNameObject && !isRead &&
                             timing_.writes() && operand.effect != Effect::None &&
                             !isPrivateVariable(operand);
-    return {keepsType && !sharesCopy ? Way::Itself : Way::Cast, operand};
+    const bool needsDefinition =
+        isCopy && !isRead && !isDefault && namesUndefinedConstant(operand, caller_, evidence_);
+    return {keepsType && !sharesCopy && !needsDefinition ? Way::Itself : Way::Cast, operand};
+  }
+
+  /// The facts take `{a, b}` for a change of `a`. A literal there compiles only if it is none.
+  bool isNumberInBraces(std::span<const Token> argument, const Use& use) const {
+    const SourceText& text = inlining_.body->text;
+    return !options_.isCautious && argument.size() == 1 && argument[0].kind == TokenKind::Number &&
+           text.tokenAt(inlining_.value.begin) == "{" && inlining_.value.contains(use.name) &&
+           isOneOf(text.tokenBefore(use.name.begin).text, {"{", ","}) &&
+           isOneOf(text.tokenAt(use.name.end).text, {",", "}"});
   }
 
   /// Unlike the conversion that it spells out, a cast may choose an explicit constructor.
@@ -231,40 +252,15 @@ class CallDescriber {
     });
   }
 
-  /// True if it makes an object that lived to the end of the call, but would not outlive a
-  /// declaration.
-  bool makesTemporaries(const Operand& operand, const Parameter& parameter) const {
-    std::size_t made = 0;
-    bool areQuiet = true;
-    for (const Use& use : caller_.uses) {
-      const Symbol& used = evidence_.symbol(use.symbol);
-      const bool givesObject =
-          used.isFunction() && !used.type.isScalar && !used.type.isReference() &&
-          (!used.traits.isSystem ||
-           !isOneOf(used.name, {"size", "length", "c_str", "data", "get", "move", "operator[]",
-                                "operator*", "operator->", "front", "back", "at"}));
-      if (!operand.span.contains(use.name.begin) ||
-          (used.kind != SymbolKind::Constructor && !givesObject))
-        continue;
-      ++made;
-      areQuiet &=
-          used.traits.isSystem ||
-          evidence_.symbol(givesObject ? used.type.classId : used.parent).traits.isPlainData;
-    }
-    const bool isNumber = parameter.type.isScalar && parameter.type.holding == Holding::Value;
-    const bool isTheObjectItself = made == 1 && !parameter.type.isScalar &&
-                                   (operand.isTemporary || operand.conversion != Conversion::None ||
-                                    !parameter.type.isReference());
-    return made > 0 && !(isNumber && areQuiet) && !isTheObjectItself;
-  }
-
   InlinedArgument inVariable(const Operand& operand, const Parameter& parameter, bool isDefault,
                              bool isUnused) {
     if (!comesFirst_ || isUnused || operand.makesLoudTemporary ||
-        (!isDefault && makesTemporaries(operand, parameter)))
-      refuse(RefusalCode::EvaluationOrder,
-             fmt::format("`{}` would be evaluated at another time, or not just once",
-                         isDefault ? parameter.name : oneLine(text_.slice(operand.span))));
+        (!isDefault && makesTemporaries(operand, parameter, caller_, evidence_)))
+      refuse(
+          RefusalCode::EvaluationOrder,
+          fmt::format("`{}` would be evaluated at another time, or not just once",
+                      isDefault ? parameter.name : oneLine(text_.slice(operand.span))),
+          comesFirst_ ? "" : "Give the call a statement of its own, as in `auto result = f(x);`.");
     endsLate_ |=
         !parameter.type.isScalar && (!parameter.type.isReference() || operand.isTemporary ||
                                      operand.conversion != Conversion::None);
@@ -297,6 +293,22 @@ class CallDescriber {
     return given_.emplace_back(std::move(name));
   }
 
+  /// True for a number that the caller itself converts to the result's type: `long n = f();`, or
+  /// `if (f())` for a bool.
+  bool isConvertedAnyway(const Operand& value) const {
+    const TypeFacts& result = inlining_.function->type;
+    if (options_.isCautious || !comesFirst_ || !result.isScalar || result.isReference() ||
+        value.conversion != Conversion::None || value.classId != 0 ||
+        namesVaryingType(code_, {code_.extent.begin, code_.nameOffset}, evidence_))
+      return false;
+    if (text_.tokenAt(statement_->span.begin) == "if") return result.spelling == "bool";
+    return anyOf(body_->facts.locals, [&](const Local& local) {
+      return local.initialiser == Initialiser::Equals && local.value == facts().whole &&
+             !local.traits.isAuto && !local.traits.isReference &&
+             (local.type.text == result.spelling || local.type.text == "const " + result.spelling);
+    });
+  }
+
   void decideResult() {
     const Operand& value = code_.lastValue;
     const TypeFacts& result = inlining_.function->type;
@@ -320,7 +332,7 @@ class CallDescriber {
     // A copy becomes the object itself, which the caller could keep a reference to.
     const bool losesCopy = !result.isReference() && value.mayNameObject && !facts().isResultRead;
     call_.castsResult =
-        !isReturnedAlike &&
+        !isReturnedAlike && !isConvertedAnyway(value) &&
         (value.match != TypeMatch::Same || losesCopy || namesBitField(code_, inlining_.value) ||
          namesVaryingType(code_, {code_.extent.begin, code_.nameOffset}, evidence_));
     if (call_.castsResult && castMayDiffer(value, result))

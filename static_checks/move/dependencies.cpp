@@ -3,6 +3,7 @@
 #include "index/project/unparsed_files.h"
 #include "index/syntax/declaration_parts.h"
 #include "index/syntax/directives.h"
+#include "index/syntax/macros.h"
 #include "static_checks/filter.h"
 #include "static_checks/move/equivalents.h"
 #include "static_checks/move/moved_fields.h"
@@ -39,6 +40,12 @@ class DependencySearch {
       addUsesOf(*field.declaration, group.moves.front());
       if (group.createsTarget) addInitialisersOf(*field.symbol);
     }
+    for (const std::string& name : options.staticFields) {
+      const Move& first = group.moves.front();
+      for (const Symbol* field : membersNamed(first.asked.host->id, name, facts_)) {
+        if (!staying_.contains(field->id) && !isFound(*field)) addDeclaration(*field, first);
+      }
+    }
   }
 
   const GroupDependencies& found() const { return found_; }
@@ -59,6 +66,11 @@ class DependencySearch {
  private:
   static bool isAsked(const Move& move) { return !move.asked.isHelper && move.decided.hasRoute; }
 
+  bool isFound(const Symbol& symbol) const {
+    return anyOf(found_.declarations,
+                 [&](const MovedDependency& one) { return one.holds(symbol); });
+  }
+
   /// A new class's constructor takes them over, and so needs the host's constants in them.
   void addInitialisersOf(const Symbol& field) {
     for (const Reference& reference : facts_.referencesTo(field.id)) {
@@ -78,8 +90,7 @@ class DependencySearch {
       if (use.symbol == 0 || move.receiverAt(use) != nullptr) continue;
       const Symbol& used = outermostOf(facts_.symbol(use.symbol), move);
       const bool isKnown =
-          staying_.contains(used.id) || contains(found_.helpers, used.id) ||
-          anyOf(found_.declarations, [&](const MovedDependency& one) { return one.holds(used); }) ||
+          staying_.contains(used.id) || contains(found_.helpers, used.id) || isFound(used) ||
           anyOf(group_.moves,
                 [&](const Move& one) { return isAsked(one) && one.asked.method->id == used.id; }) ||
           anyOf(options_.mappings, [&](const Mapping& one) { return one.from == used.name; });
@@ -177,9 +188,20 @@ class DependencySearch {
   }
 
   bool isUsedElsewhere(const Symbol& symbol) const {
+    const auto canFollow = [&](const Reference& one) {
+      const CatalogueFile* file = evidence_.catalogue.file(one.from->file);
+      return symbol.parent != 0 && contains(options_.staticFields, symbol.name) &&
+             one.use->receiver == Receiver::None && one.use->role != Role::Import &&
+             !one.use->traits.inMacroBody && file != nullptr && isEditable(file->role) &&
+             !anyOf(macrosAround(file->path, one.use->name.begin, facts_),
+                    [&](const MacroUse* macro) {
+                      return macro->stringifies &&
+                             !isDiagnosticMacro(facts_.symbol(macro->symbol).name);
+                    });
+    };
     return unseenUseOf(symbol, symbol.name, moved_, evidence_) ||
            anyOf(facts_.referencesTo(symbol.id), [&](const Reference& one) {
-             return !isWithin(moved_, one.from->file, one.use->name.begin);
+             return !isWithin(moved_, one.from->file, one.use->name.begin) && !canFollow(one);
            });
   }
 
@@ -247,9 +269,8 @@ class DependencySearch {
     const bool isMovedMethod =
         contains(found_.helpers, used.id) ||
         anyOf(group_.moves, [&](const Move& one) { return one.asked.method->id == used.id; });
-    const bool comesAlong =
-        anyOf(found_.declarations, [&](const MovedDependency& one) { return one.holds(used); });
-    return isMovedMethod || (user.isMember() && used.parent == user.symbol->parent && !comesAlong);
+    return isMovedMethod ||
+           (user.isMember() && used.parent == user.symbol->parent && !isFound(used));
   }
 
   const MoveGroup& group_;

@@ -208,8 +208,10 @@ class GroupBuilder {
 
 MoveGroup checkMoves(const std::vector<SymbolId>& methods, SymbolId target,
                      const MoveOptions& options, const Evidence& evidence) {
-  MoveGroup asked{
-      .file = options.file, .placement = options.placement, .createsTarget = options.createsTarget};
+  MoveGroup asked{.file = options.file,
+                  .placement = options.placement,
+                  .namedFields = options.fields,
+                  .createsTarget = options.createsTarget};
   for (const SymbolId method : methods) {
     MoveGoal goal = goalFor(method, target, options, evidence);
     if (!options.name.empty() && goal.name == evidence.symbol(methods.front()).name)

@@ -74,9 +74,12 @@ std::vector<std::string> MoveGroup::takenAlong() const {
     if (move.asked.isHelper) names.push_back(move.asked.method->qualifiedName());
   }
   for (const MovedDependency& dependency : dependencies) {
-    if (dependency.isMember()) names.push_back(dependency.symbol->qualifiedName());
+    if (dependency.isMember() && !contains(namedFields, dependency.symbol->name))
+      names.push_back(dependency.symbol->qualifiedName());
   }
-  for (const MovedField& field : fields) names.push_back(field.symbol->qualifiedName());
+  for (const MovedField& field : fields) {
+    if (!contains(namedFields, field.symbol->name)) names.push_back(field.symbol->qualifiedName());
+  }
   return names;
 }
 

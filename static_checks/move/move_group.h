@@ -53,7 +53,8 @@ struct MoveGroup {
   std::vector<MovedField> fields;
   std::string file;  ///< Where the user wants the definitions.
   MovePlacement placement;
-  bool createsTarget = false;  ///< See MoveOptions.
+  std::vector<std::string> namedFields;  ///< Those that the user asked for.
+  bool createsTarget = false;            ///< See MoveOptions.
 
   /// A group that was stopped before any method could be checked.
   static MoveGroup refusedFor(const Refusal& refusal);

@@ -25,11 +25,11 @@ struct MovePlacement {
   std::vector<std::string> hostNames;
   /// Its position among the parameters that have no default value.
   std::size_t hostPosition = 0;
-  /// Which of the target's methods with the same access the declaration follows; by default the
-  /// last.
+  /// Which of the target's methods with the same access the declaration follows; by default a
+  /// related one.
   std::optional<std::size_t> declarationAfter;
-  /// Which of the target's definitions in its source file the definition follows; by default the
-  /// last.
+  /// Which of the target's definitions in its source file the definition follows; by default that
+  /// of the method declared before it.
   std::optional<std::size_t> definitionAfter;
   /// Refuse a definition that cannot join the target's others, rather than leave it where it is.
   bool mustJoinTarget = false;
@@ -59,7 +59,8 @@ struct MoveOptions {
 
   /// The target is a new class, which static_checks/extract_class describes, with its fields.
   bool createsTarget = false;
-  std::vector<SymbolId> forwarded;  ///< Methods with a caller that cannot be rewritten.
+  std::vector<std::string> staticFields;  ///< They move even if other code uses them.
+  std::vector<SymbolId> forwarded;        ///< Methods with a caller that cannot be rewritten.
 
   /// False if callers may not pass in a member's value even where the target cannot reach it.
   bool mayPassValues = true;

@@ -1,4 +1,8 @@
 #include "static_checks/surroundings/configurations.h"
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <vector>
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -43,6 +47,18 @@ std::vector<const Token*> inactiveDeclarators(const Region& region, const Eviden
   return names;
 }
 
+/// Those that a source defines above its last #include.
+std::set<std::string_view> macrosForHeaders(const std::string& file, const Evidence& evidence) {
+  std::set<std::string_view> defined;
+  std::set<std::string_view> seenByHeaders;
+  if (!isCppSource(file)) return {};
+  for (const Directive& line : directivesOf(evidence.text(file))) {
+    if (line.name() == "define") defined.insert(line.word(2));
+    if (line.name() == "include") seenByHeaders = defined;
+  }
+  return seenByHeaders;
+}
+
 }  // namespace
 
 std::set<std::string_view> inactiveDeclarationsIn(const Region& region, const Evidence& evidence) {
@@ -82,6 +98,59 @@ bool namesVaryingType(const FunctionFacts& code, Span part, const Evidence& evid
              return namesVaryingType(*declaration, declaration->extent, evidence);
            });
   });
+}
+
+bool mayRunOtherCode(const Symbol& symbol, const Evidence& evidence) {
+  const auto hasDirective = [&](const Region& region) {
+    return anyOf(evidence.text(region.file).tokensIn(region.span),
+                 std::mem_fn(&Token::inDirective));
+  };
+  std::set<SymbolId> seen;
+  for (std::vector pending{symbol.id}; !pending.empty();) {
+    const Symbol& one = evidence.symbol(pending.back());
+    pending.pop_back();
+    if (one.id == 0 || one.traits.isSystem || !seen.insert(one.id).second) continue;
+    if (one.kind == SymbolKind::Class) {
+      const ClassFacts* known = evidence.facts.classFacts(one.id);
+      if (known == nullptr || hasDirective({one.file, known->extent})) return true;
+      append(pending, known->ancestors);
+      for (const SymbolId id : known->members) {
+        if (!evidence.symbol(id).isFunction()) pending.push_back(id);
+      }
+    }
+    if (one.type.holding == Holding::Value) pending.push_back(one.type.classId);
+    for (const FunctionFacts* code : evidence.facts.declarationsOf(one.id)) {
+      if (hasDirective({code->file, code->extent}) ||
+          usesVaryingMacro({code->file, {code->nameOffset, code->extent.end}}, evidence))
+        return true;
+      for (const Use& use : code->uses) pending.push_back(use.symbol);
+    }
+  }
+  return false;
+}
+
+std::optional<std::string> macroChangingClasses(const FunctionFacts& code, const std::string& file,
+                                                const Evidence& evidence) {
+  if (!isCppSource(code.file)) return std::nullopt;
+  std::vector<std::string_view> differing;
+  std::ranges::set_symmetric_difference(macrosForHeaders(code.file, evidence),
+                                        macrosForHeaders(file, evidence),
+                                        std::back_inserter(differing));
+  if (differing.empty()) return std::nullopt;
+  std::set<const CatalogueFile*> headers;
+  for (const Use& use : code.uses) {
+    const Symbol& used = evidence.symbol(use.symbol);
+    for (const SymbolId id : {used.id, used.parent, used.type.classId}) {
+      const CatalogueFile* home = evidence.catalogue.file(evidence.symbol(id).file);
+      if (evidence.symbol(id).kind != SymbolKind::Class || home == nullptr || !isHeader(home->path))
+        continue;
+      for (const CatalogueFile* header : evidence.graph.closureOf(*home)) headers.insert(header);
+    }
+  }
+  const std::string_view* macro = findIf(differing, [&](std::string_view name) {
+    return anyOf(headers, [&](const CatalogueFile* header) { return header->mentions(name); });
+  });
+  return macro != nullptr ? std::optional<std::string>(*macro) : std::nullopt;
 }
 
 bool usesVaryingMacro(const Region& region, const Evidence& evidence) {

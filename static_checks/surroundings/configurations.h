@@ -27,4 +27,13 @@ bool namesVaryingType(const FunctionFacts& code, Span part, const Evidence& evid
 /// True if the region uses a macro that the project defines in more than one way.
 bool usesVaryingMacro(const Region& region, const Evidence& evidence);
 
+/// True if calling the function, or making and destroying the class, may run other code in another
+/// configuration.
+bool mayRunOtherCode(const Symbol& symbol, const Evidence& evidence);
+
+/// A macro that only one of the code's source and `file` defines above its includes, and that may
+/// change a class which the code uses.
+std::optional<std::string> macroChangingClasses(const FunctionFacts& code, const std::string& file,
+                                                const Evidence& evidence);
+
 }  // namespace rehome

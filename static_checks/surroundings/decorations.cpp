@@ -206,6 +206,14 @@ std::vector<Decoration> decorationsOf(SymbolId symbol, const Evidence& evidence)
   return all;
 }
 
+bool isAlwaysInlined(SymbolId function, const Evidence& evidence) {
+  return anyOf(decorationsOf(function, evidence), [](const Decoration& one) {
+    const std::string word = replaceAll(toLower(one.name), "_", "");
+    return (one.has(Trait::Hint) && one.has(Trait::Inline)) || hasSubstring(word, "alwaysinline") ||
+           hasSubstring(word, "forceinline");
+  });
+}
+
 std::vector<Decoration> decorationsOfLambda(const Region& lambda, const Evidence& evidence) {
   return DecorationReader(lambda.file, evidence)
       .readHead(rangeOf(lambda.span, evidence.text(lambda.file)));

@@ -59,6 +59,9 @@ std::vector<Decoration> decorationsOf(const FunctionFacts& part, const Evidence&
 /// Those of all its declarations.
 std::vector<Decoration> decorationsOf(SymbolId symbol, const Evidence& evidence);
 
+/// True for `always_inline` and its like, with which every caller must see the body.
+bool isAlwaysInlined(SymbolId function, const Evidence& evidence);
+
 /// Those before the body of a lambda, as in `[] __device__ (int i) {`.
 std::vector<Decoration> decorationsOfLambda(const Region& lambda, const Evidence& evidence);
 

@@ -118,6 +118,23 @@ std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence)
   return inForceAt(place, shapesCode, evidence);
 }
 
+std::optional<std::string> plainPackingAt(const Place& place, const Evidence& evidence) {
+  std::string packing;
+  for (const std::string& pragma : pragmasAt(place, evidence)) {
+    const SourceText words(pragma);
+    const std::size_t value = words[2] == "push" ? 4 : 2;
+    if (pragma == "pack ( push ) ") continue;
+    if (words[0] != "pack" || (words[value].kind != TokenKind::Number && words[value] != ")"))
+      return std::nullopt;
+    packing = words[value] == ")" ? "" : words[value].text;
+  }
+  const auto isConditional = [&](const Directive& line) {
+    return line.word(2) == "pack" && line.depth > 0 && line.span().begin < place.offset;
+  };
+  if (anyOf(directivesOf(evidence.text(place.file)), isConditional)) return std::nullopt;
+  return packing;
+}
+
 bool keepsWarningsSilenced(const Place& from, const Place& to, const Evidence& evidence) {
   const auto needed = inForceAt(from, setsWarnings, evidence);
   if (needed.empty()) return true;

@@ -13,6 +13,10 @@ namespace rehome {
 /// them. Code means the same at two places only if these are equal.
 std::vector<std::string> pragmasAt(const Place& place, const Evidence& evidence);
 
+/// The `1` of `#pragma pack(push, 1)`, or an empty string for the default. Nothing if other pragmas
+/// shape the code there, or if the packing may depend on the configuration.
+std::optional<std::string> plainPackingAt(const Place& place, const Evidence& evidence);
+
 /// False if a pragma, for whichever compiler, silences a warning at the first place only.
 bool keepsWarningsSilenced(const Place& from, const Place& to, const Evidence& evidence);
 

@@ -1,8 +1,10 @@
 #include "static_checks/surroundings/unseen_callers.h"
+#include <fmt/core.h>
 #include <utility>
 #include "index/project/unparsed_files.h"
 #include "index/syntax/expressions.h"
 #include "static_checks/questions.h"
+#include "static_checks/surroundings/macro_variants.h"
 #include "static_checks/unparsed_code.h"
 #include "support/collections.h"
 
@@ -72,11 +74,11 @@ void findCallersIn(const CatalogueFile& file, const FunctionFacts& declaration,
   if (!sees && !mayRedeclare && (!parsed || isCppSource(file.path))) return;
   if (!mayHaveAccess(file, method, evidence)) return;
   const SourceText& text = evidence.text(file.path);
-  const auto suspect = [&](Offset offset, std::string why) {
+  const auto suspect = [&](Offset offset, std::string why, std::string advice = "") {
     const auto holdsIt = [&](const Region& one) { return one.contains({file.path, offset}); };
     if (mayNameMethod(method, declaration, text, text.indexAt(offset)) && !anyOf(harmless, holdsIt))
-      addOnce(refusals,
-              {RefusalCode::CallerUnseen, file.path, text.lineOf(offset), std::move(why)});
+      addOnce(refusals, {RefusalCode::CallerUnseen, file.path, text.lineOf(offset), std::move(why),
+                         std::move(advice)});
   };
   for (const Token& token : text.tokens()) {
     if (!parsed && token == method.name)
@@ -87,8 +89,12 @@ void findCallersIn(const CatalogueFile& file, const FunctionFacts& declaration,
     if (spot.cause == Blindness::Inactive && sees)
       suspect(spot.offset, "in an inactive #if branch");
     if (spot.cause == Blindness::MacroBody && sees) suspect(spot.offset, "in a macro's body");
-    if (spot.cause == Blindness::MacroArgument)
-      suspect(spot.offset, "in a macro argument that this configuration discards");
+    if (spot.cause == Blindness::MacroArgument) {
+      const auto macros = macrosAround(file.path, spot.offset, evidence.facts);
+      suspect(
+          spot.offset, "in a macro argument that this configuration discards",
+          macros.empty() ? "" : adviceToEnable(text.tokenAt(macros[0]->span.begin).text, evidence));
+    }
     if (spot.cause == Blindness::Unresolved && sees &&
         (servesUnparsed || !isInTemplate(file.path, spot.offset, evidence))) {
       suspect(spot.offset, "not resolved by the parse");
@@ -97,6 +103,16 @@ void findCallersIn(const CatalogueFile& file, const FunctionFacts& declaration,
 }
 
 }  // namespace
+
+std::string adviceToEnable(std::string_view macro, const Evidence& evidence) {
+  const auto followsAssert = [](const MacroVariant& one) {
+    return contains(one.conditions, "NDEBUG") || contains(one.line.macroBody(), "assert");
+  };
+  if (macro == "assert" ||
+      anyOf(variantsOfMacro(macro, evidence.catalogue, evidence.sources), followsAssert))
+    return "Add --extra-arg=-UNDEBUG, so that the assertions are read and rewritten too.";
+  return fmt::format("Give -p a second build too, in which {} is enabled.", macro);
+}
 
 Refusals unseenCallersOf(const FunctionFacts& declaration, const std::vector<Region>& harmless,
                          const Evidence& evidence) {

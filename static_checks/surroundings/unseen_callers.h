@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 #include "static_checks/evidence.h"
 #include "static_checks/refusal.h"
@@ -10,5 +12,8 @@ namespace rehome {
 /// macro, or a file outside the build. Those within the `harmless` regions are left out.
 Refusals unseenCallersOf(const FunctionFacts& declaration, const std::vector<Region>& harmless,
                          const Evidence& evidence);
+
+/// How to let rehome see the arguments that a macro such as `assert` discards.
+std::string adviceToEnable(std::string_view macro, const Evidence& evidence);
 
 }  // namespace rehome

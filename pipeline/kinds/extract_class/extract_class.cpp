@@ -58,8 +58,7 @@ SuggestionKind extractClassKind() {
     refused.refuse(withoutMethods(suggestion.smell, session.index().sources()));
     return refused;
   };
-  return hintKind(kExtractClass,
-                  {.obstacles = obstacles, .propose = propose, .isWorthDoingByHand = true});
+  return hintKind(kExtractClass, {.obstacles = obstacles, .propose = propose});
 }
 
 }  // namespace rehome

@@ -125,10 +125,13 @@ MoveRequest requestNewClass(const std::vector<std::string>& members, const std::
     throw Error(fmt::format("'{}' cannot be the new member's name", request.options.via),
                 "Use letters, digits and _.");
   for (const std::string& field : request.options.fields) {
-    if (!namesFieldOf({host}, field) || host->member(field)->isStatic)
+    if (!namesFieldOf({host}, field))
       throw Error(fmt::format("{} has no field {} that could move", host->name, field),
-                  "Name one that is not static. A private constant comes along by itself.");
+                  "Name one that the class itself declares.");
+    if (host->member(field)->isStatic) request.options.staticFields.push_back(field);
   }
+  std::erase_if(request.options.fields,
+                [&](const std::string& field) { return host->member(field)->isStatic; });
   if (std::string& file = request.options.file; !file.empty()) {
     file = findDestination(session, file, "--file");
     if (!isHeader(file) && file != host->file->path)

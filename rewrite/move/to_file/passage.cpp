@@ -32,6 +32,7 @@ class PassagePrinter {
       draft_.plan.rehomesTypes |=
           symbol_.kind == SymbolKind::Class || symbol_.kind == SymbolKind::Enum;
     }
+    if (symbol_.kind == SymbolKind::Class) linkForwardDeclarations();
     if (passage_.leavesDeclaration) return cutBody();
     if (passage_.code != nullptr) rewriteLinkage();
     requalify();
@@ -50,6 +51,21 @@ class PassagePrinter {
     }
     return passage_.code != nullptr ? outerLayoutOf(*passage_.code, evidence_)
                                     : layoutOf(passage_.extent, evidence_);
+  }
+
+  /// A file that saw the class's definition may now see only one of these.
+  void linkForwardDeclarations() {
+    std::vector<Place> names{{symbol_.file, symbol_.offset}};
+    for (const CatalogueFile* file : evidence_.catalogue.filesMentioning(symbol_.name)) {
+      const SourceText& text = evidence_.text(file->path);
+      for (std::size_t i = 0; i < text.tokens().size(); ++i) {
+        if (text[i] == symbol_.name && !forwardDeclarationAt(text, i).empty() &&
+            evidence_.facts.file(file->path) != nullptr &&
+            scopeAt(file->path, text[i].offset, 0, evidence_).enclosingNamespace == symbol_.scope)
+          names.push_back({file->path, text[i].offset});
+      }
+    }
+    if (names.size() > 1) draft_.plan.redeclared.push_back(std::move(names));
   }
 
   Text commentsOfDeclarations() const {
@@ -79,6 +95,15 @@ class PassagePrinter {
     rewriter_.replace({at, at}, word + " ");
   }
 
+  /// True if the header defines functions that are not inline in this build, as an `-inl.h` may.
+  bool joinsItsLike() const {
+    return anyOf(evidence_.facts.functions(), [&](const FunctionFacts* other) {
+      const Symbol& known = evidence_.symbol(other->symbol);
+      return other->file == setting_.file && other->traits.isDefinition && known.isFunction() &&
+             !other->traits.isInline && !known.traits.isTemplate && !known.traits.isInternal;
+    });
+  }
+
   /// A header's functions are inline, and a source's are not.
   void rewriteLinkage() {
     const FunctionFacts& code = *passage_.code;
@@ -93,15 +118,21 @@ class PassagePrinter {
       }
       return;
     }
-    if (!isCppSource(file_) || symbol_.kind == SymbolKind::Alias ||
-        symbol_.kind == SymbolKind::Enum)
+    if (symbol_.kind == SymbolKind::Alias || symbol_.kind == SymbolKind::Enum) return;
+    const bool isSpecialisation = head.size() > 2 && head[0] == "template" && head[2] == ">";
+    const bool needsInline = !isVariable && (!symbol_.traits.isTemplate || isSpecialisation) &&
+                             !code.traits.isInline &&
+                             (code.traits.isDefinition || symbol_.parent != 0);
+    if (!isCppSource(file_) && (!needsInline || symbol_.traits.isInternal || joinsItsLike()))
       return;
-    const bool staysLocal =
-        symbol_.traits.isInternal && !passage_.becomesExternal && symbol_.parent == 0;
+    for (const Decoration& one : decorationsOf(code, evidence_)) {
+      if (needsInline && one.isInlineSwitch())
+        rewriter_.replace({one.span.begin, text_.tokenAt(one.span.end).offset}, Text());
+    }
+    const bool staysLocal = symbol_.traits.isInternal && !passage_.becomesExternal &&
+                            symbol_.parent == 0 && !isSpecialisation;
     const bool needsStatic =
         staysLocal && !contains(head, "static") && !(isVariable && symbol_.traits.isConst);
-    const bool needsInline = !isVariable && !symbol_.traits.isTemplate && !code.traits.isInline &&
-                             (code.traits.isDefinition || symbol_.parent != 0);
     if (passage_.becomesExternal) removeWords(code, layout_.code.begin, {"static"}, rewriter_);
     if (needsStatic || needsInline)
       addSpecifier(needsStatic && needsInline ? "static inline"

@@ -7,14 +7,15 @@
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
 #include "rewrite/draft.h"
+#include "rewrite/edit/definition_order.h"
 #include "rewrite/edit/file_frame.h"
 #include "rewrite/edit/layout.h"
 #include "rewrite/edit/leftovers.h"
 #include "rewrite/edit/placement.h"
 #include "rewrite/edit/prelude.h"
 #include "rewrite/edit/transplant.h"
+#include "rewrite/move/to_file/packing.h"
 #include "rewrite/move/to_file/passage.h"
-#include "static_checks/surroundings/pragmas.h"
 #include "support/names.h"
 #include "support/text.h"
 
@@ -51,11 +52,6 @@ class FileMovePlanner {
     std::vector<FramedText> texts;
     for (const Passage& passage : delivery.passages) {
       const Place old = passage.extent.start();
-      if (pragmasAt(old, evidence_) != (delivery.sibling.empty()
-                                            ? pragmasAt(placement.place(), evidence_)
-                                            : std::vector<std::string>()))
-        throw CannotEdit(refusalAt(RefusalCode::Destination, old, evidence_.sources,
-                                   delivery.file + ", because other pragmas are in force there"));
       std::vector<FileFrame> namespaces =
           namespacesAround(old, placement.scope().enclosingNamespace, evidence_);
       if (isCppSource(old.file) && (isHeader(delivery.file) || isMemberOfSharedClass(passage)))
@@ -66,7 +62,9 @@ class FileMovePlanner {
       if (!namespaces.empty())
         setting.scope.enclosingNamespace =
             scopeAt(old.file, old.offset, 0, evidence_).enclosingNamespace;
-      texts.push_back({cutPassage(passage, setting, draft_), std::move(namespaces)});
+      texts.push_back({underOwnPragmas(cutPassage(passage, setting, draft_), passage,
+                                       placement.place(), draft_),
+                       std::move(namespaces)});
       provideFor(passage, delivery);
     }
     const Symbol* user = lookUp(standIns_, delivery.file);
@@ -94,7 +92,8 @@ class FileMovePlanner {
     return home != nullptr && isHeader(home->file);
   }
 
-  /// At the end, unless the file's own code uses what arrives.
+  /// Among the other definitions of its class, or else at the end, unless the file's own code uses
+  /// what arrives.
   Placement placeIn(const Delivery& delivery) const {
     std::string scope = namespaceOf(*delivery.passages.back().symbol, facts_);
     for (const Passage& passage : delivery.passages) {
@@ -113,8 +112,18 @@ class FileMovePlanner {
       return isArriving(token) && forwardDeclarationAt(text, text.indexAt(token.offset)).empty();
     });
     const Placement::Wish wish{.scope = scope, .isExternal = true};
-    return use != nullptr ? Placement::above({delivery.file, use->offset}, wish, evidence_)
-                          : Placement::atEnd(delivery.file, wish, evidence_);
+    if (use != nullptr) return Placement::above({delivery.file, use->offset}, wish, evidence_);
+    const Symbol& method = *delivery.passages.back().symbol;
+    const auto isOfSameClass = [&](const Passage& one) {
+      return one.isHelper || (one.code != nullptr && one.symbol->parent == method.parent);
+    };
+    const FunctionFacts* neighbour =
+        choice_ == IncludeChoice::Exact && allOf(delivery.passages, isOfSameClass)
+            ? definitionToFollow(method.parent, method.offset, delivery.file, evidence_)
+            : nullptr;
+    return neighbour != nullptr
+               ? Placement::below({delivery.file, neighbour->nameOffset}, wish, evidence_)
+               : Placement::atEnd(delivery.file, wish, evidence_);
   }
 
   Placement create(const Delivery& delivery) {
@@ -143,6 +152,15 @@ class FileMovePlanner {
     const auto need = [&](SymbolId id) { provide(facts_.symbol(id), delivery.file, origin); };
     if (passage.code != nullptr)
       need(passage.symbol->parent != 0 ? passage.symbol->parent : passage.symbol->id);
+    if (const ClassFacts* owner = facts_.classFacts(passage.symbol->parent);
+        owner != nullptr && !passage.symbol->isFunction()) {
+      // A constructor or a destructor needs what the smart pointers among the fields hold.
+      for (const SymbolId id : owner->members) {
+        const Symbol& field = facts_.symbol(id);
+        if (field.kind == SymbolKind::Field && field.type.holding == Holding::SmartPointer)
+          need(field.type.classId);
+      }
+    }
     if (const ClassFacts* known = facts_.classFacts(passage.symbol->id)) {
       for (const SymbolId base : known->ancestors) need(base);
     }
@@ -151,8 +169,9 @@ class FileMovePlanner {
         const Symbol& used = facts_.symbol(use.symbol);
         if (use.traits.isImplicit && used.traits.isSystem) continue;
         const bool isOnlyNamed = isOneOf(text.tokenAt(use.name.end).text, {"*", "&"}) &&
-                                 isHeader(delivery.file) && used.file == origin &&
-                                 isHeader(origin) &&
+                                 isHeader(delivery.file) && isHeader(origin) &&
+                                 (evidence_.graph.reaches(used.file, origin) ||
+                                  !evidence_.graph.reaches(origin, used.file)) &&
                                  deliveryOf({used.file, used.offset}) == nullptr;
         if (isOnlyNamed && canForwardDeclare(used, *passage.symbol)) {
           draft_.includes.needDeclaration(standInFor(passage, delivery), used, origin);
@@ -160,6 +179,7 @@ class FileMovePlanner {
         }
         need(used.id);
         if (!use.isOnThis()) need(use.objectClass);
+        if (text.tokenBefore(use.begin) == "delete") need(used.type.classId);
         if (used.isFunction() && used.type.holding == Holding::Value) need(used.type.classId);
       }
       provideUnresolvedNames(*part, part->extent, delivery.file, draft_);
@@ -264,20 +284,32 @@ class FileMovePlanner {
     }
   }
 
+  /// A source may declare an external function for itself, in code that this build leaves out.
+  bool mayRedeclare(const CatalogueFile& file, const Symbol& symbol) const {
+    const auto isNamesake = [&](const FunctionOutline& one) { return one.name == symbol.name; };
+    return symbol.kind == SymbolKind::Function && !symbol.traits.isInternal &&
+           isCppSource(file.path) && facts_.file(file.path) != nullptr &&
+           !anyOf(file.outline.functions, isNamesake) &&
+           anyOf(facts_.blindSpots(file.path), [&](const BlindSpot& spot) {
+             return spot.cause == Blindness::Inactive &&
+                    evidence_.text(file.path).tokenAt(spot.offset) == symbol.name;
+           });
+  }
+
   bool mayUse(const CatalogueFile& file, const Symbol& symbol) const {
     const auto seesIt = [&](const FunctionFacts* one) {
       return evidence_.reach().mayInclude(file.path, one->file);
     };
-    if (!evidence_.reach().mayInclude(file.path, symbol.file) &&
-        !anyOf(facts_.declarationsOf(symbol.id), seesIt))
-      return false;
-    if (facts_.file(file.path) == nullptr) return true;
-    const SourceText& text = evidence_.text(file.path);
     const auto stays = [&](Offset offset) { return deliveryOf({file.path, offset}) == nullptr; };
-    return anyOf(facts_.referencesTo(symbol.id),
-                 [&](const Reference& one) {
-                   return one.from->file == file.path && stays(one.use->name.begin);
-                 }) ||
+    if (anyOf(facts_.referencesTo(symbol.id), [&](const Reference& one) {
+          return one.from->file == file.path && stays(one.use->name.begin);
+        }))
+      return true;
+    if (!evidence_.reach().mayInclude(file.path, symbol.file) &&
+        !anyOf(facts_.declarationsOf(symbol.id), seesIt) && !mayRedeclare(file, symbol))
+      return false;
+    const SourceText& text = evidence_.text(file.path);
+    return facts_.file(file.path) == nullptr ||
            anyOf(facts_.blindSpots(file.path), [&](const BlindSpot& spot) {
              return text.tokenAt(spot.offset) == symbol.name && stays(spot.offset);
            });

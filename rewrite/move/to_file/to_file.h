@@ -14,7 +14,8 @@
 
 namespace rehome {
 
-/// Which includes the files get, from the fewest to those that are surely enough.
+/// Which includes the files get, from the fewest to those that are surely enough. With any but the
+/// first, a definition also goes to the end of its file, where it sees the most.
 enum class IncludeChoice : std::uint8_t {
   Exact,          ///< What each file uses.
   ThroughOrigin,  ///< A header that loses a declaration includes the one that gains it.

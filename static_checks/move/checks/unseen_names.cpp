@@ -8,10 +8,12 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/expressions.h"
 #include "index/syntax/macros.h"
+#include "static_checks/move/assertions.h"
 #include "static_checks/move/checks/checks.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
+#include "static_checks/surroundings/unseen_callers.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -77,8 +79,7 @@ class UnseenNameCheck {
           fmt::format("Give -p a second build too, in which {} is set otherwise.", tested.back());
     } else if (!macros.empty()) {
       const std::string_view macro = text_.tokenAt(macros.front()->span.begin).text;
-      advice = fmt::format("Give -p a second build too, in which {} is enabled{}.", macro,
-                           macro == "assert" ? ": one without NDEBUG" : "");
+      advice = adviceToEnable(macro, evidence_);
     }
     if (reported_.insert(start).second)
       addOnce(verdict_.refusals, {RefusalCode::UnseenName, part_.file, text_.lineOf(offset),
@@ -100,8 +101,13 @@ class UnseenNameCheck {
 
   /// An unresolved name may stay as it is, unless the move gives it another meaning or none.
   void checkBlindSpots() {
+    std::set<Offset> rewritten;
+    for (const AssertedName& one : assertedNamesIn(move_, part_, evidence_))
+      rewritten.insert(one.use.name.begin);
     for (const BlindSpot& spot : facts_.blindSpots(part_.file)) {
-      if (!part_.extent.contains(spot.offset) || move_.isDropped(spot.offset)) continue;
+      if (!part_.extent.contains(spot.offset) || move_.isDropped(spot.offset) ||
+          rewritten.contains(spot.offset))
+        continue;
       const std::string_view name = text_.tokenAt(spot.offset).text;
       const std::size_t index = text_.indexAt(spot.offset);
       const bool onThis = followsThisArrow(text_, index);

@@ -8,6 +8,7 @@
 #include "static_checks/new_files.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/configurations.h"
+#include "static_checks/surroundings/decorations.h"
 #include "static_checks/surroundings/self_description.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -110,12 +111,15 @@ class PassageCheck {
       if (const auto name = nameDeclaredElsewhere(code, file, evidence_))
         refuse(RefusalCode::UnseenName, *name);
     }
+    if (const auto macro = macroChangingClasses(code, delivery_.file, evidence_))
+      refusePlace(fmt::format("only one of the two files defines {} for its headers", *macro));
     // The function keeps its name, though not its line.
     for (const Refusal& refusal : selfDescriptionsIn(code, evidence_)) {
       if (!hasSubstring(toLower(refusal.subject), "func")) addOnce(refusals_, refusal);
     }
     for (const Use& use : code.uses) {
-      const Symbol* state = perUnitStateIn({.uses = {use}}, code.extent, evidence_.facts);
+      const Symbol* state =
+          perUnitStateIn({.file = code.file, .uses = {use}}, code.extent, evidence_);
       const auto travels = [&](const Delivery& one) {
         return moves({state->file, state->offset}, one);
       };
@@ -126,14 +130,25 @@ class PassageCheck {
   }
 
   void checkInHeader() {
-    const bool hasLocalState = passage_.code != nullptr && passage_.code->traits.hasLocalStatic;
+    const auto takesAddress = [](const Reference& one) {
+      return !one.use->traits.isCalled && !one.use->traits.isImplicit &&
+             !one.use->traits.isOverloaded;
+    };
+    const bool hasIdentity =
+        (passage_.code != nullptr && passage_.code->traits.hasLocalStatic) ||
+        (symbol_.isFunction() && anyOf(evidence_.facts.referencesTo(symbol_.id), takesAddress));
     const bool staysLocal =
         symbol_.traits.isInternal && !passage_.becomesExternal && isCppSource(origin_);
     if (symbol_.kind == SymbolKind::Variable
             ? hasState(symbol_, evidence_) && isCppSource(origin_)
-            : staysLocal && (hasLocalState || passage_.code == nullptr))
+            : staysLocal && (hasIdentity || passage_.code == nullptr))
       refusePlace(
           fmt::format("each source that includes it would have its own `{}`", symbol_.name));
+    if (isCppSource(origin_) &&
+        anyOf(decorationsOf(symbol_.id, evidence_),
+              [](const Decoration& one) { return one.has(Trait::EntryPoint); }))
+      refusePlace(
+          fmt::format("the loader or the linker would find {} in each source", symbol_.name));
     if (symbol_.name == "main" && symbol_.scope.empty()) refusePlace("main cannot be inline");
     if (passage_.code == nullptr || passage_.code->owner == 0 || passage_.isHelper) return;
     const Symbol& owner = evidence_.symbol(passage_.code->owner);
@@ -155,8 +170,8 @@ class PassageCheck {
           "a friend that is defined in its class is found only through its arguments");
     const auto head =
         text_.tokensIn({code->extent.begin, std::max(code->nameOffset, code->body.begin)});
-    const bool mustBeSeen = symbol_.traits.isTemplate || contains(head, "constexpr") ||
-                            contains(head, "consteval") ||
+    const bool mustBeSeen = symbol_.traits.isTemplate || isAlwaysInlined(symbol_.id, evidence_) ||
+                            contains(head, "constexpr") || contains(head, "consteval") ||
                             (contains(head, "auto") && !contains(head, "->"));
     const auto isElsewhere = [&](const Reference& one) {
       return one.from->file != delivery_.file &&

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 #include "index/syntax/declaration_parts.h"
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
 #include "static_checks/move/to_file/to_file.h"
@@ -32,6 +33,7 @@ class HelperSearch {
         text_(evidence.text(origin_)) {
     findEntities();
     findUses();
+    findUnnamedUses();
   }
 
   /// An entity's file follows from its users' files, and they may be entities too.
@@ -128,6 +130,48 @@ class HelperSearch {
     }
   }
 
+  /// The uses that need a definition without naming it.
+  void findUnnamedUses() {
+    for (auto& [key, entity] : entities_) {
+      const Symbol& symbol = *entity.passages.front().symbol;
+      if (symbol.traits.isTemplate) addInstantiationsOf(symbol, entity);
+    }
+    const auto addUse = [&](const Symbol& holder, Offset offset) {
+      if (LocalEntity* entity = lookUp(entities_, ownerOf(facts_.symbol(holder.type.classId)).id))
+        entity->uses.push_back(offset);
+    };
+    for (const FunctionFacts* code : facts_.functions()) {
+      if (code->file != origin_) continue;
+      for (const Use& use : code->uses) {
+        if (text_.tokenBefore(use.begin) == "delete") addUse(facts_.symbol(use.symbol), use.begin);
+      }
+      // Either of these may destroy what a smart pointer among the fields holds.
+      const SymbolKind kind = facts_.symbol(code->symbol).kind;
+      const ClassFacts* owner = facts_.classFacts(code->owner);
+      if (owner == nullptr || (kind != SymbolKind::Constructor && kind != SymbolKind::Destructor))
+        continue;
+      for (const SymbolId id : owner->members) {
+        const Symbol& field = facts_.symbol(id);
+        if (field.kind == SymbolKind::Field && field.type.holding == Holding::SmartPointer)
+          addUse(field, code->nameOffset);
+      }
+    }
+  }
+
+  /// `template struct Pool<long>;` needs all members of Pool, and any other mention its virtual
+  /// ones.
+  void addInstantiationsOf(const Symbol& pattern, LocalEntity& entity) const {
+    const std::string& owner = facts_.symbol(pattern.parent).name;
+    bool isExplicit = false;
+    for (const Token& token : text_.tokens()) {
+      if (token == ";" || token == "{") isExplicit = false;
+      isExplicit |= token == "template" && text_.tokenAt(token.end()) != "<" &&
+                    !isMemberOrQualifiedAt(text_, text_.indexAt(token.offset));
+      if ((isExplicit || pattern.traits.isVirtual) && (token == pattern.name || token == owner))
+        entity.uses.push_back(token.offset);
+    }
+  }
+
   std::string askedFileAt(Offset offset) const {
     for (const Delivery& delivery : move_.deliveries) {
       for (const Passage& passage : delivery.passages) {
@@ -137,11 +181,21 @@ class HelperSearch {
     return "";
   }
 
-  /// A class that goes to a header leaves the definitions of its members in the source.
+  /// A class that goes to a header leaves the definitions of its members in the source, unless they
+  /// stand in an unnamed namespace there.
   const std::string& fileOf(const Passage& passage, const LocalEntity& entity) const {
     const bool canStay = passage.code != nullptr && passage.code->owner != 0 &&
-                         !passage.code->traits.isInline && !passage.symbol->traits.isTemplate;
+                         !passage.code->traits.isInline && !passage.symbol->traits.isTemplate &&
+                         (passage.symbol->kind == SymbolKind::Variable ||
+                          !isInUnnamedNamespace(passage.extent.span.begin));
     return entity.file.empty() || (canStay && isHeader(entity.file)) ? origin_ : entity.file;
+  }
+
+  bool isInUnnamedNamespace(Offset offset) const {
+    return anyOf(facts_.file(origin_)->namespaces, [&](const NamespaceBlock& block) {
+      return block.extent.contains(offset) &&
+             isAnonymousNamespaceAt(text_, text_.indexAt(block.extent.begin));
+    });
   }
 
   /// The files in which the entity's users will stand.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <tuple>
+#include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "static_checks/new_files.h"
 #include "static_checks/surroundings/decorations.h"
@@ -24,6 +25,12 @@ const FunctionFacts* textOfDefinition(SymbolId function, const Evidence& evidenc
   return defaulted != nullptr ? *defaulted : nullptr;
 }
 
+bool isDefaultedInClass(const Symbol& function, const Evidence& evidence) {
+  const SourceText& text = evidence.text(function.file);
+  const std::size_t end = endOfDeclaration(text, text.indexAt(function.offset));
+  return isOneOf(text[end - 1].text, {"default", "delete"});
+}
+
 class SubjectFinder {
  public:
   SubjectFinder(const std::string& file, Definitions definitions, const Evidence& evidence,
@@ -36,6 +43,8 @@ class SubjectFinder {
 
   void addFunction(const Symbol& function) {
     const FunctionFacts* definition = textOfDefinition(function.id, evidence_);
+    if (definition == nullptr && isDefaultedInClass(function, evidence_))
+      return refuse(function, "outside its class, `= default` or `= delete` means something else");
     if (definition == nullptr)
       return move_.refusals.push_back(
           refusalAt(RefusalCode::NoDefinition, function, function.qualifiedName()));

@@ -1,5 +1,6 @@
 #include "static_checks/move/to_file/variables.h"
 #include <set>
+#include "static_checks/questions.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -35,21 +36,32 @@ bool mayReach(const FunctionFacts& code, SymbolId variable, const FactBase& fact
   return false;
 }
 
+/// As in `const auto next = [] { static int n = 0; return ++n; };`.
+bool holdsLocalStatic(const Symbol& variable, const Evidence& evidence) {
+  return anyOf(evidence.facts.declarationsOf(variable.id), [&](const FunctionFacts* code) {
+    const auto tokens = evidence.text(code->file).tokensIn({code->nameOffset, code->extent.end});
+    return contains(tokens, "static") || contains(tokens, "thread_local");
+  });
+}
+
 }  // namespace
 
 bool hasState(const Symbol& variable, const Evidence& evidence) {
   const VariableFacts* known = definitionOfVariable(variable, evidence.facts);
   const bool isConstant = variable.traits.isConst;
   const auto tellsCopiesApart = [&](const Reference& one) {
-    return one.use->role == Role::Address || (!isConstant && one.use->traits.mutates);
+    return mayKeepAddress(*one.from, *one.use, evidence) ||
+           (!isConstant && one.use->traits.mutates);
   };
   const SourceText& text = evidence.text(variable.file);
   const auto mayWriteUnseen = [&](const BlindSpot& spot) {
     return !isConstant && text.tokenAt(spot.offset) == variable.name;
   };
-  return known != nullptr && (known->hasMutablePart ||
-                              anyOf(evidence.facts.referencesTo(variable.id), tellsCopiesApart) ||
-                              anyOf(evidence.facts.blindSpots(variable.file), mayWriteUnseen));
+  if (known == nullptr) return false;
+  const bool isOnePerProgram = !variable.traits.isInternal && known->file == variable.file;
+  return isOnePerProgram || known->hasMutablePart || holdsLocalStatic(variable, evidence) ||
+         anyOf(evidence.facts.referencesTo(variable.id), tellsCopiesApart) ||
+         anyOf(evidence.facts.blindSpots(variable.file), mayWriteUnseen);
 }
 
 bool dependsOnInitialisationOrder(const Symbol& variable, const Evidence& evidence) {

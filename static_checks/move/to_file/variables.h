@@ -5,7 +5,8 @@
 
 namespace rehome {
 
-/// False only if it never changes and nothing asks for its address, so that any copy will do.
+/// False only if it is file-local, never changes and nothing keeps its address, so that any copy
+/// will do.
 bool hasState(const Symbol& variable, const Evidence& evidence);
 
 /// False only if it does not matter when, among the globals of its source, it is made and
