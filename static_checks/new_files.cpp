@@ -14,8 +14,8 @@
 namespace rehome {
 namespace {
 
-/// `b2_tax_table`, `b2-tax-table`, `b2taxtable` and `b2TaxTable`.
-std::array<std::string, 4> stemsFor(std::string_view name) {
+/// `b2`, `tax` and `table` for b2TaxTable.
+std::vector<std::string> wordsWithDigits(std::string_view name) {
   std::vector<std::string> words;
   std::string_view rest = name;
   const std::string lower = toLower(name);
@@ -24,6 +24,12 @@ std::array<std::string, 4> stemsFor(std::string_view name) {
     for (; !rest.empty() && isDigit(rest.front()); rest.remove_prefix(1)) word += rest.front();
     words.push_back(std::move(word));
   }
+  return words;
+}
+
+/// `b2_tax_table`, `b2-tax-table`, `b2taxtable` and `b2TaxTable`.
+std::array<std::string, 4> stemsFor(std::string_view name) {
+  const std::vector<std::string> words = wordsWithDigits(name);
   const bool isPlain = name.find_first_of("_-") == std::string_view::npos;
   return {join(words, "_"), join(words, "-"), join(words, ""),
           isPlain ? std::string(name) : inStyle(words, NameStyle::Pascal)};
@@ -82,7 +88,7 @@ std::string modelHeaderFor(const std::string& file, const Catalogue& catalogue,
 
 std::string headerPathFor(const std::string& name, const std::string& sibling,
                           const Evidence& evidence) {
-  std::vector<std::string> words = wordsOf(name);
+  std::vector<std::string> words = wordsWithDigits(name);
   if (styleOf(name) == NameStyle::Prefixed) words.erase(words.begin());
   if (words.empty()) words = {"shared"};
   const std::string_view neighbour = stemOf(sibling);

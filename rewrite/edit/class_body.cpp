@@ -115,10 +115,11 @@ Edit ClassBody::insertAfterMember(Offset end, const Text& member, std::size_t bl
   return edit;
 }
 
-const Symbol* ClassBody::firstFieldIn(Span span) const {
+const Symbol* ClassBody::firstFieldIn(Span span, Access access) const {
   for (const SymbolId id : factsOf(owner_, evidence_).members) {
     const Symbol& member = evidence_.symbol(id);
-    if (member.kind == SymbolKind::Field && span.contains(member.offset)) return &member;
+    if (member.kind == SymbolKind::Field && member.access == access && span.contains(member.offset))
+      return &member;
   }
   return nullptr;
 }
@@ -127,7 +128,8 @@ const ClassBody::Anchor& ClassBody::choose(const std::vector<Anchor>& anchors,
                                            const Neighbour& neighbour) const {
   if (neighbour.position) return anchors[*neighbour.position % anchors.size()];
   const Symbol* field =
-      firstFieldIn({anchors.front().layout.code.end, anchors.back().layout.code.end});
+      firstFieldIn({anchors.front().layout.code.end, anchors.back().layout.code.end},
+                   anchors.front().method->access);
   return *std::ranges::max_element(anchors, {}, [&](const Anchor& one) {
     const Offset offset = one.method->offset;
     return std::tuple(one.method->isFunction() ? sharedWords(one.method->name, neighbour.name) : 0,
@@ -187,7 +189,8 @@ Edit ClassBody::insert(const Text& member, Access access, Offset notBefore,
     const bool unlabelled =
         section.label.empty() && sections_.size() > 1 && text_.tokensIn(section.content).empty();
     if (unlabelled || !suits(std::max(endOf(section), section.content.begin + 1))) continue;
-    if (const Symbol* field = section.label.empty() ? nullptr : firstFieldIn(section.content)) {
+    if (const Symbol* field =
+            section.label.empty() ? nullptr : firstFieldIn(section.content, access)) {
       const Offset start = layoutOf({owner_.file, extentOf(*field)}, evidence_).code.begin;
       if (start > notBefore && text_.startsLine(start) && suits(start + 1))
         return insertBefore(owner_.file, text_, text_.leadingCommentStart(start), member, 1);

@@ -59,7 +59,7 @@ class ClassBody {
 
   const Anchor& choose(const std::vector<Anchor>& anchors, const Neighbour& neighbour) const;
   /// Null if the span has none.
-  const Symbol* firstFieldIn(Span span) const;
+  const Symbol* firstFieldIn(Span span, Access access) const;
   void findSections(std::size_t open);
   std::string labelIndentation() const;
   Edit insertAfterMember(Offset end, const Text& member, std::size_t blankLines) const;

@@ -16,6 +16,14 @@
 namespace rehome {
 namespace {
 
+/// True if the next line has another declaration, with no comment of its own.
+bool isFollowedAtOnce(Offset end, const SourceText& text) {
+  const Token& next = text.tokenAt(end);
+  return text.lineOf(next.offset) == text.lineOf(end) + 1 &&
+         text.leadingCommentStart(next.offset) == next.offset && !next.inDirective &&
+         !isOneOf(next.text, {"}", "public", "protected", "private"});
+}
+
 /// A plain comment above a run of declarations may head them all, and then stays.
 bool headsAGroup(const DeclarationLayout& layout, const SourceText& text) {
   const std::string_view comment = text.slice({layout.commentBegin, layout.code.begin});
@@ -80,13 +88,6 @@ std::vector<Span> parameterSpans(const FunctionFacts& function, std::size_t open
 }
 
 }  // namespace
-
-bool isFollowedAtOnce(Offset end, const SourceText& text) {
-  const Token& next = text.tokenAt(end);
-  return text.lineOf(next.offset) == text.lineOf(end) + 1 &&
-         text.leadingCommentStart(next.offset) == next.offset && !next.inDirective &&
-         !isOneOf(next.text, {"}", "public", "protected", "private"});
-}
 
 Offset endOfTrailingComments(Offset codeEnd, const SourceText& text) {
   const Offset next =
@@ -169,6 +170,24 @@ FunctionLayout layoutOf(const FunctionFacts& function, const Evidence& evidence)
   layout.parameters = parameterSpans(function, open, text);
   layout.headEnd = TokenView(text).spanOf({name, afterHead}).end;
   return layout;
+}
+
+Offset startWithHeading(const DeclarationLayout& member, const std::string& file,
+                        const std::function<bool(SymbolId)>& leaves, const Evidence& evidence) {
+  const SourceText& text = evidence.text(file);
+  if (!text.startsLine(member.code.begin)) return member.commentBegin;
+  const Offset heading = text.leadingCommentStart(member.code.begin);
+  const std::string_view comment = text.slice({heading, member.code.begin});
+  if (heading == member.commentBegin || hasSubstring(comment, "@{")) return member.commentBegin;
+  for (Offset end = member.commentEnd; isFollowedAtOnce(end, text);) {
+    const auto* next = findIf(evidence.facts.functions(), [&](const FunctionFacts* one) {
+      return one->file == file && one->extent.begin > end &&
+             text.lineOf(one->extent.begin) == text.lineOf(end) + 1;
+    });
+    if (next == nullptr || !leaves((*next)->symbol)) return member.commentBegin;
+    end = layoutOf({file, (*next)->extent}, evidence).commentEnd;
+  }
+  return heading;
 }
 
 bool isBlankLine(const SourceText& text, std::uint32_t line) {

@@ -1,6 +1,7 @@
 // Where a declaration's parts lie in the text. libclang's extents miss some, so tokens decide.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,10 @@ DeclarationLayout outerLayoutOf(const FunctionFacts& function, const Evidence& e
 /// Throws CannotEdit if the function shares its declaration or hides a part in a macro.
 FunctionLayout layoutOf(const FunctionFacts& function, const Evidence& evidence);
 
+/// Where a member begins with the comment that heads a run of members, if all the others leave too.
+Offset startWithHeading(const DeclarationLayout& member, const std::string& file,
+                        const std::function<bool(SymbolId)>& leaves, const Evidence& evidence);
+
 /// The span widened to whole lines, if nothing else stands on them, and to a blank line that would
 /// be left over.
 Span removalOf(Span span, const SourceText& text);
@@ -60,9 +65,6 @@ std::string indentStepOf(const SourceText& text);
 /// `T& name` or `T &name`, as the file has it.
 std::string declareReference(const std::string& type, const std::string& name,
                              const SourceText& style);
-
-/// True if the next line has another declaration, with no comment of its own.
-bool isFollowedAtOnce(Offset end, const SourceText& text);
 
 /// The end of the comment on the code's last line, with the aligned lines that continue it.
 Offset endOfTrailingComments(Offset codeEnd, const SourceText& text);

@@ -35,8 +35,10 @@ class ClassPlanner {
 
   Plan plan() && {
     const std::optional<Placement> header = placeClass();
-    if (extracted_.home == ClassHome::OwnHeader)
+    if (extracted_.home == ClassHome::OwnHeader) {
       draft_.includes.needHeader(host_.file, symbol_.file);
+      provideExportMacro();
+    }
     steps_.chooseDestinations(
         [&](const Move& move, const auto& travelling) { return destinationOf(move, travelling); });
     steps_.changeHosts();
@@ -77,6 +79,14 @@ class ClassPlanner {
         {symbol_.file, host_.file}, isAlike ? std::optional(model) : std::nullopt, "", draft_);
     if (!isAlike) placement.open(symbol_.scope, host_.file, evidence_);
     return placement;
+  }
+
+  void provideExportMacro() {
+    const Span head{evidence_.facts.classFacts(host_.id)->extent.begin, host_.offset};
+    for (const MacroUse& macro : evidence_.facts.file(host_.file)->macros) {
+      if (head.contains(macro.span) && !exportMacroOf(host_, evidence_).empty())
+        draft_.includes.need(symbol_.file, evidence_.symbol(macro.symbol), host_.file);
+    }
   }
 
   /// The definitions in sources, in the order of the text. The first is the model for the new one.

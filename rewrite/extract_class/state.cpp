@@ -1,5 +1,6 @@
 #include "rewrite/extract_class/state.h"
 #include <fmt/core.h>
+#include <cstdint>
 #include "index/syntax/declaration_parts.h"
 #include "rewrite/edit/transplant.h"
 #include "rewrite/move/fields.h"
@@ -54,12 +55,19 @@ void StateWriter::provideInClass(const FunctionFacts& code, Span span) {
 }
 
 DeclarationLayout StateWriter::layoutOfField(const MovedField& field) const {
-  return layoutOf({field.declaration->file, field.declaration->extent}, evidence_);
+  const std::string& file = field.declaration->file;
+  DeclarationLayout layout = layoutOf({file, field.declaration->extent}, evidence_);
+  // The heading of the first field is that of the host's new member.
+  if (&field != extracted_.fields.front().field)
+    layout.commentBegin = startWithHeading(
+        layout, file, [&](SymbolId id) { return first_.carries(evidence_.symbol(id)); }, evidence_);
+  return layout;
 }
 
 std::vector<std::pair<Access, Text>> StateWriter::cutFields() {
   std::vector<std::pair<Access, Text>> fields;
   const auto& all = extracted_.fields;
+  std::uint32_t lastLine = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const DeclarationLayout layout = layoutOfField(*all[i].field);
     bool isPublic = all[i].isPublic;
@@ -73,7 +81,15 @@ std::vector<std::pair<Access, Text>> StateWriter::cutFields() {
     provideInClass(declaration, layout.code);
     Text lines = respelled(declaration, layout.whole(), scope_);
     lines.reindent(evidence_.text(declaration.file).indentationAt(layout.code.begin), indentation_);
-    fields.emplace_back(isPublic ? Access::Public : Access::Private, indentation_ + lines);
+    const Access access = isPublic ? Access::Public : Access::Private;
+    const SourceText& text = evidence_.text(declaration.file);
+    if (!isFirst && fields.back().first == access &&
+        text.lineOf(layout.commentBegin) == lastLine + 1) {
+      fields.back().second += "\n" + indentation_ + lines;
+    } else {
+      fields.emplace_back(access, indentation_ + lines);
+    }
+    lastLine = text.lineOf(layout.commentEnd);
   }
   return fields;
 }

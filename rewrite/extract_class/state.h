@@ -20,6 +20,7 @@ class StateWriter {
   StateWriter(const ExtractedClass& extracted, std::string indentation, Draft& draft);
 
   /// Declarations with the access that each gets, in the order in which they are initialised.
+  /// Those on neighbouring lines make one text.
   std::vector<std::pair<Access, Text>> cutFields();
   std::vector<Text> accessors() const;
 

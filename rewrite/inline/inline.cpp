@@ -146,6 +146,13 @@ class BodyWriter {
     return rewriter.render(argument.operand.span);
   }
 
+  /// In a disabled assertion, a copy could not be verified to mean what the argument did.
+  Text writtenAt(Offset place, const InlinedArgument& argument) const {
+    const bool isResolved =
+        anyOf(code_.uses, [&](const Use& use) { return use.name.begin == place; });
+    return isResolved ? written(argument) : Text(written(argument).str());
+  }
+
   Text variable(std::size_t parameter) const {
     const Local& local = localOf(parameter);
     const InlinedArgument& argument = call_.arguments[parameter];
@@ -190,6 +197,8 @@ class BodyWriter {
     }
     for (const Use* use : inlining_.usesOf(code_.parameters.size()))
       use->subject == Subject::This ? putObject(*use) : putMember(*use);
+    for (const Offset offset : inlining_.unresolvedUsesOf(code_.parameters.size(), evidence_.facts))
+      putMember({.name = body_.source().tokenAt(offset).span(), .begin = offset});
     for (const Use& use : code_.uses) requalify(use, body_);
     const SourceText& source = body_.source();
     for (const Token& token : source.tokensIn(code_.body)) {
@@ -207,7 +216,7 @@ class BodyWriter {
     if (argument.way == Way::Variable)
       return body_.replace(
           name, Text({argument.variable, Piece::Kind::StandsFor, {code_.file, name.begin}}));
-    const Text value = written(argument);
+    const Text value = writtenAt(name.begin, argument);
     const Form form = argument.operand.form;
     if (argument.way == Way::Cast) {
       const Local& local = localOf(index);
@@ -247,13 +256,13 @@ class BodyWriter {
   void putMember(const Use& use) {
     const SourceText& source = body_.source();
     const Offset name = startOfMemberName(source, use.name.begin);
-    const bool isShadowed = contains(scope_.hiding, evidence_.symbol(use.symbol).name);
+    const bool isShadowed = contains(scope_.hiding, source.slice(use.name));
     Text prefix =
         call_.reference.use->receiver == Receiver::ExplicitThis || isShadowed ? "this->" : "";
     if (call_.receiver.way == Way::Variable) {
       prefix = call_.receiver.variable + ".";
     } else if (hasObject()) {
-      prefix = written(call_.receiver) + (facts_.isArrow ? "->" : ".");
+      prefix = writtenAt(use.name.begin, call_.receiver) + (facts_.isArrow ? "->" : ".");
     }
     body_.replace({std::min(use.begin, name), use.name.end},
                   prefix + body_.copy({name, use.name.end}));

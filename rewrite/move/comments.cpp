@@ -85,22 +85,12 @@ void updateName(const Move& move, bool isClosing, Text& comments) {
 FunctionLayout layoutWithHeading(const Move& move, const FunctionFacts& part,
                                  const Evidence& evidence) {
   FunctionLayout layout = layoutOf(part, evidence);
-  const SourceText& text = evidence.text(part.file);
-  if (!part.traits.isInClass || move.keepsForwarder() || !text.startsLine(layout.code.begin))
-    return layout;
-  const Offset heading = text.leadingCommentStart(layout.code.begin);
-  if (hasSubstring(text.slice({heading, layout.code.begin}), "@{")) return layout;
-  for (Offset end = layout.commentEnd; isFollowedAtOnce(end, text);) {
-    const FunctionFacts* const* next =
-        findIf(evidence.facts.functions(), [&](const FunctionFacts* one) {
-          return one->file == part.file && one->extent.end > end &&
-                 text.lineOf(one->extent.begin) == text.lineOf(end) + 1;
-        });
-    const Move* other = next != nullptr ? move.moveOf((*next)->symbol) : nullptr;
-    if (other == nullptr || other->keepsForwarder()) return layout;
-    end = layoutOf(**next, evidence).commentEnd;
-  }
-  layout.commentBegin = heading;
+  const auto leaves = [&](SymbolId member) {
+    const Move* other = move.moveOf(member);
+    return other != nullptr && !other->keepsForwarder();
+  };
+  if (part.traits.isInClass && !move.keepsForwarder())
+    layout.commentBegin = startWithHeading(layout, part.file, leaves, evidence);
   return layout;
 }
 

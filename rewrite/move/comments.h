@@ -9,7 +9,7 @@
 
 namespace rehome {
 
-/// A comment that heads a run of declarations goes with the first, if all of them leave.
+/// With the comment that heads the declarations from this one on, if they all leave.
 FunctionLayout layoutWithHeading(const Move& move, const FunctionFacts& part,
                                  const Evidence& evidence);
 

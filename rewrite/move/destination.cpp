@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 
@@ -22,6 +23,15 @@ namespace rehome {
 namespace {
 
 using Kind = Destination::Kind;
+
+bool liesInOneBranch(Span span, const std::vector<Directive>& directives) {
+  const int depth = conditionalDepthAt(directives, span.begin);
+  return depth == conditionalDepthAt(directives, span.end) &&
+         !anyOf(directives, [&](const Directive& line) {
+           return span.contains(line.span().begin) && (line.continues() || line.closes()) &&
+                  conditionalDepthAt(directives, line.span().begin) <= depth;
+         });
+}
 
 class DestinationChooser {
  public:
@@ -313,6 +323,28 @@ Destination destinationAt(const Placement& placement) {
           .offset = placement.place().offset,
           .indentation = placement.indentation(),
           .placement = placement};
+}
+
+bool staysInImplementationPart(const FunctionFacts& definition, const Destination& destination,
+                               const Evidence& evidence) {
+  if (destination.file != definition.file || !isHeader(definition.file) ||
+      !inlineMacroOf(definition, evidence).empty())
+    return false;
+  const auto directives = directivesOf(evidence.text(definition.file));
+  const auto isInSameBranch = [&](Offset offset) {
+    return liesInOneBranch(
+        {std::min(offset, definition.nameOffset), std::max(offset, definition.nameOffset)},
+        directives);
+  };
+  return conditionalDepthAt(directives, definition.nameOffset) > 0 &&
+         isInSameBranch(destination.offset) &&
+         anyOf(evidence.facts.functions(), [&](const FunctionFacts* other) {
+           const Symbol& known = evidence.symbol(other->symbol);
+           return other->file == definition.file && other->traits.isDefinition &&
+                  known.isFunction() && !other->traits.isInline && !known.traits.isTemplate &&
+                  !known.traits.isInternal && isInSameBranch(other->nameOffset) &&
+                  inlineMacroOf(*other, evidence).empty();
+         });
 }
 
 std::string obstacleToDefining(const Move& move, const Destination& destination,

@@ -36,6 +36,11 @@ Destination destinationAt(const Placement& placement);
 /// Such as SPDLOG_INLINE; empty if the definition has none.
 std::string inlineMacroOf(const FunctionFacts& function, const Evidence& evidence);
 
+/// True if the definition stays in an #if branch of its header that has functions which are not
+/// inline, as `#ifdef LIB_IMPLEMENTATION` does. Only one source can read that.
+bool staysInImplementationPart(const FunctionFacts& definition, const Destination& destination,
+                               const Evidence& evidence);
+
 /// Why the definition would not mean the same there; empty if it would.
 std::string obstacleToDefining(const Move& move, const Destination& destination,
                                const std::vector<const MovedDependency*>& travelling,

@@ -223,7 +223,8 @@ void MoveSteps::define(const std::map<std::string, Text>& leading) {
         .printing = Printing::DefinitionOutside,
         .scopes = scopesAt(place, destination.placement, false),
         .indentation = destination.indentation,
-        .isInHeader = !isCppSource(file),
+        .isInHeader =
+            !isCppSource(file) && !staysInImplementationPart(part, destination, evidence_),
         .withComments =
             destination.isOnlyDeclaration || move->found.declaration != move->found.definition,
         .inlineMacro = destination.inlineMacro,

@@ -59,6 +59,24 @@ std::vector<std::string> fieldsOwnedBy(const std::vector<SymbolId>& asked, const
   return names;
 }
 
+/// The hidden fields that these methods change.
+std::vector<std::string> fieldsChangedBy(const std::vector<SymbolId>& asked, const Symbol& host,
+                                         const FactBase& facts) {
+  const ClassFacts& known = *facts.classFacts(host.id);
+  const std::vector<SymbolId> methods = withPrivateHelpers(asked, known, facts);
+  std::vector<std::string> names;
+  for (const SymbolId id : known.members) {
+    const Symbol& field = facts.symbol(id);
+    const auto changesIt = [&](const Reference& one) {
+      return one.use->traits.mutates && contains(methods, one.from->symbol);
+    };
+    if (field.kind == SymbolKind::Field && field.access != Access::Public &&
+        anyOf(facts.referencesTo(id), changesIt))
+      names.push_back(field.name);
+  }
+  return names;
+}
+
 /// `phone_`, `m_phone` or `mPhone`, as the host's fields are called.
 std::string memberNameFor(const std::string& name, const Symbol& model, const Symbol& host,
                           const Evidence& evidence) {
@@ -90,6 +108,8 @@ std::string memberNameFor(const std::string& name, const Symbol& model, const Sy
            });
   };
   if (!own.empty() && isFree(styled(own))) return styled(own);
+  if (!isFree(styled(words)) && words.size() > 1 && isFree(styled({words.back()})))
+    return styled({words.back()});
   while (!isFree(styled(words))) words.emplace_back("part");
   return styled(words);
 }
@@ -101,7 +121,8 @@ class ClassDescriber {
         evidence_(evidence),
         host_(evidence.symbol(evidence.symbol(request.methods.front()).parent)) {}
 
-  /// Fields that nobody named come along only if they bring no obstacle of their own.
+  /// Fields that nobody named come along only if they bring no obstacle of their own. One that
+  /// other code uses too comes only if the methods change it, and cannot move without it.
   ExtractedClass run() const {
     MoveOptions options = request_.options;
     options.createsTarget = true;
@@ -112,9 +133,18 @@ class ClassDescriber {
       if (!contains(generous.fields, field)) generous.fields.push_back(field);
     }
     ExtractedClass best = inBestHome(generous);
-    if (best.group.refusals().empty() || generous.fields == options.fields) return best;
-    ExtractedClass plain = inBestHome(options);
-    return plain.group.refusals().empty() ? std::move(plain) : std::move(best);
+    if (best.group.refusals().empty()) return best;
+    MoveOptions whole = generous;
+    if (options.fields.empty() && !options.alone) {
+      for (const std::string& field : fieldsChangedBy(request_.methods, host_, evidence_.facts)) {
+        if (!contains(whole.fields, field)) whole.fields.push_back(field);
+      }
+    }
+    for (const MoveOptions& other : {options, whole}) {
+      if (other.fields == generous.fields) continue;
+      if (ExtractedClass tried = inBestHome(other); tried.group.refusals().empty()) return tried;
+    }
+    return best;
   }
 
  private:

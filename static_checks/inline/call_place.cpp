@@ -124,10 +124,12 @@ class CallPlaceCheck {
   /// A name in a disabled assertion must find the same thing here, which no parse can confirm.
   void checkUnresolvedNames() {
     const SourceText& text = inlining_.body->text;
+    const std::vector<Offset> fields =
+        inlining_.unresolvedUsesOf(code_.parameters.size(), evidence_.facts);
     std::vector<std::string> names;
     for (const BlindSpot& spot : evidence_.facts.blindSpots(code_.file)) {
       const std::size_t index = text.indexAt(spot.offset);
-      if (code_.body.contains(spot.offset) &&
+      if (code_.body.contains(spot.offset) && !contains(fields, spot.offset) &&
           (!isMemberOrQualifiedAt(text, index) || caller_.owner != code_.owner) &&
           !hasVariableNamed(code_, text[index].text))
         names.emplace_back(text[index].text);

@@ -163,7 +163,7 @@ class CallDescriber {
                          bool isDefault = false) {
     const bool isThis = index == code_.parameters.size();
     const std::vector<const Use*> uses = inlining_.usesOf(index);
-    const bool isAsserted = !isThis && !inlining_.unresolvedUsesOf(index, evidence_.facts).empty();
+    const bool isAsserted = !inlining_.unresolvedUsesOf(index, evidence_.facts).empty();
     const auto tokens = isDefault ? std::span<const Token>() : text_.tokensIn(operand.span);
     const bool isCopy = !parameter.type.isReference();
     const bool isMade =
@@ -269,6 +269,15 @@ class CallDescriber {
             .variable = freeName(parameter.name.empty() ? "value" : parameter.name)};
   }
 
+  /// True if a variable of that name, in an inner block of the body, would hide something here.
+  bool mayHide(const std::string& name) const {
+    return contains(given_, name) || contains(text_.tokensIn(facts().whole), name) ||
+           options_.isCautious || anyOf(body_->facts.locals, [&](const Local& local) {
+             return local.name == name && local.offset < facts().whole.begin &&
+                    local.scope.end > facts().whole.begin;
+           });
+  }
+
   /// Other calls in the same function get names of their own too.
   std::string freeName(const std::string& wanted) {
     const auto isTaken = [&](const std::string& name) {
@@ -309,6 +318,24 @@ class CallDescriber {
     });
   }
 
+  /// True if plain data goes straight into a variable of its class, which copies it anyway.
+  bool isCopiedAnyway() const {
+    const SymbolId type = inlining_.function->type.classId;
+    if (options_.isCautious || !comesFirst_ || !evidence_.symbol(type).traits.isPlainData ||
+        inlining_.function->type.holding != Holding::Value ||
+        text_.tokenBefore(facts().whole.begin) != "=")
+      return false;
+    const auto isAssigned = [&](const Use& use) {
+      const TypeFacts& assigned = evidence_.symbol(use.symbol).type;
+      return use.name.begin == statement_->span.begin && assigned.classId == type &&
+             assigned.holding == Holding::Value && statement_->kind == StatementKind::Expression;
+    };
+    return anyOf(caller_.uses, isAssigned) || anyOf(body_->facts.locals, [&](const Local& local) {
+             return local.value == facts().whole && !local.traits.isReference &&
+                    contains(local.type.named, type);
+           });
+  }
+
   void decideResult() {
     const Operand& value = code_.lastValue;
     const TypeFacts& result = inlining_.function->type;
@@ -330,7 +357,8 @@ class CallDescriber {
         isReturned_ && evidence_.symbol(caller_.symbol).type.spelling == result.spelling &&
         !isInLambda(caller_, use_.name.begin);
     // A copy becomes the object itself, which the caller could keep a reference to.
-    const bool losesCopy = !result.isReference() && value.mayNameObject && !facts().isResultRead;
+    const bool losesCopy =
+        !result.isReference() && value.mayNameObject && !facts().isResultRead && !isCopiedAnyway();
     call_.castsResult =
         !isReturnedAlike && !isConvertedAnyway(value) &&
         (value.match != TypeMatch::Same || losesCopy || namesBitField(code_, inlining_.value) ||
@@ -368,7 +396,7 @@ class CallDescriber {
       declares |= isOutermost;
       endsLate_ |= isOutermost && (!local.type.endsQuietly || local.traits.hasCleanup ||
                                    local.traits.keepsTemporary);
-      if (!call_.renamedLocals.contains(local.name))
+      if (!call_.renamedLocals.contains(local.name) && (isOutermost || mayHide(local.name)))
         call_.renamedLocals[local.name] = freeName(local.name);
     }
     const bool hasLabels = anyOf(

@@ -227,11 +227,19 @@ std::vector<const Use*> Inlining::usesOf(std::size_t parameter) const {
 }
 
 std::vector<Offset> Inlining::unresolvedUsesOf(std::size_t parameter, const FactBase& facts) const {
+  const auto isWanted = [&](const BlindSpot& spot, const Token& name) {
+    if (parameter < definition->parameters.size())
+      return name == definition->parameters[parameter].name;
+    return spot.cause == Blindness::MacroArgument && !hasVariableNamed(*definition, name.text) &&
+           anyOf(usesOf(parameter), [&](const Use* use) {
+             const Symbol& field = facts.symbol(use->symbol);
+             return field.kind == SymbolKind::Field && field.type.isScalar && name == field.name;
+           });
+  };
   std::vector<Offset> offsets;
   for (const BlindSpot& spot : facts.blindSpots(definition->file)) {
     const std::size_t index = body->text.indexAt(spot.offset);
-    if (definition->body.contains(spot.offset) &&
-        body->text[index] == definition->parameters[parameter].name &&
+    if (definition->body.contains(spot.offset) && isWanted(spot, body->text[index]) &&
         !isMemberOrQualifiedAt(body->text, index))
       offsets.push_back(spot.offset);
   }

@@ -70,7 +70,8 @@ struct Inlining {
 
   /// Its uses of a parameter; of `this`, for an index beyond the last.
   std::vector<const Use*> usesOf(std::size_t parameter) const;
-  /// Where its disabled assertions name a parameter.
+  /// Where its disabled assertions name a parameter; or, for an index beyond the last, a number or
+  /// a pointer among the fields that the body uses elsewhere too.
   std::vector<Offset> unresolvedUsesOf(std::size_t parameter, const FactBase& facts) const;
 };
 

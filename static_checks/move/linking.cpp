@@ -39,15 +39,22 @@ std::vector<const Unit*> callingUnitsOf(const Symbol& function, const std::strin
                                         const Evidence& evidence) {
   const bool isNamed =
       function.isFunction() && !function.traits.isVirtual && !function.isOperator();
-  std::vector<const Unit*> units =
-      isNamed ? std::vector<const Unit*>() : evidence.units.including(origin);
+  std::vector<const Unit*> units = evidence.units.including(origin);
+  if (!isNamed) return units;
+  std::set<const Unit*> naming;
   for (const CatalogueFile* file : evidence.catalogue.filesMentioning(function.name)) {
     const auto isHere = [&](const Reference& one) { return one.from->file == file->path; };
-    const bool onlyDeclares =
-        file->path == origin && !anyOf(evidence.facts.referencesTo(function.id), isHere);
-    if (!onlyDeclares && evidence.reach().mayMeet(file->path, origin))
-      append(units, evidence.units.including(file->path));
+    const auto isUnresolved = [&](const BlindSpot& spot) {
+      return evidence.text(file->path).tokenAt(spot.offset) == function.name;
+    };
+    const bool mayCall =
+        evidence.facts.file(file->path) == nullptr ||
+        anyOf(evidence.facts.referencesTo(function.id), isHere) ||
+        (file->path != origin && anyOf(evidence.facts.blindSpots(file->path), isUnresolved));
+    if (!mayCall) continue;
+    for (const Unit* unit : evidence.units.including(file->path)) naming.insert(unit);
   }
+  std::erase_if(units, [&](const Unit* unit) { return !naming.contains(unit); });
   return units;
 }
 
