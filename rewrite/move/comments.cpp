@@ -82,6 +82,18 @@ void updateName(const Move& move, bool isClosing, Text& comments) {
 
 }  // namespace
 
+FunctionLayout layoutWithHeading(const Move& move, const FunctionFacts& part,
+                                 const Evidence& evidence) {
+  FunctionLayout layout = layoutOf(part, evidence);
+  const auto leaves = [&](SymbolId member) {
+    const Move* other = move.moveOf(member);
+    return other != nullptr && !other->keepsForwarder();
+  };
+  if (part.traits.isInClass && !move.keepsForwarder())
+    layout.commentBegin = startWithHeading(layout, part.file, leaves, evidence);
+  return layout;
+}
+
 Text updatedComments(const Move& move, const std::string& file, Span span,
                      const Evidence& evidence) {
   const SourceText& text = evidence.text(file);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 
@@ -10,6 +11,7 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "rewrite/edit/class_body.h"
+#include "rewrite/edit/definition_order.h"
 #include "rewrite/edit/qualifier.h"
 #include "rewrite/move/availability.h"
 #include "static_checks/questions.h"
@@ -21,6 +23,15 @@ namespace rehome {
 namespace {
 
 using Kind = Destination::Kind;
+
+bool liesInOneBranch(Span span, const std::vector<Directive>& directives) {
+  const int depth = conditionalDepthAt(directives, span.begin);
+  return depth == conditionalDepthAt(directives, span.end) &&
+         !anyOf(directives, [&](const Directive& line) {
+           return span.contains(line.span().begin) && (line.continues() || line.closes()) &&
+                  conditionalDepthAt(directives, line.span().begin) <= depth;
+         });
+}
 
 class DestinationChooser {
  public:
@@ -95,7 +106,7 @@ class DestinationChooser {
                                 ? contains(head, "template")
                                 : move_.asked.method->traits.isTemplate;
     return isTemplate || deduced || contains(head, "constexpr") || contains(head, "consteval") ||
-           hasMacroFor(Trait::Constexpr);
+           hasMacroFor(Trait::Constexpr) || isAlwaysInlined(definition_.symbol, evidence_);
   }
 
   bool hasMacroFor(Trait trait) const {
@@ -184,7 +195,20 @@ class DestinationChooser {
     return {Kind::After, file, end};
   }
 
-  /// After the last unconditional definition in `wanted`, or in the source file that has the most.
+  /// Where the order of the declarations puts it, if it sees there all that it needs.
+  std::optional<Destination> inDeclaredOrder(const std::string& file) const {
+    if (move_.isToNamespace() || move_.group->placement.definitionAfter) return std::nullopt;
+    const Move& first = *move_.moveOf(move_.group->moves.front().asked.method->id);
+    const Edit declaration =
+        ClassBody(target_, evidence_).insert({}, first.decided.access, 0, {first.asked.name});
+    const FunctionFacts* neighbour =
+        definitionToFollow(target_.id, declaration.span.begin, file, evidence_);
+    if (neighbour == nullptr) return std::nullopt;
+    Destination destination = after(file, layoutOf({file, neighbour->extent}, evidence_));
+    return obstacleAt(destination).empty() ? std::optional(std::move(destination)) : std::nullopt;
+  }
+
+  /// Among the unconditional definitions in `wanted`, or in the source file that has the most.
   std::optional<Destination> besideOtherDefinitions(const std::string& wanted) const {
     std::map<std::string, std::vector<const FunctionFacts*>> byFile;
     for (const FunctionFacts* function : evidence_.facts.functions()) {
@@ -218,8 +242,11 @@ class DestinationChooser {
     sortUnique(anchors);
     const std::size_t position =
         move_.group->placement.definitionAfter.value_or(anchors.size() - 1);
-    Destination destination = after(
-        fullest->first, layoutOf({fullest->first, anchors[position % anchors.size()]}, evidence_));
+    Destination destination =
+        inDeclaredOrder(fullest->first)
+            .value_or(
+                after(fullest->first,
+                      layoutOf({fullest->first, anchors[position % anchors.size()]}, evidence_)));
     if (!isCppSource(fullest->first))
       destination.inlineMacro = inlineMacroOf(*fullest->second.back(), evidence_);
     return destination;
@@ -296,6 +323,28 @@ Destination destinationAt(const Placement& placement) {
           .offset = placement.place().offset,
           .indentation = placement.indentation(),
           .placement = placement};
+}
+
+bool staysInImplementationPart(const FunctionFacts& definition, const Destination& destination,
+                               const Evidence& evidence) {
+  if (destination.file != definition.file || !isHeader(definition.file) ||
+      !inlineMacroOf(definition, evidence).empty())
+    return false;
+  const auto directives = directivesOf(evidence.text(definition.file));
+  const auto isInSameBranch = [&](Offset offset) {
+    return liesInOneBranch(
+        {std::min(offset, definition.nameOffset), std::max(offset, definition.nameOffset)},
+        directives);
+  };
+  return conditionalDepthAt(directives, definition.nameOffset) > 0 &&
+         isInSameBranch(destination.offset) &&
+         anyOf(evidence.facts.functions(), [&](const FunctionFacts* other) {
+           const Symbol& known = evidence.symbol(other->symbol);
+           return other->file == definition.file && other->traits.isDefinition &&
+                  known.isFunction() && !other->traits.isInline && !known.traits.isTemplate &&
+                  !known.traits.isInternal && isInSameBranch(other->nameOffset) &&
+                  inlineMacroOf(*other, evidence).empty();
+         });
 }
 
 std::string obstacleToDefining(const Move& move, const Destination& destination,
