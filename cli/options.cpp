@@ -104,6 +104,11 @@ constexpr std::array kOptions{
            [](Configuration& c, Value v) {
              c.settings.index.workers.mebibytes = numberIn(v, 128U, 1U << 20U);
            }},
+    Option{"shortcuts", "", kSwitchNames, "Let verification skip what it can prove (default: on)",
+           Sort::Single,
+           [](Configuration& c, Value v) {
+             c.settings.shortcuts = choiceOf<Shortcuts>(v, kSwitchNames);
+           }},
     Option{"cache-size", "", "MIB", "The most that the cache may hold (default: 2048)",
            Sort::Single,
            [](Configuration& c, Value v) {

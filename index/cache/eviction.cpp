@@ -38,10 +38,10 @@ std::vector<Cached> precompiledHeadersIn(const Path& folder) {
   for (const Path& file : entriesOf(folder)) byStem[file.stem()].push_back(file);
   std::vector<Cached> headers;
   for (const auto& [stem, files] : byStem) {
-    const Path* main = findIf(files, [](const Path& one) { return one.extension() == ".pch"; });
-    // A header that could not be precompiled leaves only its note.
+    const Path* main = findIf(files, [](const Path& one) { return one.extension() == ".note"; });
+    // An interrupted run may have left no note.
     if (main == nullptr)
-      main = findIf(files, [](const Path& one) { return one.extension() == ".note"; });
+      main = findIf(files, [](const Path& one) { return one.extension() == ".pch"; });
     if (main == nullptr) continue;
     Cached& header =
         headers.emplace_back(Cached{.lastUse = modificationTimeOf(*main), .files = files});

@@ -1,6 +1,6 @@
 // Keeps the cache small. It consists of the store's entries, and of the precompiled headers in its
-// folder. Such a header is a `.pch` file, whose modification time is its last use, with every other
-// file of the same stem.
+// folder. Such a header is a `.pch` file with every other file of the same stem. The modification
+// time of its `.note` is its last use.
 #pragma once
 
 #include <chrono>

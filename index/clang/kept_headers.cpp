@@ -111,7 +111,7 @@ Path KeptHeaders::fileFor(const CommonHeaders& set) const {
 void KeptHeaders::keep(const CommonHeaders& set, const SharedHeaders& headers,
                        const std::optional<Path>& outside) {
   const std::uintmax_t bytes = bytesOfFile(headers.file);
-  if (options_.revisionCache || (bytes_ + bytes) >> 20U >= 2048 /*CACHE*/ / 2)
+  if (options_.revisionCache || (bytes_ + bytes) >> 20U >= options_.cacheMebibytes / 2)
     return discard(headers.file);
   bytes_ += bytes;
   std::vector<Hash> users;

@@ -122,7 +122,7 @@ class BroadVariablePlanner {
     const bool showsIndentation = text.startsLine(first) && !text.tokenAt(open).inDirective;
     Wording wording{.scope = scopeAt(function.file, open, function.owner, evidence_),
                     .indentation = showsIndentation ? std::string(text.indentationAt(first))
-                                                    : outer + text.derived<indentStepOf>(),
+                                                    : outer + indentStepOf(text),
                     .specifiers = "static "};
     for (const Parameter& parameter : function.parameters)
       wording.scope.hiding.push_back(parameter.name);

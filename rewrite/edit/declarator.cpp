@@ -116,7 +116,7 @@ DeclaratorStyle::DeclaratorStyle(const SourceText& model)
       putsConstLast_(model.derived<putsConstLast>()),
       padding_(model.derived<padsParentheses>() ? " " : ""),
       width_(model.derived<lineWidthOf>()),
-      step_(model.derived<indentStepOf>()) {}
+      step_(indentStepOf(model)) {}
 
 Text DeclaratorStyle::declare(const std::string& type, std::string_view reference,
                               const Text& name) const {

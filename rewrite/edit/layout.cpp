@@ -239,7 +239,9 @@ Edit insertBefore(const std::string& file, const SourceText& text, Offset begin,
   return {file, {at, at}, (hasOwnLine ? "" : "\n") + lines + std::string(blankLines + 1, '\n')};
 }
 
-std::string indentStepOf(const SourceText& text) {
+namespace {
+
+std::string commonestIndentStep(const SourceText& text) {
   std::map<std::string_view, int> counts;
   for (std::size_t i = 0; i < text.tokens().size(); ++i) {
     const Token& next = text[i + 1];
@@ -256,6 +258,10 @@ std::string indentStepOf(const SourceText& text) {
                        [](const auto& a, const auto& b) { return a.second < b.second; });
   return commonest != counts.end() ? std::string(commonest->first) : "    ";
 }
+
+}  // namespace
+
+std::string indentStepOf(const SourceText& text) { return text.derived<commonestIndentStep>(); }
 
 std::string declareReference(const std::string& type, const std::string& name,
                              const SourceText& style) {

@@ -4,6 +4,7 @@
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
+#include "index/syntax/span_index.h"
 #include "index/syntax/token_roles.h"
 #include "rewrite/edit/layout.h"
 #include "rewrite/edit/qualifier.h"
@@ -33,10 +34,21 @@ std::set<std::string_view> doubtfulNamesIn(const SourceText& text) {
   return names;
 }
 
+SpanIndex copiedPartsOf(const ChangedFile& file) {
+  return SpanIndex::of(file.after.pieces(), [&](const Piece& piece) {
+    const bool isCopy = piece.kind == Piece::Kind::Copy && piece.place.file == file.path;
+    return Span{piece.place.offset, piece.place.offset + Offset(isCopy ? piece.text.size() : 0)};
+  });
+}
+
 class Leftovers {
  public:
   Leftovers(const ChangedFile& file, const Evidence& evidence, Includes& includes)
-      : file_(file), evidence_(evidence), includes_(includes), text_(evidence.text(file.path)) {
+      : file_(file),
+        evidence_(evidence),
+        includes_(includes),
+        text_(evidence.text(file.path)),
+        copied_(copiedPartsOf(file)) {
     for (const FunctionFacts* code : evidence.facts.functions()) {
       if (code->file != file.path) continue;
       code_.push_back(code);
@@ -112,7 +124,7 @@ class Leftovers {
   }
 
  private:
-  bool stays(Offset offset) const { return file_.after.holdsCopyOf({file_.path, offset}); }
+  bool stays(Offset offset) const { return copied_.covers(offset); }
 
   void note(SymbolId id, Offset use) {
     const Symbol& symbol = evidence_.symbol(id);
@@ -245,6 +257,7 @@ class Leftovers {
   const Evidence& evidence_;
   Includes& includes_;
   const SourceText& text_;
+  SpanIndex copied_;
   std::vector<const FunctionFacts*> code_;
   std::set<const Symbol*> departing_;
   std::set<const Symbol*> staying_;

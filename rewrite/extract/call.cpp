@@ -95,7 +95,7 @@ Text ExtractedText::bodyOfIf(const Text& statement, const std::string& indentati
   const Jump& exit = *extraction_.exits.front();
   const SourceText& text = body_.text;
   if (!text.startsLine(exit.span.begin)) return " " + statement;
-  const Text line = "\n" + indentation + text.derived<indentStepOf>() + statement;
+  const Text line = "\n" + indentation + indentStepOf(text) + statement;
   const Token& before = text.tokenBefore(exit.span.begin);
   const std::string gap =
       before == "{" && text.startsLine(before.offset) ? "\n" + indentation : " ";

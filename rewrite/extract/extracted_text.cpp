@@ -59,7 +59,7 @@ Text ExtractedText::definition(const Setting& setting, Plan& plan) const {
   const bool showsStep = text.startsLine(first) && inner.size() > around.size() &&
                          inner.starts_with(around) && !function.body.empty();
   const std::string step =
-      showsStep ? std::string(inner.substr(around.size())) : text.derived<indentStepOf>();
+      showsStep ? std::string(inner.substr(around.size())) : indentStepOf(text);
   plan.relocated.push_back({function.file, extraction_.fragment.text});
   for (const SharedDeclaration& shared : extraction_.copiedIn)
     plan.relocated.push_back({function.file, shared.statement});

@@ -8,6 +8,7 @@
 
 #include "index/syntax/directives.h"
 #include "index/syntax/macros.h"
+#include "index/syntax/span_index.h"
 #include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -92,14 +93,17 @@ std::vector<std::string> inForceAt(const Place& place, bool (*matters)(std::stri
   const CatalogueFile* file = evidence.catalogue.file(place.file);
   if (file == nullptr) return {};
   // One in a function's body ends with it.
-  const auto isOutsideBodies = [&](Offset offset) {
-    return !anyOf(file->outline.functions,
-                  [&](const FunctionOutline& one) { return one.body.contains(offset); });
+  const auto read = [&] {
+    const SpanIndex bodies = SpanIndex::of(file->outline.functions, &FunctionOutline::body);
+    return pragmasIn(
+        {place.file, {0, Offset(-1)}}, [&](Offset offset) { return !bodies.covers(offset); },
+        evidence);
   };
   std::vector<std::string> inForce;
   std::vector<std::size_t> pushed;
   for (const auto& [offset, pragma] :
-       pragmasIn({place.file, {0, place.offset}}, isOutsideBodies, evidence)) {
+       evidence.facts.remembered<std::map<Offset, std::string>>(file, read)) {
+    if (offset >= place.offset) break;
     if (!matters(pragma)) continue;
     if (saysAny(pragma, {"pop", "end"}) && !pushed.empty()) {
       inForce.resize(pushed.back());

@@ -13,9 +13,8 @@ namespace {
 
 /// A call in a template needs no refusal here, because the verifier sees its instantiations.
 bool isInTemplate(const std::string& file, Offset offset, const Evidence& evidence) {
-  return anyOf(evidence.facts.functions(), [&](const FunctionFacts* function) {
-    return function->extent.contains(offset) && function->file == file &&
-           evidence.facts.symbol(function->symbol).traits.isTemplate;
+  return anyOf(evidence.facts.functionsAt({file, offset}), [&](const FunctionFacts* function) {
+    return evidence.facts.symbol(function->symbol).traits.isTemplate;
   });
 }
 

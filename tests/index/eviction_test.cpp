@@ -13,7 +13,7 @@ constexpr std::size_t kPortion = 100'000;
 void writePrecompiled(const Path& folder, const std::string& stem, std::chrono::hours age) {
   writeFile(folder / (stem + ".pch"), std::string(kPortion, 'p'));
   writeFile(folder / (stem + ".note"), "note");
-  std::filesystem::last_write_time(folder / (stem + ".pch"), std::chrono::file_clock::now() - age);
+  std::filesystem::last_write_time(folder / (stem + ".note"), std::chrono::file_clock::now() - age);
 }
 
 TEST_CASE("the entries that were least recently used go first, whatever their table") {
