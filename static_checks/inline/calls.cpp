@@ -318,22 +318,17 @@ class CallDescriber {
     });
   }
 
-  /// True if plain data goes straight into a variable of its class, which copies it anyway.
+  /// True if plain data initialises a variable of its class, which copies it anyway.
   bool isCopiedAnyway() const {
     const SymbolId type = inlining_.function->type.classId;
     if (options_.isCautious || !comesFirst_ || !evidence_.symbol(type).traits.isPlainData ||
         inlining_.function->type.holding != Holding::Value ||
         text_.tokenBefore(facts().whole.begin) != "=")
       return false;
-    const auto isAssigned = [&](const Use& use) {
-      const TypeFacts& assigned = evidence_.symbol(use.symbol).type;
-      return use.name.begin == statement_->span.begin && assigned.classId == type &&
-             assigned.holding == Holding::Value && statement_->kind == StatementKind::Expression;
-    };
-    return anyOf(caller_.uses, isAssigned) || anyOf(body_->facts.locals, [&](const Local& local) {
-             return local.value == facts().whole && !local.traits.isReference &&
-                    contains(local.type.named, type);
-           });
+    return anyOf(body_->facts.locals, [&](const Local& local) {
+      return local.value == facts().whole && !local.traits.isReference &&
+             contains(local.type.named, type);
+    });
   }
 
   void decideResult() {
