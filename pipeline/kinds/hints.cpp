@@ -219,15 +219,11 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
       findings.push_back(finding);
   }
   sortByFiles(findings, hints);
-  const auto reportProgress = [&](const Finding& finding) {
+  for (Finding& finding : findings) {
+    Hint& hint = hints[finding.index];
     throwIfInterrupted();
     session.reporter().progress("Labelling", std::size_t(&finding - findings.data()) + 1,
                                 findings.size());
-  };
-  for (Finding& finding : findings) {
-    Hint& hint = hints[finding.index];
-    if (editor.isWorthDoingByHand) break;
-    reportProgress(finding);
     if (!finding.isBlocked) hint.obstacles = editor.obstacles(hint.smell, session);
     finding.isBlocked = !hint.obstacles.empty();
   }
@@ -243,20 +239,14 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
 
   KindResult result;
   for (const Finding& finding : findings) {
-    Hint& hint = hints[finding.index];
-    if (editor.isWorthDoingByHand) {
-      reportProgress(finding);
-      hint.obstacles = editor.obstacles(hint.smell, session);
-    }
+    const Hint& hint = hints[finding.index];
     Suggestion& suggestion = result.suggestions.emplace_back(
         suggestionOfHint(hint, detector.name, ids[finding.index], session.index().sources()));
     finding.annotate(suggestion);
-    suggestion.isListedLast &= !editor.isWorthDoingByHand;
     Smell renamed = hint.smell;
     renamed.name = finding.pick ? nameForHint(*finding.pick, hint) : "";
-    if (!renamed.name.empty() &&
-        editor.obstacles(renamed, session).size() <= hint.obstacles.size() &&
-        (editor.isWorthDoingByHand || hint.obstacles.empty()))
+    if (!renamed.name.empty() && hint.obstacles.empty() &&
+        editor.obstacles(renamed, session).empty())
       suggestion.rename(renamed.name);
   }
   for (const CatalogueFile* file : hintSearch.wanted) {

@@ -17,7 +17,6 @@ struct HintEditor {
   std::function<Refusals(const Smell&, Session&)> obstacles;
   /// The suggestion has its final name.
   std::function<ProposedEdit(const Suggestion&, const MoveOptions&, Session&)> propose;
-  bool isWorthDoingByHand = false;  ///< An obstacle does not hide it.
 };
 
 SuggestionKind hintKind(const HintDetector& detector, const HintEditor& editor);

@@ -17,7 +17,7 @@ namespace rehome {
 namespace {
 
 /// A HeaderPart, or an #include, in terms that are the same on both sides of an edit.
-struct Passage {
+struct HeaderPassage {
   enum class Kind : std::uint8_t { Function, Forward, Include };
 
   Kind kind = Kind::Function;
@@ -35,12 +35,12 @@ bool readAlike(std::span<const Token> a, std::span<const Token> b) {
   return std::ranges::equal(a, b, {}, &Token::text, &Token::text);
 }
 
-bool haveSameHead(const Passage& a, const Passage& b) {
+bool haveSameHead(const HeaderPassage& a, const HeaderPassage& b) {
   return a.kind == b.kind && a.position == b.position && a.access == b.access &&
          a.body.empty() == b.body.empty() && readAlike(a.head, b.head);
 }
 
-bool areSamePassage(const Passage& a, const Passage& b) {
+bool areSamePassage(const HeaderPassage& a, const HeaderPassage& b) {
   return haveSameHead(a, b) && readAlike(a.body, b.body);
 }
 
@@ -61,7 +61,7 @@ class CutHeader {
   }
 
   const SourceText& text() const { return text_; }
-  const std::vector<Passage>& passages() const { return passages_; }
+  const std::vector<HeaderPassage>& passages() const { return passages_; }
   bool hasSameRestAs(const CutHeader& other) const {
     return rest_ == other.rest_ && access_ == other.access_;
   }
@@ -74,7 +74,7 @@ class CutHeader {
       return first + 2;
     if (const auto* include = lookUp(includes_, first)) {
       passages_.push_back(
-          {.kind = Passage::Kind::Include, .position = rest_.size(), .head = *include});
+          {.kind = HeaderPassage::Kind::Include, .position = rest_.size(), .head = *include});
       return first + include->size();
     }
     if (const auto passage = partAt(first)) {
@@ -87,19 +87,20 @@ class CutHeader {
   }
 
   /// Only a part that is a whole declaration, unlike the `f()` of `int f(), g();`.
-  std::optional<Passage> partAt(std::size_t first) const {
+  std::optional<HeaderPassage> partAt(std::size_t first) const {
     const bool hasAttribute = text_[first] == "[" && text_[first + 1] == "[";
     const auto* found = lookUp(parts_, hasAttribute ? text_.partner(first) + 1 : first);
     const Token& before = text_[first - 1];
     if (found == nullptr || !(before.inDirective || isOneOf(before.text, {"", ";", "{", "}", ":"})))
       return std::nullopt;
     const HeaderPart& part = **found;
-    const Passage passage{part.isFunction ? Passage::Kind::Function : Passage::Kind::Forward,
-                          rest_.size(),
-                          part.access,
-                          text_.tokenAt(part.name).text,
-                          text_.tokensIn({text_[first].offset, part.body}),
-                          text_.tokensIn({part.body, part.span.end})};
+    const HeaderPassage passage{
+        part.isFunction ? HeaderPassage::Kind::Function : HeaderPassage::Kind::Forward,
+        rest_.size(),
+        part.access,
+        text_.tokenAt(part.name).text,
+        text_.tokensIn({text_[first].offset, part.body}),
+        text_.tokensIn({part.body, part.span.end})};
     const bool isWhole =
         passage.body.empty() ? text_.tokenAt(part.span.end) == ";" : passage.body.back() == "}";
     // `void f(struct Node*)` may declare Node too.
@@ -115,26 +116,28 @@ class CutHeader {
   SourceText text_;
   std::map<std::size_t, const HeaderPart*> parts_;  ///< By their first token.
   std::map<std::size_t, std::span<const Token>> includes_;
-  std::vector<Passage> passages_;
+  std::vector<HeaderPassage> passages_;
   std::vector<std::string_view> rest_;
   Hash access_ = 0;
 };
 
 struct PassageDifference {
-  std::vector<const Passage*> removed;
-  std::vector<const Passage*> added;
+  std::vector<const HeaderPassage*> removed;
+  std::vector<const HeaderPassage*> added;
 };
 
 /// A passage that changes its place among the others counts as removed and added.
-PassageDifference differenceOf(const std::vector<Passage>& old, const std::vector<Passage>& now) {
+PassageDifference differenceOf(const std::vector<HeaderPassage>& old,
+                               const std::vector<HeaderPassage>& now) {
   PassageDifference difference;
   auto next = now.begin();
   const auto addUpTo = [&](auto end) {
     for (; next != end; ++next) difference.added.push_back(&*next);
   };
-  for (const Passage& passage : old) {
-    const auto same = std::find_if(
-        next, now.end(), [&](const Passage& other) { return areSamePassage(passage, other); });
+  for (const HeaderPassage& passage : old) {
+    const auto same = std::find_if(next, now.end(), [&](const HeaderPassage& other) {
+      return areSamePassage(passage, other);
+    });
     if (same == now.end()) {
       difference.removed.push_back(&passage);
     } else {
@@ -147,7 +150,7 @@ PassageDifference differenceOf(const std::vector<Passage>& old, const std::vecto
 }
 
 /// True if its body can matter to a caller's types or constants. A macro may stand for `constexpr`.
-bool showsItsBody(const Passage& function, const std::string& path, const Meanings& unit) {
+bool showsItsBody(const HeaderPassage& function, const std::string& path, const Meanings& unit) {
   const Span head{function.head.front().offset, function.head.back().end()};
   return anyOf(function.head,
                [](const Token& token) {
@@ -191,15 +194,15 @@ bool isPlainAccess(const Referent& referent, const Meanings& unit) {
 struct ChangedSide {
   const SourceText& text;
   const Meanings& unit;
-  const std::vector<const Passage*>& passages;
+  const std::vector<const HeaderPassage*>& passages;
 };
 
 /// True if the function does something that the other side of the edit does not, and that would
 /// let later code in a unit matter: to instantiate a template, or to use a `static` function.
-bool reachesFurther(const Passage& function, const ChangedSide& side, const ChangedSide& other,
-                    const std::string& path) {
-  const auto* twin =
-      findIf(other.passages, [&](const Passage* one) { return haveSameHead(function, *one); });
+bool reachesFurther(const HeaderPassage& function, const ChangedSide& side,
+                    const ChangedSide& other, const std::string& path) {
+  const auto* twin = findIf(other.passages,
+                            [&](const HeaderPassage* one) { return haveSameHead(function, *one); });
   return anyOf(meaningsIn(side.unit, path, function.span()), [&](const Meaning& use) {
     const Referent& referent = side.unit.referents[use.referent];
     const bool isInBody = !function.body.empty() && use.offset >= function.body.front().offset;
@@ -225,7 +228,7 @@ class NeedsReader {
   NeedsReader(const ChangedSide& side, HeaderChange& change)
       : text_(side.text), unit_(side.unit), passages_(side.passages), change_(change) {}
 
-  void read(const Passage& function) {
+  void read(const HeaderPassage& function) {
     change_.hasBodies |= !function.body.empty();
     for (const Token& token : function.tokens()) {
       if (token.kind == TokenKind::Word) change_.allNames.emplace(token.text);
@@ -254,7 +257,9 @@ class NeedsReader {
   bool isSettled(const Meaning& use, std::string_view name) const {
     if (!isWrittenPlainly(use, name)) return text_.tokenAt(use.offset) == name;
     return anyOf(meaningsIn(unit_, change_.path, {0, use.offset}), [&](const Meaning& earlier) {
-      const auto holdsIt = [&](const Passage* one) { return one->span().contains(earlier.offset); };
+      const auto holdsIt = [&](const HeaderPassage* one) {
+        return one->span().contains(earlier.offset);
+      };
       return earlier.referent == use.referent && isWrittenPlainly(earlier, name) &&
              !anyOf(passages_, holdsIt) &&
              !contains(text_.tokensIn({earlier.offset, use.offset}), "namespace");
@@ -263,7 +268,7 @@ class NeedsReader {
 
   const SourceText& text_;
   const Meanings& unit_;
-  const std::vector<const Passage*>& passages_;
+  const std::vector<const HeaderPassage*>& passages_;
   HeaderChange& change_;
 };
 
@@ -280,25 +285,26 @@ std::optional<HeaderChange> simpleChangeOf(const ChangedFile& header, const Head
 
   const PassageDifference difference = differenceOf(old.passages(), now.passages());
   HeaderChange change{header.path};
-  const auto noteFunction = [&](const Passage& function, const std::vector<const Passage*>& others,
+  const auto noteFunction = [&](const HeaderPassage& function,
+                                const std::vector<const HeaderPassage*>& others,
                                 const Meanings& unit) {
-    const auto isRewritten = [&](const Passage* other) {
+    const auto isRewritten = [&](const HeaderPassage* other) {
       return haveSameHead(function, *other) && !readAlike(function.body, other->body);
     };
     if (!anyOf(others, isRewritten) || showsItsBody(function, header.path, unit))
       change.names.emplace(function.name);
   };
-  for (const Passage* removed : difference.removed) {
-    if (removed->kind != Passage::Kind::Function) return std::nullopt;
+  for (const HeaderPassage* removed : difference.removed) {
+    if (removed->kind != HeaderPassage::Kind::Function) return std::nullopt;
     noteFunction(*removed, difference.added, parses.before);
     for (const Token& token : removed->tokens()) {
       if (token.kind == TokenKind::Word) change.removedWords.emplace(token.text);
     }
   }
-  for (const Passage* added : difference.added) {
-    if (added->kind == Passage::Kind::Include) change.includes.push_back(added->span());
-    if (added->kind == Passage::Kind::Forward) change.declaredClasses.emplace(added->name);
-    if (added->kind != Passage::Kind::Function) continue;
+  for (const HeaderPassage* added : difference.added) {
+    if (added->kind == HeaderPassage::Kind::Include) change.includes.push_back(added->span());
+    if (added->kind == HeaderPassage::Kind::Forward) change.declaredClasses.emplace(added->name);
+    if (added->kind != HeaderPassage::Kind::Function) continue;
     noteFunction(*added, difference.removed, parses.after);
     change.functions.push_back(added->span());
   }
@@ -306,12 +312,12 @@ std::optional<HeaderChange> simpleChangeOf(const ChangedFile& header, const Head
 
   const ChangedSide before{old.text(), parses.before, difference.removed};
   const ChangedSide after{now.text(), parses.after, difference.added};
-  for (const Passage* removed : difference.removed) {
+  for (const HeaderPassage* removed : difference.removed) {
     if (reachesFurther(*removed, before, after, header.path)) return std::nullopt;
     if (!removed->body.empty()) NeedsReader(before, change).read(*removed);
   }
-  for (const Passage* added : difference.added) {
-    if (added->kind != Passage::Kind::Function) continue;
+  for (const HeaderPassage* added : difference.added) {
+    if (added->kind != HeaderPassage::Kind::Function) continue;
     if (parses.alone == nullptr || reachesFurther(*added, after, before, header.path) ||
         referentsOfSpan(*parses.alone, header.path, added->span()) !=
             referentsOfSpan(parses.after, header.path, added->span()))
