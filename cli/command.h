@@ -17,6 +17,7 @@ namespace rehome {
 enum class ExitStatus : std::uint8_t { Done = 0, Findings = 1, Failed = 2, Refused = 3 };
 
 class Invocation;
+class ProposedEdit;
 
 /// A row of the table in commands.cpp. The help, the man page and the completions come from it.
 struct Subcommand {
@@ -26,6 +27,8 @@ struct Subcommand {
   /// Its operands and its own flags. Null if it has only the common ones.
   void (*addFlags)(CLI::App&, Arguments&) = nullptr;
   ExitStatus (*run)(Invocation&) = nullptr;
+  /// For a command that edits: checks and plans what the arguments ask for. Throws Error.
+  ProposedEdit (*propose)(const Arguments&, Session&, Console&) = nullptr;
   std::vector<Format> formats{Format::Text, Format::Json};
   /// It runs at a low priority, because somebody may be waiting for a hook or a chat meanwhile.
   bool isBackgroundWork = false;

@@ -8,6 +8,7 @@
 #include "cli/commands/edit_commands.h"
 #include "cli/commands/evaluation_commands.h"
 #include "cli/commands/impact_commands.h"
+#include "cli/commands/server_commands.h"
 #include "cli/commands/setup_commands.h"
 #include "cli/commands/suggest_commands.h"
 
@@ -18,7 +19,7 @@ std::span<const Subcommand> commands() {
       suggestCommand(), explainCommand(), reviewCommand(), indexCommand(),    doctorCommand(),
       moveCommand(),    extractCommand(), inlineCommand(), applyCommand(),    undoCommand(),
       chatCommand(),    checkCommand(),   hookCommand(),   generateCommand(), metricsCommand(),
-      measureCommand(), mineCommand(),    evalCommand(),
+      measureCommand(), mineCommand(),    evalCommand(),   mcpCommand(),      lspCommand(),
   };
   return table;
 }

@@ -2,7 +2,8 @@
 //
 //   ProposedEdit --verify--> VerifiedEdit --apply--> the disk
 //
-// Nothing but `verify` can make a VerifiedEdit, and `apply` takes nothing else.
+// Nothing but `verify` can make a VerifiedEdit, and `apply` takes nothing else. In between, it may
+// wait in the cache: see previews.h.
 #pragma once
 
 #include <cstdint>
@@ -47,6 +48,7 @@ class VerifiedEdit {
 
  private:
   friend class ProposedEdit;
+  friend VerifiedEdit recallPreview(std::string_view id, Session& session);
   VerifiedEdit(std::string description, Change change, std::set<std::string> warnings,
                ProjectSnapshot snapshot)
       : description_(std::move(description)),

@@ -1,5 +1,9 @@
 #include "pipeline/excerpt.h"
 
+#include "pipeline/kinds/extract/edit.h"
+#include "support/error.h"
+#include "support/text.h"
+
 namespace rehome {
 namespace {
 
@@ -8,7 +12,38 @@ Excerpt linesOf(const std::string& file, Span span, const Sources& sources) {
   return {file, text.lineOf(text.leadingCommentStart(span.begin)), text.lineOf(span.end)};
 }
 
+std::vector<Excerpt> findExcerpts(const std::string& written, Session& session) {
+  const Sources& sources = session.index().sources();
+  if (const CatalogueClass* known = findClassIfAny(session, written))
+    return {excerptOf(*known, sources)};
+  const std::string file = written.substr(0, written.rfind(':'));
+  if (session.catalogue().file(written) != nullptr) {
+    const SourceText& text = sources.text(written);
+    return {{written, 1, text.size() == 0 ? 0 : text.lineOf(text.size() - 1)}};
+  }
+  if (session.catalogue().file(file) != nullptr && hasSubstring(written.substr(file.size()), "-")) {
+    const FileLines found = findLines(session, written);
+    return {{found.file, found.lines.first, found.lines.last}};
+  }
+  if (session.catalogue().file(file) == nullptr && isCFamily(file))
+    throw unknownFile(file, session.catalogue());
+  std::vector<Excerpt> excerpts;
+  for (const FoundMethod& method : findOverloads(session, written))
+    excerpts.push_back(excerptOf(method, session));
+  return excerpts;
+}
+
 }  // namespace
+
+std::vector<Excerpt> excerptsNamed(const std::string& written, Session& session) {
+  std::vector<Excerpt> excerpts = findExcerpts(written, session);
+  for (const Excerpt& excerpt : excerpts) {
+    const CatalogueFile* file = session.catalogue().file(excerpt.file);
+    if (file == nullptr || file->role == FileRole::Excluded)
+      throw Error(written + " is excluded from the project", "Ask for other code.");
+  }
+  return excerpts;
+}
 
 Excerpt excerptOf(const FoundMethod& method, Session& session) {
   Index& index = session.index();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "pipeline/lookup.h"
 
@@ -17,6 +18,10 @@ struct Excerpt {
 /// With the comment above it. For a method that has no definition, its declaration's first line.
 Excerpt excerptOf(const FoundMethod& method, Session& session);
 Excerpt excerptOf(const CatalogueClass& known, const Sources& sources);
+
+/// `written` is a class, a function with all its overloads, FILE or FILE:FIRST-LAST. Throws Error,
+/// also for code that the settings exclude.
+std::vector<Excerpt> excerptsNamed(const std::string& written, Session& session);
 
 std::string textOf(const Excerpt& excerpt, const Sources& sources);
 

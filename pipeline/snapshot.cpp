@@ -17,6 +17,21 @@ ProjectSnapshot::ProjectSnapshot(const Index& index) : root_(index.root()) {
   for (const std::string& path : others) contents_[path] = contentOf(path);
 }
 
+ProjectSnapshot::ProjectSnapshot(Path root, const Record& record)
+    : root_(std::move(root)), hasUnparsedFiles_(record.hasUnparsedFiles) {
+  for (std::size_t i = 0; i < record.paths.size(); ++i)
+    contents_[record.paths[i]] = record.contents.at(i);
+}
+
+ProjectSnapshot::Record ProjectSnapshot::record() const {
+  Record record{.hasUnparsedFiles = hasUnparsedFiles_};
+  for (const auto& [path, content] : contents_) {
+    record.paths.push_back(path);
+    record.contents.push_back(content);
+  }
+  return record;
+}
+
 ProjectSnapshot ProjectSnapshot::withUnparsedFiles(const Units& units) const {
   ProjectSnapshot whole = *this;
   if (!units.hasReach()) return whole;

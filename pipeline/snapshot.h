@@ -11,7 +11,17 @@ namespace rehome {
 /// What an index was made from: the project's sources, its settings and its compile commands.
 class ProjectSnapshot {
  public:
+  /// The form in which one is stored.
+  struct Record {
+    std::vector<std::string> paths;
+    std::vector<Hash> contents;
+    bool hasUnparsedFiles = false;
+  };
+
   explicit ProjectSnapshot(const Index& index);
+  ProjectSnapshot(Path root, const Record& record);
+
+  Record record() const;
 
   /// Adds the files beyond the catalogue, if the session has read them.
   ProjectSnapshot withUnparsedFiles(const Units& units) const;

@@ -64,6 +64,27 @@ std::string unifiedDiff(const std::string& path, std::string_view before, std::s
                                      headerName("b", path), hunks);
 }
 
+std::vector<LineChange> lineChanges(std::string_view before, std::string_view after) {
+  std::vector<LineChange> changes;
+  const auto addLine = [](const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line,
+                          void* data) {
+    const bool isAdded = line->origin == GIT_DIFF_LINE_ADDITION;
+    if (!isAdded && line->origin != GIT_DIFF_LINE_DELETION) return 0;
+    auto& found = *static_cast<std::vector<LineChange>*>(data);
+    const LineChange last = found.empty() ? LineChange() : found.back();
+    // What lies between two changes is the same in both texts.
+    const Offset gap = Offset(line->content_offset) - (isAdded ? last.after : last.before).end;
+    if (found.empty() || gap > 0) {
+      found.push_back({{last.before.end + gap, last.before.end + gap},
+                       {last.after.end + gap, last.after.end + gap}});
+    }
+    (isAdded ? found.back().after : found.back().before).end += Offset(line->content_len);
+    return 0;
+  };
+  compareLines(before, after, nullptr, addLine, &changes);
+  return changes;
+}
+
 std::vector<std::uint32_t> addedLines(std::string_view before, std::string_view after) {
   std::vector<std::uint32_t> numbers;
   const auto addLine = [](const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line,

@@ -38,12 +38,14 @@ bool askOnTerminal(const std::string& question, Console& console) {
   return false;
 }
 
-ExitStatus runEdit(ProposedEdit edit, Invocation& call) {
+ExitStatus runEdit(Invocation& call) {
+  const Arguments& arguments = call.arguments();
+  ProposedEdit edit = arguments.command->propose(arguments, call.session(), call.console());
   const EditDialogue dialogue{
       [&](const std::string& question) { return askOnTerminal(question, call.console()); },
       wayToRoot(call.session().index().root()) + "rehome undo"};
-  return statusOf(carryOut(std::move(edit), call.arguments(), dialogue, call.format(),
-                           call.session(), call.console()));
+  return statusOf(carryOut(std::move(edit), arguments, dialogue, call.format(), call.session(),
+                           call.console()));
 }
 
 void addMoveFlags(CLI::App& command, Arguments& arguments) {
@@ -71,24 +73,17 @@ void addMoveFlags(CLI::App& command, Arguments& arguments) {
   addBestEffortOption(command, arguments.move);
 }
 
-ExitStatus runMove(Invocation& call) {
-  const Arguments& arguments = call.arguments();
+ProposedEdit proposeAskedMove(const Arguments& arguments, Session& session, Console& /*console*/) {
+  const std::vector<std::string>& subjects = arguments.operands;
   if (arguments.target.empty() && arguments.targetFile.empty())
     throw Error("--to is required", "Say where it goes, with --to TARGET or --to-file FILE.");
-  Session& session = call.session();
   if (!arguments.targetFile.empty())
-    return runEdit(proposeMoveToFile(arguments.operands, arguments.targetFile,
-                                     arguments.move.breakApi, session),
-                   call);
+    return proposeMoveToFile(subjects, arguments.targetFile, arguments.move.breakApi, session);
   if (arguments.createsTarget)
-    return runEdit(proposeClassExtraction(requestNewClass(arguments.operands, arguments.target,
-                                                          arguments.move, session),
-                                          Members::All, session),
-                   call);
-  return runEdit(
-      proposeMove(requestMove(arguments.operands, arguments.target, arguments.move, session),
-                  session),
-      call);
+    return proposeClassExtraction(
+        requestNewClass(subjects, arguments.target, arguments.move, session), Members::All,
+        session);
+  return proposeMove(requestMove(subjects, arguments.target, arguments.move, session), session);
 }
 
 void addInlineFlags(CLI::App& command, Arguments& arguments) {
@@ -104,9 +99,9 @@ void addInlineFlags(CLI::App& command, Arguments& arguments) {
   addEditFlags(command, arguments);
 }
 
-ExitStatus runInline(Invocation& call) {
-  const Arguments& arguments = call.arguments();
-  return runEdit(proposeInlining(arguments.operands.front(), arguments.move, call.session()), call);
+ProposedEdit proposeAskedInlining(const Arguments& arguments, Session& session,
+                                  Console& /*console*/) {
+  return proposeInlining(arguments.operands.front(), arguments.move, session);
 }
 
 void addExtractFlags(CLI::App& command, Arguments& arguments) {
@@ -120,9 +115,10 @@ void addExtractFlags(CLI::App& command, Arguments& arguments) {
   addEditFlags(command, arguments);
 }
 
-ExitStatus runExtract(Invocation& call) {
-  const FileLines lines = findLines(call.session(), call.arguments().operands.front());
-  return runEdit(proposeExtraction(call.session(), lines, call.arguments().move.name), call);
+ProposedEdit proposeAskedExtraction(const Arguments& arguments, Session& session,
+                                    Console& /*console*/) {
+  return proposeExtraction(session, findLines(session, arguments.operands.front()),
+                           arguments.move.name);
 }
 
 void addApplyFlags(CLI::App& command, Arguments& arguments) {
@@ -136,9 +132,8 @@ void addApplyFlags(CLI::App& command, Arguments& arguments) {
   addBestEffortOption(command, arguments.move);
 }
 
-std::string askForName(const Suggestion& suggestion, Invocation& call) {
-  Console& console = call.console();
-  const TextOutput text(console.errPainter(), call.session().index().sources());
+std::string askForName(const Suggestion& suggestion, Session& session, Console& console) {
+  const TextOutput text(console.errPainter(), session.index().sources());
   console.printToStderr(
       text.render(Excerpt{suggestion.file, suggestion.line, suggestion.lastLine}));
   std::string name = console.askForText("What should it be called?");
@@ -147,22 +142,21 @@ std::string askForName(const Suggestion& suggestion, Invocation& call) {
   return name;
 }
 
-ExitStatus runApply(Invocation& call) {
-  const Arguments& arguments = call.arguments();
+ProposedEdit proposeSuggested(const Arguments& arguments, Session& session, Console& console) {
   // A mistyped one fails before any file is read.
   const std::vector<SoughtId> ids(arguments.operands.begin(), arguments.operands.end());
   if (ids.size() > 1 && !arguments.move.name.empty())
     throw Error("--name cannot tell which of several edits it is for", "Apply that one alone.");
   std::vector<Suggestion> suggestions;
   suggestions.reserve(ids.size());
-  for (const SoughtId& id : ids) suggestions.push_back(recall(call.session(), id));
-  checkMoveFlags(arguments.move, suggestions, call.console());
+  for (const SoughtId& id : ids) suggestions.push_back(recall(session, id));
+  checkMoveFlags(arguments.move, suggestions, console);
   for (Suggestion& suggestion : suggestions) {
     if (suggestion.needsName && arguments.move.name.empty() && !arguments.yes &&
-        !arguments.diffOnly && call.console().canAsk())
-      suggestion.rename(askForName(suggestion, call));
+        !arguments.diffOnly && console.canAsk())
+      suggestion.rename(askForName(suggestion, session, console));
   }
-  return runEdit(planSuggestions(suggestions, arguments.move, call.session()), call);
+  return planSuggestions(suggestions, arguments.move, session);
 }
 
 void addUndoFlags(CLI::App& command, Arguments& arguments) {
@@ -195,7 +189,8 @@ Subcommand moveCommand() {
               "  rehome move Order::tax --to-file src/tax.cpp\n"
               "  rehome move src/order.cpp:41 --to Address --yes --test 'ninja -C build test'",
           .addFlags = addMoveFlags,
-          .run = runMove};
+          .run = runEdit,
+          .propose = proposeAskedMove};
 }
 
 Subcommand extractCommand() {
@@ -206,7 +201,8 @@ Subcommand extractCommand() {
               "  rehome extract src/order.cpp:20-27 --name addTax\n"
               "  rehome extract src/order.cpp:20-27 --name addTax --diff > extract.patch",
           .addFlags = addExtractFlags,
-          .run = runExtract};
+          .run = runEdit,
+          .propose = proposeAskedExtraction};
 }
 
 Subcommand inlineCommand() {
@@ -215,7 +211,8 @@ Subcommand inlineCommand() {
       .summary = "Put a small function's body in the place of its calls",
       .examples = "Examples:\n  rehome inline Car::level\n  rehome inline src/car.cpp:12 --diff",
       .addFlags = addInlineFlags,
-      .run = runInline};
+      .run = runEdit,
+      .propose = proposeAskedInlining};
 }
 
 Subcommand applyCommand() {
@@ -225,7 +222,8 @@ Subcommand applyCommand() {
       .examples =
           "Examples:\n  rehome apply 3f9a1c41d07bdd --widen accessor\n  rehome apply 3f9a1c 69a7db",
       .addFlags = addApplyFlags,
-      .run = runApply};
+      .run = runEdit,
+      .propose = proposeSuggested};
 }
 
 Subcommand undoCommand() {

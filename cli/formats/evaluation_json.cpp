@@ -8,8 +8,6 @@
 namespace rehome {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 double figure(double value) { return std::round(value * 1e6) / 1e6; }
 
 Json figure(const std::optional<double>& value) { return value ? Json(figure(*value)) : Json(); }

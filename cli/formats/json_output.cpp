@@ -9,8 +9,6 @@
 namespace rehome {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 double rounded(double value) { return std::round(value * 1000) / 1000; }
 
 Json toJson(const Refusals& refusals) {
@@ -87,6 +85,10 @@ Json toJson(const std::optional<LlmUsage>& ofModel) {
 }
 
 }  // namespace
+
+std::string compactJson(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string jsonDocument(const Json& content, const Warnings& warnings) {
   Json whole{{"schema", 1}};

@@ -13,10 +13,14 @@
 
 namespace rehome {
 
+using Json = nlohmann::ordered_json;
 using Warnings = std::vector<std::string>;
 
+/// On one line. Bytes that are not UTF-8 become U+FFFD.
+std::string compactJson(const Json& value);
+
 /// The content between the schema's number and the warnings.
-std::string jsonDocument(const nlohmann::ordered_json& content, const Warnings& warnings);
+std::string jsonDocument(const Json& content, const Warnings& warnings);
 
 std::string renderJson(const SuggestResult& result, const Warnings& warnings,
                        bool withSignals = false);

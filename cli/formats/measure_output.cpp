@@ -4,13 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/formats/json_output.h"
 #include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string_view quantityOf(const Measurement& measurement) {
   return measurement.hasEnergy ? "Energy" : "CPU time";

@@ -2,30 +2,19 @@
 // only those in the result's own file, and would offer half a move.
 #include <fmt/core.h>
 
-#include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "cli/formats/json_output.h"
 #include "cli/formats/report.h"
 #include "cli/formats/wording.h"
 #include "pipeline/kinds/kinds.h"
 #include "support/collections.h"
+#include "support/net/file_uri.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string uriOf(std::string_view path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const char c : path) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool isPlain = std::isalnum(byte) != 0 || contains(std::string_view("/-._~"), c);
-    uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", byte);
-  }
-  return uri;
-}
 
 /// In a message, brackets would make a link and braces a placeholder.
 Json message(std::string_view text) {

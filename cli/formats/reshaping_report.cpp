@@ -22,7 +22,6 @@ Estimate reshapingRecall(const std::vector<ReshapingCase>& cases, std::uint32_t 
 
 std::string renderReshapings(const std::string& kind, const std::vector<ReshapingCase>& cases,
                              Format format, const Console& console) {
-  using Json = nlohmann::ordered_json;
   Json whole{{"kind", kind}, {"cases", cases.size()}};
   for (const std::uint32_t depth : {1, 2, 3}) {
     // Scripts that read the other studies find the same keys.

@@ -1,4 +1,4 @@
-// libcurl's handles as owners, for url.cpp and http.cpp alone.
+// libcurl's handles as owners, for this folder alone.
 #pragma once
 
 #include <curl/curl.h>
@@ -22,9 +22,9 @@ class UrlParts {
     return curl_url_set(handle_.get(), part, value, 0) == CURLUE_OK;
   }
 
-  std::string get(CURLUPart part) const {
+  std::string get(CURLUPart part, unsigned flags = 0) const {
     char* value = nullptr;
-    if (curl_url_get(handle_.get(), part, &value, 0) != CURLUE_OK) return "";
+    if (curl_url_get(handle_.get(), part, &value, flags) != CURLUE_OK) return "";
     return Owned<char, &curl_free>(value).get();
   }
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace rehome {
+
+Subcommand mcpCommand();
+Subcommand lspCommand();
+
+}  // namespace rehome

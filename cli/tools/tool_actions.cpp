@@ -1,0 +1,166 @@
+#include "cli/tools/tool_actions.h"
+
+#include <fmt/core.h>
+
+#include <variant>
+
+#include "cli/command.h"
+#include "cli/formats/json_output.h"
+#include "cli/formats/wording.h"
+#include "pipeline/apply.h"
+#include "pipeline/check/check.h"
+#include "pipeline/excerpt.h"
+#include "pipeline/previews.h"
+#include "support/collections.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+template <class Result>
+Json asJson(const Result& result) {
+  return Json::parse(renderJson(result, {}));
+}
+
+/// A session that has warned if the compile flags are guessed.
+struct ToolSession : Session {
+  explicit ToolSession(const ToolContext& context) : Session(context.settings, context.reporter) {
+    if (index().flagsAreGuessed()) reporter().warn(std::string(kFlagsAreGuessed));
+  }
+};
+
+/// An absent key says more clearly than an empty one that there is no diff, or no refusal.
+Json editJson(const EditReport& report) {
+  Json content = asJson(report);
+  for (const char* key : {"metrics", "unverified"}) content.erase(key);
+  if (report.diff.empty()) content.erase("diff");
+  return content;
+}
+
+std::vector<std::string> pathsOf(const Change& change) {
+  std::vector<std::string> paths;
+  for (const ChangedFile& file : change) paths.push_back(file.path);
+  return paths;
+}
+
+/// Verifies what the arguments ask for. `finish` adds to the report of an edit that holds.
+template <class Finish>
+Json withVerifiedEdit(const Arguments& arguments, const ToolContext& context, Finish finish) {
+  ToolSession session(context);
+  Arguments unasking = arguments;
+  unasking.diffOnly = true;
+  ProposedEdit edit = arguments.command->propose(unasking, session, context.console);
+  const auto verdict = edit.verify();
+  if (const auto* refusals = std::get_if<Refusals>(&verdict))
+    return editJson({.refusals = *refusals});
+  const auto& verified = std::get<VerifiedEdit>(verdict);
+  for (const std::string& warning : verified.warnings()) context.reporter.warn(warning);
+  return finish(verified, EditReport{.notes = edit.notes(), .assumptions = edit.plan().assumptions},
+                session);
+}
+
+Error declined() { return {"the user said no, so nothing was changed", "Ask what they prefer."}; }
+
+Json write(const VerifiedEdit& edit, EditReport report, const ToolContext& context) {
+  if (!context.confirm(&edit)) throw declined();
+  report.refusals = applyEdit(edit, context.testCommand, context.settings.index.root);
+  report.written = report.refusals.empty();
+  if (report.written) report.files = pathsOf(edit.change());
+  Json content = editJson(report);
+  content["description"] = validUtf8(edit.description());
+  for (Json& refusal : content["refusals"]) {
+    if (refusal["code"] == Refusal{RefusalCode::FileChanged}.name())
+      refusal["remedy"] = "Make the preview again, and apply its new id.";
+  }
+  return content;
+}
+
+}  // namespace
+
+Json suggestTool(const Arguments& arguments, const ToolContext& context) {
+  ToolSession session(context);
+  const SuggestResult result =
+      suggest(session, {arguments.operands, arguments.all, arguments.kinds});
+  Json content = asJson(result);
+  content["summary"] = summaryOf(result);
+  if (result.suggestions.empty() && !arguments.all)
+    content["next"] = "`all` lists weaker candidates, and `review` lets you judge for yourself.";
+  return content;
+}
+
+Json reviewTool(const Arguments& arguments, const ToolContext& context) {
+  ToolSession session(context);
+  Json content = asJson(review(session, {arguments.operands, arguments.all, arguments.kinds}));
+  content["next"] =
+      "The briefings ask for a reply in JSON, but you need send none. Judge them, and give each "
+      "move that you find right to `move`, which checks it.";
+  return content;
+}
+
+Json checkTool(const Arguments& arguments, const ToolContext& context) {
+  const CheckResult result =
+      check(context.settings, {arguments.staged, arguments.since, arguments.operands},
+            arguments.kinds, context.reporter);
+  if (result.flagsAreGuessed) context.reporter.warn(std::string(kFlagsAreGuessed));
+  Json content = asJson(result.found);
+  content["complete"] = result.isComplete;
+  return content;
+}
+
+Json explainTool(const Arguments& arguments, const ToolContext& context) {
+  ToolSession session(context);
+  return asJson(explain(session, arguments.operands.front(), arguments.target));
+}
+
+Json showTool(const Arguments& arguments, const ToolContext& context) {
+  ToolSession session(context);
+  const Sources& sources = session.index().sources();
+  std::string text;
+  for (const std::string& what : arguments.operands) {
+    for (const auto& [file, first, last] : excerptsNamed(what, session)) {
+      text += fmt::format("{}:{}-{}\n", file, first, last);
+      for (std::uint32_t line = first; line <= last; ++line)
+        text += fmt::format("{}| {}\n", line, sources.text(file).line(line));
+    }
+  }
+  return {{"source", validUtf8(text)}};
+}
+
+Json previewTool(const Arguments& arguments, const ToolContext& context) {
+  return withVerifiedEdit(arguments, context,
+                          [](const VerifiedEdit& edit, EditReport report, Session& session) {
+                            report.diff = diffOf(edit.change());
+                            report.files = pathsOf(edit.change());
+                            Json content{{"id", keepPreview(edit, session)},
+                                         {"description", validUtf8(edit.description())}};
+                            content.update(editJson(report));
+                            return content;
+                          });
+}
+
+Json applyTool(const Arguments& arguments, const ToolContext& context) {
+  const std::vector<std::string>& ids = arguments.operands;
+  if (!anyOf(ids, isPreviewId) && arguments.diffOnly) return previewTool(arguments, context);
+  if (const auto warning = recoverEdit(context.settings.index.root))
+    context.reporter.warn(*warning);
+  if (!anyOf(ids, isPreviewId)) {
+    return withVerifiedEdit(arguments, context,
+                            [&](const VerifiedEdit& edit, EditReport report, Session& /*session*/) {
+                              return write(edit, std::move(report), context);
+                            });
+  }
+  Session session(context.settings, context.reporter);
+  return write(recallPreview(ids.front(), session), {}, context);
+}
+
+Json undoTool(const Arguments& /*arguments*/, const ToolContext& context) {
+  if (!context.confirm(nullptr)) throw declined();
+  const UndoneEdit undone = undoEdit(context.settings.index.root);
+  Json content = editJson(
+      {.written = undone.refusals.empty(), .files = undone.files, .refusals = undone.refusals});
+  content["description"] = validUtf8(undone.description);
+  return content;
+}
+
+}  // namespace rehome
