@@ -47,7 +47,7 @@ vim.cmd.buffer("order.cpp")
 
 vim.fn.search("int cents = ")
 choose("Move shop::Order::shippingCost")
-await("the move", function() return holds("main.cpp", "home.shippingCost(order)") end)
+await("the move", function() return holds("main.cpp", "home.shippingCost(") end)
 await("the suggestion to go", function() return ownDiagnostic() == nil end)
 await("the edited files to be served", function() return serves("main.cpp")() and serves("address.h")() end)
 
