@@ -3,7 +3,7 @@
 
     scripts/test && scripts/install-packages bench
     bench/corpus DIR ninja-build leveldb yaml-cpp rocksdb spdlog torrent
-    bench/speed.py DIR [--only index|questions|edits|suggestions|growth|scaling ...]
+    bench/speed.py DIR [--only index|questions|editor|edits|suggestions|growth|scaling ...]
 
 It works on copies. Times are CPU seconds, but for the comparison of two cores with one, which
 needs an idle machine. The exit status is 1 if a target is missed.
@@ -19,6 +19,7 @@ import tempfile
 from pathlib import Path
 
 from growth import growth
+from speed_editor import editor_figures
 from speed_edits import EXTRACTIONS, MOVES, Edits
 from speed_peers import (
     Cost,
@@ -83,10 +84,10 @@ class Bench:
         met = figure <= bound if target.startswith("at most") else figure >= bound
         self.missed += not met
         mark = "" if met else ", **missed**"
-        print(f"| {work} | {figure:.2f} | {target}{mark} | {detail} |", flush=True)
+        print(f"| {work} | {figure:.3g} | {target}{mark} | {detail} |", flush=True)
 
     def ratio(self, work: str, ours: float, theirs: float, target: str) -> None:
-        self.row(work, ours / theirs, target, f"{ours:.2f} / {theirs:.2f}")
+        self.row(work, ours / theirs, target, f"{ours:.3g} / {theirs:.3g}")
 
     def index(self) -> None:
         speedups = []
@@ -139,6 +140,14 @@ class Bench:
         work = f"`check --staged`, {file}{', with a finding' * findings}"
         target = "at most 0.4 parses" if file == source else "at most 3 parses"
         self.ratio(work, cost.cpu, parse_seconds(root, source), target)
+
+    def editor(self) -> None:
+        root = self.project("rocksdb")
+        self.rehome(root, "index")
+        for file, function, source in EDITS:
+            if file == source:
+                for figure in editor_figures(self.build / "rehome", root, file, function):
+                    self.ratio(figure.work, figure.ours, figure.theirs, figure.target)
 
     def edits(self) -> None:
         for names, method in ((MOVES, Edits.move), (EXTRACTIONS, Edits.extract)):
@@ -194,7 +203,7 @@ def megabytes_of(root: Path) -> float:
 
 
 def main() -> int:
-    parts = ["index", "questions", "edits", "suggestions", "growth", "scaling"]
+    parts = ["index", "questions", "editor", "edits", "suggestions", "growth", "scaling"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
