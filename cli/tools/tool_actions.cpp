@@ -38,6 +38,20 @@ Json editJson(const EditReport& report) {
   return content;
 }
 
+/// A model cannot glance at a line as a person can, so each refusal quotes its own.
+Json refusalJson(const Refusals& refusals, Session& session) {
+  constexpr std::size_t kLongestQuote = 200;
+  Json content = editJson({.refusals = refusals});
+  for (Json& refusal : content["refusals"]) {
+    const CatalogueFile* file = session.catalogue().file(refusal["file"].get<std::string>());
+    if (file == nullptr || file->role == FileRole::Excluded) continue;
+    const SourceText& text = session.index().sources().text(file->path);
+    if (const std::uint32_t line = refusal["line"]; line > 0 && line <= text.lineCount())
+      refusal["source"] = oneLine(trim(text.line(line)).substr(0, kLongestQuote));
+  }
+  return content;
+}
+
 std::vector<std::string> pathsOf(const Change& change) {
   std::vector<std::string> paths;
   for (const ChangedFile& file : change) paths.push_back(file.path);
@@ -53,7 +67,7 @@ Json withVerifiedEdit(const Arguments& arguments, const ToolContext& context, Fi
   ProposedEdit edit = arguments.command->propose(unasking, session, context.console);
   const auto verdict = edit.verify();
   if (const auto* refusals = std::get_if<Refusals>(&verdict))
-    return editJson({.refusals = *refusals});
+    return refusalJson(*refusals, session);
   const auto& verified = std::get<VerifiedEdit>(verdict);
   for (const std::string& warning : verified.warnings()) context.reporter.warn(warning);
   return finish(verified, EditReport{.notes = edit.notes(), .assumptions = edit.plan().assumptions},
@@ -90,11 +104,17 @@ Json suggestTool(const Arguments& arguments, const ToolContext& context) {
 }
 
 Json reviewTool(const Arguments& arguments, const ToolContext& context) {
-  ToolSession session(context);
+  // A briefing is never cut, so it must fit on a page.
+  constexpr std::size_t kBytesOfToken = 4;
+  ToolContext paged = context;
+  LlmSettings& llm = paged.settings.llm;
+  llm.promptTokens = std::min<std::size_t>(llm.promptTokens, context.pageBytes / kBytesOfToken);
+  ToolSession session(paged);
   Json content = asJson(review(session, {arguments.operands, arguments.all, arguments.kinds}));
-  content["next"] =
-      "The briefings ask for a reply in JSON, but you need send none. Judge them, and give each "
-      "move that you find right to `move`, which checks it.";
+  content["instructions"] =
+      "Judge these as the code's maintainers would: most code is fine where it is. Source is "
+      "shortened, and callers are found by name; `show` gives the exact text. Give each edit that "
+      "you find right to `move` or `extract`, which check it.";
   return content;
 }
 
@@ -159,6 +179,7 @@ Json undoTool(const Arguments& /*arguments*/, const ToolContext& context) {
   const UndoneEdit undone = undoEdit(context.settings.index.root);
   Json content = editJson(
       {.written = undone.refusals.empty(), .files = undone.files, .refusals = undone.refusals});
+  content["undone"] = undone.refusals.empty();
   content["description"] = validUtf8(undone.description);
   return content;
 }

@@ -49,7 +49,7 @@ struct ToolContext {
   /// Asked before `apply` writes, and with null before `undo` does. False stops the tool.
   std::function<bool(const VerifiedEdit*)> confirm = [](const VerifiedEdit*) { return true; };
   std::string testCommand;  ///< The user's own. No argument of a tool can set it.
-  std::size_t pageBytes = 30'000;
+  std::size_t pageBytes = 24'000;
 };
 
 struct Tool {
