@@ -285,6 +285,7 @@ struct LayoutUse {
     Bytes,         ///< `memcpy(raw, &point, 8)`, an unrelated cast, a union, or packing.
     Size,          ///< `sizeof(Point)`
     Address,       ///< A cast from `void*`, or to it for an allocator or a callback.
+    IdlePacking,   ///< Packing that leaves each of its present fields aligned.
     ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`
     Aggregate,     ///< `Point{1, 2}`
     Global,        ///< `Point origin;`, whose fields decide whether it is set before any code runs.

@@ -85,6 +85,34 @@ bool isPacked(const Node& owner, TranslationUnit& unit, std::optional<bool>& uni
   return *unitPacks;
 }
 
+/// True if its packing leaves every part aligned as it would be anyway, as `pack(8)` mostly does.
+bool isFullyAligned(CXType record) {
+  const auto alignment = clang_Type_getAlignOf(record);
+  return alignment >= static_cast<long long>(alignof(void*)) &&
+         allOf(subobjectsOf(record), [&](CXType part) {
+           const auto needed = clang_Type_getAlignOf(part);
+           return isReferenceType(part) || (needed > 0 && needed <= alignment);
+         });
+}
+
+/// True if the base is the first at each step, and not virtual.
+bool isFirstBaseOf(CXType base, CXType derived) {
+  const auto members = declarationsIn(derived);
+  const CXCursor* first =
+      findIf(members, [](CXCursor one) { return one.kind == CXCursor_CXXBaseSpecifier; });
+  if (first == nullptr || clang_isVirtualBase(*first) != 0) return false;
+  const CXType next = bareTypeOf(canonicalTypeOf(*first));
+  return clang_equalTypes(next, base) != 0 || isFirstBaseOf(base, next);
+}
+
+/// A first base with a virtual method has the object's own address, whichever fields the two have.
+bool startsWithBase(CXType derived, CXType base) {
+  const auto isVirtualMethod = [](CXCursor member) {
+    return clang_CXXMethod_isVirtual(member) != 0;
+  };
+  return isFirstBaseOf(base, derived) && anyOf(declarationsIn(base), isVirtualMethod);
+}
+
 /// The template or concept that the node names, or the null cursor.
 CXCursor templateNamedBy(const Node& node) {
   if (node.is(CXCursor_TemplateRef)) return node.referenced();
@@ -171,7 +199,11 @@ class LayoutReader {
     } else if (node.is(CXCursor_UnionDecl)) {
       add(node, node.type(), LayoutUse::Kind::Bytes);
     } else if (isKind(node.cursor, {CXCursor_StructDecl, CXCursor_ClassDecl})) {
-      if (isPacked(node, unit_, unitPacks_)) addClass(node, node.cursor, LayoutUse::Kind::Bytes);
+      if (isPacked(node, unit_, unitPacks_)) {
+        addClass(node, node.cursor,
+                 isFullyAligned(bareTypeOf(node.type())) ? LayoutUse::Kind::IdlePacking
+                                                         : LayoutUse::Kind::Bytes);
+      }
     } else if (node.is(CXCursor_VarDecl)) {
       if (!isLocal(node.cursor) && !isReferenceType(node.type()))
         add(node, node.type(), LayoutUse::Kind::Global);
@@ -315,8 +347,9 @@ class LayoutReader {
     const CXType from = objectOf(operand);
     const CXType to = objectOf(cast);
     const bool isWithinHierarchy =
-        !reinterprets && from.kind == CXType_Record && to.kind == CXType_Record &&
-        (!cast.is(CXCursor_CStyleCastExpr) || holds(from, to) || holds(to, from));
+        from.kind == CXType_Record && to.kind == CXType_Record &&
+        (reinterprets ? startsWithBase(from, to) || startsWithBase(to, from)
+                      : !cast.is(CXCursor_CStyleCastExpr) || holds(from, to) || holds(to, from));
     if (isWithinHierarchy || clang_equalTypes(from, to) != 0) return;
     const bool isOpaque = isPointers && (from.kind == CXType_Void || handsOnAddress(cast));
     for (const CXType side : {from, to})

@@ -69,8 +69,10 @@ class OwnershipCheck {
     checkComparison(host_);
     // The bytes of an object that is not plain data mean nothing, so its address is only handed on.
     const auto isHarmless = [&](const LayoutUse& use) {
+      const bool mayServeBytes =
+          use.kind == LayoutUse::Kind::Address || use.kind == LayoutUse::Kind::IdlePacking;
       return use.kind == LayoutUse::Kind::Global || use.kind == LayoutUse::Kind::Size ||
-             (use.kind == LayoutUse::Kind::Address && !host_.traits.isPlainData);
+             (mayServeBytes && !host_.traits.isPlainData);
     };
     const std::vector<LayoutUse> uses = facts_.layoutUsesOf(host_.id);
     if (const LayoutUse* use = findIf(uses, std::not_fn(isHarmless)))
