@@ -1,7 +1,6 @@
 #include "cli/options.h"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <array>
 #include <charconv>
@@ -12,6 +11,7 @@
 #include "cli/settings_file.h"
 #include "support/collections.h"
 #include "support/error.h"
+#include "support/os/platform.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -158,11 +158,6 @@ constexpr std::array kOptions{
     Option{"embedder-url", "", "URL", "The embedder's server", Sort::UserOnly,
            [](Configuration& c, Value v) { c.settings.embedder.url = v.text; }},
 };
-
-unsigned availableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 void applyFile(const Path& file, bool isUsers, Configuration& configuration) {
   if (!isFile(file)) return;

@@ -1,7 +1,6 @@
 #include "impact/workload.h"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include <span>
 
 #include "support/error.h"
+#include "support/os/platform.h"
 #include "support/os/process_group.h"
 #include "support/text.h"
 
@@ -41,7 +41,7 @@ struct Ending {
 double secondsOf(timeval time) { return double(time.tv_sec) + (double(time.tv_usec) / 1e6); }
 
 Ending launch(const Command& launcher, const EnergyMeter* meter) {
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  adoptOrphans();
   const ProcessGroup group;
   Pipe gate = openPipe();
   Pipe report = openPipe();

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "index/clang/parsing.h"
+#include "pipeline/check/repository_checkup.h"
 #include "pipeline/hosts.h"
 #include "pipeline/stranded_state.h"
 #include "support/collections.h"
@@ -156,6 +157,7 @@ std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter)
     examineProject(session, checkups);
     attempt("embedder", [&] { checkups.push_back({"embedder", examineEmbedder(session)}); });
   });
+  append(checkups, examineRepository(settings.index.root));
   attempt("model", [&] { checkups.push_back(examineModel(settings.llm)); });
   return checkups;
 }

@@ -1,11 +1,11 @@
 #include "support/diff.h"
 
 #include <fmt/core.h>
+#include <git2.h>
 
 #include <stdexcept>
 
 #include "support/collections.h"
-#include "support/git/git_handle.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -23,11 +23,11 @@ std::string headerName(std::string_view side, const std::string& path) {
 
 void compareLines(std::string_view before, std::string_view after, git_diff_hunk_cb onHunk,
                   git_diff_line_cb onLine, void* data) {
-  git::initialise();
+  static const bool isStarted = git_libgit2_init() > 0;
   git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC | GIT_DIFF_PATIENCE;
-  if (git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+  if (!isStarted || git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
                        &options, nullptr, nullptr, onHunk, onLine, data) != 0) {
     throw std::runtime_error("libgit2 cannot compare two versions of a file");
   }

@@ -26,7 +26,7 @@ foreach(layer IN LISTS layers)
   target_precompile_headers(${layer}_tests REUSE_FROM rehome_precompiled)
   # Optimising tests takes more time than it saves.
   target_compile_options(${layer}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
-  add_test(NAME ${layer} COMMAND ${layer}_tests --test-suite-exclude=model,sarif)
+  add_test(NAME ${layer} COMMAND ${layer}_tests --test-suite-exclude=model,sarif,new-git)
 endforeach()
 set_tests_properties(cli PROPERTIES COST 1000)  # The longest starts first.
 
@@ -76,6 +76,13 @@ add_test(NAME sarif COMMAND cli_tests --test-suite=sarif)
 set_tests_properties(sarif/schema PROPERTIES FIXTURES_SETUP sarif-schema)
 set_tests_properties(sarif PROPERTIES FIXTURES_REQUIRED sarif-schema
   ENVIRONMENT SARIF_SCHEMA=${sarif_schema})
+
+foreach(layer support cli)
+  add_test(NAME new-git/${layer}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with_new_git ${REHOME_TEST_CACHE}
+            $<TARGET_FILE:${layer}_tests> --test-suite=git,new-git)
+  set_tests_properties(new-git/${layer} PROPERTIES LABELS conda)
+endforeach()
 
 set(REHOME_TEST_MODEL HuggingFaceTB/SmolLM2-135M-Instruct CACHE STRING "The model test's chat model")
 add_test(NAME model

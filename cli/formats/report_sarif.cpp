@@ -17,20 +17,37 @@ namespace rehome {
 namespace {
 
 /// In a message, brackets would make a link and braces a placeholder.
-Json message(std::string_view text) {
+std::string asMessageText(std::string_view text) {
   std::string escaped;
   for (const char c : printable(text)) {
     if (contains(std::string_view("\\[]"), c)) escaped += '\\';
     if (c == '{' || c == '}') escaped += c;
     escaped += c;
   }
-  return {{"text", escaped}};
+  return escaped;
 }
 
-Json location(const SuggestionReport& report, const std::string& file, std::uint32_t line) {
+Json message(std::string_view text) { return {{"text", asMessageText(text)}}; }
+
+/// Columns count UTF-16 units, from 1. A character of four bytes in UTF-8 is two of them.
+std::size_t columnAfter(std::string_view line) {
+  std::size_t column = 1;
+  for (const unsigned char byte : validUtf8(line)) {
+    if (byte < 0x80 || byte >= 0xC0) column += byte >= 0xF0 ? 2 : 1;
+  }
+  return column;
+}
+
+/// SARIF lets whole lines go without columns, but GitHub lists all four numbers as required.
+Json location(const SuggestionReport& report, const FileLines& place) {
+  const auto [first, last] = place.lines;
+  const Json region{{"startLine", first},
+                    {"startColumn", 1},
+                    {"endLine", last},
+                    {"endColumn", columnAfter(report.sources.text(place.file).line(last))}};
   return {{"physicalLocation",
-           {{"artifactLocation", {{"uri", uriOf(report.trackedPath(file))}}},
-            {"region", {{"startLine", line}}}}}};
+           {{"artifactLocation", {{"uri", uriOf(report.trackedPath(place.file))}}},
+            {"region", region}}}};
 }
 
 Json ruleFor(const SuggestionKind& kind) {
@@ -48,28 +65,39 @@ Json ruleFor(const SuggestionKind& kind) {
 
 /// `occurrence` counts the results so far that have the same short id, this one included.
 Json resultFor(const Suggestion& suggestion, int occurrence, const SuggestionReport& report) {
-  Json place = location(report, suggestion.file, suggestion.line);
-  if (!suggestion.locations.empty())
-    place["physicalLocation"]["region"]["endLine"] = suggestion.lastLine;
   Json related = Json::array();
-  const auto relate = [&](const std::string& file, std::uint32_t line, std::string_view text) {
-    related.push_back(location(report, file, line));
+  // GitHub shows a related location only where the message links to it, as `[text](id)`.
+  const auto linkTo = [&](const FileLines& place, std::string_view text) {
+    related.push_back(location(report, place));
     related.back().update({{"id", related.size()}, {"message", message(text)}});
+    return fmt::format("[{}]({})", asMessageText(text), related.size());
   };
-  if (!suggestion.targets.empty())
-    relate(suggestion.targets[0].file, suggestion.targets[0].line, suggestion.targets[0].name);
-  for (std::size_t i = 1; i < suggestion.locations.size(); ++i)
-    relate(suggestion.locations[i].file, suggestion.locations[i].lines.first, "Also here");
+  std::string text =
+      asMessageText(fmt::format("{}. {}", titleOf(suggestion), paragraphOn(suggestion)));
+  if (!suggestion.targets.empty()) {
+    const SuggestedTarget& target = suggestion.targets.front();
+    text += fmt::format(" Target: {}.",
+                        linkTo({target.file, {target.line, target.line}}, target.name));
+  }
+  std::vector<std::string> others;
+  for (std::size_t i = 1; i < suggestion.locations.size(); ++i) {
+    const FileLines& place = suggestion.locations[i];
+    others.push_back(
+        linkTo(place, fmt::format("{}:{}", report.trackedPath(place.file), place.lines.first)));
+  }
+  if (!others.empty()) text += fmt::format(" Also at {}.", join(others, ", "));
+  text += asMessageText(" Next: " + commandFor(suggestion));
+  const std::uint32_t last = suggestion.locations.empty() ? suggestion.line : suggestion.lastLine;
   return {
       {"ruleId", suggestion.kind},
       {"level", "note"},
-      {"message", message(fmt::format("{}. {} Next: {}", titleOf(suggestion),
-                                      paragraphOn(suggestion), commandFor(suggestion)))},
-      {"locations", Json::array({place})},
+      {"message", {{"text", text}}},
+      {"locations", Json::array({location(report, {suggestion.file, {suggestion.line, last}})})},
       {"relatedLocations", related},
-      // The short id outlives edits of the line, and so should an alert.
+      // The short id outlives edits of the line. GitHub's upload adds a primaryLocationLineHash,
+      // and warns about each one that it did not compute itself.
       {"partialFingerprints",
-       {{"primaryLocationLineHash", fmt::format("{}:{}", shortIdOf(suggestion.id), occurrence)}}},
+       {{"rehomeId/v1", fmt::format("{}:{}", shortIdOf(suggestion.id), occurrence)}}},
       {"rank", int(suggestion.confidence * 100)},
       {"properties", {{"id", suggestion.id}, {"apply", nameOf(suggestion.apply)}}}};
 }
@@ -93,6 +121,7 @@ std::string renderSarif(const SuggestionReport& report) {
                         {"toolExecutionNotifications", notifications}};
   const Json run{{"tool", {{"driver", driver}}},
                  {"invocations", Json::array({invocation})},
+                 {"columnKind", "utf16CodeUnits"},
                  {"results", results}};
   const Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                  {"version", "2.1.0"},

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "evaluation/mining/commit_moves.h"
 #include "support/archive.h"
 #include "support/collections.h"
@@ -18,6 +20,7 @@ constexpr std::size_t kCommitsInAPiece = 250;
 struct CommitMoves {
   std::vector<OracleMove> moves;
   std::string fault;
+  std::string remedy;
 };
 
 std::string nameOf(const MiningRequest& request, const Repository& repository) {
@@ -36,7 +39,7 @@ std::vector<CommitMoves> minePiece(const MiningRequest& request,
     try {
       results.push_back({movesIn(*commit, request.targetKinds, revisions)});
     } catch (const Error& error) {
-      results.push_back({{}, error.what()});
+      results.push_back({{}, error.what(), error.remedy()});
     }
   }
   return results;
@@ -72,6 +75,7 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
     batch.reporter().warn(fmt::format("skipped {}: {}", which, cause));
     result.isComplete = false;
   };
+  std::set<std::string> remedies;
   batch.run(
       "Mining", (missing.size() + kCommitsInAPiece - 1) / kCommitsInAPiece,
       [&](std::size_t index) { return encode(minePiece(request, piece(index))); },
@@ -87,9 +91,11 @@ MiningResult mine(const MiningRequest& request, Batch& batch) {
             batch.keep(keyOf(*piece(index)[i]), encode((*mined)[i].moves));
           } else {
             skip(piece(index)[i]->id, (*mined)[i].fault);
+            remedies.insert((*mined)[i].remedy);
           }
         }
       });
+  for (const std::string& remedy : remedies) batch.reporter().warn(remedy);
   for (const Commit& commit : commits) {
     if (auto moves = decode<std::vector<OracleMove>>(batch.recall(keyOf(commit)).value_or("")))
       append(result.moves, *moves);

@@ -115,7 +115,7 @@ Path cloneOf(const std::string& repo, const Path& repositories) {
 Settings settingsAtParent(const OracleMove& move, const Path& clone, Settings settings,
                           const Path& folder, const Path& cache) {
   const Repository repository(clone);
-  const std::string revision = repository.commit(move.parent).id;
+  const std::string revision = repository.commitId(move.parent);
   repository.exportTree(revision, folder, [](std::string_view path) {
     return isCppSource(path) || isCSource(path) || hasHeaderSuffix(path);
   });
@@ -158,7 +158,7 @@ Study studyMinedMoves(const MinedRequest& request, const ModelSet& models, Batch
     const auto& [repo, revision] = where;
     try {
       parent.repository = cloneOf(repo, request.repositories);
-      std::string lines = Repository(parent.repository).commit(revision).id;
+      std::string lines = Repository(parent.repository).commitId(revision);
       for (const OracleMove* move : parent.moves) lines += lineOf(*move);
       keys.push_back(fmt::format("mined {} {}", fingerprintOf(settingsFor(repo), request.runs),
                                  toHex(hashOf(lines))));

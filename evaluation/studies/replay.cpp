@@ -31,7 +31,7 @@ std::vector<WrittenFile> filesOfCommit(const Repository& repository, const Oracl
 ReplayedMove replayOne(const ReplayJob& job, const ReplayRequest& request, const Path& cache) {
   const OracleMove& move = *job.move;
   const Repository repository(realPath(job.repository));
-  const std::string revision = repository.commit(move.parent).id;
+  const std::string revision = repository.commitId(move.parent);
   const TemporaryFolder copy;
   copyParent(repository, revision, job.hints, copy.path());
   std::filesystem::current_path(copy.path());  // For the hints' flags; this is a worker process.
@@ -83,7 +83,7 @@ std::vector<ReplayCase> replay(const ReplayRequest& request, Batch& batch) {
         request.hints.empty() ? BuildHints() : readBuildHints(request.hints, move.repo);
     try {
       const Path folder = cloneOf(move.repo, request.mined.repositories);
-      const std::string commit = Repository(folder).commit(move.commit).id;
+      const std::string commit = Repository(folder).commitId(move.commit);
       keys.push_back(fmt::format("replay {} {} {}", fingerprintOf(request.mined.settings, 1),
                                  request.mostUnits, toHex(hashOf(commit + lineOf(move), hints))));
       jobs.push_back({&move, folder, ownHints});

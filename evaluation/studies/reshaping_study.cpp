@@ -74,7 +74,7 @@ std::vector<ReshapingCase> studyReshapings(const MinedRequest& request, Batch& b
     for (const OracleMove* move : moves) one.methods.emplace_back(lastName(move->method));
     sortUnique(one.methods);
     const std::string revision =
-        Repository(cloneOf(first.repo, request.repositories)).commit(first.parent).id;
+        Repository(cloneOf(first.repo, request.repositories)).commitId(first.parent);
     keys.push_back(fmt::format("reshaped {} {}", fingerprintOf(request.settings, 1),
                                toHex(hashOf(revision + key + join(one.methods, " ")))));
   }

@@ -8,6 +8,7 @@
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/git/git_checkout.h"
+#include "support/git/staging_area.h"
 
 namespace rehome {
 namespace {
@@ -35,12 +36,12 @@ PathSet differences(const BlobsByPath& a, const BlobsByPath& b) {
 class TrackedSources {
  public:
   TrackedSources(const Path& top, Path root) : top_(top), root_(std::move(root)), checkout_(top) {
-    for (const auto& [path, blob] : checkout_.stagedFiles()) {
-      if (const auto own = projectPath(path)) staged_[*own] = blob;
-    }
-    for (const std::string& path : checkout_.unstagedFiles()) {
-      if (const auto own = projectPath(path)) unstaged_.insert(*own);
-    }
+    const StagingArea area = readStagingArea(checkout_.repository(), [&](std::string_view path) {
+      return projectPath(std::string(path)).has_value();
+    });
+    for (const auto& [path, blob] : area.blobs) staged_[*projectPath(path)] = blob;
+    for (const std::string& path : area.unstaged) unstaged_.insert(*projectPath(path));
+    notCheckedOut_.insert(area.notCheckedOut.begin(), area.notCheckedOut.end());
   }
 
   ChangeSet read(const ChangeRequest& request) const {
@@ -66,7 +67,8 @@ class TrackedSources {
   BlobsByPath listingOf(const std::string& commit) const {
     BlobsByPath listing;
     for (const TreeFile& file : checkout_.repository().files(commit)) {
-      if (const auto own = projectPath(file.path)) listing[*own] = file.blob;
+      const auto own = projectPath(file.path);
+      if (own && !notCheckedOut_.contains(file.path)) listing[*own] = file.blob;
     }
     return listing;
   }
@@ -96,6 +98,7 @@ class TrackedSources {
   Checkout checkout_;
   BlobsByPath staged_;
   PathSet unstaged_;
+  PathSet notCheckedOut_;  ///< As git spells them. They are on neither side of the change.
 };
 
 }  // namespace

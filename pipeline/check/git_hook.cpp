@@ -6,6 +6,7 @@
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/git/git_checkout.h"
+#include "support/os/platform.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -40,7 +41,7 @@ std::string blockFor(const Path& root, const Path& top, const std::vector<std::s
 {}  {}
 ) || [ $? -ne 1 ] || exit 1
 {})",
-                     kBlockStart, shellQuoted(realPath("/proc/self/exe").native()), enter, check,
+                     kBlockStart, shellQuoted(ownProgram().native()), enter, check,
                      kBlockEnd);
 }
 
@@ -120,9 +121,11 @@ HookOutcome uninstall(const Path& hook) {
   return {Kind::Removed, hook};
 }
 
+Path hookOf(const Path& top) { return Checkout(top).hooksFolder() / "pre-commit"; }
+
 template <class Action>
 HookOutcome withHookOf(const Path& top, Action action) {
-  const Path hook = Checkout(top).hooksFolder() / "pre-commit";
+  const Path hook = hookOf(top);
   try {
     if (isPresent(hook.parent_path()) && !isFolder(hook.parent_path()))
       throw fs::filesystem_error("", std::make_error_code(std::errc::not_a_directory));
@@ -142,5 +145,10 @@ HookOutcome installHook(const Path& root, const std::vector<std::string>& argume
 }
 
 HookOutcome uninstallHook(const Path& root) { return withHookOf(requireWorkTree(root), uninstall); }
+
+std::optional<Path> installedHook(const Path& root) {
+  const Path hook = hookOf(requireWorkTree(root));
+  return hasSubstring(editableText(hook), kBlockStart) ? std::optional(hook) : std::nullopt;
+}
 
 }  // namespace rehome

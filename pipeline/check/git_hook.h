@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,5 +27,8 @@ struct HookOutcome {
 /// `arguments` are added to the check's command line. Both throw Error.
 HookOutcome installHook(const Path& root, const std::vector<std::string>& arguments);
 HookOutcome uninstallHook(const Path& root);
+
+/// The hook that `installHook` wrote, if it is there. Throws Error.
+std::optional<Path> installedHook(const Path& root);
 
 }  // namespace rehome

@@ -2,133 +2,71 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
+#include <utility>
 
 #include "support/collections.h"
-#include "support/error.h"
-#include "support/git/git_handle.h"
+#include "support/os/interruption.h"
 #include "support/text.h"
 
 namespace rehome {
 namespace {
 
-using Object = git::Handle<git_object, git_object_free>;
+constexpr std::string_view kExecutableMode = "100755";
+constexpr std::string_view kLinkMode = "120000";
+constexpr std::string_view kSubmoduleMode = "160000";
 
-std::string lastFault() {
-  const git_error* fault = git_error_last();
-  return fault != nullptr ? fault->message : "an unknown fault";
+CommandResult runPlumbing(Plumbing what, const Path& folder, const std::vector<std::string>& ids) {
+  CommandResult result = run(plumbingCommand(what, folder, ids));
+  throwIfInterrupted();
+  return result;
 }
 
-std::string textOf(const git_oid* id) { return git_oid_tostr_s(id); }
-
-Object resolve(git_repository* repository, const std::string& revision, git_object_t type) {
-  git_object* named = nullptr;
-  git_object* peeled = nullptr;
-  const bool found = git_revparse_single(&named, repository, revision.c_str()) == 0 &&
-                     git_object_peel(&peeled, named, type) == 0;
-  const Object owner(named);
-  if (found) return Object(peeled);
-  throw Error(fmt::format("cannot read '{}' in {}: {}", revision, git_repository_path(repository),
-                          lastFault()),
-              "Check the name, and fetch the whole history if the clone is shallow or old.");
+std::string withoutLineFeed(std::string line) {
+  if (line.ends_with('\n')) line.pop_back();
+  return line;
 }
 
-template <class T>
-T* as(const Object& object) {
-  return reinterpret_cast<T*>(object.get());
-}
-
-Commit describeCommit(const git_commit* commit) {
-  using namespace std::chrono;
-  const sys_seconds time{seconds(git_commit_time(commit)) +
-                         minutes(git_commit_time_offset(commit))};
-  const year_month_day day(floor<days>(time));
-  Commit described{.id = textOf(git_commit_id(commit)),
-                   .date = fmt::format("{:04}-{:02}-{:02}", int(day.year()), unsigned(day.month()),
-                                       unsigned(day.day()))};
-  for (unsigned i = 0; i < git_commit_parentcount(commit); ++i)
-    described.parents.push_back(textOf(git_commit_parent_id(commit, i)));
-  return described;
-}
-
-bool isRegular(unsigned mode) {
-  return mode == GIT_FILEMODE_BLOB || mode == GIT_FILEMODE_BLOB_EXECUTABLE;
-}
-
-bool isSafeName(std::string_view name) {
-  return !isOneOf(toLower(name), {"", ".", "..", ".git"}) && !hasSubstring(name, "/");
-}
-
-using Tree = git::Handle<git_tree, git_tree_free>;
-
-Tree subtree(git_repository* repository, const git_tree_entry* entry) {
-  if (entry == nullptr || git_tree_entry_type(entry) != GIT_OBJECT_TREE) return nullptr;
-  return git::make<git_tree_free>("read a folder", git_tree_lookup, repository,
-                                  git_tree_entry_id(entry));
-}
-
-std::string blobOf(const git_tree_entry* entry) {
-  return entry != nullptr && isRegular(git_tree_entry_filemode(entry))
-             ? textOf(git_tree_entry_id(entry))
-             : "";
-}
-
-/// Either tree may be null. Unlike git_diff_tree_to_tree, it never opens a folder that is the same
-/// in both, which is most of the time of a walk through a history.
-void compare(git_repository* repository, const git_tree* before, const git_tree* after,
-             const std::string& folder, std::vector<FileChange>& changes) {
-  const auto entryOf = [](const git_tree* tree, const char* name) {
-    return tree != nullptr ? git_tree_entry_byname(tree, name) : nullptr;
-  };
-  for (const git_tree* tree : {before, after}) {
-    for (std::size_t i = 0; tree != nullptr && i < git_tree_entrycount(tree); ++i) {
-      const git_tree_entry* entry = git_tree_entry_byindex(tree, i);
-      const char* name = git_tree_entry_name(entry);
-      const git_tree_entry* old = tree == before ? entry : entryOf(before, name);
-      if (tree != before && old != nullptr) continue;
-      const git_tree_entry* now = tree == before ? entryOf(after, name) : entry;
-      const bool same = old != nullptr && now != nullptr &&
-                        git_oid_equal(git_tree_entry_id(old), git_tree_entry_id(now)) != 0;
-      if (same || !isSafeName(name)) continue;
-      FileChange change{folder + name, blobOf(old), blobOf(now)};
-      compare(repository, subtree(repository, old).get(), subtree(repository, now).get(),
-              change.path + "/", changes);
-      if (change.before != change.after) changes.push_back(std::move(change));
-    }
+std::string remedyForOpening(const Path& folder, std::string_view errors) {
+  if (hasSubstring(errors, "safe.directory")) {
+    return "If you trust its owner, list it in git's safe.directory: git config --global --add "
+           "safe.directory " +
+           shellQuoted(folder.native());
   }
+  if (hasSubstring(errors, "extension"))
+    return fmt::format("Put a newer git than {} first on the PATH.", gitProgram().string());
+  return "Name the root of a clone, or a bare repository, that git itself can read.";
+}
+
+/// Reads `:MODE MODE ID ID STATUS\0PATH\0` records, and then the empty line that git echoes.
+std::optional<std::vector<FileChange>> readChanges(Coprocess& git) {
+  std::vector<FileChange> changes;
+  for (auto mark = git.read(1); mark != "\n"; mark = git.read(1)) {
+    const std::string record = git.readUntil('\0').value_or("");
+    const auto fields = split(record, " ");
+    const auto path = git.readUntil('\0');
+    if (!path || fields.size() < 4) return std::nullopt;
+    FileChange change{*path, std::string(isRegularMode(fields[0]) ? fields[2] : ""),
+                      std::string(isRegularMode(fields[1]) ? fields[3] : "")};
+    if (change.before != change.after && isSafeTrackedPath(change.path))
+      changes.push_back(std::move(change));
+  }
+  return changes;
 }
 
 }  // namespace
 
-void git::initialise() {
-  // git itself does not hash an object again when it reads it, and it would double the time.
-  static const int status =
-      git_libgit2_init() < 0 ? -1 : git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
-  check(status, "start libgit2");
-}
-
-void git::check(int status, std::string_view action) {
-  if (status >= 0) return;
-  throw Error(fmt::format("cannot {}: {}", action, lastFault()),
-              "Check the repository with git fsck, and fetch the whole history if it is partial.");
-}
-
-Repository::Repository(const Path& folder) {
-  git::initialise();
-  git_repository* opened = nullptr;
-  if (git_repository_open(&opened, folder.c_str()) != 0) {
-    throw Error(fmt::format("cannot open {} as a git repository: {}", folder.string(), lastFault()),
-                "Name the root of a clone, or a bare repository.");
+Repository::Repository(const Path& folder) : folder_(realPath(folder)) {
+  const CommandResult result = runPlumbing(Plumbing::GitFolder, folder_, {});
+  if (!result.succeeded()) {
+    throw Error(fmt::format("cannot open {} as a git repository: {}", folder.string(),
+                            isFolder(folder) ? gitComplaintIn(result.err) : "it is no folder"),
+                remedyForOpening(folder_, result.err));
   }
-  handle_.reset(opened, git_repository_free);
+  gitFolder_ = withoutLineFeed(result.out);
 }
 
 std::optional<std::string> Repository::originName() const {
-  git_remote* found = nullptr;
-  if (git_remote_lookup(&found, handle(), "origin") != 0) return std::nullopt;
-  const git::Handle<git_remote, git_remote_free> remote(found);
-  if (git_remote_url(found) == nullptr) return std::nullopt;
-  std::string address = replaceAll(git_remote_url(found), ":", "/");
+  std::string address = replaceAll(answerTo(Plumbing::OriginUrl).value_or(""), ":", "/");
   while (address.ends_with('/')) address.pop_back();
   if (address.ends_with(".git")) address.resize(address.size() - 4);
   const auto parts = split(address, "/");
@@ -136,71 +74,58 @@ std::optional<std::string> Repository::originName() const {
   return fmt::format("{}/{}", parts[parts.size() - 2], parts.back());
 }
 
-Commit Repository::commit(const std::string& revision) const {
-  return describeCommit(as<git_commit>(resolve(handle(), revision, GIT_OBJECT_COMMIT)));
-}
+bool Repository::isPartial() const { return answerTo(Plumbing::PromisorSettings).has_value(); }
+
+std::string Repository::commitId(const std::string& revision) const { return commit(revision).id; }
 
 std::vector<Commit> Repository::history(const std::string& range) const {
-  constexpr std::string_view kAction = "walk the history";
-  const auto walk = git::make<git_revwalk_free>(kAction, git_revwalk_new, handle());
-  git_revwalk_sorting(walk.get(), GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME);
   const auto end = [&](const std::string& revision) {
-    return *git_object_id(
-        resolve(handle(), revision.empty() ? "HEAD" : revision, GIT_OBJECT_COMMIT).get());
+    return commitId(revision.empty() ? "HEAD" : revision);
   };
   const std::size_t dots = range.find("..");
-  git_oid id = end(dots == std::string::npos ? range : range.substr(dots + 2));
-  git::check(git_revwalk_push(walk.get(), &id), kAction);
-  if (dots != std::string::npos) {
-    id = end(range.substr(0, dots));
-    git::check(git_revwalk_hide(walk.get(), &id), kAction);
-  }
+  std::vector ends{end(dots == std::string::npos ? range : range.substr(dots + 2))};
+  if (dots != std::string::npos) ends.push_back("^" + end(range.substr(0, dots)));
+  // Each commit has two lines: `commit ID`, and `DATE PARENT ...`.
+  const std::string output = outputOf(Plumbing::History, "the history", ends);
+  const auto lines = split(output, "\n");
   std::vector<Commit> commits;
-  for (int status = 0; (status = git_revwalk_next(&id, walk.get())) != GIT_ITEROVER;) {
-    git::check(status, kAction);
-    commits.push_back(describeCommit(
-        git::make<git_commit_free>(kAction, git_commit_lookup, handle(), &id).get()));
+  for (std::size_t i = 0; i + 1 < lines.size(); i += 2) {
+    auto fields = split(lines[i + 1], " ");
+    if (fields.back().empty() && fields.size() > 1) fields.pop_back();
+    commits.push_back({.id = std::string(split(lines[i], " ").back()),
+                       .parents = {fields.begin() + 1, fields.end()},
+                       .date = std::string(fields.front())});
   }
   return commits;
 }
 
 std::vector<FileChange> Repository::changes(const std::string& from, const std::string& to) const {
-  const Object before = from.empty() ? nullptr : resolve(handle(), from, GIT_OBJECT_TREE);
-  const Object after = resolve(handle(), to, GIT_OBJECT_TREE);
-  std::vector<FileChange> changes;
-  if (before == nullptr ||
-      git_oid_equal(git_object_id(before.get()), git_object_id(after.get())) == 0)
-    compare(handle(), as<git_tree>(before), as<git_tree>(after), "", changes);
-  std::sort(changes.begin(), changes.end(),
-            [](const FileChange& a, const FileChange& b) { return a.path < b.path; });
-  return changes;
+  const auto treeOf = [&](const std::string& revision) {
+    const Object found = commit(revision);
+    return found.content.substr(std::string_view("tree ").size(), found.id.size());
+  };
+  const std::string trees = treeOf(from) + " " + treeOf(to);
+  if (!treeChanges_)
+    treeChanges_ = std::make_unique<Coprocess>(plumbingCommand(Plumbing::TreeChanges, folder_));
+  treeChanges_->send(trees + "\n\n");
+  if (treeChanges_->readUntil('\n') == trees) {
+    if (auto changes = readChanges(*treeChanges_)) return std::move(*changes);
+  }
+  throw unreadable("the changes of " + to, std::exchange(treeChanges_, nullptr)->errors());
 }
 
 std::vector<TreeFile> Repository::files(const std::string& revision) const {
   std::vector<TreeFile> files;
-  for (FileChange& change : changes("", revision))
-    files.push_back({std::move(change.path), std::move(change.after)});
+  for (TreeEntry& entry : entries(revision)) {
+    if (isRegularMode(entry.mode)) files.push_back({std::move(entry.path), std::move(entry.id)});
+  }
   return files;
 }
 
 std::string Repository::blob(const std::string& id) const {
-  const Object object = resolve(handle(), id, GIT_OBJECT_BLOB);
-  return {static_cast<const char*>(git_blob_rawcontent(as<git_blob>(object))),
-          std::size_t(git_blob_rawsize(as<git_blob>(object)))};
-}
-
-void Repository::checkOut(const std::string& revision, const std::string& part,
-                          const Path& folder) const {
-  const Object tree = resolve(handle(), commit(revision).id + ":" + part, GIT_OBJECT_TREE);
-  // Against an empty baseline, and without the work tree's own index, every file is a new one.
-  const auto empty = git::make<git_index_free>("check out " + revision, git_index_new);
-  git_checkout_options options;
-  git_checkout_options_init(&options, GIT_CHECKOUT_OPTIONS_VERSION);
-  options.checkout_strategy = GIT_CHECKOUT_FORCE | GIT_CHECKOUT_DONT_UPDATE_INDEX |
-                              GIT_CHECKOUT_DONT_WRITE_INDEX | GIT_CHECKOUT_NO_REFRESH;
-  options.baseline_index = empty.get();
-  options.target_directory = folder.c_str();
-  git::check(git_checkout_tree(handle(), tree.get(), &options), "check out " + revision);
+  Object found = object(id);
+  if (found.type != "blob") throw unreadable("the blob " + id, found.errors);
+  return std::move(found.content);
 }
 
 void Repository::exportTree(const std::string& revision, const Path& folder,
@@ -208,6 +133,101 @@ void Repository::exportTree(const std::string& revision, const Path& folder,
   for (const TreeFile& file : files(revision)) {
     if (wanted(file.path)) writeScratchFile(folder / file.path, blob(file.blob));
   }
+}
+
+void Repository::checkOut(const std::string& revision, const std::string& part,
+                          const Path& folder) const try {
+  namespace fs = std::filesystem;
+  const std::string prefix = part.empty() ? "" : part + "/";
+  std::vector<TreeEntry> wanted = entries(revision);
+  std::erase_if(wanted, [&](const TreeEntry& entry) { return !entry.path.starts_with(prefix); });
+  if (wanted.empty()) {
+    throw Error(fmt::format("'{}' has no files in {}", revision, (folder_ / part).string()),
+                "Name a revision that holds the project.");
+  }
+  const auto placeOf = [&](const TreeEntry& entry) {
+    return folder / entry.path.substr(prefix.size());
+  };
+  // With all folders made first, no link can take the place of one and lead a write elsewhere.
+  for (const TreeEntry& entry : wanted) {
+    const Path place = placeOf(entry);
+    fs::create_directories(entry.mode == kSubmoduleMode ? place : place.parent_path());
+  }
+  for (const TreeEntry& entry : wanted) {
+    const Path place = placeOf(entry);
+    if (entry.mode == kLinkMode) fs::create_symlink(blob(entry.id), place);
+    if (isRegularMode(entry.mode)) writeScratchFile(place, blob(entry.id));
+    if (entry.mode == kExecutableMode)
+      fs::permissions(place, fs::perms::owner_exec, fs::perm_options::add);
+  }
+} catch (const std::filesystem::filesystem_error& failure) {
+  throw Error(fmt::format("cannot check out '{}': {}", revision, failure.what()),
+              "Check the free space in TMPDIR, and the repository with git fsck.");
+}
+
+std::string Repository::outputOf(Plumbing what, std::string_view subject,
+                                 const std::vector<std::string>& ids) const {
+  CommandResult result = runPlumbing(what, folder_, ids);
+  if (!result.succeeded()) throw unreadable(subject, result.err);
+  return std::move(result.out);
+}
+
+std::optional<std::string> Repository::answerTo(Plumbing what,
+                                                const std::vector<std::string>& ids) const {
+  const CommandResult result = runPlumbing(what, folder_, ids);
+  return result.succeeded() ? std::optional(withoutLineFeed(result.out)) : std::nullopt;
+}
+
+Repository::Object Repository::object(const std::string& name) const {
+  // git would take it for two names, or for a shorter one.
+  if (name.find_first_of(std::string_view("\n\0", 2)) != std::string::npos) return {};
+  if (!objects_)
+    objects_ = std::make_unique<Coprocess>(plumbingCommand(Plumbing::Objects, folder_));
+  objects_->send(name + '\n');
+  // The answer is `ID TYPE SIZE`, or the name and a word such as `missing`.
+  const std::string header = objects_->readUntil('\n').value_or("");
+  const auto fields = split(header, " ");
+  const auto size = fields.size() == 3 ? wholeNumber<std::size_t>(fields[2]) : std::nullopt;
+  auto content = size ? objects_->read(*size) : std::nullopt;
+  if (!content || objects_->read(1) != "\n")
+    return {.errors = std::exchange(objects_, nullptr)->errors()};
+  return {std::string(fields[0]), std::string(fields[1]), std::move(*content)};
+}
+
+Repository::Object Repository::commit(const std::string& revision) const {
+  Object found = object(revision);
+  if (found.type == "tag") found = object(found.id + "^{commit}");
+  if (found.type == "commit") return found;
+  throw Error(fmt::format("cannot read '{}' in {}: {}", revision, folder_.string(),
+                          found.id.empty() ? gitComplaintIn(found.errors) : "it is no commit"),
+              "Check the name, and fetch the whole history if the clone is shallow or old.");
+}
+
+std::vector<Repository::TreeEntry> Repository::entries(const std::string& revision) const {
+  const std::string output =
+      outputOf(Plumbing::TreeFiles, "the files of " + revision, {commitId(revision)});
+  std::vector<TreeEntry> entries;
+  // Each record is `MODE TYPE ID\tPATH`.
+  for (const std::string_view record : split(output, std::string_view("\0", 1))) {
+    const std::size_t tab = record.find('\t');
+    const std::string_view path = record.substr(tab + 1);
+    if (!isSafeTrackedPath(path)) continue;
+    const auto fields = split(record.substr(0, tab), " ");
+    entries.push_back({std::string(fields.front()), std::string(fields.back()), std::string(path)});
+  }
+  return entries;
+}
+
+Error Repository::unreadable(std::string_view subject, std::string_view errors) const {
+  const std::string failure = fmt::format("cannot read {} in {}", subject, folder_.string());
+  const auto says = [&](std::string_view words) { return hasSubstring(errors, words); };
+  if (says("lazy fetching") || says("promisor") || says("' not allowed")) {
+    return {failure + ": this partial clone has not fetched that, and rehome never fetches",
+            "For check --since REV, first run git diff --stat --merge-base REV. To fetch "
+            "everything, run git fetch --refetch --no-filter."};
+  }
+  return {fmt::format("{}: {}", failure, gitComplaintIn(errors)),
+          "Check the repository with git status and git fsck."};
 }
 
 }  // namespace rehome

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "support/os/files.h"
-
-struct git_repository;
+#include "support/error.h"
+#include "support/git/plumbing.h"
+#include "support/os/coprocess.h"
 
 namespace rehome {
 
@@ -35,32 +35,66 @@ struct FileChange {
 
 using PathFilter = std::function<bool(std::string_view path)>;
 
-/// Every member throws Error where git's objects are missing or damaged.
+/// Every member throws Error where git's objects are missing or damaged. It keeps git running
+/// between calls, so a forked worker must open a Repository of its own.
 class Repository {
  public:
   /// A work tree's root or a bare repository.
   explicit Repository(const Path& folder);
 
-  git_repository* handle() const { return handle_.get(); }
+  const Path& folder() const { return folder_; }
+  /// Such as FOLDER/.git. A linked work tree has one of its own.
+  const Path& gitFolder() const { return gitFolder_; }
   /// OWNER/NAME from the address of the remote `origin`, if there is one.
   std::optional<std::string> originName() const;
+  /// True for a clone made with --filter, which may lack trees and blobs.
+  bool isPartial() const;
 
-  Commit commit(const std::string& revision) const;
+  std::string commitId(const std::string& revision) const;
   /// The commits of `A..B`, or all up to one revision, children before their parents.
   std::vector<Commit> history(const std::string& range) const;
 
-  /// Sorted by path. An empty `from` stands for an empty tree.
+  /// Sorted by path. Both leave out links, submodules and paths that git would not check out.
   std::vector<FileChange> changes(const std::string& from, const std::string& to) const;
-  /// Leaves out links, submodules and paths that git itself would not check out.
   std::vector<TreeFile> files(const std::string& revision) const;
   std::string blob(const std::string& id) const;
   /// Writes the wanted files of a revision into a folder.
   void exportTree(const std::string& revision, const Path& folder, const PathFilter& wanted) const;
-  /// Writes one of a revision's folders, or with "" all of it, as git would: with modes and links.
+  /// Writes one of a revision's folders, or with "" all of it: with modes and links, an empty
+  /// folder for each submodule, and no filter applied.
   void checkOut(const std::string& revision, const std::string& part, const Path& folder) const;
 
+  /// The command's output. `subject` is what an Error says could not be read.
+  std::string outputOf(Plumbing what, std::string_view subject,
+                       const std::vector<std::string>& ids = {}) const;
+  /// The line that the command prints, or nothing if it fails.
+  std::optional<std::string> answerTo(Plumbing what,
+                                      const std::vector<std::string>& ids = {}) const;
+
  private:
-  std::shared_ptr<git_repository> handle_;
+  struct Object {
+    std::string id;  ///< Empty if git cannot read it.
+    std::string type;
+    std::string content;
+    std::string errors;
+  };
+
+  struct TreeEntry {
+    std::string mode;
+    std::string id;
+    std::string path;
+  };
+
+  Object object(const std::string& name) const;
+  Object commit(const std::string& revision) const;
+  std::vector<TreeEntry> entries(const std::string& revision) const;
+  Error unreadable(std::string_view subject, std::string_view errors) const;
+
+  Path folder_;
+  Path gitFolder_;
+  // Each starts when it is first needed, and again after a failure, which may have ended it.
+  mutable std::unique_ptr<Coprocess> objects_;
+  mutable std::unique_ptr<Coprocess> treeChanges_;
 };
 
 }  // namespace rehome

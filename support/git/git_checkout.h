@@ -1,7 +1,6 @@
-// Reads what git knows about a work tree: its staging area, its unstaged edits and its hooks.
+// Reads what git knows about a work tree: the commits that it builds on, and its hooks.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,13 +9,14 @@
 
 namespace rehome {
 
-/// The top of the work tree that holds the folder. A submodule is a work tree of its own.
+/// The top of the work tree that holds the folder. A submodule is a work tree of its own. It does
+/// not need git.
 std::optional<Path> workTreeAround(const Path& folder);
 
-/// Paths are relative to the top. Every member throws Error where git's files cannot be read.
+/// Every member throws Error where git's files cannot be read.
 class Checkout {
  public:
-  explicit Checkout(const Path& top);
+  explicit Checkout(const Path& top) : repository_(top) {}
 
   const Repository& repository() const { return repository_; }
 
@@ -25,16 +25,9 @@ class Checkout {
   /// The commit at which HEAD's history leaves the revision's.
   std::string forkPoint(const std::string& revision) const;
 
-  /// The blob of each regular file that the next commit would hold. Both of these honour
-  /// GIT_INDEX_FILE, by which `git commit -a` and `git commit FILE` tell a hook what they commit.
-  std::map<std::string, std::string> stagedFiles() const;
-  /// The files that differ from what is staged, with the untracked ones that are not ignored.
-  std::vector<std::string> unstagedFiles() const;
-
   Path hooksFolder() const;
 
  private:
-  Path top_;
   Repository repository_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,6 +20,7 @@ constexpr int kCannotStart = 127;
 constexpr int kSignalBase = 128;
 
 [[noreturn]] void becomeCommand(const Command& command) {
+  for (const std::string& name : command.unsetVariables) unsetenv(name.c_str());
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<std::string> words = command.words;
   std::vector<char*> arguments;
@@ -40,6 +42,12 @@ Pipe openPipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStart();
   return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Descriptor fileHolding(const std::string& bytes) {
+  Descriptor file(memfd_create("input", MFD_CLOEXEC));
+  if (pwrite(file.get(), bytes.data(), bytes.size(), 0) != ssize_t(bytes.size())) failToStart();
+  return file;
 }
 
 ProcessGroup::ProcessGroup() : lifeline_(openPipe()), leader_(fork()) {

@@ -15,6 +15,9 @@ struct Pipe {
 /// Throws Error.
 Pipe openPipe();
 
+/// A file in memory. Unlike a pipe, it blocks nobody if the other side never reads. Throws Error.
+Descriptor fileHolding(const std::string& bytes);
+
 /// A process group whose leader kills it when our end of a pipe closes, even by kill -9.
 class ProcessGroup {
  public:

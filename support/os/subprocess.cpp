@@ -1,7 +1,6 @@
 #include "support/os/subprocess.h"
 
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,13 +14,6 @@
 
 namespace rehome {
 namespace {
-
-/// A file in memory, so that a command which never reads its input cannot block us.
-Descriptor fileHolding(const std::string& bytes) {
-  Descriptor file(memfd_create("input", MFD_CLOEXEC));
-  if (pwrite(file.get(), bytes.data(), bytes.size(), 0) != ssize_t(bytes.size())) failToStart();
-  return file;
-}
 
 /// Reads what is ready on the streams; false if there was nothing.
 bool collect(std::array<pollfd, 2>& streams, CommandResult& result, int waitMilliseconds) {
@@ -85,14 +77,14 @@ std::vector<std::string> inShell(const std::string& commandLine) {
   return {"/bin/sh", "-c", commandLine};
 }
 
+bool isExecutable(const Path& file) { return isFile(file) && access(file.c_str(), X_OK) == 0; }
+
 std::optional<Path> findProgram(const std::string& name) {
   const std::string folders = environmentVariable("PATH").value_or("/usr/bin:/bin");
   for (const std::string_view folder : split(folders, ":")) {
     // A relative entry would find programs inside the analysed project.
     Path program = Path(folder) / name;
-    if (program.is_absolute() && isFile(program) && access(program.c_str(), X_OK) == 0) {
-      return program;
-    }
+    if (program.is_absolute() && isExecutable(program)) return program;
   }
   return std::nullopt;
 }

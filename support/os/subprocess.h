@@ -22,6 +22,7 @@ struct Command {
   bool showOutput = false;  ///< Send both streams to our stderr instead of collecting them.
   /// Gets the standard output piece by piece, while it is collected too.
   std::function<void(std::string_view)> onOutput;
+  std::vector<std::string> unsetVariables;  ///< Taken out of the inherited environment.
 };
 
 struct CommandResult {
@@ -41,6 +42,7 @@ CommandResult run(const Command& command);
 /// The words that make a POSIX shell run the user's own command line.
 std::vector<std::string> inShell(const std::string& commandLine);
 
+bool isExecutable(const Path& file);
 std::optional<Path> findProgram(const std::string& name);
 
 }  // namespace rehome

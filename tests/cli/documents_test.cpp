@@ -76,6 +76,35 @@ TEST_CASE("a format from the settings does not break the commands that lack it")
   CHECK(project.rehome("explain Order::total").out.starts_with("order.cpp:"));
 }
 
+TEST_CASE("SARIF links to each related place, and leaves the line's hash to GitHub") {
+  const auto firstResult = [](const Project& project, const std::string& arguments) {
+    const std::string log = project.rehome("suggest --format sarif " + arguments).out;
+    return nlohmann::json::parse(log).at("runs").at(0).at("results").at(0);
+  };
+  const Project shop(shopFiles());
+  shop.edit("order.cpp", "to) const {\n", "to) const {  // ü🚚\n");
+  const auto move = firstResult(shop, "");
+  CHECK(hasSubstring(move.at("message").dump(), "Target: [shop::Address](1). Next: rehome"));
+  CHECK(move.at("relatedLocations").at(0).at("id") == 1);
+  CHECK(move.at("locations").at(0).at("physicalLocation").at("region") ==
+        nlohmann::json{{"startLine", 6}, {"startColumn", 1}, {"endLine", 6}, {"endColumn", 59}});
+  CHECK(move.at("partialFingerprints").contains("rehomeId/v1"));
+  CHECK_FALSE(move.at("partialFingerprints").contains("primaryLocationLineHash"));
+
+  const std::string original = shop.read("order.cpp");
+  const std::size_t start = original.find("  int cents");
+  const std::string body = original.substr(start, original.find("  return cents") - start);
+  for (const char* name : {"a", "[b]"}) {
+    shop.write(fmt::format("{}.cpp", name),
+               fmt::format("#include \"address.h\"\nint fee(const shop::Address& to) {{\n{}"
+                           "  if (to.zone() > 3) cents += to.zone() * 60;\n"
+                           "  if (cents > 2000) cents = 2000;\n  return cents;\n}}\n", body));
+  }
+  shop.mustRun("rm order.* main.cpp; sed -i s/fee/toll/ a.cpp; mv a.cpp A.cpp");
+  const std::string copies = firstResult(shop, "--all --kind duplicate-code").at("message").at("text");
+  CHECK_MESSAGE(hasSubstring(copies, R"(Also at [\[b\].cpp:)"), copies);
+}
+
 TEST_CASE("SARIF follows its schema" * doctest::test_suite("sarif")) {
   const auto schema = environmentVariable("SARIF_SCHEMA");
   REQUIRE_MESSAGE(schema.has_value(), "run this through ctest -R sarif");

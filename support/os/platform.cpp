@@ -1,0 +1,26 @@
+#include "support/os/platform.h"
+
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+namespace rehome {
+
+Path ownProgram() { return realPath("/proc/self/exe"); }
+
+unsigned availableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void adoptOrphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+std::optional<FileStamp> stampOf(const Path& file) {
+  struct stat status = {};
+  if (lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return FileStamp{.statusChanged = {status.st_ctim.tv_sec, status.st_ctim.tv_nsec},
+                   .modified = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
+                   .size = status.st_size};
+}
+
+}  // namespace rehome
