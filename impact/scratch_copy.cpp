@@ -80,8 +80,7 @@ void applyPatch(const Path& patch, const Path& root, const Path& copy) {
   std::string complaint;
   for (const auto dropped : {std::ptrdiff_t{1}, depth + 1, std::ptrdiff_t{0}}) {
     const CommandResult result =
-        run({.words = {gitProgram(), "apply", "--ignore-whitespace",
-                       fmt::format("-p{}", dropped)},
+        run({.words = {gitProgram(), "apply", "--ignore-whitespace", fmt::format("-p{}", dropped)},
              .folder = copy,
              .input = text,
              .environment = {{"GIT_DIR", "/dev/null"}}});

@@ -27,7 +27,8 @@ void compareLines(std::string_view before, std::string_view after, git_diff_hunk
   git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC | GIT_DIFF_PATIENCE;
-  if (!isStarted || git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+  if (!isStarted ||
+      git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
                        &options, nullptr, nullptr, onHunk, onLine, data) != 0) {
     throw std::runtime_error("libgit2 cannot compare two versions of a file");
   }

@@ -76,8 +76,8 @@ Json resultFor(const Suggestion& suggestion, int occurrence, const SuggestionRep
       asMessageText(fmt::format("{}. {}", titleOf(suggestion), paragraphOn(suggestion)));
   if (!suggestion.targets.empty()) {
     const SuggestedTarget& target = suggestion.targets.front();
-    text += fmt::format(" Target: {}.",
-                        linkTo({target.file, {target.line, target.line}}, target.name));
+    text +=
+        fmt::format(" Target: {}.", linkTo({target.file, {target.line, target.line}}, target.name));
   }
   std::vector<std::string> others;
   for (std::size_t i = 1; i < suggestion.locations.size(); ++i) {

@@ -41,8 +41,7 @@ std::string blockFor(const Path& root, const Path& top, const std::vector<std::s
 {}  {}
 ) || [ $? -ne 1 ] || exit 1
 {})",
-                     kBlockStart, shellQuoted(ownProgram().native()), enter, check,
-                     kBlockEnd);
+                     kBlockStart, shellQuoted(ownProgram().native()), enter, check, kBlockEnd);
 }
 
 bool isPresent(const Path& file) { return fs::exists(fs::symlink_status(file)); }

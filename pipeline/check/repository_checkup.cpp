@@ -18,8 +18,9 @@ Checkup examineStagingArea(const Path& root, const Path& top) {
                   counted(change.bases.front().changed.size(), "C++ file"));
   if (!Repository(top).isPartial()) return {"git", finding};
   return {"git",
-          finding + ". It is a partial clone, so check --since and mine may lack old files; "
-                    "git fetch --refetch --no-filter gets them.",
+          finding +
+              ". It is a partial clone, so check --since and mine may lack old files; "
+              "git fetch --refetch --no-filter gets them.",
           Checkup::Verdict::Doubtful};
 }
 

@@ -220,8 +220,8 @@ std::vector<Repository::TreeEntry> Repository::entries(const std::string& revisi
 
 Error Repository::unreadable(std::string_view subject, std::string_view errors) const {
   const std::string failure = fmt::format("cannot read {} in {}", subject, folder_.string());
-  const auto says = [&](std::string_view words) { return hasSubstring(errors, words); };
-  if (says("lazy fetching") || says("promisor") || says("' not allowed")) {
+  // Newer versions of git do not say that they would have fetched.
+  if (!hasSubstring(errors, "index") && isPartial()) {
     return {failure + ": this partial clone has not fetched that, and rehome never fetches",
             "For check --since REV, first run git diff --stat --merge-base REV. To fetch "
             "everything, run git fetch --refetch --no-filter."};

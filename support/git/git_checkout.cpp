@@ -36,8 +36,9 @@ std::string Checkout::forkPoint(const std::string& revision) const {
 Path Checkout::hooksFolder() const {
   if (const auto folder = repository_.answerTo(Plumbing::HooksFolder))
     return realPath(repository_.folder() / *folder);
-  throw Error(fmt::format("git cannot tell where the hooks of {} are", repository_.folder().string()),
-              "Check git's core.hooksPath.");
+  throw Error(
+      fmt::format("git cannot tell where the hooks of {} are", repository_.folder().string()),
+      "Check git's core.hooksPath.");
 }
 
 }  // namespace rehome

@@ -31,10 +31,12 @@ struct IndexRecord {
   bool skipsWorkTree() const { return tag == 'S' || tag == 's'; }
   bool isAssumedUnchanged() const { return skipsWorkTree() || std::islower(tag) != 0; }
 
-  /// Of a file with conflicts, our side stands until they are resolved. `git add -N` stages nothing.
+  /// Of a file with conflicts, our side stands until they are resolved. `git add -N` stages
+  /// nothing.
   bool isCommitted() const {
     constexpr std::int64_t kIntentToAdd = 0x2000'0000;
-    return (stage == "0" || stage == "2") && (numberAtStart(after("flags: "), 16) & kIntentToAdd) == 0;
+    return (stage == "0" || stage == "2") &&
+           (numberAtStart(after("flags: "), 16) & kIntentToAdd) == 0;
   }
 
   FileStamp stamp() const {

@@ -98,10 +98,12 @@ TEST_CASE("SARIF links to each related place, and leaves the line's hash to GitH
     shop.write(fmt::format("{}.cpp", name),
                fmt::format("#include \"address.h\"\nint fee(const shop::Address& to) {{\n{}"
                            "  if (to.zone() > 3) cents += to.zone() * 60;\n"
-                           "  if (cents > 2000) cents = 2000;\n  return cents;\n}}\n", body));
+                           "  if (cents > 2000) cents = 2000;\n  return cents;\n}}\n",
+                           body));
   }
   shop.mustRun("rm order.* main.cpp; sed -i s/fee/toll/ a.cpp; mv a.cpp A.cpp");
-  const std::string copies = firstResult(shop, "--all --kind duplicate-code").at("message").at("text");
+  const std::string copies =
+      firstResult(shop, "--all --kind duplicate-code").at("message").at("text");
   CHECK_MESSAGE(hasSubstring(copies, R"(Also at [\[b\].cpp:)"), copies);
 }
 

@@ -45,10 +45,10 @@ struct History : Project {
 };
 
 TEST_SUITE("git") {
-  TEST_CASE("the hook, --since and mine read SHA-256 ids, a split index and manyFiles") {
+  TEST_CASE("the hook, --since and mine read SHA-256 ids and a split index") {
     History("--object-format=sha256").checksAfter(R"(
-        git config feature.manyFiles true; git config core.splitIndex true
-        git config core.repositoryFormatVersion 1; git config extensions.preciousObjects true
+        git config core.splitIndex true
+        git config extensions.preciousObjects true
         git update-index --split-index --index-version 4)");
   }
 
@@ -77,7 +77,8 @@ TEST_SUITE("git") {
     }
     history.mustRun("cp -r ../part ../whole; git -C ../whole fetch -q --refetch --no-filter");
     CHECK(hasSubstring(history.mustRun("rehome mine ../whole"), "Van::fee"));
-    CHECK(inClone("git diff --stat --merge-base HEAD~1 && rehome check --since HEAD~1").status == 0);
+    CHECK(inClone("git diff --stat --merge-base HEAD~1 && rehome check --since HEAD~1").status ==
+          0);
   }
 
   TEST_CASE("a shallow clone may end at the fork point") {
@@ -175,8 +176,8 @@ TEST_SUITE("git") {
 
 TEST_SUITE("new-git") {
   TEST_CASE("the hook, --since and mine read a reftable, and an index without a checksum") {
-    History("--ref-format=reftable").checksAfter(
-        "git config feature.manyFiles true; git update-index --force-write-index");
+    History("--ref-format=reftable")
+        .checksAfter("git config feature.manyFiles true; git update-index --force-write-index");
   }
 
   TEST_CASE("the hook, --since and mine read a work tree with relative paths") {
