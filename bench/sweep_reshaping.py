@@ -179,8 +179,6 @@ def attempt(words: list[str], options: argparse.Namespace, root: Path) -> tuple[
         report = json.loads(result.stdout)
         log += "".join(f"note: {note}\n" for note in report["notes"]) + report["diff"]
         if result.returncode == 0:
-            if any("Configure the build again" in note for note in report["notes"]):
-                call(["cmake", "build"], root)
             return "applied-in-part" if "note: Left behind" in log else outcome, log
         for one in report["refusals"]:
             log += f"{one['file']}:{one['line']}: {one['message']} [{one['code']}]\n"

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "index/cache/eviction.h"
+#include "index/cache/new_sources.h"
 #include "index/catalogue/catalogue_reader.h"
 #include "index/clang/batch_parser.h"
 #include "support/collections.h"
@@ -35,17 +36,14 @@ void relocate(CompileFlags& flags, const Path& original, const Path& copy) {
   }
 }
 
-CompileDatabase databaseFor(const IndexOptions& options, const Reporter& reporter) {
+CompileDatabase databaseFor(const IndexOptions& options, const Sources& sources, Store& store,
+                            const Reporter& reporter) {
   CompileDatabase database =
       loadCompileDatabase(options.original.value_or(options.root), options.database, reporter);
   for (const Path& further : options.furtherDatabases)
     addDatabase(database,
                 loadCompileDatabase(options.original.value_or(options.root), further, reporter));
-  for (const auto& [source, sibling] : options.overlay.siblings) {
-    for (Unit unit : std::vector(database.units)) {
-      if (std::exchange(unit.file, source) == sibling) database.units.push_back(std::move(unit));
-    }
-  }
+  addNewSources(database, sources, store);
   if (!options.original) return database;
   relocate(database.commonFlags, *options.original, options.root);
   for (Unit& unit : database.units) relocate(unit.flags, *options.original, options.root);
@@ -80,7 +78,7 @@ Index::Index(IndexOptions options, Reporter reporter)
       store_(options_.revisionCache ? options_.revisionCache->file : cacheFolder_ / "index.sqlite",
              reporter_),
       sources_(root(), options_.overlay),
-      database_(databaseFor(options_, reporter_)),
+      database_(databaseFor(options_, sources_, store_, reporter_)),
       extraFlags_(readCommandLine(options_.extraArguments, std::filesystem::current_path())),
       catalogue_(readCatalogue(options_, database_, searchFoldersOf(database_, extraFlags_, root()),
                                sources_, store_, reporter_)),

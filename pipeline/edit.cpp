@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "index/cache/new_sources.h"
 #include "rewrite/build_lists.h"
 #include "rewrite/edit/configurations.h"
 #include "rewrite/edit/formatting.h"
@@ -52,9 +53,13 @@ std::variant<VerifiedEdit, Refusals> ProposedEdit::verify() {
   if (isRefused()) return refusals_;
   std::set<std::string> warnings = state_.warnings;
   Change whole = wholeChange();
+  Index& index = session_->index();
   for (const ChangedFile& file : whole) {
-    if (isMarkedReadOnly(session_->index().root() / file.path))
-      warnings.insert(file.path + " is read-only");
+    if (isMarkedReadOnly(index.root() / file.path)) warnings.insert(file.path + " is read-only");
+    if (file.isNew() && !isHeader(file.path)) {
+      noteNewSource(file.path, index.units().homeOf(file.sibling)->file, index.database(),
+                    index.store());
+    }
   }
   return VerifiedEdit(description_, std::move(whole), std::move(warnings), session_->snapshot());
 }

@@ -189,7 +189,7 @@ void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
   }
   if (!isHeader(file.path) && (isListed || isGlobbed))
     plan.notes.push_back(fmt::format(
-        "{} is verified with the flags of {}. Configure the build again before the next edit.",
+        "{} is verified with the flags of {}, and keeps them until the build is configured again.",
         file.path, file.sibling));
 }
 

@@ -49,6 +49,24 @@ TEST_CASE("a second try parses nothing, and the next edit only its own result") 
   CHECK_FALSE(hasSubstring(next.err, "Verifying gauge.cpp\n  from the cache"));
 }
 
+TEST_CASE("a new source keeps its neighbour's commands until they are written again") {
+  const Project project(Files{{"a.h", "int half(int n);\nint quarter(int n);\n"},
+                              {"a.cpp",
+                               "#include \"a.h\"\nint half(int n) { return n / 2; }\n"
+                               "int quarter(int n) { return half(half(n)); }\n"},
+                              {"box.h", "struct Box {};\n"}},
+                        false);
+  const std::string commands =
+      fmt::format(R"([{{"directory": "{}", "file": "a.cpp", "command": "c++ -c a.cpp"}}])",
+                  project.root().string());
+  project.write("compile_commands.json", commands);
+  project.mustRun("rehome move quarter --to-file b.cpp --yes");
+  const std::string next = "move half --to Box --diff";
+  CHECK(hasSubstring(project.rehome(next).out, "Box::half(Box::half(n))"));
+  project.mustRun("touch -d tomorrow compile_commands.json");
+  CHECK(hasSubstring(project.rehome(next).err, "[caller-unseen]"));
+}
+
 TEST_CASE("a kept parse is dropped when a header changes, appears or hides another") {
   const Project project(gaugeFiles());
   REQUIRE(project.rehome(kGaugeEdit).succeeded());
