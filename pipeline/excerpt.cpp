@@ -1,7 +1,9 @@
 #include "pipeline/excerpt.h"
 
 #include "pipeline/kinds/extract/edit.h"
+#include "support/collections.h"
 #include "support/error.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -27,6 +29,11 @@ std::vector<Excerpt> findExcerpts(const std::string& written, Session& session) 
   }
   if (session.catalogue().file(file) == nullptr && isCFamily(file))
     throw unknownFile(file, session.catalogue());
+  const auto isNamedSo = [&](const CatalogueFunction& one) { return one.outline->name == written; };
+  // A lone word that names no function is most likely a misspelt class.
+  if (isIdentifier(written) && styleOf(written) == NameStyle::Pascal &&
+      !anyOf(session.catalogue().functions(), isNamedSo))
+    findClasses(written, session.catalogue());
   std::vector<Excerpt> excerpts;
   for (const FoundMethod& method : findOverloads(session, written))
     excerpts.push_back(excerptOf(method, session));

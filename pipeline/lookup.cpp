@@ -18,6 +18,7 @@ namespace {
 struct FileLine {
   std::string file;
   std::uint32_t line = 0;
+  std::uint32_t column = 0;  ///< In bytes, from 1; 0 if none is given.
 };
 
 std::string didYouMean(const std::string& written, const std::vector<std::string>& known,
@@ -34,6 +35,10 @@ std::optional<FileLine> asFileLine(const std::string& written, Session& session)
   if (!line) return std::nullopt;
   FileLine place{.line = *line};
   const std::string name = written.substr(0, colon);
+  if (auto withColumn = isFile(name) ? std::nullopt : asFileLine(name, session)) {
+    withColumn->column = *line;
+    return withColumn;
+  }
   place.file = isFile(name) ? relativeIfUnder(realPath(name), session.index().root()) : name;
   if (session.catalogue().file(place.file) == nullptr) throw unknownFile(name, session.catalogue());
   return place;
@@ -90,6 +95,8 @@ FoundMethod methodAt(Session& session, const FileLine& place) {
         place.line > text.lineOf(function->extent.end)) {
       continue;
     }
+    const Offset lineStart = Offset(text.line(place.line).data() - text.bytes().data());
+    if (place.column != 0 && !function->extent.contains(lineStart + place.column - 1)) continue;
     auto files = filesDeclaring(symbol.qualifiedName(), session.catalogue());
     files.push_back(place.file);
     const FactBase all = session.index().factsOf(session.index().homesOf(files));
@@ -284,7 +291,7 @@ std::string findDestination(Session& session, const std::string& written, std::s
     return isIdentifierCharacter(letter) || hasSubstring("./-+", {&letter, 1});
   };
   if (path.starts_with('/') || hasSubstring("/" + path, "/.") || isFile(root / path) ||
-      isFolder(root / path))
+      isFolder(root / path) || std::filesystem::is_symlink(root / path))
     throw refuse("no source or header of the project",
                  "Choose a file under the root, outside hidden and build folders.");
   if ((!isCppSource(path) && !hasHeaderSuffix(path)) || !allOf(path, isPlain))

@@ -24,7 +24,7 @@ struct FoundMethod {
   std::string definitionFile;  ///< The declaration's, if no definition is known.
 };
 
-/// `written` is ns::Class::name, the same with a parameter list, or FILE:LINE.
+/// `written` is ns::Class::name, the same with a parameter list, FILE:LINE or FILE:LINE:COLUMN.
 FoundMethod findMethod(Session& session, const std::string& written);
 
 /// The same, but a name without a signature gives all of its overloads in one scope.

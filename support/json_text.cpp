@@ -29,6 +29,24 @@ std::string_view withoutDeepNesting(std::string_view text) {
   return text;
 }
 
+std::string withValidCharacters(std::string_view text) {
+  constexpr std::size_t kEscape = 6;
+  std::string valid = validUtf8(text);
+  const auto isHalf = [&](std::size_t at, std::string_view secondDigits) {
+    const std::string start = toLower(std::string_view(valid).substr(at, 4));
+    return valid.size() >= at + kEscape && start.starts_with("\\ud") &&
+           secondDigits.find(start.back()) != std::string_view::npos;
+  };
+  for (std::size_t at = valid.find('\\'); at != std::string::npos; at = valid.find('\\', at + 2)) {
+    if (isHalf(at, "89ab") && isHalf(at + kEscape, "cdef")) {
+      at += kEscape;
+    } else if (isHalf(at, "89abcdef")) {
+      valid.replace(at, kEscape, "\\ufffd");
+    }
+  }
+  return valid;
+}
+
 std::string readJsonFile(const Path& path) {
   std::string text = readTextFile(path, kLargestJsonMebibytes);
   const std::string_view shallow = withoutDeepNesting(text);

@@ -47,7 +47,10 @@ void Rpc::serve(const std::function<void(const RpcCall&)>& handle,
 }
 
 void Rpc::receive(const std::string& text, const std::function<void(const RpcCall&)>& handle) {
-  const Json message = Json::parse(withoutDeepNesting(text), nullptr, /*allow_exceptions=*/false);
+  // A buffer's text may hold any byte, and losing its message would leave the server with an old
+  // one.
+  const Json message = Json::parse(withValidCharacters(withoutDeepNesting(text)), nullptr,
+                                   /*allow_exceptions=*/false);
   if (message.is_discarded()) return fail({}, {RpcCode::ParseError, "the message is no JSON"});
   const Json& id = jsonAt(message, "/id");
   const Json& method = jsonAt(message, "/method");

@@ -171,7 +171,13 @@ Json applyTool(const Arguments& arguments, const ToolContext& context) {
                             });
   }
   Session session(context.settings, context.reporter);
-  return write(recallPreview(ids.front(), session), {}, context);
+  const VerifiedEdit edit = recallPreview(ids.front(), session);
+  if (allOf(edit.change(), [&](const ChangedFile& file) {
+        return session.index().sources().read(file.path) == file.after.str();
+      }))
+    throw Error("this edit is written already",
+                "Go on with the next, or take it back with `undo`.");
+  return write(edit, {}, context);
 }
 
 Json undoTool(const Arguments& /*arguments*/, const ToolContext& context) {

@@ -60,7 +60,7 @@ std::vector<std::string> textsOf(const ToolField& field, const Json& value) {
     if (!item.is_string() || contains(item.get<std::string>(), '\0')) throw wrongType();
     if (!item.get<std::string>().empty()) texts.push_back(item);
   }
-  if (field.type == FieldType::Text && !isOperand(field) && texts.size() > 1) throw wrongType();
+  if (field.type == FieldType::Text && field.name != "id" && texts.size() > 1) throw wrongType();
   return texts;
 }
 

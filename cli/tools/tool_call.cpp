@@ -13,7 +13,7 @@ namespace {
 void rewordAdvice(Json& value) {
   if (!value.is_structured()) return;
   for (const auto& [key, inner] : value.items()) {
-    if (!isOneOf(key, {"remedy", "notes", "warnings", "because"})) {
+    if (!isOneOf(key, {"error", "remedy", "notes", "warnings", "because"})) {
       rewordAdvice(inner);
       continue;
     }
@@ -21,7 +21,9 @@ void rewordAdvice(Json& value) {
   }
 }
 
-/// A list is cut between its items, and a text between its lines.
+bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+/// A list is cut between its items, and a text between its lines unless one fills a page.
 std::vector<Json> pagesOf(const Json& whole, std::size_t pageBytes) {
   const Json emptyPage = whole.is_string() ? Json("") : Json::array();
   std::vector<Json> pages(1, emptyPage);
@@ -39,7 +41,9 @@ std::vector<Json> pagesOf(const Json& whole, std::size_t pageBytes) {
     return pages;
   }
   for (std::string_view rest = whole.get_ref<const std::string&>(); !rest.empty();) {
-    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
+    std::size_t length = std::min({rest.find('\n'), rest.size() - 1, pageBytes}) + 1;
+    while (length < rest.size() && continuesCharacter(rest[length])) ++length;
+    const std::string_view line = rest.substr(0, length);
     pageWithRoomFor(line.size()).get_ref<std::string&>() += line;
     rest.remove_prefix(line.size());
   }

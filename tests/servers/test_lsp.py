@@ -214,6 +214,48 @@ async def test_extraction_a_chosen_class_and_a_new_file(shop):
     assert shop.output() == PRINTS
 
 
+async def test_each_function_has_its_own_actions(shop):
+    text = """struct T { int n; };
+struct U { int n; };
+int fa(T t) { return t.n; } int fb(U u) {
+  return u.n; }
+namespace v1 { struct Impl { int run() { return 1; } }; }
+namespace v2 { struct Impl { int run() { return 2; } }; }
+int all = fa({}) + fb({});
+"""
+    async with editing(shop) as editor:
+        await editor.open("odd.cpp", text)
+        assert not await editor.actions("odd.cpp", 7)
+        await editor.choose((await editor.actions("odd.cpp", 6))["Make run a free function"])
+        assert "struct Impl { int run() { return 1; } };" in editor.buffers["odd.cpp"]
+        assert "int run" in editor.buffers["odd.cpp"].split("namespace v2")[1]
+        editor.change("odd.cpp", text)
+        await editor.choose((await editor.actions("odd.cpp", 4))["Move fb to U"])
+        assert "fa({})" in editor.buffers["odd.cpp"] and ".fb()" in editor.buffers["odd.cpp"]
+        editor.change("odd.cpp", text.replace("fa(T", "fa(U"))
+        assert "Move fa to U" in await editor.actions("odd.cpp", 3)
+
+
+async def test_no_edit_is_sent_for_a_text_that_the_server_cannot_know(shop):
+    async def refusal():
+        action = (await editor.actions("order.cpp", 12))["Make total a free function"]
+        with pytest.raises(JsonRpcException) as refused:
+            await editor.choose(action)
+        return refused.value.message
+
+    async with editing(shop) as editor:
+        await editor.open("order.cpp")
+        await editor.choose((await editor.actions("order.cpp", 5))[SUGGESTED])
+        editor.change("order.cpp", SHOP["order.cpp"])
+        assert "address.h has an earlier edit that is not saved" in await refusal()
+    for mark, words in [("\r", "carriage return"), ("\ufffd", "not UTF-8")]:
+        async with editing(shop) as editor:
+            text = SHOP["order.cpp"].replace("sum += shipping", f"/*{mark}*/ sum += shipping")
+            await editor.open("order.cpp", text)
+            with pytest.raises(JsonRpcException, match=words):
+                await editor.choose((await editor.actions("order.cpp", 5))[SUGGESTED])
+
+
 def start(raw, shop, text):
     server = raw("lsp")
     server.ask("initialize", {"capabilities": {}, "rootUri": shop.root.as_uri()})

@@ -108,6 +108,7 @@ async def test_a_wrong_call_says_what_is_right_and_stays_under_the_root(shop):
         ("suggest", {"scope": ["../outside.cpp"]}, "outside the project"),
         ("show", {"what": ["../outside.cpp"]}, "has no file"),
         ("show", {"what": ["secret.cpp"]}, "excluded"),
+        ("show", {"what": ["Ordr"]}, "shop::Order"),
         ("undo", {}, "nothing to undo"),
     ]
     async with connect(shop) as client:
@@ -149,7 +150,7 @@ def test_bad_messages_get_errors_and_the_server_goes_on(raw):
     server = raw("mcp")
     for text, code in [
         (b"not json", -32700),
-        (b'"\xff"', -32700),
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "\xff\\ud83d"}', -32601),
         (b"[" * 100_000, -32700),
         (b"[]", -32600),
         (b'{"jsonrpc": "2.0", "id": 1}', -32600),

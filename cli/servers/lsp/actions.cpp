@@ -99,7 +99,9 @@ class ActionList {
   void addMenu() {
     const auto function = functionAtCursor(*buffer_.text, selection_.begin);
     if (!function) return;
-    const std::string place = fmt::format("./{}:{}", buffer_.file, function->line);
+    const SourceText& text = *buffer_.text;
+    const std::string place = fmt::format("./{}:{}:{}", buffer_.file, text.lineOf(function->name),
+                                          function->name - text.lineStart(function->name) + 1);
     for (Json order : buffer_.menus.value(function->key, Json::array())) {
       const bool isMove = order["tool"] == "move";
       const bool lacksClass = isMove && order["arguments"].empty();
@@ -160,18 +162,26 @@ Json findMenus(const Buffer& buffer, Session& session) {
   std::map<std::string, Json> menus;
   const FileOutline& outline = buffer.text->derived<outlineOf>();
   for (const FunctionOutline& function : outline.functions)
-    menus[menuKeyOf(function.scope, function.name)] = Json::array();
+    menus[menuKeyOf(function, *buffer.text)] = Json::array();
   for (const ClassOutline& known : outline.classes) {
     for (const MemberOutline& member : known.members) {
-      if (member.isMethod) menus[menuKeyOf(known.name, member.name)] = Json::array();
+      if (member.isMethod) menus[menuKeyOf(known, member.name)] = Json::array();
     }
   }
   for (const Destinations& destinations : destinationsIn(buffer.file, session)) {
-    const FunctionOutline& function = *destinations.function->outline;
-    Json& menu = menus[menuKeyOf(function.scope, function.name)];
-    for (const Json& order : menuOf(destinations)) {
-      if (!contains(menu, order)) menu.push_back(order);
+    const CatalogueFunction& function = *destinations.function;
+    const Json menu = menuOf(destinations);
+    if (function.file->path == buffer.file) {
+      menus[menuKeyOf(*function.outline, session.index().sources().text(buffer.file))] = menu;
     }
+    if (function.owner == nullptr || function.owner->file->path != buffer.file) continue;
+    // The declarations of overloads offer what all of them do.
+    Json& declared = menus[menuKeyOf(*function.owner->outline, function.outline->name)];
+    Json common = Json::array();
+    for (const Json& order : menu) {
+      if (declared.empty() || contains(declared, order)) common.push_back(order);
+    }
+    declared = common;
   }
   return menus;
 }

@@ -1,39 +1,80 @@
 #include "cli/servers/lsp/cursor.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "support/collections.h"
 #include "support/names.h"
 
 namespace rehome {
 namespace {
 
-std::optional<FunctionAtCursor> declarationOnLine(const SourceText& text, Offset offset) {
-  const auto& classes = text.derived<outlineOf>().classes;
-  for (const Token& token : text.tokensIn({text.lineStart(offset), text.nextLineStart(offset)})) {
-    if (text.tokenAt(token.end()) != "(") continue;
-    const ClassOutline* nearest = nullptr;
-    for (const ClassOutline& known : classes) {
-      if (known.offset < token.offset && (nearest == nullptr || nearest->offset < known.offset) &&
-          anyOf(known.members, [&](const auto& one) { return one.isMethod && token == one.name; }))
-        nearest = &known;
-    }
-    if (nearest != nullptr)
-      return FunctionAtCursor{menuKeyOf(nearest->name, token.text), text.lineOf(offset)};
+/// The innermost class whose braces hold the offset, or null.
+const ClassOutline* classAround(const SourceText& text, Offset offset) {
+  const ClassOutline* innermost = nullptr;
+  for (const ClassOutline& known : text.derived<outlineOf>().classes) {
+    std::size_t open = text.indexAt(known.offset);
+    while (open < text.tokens().size() && text[open] != "{") ++open;
+    if (Span{text[open].offset, text[text.partner(open)].offset}.contains(offset) &&
+        (innermost == nullptr || innermost->offset < known.offset))
+      innermost = &known;
   }
-  return std::nullopt;
+  return innermost;
+}
+
+Offset startOfStatement(const SourceText& text, Offset offset) {
+  std::size_t first = text.indexAt(offset);
+  while (first > 0 && !text[first - 1].inDirective &&
+         !isOneOf(text[first - 1].text, {";", "{", "}", ":"}))
+    --first;
+  return text[first].offset;
+}
+
+std::vector<FunctionAtCursor> functionsNear(const SourceText& text, Span line) {
+  std::vector<FunctionAtCursor> found;
+  for (const FunctionOutline& function : text.derived<outlineOf>().functions) {
+    const Span extent{startOfStatement(text, function.offset), function.body.end + 1};
+    if (line.begin < extent.end && extent.begin < line.end)
+      found.push_back({menuKeyOf(function, text), function.offset, extent});
+  }
+  const auto isInDefinition = [&](Offset offset) {
+    return anyOf(found, [&](const FunctionAtCursor& one) { return one.extent.contains(offset); });
+  };
+  const Span around{startOfStatement(text, line.begin), line.end};
+  for (const Token& token : text.tokensIn(around)) {
+    if (text.tokenAt(token.end()) != "(" || isInDefinition(token.offset)) continue;
+    const ClassOutline* owner = classAround(text, token.offset);
+    const Span extent{startOfStatement(text, token.offset),
+                      text[text.partner(text.indexAt(token.end()))].end()};
+    if (owner != nullptr && !contains(text.tokensIn({extent.begin, token.offset}), "=") &&
+        anyOf(owner->members, [&](const auto& one) { return one.isMethod && token == one.name; }))
+      found.push_back({menuKeyOf(*owner, token.text), token.offset, extent});
+  }
+  return found;
 }
 
 }  // namespace
 
-std::string menuKeyOf(std::string_view scope, std::string_view name) {
-  return qualify(lastName(scope), name);
+std::string menuKeyOf(const FunctionOutline& definition, const SourceText& text) {
+  std::string key = definition.scope;
+  for (const Token& token : text.tokensIn({definition.offset, definition.body.begin}))
+    key.append(" ").append(token.text);
+  return key;
+}
+
+std::string menuKeyOf(const ClassOutline& owner, std::string_view method) {
+  return qualify(owner.name, method);
 }
 
 std::optional<FunctionAtCursor> functionAtCursor(const SourceText& text, Offset offset) {
-  for (const FunctionOutline& function : text.derived<outlineOf>().functions) {
-    if (text.lineStart(function.offset) <= offset && offset <= function.body.end + 1)
-      return FunctionAtCursor{menuKeyOf(function.scope, function.name), function.line};
-  }
-  return declarationOnLine(text, offset);
+  const std::vector<FunctionAtCursor> onLine =
+      functionsNear(text, {text.lineStart(offset), text.nextLineStart(offset)});
+  const auto distance = [&](const FunctionAtCursor& one) {
+    return offset < one.extent.begin ? one.extent.begin - offset
+                                     : offset + 1 - std::min(offset + 1, one.extent.end);
+  };
+  if (onLine.empty()) return std::nullopt;
+  return *std::ranges::min_element(onLine, {}, distance);
 }
 
 std::optional<LineRange> selectedLines(const SourceText& text, Span selection) {
@@ -48,7 +89,11 @@ std::optional<LineRange> selectedLines(const SourceText& text, Span selection) {
   const Span whole{tokens.front().offset, last.end()};
   const bool isInBody = anyOf(text.derived<outlineOf>().functions,
                               [&](const FunctionOutline& one) { return one.body.contains(whole); });
-  if (!isInBody || !endsStatement(last) || tokens.front() == "}" ||
+  const bool startsStatement = startOfStatement(text, whole.begin) == whole.begin;
+  if (!isInBody ||
+      (!startsStatement && text.tokenBefore(whole.begin) != ")" &&
+       text.tokenBefore(whole.begin) != "else") ||
+      !endsStatement(last) || tokens.front() == "}" ||
       !text.startsLine(text.tokenAt(whole.end).offset))
     return std::nullopt;
   return LineRange{text.lineOf(whole.begin), text.lineOf(last.offset)};

@@ -10,15 +10,18 @@
 
 namespace rehome {
 
-/// "Order::total". It outlasts the edits of a buffer, and overloads share it.
-std::string menuKeyOf(std::string_view scope, std::string_view name);
+// The keys of menus. They outlast the edits of a body.
+std::string menuKeyOf(const FunctionOutline& definition, const SourceText& text);
+/// For a declaration. Overloads share it.
+std::string menuKeyOf(const ClassOutline& owner, std::string_view method);
 
 struct FunctionAtCursor {
   std::string key;
-  std::uint32_t line = 0;  ///< Of its name.
+  Offset name = 0;
+  Span extent;
 };
 
-/// The function whose definition holds the offset, or the method that its line declares.
+/// Of the functions that the line declares or lies in, the nearest.
 std::optional<FunctionAtCursor> functionAtCursor(const SourceText& text, Offset offset);
 
 /// Nothing unless the selection is whole lines of statements in one function's body.

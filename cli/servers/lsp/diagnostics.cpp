@@ -50,7 +50,7 @@ Json relatedPlaces(const Suggestion& suggestion, const Workspace& workspace, con
   Json related = Json::array();
   const auto add = [&](const std::string& file, std::uint32_t line, const std::string& message) {
     if (file.empty() || line == 0) return;
-    const Buffer* open = workspace.find(root, file);
+    const Buffer* open = workspace.findFile(root / file);
     const Json start{{"line", line - 1}, {"character", 0}};
     related.push_back({{"location",
                         {{"uri", open != nullptr ? open->uri : uriOf((root / file).native())},
@@ -112,6 +112,7 @@ void takeMarks(Buffer& buffer, const Json& found) {
   buffer.marks.clear();
   for (const Json& mark : found["marks"])
     buffer.marks.push_back({{mark[0], mark[1]}, {mark[2], mark[3]}, mark[4]});
+  buffer.hasHadMarks |= !buffer.marks.empty();
   moveMarks(buffer, found["text"].get_ref<const std::string&>());
 }
 

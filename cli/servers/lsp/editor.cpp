@@ -14,10 +14,6 @@ void Editor::tell(MessageType type, const std::string& message) {
   rpc.notify("window/showMessage", {{"type", type}, {"message", message}});
 }
 
-void Editor::tellOnce(MessageType type, const std::string& message) {
-  if (told_.insert(message).second) tell(type, "rehome: " + message);
-}
-
 void Editor::refuse(const Json& id, const std::string& message) {
   tell(MessageType::Error, message);
   rpc.fail(id, {RpcCode::RequestFailed, message});

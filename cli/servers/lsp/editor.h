@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string>
 
 #include "cli/servers/lsp/workspace.h"
@@ -18,7 +17,6 @@ class Editor {
       : rpc(Framing::Headers, console), workspace(std::move(flags)), console(console) {}
 
   void tell(MessageType type, const std::string& message);
-  void tellOnce(MessageType type, const std::string& message);
   /// Fails the request, and tells the user too, since some editors drop a request's error.
   void refuse(const Json& id, const std::string& message);
   void publishDiagnostics(const Buffer& buffer);
@@ -35,7 +33,6 @@ class Editor {
   Console& console;
 
  private:
-  std::set<std::string> told_;
   std::uint64_t tokensMade_ = 0;
 };
 

@@ -69,6 +69,12 @@ Json textEditsOf(const ChangedFile& file, const Buffer* open, ColumnUnit columns
       open != nullptr ? open->text->bytes() : withoutByteOrderMark(file.before);
   const bool showsMark = withoutByteOrderMark(before) != before;
   const std::string_view after = showsMark ? whole : withoutByteOrderMark(whole);
+  if (hasSubstring(before, "\n") && hasSubstring(replaceAll(before, "\r\n", ""), "\r")) {
+    throw Error(
+        printablePath(file.path) +
+            " has a carriage return within a line, and editors differ on whether that ends one",
+        "Remove it, or make the edit on the command line.");
+  }
   if (validUtf8(after) != after) {
     throw Error(printablePath(file.path) + " is not in UTF-8",
                 "Open it in the editor, and try again.");
@@ -76,6 +82,12 @@ Json textEditsOf(const ChangedFile& file, const Buffer* open, ColumnUnit columns
   const Positions positions(before, columns);
   Json edits = Json::array();
   for (const LineChange& change : lineChanges(before, after)) {
+    if (hasSubstring(before.substr(change.before.begin, change.before.size()), "\uFFFD")) {
+      throw Error(
+          fmt::format("the edit rewrites a line of {} that may hold a byte which is not UTF-8",
+                      printablePath(file.path)),
+          "Correct its encoding, or make the edit on the command line.");
+    }
     edits.push_back({{"range", positions.rangeOf(change.before)},
                      {"newText", after.substr(change.after.begin, change.after.size())}});
   }
@@ -86,7 +98,7 @@ Json workspaceEditOf(const Change& change, const Path& root, const Workspace& wo
   const EditorAbilities& editor = workspace.abilities();
   Json edit;
   for (const ChangedFile& file : change) {
-    const Buffer* open = workspace.find(root, file.path);
+    const Buffer* open = workspace.findFile(root / file.path);
     const std::string uri = open != nullptr ? open->uri : uriOf((root / file.path).native());
     if (file.isNew() && !editor.createsFiles) {
       throw Error(fmt::format("the edit needs the new file {}, which this editor cannot create",
@@ -107,6 +119,15 @@ Json workspaceEditOf(const Change& change, const Path& root, const Workspace& wo
   return edit;
 }
 
+void requireKnownText(const Path& root, const Workspace& workspace,
+                      const std::function<bool(const std::string& file)>& matters) {
+  for (const Path& path : workspace.unknownFiles()) {
+    if (const std::string file = relativeIfUnder(path, root);
+        !file.starts_with('/') && matters(file))
+      throw Error(printablePath(file) + " has an earlier edit that is not saved", "Save it first.");
+  }
+}
+
 /// The server itself watches the buffers.
 Refusals filesChangedOnDisk(const VerifiedEdit& edit, const Overlay& unsaved) {
   Refusals stale;
@@ -125,6 +146,7 @@ Json planOrder(const Json& order, const Path& root, const Workspace& workspace,
     throw Error(fmt::format("'{}' is no edit", name), "Give move, extract, inline or apply.");
   Arguments arguments = readToolArguments(*toolNamed(name), order["arguments"]);
   arguments.diffOnly = true;
+  requireKnownText(root, workspace, isCFamily);
   Session session(withToolSettings(workspace.enter(root, reporter), arguments), reporter);
   ProposedEdit edit = arguments.command->propose(arguments, session, console);
   const auto verdict = edit.verify();
@@ -133,11 +155,16 @@ Json planOrder(const Json& order, const Path& root, const Workspace& workspace,
   if (const Refusals stale = filesChangedOnDisk(verified, session.settings().index.overlay);
       !stale.empty())
     return refusalOf(order, stale);
+  Json files = Json::object();
+  for (const ChangedFile& file : verified.change())
+    files[file.path] = hashOf(withoutByteOrderMark(file.after.str()));
+  requireKnownText(root, workspace, [&](const std::string& file) { return files.contains(file); });
   std::vector<std::string> notes = edit.notes();
   append(notes, verified.warnings());
   for (const std::string& assumption : edit.plan().assumptions)
     notes.push_back("On your word, not verified: " + assumption + ".");
   return {{"edit", workspaceEditOf(verified.change(), root, workspace)},
+          {"files", files},
           {"notes", printable(join(notes, "\n"))}};
 }
 

@@ -6,8 +6,8 @@
 
 namespace rehome {
 
-/// In a job: plans and verifies on the unsaved buffers, and writes nothing. Gives either `edit` and
-/// `notes`, or `refusal` and `retries`. Throws Error.
+/// In a job: plans and verifies on the unsaved buffers, and writes nothing. Gives either `edit`,
+/// `notes` and the hashes of the new `files`, or `refusal` and `retries`. Throws Error.
 Json planOrder(const Json& order, const Path& root, const Workspace& workspace,
                const Reporter& reporter, Console& console);
 

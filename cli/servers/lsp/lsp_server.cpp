@@ -75,15 +75,21 @@ class LspServer {
   }
 
   void shutDown(const RpcCall& call) {
-    for (JobQueue* queue : {&diagnoses_, &menus_, &edits_}) queue->cancelAll();
+    diagnoses_.cancelAll();
+    menus_.cancelAll();
+    orders_.cancelAll();
     phase_ = Phase::ShutDown;
     rpc_.respond(call.id, nullptr);
   }
 
-  void changeFolders(const RpcCall& call) { workspace_.changeFolders(call.params.at("event")); }
+  void changeFolders(const RpcCall& call) {
+    for (const Buffer* adopted : workspace_.changeFolders(call.params.at("event")))
+      diagnose(*adopted);
+  }
 
   void cancelRequest(const RpcCall& call) {
-    for (JobQueue* queue : {&menus_, &edits_}) queue->cancel(compactJson(call.params.at("id")));
+    menus_.cancel(compactJson(call.params.at("id")));
+    orders_.cancel(call.params.at("id"));
   }
 
   void cancelProgress(const RpcCall& call) {
@@ -97,9 +103,7 @@ class LspServer {
     return workspace_.find(call.params.at("textDocument").at("uri"));
   }
 
-  void open(const RpcCall& call) {
-    if (const Buffer* buffer = workspace_.open(call.params.at("textDocument"))) diagnose(*buffer);
-  }
+  void open(const RpcCall& call) { diagnose(workspace_.open(call.params.at("textDocument"))); }
 
   void change(const RpcCall& call) {
     Buffer* buffer = bufferOf(call);
@@ -114,20 +118,27 @@ class LspServer {
     const Buffer* saved = bufferOf(call);
     if (saved == nullptr) return;
     diagnose(*saved);
-    // The save may have settled what another buffer shows.
+    diagnoseOthersThan(saved);
+  }
+
+  /// What one buffer shows may rest on another's text.
+  void diagnoseOthersThan(const Buffer* changed) {
     for (const auto& [uri, other] : workspace_.buffers()) {
-      if (&other != saved && !other.marks.empty()) diagnose(other);
+      if (&other != changed && other.hasHadMarks) diagnose(other);
     }
   }
 
   void close(const RpcCall& call) {
     const std::string uri = call.params.at("textDocument").at("uri");
     diagnoses_.cancel(uri);
+    const std::uint64_t revision = workspace_.revision();
     workspace_.close(uri);
+    if (workspace_.revision() != revision) diagnoseOthersThan(nullptr);
     rpc_.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", Json::array()}});
   }
 
   void diagnose(const Buffer& buffer) {
+    if (buffer.root.empty()) return;
     const std::string uri = buffer.uri;
     diagnoses_.cancel(uri);
     Job job{.keys = {uri}};
@@ -143,16 +154,21 @@ class LspServer {
       return found;
     };
     job.onResult = [this, uri](const Json& found) {
-      if (found["guessed"] == true)
-        editor_.tellOnce(MessageType::Warning, std::string(kFlagsAreGuessed));
+      lastFault_.clear();
+      if (found["guessed"] == true && !std::exchange(hasToldOfGuessing_, true))
+        editor_.tell(MessageType::Warning, "rehome " + std::string(kFlagsAreGuessed));
       Buffer& buffer = workspace_.require(uri);
       takeMenus(buffer, found);
       takeMarks(buffer, found);
       editor_.publishDiagnostics(buffer);
     };
     job.onError = [this, uri](const Error& error) {
-      editor_.tellOnce(MessageType::Error, sentencesOf(error));
-      editor_.publishDiagnostics(workspace_.require(uri));
+      // Each file and each save would meet the same fault.
+      if (std::exchange(lastFault_, error.what()) != error.what())
+        editor_.tell(MessageType::Error, "rehome: " + sentencesOf(error));
+      Buffer& buffer = workspace_.require(uri);
+      buffer.marks.clear();
+      editor_.publishDiagnostics(buffer);
     };
     diagnoses_.add(editor_.shown(std::move(job), "Reading " + printablePath(buffer.file)));
   }
@@ -170,7 +186,7 @@ class LspServer {
 
   void offerActions(const RpcCall& call) {
     const Buffer* buffer = bufferOf(call);
-    if (buffer == nullptr) return rpc_.respond(call.id, Json::array());
+    if (buffer == nullptr || buffer->root.empty()) return rpc_.respond(call.id, Json::array());
     const Json listed = listActions(*buffer, call.params, abilities());
     if (!lacksMenu(*buffer, call.params, abilities())) return rpc_.respond(call.id, listed);
     Job job = editor_.jobFor(call);
@@ -197,6 +213,8 @@ class LspServer {
 
   std::vector<std::string> kinds_;
   Phase phase_ = Phase::Starting;
+  std::string lastFault_;
+  bool hasToldOfGuessing_ = false;
   Editor editor_;
   Rpc& rpc_ = editor_.rpc;
   Workspace& workspace_ = editor_.workspace;

@@ -29,6 +29,16 @@ void Orders::execute(const RpcCall& call) {
   throw RpcError(RpcCode::InvalidParams, "rehome has no command " + command);
 }
 
+void Orders::cancel(const Json& id) {
+  jobs_.cancel(compactJson(id));
+  if (choosing_.erase(id) > 0) editor_.rpc.fail(id, {RpcCode::Cancelled, "cancelled"});
+}
+
+void Orders::cancelAll() {
+  jobs_.cancelAll();
+  for (const Json& id : std::set(choosing_)) cancel(id);
+}
+
 void Orders::dismiss(const RpcCall& call, const Json& order) {
   const Buffer& buffer = editor_.workspace.require(order.at("uri"));
   const Mark* mark =
@@ -61,7 +71,9 @@ void Orders::chooseClass(const RpcCall& call, const Json& order) {
     return choices;
   };
   job.onResult = [this, call, order](const Json& choices) {
+    choosing_.insert(call.id);
     const auto onChoice = [this, call, order](const Json& reply) {
+      if (choosing_.erase(call.id) == 0) return;
       editor_.rpc.guarded(call.id,
                           [&] { moveToChosen(call, order, jsonAt(reply, "/result/title")); });
     };
@@ -81,7 +93,10 @@ void Orders::moveToChosen(const RpcCall& call, Json order, const Json& target) {
 
 void Orders::planAndSend(const RpcCall& call, const Json& order) {
   const auto onApplied = [this, id = call.id](const Json& reply) {
-    if (jsonAt(reply, "/result/applied") == true) return editor_.rpc.respond(id, nullptr);
+    if (jsonAt(reply, "/result/applied") == true) {
+      editor_.workspace.noteApplied();
+      return editor_.rpc.respond(id, nullptr);
+    }
     const Json& reason = jsonAt(reply, "/result/failureReason");
     editor_.refuse(id, "The editor did not apply the edit. " +
                            (reason.is_string() ? oneLine(reason.get<std::string>()) : ""));
@@ -103,7 +118,7 @@ void Orders::plan(const RpcCall& call, const Json& given,
     ofJob.progress("Planning", 0, 1);
     return planOrder(order, root, editor_.workspace, editor_.reporterFor(ofJob), editor_.console);
   };
-  job.onResult = [this, order, onEdit, id = call.id, uri = buffer.uri,
+  job.onResult = [this, order, onEdit, id = call.id, uri = buffer.uri, root = buffer.root,
                   revision = editor_.workspace.revision()](const Json& planned) {
     if (revision != editor_.workspace.revision()) return editor_.rpc.fail(id, tellOfStaleness());
     if (planned.contains("refusal")) {
@@ -113,6 +128,9 @@ void Orders::plan(const RpcCall& call, const Json& given,
     }
     if (!planned["notes"].get<std::string>().empty())
       editor_.tell(MessageType::Info, planned["notes"]);
+    std::vector<SentFile> sent;
+    for (const auto& [file, after] : planned["files"].items()) sent.push_back({root / file, after});
+    editor_.workspace.noteSent(std::move(sent));
     onEdit(planned["edit"]);
   };
   jobs_.add(editor_.shown(std::move(job), order["title"], jsonAt(call.params, "/workDoneToken")));

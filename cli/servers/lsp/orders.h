@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "cli/servers/lsp/editor.h"
 
@@ -15,6 +16,8 @@ class Orders {
   void resolve(const RpcCall& call);
   /// `workspace/executeCommand`: an edit is sent by `workspace/applyEdit`.
   void execute(const RpcCall& call);
+  void cancel(const Json& id);
+  void cancelAll();
 
  private:
   void dismiss(const RpcCall& call, const Json& order);
@@ -30,6 +33,7 @@ class Orders {
 
   Editor& editor_;
   JobQueue& jobs_;
+  std::set<Json> choosing_;  ///< The requests that wait for the user to choose a class.
 };
 
 }  // namespace rehome

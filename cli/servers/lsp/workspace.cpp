@@ -1,6 +1,9 @@
 #include "cli/servers/lsp/workspace.h"
 
+#include <fmt/core.h>
+
 #include <filesystem>
+#include <utility>
 
 #include "cli/servers/rpc.h"
 #include "cli/servers/server_settings.h"
@@ -18,6 +21,7 @@ bool liesIn(const Path& path, const Path& folder) {
 
 /// An editor hides a byte order mark.
 bool isUnsaved(const Buffer& buffer) {
+  if (buffer.root.empty()) return false;
   const auto saved = tryReadFile(buffer.root / buffer.file);
   return !saved || withoutByteOrderMark(*saved) != withoutByteOrderMark(buffer.text->bytes());
 }
@@ -59,30 +63,41 @@ void Workspace::addFolder(const Json& uri) {
     roots_.push_back(findRoot(realPath(*path)));
 }
 
-void Workspace::changeFolders(const Json& event) {
+std::vector<const Buffer*> Workspace::changeFolders(const Json& event) {
   // A removed folder stays known, since its buffers may stay open.
   for (const Json& folder : event.at("added")) addFolder(folder.at("uri"));
+  std::vector<const Buffer*> adopted;
+  for (auto& [uri, buffer] : buffers_) {
+    if (!buffer.root.empty()) continue;
+    locate(buffer);
+    if (!buffer.root.empty()) adopted.push_back(&buffer);
+  }
+  return adopted;
 }
 
-Buffer* Workspace::open(const Json& document) {
-  const std::string uri = document.at("uri");
-  const auto named = pathOfUri(uri);
-  if (!named) return nullptr;
+void Workspace::locate(Buffer& buffer) const {
+  const auto named = pathOfUri(buffer.uri);
+  if (!named) return;
   const Path path = realPath(*named);
   const Path* deepest = nullptr;
   for (const Path& root : roots_) {
     if (liesIn(path, root) && (deepest == nullptr || liesIn(root, *deepest))) deepest = &root;
   }
-  if (deepest == nullptr) return nullptr;
+  if (deepest == nullptr) return;
   std::filesystem::current_path(*deepest);
-  const Path root = findRootFor(path);
-  Buffer buffer{.uri = uri,
-                .root = root,
-                .file = relativeIfUnder(path, root),
+  buffer.root = findRootFor(path);
+  buffer.file = relativeIfUnder(path, buffer.root);
+}
+
+Buffer& Workspace::open(const Json& document) {
+  Buffer buffer{.uri = document.at("uri"),
                 .version = document.at("version"),
                 .text = std::make_shared<const SourceText>(document.at("text").get<std::string>())};
+  locate(buffer);
   if (isUnsaved(buffer)) ++revision_;
-  return &(buffers_[uri] = std::move(buffer));
+  appliedUnseen_.erase(buffer.root / buffer.file);
+  Buffer& kept = buffers_[buffer.uri];
+  return kept = std::move(buffer);
 }
 
 void Workspace::change(Buffer& buffer, std::int64_t version, const Json& changes) {
@@ -97,7 +112,28 @@ void Workspace::change(Buffer& buffer, std::int64_t version, const Json& changes
   buffer.text = std::make_shared<const SourceText>(std::move(text));
   buffer.areMenusCurrent = false;
   buffer.retries.clear();
-  ++revision_;
+  if (!buffer.root.empty()) ++revision_;
+  if (anyOf(lastSent_, [&](const SentFile& sent) {
+        return sent.path == buffer.root / buffer.file &&
+               sent.after == hashOf(withoutByteOrderMark(buffer.text->bytes()));
+      }))
+    noteApplied();
+}
+
+void Workspace::noteApplied() {
+  for (const SentFile& sent : std::exchange(lastSent_, {})) {
+    if (findFile(sent.path) == nullptr) appliedUnseen_.insert_or_assign(sent.path, sent);
+  }
+}
+
+std::vector<Path> Workspace::unknownFiles() const {
+  std::vector<Path> unknown;
+  for (const auto& [path, sent] : appliedUnseen_) {
+    // The editor creates a new file empty.
+    const auto now = stampOf(path);
+    if (now && (sent.onDisk ? now == sent.onDisk : now->size == 0)) unknown.push_back(path);
+  }
+  return unknown;
 }
 
 void Workspace::close(const std::string& uri) {
@@ -109,13 +145,14 @@ Buffer* Workspace::find(const std::string& uri) { return lookUp(buffers_, uri); 
 
 Buffer& Workspace::require(const std::string& uri) {
   Buffer* buffer = find(uri);
-  if (buffer == nullptr) throw RpcError(RpcCode::RequestFailed, uri + " is not open");
+  if (buffer == nullptr || buffer->root.empty())
+    throw RpcError(RpcCode::RequestFailed, uri + " is no open file of a project");
   return *buffer;
 }
 
-const Buffer* Workspace::find(const Path& root, const std::string& file) const {
-  const auto* entry = findIf(
-      buffers_, [&](const auto& one) { return one.second.root / one.second.file == root / file; });
+const Buffer* Workspace::findFile(const Path& path) const {
+  const auto* entry =
+      findIf(buffers_, [&](const auto& one) { return one.second.root / one.second.file == path; });
   return entry != nullptr ? &entry->second : nullptr;
 }
 
@@ -124,7 +161,11 @@ Settings Workspace::enter(const Path& root, const Reporter& reporter) const {
   Settings settings = settingsForJob(root, flags_, reporter);
   for (const auto& [uri, open] : buffers_) {
     const Path path = open.root / open.file;
-    if (liesIn(path, root) && isUnsaved(open))
+    if (open.root.empty() || !liesIn(path, root)) continue;
+    if (const Buffer* first = findFile(path); first != &open)
+      throw Error(fmt::format("one file is open twice, as {} and {}", first->uri, uri),
+                  "Close one.");
+    if (isUnsaved(open))
       settings.index.overlay.texts[relativeIfUnder(path, root)] = open.text->bytes();
   }
   return settings;
