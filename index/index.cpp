@@ -9,6 +9,7 @@
 #include "index/cache/eviction.h"
 #include "index/catalogue/catalogue_reader.h"
 #include "index/clang/batch_parser.h"
+#include "index/clang/flag_fitter.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/os/state_folder.h"
@@ -24,13 +25,12 @@ constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
 /// Redirects the paths in the flags to the copy. Those that it lacks, such as the build folder's,
 /// keep pointing at the original.
 void relocate(CompileFlags& flags, const Path& original, const Path& copy) {
+  const Relocation relocation({{original, copy}});
   for (auto* words : {&flags.options, &flags.searchPaths}) {
     for (std::string& word : *words) {
       const std::size_t start = word.find(original.native());
-      if (start == std::string::npos) continue;
-      const std::string relative = relativeIfUnder(word.substr(start), original);
-      const Path moved = relative.empty() ? copy : copy / relative;
-      if (isFolder(moved) || isFile(moved)) word = word.substr(0, start) + moved.native();
+      if (start != std::string::npos)
+        word = word.substr(0, start) + relocation(word.substr(start)).native();
     }
   }
 }
@@ -88,6 +88,8 @@ Index::Index(IndexOptions options, Reporter reporter)
       units_({catalogue_, graph_, sources_, database_, extraFlags_, options_.excluded}),
       cache_(options_, catalogue_, graph_, units_, sources_) {
   warnOfInputCharset(units_, reporter_);
+  for (const std::string& compromise : describeCompromises(units_.all()))
+    reporter_.warn(compromise);
 }
 
 Index::~Index() {
@@ -140,16 +142,16 @@ std::vector<const Unit*> Index::homesOf(const std::vector<std::string>& files) c
 
 std::optional<ParseRecord> Index::recall(const Unit& unit) {
   auto record = cache_.find(unit, store_);
-  if (!record || (retriesFailures_ && !record->failure.empty())) return std::nullopt;
+  if (!record || (retriesFailures_ && !record->outcome.failure.empty())) return std::nullopt;
   note(unit, *record);
   return record;
 }
 
 void Index::note(const Unit& unit, const ParseRecord& record) {
-  outcomes_[&unit] = {!record.failure.empty(), record.firstError};
-  if (record.failure.empty()) return;
+  outcomes_[&unit] = record.outcome;
+  if (record.outcome.failure.empty()) return;
   reporter_.warn(fmt::format("skipped {}: its parse {}, or exclude it in .rehome.toml.", unit.file,
-                             record.failure));
+                             record.outcome.failure));
 }
 
 void Index::hold(const Unit& unit, const ParseRecord& record) {
@@ -169,7 +171,7 @@ void Index::parse(std::vector<const Unit*> units, bool holdFacts) {
   parser_->parse(std::move(units), [&](const Unit& unit, const ParseRecord& record) {
     // A crash, whose record has no inputs, is not cached: it is quick, and may not recur.
     if (record.inputs != 0) cache_.keep(unit, record, store_);
-    if (record.failure.empty()) reporter_.detail("parsed " + unit.file);
+    if (record.outcome.failure.empty()) reporter_.detail("parsed " + unit.file);
     note(unit, record);
     if (holdFacts) hold(unit, record);
     ++unitsParsed_;
@@ -209,7 +211,7 @@ FactBase Index::factsOf(const std::vector<const Unit*>& units) {
   std::set<const Unit*> seen;
   for (const Unit* unit : units) {
     const auto isHeldOrFailed = [&] {
-      return held_.contains(unit) || valueAt(outcomes_, unit).failed;
+      return held_.contains(unit) || !valueAt(outcomes_, unit).failure.empty();
     };
     if (isHeldOrFailed() || !seen.insert(unit).second) continue;
     if (const auto record = recall(*unit)) hold(*unit, *record);
@@ -230,18 +232,21 @@ bool Index::copyFacts(const Unit& unit, Store& from, Store& to) {
   return true;
 }
 
+const ParseOutcome* Index::outcomeOf(const Unit& unit) const { return lookUp(outcomes_, &unit); }
+
 void Index::reportErrors() const {
-  std::map<std::string, std::string> firstErrors;
+  std::map<std::string, const ParseOutcome*> withErrors;
   for (const auto& [unit, outcome] : outcomes_) {
-    if (!outcome.firstError.empty()) firstErrors[unit->file] = outcome.firstError;
+    if (!outcome.firstError.empty()) withErrors[unit->file] = &outcome;
   }
-  if (firstErrors.empty()) return;
-  for (const auto& [file, error] : firstErrors)
-    reporter_.detail(fmt::format("in {}: {}", file, error));
+  if (withErrors.empty()) return;
+  for (const auto& [file, outcome] : withErrors)
+    reporter_.detail(fmt::format("in {}: {}", file, outcome->firstError));
+  const ParseOutcome& first = *withErrors.begin()->second;
   reporter_.warn(
-      fmt::format("{} parsed with errors, so some facts are missing. The first is {}. Give the "
-                  "build's flags with -p or --extra-arg; -v lists the rest.",
-                  counted(firstErrors.size(), "file"), firstErrors.begin()->second));
+      fmt::format("{} parsed with errors, so some facts are missing. The first is {}. {}{}",
+                  counted(withErrors.size(), "file"), first.firstError, first.remedy(),
+                  withErrors.size() > 1 ? " -v lists the rest." : ""));
 }
 
 }  // namespace rehome

@@ -60,15 +60,12 @@ class Index {
   bool copyFacts(const Unit& unit, Store& from, Store& to);
 
   std::size_t unitsParsed() const { return unitsParsed_; }
+  /// Null unless the unit was loaded.
+  const ParseOutcome* outcomeOf(const Unit& unit) const;
   /// Warns, in one line, about the errors in the units that were loaded.
   void reportErrors() const;
 
  private:
-  struct Outcome {
-    bool failed = false;
-    std::string firstError;
-  };
-
   Path openCacheFolder();
   void trimCache();
   std::optional<ParseRecord> recall(const Unit& unit);
@@ -91,7 +88,7 @@ class Index {
   Units units_;
   FactCache cache_;
   std::unique_ptr<BatchParser> parser_;
-  std::map<const Unit*, Outcome> outcomes_;
+  std::map<const Unit*, ParseOutcome> outcomes_;
   std::map<const Unit*, FactBase> held_;
   /// The last answer of `factsOf`, which neighbouring questions mostly ask for again.
   std::optional<std::pair<std::vector<const Unit*>, FactBase>> lastAsked_;

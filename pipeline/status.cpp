@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "index/clang/parsing.h"
+#include "pipeline/build_checkups.h"
 #include "pipeline/hosts.h"
 #include "pipeline/stranded_state.h"
 #include "support/collections.h"
@@ -37,36 +38,14 @@ std::vector<const Unit*> indexedUnits(Session& session) {
   return units;
 }
 
-Checkup examineCompiler(const WorkerLimits& limits) {
-  std::string problem;
-  const auto parse = [](std::size_t) {
-    const auto errors = probe("#include <stddef.h>\n#include <vector>\n");
-    return errors.empty() ? std::string() : errors.front().message;
-  };
-  runInWorkers(1, limits, parse, [&](std::size_t, const JobResult& result) {
-    problem = result.bytes + result.failure;
-  });
+Checkup examineCompiler() {
+  const std::string problem = probe("#include <stddef.h>\n#include <vector>\n");
   if (problem.empty())
     return {"compiler", libclangVersion() + ", with its own and the standard headers"};
   return {"compiler",
           fmt::format("{}: {}. Install libclang's headers and a C++ standard library.",
                       libclangVersion(), problem),
           Verdict::Broken};
-}
-
-Checkup examineDatabase(const Index& index) {
-  const CompileDatabase& database = index.database();
-  if (index.flagsAreGuessed()) {
-    return {"database",
-            "none, so flags are guessed. Configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or "
-            "pass -p.",
-            Verdict::Doubtful};
-  }
-  const std::string file = relativeIfUnder(database.file, index.root());
-  return {"database",
-          database.units.empty()
-              ? file
-              : fmt::format("{}, with {}", file, counted(database.units.size(), "command"))};
 }
 
 void examineProject(Session& session, std::vector<Checkup>& checkups) {
@@ -85,6 +64,7 @@ void examineProject(Session& session, std::vector<Checkup>& checkups) {
                                     [&](const Unit* unit) { return index.isCached(*unit); });
   checkups.push_back(
       {"index", fmt::format("{} of {} up to date", cached, counted(units.size(), "unit"))});
+  append(checkups, examineParsing(units, index));
 }
 
 std::string examineEmbedder(Session& session) {
@@ -136,8 +116,7 @@ IndexSummary indexProject(Session& session, const ShardRequest& request) {
 }
 
 std::vector<Checkup> examine(const Settings& settings, const Reporter& reporter) {
-  std::vector<Checkup> checkups{{"root", settings.index.root},
-                                examineCompiler(settings.index.workers)};
+  std::vector<Checkup> checkups{{"root", settings.index.root}, examineCompiler()};
   if (const auto stranded = describeStrandedState(settings.index.root))
     checkups.push_back({"state", *stranded, Verdict::Doubtful});
   const auto attempt = [&](const std::string& topic, const std::function<void()>& step) {

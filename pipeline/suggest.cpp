@@ -34,8 +34,9 @@ SuggestResult suggest(Session& session, const Search& search,
     append(result.pulls, found.pulls);
     result.classes = std::max(result.classes, found.classes);
     result.functions = std::max(result.functions, found.functions);
-    session.index().reportErrors();
   }
+  result.coverage = coverageOf(search, result.functions, session.index());
+  session.index().reportErrors();
   std::ranges::stable_sort(result.suggestions, std::greater(), [](const Suggestion& one) {
     return std::pair(!one.isListedLast, one.confidence);
   });

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/coverage.h"
 #include "pipeline/kinds/move/pull.h"
 #include "pipeline/left_out.h"
 #include "pipeline/search.h"
@@ -32,9 +33,10 @@ struct SuggestResult {
   std::vector<LeftOut> leftOut;
   /// With a batch: what its replies do not answer, each a line of a batch file.
   std::vector<std::string> openRequests;
+  Coverage coverage;
 };
 
-/// Throws Error.
+/// Throws Error, also if none of the code in the scope could be analysed.
 SuggestResult suggest(Session& session, const SuggestRequest& request);
 /// The same for a scope that is resolved already.
 SuggestResult suggest(Session& session, const Search& search,

@@ -43,19 +43,21 @@ CheckOutcome examineChange(const Arguments& arguments, const Configuration& conf
         check(configuration.settings, {arguments.staged, arguments.since, arguments.operands},
               arguments.kinds, reporter);
     if (result.flagsAreGuessed) warnings.emplace_back(kFlagsAreGuessed);
+    const Coverage& coverage = result.found.coverage;
+    if (!coverage.isComplete())
+      warnings.push_back(fmt::format("rehome checked only part of this change. {}. {}",
+                                     coverage.description(), coverage.gaps.front().remedy));
     const Sources sources(configuration.settings.index.root, result.overlay);
     const bool found = !result.found.suggestions.empty();
     // A warning on every commit would teach people not to read the one that matters.
-    const bool warns = found || !result.isComplete || arguments.verbosity == Verbosity::Verbose;
-    return {.output = render({.result = result.found,
-                              .sources = sources,
-                              .warnings = warnings,
-                              .isOfChange = true,
-                              .isComplete = result.isComplete},
-                             configuration.format, console.outPainter()),
-            .warnings = warns ? warnings : Warnings(),
-            .findings = result.found.suggestions.size(),
-            .touchesFunctions = result.editedFunctions > 0};
+    const bool warns = found || !coverage.isComplete() || arguments.verbosity == Verbosity::Verbose;
+    return {
+        .output = render(
+            {.result = result.found, .sources = sources, .warnings = warnings, .isOfChange = true},
+            configuration.format, console.outPainter()),
+        .warnings = warns ? warnings : Warnings(),
+        .findings = result.found.suggestions.size(),
+        .touchesFunctions = result.editedFunctions > 0};
   } catch (const Error& error) {
     return {.error = error.what(), .remedy = error.remedy()};
   }
@@ -75,11 +77,10 @@ JobResult examineWithin(std::chrono::milliseconds budget, const Arguments& argum
 ExitStatus letThrough(std::string_view cause, std::string_view remedy, Format format,
                       const Path& root, Console& console) {
   console.warn(oneLine(fmt::format("rehome did not check this change: {}. {}", cause, remedy)));
-  console.print(render({.result = {},
+  console.print(render({.result = {.coverage = {.wasGivenUp = true}},
                         .sources = Sources(root),
                         .warnings = console.warnings(),
-                        .isOfChange = true,
-                        .isComplete = false},
+                        .isOfChange = true},
                        format, {}));
   return ExitStatus::Done;
 }
@@ -99,6 +100,7 @@ ExitStatus checkWith(Configuration configuration, const Arguments& arguments, Co
             ? fmt::format("Raise --time-budget from {:g} s, or run rehome index.",
                           std::chrono::duration<double>(budget).count())
             : "Please report this, with the output of -v.";
+    if (!arguments.staged) throw Error("the check " + job.failure, remedy);
     return letThrough("it " + job.failure, remedy, configuration.format,
                       configuration.settings.index.root, console);
   }

@@ -84,6 +84,20 @@ Json toJson(const std::optional<LlmUsage>& ofModel) {
   return object;
 }
 
+Json toJson(const Coverage& coverage) {
+  Json gaps = Json::array();
+  for (const CoverageGap& gap : coverage.gaps) {
+    gaps.push_back({{"reason", gap.name()},
+                    {"files", gap.files},
+                    {"example", gap.example},
+                    {"remedy", gap.remedy}});
+  }
+  return {{"complete", coverage.isComplete()},
+          {"files", coverage.files},
+          {"analysed", coverage.analysed},
+          {"gaps", gaps}};
+}
+
 }  // namespace
 
 std::string compactJson(const Json& value) {
@@ -100,7 +114,9 @@ std::string jsonDocument(const Json& content, const Warnings& warnings) {
 std::string renderJson(const SuggestResult& result, const Warnings& warnings, bool withSignals) {
   Json suggestions = Json::array();
   for (const Suggestion& one : result.suggestions) suggestions.push_back(toJson(one, withSignals));
-  Json content{{"suggestions", suggestions}, {"llm", toJson(result.llm)}};
+  Json content{{"suggestions", suggestions},
+               {"llm", toJson(result.llm)},
+               {"coverage", toJson(result.coverage)}};
   for (const auto& [path, files, reason] : result.leftOut)
     content["left_out"].push_back({{"path", path}, {"files", files}, {"reason", reason}});
   return jsonDocument(content, warnings);

@@ -49,7 +49,7 @@ std::string commentText(std::string_view text) {
 
 std::string renderMarkdown(const SuggestionReport& report) {
   const SuggestResult& result = report.result;
-  if (report.isOfChange && result.suggestions.empty()) return "";
+  if (report.isOfChange && result.suggestions.empty() && result.coverage.gaps.empty()) return "";
   std::string text =
       fmt::format("**{}**\n", report.isOfChange ? changeSummaryOf(result) : summaryOf(result));
   for (const Suggestion& suggestion : result.suggestions) {

@@ -15,8 +15,7 @@ struct SuggestionReport {
   const Sources& sources;
   Warnings warnings;
   bool isOfChange = false;  ///< Then the formats that people read are empty if all is well.
-  bool isComplete = true;
-  std::size_t limit = 0;  ///< Of the entries in text; 0 for none.
+  std::size_t limit = 0;    ///< Of the entries in text; 0 for none.
   bool showsSignals = false;
 
   /// As review tools want it: from the top of the work tree, which may lie above the root.

@@ -98,9 +98,9 @@ std::string renderHtml(const SuggestionReport& report) {
   const std::string title =
       (seeksOnlyMoves(result) ? "Misplaced methods in " : "Suggestions for ") +
       report.sources.root().filename().string();
-  const std::string summary = !report.isComplete  ? "The check did not finish."
-                              : report.isOfChange ? changeSummaryOf(result)
-                                                  : summaryOf(result);
+  const std::string summary = result.coverage.wasGivenUp ? "The check did not finish."
+                              : report.isOfChange        ? changeSummaryOf(result)
+                                                         : summaryOf(result);
   std::string body = fmt::format("<h1>{}</h1>\n<p>{}</p>\n", escapeHtml(title), summary);
   for (const std::string& warning : report.warnings)
     body += fmt::format("<p class=\"move\">Warning: {}</p>\n", escapeHtml(warning));

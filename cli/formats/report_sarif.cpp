@@ -89,7 +89,7 @@ std::string renderSarif(const SuggestionReport& report) {
        report.result.kinds.empty() ? SuggestRequest().kinds : report.result.kinds)
     rules.push_back(ruleFor(kindNamed(kind)));
   const Json driver{{"name", "rehome"}, {"version", REHOME_VERSION}, {"rules", rules}};
-  const Json invocation{{"executionSuccessful", report.isComplete},
+  const Json invocation{{"executionSuccessful", report.result.coverage.isComplete()},
                         {"toolExecutionNotifications", notifications}};
   const Json run{{"tool", {{"driver", driver}}},
                  {"invocations", Json::array({invocation})},

@@ -9,6 +9,14 @@
 #include "support/text.h"
 
 namespace rehome {
+namespace {
+
+/// The end of a summary's sentence, so that the verdict is never read without it.
+std::string endingFor(const Coverage& coverage) {
+  return coverage.gaps.empty() ? "." : fmt::format(", with only {}.", coverage.description());
+}
+
+}  // namespace
 
 std::string describeLabel(const Suggestion& suggestion) {
   const std::string& outcome = suggestion.outcome;
@@ -104,21 +112,24 @@ bool seeksOnlyMoves(const SuggestResult& result) {
 }
 
 std::string summaryOf(const SuggestResult& result) {
+  const std::string verdict = !result.suggestions.empty()
+                                  ? counted(result.suggestions.size(), "suggestion")
+                              : seeksOnlyMoves(result) ? "Nothing looks misplaced"
+                                                       : "Nothing to suggest";
   return fmt::format(
-      "{} among {} and {}{}.",
-      result.suggestions.empty()
-          ? (seeksOnlyMoves(result) ? "Nothing looks misplaced" : "Nothing to suggest")
-          : counted(result.suggestions.size(), "suggestion"),
-      counted(result.functions, "function"), counted(result.classes, "class"),
-      result.dismissed == 0 ? "" : fmt::format(", leaving out {} dismissed", result.dismissed));
+      "{} among {} and {}{}{}", verdict, counted(result.functions, "function"),
+      counted(result.classes, "class"),
+      result.dismissed == 0 ? "" : fmt::format(", leaving out {} dismissed", result.dismissed),
+      endingFor(result.coverage));
 }
 
 std::string changeSummaryOf(const SuggestResult& result) {
-  return result.suggestions.empty()
-             ? (seeksOnlyMoves(result) ? "Nothing in this change looks misplaced."
-                                       : "rehome has nothing to suggest for this change.")
-             : fmt::format("rehome has {} for this change.",
-                           counted(result.suggestions.size(), "suggestion"));
+  const std::string verdict =
+      !result.suggestions.empty() ? fmt::format("rehome has {} for this change",
+                                                counted(result.suggestions.size(), "suggestion"))
+      : seeksOnlyMoves(result)    ? "Nothing in this change looks misplaced"
+                                  : "rehome has nothing to suggest for this change";
+  return verdict + endingFor(result.coverage);
 }
 
 }  // namespace rehome

@@ -84,7 +84,9 @@ Json suggestTool(const Arguments& arguments, const ToolContext& context) {
       suggest(session, {arguments.operands, arguments.all, arguments.kinds});
   Json content = asJson(result);
   content["summary"] = summaryOf(result);
-  if (result.suggestions.empty() && !arguments.all)
+  if (!result.coverage.isComplete())
+    content["next"] = result.coverage.gaps.front().remedy;
+  else if (result.suggestions.empty() && !arguments.all)
     content["next"] = "`all` lists weaker candidates, and `review` lets you judge for yourself.";
   return content;
 }
@@ -104,7 +106,8 @@ Json checkTool(const Arguments& arguments, const ToolContext& context) {
             arguments.kinds, context.reporter);
   if (result.flagsAreGuessed) context.reporter.warn(std::string(kFlagsAreGuessed));
   Json content = asJson(result.found);
-  content["complete"] = result.isComplete;
+  content["complete"] = result.found.coverage.isComplete();
+  content["summary"] = changeSummaryOf(result.found);
   return content;
 }
 

@@ -46,7 +46,7 @@ std::optional<ParseRecord> FactCache::find(const Unit& unit, Store& store) const
   for (const std::string& slot : slots) {
     auto record = decode<ParseRecord>(store.load(Store::Table::Facts, slot).value_or(""));
     if (record && record->inputs == inputsOf(unit) && allOf(record->dependencies, isUnchanged) &&
-        (record->failure.empty() || record->limits == limits()))
+        (record->outcome.failure.empty() || record->limits == limits()))
       return record;
   }
   return std::nullopt;
@@ -63,17 +63,25 @@ void FactCache::keep(const Unit& unit, const ParseRecord& record, Store& store) 
 ParseRecord FactCache::recordOf(const Unit& unit, UnitFacts facts) const {
   ParseRecord record{inputsOf(unit), std::exchange(facts.dependencies, {})};
   if (!facts.errors.empty()) {
-    const Problem& error = facts.errors.front();
-    record.firstError = error.file.empty()
-                            ? fmt::format("{}: {}", unit.file, error.message)
-                            : fmt::format("{}:{}: {}", error.file, error.line, error.message);
+    const Problem* missing =
+        findIf(facts.errors, [](const Problem& one) { return !one.missingHeader.empty(); });
+    const Problem& error = missing != nullptr ? *missing : facts.errors.front();
+    record.outcome.firstError =
+        error.file.empty() ? fmt::format("{}: {}", unit.file, error.message)
+                           : fmt::format("{}:{}: {}", error.file, error.line, error.message);
+  }
+  for (const std::string& file : units_.filesOf(unit)) {
+    const auto isDefinedThere = [&](const FunctionFacts& one) { return one.file == file; };
+    if (!catalogue_.file(file)->outline.functions.empty() &&
+        !anyOf(facts.functions, isDefinedThere))
+      record.outcome.inactiveFiles.push_back(file);
   }
   record.facts = encode(facts);
   return record;
 }
 
 ParseRecord FactCache::recordOfFailure(const Unit& unit, const std::string& failure) const {
-  ParseRecord record{.inputs = inputsOf(unit), .failure = failure, .limits = limits()};
+  ParseRecord record{.inputs = inputsOf(unit), .outcome = {failure}, .limits = limits()};
   for (const CatalogueFile* file : graph_.closureOf(*catalogue_.file(unit.file)))
     record.dependencies.push_back({file->path, file->content});
   return record;

@@ -7,6 +7,7 @@
 #include "index/cache/store.h"
 #include "index/facts.h"
 #include "index/index_options.h"
+#include "index/parse_outcome.h"
 #include "index/project/units.h"
 
 namespace rehome {
@@ -16,10 +17,9 @@ struct ParseRecord {
   /// The flags, the files to describe and to include, and the version of libclang.
   Hash inputs = 0;
   std::vector<Dependency> dependencies;
-  std::string firstError;  ///< With its place.
-  std::string facts;       ///< Encoded; empty after a failure.
-  std::string failure;
-  Hash limits = 0;  ///< The time and memory limits under which the parse failed.
+  ParseOutcome outcome;
+  std::string facts;  ///< Encoded; empty after a failure.
+  Hash limits = 0;    ///< The time and memory limits under which the parse failed.
 };
 
 /// Keeps the records of a project's units in a store, and finds those that still hold.

@@ -130,7 +130,7 @@ void BatchParser::run(std::vector<Job> jobs, const Done& done) {
 ParseRecord BatchParser::recordOfFailure(const Unit& unit, const JobResult& result) const {
   const WorkerLimits& limits = project_.options.workers;
   if (result.exceeded == Exceeded::Nothing)
-    return {.failure = result.failure + ". Check its flags"};
+    return {.outcome = {result.failure + ". Check its flags"}};
   const std::string failure =
       result.exceeded == Exceeded::Time
           ? fmt::format("{}. Raise --parse-timeout from {:g} s", result.failure,

@@ -445,6 +445,12 @@ class MeaningReader {
   std::vector<CXCursor> unread_;  ///< The definitions of instantiated functions.
 };
 
+bool hasOpenMpPragmas(const TranslationUnit& unit) {
+  return anyOf(unit.files(), [&](CXFile file) {
+    return !unit.isSystem(file) && lineWithWord(unit.bytesOf(file), "omp") != 0;
+  });
+}
+
 }  // namespace
 
 ThoroughParse parseThoroughly(const ThoroughRequest& request, const Path& root,
@@ -455,6 +461,10 @@ ThoroughParse parseThoroughly(const ThoroughRequest& request, const Path& root,
   TranslationUnit unit({root, request.unit->file, arguments, overlay});
   ThoroughParse parse{.inputs = inputsOf(unit)};
   std::vector<Problem> errors = unit.errors();
+  if (contains(arguments, kOpenMpMacro) && hasOpenMpPragmas(unit)) {
+    arguments.emplace_back("-fopenmp");
+    errors = TranslationUnit({root, request.unit->file, arguments, overlay}).errors();
+  }
   const bool isReadable = errors.size() <= request.toleratedErrors;
   if (isReadable && !request.errorsOnly) parse.meanings = MeaningReader(unit).read();
   parse.meanings.errors = std::move(errors);

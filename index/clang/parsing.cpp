@@ -7,6 +7,7 @@
 #include "index/clang/readers/unit_reader.h"
 #include "index/project/project_files.h"
 #include "support/collections.h"
+#include "support/os/workers.h"
 
 namespace rehome {
 namespace {
@@ -130,7 +131,9 @@ Words argumentsFor(const Unit& unit) {
                   // Clang rejects these by default, where GCC only warns.
                   "-Wno-error=c++11-narrowing", "-Wno-error=register",
                   "-Wno-error=reserved-user-defined-literal",
-                  "-Wno-error=enum-constexpr-conversion"};
+                  "-Wno-error=enum-constexpr-conversion",
+                  // Clang 20 no longer knows the last of them.
+                  "-Wno-unknown-warning-option"};
   append(arguments, unit.flags.options);
   append(arguments, unit.flags.searchPaths);
   return arguments;
@@ -207,9 +210,18 @@ SharedHeaders precompileShared(const Path& root, const Unit& model, const Words&
   return shared;
 }
 
-std::vector<Problem> probe(const std::string& text) {
-  const std::string file = "/rehome-probe.cpp";
-  return clang::TranslationUnit({"/", file, argumentsFor({file}), {{file, text}}}).errors();
+std::string probe(const std::string& text, Unit unit) {
+  unit.file = unit.isC ? "/rehome-probe.c" : "/rehome-probe.cpp";
+  const auto parse = [&](std::size_t) {
+    const auto errors =
+        clang::TranslationUnit({"/", unit.file, argumentsFor(unit), {{unit.file, text}}}).errors();
+    return errors.empty() ? std::string() : errors.front().message;
+  };
+  std::string problem;
+  runInWorkers(1, {}, parse, [&](std::size_t, const JobResult& result) {
+    problem = result.bytes + result.failure;
+  });
+  return problem;
 }
 
 }  // namespace rehome

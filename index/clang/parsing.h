@@ -53,7 +53,8 @@ SharedHeaders precompileShared(const Path& root, const Unit& model,
                                const std::vector<std::string>& entries,
                                const std::optional<Path>& outside, const Path& output);
 
-/// The errors that a file of this text gives with default flags.
-std::vector<Problem> probe(const std::string& text);
+/// The first error that a file of this text gives with the unit's flags; empty if there is none.
+/// It starts a worker of its own.
+std::string probe(const std::string& text, Unit unit = {});
 
 }  // namespace rehome

@@ -69,11 +69,11 @@ PrecompiledHeaders::PrecompiledHeaders(const Units& units, const Catalogue& cata
 Unit PrecompiledHeaders::modelOf(const Unit& unit) const {
   Unit model{.flags = unit.flags};
   std::erase_if(model.flags.searchPaths, [&](const std::string& word) {
-    return !word.starts_with("-isystem") &&
+    return !word.starts_with("-isystem") && !word.starts_with("-idirafter") &&
            !relativeIfUnder(searchFolder(word), options_.root).starts_with('/');
   });
   std::erase_if(model.flags.options, [](const std::string& word) {
-    return !word.starts_with('-') || isOneOf(word, {"-Xclang", "-include", "-imacros"});
+    return isForcedHeader(word) || isOneOf(word, {"-Xclang", "-include", "-imacros"});
   });
   return model;
 }

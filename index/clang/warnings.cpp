@@ -26,9 +26,8 @@ std::vector<std::string> warningArgumentsFor(const CompileFlags& flags) {
     if (word != "-Werror" && word != "-Wfatal-errors" && !silencesAll(word))
       arguments.push_back(replaceAll(word, "-Werror=", "-W"));
   }
-  append(arguments,
-         std::vector{"-Wno-unknown-warning-option", "-Wreturn-mismatch", "-Wdelete-incomplete",
-                     "-Wmacro-redefined", "-Wundefined-internal"});
+  append(arguments, std::vector{"-Wreturn-mismatch", "-Wdelete-incomplete", "-Wmacro-redefined",
+                                "-Wundefined-internal"});
   if (!makesWarningsErrors(flags)) {
     append(arguments, std::vector{"-Wunused-variable", "-Wunused-but-set-variable",
                                   "-Wunused-parameter", "-Wunused-private-field"});

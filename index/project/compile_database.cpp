@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "index/project/project_files.h"
 #include "index/syntax/directives.h"
@@ -54,7 +55,7 @@ Path givenDatabase(const Path& given) {
 }
 
 /// The sources that a generated unity file includes; nothing for an ordinary file.
-std::vector<Path> unityParts(const Path& file) {
+std::vector<Path> unityParts(const Path& file, const Relocation& relocate) {
   constexpr std::uintmax_t kLargestUnityFile = 1 << 16;
   std::error_code failure;
   if (!hasSubstring(toLower(file.native()), "unity") ||
@@ -64,7 +65,7 @@ std::vector<Path> unityParts(const Path& file) {
   const SourceText text(tryReadFile(file).value_or(""));
   std::vector<Path> parts;
   for (const IncludeOutline& include : includesOf(directivesOf(text))) {
-    const Path part = realPath(file.parent_path() / include.name);
+    const Path part = realPath(relocate(resolveIn(file.parent_path(), include.name)));
     if (!isFile(part) || hasHeaderSuffix(include.name)) return {};
     parts.push_back(part);
   }
@@ -105,8 +106,34 @@ std::vector<std::string> commandWords(const nlohmann::json& entry) {
   if (entry.contains("arguments")) return entry.at("arguments").get<std::vector<std::string>>();
   const auto command = entry.at("command").get<std::string>();
   // On Windows a backslash separates folders and escapes nothing but a quote.
-  const bool windows = hasSubstring(toLower(command.substr(0, command.find(" -"))), "cl.exe");
+  const bool windows = hasSubstring(toLower(command.substr(0, command.find(" -"))), ".exe");
   return shellWords(windows ? replaceAll(replaceAll(command, "\\", "/"), "/\"", "\\\"") : command);
+}
+
+/// The header that a precompiled file stands in for: `p/all.h` for `p/all.h.pch`, `p/all.h.gch` and
+/// `p/all.h.gch/c++`. Nothing for any other file.
+std::optional<Path> headerReplacedBy(Path file) {
+  if (file.parent_path().extension() == ".gch") file = file.parent_path();
+  if (file.extension() != ".gch" && file.extension() != ".pch") return std::nullopt;
+  return file.replace_extension().lexically_normal();
+}
+
+struct CommandEntry {
+  Path directory;
+  Path file;
+  std::vector<std::string> words;
+  std::string output;
+};
+
+/// The folder that holds those of all commands.
+Path buildFolderOf(const std::vector<CommandEntry>& entries) {
+  Path folder = (entries.front().directory / "").lexically_normal().parent_path();
+  for (const CommandEntry& entry : entries) {
+    while (folder.has_relative_path() &&
+           relativeIfUnder(entry.directory.lexically_normal(), folder).starts_with('/'))
+      folder = folder.parent_path();
+  }
+  return folder;
 }
 
 class CommandsReader {
@@ -114,17 +141,40 @@ class CommandsReader {
   CommandsReader(const Path& root, const Path& file) : root_(root), file_(file) {}
 
   CompileDatabase read(const Reporter& reporter) {
+    std::vector<CommandEntry> entries = readEntries();
+    const std::optional<Path> writtenFor = followProject(entries);
+    // The commands that use a precompiled header come after the one that makes it.
+    std::ranges::stable_partition(
+        entries, [](const CommandEntry& entry) { return hasHeaderSuffix(entry.file.native()); });
+    for (const CommandEntry& entry : entries) add(entry);
+    if (!missing_.empty()) {
+      reporter.warn(fmt::format(
+          "{} lists {} that cannot be found, such as {}. Build once if the build generates them, "
+          "or else generate the database again.",
+          relativeIfUnder(file_, root_), counted(missing_.size(), "file"), missing_.front()));
+    }
+    return {.origin = CompileDatabase::Origin::Commands,
+            .file = file_,
+            .units = std::move(units_),
+            .foreignSources = std::move(foreign_),
+            .writtenFor = writtenFor};
+  }
+
+ private:
+  std::vector<CommandEntry> readEntries() const {
     const std::string text = readJsonFile(file_);
     requireUtf8(text, file_);
     requirePlainSpaces(text, file_);
+    std::vector<CommandEntry> entries;
     std::size_t number = 0;
     try {
-      const auto entries = nlohmann::json::parse(text);
-      if (!entries.is_array())
-        throw Error(file_.string() + " is not a list of commands", kRegenerate);
-      for (const nlohmann::json& entry : entries) {
+      const auto list = nlohmann::json::parse(text);
+      if (!list.is_array()) throw Error(file_.string() + " is not a list of commands", kRegenerate);
+      for (const nlohmann::json& entry : list) {
         ++number;
-        add(entry);
+        const Path directory = resolveIn(file_.parent_path(), entry.value("directory", "."));
+        const Path source = resolveIn(directory, entry.at("file").get<std::string>());
+        entries.push_back({directory, source, commandWords(entry), entry.value("output", "")});
       }
     } catch (const nlohmann::json::exception& failure) {
       const std::string_view what = failure.what();
@@ -133,44 +183,69 @@ class CommandsReader {
                               what.substr(what.find(' ') + 1)),
                   kRegenerate);
     }
-    if (!missing_.empty()) {
-      reporter.warn(fmt::format(
-          "{} lists {} that cannot be found, such as {}. If the project has "
-          "moved or changed, generate it again.",
-          relativeIfUnder(file_, root_), counted(missing_.size(), "file"), missing_.front()));
-    }
-    return {.origin = CompileDatabase::Origin::Commands,
-            .file = file_,
-            .units = std::move(units_),
-            .foreignSources = std::move(foreign_)};
+    return entries;
   }
 
- private:
-  void add(const nlohmann::json& entry) {
-    const Path directory = file_.parent_path() / entry.value("directory", ".");
-    const Path file = realPath(directory / entry.at("file").get<std::string>());
-    const std::vector<std::string> words = commandWords(entry);
-    if (words.empty()) {
+  /// Gives the root for which the commands were written, if that is another.
+  std::optional<Path> followProject(const std::vector<CommandEntry>& entries) {
+    std::vector<Path> sources;
+    for (const CommandEntry& entry : entries) {
+      if (isCppSource(entry.file.native())) sources.push_back(entry.file);
+    }
+    auto former = formerRoot(sources, root_);
+    if (former) {
+      relocate_ =
+          Relocation({{*former, root_}, {buildFolderOf(entries), realPath(file_).parent_path()}});
+    }
+    return former;
+  }
+
+  void add(const CommandEntry& entry) {
+    const Path file = realPath(relocate_(entry.file));
+    if (entry.words.empty()) {
       throw Error(fmt::format("{}: the command for {} is empty", file_.string(),
                               relativeIfUnder(file, root_)),
                   kRegenerate);
     }
-    const CompileFlags flags = readCommandLine(words, directory);
-    const bool compilesC = isCSource(file.native()) || flags.language == "c";
     if (file.filename().native().starts_with("cmake_pch.")) return;
+    const Path directory = relocate_(entry.directory);
+    CompileFlags flags = readCommandLine(entry.words, entry.directory, relocate_);
+    const std::string output = entry.output.empty() ? flags.output : entry.output;
+    if (const auto header = headerReplacedBy(directory / output); header && isFile(file)) {
+      precompiled_.emplace(realPath(*header), file);
+      return;
+    }
+    includeSourcesOfPrecompiled(flags, directory);
+    const bool compilesC = isCSource(file.native()) || flags.language == "c";
     if (!compilesC && !isCppSource(file.native()) && flags.language != "c++") {
       if (isFile(file)) foreign_.push_back(relativeIfUnder(file, root_));
       return;
     }
     if (!isFile(file)) return missing_.push_back(relativeIfUnder(file, root_));
-    auto parts = unityParts(file);
+    auto parts = unityParts(file, relocate_);
     if (parts.empty()) parts.push_back(file);
     for (const Path& part : parts) {
       addUnit({relativeIfUnder(part, root_),
                flags,
-               {productOf(entry.value("output", flags.output))},
+               {productOf(output)},
                compilesC && flags.language != "c++"});
     }
+  }
+
+  /// Meson and qmake include a header from a place where only its precompiled form exists.
+  void includeSourcesOfPrecompiled(CompileFlags& flags, const Path& directory) const {
+    std::vector<Path> folders{directory};
+    for (const std::string& word : flags.searchPaths) folders.push_back(searchFolder(word));
+    for (std::string& option : flags.options) {
+      if (!isForcedHeader(option)) continue;
+      for (const Path& folder : folders) {
+        if (const Path* source = lookUp(precompiled_, realPath(folder / option))) option = *source;
+      }
+    }
+    const auto header = headerReplacedBy(directory / std::exchange(flags.precompiled, ""));
+    const Path* source = header ? lookUp(precompiled_, realPath(*header)) : nullptr;
+    if (source != nullptr && !contains(flags.options, source->native()))
+      append(flags.options, forcedInclude(*source));
   }
 
   void addUnit(Unit unit) {
@@ -187,6 +262,8 @@ class CommandsReader {
 
   const Path& root_;
   const Path& file_;
+  Relocation relocate_;
+  std::map<Path, Path> precompiled_;  ///< The source of each, by the header that it stands in for.
   std::vector<Unit> units_;
   std::map<std::string, std::vector<std::size_t>> variants_;
   std::vector<std::string> missing_;
@@ -226,9 +303,10 @@ CompileDatabase loadCompileDatabase(const Path& root, const std::optional<Path>&
   CompileDatabase database = CommandsReader(root, file).read(reporter);
   if (!anyOf(database.units,
              [](const Unit& unit) { return !unit.isC && !unit.file.starts_with('/'); })) {
-    reporter.warn(fmt::format("{} has no command for a C++ file under {}",
-                              relativeIfUnder(file, root), root.string()));
-    return {};
+    reporter.warn(
+        fmt::format("{} has no command for a C++ file under {}, so the flags are guessed. {}",
+                    relativeIfUnder(file, root), root.string(), kRegenerate));
+    return {.file = file};
   }
   return database;
 }

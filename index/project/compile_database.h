@@ -21,17 +21,21 @@ struct Unit {
   bool isC = false;
   /// False for a file that only borrows flags, such as a header that no listed file includes.
   bool isListed = true;
+  std::vector<std::string> ignoredFlags;  ///< Those of its command that libclang rejects.
+  /// The build's target, if the unit has to be parsed for this machine instead.
+  std::string missedTarget;
 };
 
 struct CompileDatabase {
   enum class Origin : std::uint8_t { Commands, FlagsFile, Guessed };
 
   Origin origin = Origin::Guessed;
-  Path file;
-  std::vector<Unit> units;                  ///< From compile_commands.json, without repeats.
+  Path file;                ///< With guessed flags: a database that was of no use, if there is one.
+  std::vector<Unit> units;  ///< From compile_commands.json, without repeats.
   CompileFlags commonFlags;                 ///< From compile_flags.txt.
   std::vector<Path> furtherFiles;           ///< Those of the other configurations.
   std::vector<std::string> foreignSources;  ///< Listed, but in another language, such as CUDA.
+  std::optional<Path> writtenFor;           ///< The root that its paths name, if that is another.
 };
 
 /// Looks in `given` (a folder or a file), else in the root and its build folders. Throws Error.

@@ -3,6 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "index/project/microsoft_flags.h"
+#include "index/syntax/directives.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -12,30 +14,63 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr int kDeepestResponseFile = 8;
-constexpr std::array<std::string_view, 4> kSearchFlags{"-isystem", "-iquote", "-idirafter", "-I"};
 
-void expandResponseFiles(const Words& words, const Path& directory, int depth, Words& expanded) {
+struct SearchFlag {
+  std::string_view written;
+  std::string_view kept;
+};
+
+/// A flag comes before those that are its beginning.
+constexpr std::array<SearchFlag, 10> kSearchFlags{{{"-isystem-after", "-idirafter"},
+                                                   {"-isystem", "-isystem"},
+                                                   {"-cxx-isystem", "-isystem"},
+                                                   {"-stdlib++-isystem", "-isystem"},
+                                                   {"-imsvc", "-isystem"},
+                                                   {"-iquote", "-iquote"},
+                                                   {"-idirafter", "-idirafter"},
+                                                   {"--include-directory-after", "-idirafter"},
+                                                   {"--include-directory", "-I"},
+                                                   {"-I", "-I"}}};
+
+/// The folder in which a command ran.
+struct CommandFolder {
+  const Path& directory;
+  const Relocation& relocate;
+
+  Path find(const std::string& path) const {
+    return realPath(relocate(resolveIn(directory, path)));
+  }
+};
+
+void expandResponseFiles(const Words& words, const CommandFolder& folder, int depth,
+                         Words& expanded) {
   for (const std::string& word : words) {
     if (word.starts_with("-Wp,")) {
       for (const std::string_view part : split(word, ",")) expanded.emplace_back(part);
     } else if (!word.starts_with('@')) {
       expanded.push_back(word);
-    } else if (const Path file = directory / word.substr(1); depth > 0 && isFile(file)) {
-      expandResponseFiles(shellWords(readTextFile(file)), directory, depth - 1, expanded);
+    } else if (const Path file = folder.find(word.substr(1)); depth > 0 && isFile(file)) {
+      expandResponseFiles(shellWords(readTextFile(file)), folder, depth - 1, expanded);
     }
   }
 }
 
-/// cl and clang-cl spell the flags that matter with a slash.
-std::string fromMicrosoftSpelling(const std::string& word) {
-  if (!word.starts_with('/') && !word.starts_with('-')) return word;
-  const std::string flag = word.substr(1);
-  if (flag == "std:c++latest") return "-std=c++23";
-  if (flag.starts_with("std:")) return "-std=" + flag.substr(4);
-  if (flag.starts_with("external:I")) return "-isystem" + flag.substr(10);
-  if (flag.starts_with("FI")) return "-include" + flag.substr(2);
-  return flag.starts_with('I') || flag.starts_with('D') || flag.starts_with('U') ? "-" + flag
-                                                                                 : word;
+std::string programName(std::string_view word) {
+  return toLower(word.substr(word.find_last_of("/\\") + 1));
+}
+
+/// Wrappers such as ccache stand before it, and perhaps a source file after it.
+std::string compilerAmong(const Words& words) {
+  for (const std::string& word : words) {
+    if (word.starts_with('-')) break;
+    if (hasSubstring(word, "=")) continue;
+    const std::string name = replaceAll(programName(word), ".exe", "");
+    const bool isCompiler = anyOf(split(name, "-"), [](std::string_view part) {
+      return part.ends_with("++") || isOneOf(part, {"cc", "gcc", "clang", "cl"});
+    });
+    if (isCompiler) return word;
+  }
+  return "";
 }
 
 /// Options that change the language or its predefined macros.
@@ -44,17 +79,48 @@ bool isLanguageOption(std::string_view word) {
   if (word.starts_with("-mno-")) return isLanguageOption("-m" + std::string(word.substr(5)));
   const auto startsWord = [&](std::string_view start) { return word.starts_with(start); };
   static const auto prefixes = split(
-      "-std= -stdlib= --target= -fvisibility= -ftemplate-depth= -fconstexpr-depth= -march= -msse "
-      "-mssse -mavx -mbmi -fsanitize=address -fsanitize=thread",
+      "-std= -stdlib= --target= -fvisibility= -ftemplate-depth= -ftemplate-depth- "
+      "-fconstexpr-depth= -fconstexpr-steps= -fbracket-depth= -fms-compatibility-version= "
+      "-fpack-struct= -march= -mcpu= -mmcu= -mfpu= -mfloat-abi= -mabi= -mavx512 -mavx10 -mamx-",
       " ");
   static const auto flags = split(
-      "-ansi -pthread -nostdinc -nostdinc++ -m32 -m64 -maes -mfma -mf16c -mpclmul -mpopcnt -mlzcnt "
-      "-O -O0 -O1 -O2 -O3 -Os -Og -Oz -fPIC -fpic -fPIE -fpie -fexceptions -frtti -fchar8_t "
-      "-fsigned-char -funsigned-char -fshort-wchar -fshort-enums -fms-extensions -faccess-control "
-      "-foperator-names -fsized-deallocation -faligned-new -fcoroutines -ffreestanding -ffast-math "
-      "-fopenmp -fblocks -fdeclspec",
+      "-ansi -pthread -nostdinc -nostdinc++ -nostdlibinc -m32 -m64 -mx32 -mthumb -marm -mcmse "
+      "-mbig-endian -mlittle-endian -mmmx -msse -msse2 -msse3 -mssse3 -msse4 -msse4a -msse4.1 "
+      "-msse4.2 -mavx -mavx2 -mavxvnni -mbmi -mbmi2 -maes -mvaes -mfma -mf16c -mpclmul "
+      "-mvpclmulqdq "
+      "-mpopcnt -mlzcnt -msha -mgfni -madx -mcrc32 -mcx16 -mmovbe -mrdrnd -mrdseed -mrtm -mxsave "
+      "-maltivec -mvsx -msimd128 -O -O0 -O1 -O2 -O3 -Os -Og -Oz -Ofast -fPIC -fpic -fPIE -fpie "
+      "-fexceptions -frtti -fchar8_t -fsigned-char -funsigned-char -fshort-wchar -fshort-enums "
+      "-fpack-struct -fms-extensions -fms-compatibility -faccess-control -foperator-names "
+      "-fsized-deallocation -faligned-new -fcoroutines -ffreestanding -ffast-math -fblocks "
+      "-fdeclspec -fgnu-keywords -fexperimental-library",
       " ");
   return anyOf(prefixes, startsWord) || contains(flags, word);
+}
+
+/// Clang's words for a flag that it spells otherwise, or of which only a part matters.
+Words respelled(const std::string& word) {
+  if (word.starts_with("--std=")) return {word.substr(1)};
+  if (word == "-fopenmp" || word.starts_with("-fopenmp=")) return {std::string(kOpenMpMacro)};
+  if (word.starts_with("-fconstexpr-ops-limit=")) return {"-fconstexpr-steps=2147483647"};
+  Words words;
+  if (word.starts_with("-fsanitize=")) {
+    for (const std::string_view name : split(std::string_view(word).substr(11), ",")) {
+      if (isOneOf(name, {"address", "thread"})) words.push_back("-fsanitize=" + std::string(name));
+    }
+  }
+  return words;
+}
+
+/// GCC gives concepts and coroutines to C++17 on request. Clang has them only in C++20.
+void raiseStandardForExtensions(const Words& words, Words& options) {
+  if (!contains(words, "-fconcepts") && !contains(words, "-fconcepts-ts") &&
+      !contains(words, "-fcoroutines"))
+    return;
+  const auto isRecent = [](const std::string& option) {
+    return option.starts_with("-std=") && hasSubstring(option, "++2");
+  };
+  if (!anyOf(options, isRecent)) options.emplace_back("-std=gnu++20");
 }
 
 /// With a comma, as in -Wl,ARG, it would be an argument for another program.
@@ -64,14 +130,14 @@ bool isWarningOption(std::string_view word) {
 
 /// Flags that are dropped together with the next word, which could pass for a flag.
 bool takesDroppedValue(std::string_view word) {
-  return isOneOf(word, {"-MF", "-MT", "-MQ", "-MJ", "-include-pch", "-Xlinker", "-Xassembler",
-                        "-mllvm", "-arch", "-load", "-plugin", "-add-plugin", "--param"});
+  return isOneOf(word, {"-MF", "-MT", "-MQ", "-MJ", "-Xlinker", "-Xassembler", "-mllvm", "-arch",
+                        "-load", "-plugin", "-add-plugin", "--param"});
 }
 
 class CommandLineReader {
  public:
-  CommandLineReader(Words words, Path directory)
-      : words_(std::move(words)), directory_(std::move(directory)) {}
+  CommandLineReader(Words words, const CommandFolder& folder)
+      : words_(std::move(words)), folder_(folder) {}
 
   CompileFlags read() {
     for (; at_ < words_.size(); ++at_) {
@@ -79,12 +145,15 @@ class CommandLineReader {
         ++at_;
       } else if (isLanguageOption(words_[at_])) {
         flags_.options.push_back(words_[at_]);
+      } else if (const Words options = respelled(words_[at_]); !options.empty()) {
+        append(flags_.options, options);
       } else if (isWarningOption(words_[at_])) {
         flags_.warnings.push_back(words_[at_]);
-      } else {
+      } else if (!readSearchPath() && !readForcedInclude()) {
         readFlagWithValue();
       }
     }
+    raiseStandardForExtensions(words_, flags_.options);
     return flags_;
   }
 
@@ -97,66 +166,135 @@ class CommandLineReader {
     return words_[++at_];
   }
 
-  std::string absolute(const std::string& path) const { return realPath(directory_ / path); }
+  /// The same for a flag that may be written with `=`.
+  std::optional<std::string> settingOf(std::string_view flag) {
+    const auto value = valueOf(flag);
+    return value && value->starts_with('=') ? value->substr(1) : value;
+  }
+
+  /// To GCC, `-I=/inc` lies in the sysroot. To nvcc, the `=` only separates.
+  Path searchedFolder(const std::string& written) const {
+    if (!written.starts_with('=')) return folder_.find(written);
+    const auto sysroot = std::ranges::find_if(
+        words_, [](const std::string& word) { return word.starts_with("--sysroot="); });
+    const std::string start = sysroot != words_.end() ? sysroot->substr(10) + "/" : "";
+    return folder_.find(start + written.substr(1));
+  }
+
+  bool readSearchPath() {
+    const auto add = [&](std::string_view flag, const Path& folder) {
+      flags_.searchPaths.push_back(std::string(flag) + folder.native());
+      return true;
+    };
+    for (const auto& [written, kept] : kSearchFlags) {
+      if (const auto folder = written.starts_with("--") ? settingOf(written) : valueOf(written))
+        return add(kept, searchedFolder(*folder));
+    }
+    if (const auto rest = valueOf("-iwithprefixbefore"))
+      return add("-I", folder_.find(includePrefix_ + *rest));
+    if (const auto rest = valueOf("-iwithprefix"))
+      return add("-idirafter", folder_.find(includePrefix_ + *rest));
+    return false;
+  }
+
+  bool readForcedInclude() {
+    if (const auto file = valueOf("-include-pch")) {
+      flags_.precompiled = *file;
+    } else if (const auto header = valueOf("-include")) {
+      force(*header);
+    } else if (const auto longForm = settingOf("--include")) {
+      force(*longForm);
+    } else if (const auto macros = valueOf("-imacros")) {
+      append(flags_.options, Words{"-Xclang", "-imacros", "-Xclang", headerNamed(*macros)});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// A name that leads nowhere from the command's folder is left to the search paths.
+  std::string headerNamed(const std::string& name) const {
+    const Path file = folder_.find(name);
+    return isFile(file) || name.starts_with('-') ? file.native() : name;
+  }
+
+  /// CMake's list of headers to precompile calls itself a system header, which would make them all
+  /// system headers. So they are forced one by one.
+  void force(const std::string& name) {
+    const Path header = headerNamed(name);
+    if (!header.filename().native().starts_with("cmake_pch.") || !isFile(header))
+      return append(flags_.options, forcedInclude(header));
+    const SourceText text(readTextFile(header));
+    for (const IncludeOutline& include : includesOf(directivesOf(text))) {
+      const bool isSought = include.isAngled && !include.name.starts_with('-');
+      append(flags_.options, forcedInclude(isSought ? include.name : headerNamed(include.name)));
+    }
+  }
 
   void readFlagWithValue() {
-    for (const std::string_view flag : kSearchFlags) {
-      if (const auto folder = valueOf(flag)) {
-        flags_.searchPaths.push_back(std::string(flag) + absolute(*folder));
-        return;
-      }
-    }
     for (const std::string flag : {"-D", "-U"}) {
       if (const auto macro = valueOf(flag)) return flags_.options.push_back(flag + *macro);
     }
-    for (const std::string flag : {"-include", "-imacros"}) {
-      if (const auto file = valueOf(flag)) {
-        // Through -Xclang, because the driver would swap in a .gch or .pch found beside the file.
-        append(flags_.options, Words{"-Xclang", flag, "-Xclang",
-                                     isFile(directory_ / *file) ? absolute(*file) : *file});
-        return;
-      }
+    for (const char* flag : {"--sysroot", "-isysroot"}) {
+      if (const auto folder = settingOf(flag))
+        return flags_.options.push_back("--sysroot=" + folder_.find(*folder).native());
     }
-    for (const char* flag : {"--sysroot=", "--sysroot", "-isysroot"}) {
+    for (const std::string flag : {"--gcc-toolchain=", "--gcc-install-dir="}) {
       if (const auto folder = valueOf(flag))
-        return flags_.options.push_back("--sysroot=" + absolute(*folder));
+        return flags_.options.push_back(flag + folder_.find(*folder).native());
     }
     if (const auto target = valueOf("-target"))
       return flags_.options.push_back("--target=" + *target);
+    if (const auto standard = valueOf("--std"))
+      return flags_.options.push_back("-std=" + *standard);
     if (const auto charset = valueOf("-finput-charset=")) {
       flags_.inputCharset = isOneOf(toLower(*charset), {"utf-8", "utf8"}) ? "" : *charset;
-      return;
+    } else if (const auto prefix = valueOf("-iprefix")) {
+      includePrefix_ = *prefix;
+    } else if (const auto language = valueOf("-x")) {
+      flags_.language = *language;
+    } else if (const auto output = valueOf("-o")) {
+      flags_.output = *output;
     }
-    if (const auto language = valueOf("-x")) flags_.language = *language;
-    if (const auto output = valueOf("-o")) flags_.output = *output;
   }
 
   Words words_;
-  Path directory_;
+  const CommandFolder& folder_;
   std::size_t at_ = 0;
+  std::string includePrefix_;
   CompileFlags flags_;
 };
 
 }  // namespace
 
-CompileFlags readCommandLine(const Words& words, const Path& directory) {
+CompileFlags readCommandLine(const Words& words, const Path& directory,
+                             const Relocation& relocate) {
+  const CommandFolder folder{directory, relocate};
   Words expanded;
-  expandResponseFiles(words, directory, kDeepestResponseFile, expanded);
+  expandResponseFiles(words, folder, kDeepestResponseFile, expanded);
   std::erase_if(expanded,
                 [](const auto& word) { return word == "-Xclang" || word == "-Xpreprocessor"; });
-  bool cppDriver = false;
-  bool microsoft = contains(expanded, "--driver-mode=cl");
-  for (const std::string& word : expanded) {
-    if (word.starts_with('-')) break;
-    const std::string program = toLower(word.substr(word.find_last_of("/\\") + 1));
-    cppDriver |= hasSubstring(program, "++");
-    microsoft |= isOneOf(program, {"cl", "cl.exe", "clang-cl", "clang-cl.exe"});
+  const std::string compiler =
+      contains(expanded, "--driver-mode=cl") ? "clang-cl" : compilerAmong(expanded);
+  if (isMicrosoftCompiler(compiler)) {
+    std::erase(expanded, compiler);
+    expanded = fromMicrosoftSpelling(expanded);
   }
-  if (microsoft)
-    std::transform(expanded.begin(), expanded.end(), expanded.begin(), fromMicrosoftSpelling);
-  CompileFlags flags = CommandLineReader(std::move(expanded), directory).read();
-  if (flags.language.empty() && cppDriver) flags.language = "c++";
+  CompileFlags flags = CommandLineReader(std::move(expanded), folder).read();
+  const bool isPath = compiler.find_first_of("/\\") != std::string::npos;
+  flags.compiler = isPath ? relocate(resolveIn(directory, compiler)).native() : compiler;
+  if (flags.language.empty() && hasSubstring(programName(compiler), "++")) flags.language = "c++";
   return flags;
+}
+
+// Through -Xclang, because the driver would swap in a .gch or .pch found beside the file.
+Words forcedInclude(const std::string& header) {
+  return {"-Xclang", "-include", "-Xclang", header};
+}
+
+bool isMicrosoftCompiler(std::string_view program) {
+  const std::string name = programName(program);
+  return isOneOf(name, {"cl", "cl.exe"}) || name.starts_with("clang-cl");
 }
 
 Path searchFolder(const std::string& word) { return word.substr(word.find('/')); }

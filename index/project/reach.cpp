@@ -69,7 +69,7 @@ class Reach::Builder {
   void addFlags(const std::string& file, const CompileFlags& flags) {
     const Visit from{file, (root_ / file).parent_path()};
     for (const std::string& word : flags.options) {
-      if (!word.starts_with('-')) include(from, {.name = word, .isIncluded = false});
+      if (isForcedHeader(word)) include(from, {.name = word, .isIncluded = false});
       if (!word.starts_with("-D") || !hasSubstring(word, "=")) continue;
       const std::size_t equals = word.find('=');
       const std::string macro = word.substr(2, equals - 2);

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "index/clang/flag_fitter.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -129,11 +130,13 @@ Units::Units(const Reach::Project& project)
   const CompileFlags common =
       guessed ? CompileFlags{{guessStandard(catalogue_)}} : database.commonFlags;
   const OwnFolders ownFolders(catalogue_, project.sources.root());
+  FlagFitter fitter(catalogue_, graph_);
   const auto add = [&](Unit unit) {
     append(unit.flags.options, project.extra.options);
     append(unit.flags.warnings, project.extra.warnings);
     append(unit.flags.searchPaths, project.extra.searchPaths);
     ownFolders.searchAsOwn(unit.flags.searchPaths);
+    fitter.fit(unit);
     const Unit& added = units_.emplace_back(std::move(unit));
     if (added.isListed) listed_[added.file].push_back(&added);
     return &added;

@@ -117,10 +117,6 @@ CheckResult check(Settings settings, const ChangeRequest& request,
   const Search search = searchOf(edited, earlier, session.catalogue());
   result.found = suggest(session, search, kinds);
   result.flagsAreGuessed = session.index().flagsAreGuessed();
-  result.isComplete = allOf(search.scope.hosts, [&](const Host& host) {
-    const auto units = unitsOf(host, session.index());
-    return session.index().factsOf(units).units().size() == units.size();
-  });
   return result;
 }
 

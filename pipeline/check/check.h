@@ -9,7 +9,6 @@ struct CheckResult {
   SuggestResult found;  ///< Only what the change introduces or makes worse.
   Overlay overlay;      ///< The text that the findings' lines refer to.
   std::size_t editedFunctions = 0;
-  bool isComplete = true;  ///< False if a file that matters could not be parsed at all.
   bool flagsAreGuessed = false;
 };
 

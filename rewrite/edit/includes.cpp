@@ -156,6 +156,22 @@ bool Includes::seesOnlyConditionally(const std::string& file, const std::string&
          !contains(evidence_.graph.dependantsOf(*included, true), evidence_.catalogue.file(file));
 }
 
+/// True if the build brings the header to the file by -include, as it did to `origin`. One of the
+/// project's headers still includes another, so that it compiles without that flag.
+bool Includes::reliesOnForcedInclude(const std::string& file, const std::string& header,
+                                     const std::string& origin) const {
+  const CatalogueFile* known = evidence_.catalogue.file(header);
+  const bool isBuildsOwn = known == nullptr ? !header.starts_with('/') : !isEditable(known->role);
+  if ((isHeader(file) && !isBuildsOwn) || closureOf(origin).contains(header)) return false;
+  const auto bringsHeader = [&](const std::string& option) {
+    return isForcedHeader(option) &&
+           closureOf(relativeIfUnder(option, evidence_.sources.root())).contains(header);
+  };
+  const auto users = units_.including(siblings_.contains(file) ? siblings_.at(file) : file);
+  return !users.empty() &&
+         allOf(users, [&](const Unit* unit) { return anyOf(unit->flags.options, bringsHeader); });
+}
+
 void Includes::need(const std::string& file, const Symbol& symbol, const std::string& origin) {
   needed_[file].push_back(&symbol);
   if (symbol.file.empty() || symbol.kind == SymbolKind::Namespace ||
@@ -176,6 +192,7 @@ void Includes::need(const std::string& file, const Symbol& symbol, const std::st
       add({.from = file, .to = header->to, .spelling = header->spelling, .isSystem = true});
     return;
   }
+  if (reliesOnForcedInclude(file, symbol.file, origin)) return;
   if (symbol.file.starts_with('/') || symbol.traits.isSystem) {
     if (const Inclusion* header = systemHeaderFor(symbol, origin))
       add({.from = file, .to = header->to, .spelling = header->spelling, .isSystem = true});

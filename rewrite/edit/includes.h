@@ -70,6 +70,8 @@ class Includes {
   const Inclusion* systemHeaderFor(const Symbol& symbol, const std::string& origin) const;
   std::string spellingOf(const std::string& header, const std::string& from) const;
   bool seesOnlyConditionally(const std::string& file, const std::string& header) const;
+  bool reliesOnForcedInclude(const std::string& file, const std::string& header,
+                             const std::string& origin) const;
   bool isDeclared(const ForwardDeclaration& wanted) const;
   std::vector<Edit> declare(const Symbol& user, const std::vector<const Symbol*>& symbols) const;
   void add(const Inclusion& inclusion);

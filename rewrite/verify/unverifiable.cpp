@@ -6,6 +6,7 @@
 #include <set>
 
 #include "index/project/unparsed_files.h"
+#include "rewrite/verify/type_sizes.h"
 #include "static_checks/unparsed_code.h"
 
 namespace rehome {
@@ -65,7 +66,7 @@ void checkHeader(const ChangedFile& header, const Reach& reach, Refusals& refusa
 }  // namespace
 
 Refusals unverifiableParts(const Change& change, const Index& index) {
-  Refusals refusals;
+  Refusals refusals = dependenceOnTypeSizes(change, index.units());
   for (const ChangedFile& file : change) {
     if (file.isNew()) continue;
     checkCharset(file, index, refusals);
