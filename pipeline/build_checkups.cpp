@@ -76,7 +76,10 @@ Checkup examineOutcomes(const std::vector<const Unit*>& units,
   files.reserve(tried.size());
   for (const Unit* unit : tried) files.push_back(unit->file);
   sortUnique(files);
-  return {"parse", "no errors in " + join(files, ", ")};
+  const std::string finding = "no errors in " + join(files, ", ");
+  if (describeCompromises(index.units().all()).empty()) return {"parse", finding};
+  return {"parse", finding + ", but not with all of the build's flags; see the warning",
+          Checkup::Verdict::Doubtful};
 }
 
 }  // namespace
@@ -98,16 +101,12 @@ Checkup examineDatabase(const Index& index) {
                       database.writtenFor ? ", written for " + database.writtenFor->native() : "")};
 }
 
-std::vector<Checkup> examineParsing(const std::vector<const Unit*>& units, Index& index) {
-  std::vector<Checkup> checkups;
-  for (const std::string& compromise : describeCompromises(index.units().all()))
-    checkups.push_back({"flags", compromise, Checkup::Verdict::Doubtful});
+Checkup examineParsing(const std::vector<const Unit*>& units, Index& index) {
+  if (units.empty()) return {"parse", "there is no C++ file to try", Checkup::Verdict::Doubtful};
   std::vector<const Unit*> tried = unitsToTry(units, index);
-  if (tried.empty()) return checkups;
   if (const Unit* suspect = unitLackingGeneratedHeader(units, index)) tried.push_back(suspect);
   index.load(tried);
-  checkups.push_back(examineOutcomes(units, tried, index));
-  return checkups;
+  return examineOutcomes(units, tried, index);
 }
 
 }  // namespace rehome

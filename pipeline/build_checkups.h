@@ -9,8 +9,8 @@ namespace rehome {
 
 Checkup examineDatabase(const Index& index);
 
-/// Parses a few of the units, with flags as unlike as may be, and says what was given up for that.
-/// The faults of those that are already loaded count too.
-std::vector<Checkup> examineParsing(const std::vector<const Unit*>& units, Index& index);
+/// Parses a few of the units, with flags as unlike as may be. The faults of those that are already
+/// loaded count too.
+Checkup examineParsing(const std::vector<const Unit*>& units, Index& index);
 
 }  // namespace rehome

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -34,24 +35,27 @@ bool isUnderScope(const std::string& file, const SearchScope& scope) {
   return anyOf(scope.paths, [&](const std::string& path) { return liesUnder(file, path); });
 }
 
-std::set<const CatalogueFile*> filesAskedAbout(const Search& search, const Catalogue& catalogue) {
+/// The places of their names, by file.
+std::map<const CatalogueFile*, std::vector<Place>> functionsAskedAbout(const Search& search,
+                                                                       const Catalogue& catalogue) {
   std::set<const CatalogueClass*> named;
   for (const Host& host : search.scope.hosts) {
     if (host.isNamed) named.insert(host.owner);
   }
-  std::set<const CatalogueFile*> files;
+  std::map<const CatalogueFile*, std::vector<Place>> functions;
   for (const CatalogueFunction& function : catalogue.functions()) {
     const CatalogueFile& file = *function.file;
-    if (file.role != FileRole::Own || isCSource(file.path) || files.contains(&file)) continue;
+    if (file.role != FileRole::Own || isCSource(file.path)) continue;
     const Region text{file.path, {function.outline->offset, function.outline->body.end}};
     if ((named.contains(function.owner) || isUnderScope(file.path, search.scope)) &&
         search.wantsSite(text))
-      files.insert(&file);
+      functions[&file].push_back(text.start());
   }
-  return files;
+  return functions;
 }
 
-std::optional<CoverageGap> gapAt(const CatalogueFile& file, const Index& index) {
+std::optional<CoverageGap> gapAt(const CatalogueFile& file, const std::vector<Place>& functions,
+                                 const Index& index) {
   const Unit& home = *index.units().homeOf(file.path);
   if (home.isC) return std::nullopt;
   const ParseOutcome* outcome = index.outcomeOf(home);
@@ -65,7 +69,10 @@ std::optional<CoverageGap> gapAt(const CatalogueFile& file, const Index& index) 
     return CoverageGap{GapReason::Failed, 1, home.file, "Its parse " + outcome->failure + "."};
   if (!outcome->firstError.empty())
     return CoverageGap{GapReason::Errors, 1, outcome->firstError, outcome->remedy()};
-  if (!contains(outcome->inactiveFiles, file.path)) return std::nullopt;
+  const auto isInactive = [&](const Place& function) {
+    return std::ranges::binary_search(outcome->inactiveFunctions, function);
+  };
+  if (!allOf(functions, isInactive)) return std::nullopt;
   return CoverageGap{GapReason::Inactive, 1, file.path,
                      "Give -p a build that compiles it, or its macros with --extra-arg."};
 }
@@ -113,8 +120,8 @@ std::string Coverage::description() const {
 Coverage coverageOf(const Search& search, std::size_t functionsSeen, const Index& index) {
   Coverage coverage;
   std::vector<CoverageGap> ofFiles = gapsBesideCatalogue(search.scope, index);
-  for (const CatalogueFile* file : filesAskedAbout(search, index.catalogue())) {
-    if (auto gap = gapAt(*file, index)) {
+  for (const auto& [file, functions] : functionsAskedAbout(search, index.catalogue())) {
+    if (auto gap = gapAt(*file, functions, index)) {
       ofFiles.push_back(std::move(*gap));
     } else {
       ++coverage.analysed;

@@ -64,7 +64,7 @@ void examineProject(Session& session, std::vector<Checkup>& checkups) {
                                     [&](const Unit* unit) { return index.isCached(*unit); });
   checkups.push_back(
       {"index", fmt::format("{} of {} up to date", cached, counted(units.size(), "unit"))});
-  append(checkups, examineParsing(units, index));
+  checkups.push_back(examineParsing(units, index));
 }
 
 std::string examineEmbedder(Session& session) {

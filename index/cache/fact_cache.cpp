@@ -5,6 +5,7 @@
 #include <array>
 
 #include "index/clang/parsing.h"
+#include "index/syntax/span_index.h"
 #include "support/archive.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -31,6 +32,20 @@ bool hasOutermostClass(const Symbol& symbol, const std::vector<Symbol>& symbols)
     outer = found->parent;
   }
   return false;
+}
+
+std::vector<Place> functionsMissingIn(const UnitFacts& facts, const CatalogueFile& file) {
+  std::vector<Span> extents;
+  for (const FunctionFacts& function : facts.functions) {
+    if (function.file == file.path) extents.push_back(function.extent);
+  }
+  const SpanIndex parsed(extents);
+  std::vector<Place> missing;
+  for (const FunctionOutline& function : file.outline.functions) {
+    if (!parsed.covers(function.offset) && !parsed.covers(function.body.begin))
+      missing.push_back({file.path, function.offset});
+  }
+  return missing;
 }
 
 }  // namespace
@@ -70,12 +85,9 @@ ParseRecord FactCache::recordOf(const Unit& unit, UnitFacts facts) const {
         error.file.empty() ? fmt::format("{}: {}", unit.file, error.message)
                            : fmt::format("{}:{}: {}", error.file, error.line, error.message);
   }
-  for (const std::string& file : units_.filesOf(unit)) {
-    const auto isDefinedThere = [&](const FunctionFacts& one) { return one.file == file; };
-    if (!catalogue_.file(file)->outline.functions.empty() &&
-        !anyOf(facts.functions, isDefinedThere))
-      record.outcome.inactiveFiles.push_back(file);
-  }
+  for (const std::string& file : units_.filesOf(unit))
+    append(record.outcome.inactiveFunctions, functionsMissingIn(facts, *catalogue_.file(file)));
+  sortUnique(record.outcome.inactiveFunctions);
   record.facts = encode(facts);
   return record;
 }

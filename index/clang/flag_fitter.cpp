@@ -24,8 +24,6 @@ bool choosesPlatform(std::string_view option) {
          option.starts_with("--gcc-");
 }
 
-bool isStandardOption(std::string_view option) { return option.starts_with("-std="); }
-
 /// Most builds have no such option, and so need no trial.
 bool mayBeRejected(std::string_view option) {
   if (isStandardOption(option)) {
@@ -50,7 +48,7 @@ std::vector<std::string> languageOptionsOf(const CompileFlags& flags) {
 /// The last --target wins, so one from the command or from --extra-arg replaces the toolchain's.
 void addToolchain(const Toolchain& toolchain, CompileFlags& flags) {
   flags.options.insert(flags.options.begin(), toolchain.options.begin(), toolchain.options.end());
-  append(flags.searchPaths, toolchain.searchPaths);
+  if (!contains(flags.options, "-nostdinc")) append(flags.searchPaths, toolchain.searchPaths);
 }
 
 /// Keeps as many options as go together. Some need another that comes later, hence two rounds.
@@ -85,12 +83,13 @@ std::string lastTargetIn(const std::vector<std::string>& options) {
 
 void removePlatform(CompileFlags& flags) {
   std::erase_if(flags.options, [](const std::string& option) {
-    return choosesPlatform(option) || option.starts_with("-m") || option.starts_with("-stdlib=");
+    return choosesPlatform(option) || option.starts_with("-m") || option.starts_with("-stdlib=") ||
+           option.starts_with("-fms-compatibility");
   });
 }
 
-bool findsLibrary(const Unit& unit) {
-  return !hasSubstring(probe("#include <stdlib.h>\n", unit), "file not found");
+bool findsHeader(const std::string& name, const Unit& unit) {
+  return !hasSubstring(probe(fmt::format("#include <{}>\n", name), unit), "file not found");
 }
 
 /// They come last, since Clang has its own versions of most. <omp.h> gives arguments to an
@@ -163,7 +162,9 @@ const FlagFitter::Trial& FlagFitter::trialOf(const Unit& unit, const Toolchain& 
   const bool isUnknown = contains(trial.rejected, lastTargetIn(faithful.flags.options));
   removeOptions(trial.rejected, faithful.flags);
   removePlatform(native.flags);
-  if (isUnknown || (needsLibrary_ && !findsLibrary(faithful) && findsLibrary(native)))
+  // Clang's <stdint.h> passes on to the C library's, if it finds one.
+  const std::string header = needsLibrary_ ? "stdlib.h" : "stdint.h";
+  if (isUnknown || (!findsHeader(header, faithful) && findsHeader(header, native)))
     trial = {rejectedOptions(native), true};
   return trial;
 }

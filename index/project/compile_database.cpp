@@ -143,6 +143,7 @@ class CommandsReader {
   CompileDatabase read(const Reporter& reporter) {
     std::vector<CommandEntry> entries = readEntries();
     const std::optional<Path> writtenFor = followProject(entries);
+    if (writtenFor) reporter.detail("the database was written for " + writtenFor->native());
     // The commands that use a precompiled header come after the one that makes it.
     std::ranges::stable_partition(
         entries, [](const CommandEntry& entry) { return hasHeaderSuffix(entry.file.native()); });

@@ -66,7 +66,7 @@ std::string compilerAmong(const Words& words) {
     if (hasSubstring(word, "=")) continue;
     const std::string name = replaceAll(programName(word), ".exe", "");
     const bool isCompiler = anyOf(split(name, "-"), [](std::string_view part) {
-      return part.ends_with("++") || isOneOf(part, {"cc", "gcc", "clang", "cl"});
+      return hasSubstring(part, "++") || isOneOf(part, {"cc", "gcc", "clang", "cl"});
     });
     if (isCompiler) return word;
   }
@@ -112,13 +112,11 @@ Words respelled(const std::string& word) {
   return words;
 }
 
-/// GCC gives concepts and coroutines to C++17 on request. Clang has them only in C++20.
-void raiseStandardForExtensions(const Words& words, Words& options) {
-  if (!contains(words, "-fconcepts") && !contains(words, "-fconcepts-ts") &&
-      !contains(words, "-fcoroutines"))
-    return;
+/// GCC gives concepts to C++17 on request. Clang has them only in C++20.
+void raiseStandardForConcepts(const Words& words, Words& options) {
+  if (!contains(words, "-fconcepts") && !contains(words, "-fconcepts-ts")) return;
   const auto isRecent = [](const std::string& option) {
-    return option.starts_with("-std=") && hasSubstring(option, "++2");
+    return isStandardOption(option) && hasSubstring(option, "++2");
   };
   if (!anyOf(options, isRecent)) options.emplace_back("-std=gnu++20");
 }
@@ -153,7 +151,7 @@ class CommandLineReader {
         readFlagWithValue();
       }
     }
-    raiseStandardForExtensions(words_, flags_.options);
+    raiseStandardForConcepts(words_, flags_.options);
     return flags_;
   }
 

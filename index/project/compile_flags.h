@@ -43,6 +43,8 @@ std::vector<std::string> forcedInclude(const std::string& header);
 /// True for the name of a forced include among the `options`.
 inline bool isForcedHeader(std::string_view option) { return !option.starts_with('-'); }
 
+inline bool isStandardOption(std::string_view option) { return option.starts_with("-std="); }
+
 bool isMicrosoftCompiler(std::string_view program);
 
 }  // namespace rehome

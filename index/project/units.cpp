@@ -14,11 +14,13 @@
 namespace rehome {
 namespace {
 
-/// The newest standard that the project's text asks for, and C++17 at least.
-std::string guessStandard(const Catalogue& catalogue) {
-  for (const CatalogueFile& file : catalogue.files()) {
-    if (file.role == FileRole::Vendored) continue;
-    for (const IncludeOutline& include : file.outline.includes) {
+constexpr const char* kClangsStandard = "-std=gnu++17";
+
+/// The newest standard that the files' text asks for, and C++17 at least.
+std::string guessStandard(const std::vector<const CatalogueFile*>& files) {
+  for (const CatalogueFile* file : files) {
+    if (file->role == FileRole::Vendored) continue;
+    for (const IncludeOutline& include : file->outline.includes) {
       if (!include.isAngled || include.isConditional) continue;
       if (isOneOf(include.name, {"expected", "print", "stdfloat"})) return "-std=gnu++23";
       if (isOneOf(include.name, {"span", "concepts", "ranges", "compare", "coroutine", "format",
@@ -27,7 +29,22 @@ std::string guessStandard(const Catalogue& catalogue) {
       }
     }
   }
-  return "-std=gnu++17";
+  return kClangsStandard;
+}
+
+std::string guessStandard(const Catalogue& catalogue) {
+  std::vector<const CatalogueFile*> files;
+  files.reserve(catalogue.files().size());
+  for (const CatalogueFile& file : catalogue.files()) files.push_back(&file);
+  return guessStandard(files);
+}
+
+/// A command without -std= that compiles <span> was written for a compiler with a newer default.
+void addStandardIfNewer(Unit& unit, const Catalogue& catalogue, const IncludeGraph& graph) {
+  const CatalogueFile* file = catalogue.file(unit.file);
+  if (unit.isC || file == nullptr || anyOf(unit.flags.options, isStandardOption)) return;
+  if (std::string standard = guessStandard(graph.closureOf(*file)); standard != kClangsStandard)
+    unit.flags.options.push_back(std::move(standard));
 }
 
 /// Flags for the files that the database does not list.
@@ -110,7 +127,7 @@ class OwnFolders {
 int standardOfUnit(const Unit& unit) {
   int standard = 17;  // Both compilers' default.
   for (const std::string& option : unit.flags.options) {
-    if (!option.starts_with("-std=") || !hasSubstring(option, "++")) continue;
+    if (!isStandardOption(option) || !hasSubstring(option, "++")) continue;
     const std::string_view year = std::string_view(option).substr(option.find("++") + 2);
     standard = isOneOf(year, {"98", "03"}) ? 3
                : year == "0x"              ? 11
@@ -127,8 +144,8 @@ Units::Units(const Reach::Project& project)
     : project_(project), catalogue_(project.catalogue), graph_(project.graph) {
   const CompileDatabase& database = project.database;
   const bool guessed = database.origin == CompileDatabase::Origin::Guessed;
-  const CompileFlags common =
-      guessed ? CompileFlags{{guessStandard(catalogue_)}} : database.commonFlags;
+  const std::string standard = guessStandard(catalogue_);
+  const CompileFlags common = guessed ? CompileFlags{{standard}} : database.commonFlags;
   const OwnFolders ownFolders(catalogue_, project.sources.root());
   FlagFitter fitter(catalogue_, graph_);
   const auto add = [&](Unit unit) {
@@ -137,6 +154,7 @@ Units::Units(const Reach::Project& project)
     append(unit.flags.searchPaths, project.extra.searchPaths);
     ownFolders.searchAsOwn(unit.flags.searchPaths);
     fitter.fit(unit);
+    if (standard != kClangsStandard) addStandardIfNewer(unit, catalogue_, graph_);
     const Unit& added = units_.emplace_back(std::move(unit));
     if (added.isListed) listed_[added.file].push_back(&added);
     return &added;
@@ -146,8 +164,7 @@ Units::Units(const Reach::Project& project)
     const Unit* lender = lenders.nearestUnit(file.path);
     Unit unit{
         file.path, lender != nullptr ? lender->flags : common, {}, isCSource(file.path), isListed};
-    if (unit.isC)
-      std::erase_if(unit.flags.options, [](const auto& word) { return word.starts_with("-std="); });
+    if (unit.isC) std::erase_if(unit.flags.options, isStandardOption);
     if (guessed || !isListed) lenders.addSearchPaths(file, unit.flags);
     return unit;
   };

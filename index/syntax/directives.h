@@ -28,6 +28,8 @@ struct Directive {
   bool opens() const { return name().starts_with("if"); }
   bool continues() const { return name().starts_with("el"); }
   bool closes() const { return name() == "endif"; }
+  /// OpenACC's pragmas are alike: they name variables, and govern the next statement.
+  bool isOpenMp() const { return name() == "pragma" && (word(2) == "omp" || word(2) == "acc"); }
 };
 
 std::vector<Directive> directivesOf(const SourceText& text);

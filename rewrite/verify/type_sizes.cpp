@@ -59,10 +59,9 @@ Refusals dependenceOnTypeSizes(const Change& change, const Units& units) {
     const std::string departure = departureFromBuild(file, units);
     if (departure.empty()) continue;
     const auto refusal = [&](const std::string& hazard, std::string_view remedy) {
-      return Refusal{
-          RefusalCode::ParseErrors, file.path, 0,
-          fmt::format("it is read {}, and {}", departure, hazard),
-          fmt::format("{}, or see `rehome doctor` for how to parse it as it is built.", remedy)};
+      return Refusal{RefusalCode::ParseErrors, file.path, 0,
+                     fmt::format("it is read {}, and {}", departure, hazard),
+                     fmt::format("{}, or follow the warning about the build's flags.", remedy)};
     };
     const SourceText before(file.before);
     const SourceText after(file.after.str());

@@ -187,7 +187,7 @@ void checkDirectives(Extraction& extraction) {
     const bool precedes =
         body.text.tokenAt(line.span().end).offset == extraction.fragment.span().begin;
     if (line.name() == "pragma" && line.word(2) != "GCC" &&
-        (line.word(2) == "omp" || (precedes && !isInside)))
+        (line.isOpenMp() || (precedes && !isInside)))
       refuse(line, "governs the statements");
   }
   if (!open.empty())

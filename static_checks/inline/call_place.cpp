@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 #include "index/syntax/declarations.h"
+#include "index/syntax/directives.h"
 #include "index/syntax/expressions.h"
 #include "index/syntax/macros.h"
 #include "static_checks/inline/inline.h"
@@ -76,6 +77,11 @@ class CallPlaceCheck {
     if (pragmasAt({code_.file, code_.nameOffset}, evidence_) !=
         pragmasAt({caller_.file, use_.name.begin}, evidence_))
       refuse(RefusalCode::NotInlinable, "other pragmas are in force at this call");
+    const auto precedesCall = [&](const Directive& line) {
+      return line.isOpenMp() && Span{caller_.body.begin, use_.name.begin}.contains(line.span());
+    };
+    if (anyOf(directivesOf(text_), precedesCall))
+      refuse(RefusalCode::NotInlinable, "an OpenMP pragma may govern this call");
   }
 
   bool isOnSameThis() const {

@@ -20,7 +20,8 @@ CompileDatabase load(const Project& project) {
 TEST_CASE("only flags that decide the parse are kept") {
   CHECK(kept("ccache g++ -std=c++20 -D A=1 -UB -I inc -isystem/sys -MD -MF -Dx.d -fno-gnu-unique "
              "-Werror -o a.o -c a.cpp") == "-std=c++20 -DA=1 -UB | -I/nowhere/inc -isystem/sys");
-  CHECK(kept("cl.exe /DWIN /Iinc /std:c++17 /W4 /c a.cpp") == "-DWIN -std=c++17 | -I/nowhere/inc");
+  CHECK(kept("cl.exe /DWIN /Iinc /std:c++17 /W4 /c a.cpp") ==
+        "-fms-extensions -DWIN -std=c++17 | -I/nowhere/inc");
 }
 
 TEST_CASE("no flag can load code or write a file") {

@@ -13,6 +13,17 @@
 namespace rehome::clang {
 namespace {
 
+/// From each opening parenthesis to the closing one.
+std::vector<Span> bracketsIn(const Directive& line) {
+  std::vector<Span> spans;
+  int depth = 0;
+  for (const Token& token : line.tokens) {
+    if (token == "(" && depth++ == 0) spans.push_back({token.offset, line.span().end});
+    if (token == ")" && depth > 0 && --depth == 0) spans.back().end = token.end();
+  }
+  return spans;
+}
+
 bool isMember(CXCursor cursor) {
   return clang_isDeclaration(cursor.kind) != 0 &&
          !isKind(cursor, {CXCursor_CXXAccessSpecifier, CXCursor_FriendDecl, CXCursor_StaticAssert,
@@ -233,21 +244,24 @@ class UnitReader {
     sortUnique(file.resolved);
     const SourceText& text = unit_.textOf(file.file);
     std::vector<Span> macroBodies;
+    std::vector<Span> clauses;  // As in `#pragma omp parallel num_threads(workers_)`.
     for (const Directive& line : directivesOf(text)) {
       if (const auto body = line.macroBody(); !body.empty())
         macroBodies.push_back({body.front().offset, line.span().end});
+      if (line.isOpenMp()) append(clauses, bracketsIn(line));
     }
     // One inclusion of a header without a guard may skip a part that another reads. The names in
     // such a part count as resolved.
     const SpanIndex skipped(unit_.skippedRanges(file.file));
     const SpanIndex inMacroBody(macroBodies);
+    const SpanIndex inClause(clauses);
     const SpanIndex inExpansion = SpanIndex::of(file.facts.macros, &MacroUse::span);
     for (const Token& token : text.tokens()) {
       if (!token.isName() ||
           std::binary_search(file.resolved.begin(), file.resolved.end(), token.offset))
         continue;
       Blindness cause = Blindness::Unresolved;
-      if (token.inDirective) {
+      if (token.inDirective && !inClause.covers(token.offset)) {
         if (!inMacroBody.covers(token.offset)) continue;
         cause = Blindness::MacroBody;
       } else if (skipped.covers(token.offset)) {
