@@ -40,8 +40,7 @@ const Configuration& Invocation::configuration() {
 Session& Invocation::session() {
   if (session_) return *session_;
   Session& opened = session_.emplace(configuration().settings, console_.reporter());
-  // A database that is of no use has had its own warning.
-  if (opened.index().database().file.empty() && !opened.catalogue().files().empty())
+  if (opened.index().foundNoDatabase() && !opened.catalogue().files().empty())
     console_.warn(std::string(kFlagsAreGuessed));
   return opened;
 }

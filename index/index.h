@@ -40,6 +40,8 @@ class Index {
   Store& store() { return store_; }
   const Path& cacheFolder() const { return cacheFolder_; }
   bool flagsAreGuessed() const { return database_.origin == CompileDatabase::Origin::Guessed; }
+  /// Flags are also guessed beside a database that is of no use, which has a warning of its own.
+  bool foundNoDatabase() const { return database_.file.empty(); }
 
   /// False for code that this build leaves out, such as another platform's.
   bool isBuilt(const CatalogueFile& file) const;

@@ -36,7 +36,8 @@ SuggestResult suggest(Session& session, const Search& search,
     result.functions = std::max(result.functions, found.functions);
   }
   result.coverage = coverageOf(search, result.functions, session.index());
-  session.index().reportErrors();
+  // A check words its gaps as a warning, which would say the same.
+  if (!search.isCheck() || result.coverage.isComplete()) session.index().reportErrors();
   std::ranges::stable_sort(result.suggestions, std::greater(), [](const Suggestion& one) {
     return std::pair(!one.isListedLast, one.confidence);
   });

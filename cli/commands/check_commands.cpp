@@ -42,7 +42,7 @@ CheckOutcome examineChange(const Arguments& arguments, const Configuration& conf
     const CheckResult result =
         check(configuration.settings, {arguments.staged, arguments.since, arguments.operands},
               arguments.kinds, reporter);
-    if (result.flagsAreGuessed) warnings.emplace_back(kFlagsAreGuessed);
+    if (result.foundNoDatabase) warnings.emplace_back(kFlagsAreGuessed);
     const Coverage& coverage = result.found.coverage;
     if (!coverage.isComplete())
       warnings.push_back(fmt::format("rehome checked only part of this change. {}. {}",

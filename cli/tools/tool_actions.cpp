@@ -26,7 +26,7 @@ Json asJson(const Result& result) {
 /// A session that has warned if the compile flags are guessed.
 struct ToolSession : Session {
   explicit ToolSession(const ToolContext& context) : Session(context.settings, context.reporter) {
-    if (index().flagsAreGuessed()) reporter().warn(std::string(kFlagsAreGuessed));
+    if (index().foundNoDatabase()) reporter().warn(std::string(kFlagsAreGuessed));
   }
 };
 
@@ -104,7 +104,7 @@ Json checkTool(const Arguments& arguments, const ToolContext& context) {
   const CheckResult result =
       check(context.settings, {arguments.staged, arguments.since, arguments.operands},
             arguments.kinds, context.reporter);
-  if (result.flagsAreGuessed) context.reporter.warn(std::string(kFlagsAreGuessed));
+  if (result.foundNoDatabase) context.reporter.warn(std::string(kFlagsAreGuessed));
   Json content = asJson(result.found);
   content["complete"] = result.found.coverage.isComplete();
   content["summary"] = changeSummaryOf(result.found);

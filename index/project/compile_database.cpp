@@ -142,8 +142,8 @@ class CommandsReader {
 
   CompileDatabase read(const Reporter& reporter) {
     std::vector<CommandEntry> entries = readEntries();
-    const std::optional<Path> writtenFor = followProject(entries);
-    if (writtenFor) reporter.detail("the database was written for " + writtenFor->native());
+    followProject(entries);
+    if (writtenFor_) reporter.detail("the database was written for " + writtenFor_->native());
     // The commands that use a precompiled header come after the one that makes it.
     std::ranges::stable_partition(
         entries, [](const CommandEntry& entry) { return hasHeaderSuffix(entry.file.native()); });
@@ -158,7 +158,7 @@ class CommandsReader {
             .file = file_,
             .units = std::move(units_),
             .foreignSources = std::move(foreign_),
-            .writtenFor = writtenFor};
+            .writtenFor = writtenFor_};
   }
 
  private:
@@ -187,18 +187,16 @@ class CommandsReader {
     return entries;
   }
 
-  /// Gives the root for which the commands were written, if that is another.
-  std::optional<Path> followProject(const std::vector<CommandEntry>& entries) {
+  /// Finds out whether the commands were written for another root.
+  void followProject(const std::vector<CommandEntry>& entries) {
     std::vector<Path> sources;
     for (const CommandEntry& entry : entries) {
       if (isCppSource(entry.file.native())) sources.push_back(entry.file);
     }
-    auto former = formerRoot(sources, root_);
-    if (former) {
-      relocate_ =
-          Relocation({{*former, root_}, {buildFolderOf(entries), realPath(file_).parent_path()}});
-    }
-    return former;
+    writtenFor_ = formerRoot(sources, root_);
+    if (!writtenFor_) return;
+    relocate_ = Relocation(
+        {{*writtenFor_, root_}, {buildFolderOf(entries), realPath(file_).parent_path()}});
   }
 
   void add(const CommandEntry& entry) {
@@ -222,7 +220,10 @@ class CommandsReader {
       if (isFile(file)) foreign_.push_back(relativeIfUnder(file, root_));
       return;
     }
-    if (!isFile(file)) return missing_.push_back(relativeIfUnder(file, root_));
+    // The other checkout may still have a source that this one lacks.
+    const bool isLeftBehind = writtenFor_ && relativeIfUnder(file, root_).starts_with('/') &&
+                              !relativeIfUnder(file, *writtenFor_).starts_with('/');
+    if (!isFile(file) || isLeftBehind) return missing_.push_back(relativeIfUnder(file, root_));
     auto parts = unityParts(file, relocate_);
     if (parts.empty()) parts.push_back(file);
     for (const Path& part : parts) {
@@ -263,6 +264,7 @@ class CommandsReader {
 
   const Path& root_;
   const Path& file_;
+  std::optional<Path> writtenFor_;
   Relocation relocate_;
   std::map<Path, Path> precompiled_;  ///< The source of each, by the header that it stands in for.
   std::vector<Unit> units_;

@@ -113,12 +113,13 @@ Words respelled(const std::string& word) {
 }
 
 /// GCC gives concepts to C++17 on request. Clang has them only in C++20.
-void raiseStandardForConcepts(const Words& words, Words& options) {
+void raiseStandardForConcepts(const Words& words, CompileFlags& flags) {
   if (!contains(words, "-fconcepts") && !contains(words, "-fconcepts-ts")) return;
   const auto isRecent = [](const std::string& option) {
     return isStandardOption(option) && hasSubstring(option, "++2");
   };
-  if (!anyOf(options, isRecent)) options.emplace_back("-std=gnu++20");
+  flags.needsNewerStandard = !anyOf(flags.options, isRecent);
+  if (flags.needsNewerStandard) flags.options.emplace_back("-std=gnu++20");
 }
 
 /// With a comma, as in -Wl,ARG, it would be an argument for another program.
@@ -151,7 +152,7 @@ class CommandLineReader {
         readFlagWithValue();
       }
     }
-    raiseStandardForConcepts(words_, flags_.options);
+    raiseStandardForConcepts(words_, flags_);
     return flags_;
   }
 

@@ -25,6 +25,7 @@ struct CompileFlags {
       warnings;             ///< Such as -Wall, -Werror and -w. Only verification reads them.
   std::string compiler;     ///< A name or an absolute path. It is never run.
   std::string precompiled;  ///< From -include-pch. It is never loaded.
+  bool needsNewerStandard = false;  ///< Its -std= is for Clang's sake, and the build's is older.
 
   bool operator==(const CompileFlags&) const = default;
 };

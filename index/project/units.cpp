@@ -135,7 +135,7 @@ int standardOfUnit(const Unit& unit) {
                : year == "1z"              ? 17
                                            : int(wholeNumber(year).value_or(20));
   }
-  return standard;
+  return unit.flags.needsNewerStandard ? std::min(standard, 17) : standard;
 }
 
 }  // namespace

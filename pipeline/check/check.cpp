@@ -116,7 +116,7 @@ CheckResult check(Settings settings, const ChangeRequest& request,
   Session session(settings, reporter);
   const Search search = searchOf(edited, earlier, session.catalogue());
   result.found = suggest(session, search, kinds);
-  result.flagsAreGuessed = session.index().flagsAreGuessed();
+  result.foundNoDatabase = session.index().foundNoDatabase();
   return result;
 }
 

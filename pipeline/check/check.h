@@ -9,7 +9,7 @@ struct CheckResult {
   SuggestResult found;  ///< Only what the change introduces or makes worse.
   Overlay overlay;      ///< The text that the findings' lines refer to.
   std::size_t editedFunctions = 0;
-  bool flagsAreGuessed = false;
+  bool foundNoDatabase = false;
 };
 
 /// Parses only the classes of the functions that the change edits, and their earlier versions only

@@ -59,7 +59,7 @@ TEST_CASE("check is silent about old envy until it grows") {
   SUBCASE("it is renamed") { clone.mustRun("sed -i s/shippingCost/postage/ order.*"); }
   SUBCASE("everything is renamed") {
     clone.mustRun(
-        "sed -i 's/Order/Cart/g; s/Address/Place/g; s/shop/mall/; s/is\\([A-Z]\\)/was\\1/g; "
+        "sed -i 's/Order/Cart/g; s/Address/Place/g; s/shop/mall/g; s/is\\([A-Z]\\)/was\\1/g; "
         "s/shippingCost/fee/; s/cents/pence/g; s/\\bto\\b/at/g' *.h *.cpp");
   }
   SUBCASE("it is deleted") { clone.mustRun("git rm -q order.* main.cpp"); }

@@ -25,6 +25,7 @@ struct ParsedBuild {
                   fmt::format(R"([{{"file": "a.cpp", "command": "{}"}}])", command));
     Index index({project.root()}, {.warn = [&](const std::string& one) { warnings += one; }});
     unit = *index.units().homeOf("a.cpp");
+    standard = index.units().standardOf("a.cpp");
     index.load(index.homesOf({"a.cpp"}));
     const ParseOutcome& outcome = *index.outcomeOf(*index.units().homeOf("a.cpp"));
     problem = outcome.failure + outcome.firstError;
@@ -32,6 +33,7 @@ struct ParsedBuild {
 
   Project project;
   Unit unit;
+  int standard = 0;
   std::string warnings;
   std::string problem;
 };
@@ -83,6 +85,14 @@ TEST_CASE("a flag that libclang rejects costs no unit, and is named") {
                           {{"a.cpp", "static_assert(char(-1) > 0 && __cplusplus > 202002);"}});
   CHECK(build.problem == "");
   CHECK(hasSubstring(build.warnings, "libclang rejects -march=unheard -std=c++99,"));
+}
+
+TEST_CASE("a unit is parsed under the standard that its compiler gave it") {
+  const ParsedBuild withConcepts("g++ -fconcepts",
+                                 {{"a.cpp", "template <class T> concept Any = true;"}});
+  CHECK(withConcepts.problem == "");
+  CHECK(withConcepts.standard == 17);
+  CHECK(ParsedBuild("c++ -I.", {{"a.cpp", "#include <span>"}, {"span", ""}}).standard == 20);
 }
 
 TEST_CASE("code for a target that cannot be had is parsed for this machine") {
