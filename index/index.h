@@ -40,6 +40,8 @@ class Index {
   Store& store() { return store_; }
   const Path& cacheFolder() const { return cacheFolder_; }
   bool flagsAreGuessed() const { return database_.origin == CompileDatabase::Origin::Guessed; }
+  /// Flags are also guessed beside a database that is of no use, which has a warning of its own.
+  bool foundNoDatabase() const { return database_.file.empty(); }
 
   /// False for code that this build leaves out, such as another platform's.
   bool isBuilt(const CatalogueFile& file) const;
@@ -60,15 +62,12 @@ class Index {
   bool copyFacts(const Unit& unit, Store& from, Store& to);
 
   std::size_t unitsParsed() const { return unitsParsed_; }
+  /// Null unless the unit was loaded.
+  const ParseOutcome* outcomeOf(const Unit& unit) const;
   /// Warns, in one line, about the errors in the units that were loaded.
   void reportErrors() const;
 
  private:
-  struct Outcome {
-    bool failed = false;
-    std::string firstError;
-  };
-
   Path openCacheFolder();
   void trimCache();
   std::optional<ParseRecord> recall(const Unit& unit);
@@ -91,7 +90,7 @@ class Index {
   Units units_;
   FactCache cache_;
   std::unique_ptr<BatchParser> parser_;
-  std::map<const Unit*, Outcome> outcomes_;
+  std::map<const Unit*, ParseOutcome> outcomes_;
   std::map<const Unit*, FactBase> held_;
   /// The last answer of `factsOf`, which neighbouring questions mostly ask for again.
   std::optional<std::pair<std::vector<const Unit*>, FactBase>> lastAsked_;

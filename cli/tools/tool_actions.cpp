@@ -26,7 +26,7 @@ Json asJson(const Result& result) {
 /// A session that has warned if the compile flags are guessed.
 struct ToolSession : Session {
   explicit ToolSession(const ToolContext& context) : Session(context.settings, context.reporter) {
-    if (index().flagsAreGuessed()) reporter().warn(std::string(kFlagsAreGuessed));
+    if (index().foundNoDatabase()) reporter().warn(std::string(kFlagsAreGuessed));
   }
 };
 
@@ -98,7 +98,9 @@ Json suggestTool(const Arguments& arguments, const ToolContext& context) {
       suggest(session, {arguments.operands, arguments.all, arguments.kinds});
   Json content = asJson(result);
   content["summary"] = summaryOf(result);
-  if (result.suggestions.empty() && !arguments.all)
+  if (!result.coverage.isComplete())
+    content["next"] = result.coverage.gaps.front().remedy;
+  else if (result.suggestions.empty() && !arguments.all)
     content["next"] = "`all` lists weaker candidates, and `review` lets you judge for yourself.";
   return content;
 }
@@ -122,9 +124,10 @@ Json checkTool(const Arguments& arguments, const ToolContext& context) {
   const CheckResult result =
       check(context.settings, {arguments.staged, arguments.since, arguments.operands},
             arguments.kinds, context.reporter);
-  if (result.flagsAreGuessed) context.reporter.warn(std::string(kFlagsAreGuessed));
+  if (result.foundNoDatabase) context.reporter.warn(std::string(kFlagsAreGuessed));
   Json content = asJson(result.found);
-  content["complete"] = result.isComplete;
+  content["complete"] = result.found.coverage.isComplete();
+  content["summary"] = changeSummaryOf(result.found);
   return content;
 }
 
