@@ -289,7 +289,8 @@ def test_while_a_parse_runs_actions_are_listed_and_an_edit_can_be_cancelled(raw,
 
     # The job, and below it the parse, which now crashes.
     os.kill(server.descendants()[-1], signal.SIGKILL)
-    assert server.next()["method"] == "textDocument/publishDiagnostics"
+    assert "could not be parsed" in server.next()["params"]["message"]
+    assert server.next()["params"]["diagnostics"] == []
     assert server.ask("shutdown")["result"] is None
     server.send("exit")
     assert server.process.wait(PATIENCE) == 0

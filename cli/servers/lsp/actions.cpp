@@ -52,6 +52,10 @@ std::string unusedName(const SourceText& text) {
   return name;
 }
 
+std::string operandOf(const Buffer& buffer) {
+  return buffer.file.starts_with('-') ? "./" + buffer.file : buffer.file;
+}
+
 class ActionList {
  public:
   ActionList(const Buffer& buffer, const Json& params, const EditorAbilities& editor)
@@ -89,19 +93,20 @@ class ActionList {
     const std::string range = lines->first == lines->last
                                   ? fmt::format("line {}", lines->first)
                                   : fmt::format("lines {}-{}", lines->first, lines->last);
-    addEdit(
-        "refactor.extract",
-        editOrder(fmt::format("Extract {} into a function", range), "extract",
-                  {{"lines", fmt::format("./{}:{}-{}", buffer_.file, lines->first, lines->last)},
-                   {"name", unusedName(*buffer_.text)}}));
+    addEdit("refactor.extract",
+            editOrder(
+                fmt::format("Extract {} into a function", range), "extract",
+                {{"lines", fmt::format("{}:{}-{}", operandOf(buffer_), lines->first, lines->last)},
+                 {"name", unusedName(*buffer_.text)}}));
   }
 
   void addMenu() {
     const auto function = functionAtCursor(*buffer_.text, selection_.begin);
     if (!function) return;
     const SourceText& text = *buffer_.text;
-    const std::string place = fmt::format("./{}:{}:{}", buffer_.file, text.lineOf(function->name),
-                                          function->name - text.lineStart(function->name) + 1);
+    const std::string place =
+        fmt::format("{}:{}:{}", operandOf(buffer_), text.lineOf(function->name),
+                    function->name - text.lineStart(function->name) + 1);
     for (Json order : buffer_.menus.value(function->key, Json::array())) {
       const bool isMove = order["tool"] == "move";
       const bool lacksClass = isMove && order["arguments"].empty();

@@ -89,6 +89,10 @@ Json findMarks(const Buffer& buffer, const std::vector<std::string>& kinds,
   if (session.catalogue().file(buffer.file) == nullptr) return found;
   const SuggestResult result =
       suggest(session, Search{scopeOfPaths(session, {buffer.file})}, kinds);
+  if (const Coverage& coverage = result.coverage; !coverage.gaps.empty()) {
+    found["doubt"] = oneLine(fmt::format("suggestions may be missing, with only {}. {}",
+                                         coverage.description(), coverage.gaps.front().remedy));
+  }
   for (const Suggestion& suggestion : result.suggestions) {
     const Json shown{
         {"id", suggestion.id},

@@ -10,7 +10,8 @@
 
 namespace rehome {
 
-/// In a job: the suggestions that concern the buffer, for `takeMarks`. Throws Error.
+/// In a job: the suggestions that concern the buffer, for `takeMarks`. It has a `doubt` if some of
+/// the code could not be analysed. Throws Error.
 Json findMarks(const Buffer& buffer, const std::vector<std::string>& kinds,
                const Workspace& workspace, Session& session);
 

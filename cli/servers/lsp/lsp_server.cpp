@@ -150,13 +150,14 @@ class LspServer {
       Session session(settings, reporter);
       Json found = findMarks(buffer, kinds_, workspace_, session);
       found.update(menusOf(buffer, session));
-      found["guessed"] = session.index().flagsAreGuessed();
+      if (session.index().foundNoDatabase()) found["doubt"] = kFlagsAreGuessed;
       return found;
     };
     job.onResult = [this, uri](const Json& found) {
       lastFault_.clear();
-      if (found["guessed"] == true && !std::exchange(hasToldOfGuessing_, true))
-        editor_.tell(MessageType::Warning, "rehome " + std::string(kFlagsAreGuessed));
+      // Code that is being written has errors at many a save, and clangd shows them.
+      if (found.contains("doubt") && !std::exchange(hasToldOfDoubt_, true))
+        editor_.tell(MessageType::Warning, "rehome: " + found["doubt"].get<std::string>());
       Buffer& buffer = workspace_.require(uri);
       takeMenus(buffer, found);
       takeMarks(buffer, found);
@@ -214,7 +215,7 @@ class LspServer {
   std::vector<std::string> kinds_;
   Phase phase_ = Phase::Starting;
   std::string lastFault_;
-  bool hasToldOfGuessing_ = false;
+  bool hasToldOfDoubt_ = false;
   Editor editor_;
   Rpc& rpc_ = editor_.rpc;
   Workspace& workspace_ = editor_.workspace;
