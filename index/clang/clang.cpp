@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "index/clang/resource_folder.h"
 #include "index/syntax/header_names.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -204,8 +205,8 @@ TranslationUnit::TranslationUnit(const ParseRequest& request)
     : root_(request.root),
       index_(createIndex(request), clang_disposeIndex),
       unit_(nullptr, clang_disposeTranslationUnit) {
-  std::vector<const char*> arguments;
-  arguments.reserve(request.arguments.size());
+  std::vector<const char*> arguments = resourceFolderArguments();
+  arguments.reserve(arguments.size() + request.arguments.size());
   for (const std::string& argument : request.arguments) arguments.push_back(argument.c_str());
   std::vector<Path> names;
   names.reserve(request.overlay.size());

@@ -16,6 +16,7 @@
 #include "support/json_text.h"
 #include "support/net/curl_parts.h"
 #include "support/os/files.h"
+#include "support/os/installation.h"
 #include "support/os/interruption.h"
 #include "support/text.h"
 
@@ -55,6 +56,12 @@ std::optional<milliseconds> durationIn(std::string_view text, milliseconds unit)
   return std::chrono::duration_cast<milliseconds>(unit * std::min(count, kForever));
 }
 
+/// A bundled libcurl knows only where the system that built it kept its certificates.
+std::optional<Path> trustedCertificates() {
+  if (const auto file = environmentVariable("SSL_CERT_FILE")) return *file;
+  return systemCertificates();
+}
+
 /// One request and its reply.
 class Transfer {
  public:
@@ -71,7 +78,7 @@ class Transfer {
     // Source meant for a local server must not travel through the proxy in the environment.
     const std::string host = endpoint.url.host();
     if (isOneOf(host, {"localhost", "[::1]", "0.0.0.0", "127.0.0.1"})) set(CURLOPT_PROXY, "");
-    if (const auto file = environmentVariable("SSL_CERT_FILE")) set(CURLOPT_CAINFO, file->c_str());
+    if (const auto file = trustedCertificates()) set(CURLOPT_CAINFO, file->c_str());
     for (const std::string& header : endpoint.headers) addHeader(header);
     if (!endpoint.key.secret.empty()) addHeader(endpoint.key.headerStart + endpoint.key.secret);
   }
