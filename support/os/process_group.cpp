@@ -34,6 +34,16 @@ constexpr int kSignalBase = 128;
   _exit(kCannotStart);
 }
 
+void closeDescriptorsFrom(int first) {
+#if __GLIBC_PREREQ(2, 34)
+  closefrom(first);
+#else
+  for (const Path& open : entriesOf("/proc/self/fd")) {
+    if (const int number = std::stoi(open.filename()); number >= first) close(number);
+  }
+#endif
+}
+
 }  // namespace
 
 Pipe openPipe() {
@@ -47,7 +57,7 @@ ProcessGroup::ProcessGroup() : lifeline_(openPipe()), leader_(fork()) {
   setpgid(leader_, leader_);
   if (leader_ != 0) return;
   dup2(lifeline_.reader.get(), STDIN_FILENO);
-  closefrom(STDOUT_FILENO);
+  closeDescriptorsFrom(STDOUT_FILENO);
   char ignored = 0;
   while (read(STDIN_FILENO, &ignored, 1) < 0 && errno == EINTR) continue;
   kill(-getpid(), SIGKILL);
