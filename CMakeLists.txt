@@ -27,6 +27,11 @@ foreach(layer IN LISTS REHOME_LAYERS)
 endforeach()
 
 include(cmake/Install.cmake)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+else()
+  include(cmake/DebianPackage.cmake)
+endif()
 
 if(REHOME_TESTS)
   enable_testing()

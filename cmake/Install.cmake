@@ -1,4 +1,7 @@
 include(GNUInstallDirs)
+if(SKBUILD)
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+endif()
 
 install(TARGETS rehome)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
@@ -21,21 +24,3 @@ rehome_install_generated(man rehome.1 ${CMAKE_INSTALL_MANDIR}/man1)
 rehome_install_generated(bash rehome ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 rehome_install_generated(zsh _rehome ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 rehome_install_generated(fish rehome.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
-set(CPACK_PACKAGE_CONTACT "The rehome authors")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds C++ methods that live in the wrong class, and moves them")
-set(CPACK_PACKAGE_DESCRIPTION
-  "rehome says where a method belongs and why, and moves it with edits that the
-compiler has checked. It works as a command, a chat and a pre-commit hook.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# No linker knows that a parse also needs Clang's own headers, and those of a standard library.
-string(REGEX REPLACE ".*/llvm-([0-9]+)/.*" "\\1" llvm_version ${LIBCLANG_LIBRARY})
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${llvm_version}-dev, libstdc++-12-dev | libstdc++-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, git")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-format-${llvm_version}")
-include(CPack)
