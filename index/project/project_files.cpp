@@ -147,6 +147,8 @@ bool isInstalled(std::string_view path) {
 
 bool isBuildFolder(const Path& folder) {
   if (isOneOf(folder.filename().native(), {"CMakeFiles", "node_modules"})) return true;
+  // A Python environment may hold rehome's own wheel, and so Clang's headers.
+  if (isFile(folder / "pyvenv.cfg")) return true;
   // A build inside the sources leaves the same marks, but beside a CMakeLists.txt.
   return !isFile(folder / "CMakeLists.txt") &&
          (isFile(folder / "CMakeCache.txt") || isFile(folder / "CACHEDIR.TAG") ||
