@@ -34,13 +34,13 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         SINCE: ${{ inputs.since }}
-        ARGS: ${{ inputs.args }}
+        OPTIONS: ${{ inputs.args }}
       run: |
         if ! git rev-parse --verify --quiet "$SINCE^{commit}" >/dev/null; then
           echo "::error::git cannot find $SINCE. Give actions/checkout a larger fetch-depth, or 0."
           exit 2
         fi
-        read -ra args <<<"${ARGS//$'\n'/ }"
+        read -ra args <<<"${OPTIONS//$'\n'/ }"
         check() { rehome check --since "$SINCE" "${args[@]}" "$@"; }
         # Findings under --strict give status 1, and must still be annotated.
         check --format markdown >>"$GITHUB_STEP_SUMMARY" || (($? == 1))
