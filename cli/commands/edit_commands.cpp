@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <tuple>
 #include <utility>
 #include "cli/commands/move_flags.h"
 #include "cli/commands/shared_flags.h"
@@ -16,6 +17,7 @@
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/to_file.h"
+#include "pipeline/previews.h"
 #include "pipeline/recall.h"
 #include "pipeline/several.h"
 #include "support/error.h"
@@ -126,7 +128,11 @@ void addApplyFlags(CLI::App& command, Arguments& arguments) {
       .add_option("id", arguments.operands,
                   "The ids that suggest printed, in the order to apply them")
       ->type_name("ID")
-      ->required();
+      ->required()
+      ->each([](const std::string& id) {
+        // A mistyped one fails before any file is read.
+        if (!isPreviewId(id)) std::ignore = SoughtId(id);
+      });
   addMoveOptions(command, arguments.move);
   addEditFlags(command, arguments);
   addBestEffortOption(command, arguments.move);
@@ -143,7 +149,6 @@ std::string askForName(const Suggestion& suggestion, Session& session, Console& 
 }
 
 ProposedEdit proposeSuggested(const Arguments& arguments, Session& session, Console& console) {
-  // A mistyped one fails before any file is read.
   const std::vector<SoughtId> ids(arguments.operands.begin(), arguments.operands.end());
   if (ids.size() > 1 && !arguments.move.name.empty())
     throw Error("--name cannot tell which of several edits it is for", "Apply that one alone.");

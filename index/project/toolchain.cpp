@@ -6,7 +6,7 @@
 
 #include "index/project/compile_flags.h"
 #include "support/collections.h"
-#include "support/os/machine.h"
+#include "support/os/platform.h"
 #include "support/os/subprocess.h"
 #include "support/text.h"
 

@@ -3,8 +3,15 @@
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 
 namespace rehome {
+
+std::string machineArchitecture() {
+  utsname system{};
+  uname(&system);
+  return system.machine;
+}
 
 Path ownProgram() { return realPath("/proc/self/exe"); }
 

@@ -3,10 +3,17 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "support/os/files.h"
 
 namespace rehome {
+
+/// Where the system's own compilers are installed.
+constexpr const char* kSystemPrefix = "/usr";
+
+/// As a compiler's target begins, such as "x86_64" or "aarch64".
+std::string machineArchitecture();
 
 /// The file of the running program.
 Path ownProgram();
