@@ -18,6 +18,7 @@
 
 namespace rehome {
 
+struct MetricsColumn;
 struct Subcommand;
 
 /// The flags of `mine` and `eval`.
@@ -43,6 +44,8 @@ struct EvaluationArguments {
 /// The flags of `metrics` and `measure`.
 struct ImpactArguments {
   bool withMethods = false;
+  const MetricsColumn* order = nullptr;
+  bool ranksFunctions = false;
   std::string patch;
   std::vector<std::string> between;
   MeasureRequest request;
@@ -63,6 +66,7 @@ struct Arguments {
   bool all = false;
   std::optional<std::size_t> limit;
   bool showsSignals = false;
+  std::size_t mostDiffs = 10;  ///< In an HTML report.
   std::vector<std::string> kinds{std::string(kDefaultKind)};
   std::string target;
   bool createsTarget = false;

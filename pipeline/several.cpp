@@ -7,6 +7,7 @@
 
 #include "detect/duplicate_code/duplicate_code.h"
 #include "detect/duplicate_constant/duplicate_constant.h"
+#include "pipeline/drafts.h"
 #include "pipeline/kinds/extract/suggestions.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/suggestions.h"
@@ -132,25 +133,13 @@ class StepPlanner {
   }
 
  private:
-  ProposedEdit draftOf(const Suggestion& suggestion, Session& session) const {
-    session.setDrafting(true);
-    try {
-      ProposedEdit draft = planSuggestion(suggestion, options_, session);
-      session.setDrafting(false);
-      return draft;
-    } catch (...) {
-      session.setDrafting(false);
-      throw;
-    }
-  }
-
   std::optional<ProposedEdit> planTogether(const Follow& follow, Session& session) {
     IndependentPlans plans(session.catalogue(), session.index().sources());
     std::vector<std::string> descriptions;
     for (const Suggestion* asked : std::span(suggestions_).subspan(next_)) {
       const auto suggestion = follow(*asked);
       if (!suggestion || !movesOnlyFunctions(*suggestion, options_)) break;
-      const ProposedEdit draft = draftOf(*suggestion, session);
+      const ProposedEdit draft = draftSuggestion(*suggestion, options_, session);
       if (draft.isRefused() || !plans.tryToAdd(draft.plan())) break;
       descriptions.push_back(draft.description());
     }

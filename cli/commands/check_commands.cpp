@@ -51,13 +51,22 @@ CheckOutcome examineChange(const Arguments& arguments, const Configuration& conf
     const bool found = !result.found.suggestions.empty();
     // A warning on every commit would teach people not to read the one that matters.
     const bool warns = found || !coverage.isComplete() || arguments.verbosity == Verbosity::Verbose;
-    return {
-        .output = render(
-            {.result = result.found, .sources = sources, .warnings = warnings, .isOfChange = true},
-            configuration.format, console.outPainter()),
-        .warnings = warns ? warnings : Warnings(),
-        .findings = result.found.suggestions.size(),
-        .touchesFunctions = result.editedFunctions > 0};
+    DraftDiffs diffs;
+    if (found && configuration.format == Format::Html) {
+      Settings changed = configuration.settings;
+      changed.index.overlay = result.overlay;
+      Session session(changed, reporter);
+      diffs = draftDiffs(result.found.suggestions, arguments.mostDiffs, session);
+    }
+    return {.output = render({.result = result.found,
+                              .sources = sources,
+                              .warnings = warnings,
+                              .isOfChange = true,
+                              .diffs = diffs},
+                             configuration.format, console.outPainter()),
+            .warnings = warns ? warnings : Warnings(),
+            .findings = result.found.suggestions.size(),
+            .touchesFunctions = result.editedFunctions > 0};
   } catch (const Error& error) {
     return {.error = error.what(), .remedy = error.remedy()};
   }
@@ -161,6 +170,7 @@ void addCheckFlags(CLI::App& command, Arguments& arguments) {
         if (revision.empty()) throw CLI::ValidationError("the revision is empty");
       });
   addKindFlag(command, arguments);
+  addDiffsFlag(command, arguments);
   command.add_flag("--strict", arguments.strict, "Exit with status 1 if there is a finding");
 }
 

@@ -20,6 +20,8 @@
 namespace rehome {
 namespace {
 
+constexpr std::size_t kWorstShown = 20;
+
 std::vector<std::uint64_t> sizesIn(const std::string& list) {
   std::vector<std::uint64_t> sizes;
   for (const std::string_view item : split(list, ",")) {
@@ -85,6 +87,25 @@ void addMeasureFlags(CLI::App& measure, Arguments& all) {
 void addMetricsFlags(CLI::App& metrics, Arguments& arguments) {
   addScopeOperands(metrics, arguments, "Files, folders or classes (default: the whole project)");
   metrics.add_flag("--all", arguments.impact.withMethods, "List every class and every method");
+  std::vector<std::string_view> columns;
+  for (const MetricsColumn& column : metricsColumns()) columns.push_back(column.name);
+  metrics.add_option("--sort")
+      ->description("Put the worst first by " + join(columns, ", "))
+      ->type_name("COLUMN")
+      ->expected(1)
+      ->each([&arguments, columns](const std::string& typed) {
+        // The table's heading for the first is MI.
+        const std::string name = toLower(typed);
+        const auto all = metricsColumns();
+        arguments.impact.order =
+            name == "mi" ? all.data()
+                         : findIf(all, [&](const MetricsColumn& one) { return one.name == name; });
+        if (arguments.impact.order == nullptr)
+          throw CLI::ValidationError(fmt::format("'{}' is none of {}", typed, join(columns, ", ")));
+      });
+  metrics.add_flag("--functions", arguments.impact.ranksFunctions, "Rank functions, not classes");
+  addLimitFlag(metrics, arguments,
+               fmt::format("List only so many (default: {} as text; 0 for all)", kWorstShown));
 }
 
 MeasureRequest measureRequestOf(const Arguments& arguments) {
@@ -145,15 +166,11 @@ ExitStatus runMetrics(Invocation& call) {
   const Configuration& configuration = call.configuration();
   Console& console = call.console();
   Session session(configuration.settings, console.reporter());
-  const MetricsReport report = reportMetrics(session, arguments.operands);
-  MetricsDetail detail =
-      arguments.operands.empty() ? MetricsDetail::Worst : MetricsDetail::EveryClass;
-  if (arguments.impact.withMethods ||
-      (!arguments.operands.empty() && !anyOf(arguments.operands, isFolder)))
-    detail = MetricsDetail::Methods;
+  const MetricsReport report =
+      reportMetrics(session, metricsRequestOf(arguments, configuration.format));
   console.print(configuration.format == Format::Json
                     ? jsonDocument(toJson(report), console.warnings())
-                    : renderText(report, detail, console.outPainter()));
+                    : renderText(report, metricsDetailOf(arguments), console.outPainter()));
   return ExitStatus::Done;
 }
 
@@ -188,13 +205,28 @@ ExitStatus runMeasure(Invocation& call) {
 
 }  // namespace
 
+MetricsRequest metricsRequestOf(const Arguments& arguments, Format format) {
+  const ImpactArguments& flags = arguments.impact;
+  const bool isLong = flags.ranksFunctions || arguments.operands.empty();
+  const bool isCut = isLong && format == Format::Text && !flags.withMethods;
+  return {arguments.operands, flags.order, flags.ranksFunctions,
+          arguments.limit.value_or(isCut ? kWorstShown : 0)};
+}
+
+MetricsDetail metricsDetailOf(const Arguments& arguments) {
+  const bool isNarrow = !arguments.operands.empty() && !anyOf(arguments.operands, isFolder);
+  return arguments.impact.withMethods || isNarrow ? MetricsDetail::Methods : MetricsDetail::Classes;
+}
+
 Subcommand metricsCommand() {
-  return {
-      .name = "metrics",
-      .summary = "Give size, complexity, cohesion and coupling",
-      .examples = "Examples:\n  rehome metrics\n  rehome metrics shop::Order src/net --format json",
-      .addFlags = addMetricsFlags,
-      .run = runMetrics};
+  return {.name = "metrics",
+          .summary = "Give size, complexity, cohesion and coupling",
+          .examples =
+              "Examples:\n  rehome metrics\n  rehome metrics --sort lines --limit 5\n"
+              "  rehome metrics src --functions --sort complexity\n"
+              "  rehome metrics shop::Order src/net --format json",
+          .addFlags = addMetricsFlags,
+          .run = runMetrics};
 }
 
 Subcommand measureCommand() {

@@ -39,6 +39,21 @@ void addKindFlag(CLI::App& command, Arguments& arguments) {
       ->each([&arguments](const std::string& list) { arguments.kinds = kindsIn(list); });
 }
 
+void addLimitFlag(CLI::App& command, Arguments& arguments, const std::string& help) {
+  command.add_option("--limit", arguments.limit, help)
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000).description(""));
+}
+
+void addDiffsFlag(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("--diffs", arguments.mostDiffs,
+                  "In HTML, show the diffs of so many suggestions (default: " +
+                      std::to_string(Arguments().mostDiffs) + ")")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000).description(""));
+}
+
 void addTestFlag(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--test", arguments.testCommand,

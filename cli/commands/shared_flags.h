@@ -18,6 +18,8 @@ CLI::Option* addMethodOperands(CLI::App& command, Arguments& arguments);
 void restrictToChoices(CLI::Option* option, const std::string& choices);
 
 void addKindFlag(CLI::App& command, Arguments& arguments);
+void addLimitFlag(CLI::App& command, Arguments& arguments, const std::string& help);
+void addDiffsFlag(CLI::App& command, Arguments& arguments);
 void addTestFlag(CLI::App& command, Arguments& arguments);
 /// --shard, --output and --merge.
 void addShardFlags(CLI::App& command, ShardRequest& request);

@@ -22,12 +22,10 @@ void addSuggestFlags(CLI::App& command, Arguments& arguments) {
   addScopeOperands(command, arguments, "Files, folders or classes (default: the whole project)");
   addKindFlag(command, arguments);
   command.add_flag("--all", arguments.all, "Drop the confidence threshold");
-  command
-      .add_option("--limit", arguments.limit,
-                  fmt::format("Show so many as text (default: {}; with --all or 0, every one)",
-                              kFirstScreen))
-      ->type_name("N")
-      ->check(CLI::Range(0, 1'000'000).description(""));
+  addLimitFlag(
+      command, arguments,
+      fmt::format("Show so many as text (default: {}; with --all or 0, every one)", kFirstScreen));
+  addDiffsFlag(command, arguments);
   command.add_flag("--signals", arguments.showsSignals,
                    "Add to the JSON what each confidence rests on");
   addBatchFlags(command, arguments.batch);
@@ -39,11 +37,15 @@ ExitStatus runSuggest(Invocation& call) {
   const SuggestResult result =
       suggest(call.session(), {arguments.operands, arguments.all, arguments.kinds});
   finishBatch(arguments.batch, result.openRequests, console);
+  const DraftDiffs diffs = call.format() == Format::Html
+                               ? draftDiffs(result.suggestions, arguments.mostDiffs, call.session())
+                               : DraftDiffs();
   const SuggestionReport report{.result = result,
                                 .sources = call.session().index().sources(),
                                 .warnings = console.warnings(),
                                 .limit = arguments.limit.value_or(arguments.all ? 0 : kFirstScreen),
-                                .showsSignals = arguments.showsSignals};
+                                .showsSignals = arguments.showsSignals,
+                                .diffs = diffs};
   console.print(render(report, call.format(), console.outPainter()));
   noteUnshown(result.suggestions.size(), call.format(), console);
   return ExitStatus::Done;

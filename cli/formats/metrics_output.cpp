@@ -54,41 +54,46 @@ Json entryJson(const Metrics& metrics) {
 }  // namespace
 
 std::string renderText(const MetricsReport& report, MetricsDetail detail, const Painter& paint) {
-  constexpr std::size_t kWorst = 20;
-  const std::size_t shown = detail == MetricsDetail::Worst ? std::min(kWorst, report.groups.size())
-                                                           : report.groups.size();
   ReportTable table{.rows = {kMetricsHeadings}};
-  for (const GroupMetrics& group : std::span(report.groups).first(shown)) {
+  const auto addFunction = [&](const std::string& name, const Metrics& function) {
+    table.rows.push_back(cellsOf(name, function));
+    table.rows.back()[1].clear();
+  };
+  for (const RankedFunction& function : report.functions)
+    addFunction(function.metrics.name, function.metrics);
+  for (const GroupMetrics& group : report.groups) {
     table.rows.push_back(cellsOf(group.whole.name, group.whole));
     if (detail != MetricsDetail::Methods) continue;
-    for (const Metrics& function : group.functions) {
-      table.rows.push_back(
-          cellsOf(fmt::format("- {}:{}", lastName(function.name), function.line), function));
-      table.rows.back()[1].clear();
-    }
+    for (const Metrics& function : group.functions)
+      addFunction(fmt::format("- {}:{}", lastName(function.name), function.line), function);
   }
   table.rows.push_back(cellsOf("The whole project", report.project));
   std::string text = renderRows(table, paint) + '\n';
-  if (shown < report.groups.size())
-    text += fmt::format("These are the {} least maintainable of {}; --all lists the rest.\n", shown,
-                        report.groups.size());
+  if (const std::size_t shown = report.groups.size() + report.functions.size();
+      shown < report.total)
+    text += fmt::format("These are the {} {} of {}; --limit 0 lists the rest.\n", shown,
+                        report.order->worst, report.total);
   return text +
          paint(Style::Dim,
-               "A file stands for its free functions. A higher maintainability "
-               "index (MI) or cohesion is better.") +
+               std::string(report.groups.empty() ? "" : "A file stands for its free functions. ") +
+                   "A higher maintainability index (MI) or cohesion is better.") +
          '\n';
 }
 
 Json toJson(const MetricsReport& report) {
   Json classes = Json::array();
   Json methods = Json::array();
+  const auto addMethod = [&](const Metrics& function, const std::string& owner) {
+    methods.push_back(entryJson(function));
+    methods.back().erase("functions");
+    methods.back()["class"] = owner.empty() ? Json() : Json(owner);
+  };
+  for (const RankedFunction& function : report.functions)
+    addMethod(function.metrics, function.owner);
   for (const GroupMetrics& group : report.groups) {
     if (group.isClass) classes.push_back(entryJson(group.whole));
-    for (const Metrics& function : group.functions) {
-      methods.push_back(entryJson(function));
-      methods.back().erase("functions");
-      methods.back()["class"] = group.isClass ? Json(group.whole.name) : Json();
-    }
+    for (const Metrics& function : group.functions)
+      addMethod(function, group.isClass ? group.whole.name : "");
   }
   return {{"project", figuresJson(report.project)}, {"classes", classes}, {"methods", methods}};
 }

@@ -10,7 +10,7 @@
 
 namespace rehome {
 
-enum class MetricsDetail : std::uint8_t { Worst, EveryClass, Methods };
+enum class MetricsDetail : std::uint8_t { Classes, Methods };
 
 std::string renderText(const MetricsReport& report, MetricsDetail detail, const Painter& paint);
 nlohmann::ordered_json toJson(const MetricsReport& report);

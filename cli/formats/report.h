@@ -6,6 +6,7 @@
 
 #include "cli/console.h"
 #include "cli/formats/json_output.h"
+#include "pipeline/drafts.h"
 #include "pipeline/suggest.h"
 
 namespace rehome {
@@ -17,6 +18,7 @@ struct SuggestionReport {
   bool isOfChange = false;  ///< Then the formats that people read are empty if all is well.
   std::size_t limit = 0;    ///< Of the entries in text; 0 for none.
   bool showsSignals = false;
+  DraftDiffs diffs;  ///< Only HTML shows them.
 
   /// As review tools want it: from the top of the work tree, which may lie above the root.
   std::string trackedPath(const std::string& file) const;

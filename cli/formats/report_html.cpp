@@ -21,6 +21,9 @@ summary { cursor: pointer; }
 .faint, summary { color: var(--faint); }
 .own { color: var(--accent); }
 .move { color: var(--warm); }
+ins, del { text-decoration: none; }
+ins { background: #2a83; }
+del { background: #d443; }
 )";
 
 constexpr std::string_view kLegend =
@@ -49,19 +52,41 @@ std::string definitionOf(const Suggestion& suggestion, const Sources& sources) {
   return lines;
 }
 
-std::string entryFor(const Suggestion& suggestion, const Sources& sources) {
+std::string markedUp(std::string_view diff) {
+  std::string html;
+  for (const std::string_view line : split(trim(diff), "\n")) {
+    const bool isHeading =
+        line.starts_with("--- a/") || line.starts_with("+++ b/") || line == "--- /dev/null";
+    const char* tag = isHeading               ? "b"
+                      : line.starts_with('+') ? "ins"
+                      : line.starts_with('-') ? "del"
+                                              : nullptr;
+    html += tag != nullptr ? fmt::format("<{0}>{1}</{0}>\n", tag, escapeHtml(line))
+                           : escapeHtml(line) + '\n';
+  }
+  return html;
+}
+
+std::string diffFor(const Suggestion& suggestion, const DraftDiffs& diffs) {
+  const std::string* diff = lookUp(diffs.byId, suggestion.id);
+  if (diff == nullptr) return "";
+  return fmt::format("<details><summary>Diff, not yet verified</summary><pre>{}</pre></details>\n",
+                     markedUp(*diff));
+}
+
+std::string entryFor(const Suggestion& suggestion, const SuggestionReport& report) {
   return fmt::format(
       R"(<h3>{}</h3>
 <p class="faint"><code>{}:{}</code>, confidence {:.2f}</p>
 <p>{}</p>
 <p>Next: <code>{}</code></p>
 <details><summary>Source</summary><pre>{}</pre></details>
-)",
+{})",
       titleOf(suggestion,
               [](std::string_view name) { return "<code>" + escapeHtml(name) + "</code>"; }),
       escapeHtml(suggestion.file), suggestion.line, suggestion.confidence,
       escapeHtml(replaceAll(paragraphOn(suggestion), "`", "'")), escapeHtml(commandFor(suggestion)),
-      escapeHtml(definitionOf(suggestion, sources)));
+      escapeHtml(definitionOf(suggestion, report.sources)), diffFor(suggestion, report.diffs));
 }
 
 struct HostSection {
@@ -104,20 +129,23 @@ std::string renderHtml(const SuggestionReport& report) {
   std::string body = fmt::format("<h1>{}</h1>\n<p>{}</p>\n", escapeHtml(title), summary);
   for (const std::string& warning : report.warnings)
     body += fmt::format("<p class=\"move\">Warning: {}</p>\n", escapeHtml(warning));
+  if (report.diffs.untried > 0) {
+    body += fmt::format(
+        "<p class=\"faint\">Left out the diffs of {}; <code>--diffs N</code> shows more.</p>\n",
+        counted(report.diffs.untried, "suggestion"));
+  }
   if (!result.pulls.empty()) body += kLegend;
   for (const HostSection& section : sectionsOf(result)) {
     body += fmt::format("<h2>{}</h2>\n{}", escapeHtml(section.pull->name),
                         drawPull(*section.pull, section.suggestions));
     if (section.suggestions.empty()) body += "<p>No move is suggested.</p>\n";
-    for (const Suggestion* suggestion : section.suggestions)
-      body += entryFor(*suggestion, report.sources);
+    for (const Suggestion* suggestion : section.suggestions) body += entryFor(*suggestion, report);
   }
   for (const SuggestionKind& kind : suggestionKinds()) {
     std::string entries;
     for (const Suggestion& suggestion : result.suggestions) {
       // Moves stand above, beside the pictures of their classes.
-      if (suggestion.kind == kind.name && !suggestion.move)
-        entries += entryFor(suggestion, report.sources);
+      if (suggestion.kind == kind.name && !suggestion.move) entries += entryFor(suggestion, report);
     }
     if (!entries.empty()) body += fmt::format("<h2>{}</h2>\n{}", escapeHtml(kind.summary), entries);
   }

@@ -1,7 +1,9 @@
 #include "pipeline/measure/metrics_report.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <tuple>
 
@@ -54,13 +56,56 @@ std::optional<Metrics> takeFormer(const GroupMetrics& group, const std::vector<G
   return former;
 }
 
+void rank(MetricsReport& report, const MetricsRequest& request) {
+  const auto sort = [&](auto& rows, auto metricsOfRow) {
+    std::ranges::stable_sort(rows, std::greater(), [&](const auto& row) {
+      return report.order->badness(std::invoke(metricsOfRow, row));
+    });
+  };
+  for (GroupMetrics& group : report.groups) {
+    if (request.order != nullptr) sort(group.functions, std::identity());
+    if (!request.ranksFunctions) continue;
+    for (const Metrics& function : group.functions)
+      report.functions.push_back({function, group.isClass ? group.whole.name : ""});
+  }
+  if (request.ranksFunctions) report.groups.clear();
+  sort(report.groups, &GroupMetrics::whole);
+  sort(report.functions, &RankedFunction::metrics);
+  report.total = report.groups.size() + report.functions.size();
+  if (request.limit == 0) return;
+  keepFirst(report.groups, request.limit);
+  keepFirst(report.functions, request.limit);
+}
+
 }  // namespace
 
-MetricsReport reportMetrics(Session& session, const std::vector<std::string>& scope) {
+std::span<const MetricsColumn> metricsColumns() {
+  using Badness = std::optional<double>;
+  static constexpr auto kColumns = std::to_array<MetricsColumn>({
+      {"maintainability", "least maintainable",
+       [](const Metrics& one) {
+         return one.size.functions > 0 ? Badness(-one.size.maintainability()) : Badness();
+       }},
+      {"functions", "richest in functions",
+       [](const Metrics& one) { return Badness(one.size.functions); }},
+      {"lines", "longest", [](const Metrics& one) { return Badness(one.size.lines); }},
+      {"complexity", "most complex",
+       [](const Metrics& one) { return Badness(one.size.complexity); }},
+      {"volume", "largest in volume", [](const Metrics& one) { return Badness(one.size.volume); }},
+      {"cohesion", "least cohesive",
+       [](const Metrics& one) { return one.cohesion ? Badness(-*one.cohesion) : Badness(); }},
+      {"coupling", "most coupled", [](const Metrics& one) { return Badness(one.coupling); }},
+  });
+  return kColumns;
+}
+
+MetricsReport reportMetrics(Session& session, const MetricsRequest& request) {
+  const std::vector<std::string>& scope = request.scope;
   const Catalogue& catalogue = session.catalogue();
   const MetricsReader reader(catalogue, session.index().graph(), session.index().sources());
   const std::vector<Host> hosts = selectHosts(session, scope);
-  MetricsReport report{.groups = groupsIn(catalogue, reader, isMeasured)};
+  MetricsReport report{.groups = groupsIn(catalogue, reader, isMeasured),
+                       .order = request.order != nullptr ? request.order : metricsColumns().data()};
   report.project = totalOf(report.groups);
   if (!scope.empty()) report.groups.clear();
   for (const Host& host : scope.empty() ? std::span<const Host>() : hosts) {
@@ -68,10 +113,7 @@ MetricsReport reportMetrics(Session& session, const std::vector<std::string>& sc
                                                   : reader.ofFreeFunctions(*host.file));
   }
   std::erase_if(report.groups, hasNoCode);
-  std::ranges::stable_sort(report.groups, {}, [](const GroupMetrics& group) {
-    const CodeSize& size = group.whole.size;
-    return std::pair(size.functions == 0, size.functions == 0 ? 0 : size.maintainability());
-  });
+  rank(report, request);
   return report;
 }
 

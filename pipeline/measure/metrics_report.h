@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "impact/metrics.h"
@@ -10,13 +13,41 @@
 
 namespace rehome {
 
-struct MetricsReport {
-  Metrics project;                   ///< Its own code, whatever the scope.
-  std::vector<GroupMetrics> groups;  ///< Those in the scope, the least maintainable first.
+/// A figure by which code can be ranked.
+struct MetricsColumn {
+  std::string_view name;
+  std::string_view worst;  ///< Such as "least cohesive".
+  /// Higher for worse code. Nothing where the figure does not apply.
+  std::optional<double> (*badness)(const Metrics&);
 };
 
-/// `scope` holds paths and classes; none stands for the whole project. Throws Error.
-MetricsReport reportMetrics(Session& session, const std::vector<std::string>& scope);
+/// The default comes first.
+std::span<const MetricsColumn> metricsColumns();
+
+struct MetricsRequest {
+  std::vector<std::string> scope;  ///< Paths and classes; none stands for the whole project.
+  /// Without one, classes go by the default, and their methods stay in the order of the text.
+  const MetricsColumn* order = nullptr;
+  bool ranksFunctions = false;
+  std::size_t limit = 0;  ///< 0 for none.
+};
+
+struct RankedFunction {
+  Metrics metrics;
+  std::string owner;  ///< Empty for a free function.
+};
+
+struct MetricsReport {
+  Metrics project;  ///< Its own code, whatever the scope.
+  // One of these two holds what is in the scope, the worst first.
+  std::vector<GroupMetrics> groups;
+  std::vector<RankedFunction> functions;
+  const MetricsColumn* order = nullptr;
+  std::size_t total = 0;  ///< How many there are without the limit.
+};
+
+/// Throws Error.
+MetricsReport reportMetrics(Session& session, const MetricsRequest& request);
 
 struct MetricsChange {
   std::optional<Metrics> before;  ///< Nothing for a class that the change brings.

@@ -60,12 +60,16 @@ TEST_CASE("in Markdown, names and a model's words stay text") {
 TEST_CASE("the HTML report stands alone, and draws each pull as wide as it is") {
   const Project project(oddShop());
   const std::string page = project.rehome("suggest --format html").out;
-  for (const char* part : {"<h2>shop::Order</h2>", "<title>shop::Address</title>",
-                           "&#60;script&#62;", R"(<path class="move" stroke-width="6")",
-                           "<title>4 members</title>", R"(<path class="own" stroke-width="1.5")"})
+  for (const char* part :
+       {"<h2>shop::Order</h2>", "<title>shop::Address</title>", "&#60;script&#62;",
+        R"(<path class="move" stroke-width="6")", "<title>4 members</title>",
+        R"(<path class="own" stroke-width="1.5")", "Diff, not yet verified",
+        "<ins>+int Address::shippingCost(const Order&#38; "})
     CHECK_MESSAGE(hasSubstring(page, part), part);
   for (const char* part : {"<script", "<b>ü", "src=", "href=", "<h2>shop::Address"})
     CHECK_FALSE_MESSAGE(hasSubstring(page, part), part);
+  CHECK(hasSubstring(project.rehome("suggest --format html --diffs 0").out,
+                     "Left out the diffs of 1 suggestion"));
   CHECK(hasSubstring(project.rehome("suggest Address --format html").out, "<h2>shop::Address"));
 }
 

@@ -65,6 +65,20 @@ int twice(Meter& meter) { return 2 * meter.total(); })"}});
   CHECK(project.json("metrics a.cpp")["methods"].size() == 7);
 }
 
+TEST_CASE("classes and functions can be ranked by any column") {
+  const Project project(Files{{"a.cpp", R"(
+struct Wide { int a() { return 1; } int b() { return 2; } int c() { return 3; } };
+struct Deep { int f(int x) { return x > 0 && x < 9 && x != 4 ? 1 : 0; } };
+)"}});
+  const auto widest = project.json("metrics --sort functions --limit 1")["classes"];
+  REQUIRE(widest.size() == 1);
+  CHECK(widest[0]["name"] == "Wide");
+  CHECK(project.json("metrics --sort complexity")["classes"][0]["name"] == "Deep");
+  CHECK(hasSubstring(project.rehome("metrics --functions --sort complexity --limit 2").out,
+                     "the 2 most complex of 4"));
+  CHECK(hasSubstring(project.rehome("metrics --sort size").err, "is none of maintainability"));
+}
+
 TEST_CASE("a preview's figures are those that metrics gives before and after the edit") {
   const Project project(shopFiles());
   const auto figuresOf = [&](const std::string& name) {
