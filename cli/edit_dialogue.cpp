@@ -22,16 +22,9 @@ Style styleOfDiffLine(std::string_view line) {
   return line.starts_with('-') ? Style::Red : Style::Plain;
 }
 
-std::string painted(std::string_view diff, const Painter& paint) {
-  std::string text;
-  for (const std::string_view line : split(diff.substr(0, diff.size() - 1), "\n"))
-    text += paint(styleOfDiffLine(line), line) + '\n';
-  return text;
-}
-
 void printPatch(const std::string& diff, Console& console) {
   const bool forPeople = isatty(STDOUT_FILENO) != 0 || console.outPainter().colours;
-  console.print(forPeople ? painted(diff, console.outPainter()) : diff);
+  console.print(forPeople ? paintedDiff(diff, console.outPainter()) : diff);
 }
 
 EditReport conclude(EditReport report, Format format, const Sources& sources, Console& console) {
@@ -69,6 +62,13 @@ EditReport concludeUnverified(const ProposedEdit& edit, const Refusals& refusals
 
 }  // namespace
 
+std::string paintedDiff(std::string_view diff, const Painter& paint) {
+  std::string text;
+  for (const std::string_view line : split(diff.substr(0, diff.size() - 1), "\n"))
+    text += paint(styleOfDiffLine(line), line) + '\n';
+  return text;
+}
+
 ExitStatus statusOf(const EditReport& report) {
   return report.refusals.empty() ? ExitStatus::Done : ExitStatus::Refused;
 }
@@ -94,7 +94,7 @@ EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDia
   for (const ChangedFile& file : change) report.files.push_back(file.path);
   const bool text = format == Format::Text;
   // A person reads the diff while it is verified. A script gets a patch only once it is.
-  if (text && !arguments.diffOnly) console.print(painted(report.diff, console.outPainter()));
+  if (text && !arguments.diffOnly) console.print(paintedDiff(report.diff, console.outPainter()));
   report.metrics = metricsOf(edit.change(), session);
   if (text)
     console.noteStyled(arguments.showsMetrics ? renderText(report.metrics, console.errPainter())

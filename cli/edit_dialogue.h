@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "cli/command.h"
 #include "cli/formats/json_output.h"
@@ -19,6 +20,9 @@ struct EditDialogue {
 /// Shows the edit, verifies it, asks, writes it, and prints what came of that.
 EditReport carryOut(ProposedEdit edit, const Arguments& arguments, const EditDialogue& dialogue,
                     Format format, Session& session, Console& console);
+
+/// Safe for a terminal.
+std::string paintedDiff(std::string_view diff, const Painter& paint);
 
 ExitStatus statusOf(const EditReport& report);
 

@@ -45,6 +45,12 @@ Refusals applyEdit(const VerifiedEdit& edit, const std::string& testCommand, con
   return Journal(root).write(entry, [&] { return runTest(testCommand); });
 }
 
+std::string describeLastEdit(const Path& root) {
+  const auto last = Journal(root).last();
+  if (!last) throw nothingToUndo(root);
+  return last->description;
+}
+
 UndoneEdit undoEdit(const Path& root) {
   const InterruptionScope interruptions;
   const auto undone = Journal(root).undo();

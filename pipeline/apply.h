@@ -19,6 +19,9 @@ struct UndoneEdit {
   Refusals refusals;  ///< If there are any, nothing was changed.
 };
 
+/// What `undoEdit` would take back. Throws Error if there is nothing.
+std::string describeLastEdit(const Path& root);
+
 /// Takes back the last edit. Throws Error if there is none.
 UndoneEdit undoEdit(const Path& root);
 

@@ -23,6 +23,7 @@ void AnswerFilter::add(std::string_view piece) {
 
 FilteredAnswer AnswerFilter::finish() {
   take(std::exchange(pending_, ""));
+  answer_.call = trim(replaceAll(answer_.call, "`", ""));
   return answer_;
 }
 
@@ -30,13 +31,18 @@ void AnswerFilter::take(std::string sentence) {
   constexpr std::string_view kAction = "ACTION:";
   if (isThinking_) return;
   sentence = printable(sentence);
+  if (inCall_) {
+    answer_.call += sentence;
+    return;
+  }
   if (trim(sentence).starts_with("```")) {
     inFence_ = !inFence_;
     return;
   }
   if (!inFence_) sentence = replaceAll(sentence, "**", "");
   if (const std::size_t mark = sentence.find(kAction); mark != std::string::npos) {
-    answer_.proposal = oneLine(replaceAll(sentence.substr(mark + kAction.size()), "`", ""));
+    inCall_ = true;
+    answer_.call = sentence.substr(mark + kAction.size());
     sentence = replaceAll(sentence.substr(0, mark), "`", "") + '\n';
   }
   // The mark of a list's item must not hide that a sentence starts after it.

@@ -11,7 +11,7 @@ namespace rehome {
 
 struct FilteredAnswer {
   std::string text;         ///< What was passed on.
-  std::string proposal;     ///< What follows "ACTION:", not yet checked.
+  std::string call;         ///< All that follows "ACTION:", not yet checked.
   std::size_t dropped = 0;  ///< Sentences that held a link, or named code that does not exist.
 };
 
@@ -32,6 +32,7 @@ class AnswerFilter {
   std::string pending_;
   bool isThinking_ = false;
   bool inFence_ = false;
+  bool inCall_ = false;
   FilteredAnswer answer_;
 };
 

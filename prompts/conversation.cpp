@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-#include <optional>
+#include <algorithm>
 
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/names.h"
 #include "support/text.h"
 #include "support/token_budget.h"
 
@@ -19,9 +17,14 @@ using Outcome = Completion::Outcome;
 constexpr std::string_view kChatInstructions =
 #include "texts/chat.prompt.inc"
     ;
+constexpr std::string_view kToolInstructions =
+#include "texts/chat_tools.prompt.inc"
+    ;
 
 constexpr double kChatTemperature = 0.2;
 constexpr std::size_t kLeastFactTokens = 80;
+constexpr std::size_t kLongestCall = 400;
+constexpr std::size_t kRememberedBytes = 160;
 // The earlier exchanges get this fraction of a prompt at most, and so does the question.
 constexpr std::size_t kShares = 4;
 
@@ -49,104 +52,131 @@ bool endedWhileThinking(const Completion& completion) {
          (text.empty() || (text.starts_with("<think>") && !hasSubstring(text, "</think>")));
 }
 
-bool isNumber(std::string_view word) {
-  return !word.empty() && allOf(word, [](unsigned char c) { return std::isdigit(c) != 0; });
-}
-
-/// No option, path or command line can pass for a name.
-bool namesOnlyWhatWasShown(std::string_view proposal, std::string_view shown,
-                           const KnownNames& known) {
-  const auto wasShown = [&](std::string_view name) {
-    return isIdentifier(name) && known.isIdentifier(name) && hasSubstring(shown, name);
-  };
-  const auto words = split(proposal, " ");
-  return isIdentifier(words.front()) && allOf(std::span(words).subspan(1), [&](auto word) {
-           return word == "to" || isNumber(word) || allOf(split(word, "::"), wasShown);
-         });
+std::string resultMessage(std::string_view result, std::size_t tokens) {
+  if (tokens < kLeastFactTokens) return "(The result is left out. Call again if you need it.)";
+  return fmt::format("# Result\n```\n{}\n```", trim(asData(fitToTokens(result, tokens))));
 }
 
 }  // namespace
 
-Conversation::Conversation(const LlmSettings& settings)
+Conversation::Conversation(const LlmSettings& settings, std::string_view tools)
     : client_(makeLlmClient(settings)),
       settings_(settings),
-      replyTokens_(firstReplyTokens(settings, *client_)) {}
+      replyTokens_(firstReplyTokens(settings, *client_)),
+      instructions_(kChatInstructions) {
+  // A small prompt has room for the facts or for the tools, but not for both.
+  if (estimateTokens(tools) <= settings.promptTokens / 2)
+    instructions_.append(kToolInstructions).append(tools);
+}
 
 std::string Conversation::lastQuestion() const {
   return history_.empty() ? "" : history_.back().question;
 }
 
-Prompt Conversation::promptFor(const std::string& message, std::span<const Offer> facts,
-                               std::size_t tokens) const {
-  Prompt prompt{.instructions = std::string(kChatInstructions), .question = message};
-  std::size_t room = tokens / kShares;
-  for (auto past = history_.rbegin(); past != history_.rend(); ++past) {
-    const std::size_t size = estimateTokens(past->question) + estimateTokens(past->answer);
-    if (size > room) break;
-    room -= size;
-    prompt.earlier.insert(prompt.earlier.begin(), *past);
-  }
-  room = tokens - std::min(tokens, prompt.estimatedTokens() + kLeastFactTokens);
-  prompt.question = fmt::format("# Facts\n{}\n# Question\n{}", factsWithin(room, facts), message);
-  return prompt;
+std::size_t Conversation::resultTokens() const {
+  return (settings_.promptTokens - estimateTokens(instructions_)) / 2;
 }
 
-ChatAnswer Conversation::ask(const std::string& question, std::span<const Offer> facts,
-                             const KnownNames& known, const TextSink& show) {
+void Conversation::begin(const std::string& question, std::span<const Offer> facts) {
   constexpr std::size_t kMostEvents = 8;
-  constexpr int kAttempts = 3;
   if (estimateTokens(question) > settings_.promptTokens / kShares)
     throw Error("the question leaves too little room for facts",
                 "Shorten it, or raise --llm-tokens.");
   const auto recent = std::span(events_).last(std::min(kMostEvents, events_.size()));
-  const std::string message =
-      asData(recent.empty() ? question : fmt::format("({})\n{}", join(recent, " "), question));
-  // A name that the user brought up is not the model's invention.
-  const auto isKnownOrAsked = [&](std::string_view name) {
-    return known.isIdentifier(name) || hasSubstring(question, name) || name == "rehome";
-  };
-  std::optional<AnswerFilter> filter;
+  history_.push_back(
+      {asData(recent.empty() ? question : fmt::format("({})\n{}", join(recent, " "), question))});
+  events_.clear();
+  steps_.clear();
+  facts_ = factsWithin(resultTokens(), facts);
+}
 
-  Prompt prompt = promptFor(message, facts, settings_.promptTokens);
-  Completion completion;
+void Conversation::report(const ToolStep& step) {
+  const std::string call = asData("ACTION: " + fitToTokens(step.call, kLongestCall));
+  steps_.push_back({std::string(trim(prose_ + '\n' + call)), step.result, step.hasFailed});
+  // The start of a result holds a preview's id, which the next turn may need.
+  history_.back().answer +=
+      fmt::format("(I called {}, which gave {})\n", call.substr(call.find(' ') + 1),
+                  asData(validUtf8(split(step.result, "\n").front().substr(0, kRememberedBytes))));
+}
+
+/// What is newest gets room first: the results, then the facts. Earlier turns have their own share.
+Prompt Conversation::promptWithin(std::size_t tokens) const {
+  const std::string& question = history_.back().question;
+  Prompt prompt{.instructions = instructions_, .question = question};
+  std::size_t room = tokens / kShares;
+  for (auto past = history_.rbegin() + 1; past != history_.rend(); ++past) {
+    const std::size_t size = estimateTokens(past->question) + estimateTokens(past->answer);
+    if (size > room) break;
+    room -= size;
+    prompt.earlier.insert(prompt.earlier.begin(),
+                          {past->question, past->answer.empty() ? "(No answer.)" : past->answer});
+  }
+  std::size_t used = prompt.estimatedTokens() + kLeastFactTokens;
+  for (const ToolStep& step : steps_) used += estimateTokens(step.call + resultMessage("", 0));
+  std::vector<std::string> messages(steps_.size() + 1);
+  for (std::size_t i = steps_.size(); i > 0; --i) {
+    messages[i] = resultMessage(steps_[i - 1].result,
+                                std::min(resultTokens(), tokens - std::min(tokens, used)));
+    used += estimateTokens(messages[i]);
+  }
+  std::string facts = fitToTokens(facts_, tokens - std::min(tokens, used));
+  if (split(facts, "```").size() % 2 == 0) facts += "\n```";  // It was cut inside a fence.
+  messages[0] = fmt::format("# Facts\n{}\n# Question\n{}", facts, question);
+  for (std::size_t i = 0; i < steps_.size(); ++i)
+    prompt.earlier.push_back({messages[i], steps_[i].call});
+  prompt.question = messages.back();
+  return prompt;
+}
+
+Completion Conversation::complete(const KnownNames& known, const TextSink& show,
+                                  FilteredAnswer& filtered) {
+  constexpr int kAttempts = 3;
+  Prompt prompt = promptWithin(settings_.promptTokens);
   for (int sizes = 1;;) {
-    filter.emplace(KnownNames{known.isClass, isKnownOrAsked}, show);
-    completion = client_->stream(prompt, {replyTokens_, kChatTemperature},
-                                 [&](auto piece) { filter->add(piece); });
+    AnswerFilter filter(known, show);
+    const Completion completion = client_->stream(prompt, {replyTokens_, kChatTemperature},
+                                                  [&](auto piece) { filter.add(piece); });
     countRequest(usage_, prompt, completion);
     const auto more = moreReplyTokens(settings_, replyTokens_);
     if (completion.outcome == Outcome::PromptTooLong && sizes++ < kAttempts) {
-      prompt = promptFor(message, facts, prompt.estimatedTokens() / 2);
+      const std::size_t fixed = estimateTokens(instructions_);
+      prompt = promptWithin(fixed + ((prompt.estimatedTokens() - fixed) / 2));
     } else if (more && endedWhileThinking(completion)) {
       replyTokens_ = *more;
+    } else if (completion.outcome == Outcome::PromptTooLong) {
+      throw Error("the question is too long for " + description(),
+                  "Give the model a longer context, or lower --llm-tokens.");
+    } else if (completion.outcome != Outcome::Complete && completion.outcome != Outcome::CutOff) {
+      throw Error(fmt::format("no answer from {}: {}", description(), completion.text), "");
     } else {
-      break;
+      filtered = filter.finish();
+      return completion;
     }
   }
-  if (completion.outcome == Outcome::PromptTooLong)
-    throw Error("the question is too long for " + description(),
-                "Give the model a longer context.");
-  if (completion.outcome != Outcome::Complete && completion.outcome != Outcome::CutOff)
-    throw Error(fmt::format("no answer from {}: {}", description(), completion.text), "");
+}
 
-  FilteredAnswer filtered = filter->finish();
-  ChatAnswer answer{.droppedSentences = filtered.dropped,
-                    .isCutOff = completion.outcome == Outcome::CutOff,
-                    .isEmpty = trim(completion.text).empty()};
-  if (filtered.proposal.ends_with('.')) filtered.proposal.pop_back();
-  if (filtered.proposal.starts_with('/')) filtered.proposal.erase(0, 1);
-  if (!filtered.proposal.empty() && toLower(filtered.proposal) != "none") {
-    // A line that was cut off may name the beginning of what was meant.
-    answer.discardedProposal =
-        answer.isCutOff || !namesOnlyWhatWasShown(filtered.proposal, prompt.question, known);
-    if (!answer.discardedProposal) answer.proposal = filtered.proposal;
-  }
-  const std::string said = answer.proposal.empty() ? "" : "\nACTION: " + answer.proposal;
-  const std::string kept = asData(trim(filtered.text + said));
-  history_.push_back({message, kept.empty() ? "(No answer.)" : kept});
-  events_.clear();
+ModelReply Conversation::reply(const KnownNames& known, const TextSink& show) {
+  // A name is no invention if the user, the instructions or a tool brought it up. An error may
+  // only repeat what the model invented.
+  const auto isKnownOrShown = [&](std::string_view name) {
+    return known.isIdentifier(name) || hasSubstring(history_.back().question, name) ||
+           lineWithWord(instructions_, name) > 0 || anyOf(steps_, [&](const ToolStep& step) {
+             return !step.hasFailed && lineWithWord(step.result, name) > 0;
+           });
+  };
+  FilteredAnswer filtered;
+  const Completion completion = complete({known.isClass, isKnownOrShown}, show, filtered);
   ++usage_.answers;
-  return answer;
+  prose_ = asData(trim(filtered.text));
+  if (!prose_.empty()) history_.back().answer += prose_ + '\n';
+  const bool isCutOff = completion.outcome == Outcome::CutOff;
+  // A call that was cut off may name the beginning of what was meant.
+  const bool hasCall = !isCutOff && !toLower(filtered.call).starts_with("none");
+  return {.call = hasCall ? filtered.call : "",
+          .droppedSentences = filtered.dropped,
+          .endsInQuestion = prose_.ends_with('?'),
+          .isCutOff = isCutOff,
+          .isEmpty = trim(completion.text).empty()};
 }
 
 }  // namespace rehome

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
+#include "cli/chat/plain/code_names.h"
 #include "cli/formats/wording.h"
 #include "pipeline/explain.h"
 #include "pipeline/recall.h"
@@ -16,14 +15,9 @@ namespace {
 
 bool isPronoun(const std::string& what) { return isOneOf(what, {"it", "that", "this"}); }
 
-/// An id may be all digits too, but is longer than any place in a list.
 std::optional<std::size_t> numberIn(std::string_view what) {
-  constexpr std::size_t kMostDigits = 5;
-  if (what.starts_with('#')) what.remove_prefix(1);
-  std::size_t number = 0;
-  const auto parsed = std::from_chars(what.begin(), what.end(), number);
-  if (parsed.ec != std::errc() || parsed.ptr != what.end() || what.size() > kMostDigits) return {};
-  return number;
+  const Words numbers = numbersIn(what);
+  return numbers.size() == 1 ? wholeNumber<std::size_t>(numbers.front()) : std::nullopt;
 }
 
 bool isId(const std::string& what, const Catalogue& catalogue) {
@@ -49,6 +43,25 @@ void Agenda::setList(std::vector<Suggestion> suggestions) {
   list_ = std::move(suggestions);
   focus_.reset();
   other_.reset();
+  settled_.clear();
+  topic_.clear();
+  ranking_.clear();
+  subjects_.clear();
+}
+
+void Agenda::setSettled(const std::string& what, bool isSettled) {
+  const Suggestion* suggestion = listed(what);
+  if (suggestion == nullptr) return;
+  if (isSettled) {
+    settled_.insert(suggestion->id);
+  } else {
+    settled_.erase(suggestion->id);
+  }
+}
+
+void Agenda::setRanking(Words names) {
+  ranking_ = std::move(names);
+  if (!ranking_.empty()) topic_ = ranking_.front();
 }
 
 std::optional<Suggestion> Agenda::current(const std::string& what, Session& session) const {
@@ -61,6 +74,7 @@ std::optional<Suggestion> Agenda::otherThanMove(const std::string& what, Session
   const Suggestion* known = listed(what);
   other_ = known != nullptr && known->move ? std::nullopt : current(what, session);
   if (other_ && other_->move) other_.reset();
+  if (other_) topic_.clear();
   return other_;
 }
 
@@ -87,6 +101,7 @@ SuggestedMove Agenda::focusOn(const std::string& what, Session& session) {
     throw Error(fmt::format("'{}' is no move", titleOf(*suggestion)),
                 "Name a method, or type /apply.");
   other_.reset();
+  topic_.clear();
   if (isPronoun(what) && !focus_ && !suggestion)
     throw Error("it is not clear which method is meant", "Name one, or start with /suggest.");
   const std::string& spelling = isPronoun(what) && focus_ ? focus_->spelling : what;
@@ -94,7 +109,8 @@ SuggestedMove Agenda::focusOn(const std::string& what, Session& session) {
                                   : SuggestedMove{findMethod(session, spelling)};
   if (isPronoun(what) && focus_) return move;
   focus_ = {move.method.symbol.qualifiedName(), spellingOf(move.method, session.index().root()),
-            move.target != nullptr ? move.target->name : "", signatureOf(move.method.symbol)};
+            move.target != nullptr ? move.target->name : "", signatureOf(move.method.symbol),
+            move.method.definitionFile};
   if (const Suggestion* same = listed("it"); same != nullptr && move.target == nullptr)
     focus_->target = same->targets.front().name;
   return move;
@@ -126,19 +142,67 @@ SuggestedMove Agenda::resolve(const std::string& what, const std::string& target
   return move;
 }
 
+Suggestion Agenda::suggestionFor(const std::string& what, Session& session) {
+  if (auto suggestion = current(what, session)) return std::move(*suggestion);
+  const std::string name = resolveMethod(what, session).symbol.qualifiedName();
+  if (auto suggestion = current("it", session)) return std::move(*suggestion);
+  throw Error(name + " is not in the list",
+              "Apply it alone, or say where they go, as in: move A and B to CLASS");
+}
+
+std::string Agenda::codeFor(const std::string& what, Session& session) {
+  if (isPronoun(what) && !topic_.empty()) return topic_;
+  if (!isPronoun(what) && !numberIn(what) && !isId(what, session.catalogue())) return what;
+  const auto other = otherThanMove(what, session);
+  if (!other) return spellingOf(resolveMethod(what, session), session.index().root());
+  // A hint may concern a class or a variable, and no function.
+  const bool isInFunction = other->kind != "extract-class" &&
+                            anyOf(session.catalogue().functions(), [&](const auto& function) {
+                              return function.name == other->method;
+                            });
+  if (isInFunction)
+    return fmt::format("{}:{}", (session.index().root() / other->file).string(), other->line);
+  return session.catalogue().classesNamed(other->host).empty() ? other->file : other->host;
+}
+
+plain::Context Agenda::context(const Catalogue& catalogue) const {
+  plain::Context context{
+      .lookUp = [&catalogue](const std::string& word) { return plain::codeNamed(word, catalogue); },
+      .ranked = ranking_,
+      .subjects = subjects_};
+  const Suggestion* it = listed("it");
+  for (std::size_t i = 0; list_ && i < list_->size(); ++i) {
+    const Suggestion& one = (*list_)[i];
+    context.list.push_back({one.method,
+                            {one.file, one.host},
+                            one.apply == Applicability::Automatic,
+                            settled_.contains(one.id)});
+    if (!one.targets.empty()) context.list.back().places.push_back(one.targets.front().name);
+    if (it != nullptr && it->id == one.id && (focus_ || other_)) context.number = i + 1;
+  }
+  if (it != nullptr) {
+    context.className = it->host;
+    context.file = it->file;
+  } else if (focus_) {
+    context.className = scopeOf(focus_->name);
+    context.file = focus_->file;
+  }
+  if (catalogue.file(topic_) != nullptr) context.file = topic_;
+  context.isAboutClass = !catalogue.classesNamed(topic_).empty();
+  if (context.isAboutClass) context.className = topic_;
+  if (catalogue.classesNamed(context.className).empty()) context.className.clear();
+  return context;
+}
+
 std::vector<std::string> Agenda::lines() const {
   std::vector<std::string> text;
   for (std::size_t i = 0; list_ && i < list_->size(); ++i) {
     const Suggestion& one = (*list_)[i];
-    text.push_back(fmt::format("{}. {}, with confidence {:.2f}. {} {}", i + 1, titleOf(one),
-                               one.confidence, one.reason, describeLabel(one)));
+    text.push_back(fmt::format("{}. {}, with id {} and confidence {:.2f}. {} {}", i + 1,
+                               titleOf(one), one.id, one.confidence, one.reason,
+                               describeLabel(one)));
   }
   return text;
-}
-
-bool mayNameCode(const std::string& word, const Catalogue& catalogue) {
-  return !isIdentifier(word) || isPronoun(word) || isId(word, catalogue) || isFolder(word) ||
-         catalogue.namesakes(word) > 0 || !catalogue.classesNamed(word).empty();
 }
 
 std::string spellingOf(const FoundMethod& method, const Path& root) {

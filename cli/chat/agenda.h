@@ -2,9 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "cli/chat/plain/context.h"
 #include "pipeline/kinds/move/suggestions.h"
 
 namespace rehome {
@@ -14,6 +16,14 @@ namespace rehome {
 class Agenda {
  public:
   void setList(std::vector<Suggestion> suggestions);
+  /// Notes that a suggestion was applied or dismissed, or no longer is, for "all" and "the rest".
+  void setSettled(const std::string& what, bool isSettled);
+  /// The class or path that "it" means in "split it", until a method is spoken of.
+  void setTopic(std::string topic) { topic_ = std::move(topic); }
+  /// The rows of a table of metrics. The first becomes the topic.
+  void setRanking(Words names);
+  /// What "them" means.
+  void setSubjects(Words subjects) { subjects_ = std::move(subjects); }
 
   /// For a number, an id, "it" or a method. Without a `target`, it is the one that was last spoken
   /// of, or else the best. Throws Error.
@@ -31,9 +41,18 @@ class Agenda {
   /// chat speaks of a move as a method, whose target the user may change.
   std::optional<Suggestion> otherThanMove(const std::string& what, Session& session);
 
+  /// The suggestion of any kind for a number, an id or a listed method. Throws Error.
+  Suggestion suggestionFor(const std::string& what, Session& session);
+  /// The name of the function or class that `what` stands for; a name or a path stands for itself.
+  std::string codeFor(const std::string& what, Session& session);
+
+  /// For reading a plain line. It borrows the catalogue.
+  plain::Context context(const Catalogue& catalogue) const;
   /// For a language model.
   std::vector<std::string> lines() const;
-  std::string focusWords() const { return focus_ ? focus_->name + " " + focus_->target : ""; }
+  std::string focusWords() const {
+    return focus_ ? focus_->name + " " + focus_->target + " " + topic_ : topic_;
+  }
 
  private:
   struct Focus {
@@ -41,6 +60,7 @@ class Agenda {
     std::string spelling;  ///< As findMethod takes it.
     std::string target;
     std::string signature;
+    std::string file;
   };
 
   /// The suggestion that a number, an id or "it" stands for, as the code is now.
@@ -51,10 +71,11 @@ class Agenda {
   std::optional<std::vector<Suggestion>> list_;
   std::optional<Focus> focus_;
   std::optional<Suggestion> other_;  ///< While it is set, it has the focus.
+  std::set<std::string> settled_;    ///< Ids.
+  std::string topic_;
+  Words ranking_;
+  Words subjects_;
 };
-
-/// False for a plain word that is no pronoun, and names nothing in the project.
-bool mayNameCode(const std::string& word, const Catalogue& catalogue);
 
 /// What findMethod takes for this very method.
 std::string spellingOf(const FoundMethod& method, const Path& root);

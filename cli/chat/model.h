@@ -1,12 +1,10 @@
-// The chat's language model: its answers on the screen, and what it has cost.
+// The chat's language model: which one it is, and what it has cost.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "cli/chat/agenda.h"
-#include "cli/chat/request.h"
-#include "cli/console.h"
 #include "prompts/conversation.h"
 
 namespace rehome {
@@ -14,7 +12,7 @@ namespace rehome {
 class ChatModel {
  public:
   /// Throws Error for a bad spec.
-  ChatModel(const LlmSettings& settings, Console& console);
+  explicit ChatModel(const LlmSettings& settings) { start(settings); }
 
   const LlmSettings& settings() const { return settings_; }
   bool isOn() const { return conversation_.has_value(); }
@@ -22,9 +20,8 @@ class ChatModel {
   void change(const std::vector<std::string>& words);
   std::string description() const;
 
-  /// Prints the answer as it arrives, and returns what the model proposes, if it may. Throws Error.
-  std::optional<ChatRequest> ask(const std::string& question, const Agenda& agenda,
-                                 Session& session);
+  /// Null while it is off.
+  Conversation* conversation() { return conversation_ ? &*conversation_ : nullptr; }
   void note(const std::string& event);
 
   std::string describeUsage(const LlmUsage& ofRanking) const;
@@ -33,7 +30,6 @@ class ChatModel {
   void start(const LlmSettings& settings);
   LlmUsage usage() const;
 
-  Console& console_;
   LlmSettings settings_;
   std::string provider_;  ///< The last one that was on.
   std::optional<Conversation> conversation_;

@@ -66,6 +66,7 @@ ToolResult resultOf(const Tool& tool, const Json& given, ToolContext context) {
   const std::size_t page = pageAskedFor(given);
   context.settings = withToolSettings(context.settings, arguments);
   ToolResult result{tool.run(arguments, context)};
+  context.censor(result.content);
   result.isError = !result.content.value("refusals", Json()).empty();
   const std::string pagedKey(result.isError ? "refusals" : tool.pagedKey);
   if (result.content.contains(pagedKey))

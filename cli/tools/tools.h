@@ -50,6 +50,8 @@ struct ToolContext {
   std::function<bool(const VerifiedEdit*)> confirm = [](const VerifiedEdit*) { return true; };
   std::string testCommand;  ///< The user's own. No argument of a tool can set it.
   std::size_t pageBytes = 24'000;
+  /// May take out of a result, before that is paged, what the model must not see.
+  std::function<void(Json&)> censor = [](Json&) {};
 };
 
 struct Tool {

@@ -99,6 +99,11 @@ Refusals Journal::write(const JournalEntry& entry, const std::function<Refusals(
               "Take back the command's changes, then run rehome undo.");
 }
 
+std::optional<JournalEntry> Journal::last() const {
+  const auto record = newest();
+  return record ? std::optional(readJournalEntry(*record)) : std::nullopt;
+}
+
 std::optional<Journal::Undone> Journal::undo() {
   if (!newest()) return std::nullopt;
   const Descriptor held = lock();

@@ -36,6 +36,9 @@ class Journal {
   /// meanwhile, the edit is rolled back.
   Refusals write(const JournalEntry& entry, const std::function<Refusals()>& test = nullptr);
 
+  /// Nothing if there is no edit.
+  std::optional<JournalEntry> last() const;
+
   struct Undone {
     JournalEntry entry;
     Refusals refusals;

@@ -3,7 +3,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/chat/request.h"
 #include "support/text.h"
 #include "tests/harness/mock_server.h"
 #include "tests/harness/project.h"
@@ -26,33 +25,6 @@ bool hasMoved(const Project& project) {
 }
 
 #define CHECK_SAYS(output, text) CHECK_MESSAGE(hasSubstring(output, text), (output))
-
-TEST_CASE("plain words mean what their commands mean") {
-  const std::map<std::string, std::string> same{
-      {"what is misplaced in Order?", "/suggest Order"},
-      {"What's misplaced in the class Number?", "/suggest Number"},
-      {"anything misplaced?", "/suggest"},
-      {"why 1", "/why 1"},
-      {"Why?", "/why"},
-      {"why not Address?", "/why it --to Address"},
-      {"explain Order::cost(int, T&) const", "/why 'Order::cost(int, T&) const'"},
-      {"show me the diff", "/diff"},
-      {"please apply suggestion 2 --widen friend", "/apply 2 --widen friend"},
-      {"No, move it to Address instead.", "/move it Address"},
-      {"move 1 to `Address`", "/move 1 to Address instead"},
-      {"dismiss 3", "/dismiss 3"},
-      {"undo that", "/undo"},
-      {"exit", "/quit"}};
-  for (const auto& [plain, command] : same) {
-    const auto request = readChatLine(plain);
-    REQUIRE_MESSAGE(request.has_value(), plain);
-    CHECK_MESSAGE(request->verb == readChatLine(command)->verb, plain);
-    CHECK_MESSAGE(request->words == readChatLine(command)->words, plain);
-  }
-  for (const char* question :
-       {"why is Order so big?", "what does Address do?", "don't apply 1", "???"})
-    CHECK_FALSE_MESSAGE(readChatLine(question).has_value(), question);
-}
 
 TEST_CASE("a piped chat lists, explains, moves and undoes without a model") {
   const Project project(shopFiles());
@@ -81,6 +53,31 @@ TEST_CASE("'it' is the method last spoken of, and may go elsewhere") {
                 "#pragma once\nnamespace shop {\nstruct Tariff {\n  int base;\n};\n}\n");
   chat(project, "why Order::shippingCost\nmove it to Tariff instead --name fee\nyes\n");
   CHECK(hasSubstring(project.read("tariff.h"), "static int fee("));
+}
+
+TEST_CASE("a guess waits for a yes, and several are dismissed at once") {
+  const Project project(shopFiles());
+  const std::string output =
+      chat(project,
+           "dimiss 1\nn\nshould I dismiss 1?\ndon't dismiss 1\ndismiss 1 and 9\n/dismissed\n"
+           "ignore shippingCost and total, they are prices\nwhat did I dismiss?\n",
+           "Order");
+  for (const char* part : {"Did you mean: /dismiss 1? [y/N]", "Read as /why 1", "no suggestion 9",
+                           "Nothing is dismissed", "yours   shop::Order::total("})
+    CHECK_SAYS(output, part);
+  CHECK(split(output, "# they are prices").size() == 3);
+}
+
+TEST_CASE("the chat ranks classes, looks into a function, and writes the edit that it showed") {
+  const Project project(shopFiles());
+  const std::string output =
+      chat(project,
+           "which classes are largest?\nhow could I split this?\nwhat is wrong with shippingCost?\n"
+           "who calls it?\nwhat if I move it to cost.cpp?\napply it\ny\n");
+  for (const char* part : {"The whole project", "Read as /suggest it --kind extract-class",
+                           "1. order.cpp:6: move", ": shop::Order::total"})
+    CHECK_SAYS(output, part);
+  CHECK_SAYS(project.read("cost.cpp"), "Order::shippingCost(");
 }
 
 TEST_CASE("a mistake ends only its own step") {
@@ -198,11 +195,14 @@ TEST_CASE("each provider streams an answer from the facts and the conversation")
 }
 
 TEST_CASE("a model's inventions, thoughts and control characters are never shown") {
-  const MockServer server(std::vector{streamed(
-      "openai",
-      "<think>Hmm. Secretly.</think>Order is small. Call `warpDrive()` instead. See http://x.test "
-      "now.\n"
-      "```\nteleport;\n```\nAddress is \x1b[31mfine.\nACTION: move Order::total to Wormhole")});
+  const MockServer server(
+      std::vector{streamed("openai",
+                           "<think>Hmm. Secretly.</think>Order is small. Call `warpDrive()` "
+                           "instead. See http://x.test "
+                           "now.\n"
+                           "```\nteleport;\n```\nAddress is \x1b[31mfine.\n"
+                           R"(ACTION: move {"methods": "Order::total", "to": "Wormhole"})"),
+                  streamed("openai", "So Wormhole it is.")});
   const std::string output = chat(Project(shopFiles()), "explain cohesion\n", asking(server));
   for (const char* part :
        {"model | Order is small.", "Address is [31mfine.", "Left out 3 sentences", "Discarded"})
@@ -211,27 +211,70 @@ TEST_CASE("a model's inventions, thoughts and control characters are never shown
     CHECK_FALSE_MESSAGE(hasSubstring(output, part), output);
 }
 
-TEST_CASE("a model can only propose, and every write needs a yes") {
+/// A model that makes these calls in turn. ID stands for the id of the last preview.
+MockServer calling(std::vector<std::string> calls) {
+  return MockServer([calls = std::move(calls), next = 0U](const MockRequest& request) mutable {
+    if (next == calls.size()) return chatReply("That is all.");
+    const std::string result = Json::parse(request.body)["messages"].back()["content"];
+    const auto parts = split(result, R"("id":")");
+    return chatReply("ACTION: " + replaceAll(calls[next++], "ID", split(parts.back(), "\"")[0]));
+  });
+}
+
+TEST_CASE("a model looks, learns from a refusal, and writes only after a yes") {
   const Project project(shopFiles());
   const Files before = project.snapshot();
-  const auto proposing = [&](const std::string& action, const std::string& answer) {
-    const MockServer server(std::vector{streamed("openai", "So be it.\nACTION: " + action)});
-    return chat(project, "tidy up Order and Address for me\n" + answer, asking(server));
-  };
-  const std::string move = "move Order::shippingCost to Address";
-  for (const std::string& action :
-       {move + " --yes", move + " --test touch", std::string("test kilos"),
-        std::string("model off"), std::string("dismiss Order::total --share")})
-    CHECK_SAYS(proposing(action, "y\n"), "Discarded");
-  for (const std::string& action : {move, std::string("dismiss Order::shippingCost")})
-    CHECK_SAYS(proposing(action, ""), "Nothing was changed");
-  CHECK(project.snapshot() == before);
-  CHECK(project.suggested().size() == 1);
-  CHECK_SAYS(proposing(move, "y\n"), "The model proposes: " + move);
-  proposing("undo", "n\n");
+  const std::string move = R"(move {"methods": ["Order::shippingCost"], "to": "Address"})";
+  const MockServer server =
+      calling({R"(show {"what": "Order::kilos"})", R"(move {"methods": "total", "to": "Address"})",
+               move + "\nRESULT: imagined", R"(apply {"id": "ID"})"});
+  const std::string output = chat(project, "tidy up Order for me\ny\n", asking(server));
+  for (const char* part : {"The model called show", ", refused: ", "+int Address::shippingCost",
+                           "The edit is verified. Write", "Done: move", "model | That is all."})
+    CHECK_SAYS(output, part);
   CHECK(hasMoved(project));
-  proposing("undo", "y\n");
+  const std::string last = server.requests().back().body;
+  for (const char* part : {"| int Order::kilos(", "refusals"}) CHECK_SAYS(last, part);
+  CHECK_FALSE(hasSubstring(last, "imagined"));
+
+  const MockServer undoing(std::vector{chatReply("ACTION: undo")});
+  CHECK_SAYS(chat(project, "that was rash\nn\n", asking(undoing)), "proposes: undo 'move shop::");
+  CHECK(hasMoved(project));
+  CHECK_SAYS(chat(project, "that was rash\ny\n", asking(undoing)), "repeats its last call");
   CHECK(project.snapshot() == before);
+}
+
+TEST_CASE("a model can run no command, assert nothing and see no excluded code") {
+  const Project project(shopFiles());
+  project.write("secret.h", "struct Vault { int zone; int open() { return zone + 4711; } };");
+  project.write("order_test.cpp",
+                "#include \"order.h\"\nint f(shop::Order o, shop::Address a) "
+                "{ return o.shippingCost(a) + 4711; }\n");
+  const Files before = project.snapshot();
+  const std::string move = R"(move {"methods": "Order::shippingCost", "to": "Address")";
+  const MockServer server =
+      calling({move + R"(, "yes": true})", move + R"(, "test": "touch x"})",
+               move + R"(, "assume_nonnull": true})", R"(dismiss {"id": "total", "share": true})",
+               "test touch x", R"(show {"what": "Vault"})", R"(review {"scope": "Vault"})",
+               R"(show {"what": "order_test.cpp"})", move + "}", R"(dismiss {"id": "total"})"});
+  const std::string output =
+      chat(project, "tidy up Order for me\n/dismissed\n", asking(server) + " --exclude secret.h");
+  CHECK(split(output, "Discarded a wrong call").size() == 8);
+  CHECK_SAYS(output, "Nothing is dismissed");
+  CHECK(project.snapshot() == before);
+  CHECK_SAYS(server.requests().back().body, "+int Address::shippingCost");
+  for (const MockRequest& request : server.requests())
+    CHECK_FALSE(hasSubstring(request.body, "+ 4711"));
+}
+
+TEST_CASE("a model that never finishes is stopped") {
+  const MockServer server([calls = 0](const MockRequest&) mutable {
+    return chatReply(fmt::format("ACTION: nonsense{}", ++calls));
+  });
+  const Project project(shopFiles());
+  CHECK_SAYS(chat(project, "is Order tidy?\n", asking(server)), "has made 20 calls");
+  CHECK_SAYS(chat(project, "is Order tidy?\n", asking(server) + " --llm-budget 200"),
+             "has spent --llm-budget");
 }
 
 TEST_CASE("a server's faults end only the answer") {

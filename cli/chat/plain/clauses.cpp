@@ -1,0 +1,206 @@
+#include "cli/chat/plain/clauses.h"
+
+#include <span>
+#include <utility>
+
+#include "cli/chat/plain/roles.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome::plain {
+namespace {
+
+using enum Cue;
+
+bool isJoint(Cue cue) { return isAmong(cue, {Pause, And, Except}); }
+
+/// As in "is 2 a good idea", "explain that move" and "undo the last change".
+bool isNounForItem(const Terms& terms, std::size_t i) {
+  const std::string& word = terms[i].text;
+  if (i == 0 || isReferent(terms[i].cue)) return false;
+  const Term& previous = terms[i - 1];
+  if (word == "idea") return isAmong(previous.cue, {Approval, Disapproval, Number, Pronoun});
+  const bool isDetermined =
+      isOneOf(previous.text, {"the", "this", "that", "my", "previous", "latest"}) ||
+      (previous.cue == Number && numbersIn(previous.text).empty());
+  bool followsAct = false;
+  for (const Term& one : std::span(terms).first(i)) {
+    if (isVerb(one.cue)) followsAct = isAmong(one.cue, {Apply, Undo, Dismiss, Restore});
+  }
+  if (word == "move") return isDetermined && cueFrom(terms, i + 1) != To;
+  return followsAct &&
+         isOneOf(word, {"change", "changes", "edit", "moves", "patch", "diff", "refactoring",
+                        "extraction"}) &&
+         (isDetermined || isVerb(previous.cue) || isAmong(previous.cue, {All, Them}));
+}
+
+/// Settles the words whose sense depends on their place.
+void disambiguate(Terms& terms) {
+  bool asks = false;
+  bool applies = false;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    Term& term = terms[i];
+    const Cue before = cueBefore(terms, i);
+    const Cue after = cueFrom(terms, i + 1);
+    if (term.cue == Auxiliary) {
+      const bool opens =
+          before == Pause && (i == 0 || !isOneOf(terms[i - 1].text, {"i", "we", "you"}));
+      const bool hedges = isOneOf(term.text, {"should", "could", "would", "did"});
+      term.cue = opens ? Question : hedges && !asks ? Hedge : Filler;
+    }
+    if (term.cue == Do) {
+      const bool takesOut = anyOf(terms, [](const Term& one) { return one.text == "out of"; });
+      const bool hasObject = !asks && !takesOut && (isSubject(after) || after == Move);
+      term.cue = hasObject ? Apply : term.text == "fix" ? Improve : Filler;
+    }
+    // "Apply all, but skip 3" dismisses nothing.
+    if (term.text == "skip" && applies) term.cue = Except;
+    applies |= term.cue == Apply;
+    if (term.text == "look at" && isSubject(after)) term.cue = Show;
+    if (term.text == "called" && isAmong(after, {Pause, In})) term.cue = Callers;
+    // As in "I want to see 2".
+    if (term.cue == To && (isVerb(after) || after == Do || after == Improve)) term.cue = Filler;
+    if (isNounForItem(terms, i)) term.cue = ItemNoun;
+    asks = term.cue == Question || (asks && term.cue != Pause);
+  }
+}
+
+/// Whether a joint such as "and" is followed by a verb.
+bool opensClause(const Terms& terms, std::size_t i) {
+  if (!isJoint(terms[i].cue)) return false;
+  while (i < terms.size() && (isJoint(terms[i].cue) || isFiller(terms[i].cue) ||
+                              isAmong(terms[i].cue, {Negation, Question})))
+    ++i;
+  return i < terms.size() && isVerb(terms[i].cue);
+}
+
+/// A reason may hold verbs too: "dismiss 2, we use it in 3 places".
+bool interruptsReason(const Terms& terms, std::size_t i) {
+  if (!opensClause(terms, i)) return false;
+  for (; !isVerb(terms[i].cue); ++i) {
+    if (terms[i].cue == And || terms[i].text == "then") return true;
+  }
+  return terms[i].isExact && isAmong(cueFrom(terms, i + 1), {Number, All, Rest});
+}
+
+/// Where the reason begins after a verb such as "dismiss": past its first run of referents.
+std::size_t startOfReason(const Terms& terms, std::size_t verb) {
+  std::size_t end = verb + 1;
+  Cue sort = Unknown;
+  for (std::size_t i = end; i < terms.size(); ++i) {
+    const Cue cue = terms[i].cue;
+    const Cue before = cueBefore(terms, i);
+    const bool isListed = sort == Function
+                              ? cue == Function && isJoint(before) && isJoint(cueFrom(terms, i + 1))
+                              : cue == Number;
+    const bool narrows = isAmong(sort, {All, Rest, Them}) && isReferent(cue) && before != Pause;
+    const bool mayBeName = cue == Unknown && i == verb + 1 && i + 1 == terms.size();
+    const bool isFirst = sort == Unknown && (isReferent(cue) || mayBeName) && before != Pause;
+    if (isFirst || narrows || (sort != Unknown && isListed) || (cue == Option && before != Pause)) {
+      if (isFirst) sort = cue;
+      end = i + 1;
+    } else if (!isFiller(cue) && !isJoint(cue) && !isAmong(cue, {In, FunctionNoun})) {
+      break;
+    }
+  }
+  // "The second one, please" has no reason, nor has "get rid of it by inlining it".
+  if (cueFrom(terms, end) == Inline || allOf(std::span(terms).subspan(end), [](const Term& one) {
+        return (isFiller(one.cue) && one.text != "no") || isAmong(one.cue, {Pause, Thanks});
+      }))
+    return terms.size();
+  while (isAmong(terms[end].cue, {ItemNoun, FunctionNoun}) ||
+         isOneOf(terms[end].text, {"one", "two", "three", "please", "too"})) {
+    if (++end == terms.size()) break;
+  }
+  return end;
+}
+
+class ClauseReader {
+ public:
+  ClauseReader(Terms terms, std::string_view line) : terms_(std::move(terms)), line_(line) {
+    disambiguate(terms_);
+  }
+
+  std::vector<Clause> read() && {
+    std::vector<Clause> clauses;
+    for (std::size_t begin = 0; begin < terms_.size();) {
+      Clause& clause = clauses.emplace_back();
+      begin = takeTerms(begin, clause);
+    }
+    return clauses;
+  }
+
+ private:
+  /// Gives the start of the next clause.
+  std::size_t takeTerms(std::size_t begin, Clause& clause) const {
+    bool hasVerb = false;
+    std::size_t reason = terms_.size();
+    std::size_t i = begin;
+    for (; i < reason && !(hasVerb && opensClause(terms_, i)); ++i) {
+      const Cue cue = terms_[i].cue;
+      if (cue == Because && hasVerb) break;
+      const bool isOfDismissal =
+          cue == Undo && isAmong(cueFrom(terms_, i + 1), {Dismiss, Dismissed});
+      if (!hasVerb && isAmong(cue, {Dismiss, Undo, Restore}) && !isOfDismissal)
+        reason = startOfReason(terms_, i);
+      hasVerb |= isVerb(cue);
+      clause.terms.push_back(terms_[i]);
+    }
+    const bool isDismissal =
+        anyOf(clause.terms, [](const Term& one) { return one.cue == Dismiss; });
+    if (i == terms_.size() || (isDismissal ? interruptsReason : opensClause)(terms_, i)) return i;
+    return takeReason(i, clause);
+  }
+
+  std::size_t takeReason(std::size_t begin, Clause& clause) const {
+    std::size_t end = begin + 1;
+    while (end < terms_.size() && !(terms_[end].text == "then" && opensClause(terms_, end))) ++end;
+    const Terms words(terms_.begin() + std::ptrdiff_t(begin), terms_.begin() + std::ptrdiff_t(end));
+    // "Dismiss the second half" and "undo nothing" give no reason, but say what is meant.
+    const bool isSetOff = isAmong(words.front().cue, {Pause, Because, Named, Pronoun, Them}) ||
+                          words.front().text.starts_with('(');
+    const Term& last = clause.terms.back();
+    const bool followsExactSubject =
+        last.cue == Function || (last.cue == Number && !numbersIn(last.text).empty());
+    const auto* first = findIf(words, [](const Term& one) {
+      return !isAmong(one.cue, {Pause, Because, Named}) && one.text != "reason";
+    });
+    if (first == nullptr) return end;
+    const bool takesItBack =
+        isAmong(first->cue, {Hedge, Question, Except}) ||
+        isOneOf(first->text, {"was", "is", "looks", "no", "was a mistake"}) ||
+        isAmong(words.back().cue, {Number, Negation}) || words.back().text == "no" ||
+        anyOf(words, [](const Term& one) {
+          return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});
+        });
+    clause.isCertain = (isSetOff || followsExactSubject) && !takesItBack;
+    const std::size_t stop = end < terms_.size() ? terms_[end].offset : line_.size();
+    std::string_view reason = trim(line_.substr(first->offset, stop - first->offset));
+    if (reason.starts_with('(') && reason.ends_with(')'))
+      reason = reason.substr(1, reason.size() - 2);
+    clause.reason = reason;
+    return end;
+  }
+
+  Terms terms_;
+  std::string_view line_;
+};
+
+}  // namespace
+
+Words Clause::valuesOf(Cue cue) const {
+  Words values;
+  for (const Term& term : terms) {
+    if (term.cue == cue) append(values, term.values);
+  }
+  std::erase(values, "");
+  return values;
+}
+
+std::vector<Clause> clausesOf(const Terms& terms, std::string_view line) {
+  std::vector<Clause> clauses = ClauseReader(terms, line).read();
+  for (Clause& clause : clauses) assignRoles(clause);
+  return clauses;
+}
+
+}  // namespace rehome::plain

@@ -1,0 +1,229 @@
+#include "cli/chat/plain/plain_line.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "cli/chat/plain/referents.h"
+#include "cli/chat/plain/slots.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome::plain {
+namespace {
+
+using enum Cue;
+
+bool isEdit(ChatVerb verb) {
+  return contains(std::array{ChatVerb::Apply, ChatVerb::Move, ChatVerb::Extract, ChatVerb::Inline},
+                  verb);
+}
+
+/// Options end a line, as in "apply 2 --widen friend". They are taken off it.
+Words takeOptions(std::string_view& line) {
+  Words options;
+  for (const TypedWord& word : splitLine(line)) {
+    const bool isOption =
+        (word.text.starts_with("--") && word.text.size() > 2) || word.text == "-y";
+    if (options.empty() && isOption) line = line.substr(0, word.offset);
+    if ((isOption || !options.empty()) && !isOneOf(word.text, {"please", "instead"}))
+      options.push_back(word.text);
+  }
+  if (!options.empty() && options.back().size() > 1 &&
+      hasSubstring("?!.", options.back().substr(options.back().size() - 1)))
+    options.back().pop_back();
+  return options;
+}
+
+void addOptions(ChatRequest& request, const Words& options) {
+  if (options.empty()) return;
+  Words words = request.takesSuggestions() ? Words{"it"} : Words();
+  append(words, options);
+  const ChatRequest typed = requestFrom(request.verb, words);
+  append(request.options, typed.options);
+  if (!typed.target.empty()) request.target = typed.target;
+  if (!typed.text.empty()) request.text = typed.text;
+}
+
+/// In "don't apply 2, just show the diff", the second clause is about 2 as well.
+void inherit(Clause& clause, const Clause& earlier) {
+  if (clause.has(Rest)) return append(clause.excluded, earlier.valuesOf(Number));
+  if (!allOf(clause.referents, [](const Term& one) { return isAmong(one.cue, {Pronoun, Them}); }))
+    return;
+  // "Find what is misplaced in Order and fix it" is about what is found.
+  if (earlier.referents.empty() || (!earlier.has(Subject) && !clause.referents.empty()) ||
+      clause.has(Undo) || clause.has(Test) || clause.has(Quit) || clause.has(List) ||
+      (earlier.has(Subject) && clause.has(Suggest)))
+    return;
+  clause.referents = earlier.referents;
+  for (const Term& referent : clause.referents) clause.cues.insert(referent.cue);
+  if (earlier.has(Subject)) clause.cues.insert(Subject);
+}
+
+/// "Should I apply 2?" asks for the evidence, and "can I inline it?" for a preview.
+void turnIntoQuestion(ChatRequest& request, const Clause& clause, const Context& context) {
+  const bool isPlainMove = request.verb != ChatVerb::Inline && request.verb != ChatVerb::Extract &&
+                           !request.has("--create") &&
+                           (request.target.empty() || context.lookUp(request.target).kind == Class);
+  if (isPlainMove && !clause.has(Diff)) {
+    request = requestFor(ChatVerb::Why, clause, context);
+  } else {
+    request.options.emplace_back("--diff");
+  }
+}
+
+/// Whether it holds an opinion or a topic that the command will not answer, as "explain RAII" does.
+bool saysMoreThan(const Intent& intent, const Clause& clause) {
+  const auto isNoCode = [](const Term& term) { return !term.isExact && isIdentifier(term.text); };
+  return anyOf(clause.terms, isNoCode) ||
+         anyOf(std::array{Approval, Disapproval, Improve, Measure, More, Hedge},
+               [&](Cue cue) { return clause.has(cue) && !contains(intent.cues, cue); });
+}
+
+/// Then its cue is probably there by chance.
+bool isMostlyUnknown(const Clause& clause) {
+  constexpr int kMostUnknownWords = 2;
+  return clause.referents.empty() &&
+         std::ranges::count(clause.terms, Unknown, &Term::cue) > kMostUnknownWords;
+}
+
+bool isVague(const ChatRequest& request, const Clause& clause) {
+  // Only the last edit can be undone.
+  if (request.verb == ChatVerb::Undo) {
+    return anyOf(clause.referents, [](const Term& one) {
+      return one.cue != Pronoun && (one.text != "last" || one.values.size() > 1);
+    });
+  }
+  // "Forget it" and "drop it" may only end a topic.
+  const bool isIdiom =
+      request.subjects == Words{"it"} && anyOf(clause.terms, [](const Term& one) {
+        return one.cue == Dismiss && !isOneOf(one.text, {"dismiss", "ignore", "reject"});
+      });
+  return isIdiom || clause.has(Class) || clause.has(Path);
+}
+
+/// "Split the largest class" ranks first, which makes that class "it".
+bool actsOnTheWorst(const Clause& clause) {
+  return (clause.has(Split) || clause.has(Improve) || clause.has(Extract)) && clause.has(Measure) &&
+         (clause.referents.empty() || clause.has(Scope)) && !clause.has(Subject) &&
+         !clause.has(Plural);
+}
+
+/// "Could you dismiss 3?" does, and "dismiss 3?" does not.
+bool soundsLikeOrder(std::string_view line) {
+  const std::string lower = toLower(line);
+  const bool isPolite = anyOf(std::array{"can you", "could you", "please"},
+                              [&](const char* phrase) { return hasSubstring(lower, phrase); });
+  // An option's value may hold a question mark, as in --test 'echo $?'.
+  const bool asks = line.ends_with('?') || hasSubstring(line.substr(0, line.find(" --")), "?");
+  return isPolite || !asks;
+}
+
+class LineReading {
+ public:
+  LineReading(std::string_view line, const Context& context)
+      : context_(context), isOrder_(soundsLikeOrder(line)) {}
+
+  void add(const Clause& clause, const Words& options) {
+    // A doubt holds for the rest of the line: "should I apply 1 and dismiss 2".
+    isOrder_ &=
+        !clause.has(Negation) && !clause.has(Question) && !clause.has(Why) && !clause.has(Hedge);
+    asks_ = clause.has(Question) || clause.has(Why) || (asks_ && clause.terms.front().cue == And);
+    const Intent* intent = intentOf(clause);
+    if (intent == nullptr) {
+      reading.asksForNothing |=
+          clause.has(Thanks) || (clause.isCertain && !asks_ && clause.has(Filler));
+      return lower(Certainty::Likely);
+    }
+    ChatRequest request = requestFor(intent->verb, clause, context_);
+    // "Show me the top three", before there is a list.
+    const bool onlyLooks = request.verb == ChatVerb::Show || request.verb == ChatVerb::Why;
+    if (onlyLooks && context_.list.empty() &&
+        anyOf(clause.referents, [](const Term& one) { return meaningOf(one.text).cue == Ordinal; }))
+      request = {ChatVerb::Suggest};
+    const bool changes = isEdit(request.verb) || request.actsAtOnce();
+    if (changes && clause.isNegated && !asks_ && !contains(intent->cues, Negation)) {
+      reading.asksForNothing = true;
+      return lower(Certainty::Likely);
+    }
+    Certainty certainty = intent->certainty;
+    if ((isEdit(request.verb) && (asks_ || clause.has(Diff))) ||
+        (request.verb == ChatVerb::Dismiss && asks_)) {
+      turnIntoQuestion(request, clause, context_);
+      certainty = clause.has(Why) ? certainty : Certainty::Likely;
+    }
+    addOptions(request, options);
+    lower(certainty);
+    if (!clause.isCertain || saysMoreThan(*intent, clause)) lower(Certainty::Likely);
+    if ((request.actsAtOnce() && !mayActAtOnce(request, clause, certainty)) ||
+        isMostlyUnknown(clause) || isMiscounted(request, clause))
+      lower(Certainty::Guess);
+    if (!isRedundant(request)) reading.requests.push_back(std::move(request));
+  }
+
+  Reading reading;
+
+ private:
+  void lower(Certainty certainty) { reading.certainty = std::min(reading.certainty, certainty); }
+
+  bool mayActAtOnce(const ChatRequest& request, const Clause& clause, Certainty certainty) const {
+    return isOrder_ && clause.isCertain && certainty == Certainty::Sure &&
+           !isVague(request, clause);
+  }
+
+  /// "Both" of five, or "the others" while none is set apart.
+  bool isMiscounted(const ChatRequest& request, const Clause& clause) const {
+    const std::size_t count = request.subjects.size();
+    return request.takesSuggestions() && anyOf(clause.referents, [&](const Term& one) {
+             return (one.text == "both" && count != 2) ||
+                    (one.cue == Rest && count == context_.list.size());
+           });
+  }
+
+  /// An edit shows its diff anyway: "apply 2, but show me the diff first".
+  bool isRedundant(const ChatRequest& request) const {
+    if (reading.requests.empty()) return false;
+    const ChatRequest& earlier = reading.requests.back();
+    const bool onlyShows = request.verb == ChatVerb::Diff || request.verb == ChatVerb::Show;
+    return earlier.spelled() == request.spelled() ||
+           (onlyShows && isEdit(earlier.verb) && earlier.subjects == request.subjects);
+  }
+
+  const Context& context_;
+  bool isOrder_;
+  bool asks_ = false;
+};
+
+}  // namespace
+
+std::string Reading::spelled() const {
+  Words commands;
+  for (const ChatRequest& request : requests) commands.push_back(request.spelled());
+  return join(commands, "; ");
+}
+
+Reading readLine(std::string_view line, const Context& context) {
+  // Each word is looked up in the project, and no order is this long.
+  constexpr std::size_t kLongestLine = 1000;
+  if (line == "?") return {{{ChatVerb::Help}}};
+  if (line.size() > kLongestLine) return {};
+  LineReading state(line, context);
+  const Words options = takeOptions(line);
+  Terms terms = termsOf(line, context);
+  joinReferents(terms, context);
+  std::vector<Clause> clauses = clausesOf(terms, line);
+  for (std::size_t i = 0; i < clauses.size(); ++i) {
+    if (i > 0) inherit(clauses[i], clauses[i - 1]);
+    if (actsOnTheWorst(clauses[i])) {
+      state.reading.requests.push_back(requestFor(ChatVerb::Metrics, clauses[i], context));
+      clauses[i].referents = {{Pronoun}};
+      clauses[i].cues.insert({Pronoun, Subject});
+      if (!clauses[i].has(FunctionNoun)) clauses[i].cues.insert(ClassNoun);
+    }
+    state.add(clauses[i], i + 1 == clauses.size() ? options : Words());
+  }
+  return std::move(state.reading);
+}
+
+}  // namespace rehome::plain

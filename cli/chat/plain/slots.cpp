@@ -1,0 +1,169 @@
+#include "cli/chat/plain/slots.h"
+
+#include <algorithm>
+
+#include "pipeline/hosts.h"
+#include "support/collections.h"
+#include "support/names.h"
+#include "support/text.h"
+
+namespace rehome::plain {
+namespace {
+
+using enum Cue;
+
+Words referentsOf(const Clause& clause, std::initializer_list<Cue> sorts) {
+  Words values;
+  for (const Term& term : clause.referents) {
+    if (!isAmong(term.cue, sorts)) continue;
+    for (const std::string& value : term.cue == Pronoun ? Words{"it"} : term.values) {
+      if (!contains(values, value) && !contains(clause.excluded, value)) values.push_back(value);
+    }
+  }
+  return values;
+}
+
+/// For "all", "the rest" and "those in Order".
+Words listedFor(ChatVerb verb, const Clause& clause, const Context& context) {
+  const Words places = referentsOf(clause, {Class, Path});
+  const auto concerns = [](const ListedItem& item, const Words& names) {
+    return anyOf(names, [&](const std::string& name) {
+      return endsWithName(item.method, name) || anyOf(item.places, [&](const std::string& place) {
+               return endsWithName(place, name) || liesUnder(place, name);
+             });
+    });
+  };
+  Words all;
+  Words automatic;
+  for (std::size_t i = 0; i < context.list.size(); ++i) {
+    const ListedItem& item = context.list[i];
+    const std::string number = std::to_string(i + 1);
+    if (item.isSettled != (verb == ChatVerb::Restore) || contains(clause.excluded, number) ||
+        concerns(item, clause.excluded) || (!places.empty() && !concerns(item, places)))
+      continue;
+    all.push_back(number);
+    if (item.isAutomatic) automatic.push_back(number);
+  }
+  // One that needs a decision would have the others refused with it.
+  const bool isEdit = verb == ChatVerb::Apply || verb == ChatVerb::Diff;
+  return isEdit && !automatic.empty() ? automatic : all;
+}
+
+Words subjectsFor(ChatVerb verb, const Clause& clause, const Context& context) {
+  const bool takesClass = verb == ChatVerb::Show || verb == ChatVerb::Callers ||
+                          verb == ChatVerb::Why || verb == ChatVerb::Move;
+  Words subjects = referentsOf(clause, {Number, Function, Lines});
+  if (!subjects.empty()) return subjects;
+  if (clause.has(Them) && context.subjects.size() > 1) return context.subjects;
+  const Words places = referentsOf(clause, {Class, Path, Namespace});
+  const bool isOfSeveral = clause.has(All) || clause.has(Them) || clause.has(Rest);
+  if (isOfSeveral || (!places.empty() && !takesClass)) subjects = listedFor(verb, clause, context);
+  if (subjects.empty()) subjects = places;
+  return subjects.empty() && !isOfSeveral ? Words{"it"} : subjects;
+}
+
+std::string kindsFor(const Clause& clause, const Context& context) {
+  Words kinds = clause.valuesOf(Kind);
+  if (kinds.size() > 1) std::erase(kinds, "all");
+  if (clause.has(FreeFunction)) return "free-function";
+  if (contains(kinds, "duplicate-constant")) return "duplicate-constant";
+  if (kinds.empty() && (clause.has(Extract) || clause.has(Split))) kinds = {"extract-method"};
+  if (kinds.empty()) return clause.has(Improve) || clause.has(All) ? "all" : "";
+  if (kinds.front().starts_with("duplicate") && clause.has(ClassNoun) && clause.has(Plural))
+    return "duplicate-class";
+  if (kinds.front() != "extract-method" || clause.has(Function) || clause.has(FunctionNoun))
+    return kinds.front();
+  // "Split Order" is about the class, and "what can I split in Order" about its methods.
+  const bool isOfClass = clause.has(Class) || (clause.has(Pronoun) && context.isAboutClass);
+  const bool namesClass = isOfClass && !clause.has(Scope);
+  const bool asksForClass = clause.has(ClassNoun) && !(clause.has(Class) && clause.has(Scope));
+  return namesClass || asksForClass || clause.has(New) ? "extract-class" : "extract-method";
+}
+
+void fillSearch(ChatRequest& request, const Clause& clause, const Context& context) {
+  request.subjects = referentsOf(clause, {Class, Path, Function, Pronoun});
+  if (request.subjects.empty() && (clause.has(Scope) || clause.has(Split)) && !clause.has(To))
+    request.subjects = referentsOf(clause, {Number});
+  const std::string kinds = kindsFor(clause, context);
+  if (!kinds.empty()) request.options = {"--kind", kinds};
+  // Whoever asks how to split a class wants the best way, however weak that is.
+  if (clause.has(More) || (kinds == "extract-class" && !request.subjects.empty()))
+    request.options.emplace_back("--all");
+}
+
+void fillMetrics(ChatRequest& request, const Clause& clause) {
+  request.subjects = referentsOf(clause, {Class, Path, Function, Pronoun});
+  // The last is the most exact, as in "the biggest by complexity".
+  if (const Words columns = clause.valuesOf(Measure); !columns.empty())
+    request.options = {"--sort", columns.back()};
+  if (clause.has(FunctionNoun) && !clause.has(ClassNoun))
+    request.options.emplace_back("--functions");
+  if (const Words numbers = referentsOf(clause, {Number});
+      !numbers.empty() && numbers.back() != "1")
+    append(request.options, Words{"--limit", numbers.back()});
+}
+
+void fillEdit(ChatRequest& request, const Clause& clause) {
+  request.target = clause.target;
+  const bool leavesClass = clause.has(FreeFunction) || clause.has(NamespaceNoun);
+  if (request.target.empty() && leavesClass) request.target = kOwnNamespace;
+  std::string name = clause.name;
+  // "Extract 2 into addTax".
+  if (clause.has(Extract) && !clause.has(Function) && name.empty() && !clause.has(ClassNoun))
+    name = std::exchange(request.target, "");
+  if (clause.has(New) && clause.has(ClassNoun)) request.options.emplace_back("--create");
+  if (clause.has(New) && clause.has(Move) && !clause.has(ClassNoun) && request.target.empty())
+    request.options.emplace_back("--to-file");
+  if (!name.empty()) append(request.options, Words{"--name", name});
+  for (const std::string& option : clause.valuesOf(Option)) {
+    if (option != "--share" && !clause.has(Negation)) request.options.push_back(option);
+  }
+}
+
+}  // namespace
+
+ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& context) {
+  ChatRequest request{verb};
+  switch (verb) {
+    case ChatVerb::Suggest: fillSearch(request, clause, context); break;
+    case ChatVerb::Metrics: fillMetrics(request, clause); break;
+    case ChatVerb::List:
+      request.subjects = referentsOf(clause, {Class, Path});
+      if (clause.has(More)) request.options = {"--all"};
+      break;
+    case ChatVerb::Why:
+      request.subjects = subjectsFor(verb, clause, context);
+      request.target = clause.target;
+      // "Why not Address?"
+      if (clause.has(Negation) && !clause.has(Subject) && clause.has(Class) && !clause.has(Target))
+        request.target = std::exchange(request.subjects, {"it"}).front();
+      break;
+    case ChatVerb::Diff:
+    case ChatVerb::Apply:
+    case ChatVerb::Move:
+    case ChatVerb::Extract:
+    case ChatVerb::Inline: fillEdit(request, clause); [[fallthrough]];
+    case ChatVerb::Show:
+    case ChatVerb::Callers:
+    case ChatVerb::Restore: request.subjects = subjectsFor(verb, clause, context); break;
+    case ChatVerb::Dismiss:
+      request.subjects = subjectsFor(verb, clause, context);
+      request.text = clause.reason;
+      if (contains(clause.valuesOf(Option), "--share")) request.options = {"--share"};
+      break;
+    case ChatVerb::Rate: {
+      Words numbers = clause.valuesOf(Number);
+      if (numbers.empty()) numbers = {""};  // The grade is missing, which the step will say.
+      // "4 out of 5".
+      if (clause.has(Scope) && numbers.size() > 1 && numbers.back() == "5") numbers.pop_back();
+      request.text = numbers.back();
+      numbers.pop_back();
+      request.subjects = numbers.empty() ? Words{"it"} : numbers;
+      break;
+    }
+    default: break;
+  }
+  return request;
+}
+
+}  // namespace rehome::plain

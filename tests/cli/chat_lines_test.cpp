@@ -1,0 +1,67 @@
+#include <doctest/doctest.h>
+
+#include "cli/chat/plain/code_names.h"
+#include "cli/chat/plain/plain_line.h"
+#include "support/os/files.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+std::vector<CatalogueFile> filesToTalkAbout() {
+  const SourceText text(R"(
+namespace shop {
+struct Address { int zone() { return 0; } int size() { return 0; } };
+struct Number { int check() { return 0; } };
+struct Order {
+  int shippingCost(Address to) { return 0; }
+  int total() { return 0; }
+  int add(int) { return 0; }
+  int cost(int, T&) const { return 0; }
+  int cost() { return 0; }
+  int area_;
+};
+struct TaxTable { int rateFor() { return 0; } int Next() { return 0; } };
+namespace util { int percent() { return 0; } }
+}
+)");
+  return {{.path = "src/order.cpp", .outline = outlineOf(text)}};
+}
+
+std::string meaningOfLine(std::string_view line, const plain::Context& context, bool showsSure) {
+  if (line.starts_with('/')) return readSlashCommand(line).spelled();
+  const plain::Reading reading = plain::readLine(line, context);
+  if (reading.requests.empty()) return reading.asksForNothing ? "nothing" : "unknown";
+  const bool isSure = showsSure && reading.certainty == plain::Certainty::Sure;
+  return (reading.certainty == plain::Certainty::Guess ? "?"
+          : isSure                                     ? "!"
+                                                       : "") +
+         reading.spelled();
+}
+
+TEST_CASE("each line of chat_lines.txt means what stands beside it") {
+  const Catalogue catalogue(filesToTalkAbout());
+  const plain::Context context{
+      .lookUp = [&](const std::string& word) { return plain::codeNamed(word, catalogue); },
+      .list = {{"shop::Order::shippingCost", {"src/order.cpp", "shop::Order", "shop::Address"}},
+               {"shop::Order::total", {"src/order.cpp", "shop::Order", "shop::TaxTable"}},
+               {"shop::Number::check", {"src/order.cpp", "shop::Number", "shop::Order"}},
+               {"shop::Address::zone", {"src/order.cpp", "shop::Address", "shop::Order"}},
+               {.method = "shop::TaxTable::rateFor", .isAutomatic = false}},
+      .number = 1,
+      .className = "Order",
+      .isAboutClass = true,
+      .file = "src/order.cpp"};
+  const std::string table = readFile(Path(REHOME_SOURCE_DIR) / "tests/cli/chat_lines.txt");
+  for (const std::string_view row : split(table, "\n")) {
+    if (row.empty() || row.starts_with("# ")) continue;
+    const auto sides = split(row, " => ");
+    REQUIRE_MESSAGE(sides.size() == 2, row);
+    const std::string_view expected = sides[1];
+    CHECK_MESSAGE(meaningOfLine(trim(sides[0]), context, expected.starts_with('!')) == expected,
+                  row);
+  }
+}
+
+}  // namespace
+}  // namespace rehome
