@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "cli/command.h"
+#include "cli/commands/impact_commands.h"
 #include "cli/formats/json_output.h"
 #include "cli/formats/wording.h"
 #include "pipeline/apply.h"
@@ -148,6 +149,16 @@ Json showTool(const Arguments& arguments, const ToolContext& context) {
     }
   }
   return {{"source", validUtf8(text)}};
+}
+
+Json metricsTool(const Arguments& arguments, const ToolContext& context) {
+  constexpr std::size_t kUsualRows = 20;
+  Session session(context.settings, context.reporter);
+  MetricsRequest request = metricsRequestOf(arguments, Format::Json);
+  request.limit = arguments.limit.value_or(kUsualRows);
+  const Json report = toJson(reportMetrics(session, request));
+  return {{"ranking", report[request.ranksFunctions ? "methods" : "classes"]},
+          {"project", report["project"]}};
 }
 
 Json previewTool(const Arguments& arguments, const ToolContext& context) {

@@ -10,6 +10,7 @@ Json reviewTool(const Arguments& arguments, const ToolContext& context);
 Json checkTool(const Arguments& arguments, const ToolContext& context);
 Json explainTool(const Arguments& arguments, const ToolContext& context);
 Json showTool(const Arguments& arguments, const ToolContext& context);
+Json metricsTool(const Arguments& arguments, const ToolContext& context);
 /// `move`, `extract` and `inline`.
 Json previewTool(const Arguments& arguments, const ToolContext& context);
 Json applyTool(const Arguments& arguments, const ToolContext& context);

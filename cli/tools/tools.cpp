@@ -3,6 +3,7 @@
 
 #include "cli/tools/tool_actions.h"
 #include "pipeline/kinds/kinds.h"
+#include "pipeline/measure/metrics_report.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -30,6 +31,12 @@ ToolField kindField() {
                   "a large class, and extract-method those of a long function."};
   for (const SuggestionKind& kind : suggestionKinds()) field.choices.push_back(kind.name);
   field.choices.emplace_back("all");
+  return field;
+}
+
+ToolField sortField() {
+  ToolField field{"sort", FieldType::Text, "What to rank by. The default is maintainability."};
+  for (const MetricsColumn& column : metricsColumns()) field.choices.push_back(column.name);
   return field;
 }
 
@@ -156,6 +163,18 @@ std::vector<Tool> readingTools() {
        .results = {{"source", FieldType::Text, "Each part starts with its file and lines."}},
        .pagedKey = "source",
        .run = showTool},
+      {.name = "metrics",
+       .title = "Rank classes by size",
+       .description = "Lists the largest, most complex or least cohesive classes or functions. It "
+                      "is quick, and a good start in an unfamiliar project.",
+       .parameters = {{"scope", FieldType::Texts, "Classes, files or folders. The default is all.",
+                       FieldUse::Operand},
+                      sortField(),
+                      {"functions", FieldType::Flag, "Rank functions, not classes."},
+                      {"limit", FieldType::Number, "How many to list. The default is 20."}},
+       .results = {{"ranking", FieldType::Objects, "The worst first."}},
+       .pagedKey = "ranking",
+       .run = metricsTool},
       {.name = "check",
        .title = "Check a change",
        .description = "After you have edited C++ code: reports only what the change since git's "

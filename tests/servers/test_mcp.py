@@ -74,6 +74,8 @@ async def test_a_preview_outlasts_the_server_but_no_change(shop):
 
 async def test_suggestions_remedies_and_new_classes(shop):
     async with connect(shop) as client:
+        ranking = (await call(client, "metrics", sort="lines", limit=1))["ranking"]
+        assert [one["name"] for one in ranking] == ["shop::Order"]
         (suggestion,) = (await call(client, "suggest", scope="Order"))["suggestions"]
         assert (await call(client, "explain", method=suggestion["method"]))["suggested"]
         assert not (await call(client, "apply", id=suggestion["id"], diff=True))["written"]
