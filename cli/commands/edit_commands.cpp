@@ -17,7 +17,6 @@
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/to_file.h"
-#include "pipeline/previews.h"
 #include "pipeline/recall.h"
 #include "pipeline/several.h"
 #include "support/error.h"
@@ -128,11 +127,7 @@ void addApplyFlags(CLI::App& command, Arguments& arguments) {
       .add_option("id", arguments.operands,
                   "The ids that suggest printed, in the order to apply them")
       ->type_name("ID")
-      ->required()
-      ->each([](const std::string& id) {
-        // A mistyped one fails before any file is read.
-        if (!isPreviewId(id)) std::ignore = SoughtId(id);
-      });
+      ->required();
   addMoveOptions(command, arguments.move);
   addEditFlags(command, arguments);
   addBestEffortOption(command, arguments.move);
@@ -162,6 +157,12 @@ ProposedEdit proposeSuggested(const Arguments& arguments, Session& session, Cons
       suggestion.rename(askForName(suggestion, session, console));
   }
   return planSuggestions(suggestions, arguments.move, session);
+}
+
+ExitStatus runApply(Invocation& call) {
+  // A mistyped one fails before any file is read.
+  for (const std::string& id : call.arguments().operands) std::ignore = SoughtId(id);
+  return runEdit(call);
 }
 
 void addUndoFlags(CLI::App& command, Arguments& arguments) {
@@ -227,7 +228,7 @@ Subcommand applyCommand() {
       .examples =
           "Examples:\n  rehome apply 3f9a1c41d07bdd --widen accessor\n  rehome apply 3f9a1c 69a7db",
       .addFlags = addApplyFlags,
-      .run = runEdit,
+      .run = runApply,
       .propose = proposeSuggested};
 }
 

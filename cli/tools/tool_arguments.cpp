@@ -137,7 +137,6 @@ Arguments readToolArguments(const Tool& tool, const Json& given) {
   try {
     return std::get<Arguments>(readArguments(int(words.size()), words.data()));
   } catch (const Error& error) {
-    if (!error.remedy().ends_with("--help.")) throw;
     throw Error(error.what(), "The tool's schema describes its arguments.");
   }
 }

@@ -115,6 +115,24 @@ std::size_t startOfReason(const Terms& terms, std::size_t verb) {
   return end;
 }
 
+/// Where the reason begins in a line without a verb, such as "3 is wrong, Options is public" or
+/// "no, Status must not know of it". Else the end.
+std::size_t reasonAfterVerdict(const Terms& terms) {
+  constexpr int kFewestWords = 2;
+  const auto pause = std::ranges::find(terms, Pause, &Term::cue);
+  const std::span verdict(terms.begin(), pause);
+  const std::span rest(pause, terms.end());
+  const auto has = [](std::span<const Term> some, std::initializer_list<Cue> cues) {
+    return anyOf(some, [&](const Term& one) { return isAmong(one.cue, cues); });
+  };
+  const bool objects = (has(verdict, {Number}) && has(verdict, {Negation, Disapproval, Problem})) ||
+                       (verdict.size() == 1 && isOneOf(verdict[0].text, {"no", "nope", "nah"}));
+  const bool orders = anyOf(terms, [](const Term& one) { return isVerb(one.cue) && one.isExact; });
+  const bool explains = std::ranges::count(rest, Unknown, &Term::cue) >= kFewestWords &&
+                        !has(rest, {Number}) && !has(verdict, {Question});
+  return objects && !orders && explains ? verdict.size() : terms.size();
+}
+
 class ClauseReader {
  public:
   ClauseReader(Terms terms, std::string_view line) : terms_(std::move(terms)), line_(line) {
@@ -123,6 +141,13 @@ class ClauseReader {
 
   std::vector<Clause> read() && {
     std::vector<Clause> clauses;
+    if (const std::size_t reason = reasonAfterVerdict(terms_); reason < terms_.size()) {
+      Clause& clause = clauses.emplace_back();
+      clause.terms.assign(terms_.begin(), terms_.begin() + std::ptrdiff_t(reason));
+      if (reason == 1) clause.terms = {{Disapproval, "no"}, {Pronoun, "it"}};
+      takeReason(reason, clause);
+      return clauses;
+    }
     for (std::size_t begin = 0; begin < terms_.size();) {
       Clause& clause = clauses.emplace_back();
       begin = takeTerms(begin, clause);

@@ -39,6 +39,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "undo|revert|rollback|roll back|roll it back|roll that back|take back|"
      "take it back|take that back|put it back|change it back|back out|reverse|ctrl-z"},
     {Rate, "rate|rating|star|stars|grade"},
+    {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find", "5"},
+    {Rate, "thumbs down|downvote", "1"},
     {Test, "test|tests|ctest|testsuite|still build|still compile"},
     {Quit,
      "quit|exit|bye|goodbye|q|:q|:wq|i done|we done|i am done|we are done|all done|that all|"
@@ -161,7 +163,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "as|called|named|call it|name it|calling it|naming it|rename it|rename it to|"
      "renaming it to|renamed to|rename to|the name|call that|call the function"},
     {And, "and|&|+|plus|as well as|along with|together with"},
-    {Except, "except|but|besides|excluding|apart from|other than|rather than|instead of"},
+    {Except, "except|but|besides|excluding|apart from|other than|rather than|instead of|than"},
     {Through, "through|thru|till|up to"},
     {Because, "because|since|cause|cos|reason is"},
     {Pause, "then|-|--|\u2013|\u2014|#"},

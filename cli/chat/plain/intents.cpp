@@ -115,6 +115,7 @@ const Intent* intentOf(const Clause& clause) {
 
       // No verb at all.
       {{Approval, Question, Class}, Verb::Suggest, Likely},
+      {{Disapproval, Question, Class}, Verb::Suggest, Likely},
       {{Approval, Subject}, Verb::Apply, Likely},
       {{GoAhead}, Verb::Apply, Likely},
       {{Question, Number}, Verb::Why, Likely},

@@ -153,6 +153,7 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
       break;
     case ChatVerb::Rate: {
       Words numbers = clause.valuesOf(Number);
+      append(numbers, clause.valuesOf(Rate));
       if (numbers.empty()) numbers = {""};  // The grade is missing, which the step will say.
       // "4 out of 5".
       if (clause.has(Scope) && numbers.size() > 1 && numbers.back() == "5") numbers.pop_back();
