@@ -119,8 +119,9 @@ class ActionList {
   void addEdit(std::string_view kind, const Json& order, std::string_view command = kEditCommand,
                const Json& more = Json::object()) {
     add(kind, command, order, more);
-    for (const Json& retry : valueAt(buffer_.retries, order["title"].get<std::string>()))
-      add(kind, kEditCommand, retry, more);
+    if (const Json* retries = lookUp(buffer_.retries, order["title"].get<std::string>())) {
+      for (const Json& retry : *retries) add(kind, kEditCommand, retry, more);
+    }
   }
 
   void add(std::string_view kind, std::string_view command, Json order, const Json& more) {

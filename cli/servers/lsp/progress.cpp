@@ -55,7 +55,7 @@ Job withShownProgress(Job job, Rpc& rpc, const std::string& title, const Json& t
   using Stage = ProgressDisplay::Stage;
   const auto display = std::make_shared<ProgressDisplay>(
       rpc, title, token, maker == TokenMaker::Editor ? Stage::Taken : Stage::Unknown);
-  const auto afterEnding = [display](auto ending) {
+  const auto afterEnding = [display](const auto& ending) {
     return [display, ending](const auto&... outcome) {
       display->end();
       ending(outcome...);
