@@ -17,7 +17,7 @@ class Package:
     name: str
     version: str
     origin: str
-    licence: Path  # A file, or a folder of them.
+    licence_texts: list[Path]  # Files, or folders of them.
 
 
 def collect_licences(files: list[Path], destination: Path) -> None:
@@ -27,9 +27,9 @@ def collect_licences(files: list[Path], destination: Path) -> None:
     destination.mkdir(parents=True, exist_ok=True)
     lines = []
     for file in files:
-        package = owners.get(file)
-        if package and package.licence.exists():
-            copy_into(destination / package.name, package.licence)
+        if package := owners.get(file):
+            for text in filter(Path.exists, package.licence_texts):
+                copy_into(destination / package.name, text)
             lines.append(f"{file.name}: {package.name} {package.version}, from {package.origin}\n")
         else:
             print(f"No licence found for {file}. Add it before sharing the wheel.", file=sys.stderr)
@@ -47,10 +47,10 @@ def debian_owners(files: list[Path]) -> Iterator[tuple[Path, Package]]:
     versions = dict(line.split("\t") for line in dpkg_query("--show"))
     for line in dpkg_query("--search", *spellings):
         owner, _, path = line.partition(": ")
-        if owner in versions:
-            name = owner.partition(":")[0]
-            licence = Path("/usr/share/doc", name, "copyright")
-            yield Path(path).resolve(), Package(name, versions[owner], "Debian", licence)
+        name = owner.partition(":")[0]
+        licence = Path("/usr/share/doc", name, "copyright")
+        if owner in versions and licence.exists():
+            yield Path(path).resolve(), Package(name, versions[owner], "Debian", [licence])
 
 
 def dpkg_query(*arguments: str) -> list[str]:
@@ -62,8 +62,11 @@ def conda_owners(files: list[Path]) -> Iterator[tuple[Path, Package]]:
     for prefix in {folder for file in files for folder in file.parents}:
         for record_file in prefix.glob("conda-meta/*.json"):
             record = json.loads(record_file.read_text())
-            licence = Path(record["extracted_package_dir"], "info/licenses")
-            package = Package(record["name"], record["version"], "conda-forge", licence)
+            unpacked = Path(record["extracted_package_dir"])
+            texts = [unpacked / "info/licenses", unpacked / "share/licenses"]
+            # SQLite's package has no text, only the licence's name.
+            origin = f"conda-forge, under {record['license']}"
+            package = Package(record["name"], record["version"], origin, texts)
             for file in {prefix / name for name in record["files"]}.intersection(files):
                 yield file, package
 
