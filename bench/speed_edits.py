@@ -76,7 +76,9 @@ class Edits:
         self.save_cache()
         one = self.run(*move, "-j1")
         yield self.in_parses("- after `explain`", one, 1)
-        yield self.in_parses("- again, under another name", self.run(*move, "--name=renamedFunction"), 0.5)
+        yield self.in_parses(
+            "- again, under another name", self.run(*move, "--name=renamedFunction"), 0.5
+        )
         two = self.from_saved_cache(*move, "-j2")
         yield Figure("- elapsed on 1 core / on 2", one.wall, two.wall, "at least 1.7")
 

@@ -29,7 +29,7 @@ class Address {
   bool locker_ = false;
 };
 struct Invoice {
-  int number = 0;
+  int due = 0;
 };
 }  // namespace shop
 """,
@@ -66,7 +66,7 @@ int Order::total(const Address& to) const {
   return sum;
 }
 
-int Order::tax(const Invoice& invoice) const { return cents_ / 5 + grams_ + cents_ * invoice.number; }
+int Order::tax(const Invoice& invoice) const { return cents_ / 5 + grams_ + cents_ * invoice.due; }
 }  // namespace shop
 """,
     "main.cpp": """#include "order.h"

@@ -166,7 +166,9 @@ async def test_diagnostics_follow_their_code_and_can_be_dismissed(shop, encoding
         edited = moved.replace("950", "951")
         assert not await editor.diagnostics_after(lambda t: editor.change("order.cpp", t), edited)
         editor.save_all()
-        saved = types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(editor.uri("order.cpp")))
+        saved = types.DidSaveTextDocumentParams(
+            types.TextDocumentIdentifier(editor.uri("order.cpp"))
+        )
         assert await editor.diagnostics_after(editor.client.text_document_did_save, saved)
         await editor.choose((await editor.actions("order.cpp", 5))["Dismiss: " + SUGGESTED])
         assert not editor.client.diagnostics[editor.uri("order.cpp")]

@@ -177,7 +177,7 @@ def test_bad_messages_get_errors_and_the_server_goes_on(raw):
 
     server.send("tools/call", {"name": "show", "arguments": {"what": "Invoice"}}, id=2)
     server.process.stdin.close()
-    assert "number" in server.next()["result"]["structuredContent"]["source"]
+    assert "due" in server.next()["result"]["structuredContent"]["source"]
     assert server.process.wait(PATIENCE) == 0
 
 
