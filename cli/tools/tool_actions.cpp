@@ -108,16 +108,20 @@ Json suggestTool(const Arguments& arguments, const ToolContext& context) {
 
 Json reviewTool(const Arguments& arguments, const ToolContext& context) {
   // A briefing is never cut, so it must fit on a page.
-  constexpr std::size_t kBytesOfToken = 4;
+  constexpr std::size_t kTokensOfPage = 6000;
   ToolContext paged = context;
   LlmSettings& llm = paged.settings.llm;
-  llm.promptTokens = std::min<std::size_t>(llm.promptTokens, context.pageBytes / kBytesOfToken);
+  llm.promptTokens = std::min(llm.promptTokens, kTokensOfPage);
   ToolSession session(paged);
-  Json content = asJson(review(session, {arguments.operands, arguments.all, arguments.kinds}));
+  Review result = review(session, {arguments.operands, arguments.all, arguments.kinds});
+  // The last line gives the form of a reply, which an agent does not send.
+  for (ReviewPage& page : result.pages) page.text.resize(page.text.rfind("\n{"));
+  Json content = asJson(result);
   content["instructions"] =
       "Judge these as the code's maintainers would: most code is fine where it is. Source is "
       "shortened, and callers are found by name; `show` gives the exact text. Give each edit that "
-      "you find right to `move` or `extract`, which check it.";
+      "you find right to `move` or `extract`, which check it. A method that uses nothing of any "
+      "class can move to its namespace.";
   return content;
 }
 

@@ -213,7 +213,9 @@ std::vector<Tool> editingTools() {
                   FieldUse::RequiredOperand},
                  {"to", FieldType::Text,
                   "The class or namespace that takes them; :: is the global one."},
-                 {"create", FieldType::Flag, "Make the class `to`, with a header and a source."},
+                 {"create", FieldType::Flag,
+                  "Make the class `to`. It gets a header and a source, unless it needs what only "
+                  "the old class or its file has."},
                  {"to_file", FieldType::Text, "In place of `to`: a file, which may be new."}},
                 moveFields()),
        .results = previewResults(),

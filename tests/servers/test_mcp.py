@@ -38,7 +38,7 @@ async def test_from_a_briefing_to_an_undo(shop, mode, version):
         writers = {tool.name for tool in tools if not tool.annotations.read_only_hint}
         assert writers == {"apply", "undo"}
         briefing = (await call(client, "review", scope=["Order"]))["briefings"][0]
-        assert "shippingCost" in briefing["candidates"]
+        assert "shippingCost" in briefing["candidates"] and '{"moves"' not in briefing["text"]
 
         steps = []
 
