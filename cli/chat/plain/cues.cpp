@@ -20,7 +20,8 @@ struct Synonyms {
 };
 
 constexpr auto kVocabulary = std::to_array<Synonyms>({
-    {Apply, "apply|applied|accept|approve|perform|execute|implement|carry out|go with|go for"},
+    {Apply,
+     "apply|applied|accept|approve|perform|execute|implement|carry out|go with|go for|yes to"},
     {Move, "move|mv|put|relocate|transfer|shift|migrate|send|rehome|push|hoist|stick"},
     {Extract, "extract|extraction|pull|factor|carve|lift|outline"},
     {Split,
@@ -54,7 +55,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Diff,
      "diff|preview|patch|dry run|dry-run|dryrun|what if|happen|look like|change|edit|try|"
      "simulate|not write|without writing|without applying|without changing|touch|affect|"
-     "before and after"},
+     "before and after|looks after|look after|code after|result of"},
     {Suggest,
      "suggest|suggestions|recommend|recommendation|propose|advice|advise|idea|find|search|"
      "scan|analyse|analyze|analysis|check|examine|inspect|review|audit|look at|look for|"
@@ -98,7 +99,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "again|same|refresh|rescan|re-scan|rerun|re-run|recheck|left|remain|repeat|where were we"},
     {More,
      "more|weak|weaker|low confidence|lower confidence|low-confidence|less confident|"
-     "less certain|unlikely|threshold"},
+     "less certain|unlikely|threshold|next page|next batch|next few|next 5|next five|next 10|next "
+     "ten"},
 
     {Kind,
      "else|other kinds|all kinds|every kind|other smells|other problems|other issues|"

@@ -121,6 +121,15 @@ void keepReferentsOfVerb(Clause& clause) {
   if (anyOf(referents, [](const Term& one) { return isAmong(one.cue, {Number, Function}); })) {
     std::erase_if(referents, [](const Term& one) { return isAmong(one.cue, {Them, All}); });
   }
+  // In "why 3, it only reads size_", the name is part of a remark.
+  if (!referents.empty() && referents.front().cue == Number) {
+    std::erase_if(referents, [&](const Term& one) {
+      const auto index = std::size_t(std::ranges::find(clause.terms, one.offset, &Term::offset) -
+                                     clause.terms.begin());
+      return one.cue == Function &&
+             !isAmong(cueBefore(clause.terms, index), {And, Pause, Number, Function});
+    });
+  }
   const Term* verb = findIf(clause.terms, [](const Term& one) { return isVerb(one.cue); });
   if (verb == nullptr || referents.empty()) return;
   if (referents.back().offset < verb->offset) {

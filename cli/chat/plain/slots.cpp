@@ -68,7 +68,9 @@ std::string kindsFor(const Clause& clause, const Context& context) {
   if (clause.has(FreeFunction)) return "free-function";
   if (contains(kinds, "duplicate-constant")) return "duplicate-constant";
   if (kinds.empty() && (clause.has(Extract) || clause.has(Split))) kinds = {"extract-method"};
-  if (kinds.empty()) return clause.has(Improve) || clause.has(All) ? "all" : "";
+  const bool asksForAny =
+      clause.has(Improve) || clause.has(All) || (clause.has(Problem) && clause.has(Measure));
+  if (kinds.empty()) return asksForAny ? "all" : "";
   if (kinds.front().starts_with("duplicate") && clause.has(ClassNoun) && clause.has(Plural))
     return "duplicate-class";
   if (kinds.front() != "extract-method" || clause.has(Function) || clause.has(FunctionNoun))
@@ -148,6 +150,11 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
     case ChatVerb::Restore: request.subjects = subjectsFor(verb, clause, context); break;
     case ChatVerb::Dismiss:
       request.subjects = subjectsFor(verb, clause, context);
+      // "2 is good, but 1 is nonsense".
+      if (clause.has(Approval) && !clause.has(Dismiss) && !clause.excluded.empty() &&
+          std::ranges::find(clause.terms, Except, &Term::cue) <
+              std::ranges::find(clause.terms, Disapproval, &Term::cue))
+        request.subjects = clause.excluded;
       request.text = clause.reason;
       if (contains(clause.valuesOf(Option), "--share")) request.options = {"--share"};
       break;
