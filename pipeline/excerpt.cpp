@@ -29,6 +29,8 @@ std::vector<Excerpt> findExcerpts(const std::string& written, Session& session) 
   }
   if (session.catalogue().file(file) == nullptr && isCFamily(file))
     throw unknownFile(file, session.catalogue());
+  if (!isCFamily(file) && isFile(session.index().root() / file))
+    throw Error(file + " is no C++ source or header", "rehome shows only those.");
   const auto isNamedSo = [&](const CatalogueFunction& one) { return one.outline->name == written; };
   // A lone word that names no function is most likely a misspelt class.
   if (isIdentifier(written) && styleOf(written) == NameStyle::Pascal &&
