@@ -117,7 +117,7 @@ std::string Coverage::description() const {
                      describeGaps(gaps));
 }
 
-Coverage coverageOf(const Search& search, std::size_t functionsSeen, const Index& index) {
+Coverage coverageOf(const Search& search, const Index& index) {
   Coverage coverage;
   std::vector<CoverageGap> ofFiles = gapsBesideCatalogue(search.scope, index);
   for (const auto& [file, functions] : functionsAskedAbout(search, index.catalogue())) {
@@ -134,10 +134,14 @@ Coverage coverageOf(const Search& search, std::size_t functionsSeen, const Index
     if (!isNew) ++entry->second.files;
   }
   for (const auto& [reason, gap] : byReason) coverage.gaps.push_back(gap);
+  return coverage;
+}
 
-  const bool sawSome =
-      coverage.analysed > 0 || (byReason.contains(GapReason::Errors) && functionsSeen > 0);
-  if (sawSome || coverage.isComplete()) return coverage;
+void requireSomeCoverage(const Coverage& coverage, std::size_t functionsSeen) {
+  const auto gaveFacts = [&](const CoverageGap& gap) {
+    return gap.reason == GapReason::Errors && functionsSeen > 0;
+  };
+  if (coverage.analysed > 0 || anyOf(coverage.gaps, gaveFacts) || coverage.isComplete()) return;
   throw Error(fmt::format("nothing could be analysed. Of {}: {}", counted(coverage.files, "file"),
                           describeGaps(coverage.gaps)),
               coverage.gaps.front().remedy);

@@ -36,8 +36,11 @@ struct Coverage {
   std::string description() const;
 };
 
-/// Call it after the search, which must have looked at that many functions. It starts no parse.
-/// Throws Error if there is code in the scope, and none of it could be analysed.
-Coverage coverageOf(const Search& search, std::size_t functionsSeen, const Index& index);
+/// Call it after the search. It starts no parse.
+Coverage coverageOf(const Search& search, const Index& index);
+
+/// For a search that looked at so many functions, and found nothing. Throws Error if there is code
+/// in its scope, and none of it could be analysed.
+void requireSomeCoverage(const Coverage& coverage, std::size_t functionsSeen);
 
 }  // namespace rehome

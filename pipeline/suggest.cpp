@@ -35,7 +35,8 @@ SuggestResult suggest(Session& session, const Search& search,
     result.classes = std::max(result.classes, found.classes);
     result.functions = std::max(result.functions, found.functions);
   }
-  result.coverage = coverageOf(search, result.functions, session.index());
+  result.coverage = coverageOf(search, session.index());
+  if (result.suggestions.empty()) requireSomeCoverage(result.coverage, result.functions);
   // A check words its gaps as a warning, which would say the same.
   if (!search.isCheck() || result.coverage.isComplete()) session.index().reportErrors();
   std::ranges::stable_sort(result.suggestions, std::greater(), [](const Suggestion& one) {
