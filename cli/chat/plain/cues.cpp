@@ -32,7 +32,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "dismiss|toss|throw away|throw "
      "out|ignore|reject|hide|skip|drop|discard|suppress|silence|mute|decline|"
      "disregard|nix|scrap|ditch|forget|get rid of|stop suggesting|stop showing|wontfix|"
-     "off the list"},
+     "off the list|not interested in|not care about"},
     {Restore,
      "restore|undismiss|un-dismiss|unignore|un-ignore|unhide|unmute|reinstate|bring back|bring it "
      "back|bring that back"},

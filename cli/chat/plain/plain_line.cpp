@@ -159,6 +159,12 @@ class LineReading {
     if ((request.actsAtOnce() && !mayActAtOnce(request, clause, certainty)) ||
         isMostlyUnknown(clause) || isMiscounted(request, clause))
       lower(Certainty::Guess);
+    // "Get rid of f, and inline it" dismisses nothing.
+    if (request.verb == ChatVerb::Inline) {
+      std::erase_if(reading.requests, [&](const ChatRequest& earlier) {
+        return earlier.verb == ChatVerb::Dismiss && earlier.subjects == request.subjects;
+      });
+    }
     if (!isRedundant(request)) reading.requests.push_back(std::move(request));
   }
 

@@ -160,7 +160,14 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
       break;
     case ChatVerb::Rate: {
       Words numbers = clause.valuesOf(Number);
+      if (numbers.empty()) numbers = referentsOf(clause, {Number});
       append(numbers, clause.valuesOf(Rate));
+      // "Rate 5 bad".
+      if (numbers.size() == 1 && clause.has(Number) &&
+          !anyOf(clause.terms, [](const Term& one) { return one.cue == Pronoun; })) {
+        if (clause.has(Disapproval) || clause.has(Approval))
+          numbers.emplace_back(clause.has(Disapproval) || clause.has(Negation) ? "1" : "5");
+      }
       if (numbers.empty()) numbers = {""};  // The grade is missing, which the step will say.
       // "4 out of 5".
       if (clause.has(Scope) && numbers.size() > 1 && numbers.back() == "5") numbers.pop_back();
