@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <functional>
 
 #include "cli/commands.h"
 #include "support/collections.h"
@@ -27,7 +28,9 @@ OptionGuide guideTo(const CLI::Option& option) {
 
 class Parser {
  public:
-  Parser() : app_("Finds C++ methods that live in the wrong class, and moves them.", "rehome") {
+  /// Adding the flags of all commands takes longer than many a command does.
+  explicit Parser(const std::function<bool(std::string_view command)>& isNeeded)
+      : app_("Finds C++ methods that live in the wrong class, and moves them.", "rehome") {
     app_.set_version_flag("--version", "rehome " REHOME_VERSION);
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(32);
@@ -40,6 +43,7 @@ class Parser {
     for (const Subcommand& command : commands()) {
       CLI::App& added =
           *app_.add_subcommand(std::string(command.name), std::string(command.summary));
+      if (!isNeeded(command.name)) continue;
       if (command.addFlags != nullptr) command.addFlags(added, arguments_);
       addCommonOptions(added);
       added.footer(std::string(command.examples));
@@ -135,7 +139,9 @@ bool Arguments::has(std::string_view key) const {
   return values != nullptr && !values->empty();
 }
 
-ProgramGuide describeProgram() { return Parser().describe(); }
+ProgramGuide describeProgram() {
+  return Parser([](std::string_view) { return true; }).describe();
+}
 
 std::variant<Arguments, std::string> readArguments(int count, const char* const* words) {
   // --color may stand alone, and must then not take the next operand for its value.
@@ -144,7 +150,8 @@ std::variant<Arguments, std::string> readArguments(int count, const char* const*
     const bool hasValue = i + 1 < count && isOneOf(words[i + 1], {"auto", "always", "never"});
     if (std::string_view(words[i]) == "--color" && !hasValue) spelledOut[i] = "--color=always";
   }
-  return Parser().parse(count, spelledOut.data());
+  const auto isNamed = [&](std::string_view command) { return contains(spelledOut, command); };
+  return Parser(isNamed).parse(count, spelledOut.data());
 }
 
 }  // namespace rehome
