@@ -171,6 +171,7 @@ Json previewTool(const Arguments& arguments, const ToolContext& context) {
                             report.diff = diffOf(edit.change());
                             report.files = pathsOf(edit.change());
                             Json content{{"id", keepPreview(edit, session)},
+                                         {"verified", true},
                                          {"description", validUtf8(edit.description())}};
                             content.update(editJson(report));
                             return content;

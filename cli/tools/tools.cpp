@@ -107,11 +107,13 @@ Fields editResults() {
 }
 
 Fields previewResults() {
-  return both({{"id", FieldType::Text, "Give it to `apply`. It holds until any source changes."},
-               {"diff", FieldType::Text, "A unified diff."},
-               {"notes", FieldType::Texts, "What else the edit does, or leaves to you."},
-               {"assumptions", FieldType::Texts, "What you asserted, and nothing verified."}},
-              editResults());
+  return both(
+      {{"id", FieldType::Text, "Give it to `apply`. It holds until any source changes."},
+       {"verified", FieldType::Flag, "The compiler has checked every file that sees the edit."},
+       {"diff", FieldType::Text, "A unified diff."},
+       {"notes", FieldType::Texts, "What else the edit does, or leaves to you."},
+       {"assumptions", FieldType::Texts, "What you asserted, and nothing verified."}},
+      editResults());
 }
 
 std::vector<Tool> readingTools() {
