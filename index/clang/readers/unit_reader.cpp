@@ -19,7 +19,8 @@ std::vector<Span> bracketsIn(const Directive& line) {
   int depth = 0;
   for (const Token& token : line.tokens) {
     if (token == "(" && depth++ == 0) spans.push_back({token.offset, line.span().end});
-    if (token == ")" && depth > 0 && --depth == 0) spans.back().end = token.end();
+    if (token != ")" || depth == 0) continue;
+    if (--depth == 0) spans.back().end = token.end();
   }
   return spans;
 }
