@@ -18,11 +18,12 @@ EXTRACTIONS = {
     "torrent": "torrentclient.cpp",
     "rocksdb": "file/sst_file_manager_impl.cc",
 }
+# The method, its target, and the value of --widen.
 MOVES = {
-    "ninja-build": ("Cleaner::IsVerbose", "BuildConfig"),
-    "leveldb": ("leveldb::TotalFileSize", "leveldb::VersionSet"),
-    "torrent": ("TorrentClient::stateString", "MainWindow"),
-    "spdlog": ("spdlog::logger::should_flush_", "spdlog::details::log_msg"),
+    "ninja-build": ("Cleaner::IsVerbose", "BuildConfig", "public"),
+    "leveldb": ("leveldb::TotalFileSize", "leveldb::VersionSet", "public"),
+    "torrent": ("TorrentClient::stateString", "MainWindow", "friend"),
+    "spdlog": ("spdlog::logger::should_flush_", "spdlog::details::log_msg", "accessor"),
 }
 MANY = 10
 
@@ -68,8 +69,17 @@ class Edits:
         return Figure(f"{work}, {len(units)} units", cost.cpu, parses, f"at most {bound} parses")
 
     def move(self) -> Iterator[Figure]:
-        method, target = MOVES[self.root.name]
-        move = ["move", method, "--to", target, "--widen=public", "--break-api", "--diff", "-v"]
+        method, target, widening = MOVES[self.root.name]
+        move = [
+            "move",
+            method,
+            "--to",
+            target,
+            f"--widen={widening}",
+            "--break-api",
+            "--diff",
+            "-v",
+        ]
         one = self.cold(*move, "-j1")
         yield self.in_parses(f"Move in {self.root.name}, empty cache", one, 1)
         self.cold("explain", method)
