@@ -125,8 +125,9 @@ class ActionList {
   }
 
   void add(std::string_view kind, std::string_view command, Json order, const Json& more) {
-    const auto coversKind = [&](const Json& asked) {
-      return asked == kind || asked == "" || kind.starts_with(asked.get<std::string>() + ".");
+    const auto coversKind = [&](const Json& listed) {
+      const std::string asked = listed;
+      return asked == kind || asked.empty() || kind.starts_with(asked + ".");
     };
     const auto isSame = [&](const Json& other) { return other["title"] == order["title"]; };
     if ((only_.is_array() && !anyOf(only_, coversKind)) || anyOf(actions_, isSame)) return;
