@@ -1,6 +1,7 @@
 #include "pipeline/several.h"
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <utility>
@@ -165,10 +166,21 @@ class StepPlanner {
   std::size_t singlyUntil_ = 0;
 };
 
+/// Two suggestions may have the same stand-in for a name, and --name cannot serve several.
+std::vector<Suggestion> withDistinctStandIns(std::vector<Suggestion> suggestions) {
+  std::map<std::string, int> uses;
+  for (Suggestion& suggestion : suggestions) {
+    if (suggestion.needsName && ++uses[suggestion.name] > 1)
+      suggestion.name += std::to_string(uses[suggestion.name]);
+  }
+  return suggestions;
+}
+
 }  // namespace
 
-ProposedEdit planSuggestions(const std::vector<Suggestion>& suggestions, const MoveOptions& options,
+ProposedEdit planSuggestions(const std::vector<Suggestion>& given, const MoveOptions& options,
                              Session& session) {
+  const std::vector<Suggestion> suggestions = withDistinctStandIns(given);
   StepPlanner planner(suggestions, options);
   ProposedEdit edit = *planner.planStep([](const Suggestion& one) { return one; }, session);
   std::string description = edit.description();

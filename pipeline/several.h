@@ -10,7 +10,7 @@ namespace rehome {
 
 /// Plans each on the result of those before it. The whole is verified once, and undone at once.
 /// The suggestions must be of the code as it is now.
-ProposedEdit planSuggestions(const std::vector<Suggestion>& suggestions, const MoveOptions& options,
+ProposedEdit planSuggestions(const std::vector<Suggestion>& given, const MoveOptions& options,
                              Session& session);
 
 }  // namespace rehome

@@ -73,6 +73,29 @@ TEST_CASE_FIXTURE(Shop, "the metrics take one line, unless the table is asked fo
   CHECK(hasSubstring(detailed.err + detailed.out, "before > after"));
 }
 
+TEST_CASE("suggestions with the same stand-in for a name can be applied together") {
+  const std::string method = R"(  void draw(int a, TYPE b) {
+    int x = a * 2;
+    x += a / 3;
+    x -= a % 5;
+    show(x);
+    int y = b * 7;
+    y += b / 11;
+    y -= b % 13;
+    show(y);
+  }
+)";
+  const Project project(
+      Files{{"a.cpp", "void show(int);\nstruct Pair {\n" + replaceAll(method, "TYPE", "int") +
+                          replaceAll(method, "TYPE", "short") + "};\n"}});
+  const auto found = project.json("suggest --kind extract-method --all --top 1")["suggestions"];
+  REQUIRE(found.size() == 2);
+  const CommandResult result = project.rehome("apply " + found[0]["id"].get<std::string>() + " " +
+                                              found[1]["id"].get<std::string>() + " --diff");
+  CHECK_MESSAGE(result.status == 0, result.err);
+  CHECK(hasSubstring(result.err, "2 stands in"));
+}
+
 TEST_CASE("several suggestions are applied as one edit, which one undo takes back") {
   const Project project(Files{{"a.cpp", R"(struct Box {
   int width = 1, height = 2, depth = 3;
