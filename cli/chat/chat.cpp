@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cstdio>
 #include <utility>
 
@@ -15,6 +16,21 @@
 
 namespace rehome {
 namespace {
+
+/// `/undo --help` must not undo.
+void rejectStrayWords(const ChatRequest& request) {
+  using enum ChatVerb;
+  Words stray = request.options;
+  if (request.verb == Dismiss) {
+    std::erase(stray, "--share");
+    if (request.text.starts_with("--") && request.text.size() > 2 && request.text[2] != ' ')
+      stray.push_back(request.text);
+  }
+  if (stray.empty() || !contains(std::array{Dismiss, Restore, Undo}, request.verb)) return;
+  throw Error(
+      fmt::format("{} does not take {}", ChatRequest{request.verb}.spelled(), stray.front()),
+      "Nothing was changed. /help says what each command takes.");
+}
 
 class Chat {
  public:
@@ -82,10 +98,19 @@ class Chat {
   }
 
   void understand(const std::string& line) {
-    const plain::Reading reading =
-        plain::readLine(oneLine(line), state_.agenda.context(state_.session().catalogue()));
+    plain::Context context = state_.agenda.context(state_.session().catalogue());
+    context.previous = previous_;
+    const plain::Reading reading = plain::readLine(oneLine(line), context);
+    const auto actsOnIt = [](const ChatRequest& request) {
+      return request.actsAtOnce() && request.subjects == Words{"it"};
+    };
+    if (isItInDoubt_ && !reading.namesSubject && anyOf(reading.requests, actsOnIt))
+      throw Error("it is not clear which one is meant", "Give its number.");
+    isItInDoubt_ = reading.namesSubject;
     if (state_.model.isOn() && isForModel(reading)) {
       state_.preview.reset();
+      previous_.reset();
+      isItInDoubt_ = false;
       modelHasSpoken_ = true;
       modelHasAsked_ = runModelTurn(line, state_).endsInQuestion;
       return;
@@ -119,7 +144,9 @@ class Chat {
   /// False if the rest of the line should not follow.
   bool perform(const ChatRequest& request) {
     using enum ChatVerb;
-    modelHasSpoken_ = modelHasAsked_ = false;
+    modelHasSpoken_ = modelHasAsked_ = isItInDoubt_ = false;
+    previous_.reset();
+    rejectStrayWords(request);
     if (request.subjects.empty() && request.takesSuggestions())
       throw Error("the list holds nothing of that sort", "/suggest makes a new one.");
     if (request.takesSuggestions() && request.subjects != Words{"it"})
@@ -147,8 +174,11 @@ class Chat {
       case Help: console_.print(chatHelp()); break;
       case Quit: state_.isOver = true; break;
     }
-    // Its numbers and its "it" may now mean something else.
-    state_.preview.reset();
+    previous_ = request;
+    // After any other step, the preview's numbers and its "it" may mean something else.
+    const bool looksAtIt = contains(std::array{Why, Show, Callers}, request.verb) &&
+                           request.subjects == Words{"it"} && request.target.empty();
+    if (!looksAtIt) state_.preview.reset();
     return true;
   }
 
@@ -166,6 +196,8 @@ class Chat {
   Console& console_;
   bool modelHasSpoken_ = false;  ///< In the step before this one.
   bool modelHasAsked_ = false;
+  std::optional<ChatRequest> previous_;
+  bool isItInDoubt_ = false;  ///< The last line named something, and nothing was done with it.
 };
 
 }  // namespace

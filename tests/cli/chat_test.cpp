@@ -55,6 +55,17 @@ TEST_CASE("'it' is the method last spoken of, and may go elsewhere") {
   CHECK(hasSubstring(project.read("tariff.h"), "static int fee("));
 }
 
+TEST_CASE("nothing is taken back or dismissed that was not meant") {
+  const Project project(shopFiles());
+  project.write("tariff.h", "#pragma once\nnamespace shop {\nstruct Tariff {};\n}\n");
+  CHECK_SAYS(chat(project, "dismiss 1\noops, take that back\n/dismissed\n", "Order"),
+             "Nothing is dismissed.");
+  CHECK_SAYS(chat(project, "don't apply 1\ndismiss it\n/dismiss --help\n/dismissed\n", "Order"),
+             "Nothing is dismissed.");
+  chat(project, "diff 1 to Tariff\nshow it\napply it\ny\n/undo --help\n/undo 2\n", "Order");
+  CHECK(hasSubstring(project.read("tariff.h"), "shippingCost"));
+}
+
 TEST_CASE("a guess waits for a yes, and several are dismissed at once") {
   const Project project(shopFiles());
   const std::string output =

@@ -25,7 +25,10 @@ bool isNounForItem(const Terms& terms, std::size_t i) {
       (previous.cue == Number && numbersIn(previous.text).empty());
   bool followsAct = false;
   for (const Term& one : std::span(terms).first(i)) {
-    if (isVerb(one.cue)) followsAct = isAmong(one.cue, {Apply, Undo, Dismiss, Restore});
+    // "Hide the diff" dismisses nothing.
+    if (isVerb(one.cue))
+      followsAct =
+          isAmong(one.cue, {Apply, Undo, Restore}) || (one.cue == Dismiss && word != "diff");
   }
   if (word == "move") return isDetermined && cueFrom(terms, i + 1) != To;
   return followsAct &&
@@ -198,7 +201,9 @@ class ClauseReader {
         anyOf(words, [](const Term& one) {
           return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});
         });
-    clause.isCertain = (isSetOff || followsExactSubject) && !takesItBack;
+    // In "dismiss 3, 2 callers need it", the reason may have begun a number earlier.
+    const bool followsOnlyNumber = std::ranges::count(clause.terms, Number, &Term::cue) <= 1;
+    clause.isCertain = (isSetOff || (followsExactSubject && followsOnlyNumber)) && !takesItBack;
     const std::size_t stop = end < terms_.size() ? terms_[end].offset : line_.size();
     std::string_view reason = trim(line_.substr(first->offset, stop - first->offset));
     if (reason.starts_with('(') && reason.ends_with(')'))

@@ -3,12 +3,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/chat/plain/cues.h"
-#include "cli/chat/words.h"
+#include "cli/chat/request.h"
 
 namespace rehome::plain {
 
@@ -36,6 +37,7 @@ struct Context {
   std::string className;
   bool isAboutClass = false;  ///< And not about one of its methods.
   std::string file;
+  std::optional<ChatRequest> previous;  ///< What the last step did.
 };
 
 }  // namespace rehome::plain

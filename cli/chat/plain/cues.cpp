@@ -38,7 +38,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "back|bring that back"},
     {Undo,
      "undo|revert|rollback|roll back|roll it back|roll that back|take back|"
-     "take it back|take that back|put it back|change it back|back out|reverse|ctrl-z"},
+     "take it back|take that back|put it back|change it back|back out|reverse it|"
+     "reverse that|ctrl-z"},
     {Rate, "rate|rating|star|stars|grade"},
     {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find", "5"},
     {Rate, "thumbs down|downvote", "1"},
@@ -157,7 +158,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Auxiliary, "is|are|does|did|has|have|will|should|shall|can|could|would"},
     {Hedge,
      "i can|if|unless|when|once|maybe|perhaps|might|may|probably|possibly|later|tomorrow|wait|"
-     "or|until|before|after"},
+     "or|until|before|after|i mean|i meant|scratch that|strike that|just kidding"},
 
     {To, "to|into|onto|->|=>|over to|member of|method of|part of"},
     {In, "in|from|inside|within|under|out of"},

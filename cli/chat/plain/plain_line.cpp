@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "cli/chat/plain/plain_order.h"
 #include "cli/chat/plain/referents.h"
 #include "cli/chat/plain/slots.h"
 #include "support/collections.h"
@@ -95,9 +96,10 @@ bool isVague(const ChatRequest& request, const Clause& clause) {
       return one.cue != Pronoun && (one.text != "last" || one.values.size() > 1);
     });
   }
-  // "Forget it" and "drop it" may only end a topic.
+  // "Forget it", "drop it" and "forget all that" may only end a topic.
   const bool isIdiom =
-      request.subjects == Words{"it"} && anyOf(clause.terms, [](const Term& one) {
+      (request.subjects == Words{"it"} || clause.has(All) || clause.has(Them)) &&
+      anyOf(clause.terms, [](const Term& one) {
         return one.cue == Dismiss && !isOneOf(one.text, {"dismiss", "ignore", "reject"});
       });
   return isIdiom || clause.has(Class) || clause.has(Path);
@@ -130,6 +132,7 @@ class LineReading {
     isOrder_ &=
         !clause.has(Negation) && !clause.has(Question) && !clause.has(Why) && !clause.has(Hedge);
     asks_ = clause.has(Question) || clause.has(Why) || (asks_ && clause.terms.front().cue == And);
+    reading.namesSubject |= clause.has(Number) || clause.has(Function);
     const Intent* intent = intentOf(clause);
     if (intent == nullptr) {
       reading.asksForNothing |=
@@ -156,9 +159,11 @@ class LineReading {
     addOptions(request, options);
     lower(certainty);
     if (!clause.isCertain || saysMoreThan(*intent, clause)) lower(Certainty::Likely);
-    if ((request.actsAtOnce() && !mayActAtOnce(request, clause, certainty)) ||
+    if ((request.actsAtOnce() &&
+         !(certainty == Certainty::Sure && mayActAtOnce(request, clause, *intent))) ||
         isMostlyUnknown(clause) || isMiscounted(request, clause))
       lower(Certainty::Guess);
+    if (request.verb == ChatVerb::Undo && reading.requests.empty()) undoFeedback(request, clause);
     // "Get rid of f, and inline it" dismisses nothing.
     if (request.verb == ChatVerb::Inline) {
       std::erase_if(reading.requests, [&](const ChatRequest& earlier) {
@@ -173,9 +178,18 @@ class LineReading {
  private:
   void lower(Certainty certainty) { reading.certainty = std::min(reading.certainty, certainty); }
 
-  bool mayActAtOnce(const ChatRequest& request, const Clause& clause, Certainty certainty) const {
-    return isOrder_ && clause.isCertain && certainty == Certainty::Sure &&
+  bool mayActAtOnce(const ChatRequest& request, const Clause& clause, const Intent& intent) const {
+    return isOrder_ && clause.isCertain && isPlainOrder(clause, intent, request) &&
            !isVague(request, clause);
+  }
+
+  /// After a dismissal, "take that back" is about the dismissal, and a bare "undo" is the command.
+  void undoFeedback(ChatRequest& request, const Clause& clause) {
+    const auto& previous = context_.previous;
+    if (!previous || clause.terms.size() == 1 || clause.has(ItemNoun)) return;
+    if (previous->verb == ChatVerb::Dismiss) request = {ChatVerb::Restore, previous->subjects};
+    if (previous->verb == ChatVerb::Rate || previous->verb == ChatVerb::Restore)
+      lower(Certainty::Guess);
   }
 
   /// "Both" of five, or "the others" while none is set apart.

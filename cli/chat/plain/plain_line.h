@@ -23,6 +23,7 @@ struct Reading {
   Certainty certainty = Certainty::Sure;
   /// The line was understood, and asks for nothing: "don't apply 2", or "thanks".
   bool asksForNothing = false;
+  bool namesSubject = false;  ///< It has a number or a function.
 
   /// The slash commands that mean the same.
   std::string spelled() const;

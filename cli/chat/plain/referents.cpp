@@ -28,6 +28,15 @@ std::size_t numberAt(const Terms& terms, std::size_t index) {
 /// "The second one", "the last two" and "next". Not "show the diff first" or "the best way".
 void readOrdinal(Terms& terms, std::size_t i, const Context& context) {
   Term& term = terms[i];
+  // "The second last" and "the second to last" count from the end.
+  const std::size_t last = i + (cueAt(terms, i + 1) == To ? 2 : 1);
+  if (term.cue == Ordinal && cueAt(terms, last) == Last &&
+      numberAt(terms, i) <= context.list.size()) {
+    term.values = {std::to_string(context.list.size() + 1 - numberAt(terms, i))};
+    term.cue = Number;
+    terms[i + 1].cue = terms[last].cue = Filler;
+    return;
+  }
   const Cue after = cueAt(terms, i + 1);
   const bool hasCount = (after == Count || after == Number) && numberAt(terms, i + 1) > 0 &&
                         (term.cue != Ordinal || term.value() == "1");
