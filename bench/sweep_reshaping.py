@@ -102,11 +102,11 @@ def last(name: str) -> str:
 
 def class_extractions(sample: Sample) -> Iterator[list[str]]:
     """The best cluster of each class, however weak, in the order of their confidence."""
-    hosts = set()
-    for one in sample.ask("suggest", "--kind", "extract-class", "--all")["suggestions"]:
-        if one["host"] not in hosts:
-            hosts.add(one["host"])
-            yield ["apply", one["id"], "--name", f"{last(one['host'])}Extract"]
+    suggest = ["suggest", "--kind", "extract-class", "--all"]
+    for host in dict.fromkeys(one["host"] for one in sample.ask(*suggest)["suggestions"]):
+        # An earlier edit may have changed the class, and so its ids.
+        for best in sample.ask(*suggest, host)["suggestions"][:1]:
+            yield ["apply", best["id"], "--name", f"{last(host)}Extract"]
 
 
 def namespace_moves(sample: Sample) -> Iterator[list[str]]:

@@ -4,7 +4,7 @@
 
 #include "cli/commands/batch_flags.h"
 #include "cli/formats/wording.h"
-#include "pipeline/apply.h"
+#include "pipeline/edits/apply.h"
 #include "support/collections.h"
 #include "support/error.h"
 

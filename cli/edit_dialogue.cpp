@@ -6,7 +6,7 @@
 #include "cli/formats/json_output.h"
 #include "cli/formats/metrics_output.h"
 #include "cli/formats/text_output.h"
-#include "pipeline/apply.h"
+#include "pipeline/edits/apply.h"
 #include "pipeline/measure/metrics_report.h"
 #include "support/os/interruption.h"
 #include "support/text.h"

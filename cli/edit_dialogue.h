@@ -7,7 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/formats/json_output.h"
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 
 namespace rehome {
 

@@ -281,9 +281,9 @@ struct ClassFacts {
 /// Code whose result depends on which fields a class has, or on their order.
 struct LayoutUse {
   enum class Kind : std::uint8_t {
-    Query,         ///< `offsetof`, `alignof`, a trait, or a template that holds any query.
+    Query,         ///< `offsetof`, `alignof`, a trait, or a template that holds one.
     Bytes,         ///< `memcpy(raw, &point, 8)`, an unrelated cast, a union, or packing.
-    Size,          ///< `sizeof(Point)`
+    Size,          ///< `sizeof(Point)`, also in a template.
     Address,       ///< A cast from `void*`, or to it for an allocator or a callback.
     IdlePacking,   ///< Packing that leaves each of its present fields aligned.
     ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`

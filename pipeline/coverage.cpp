@@ -29,7 +29,8 @@ constexpr std::array kGapWordings{
     GapWording{"inactive", "switched off by #if"},
     GapWording{"not-built", "not in the compilation database"},
     GapWording{"unsupported", "in a dialect that rehome does not parse"},
-    GapWording{"unreadable", "unreadable"}};
+    GapWording{"unreadable", "unreadable"},
+    GapWording{"not-watched", "not watched for changes by git"}};
 
 bool isUnderScope(const std::string& file, const SearchScope& scope) {
   return anyOf(scope.paths, [&](const std::string& path) { return liesUnder(file, path); });
@@ -55,7 +56,7 @@ std::map<const CatalogueFile*, std::vector<Place>> functionsAskedAbout(const Sea
 }
 
 std::optional<CoverageGap> gapAt(const CatalogueFile& file, const std::vector<Place>& functions,
-                                 const Index& index) {
+                                 const Search& search, const Index& index) {
   const Unit& home = *index.units().homeOf(file.path);
   if (home.isC) return std::nullopt;
   const ParseOutcome* outcome = index.outcomeOf(home);
@@ -68,13 +69,16 @@ std::optional<CoverageGap> gapAt(const CatalogueFile& file, const std::vector<Pl
   if (!outcome->failure.empty())
     return CoverageGap{GapReason::Failed, 1, home.file, "Its parse " + outcome->failure + "."};
   if (!outcome->firstError.empty())
-    return CoverageGap{GapReason::Errors, 1, outcome->firstError, outcome->remedy()};
+    return CoverageGap{GapReason::Errors, 1, outcome->firstError, outcome->remedy(), true};
   const auto isInactive = [&](const Place& function) {
     return std::ranges::binary_search(outcome->inactiveFunctions, function);
   };
-  if (!allOf(functions, isInactive)) return std::nullopt;
+  // Most projects have some inactive code, which is worth a word only if a change edits it.
+  const bool isPartlyRead = !allOf(functions, isInactive);
+  if (isPartlyRead && !(search.isCheck() && anyOf(functions, isInactive))) return std::nullopt;
   return CoverageGap{GapReason::Inactive, 1, file.path,
-                     "Give -p a build that compiles it, or its macros with --extra-arg."};
+                     "Give -p a build that compiles it, or its macros with --extra-arg.",
+                     isPartlyRead};
 }
 
 /// The sources that the catalogue lacks.
@@ -121,7 +125,7 @@ Coverage coverageOf(const Search& search, const Index& index) {
   Coverage coverage;
   std::vector<CoverageGap> ofFiles = gapsBesideCatalogue(search.scope, index);
   for (const auto& [file, functions] : functionsAskedAbout(search, index.catalogue())) {
-    if (auto gap = gapAt(*file, functions, index)) {
+    if (auto gap = gapAt(*file, functions, search, index)) {
       ofFiles.push_back(std::move(*gap));
     } else {
       ++coverage.analysed;
@@ -132,6 +136,7 @@ Coverage coverageOf(const Search& search, const Index& index) {
   for (const CoverageGap& gap : ofFiles) {
     const auto [entry, isNew] = byReason.try_emplace(gap.reason, gap);
     if (!isNew) ++entry->second.files;
+    entry->second.isPartlyRead |= gap.isPartlyRead;
   }
   for (const auto& [reason, gap] : byReason) coverage.gaps.push_back(gap);
   return coverage;
@@ -139,7 +144,7 @@ Coverage coverageOf(const Search& search, const Index& index) {
 
 void requireSomeCoverage(const Coverage& coverage, std::size_t functionsSeen) {
   const auto gaveFacts = [&](const CoverageGap& gap) {
-    return gap.reason == GapReason::Errors && functionsSeen > 0;
+    return gap.isPartlyRead && functionsSeen > 0;
   };
   if (coverage.analysed > 0 || anyOf(coverage.gaps, gaveFacts) || coverage.isComplete()) return;
   throw Error(fmt::format("nothing could be analysed. Of {}: {}", counted(coverage.files, "file"),

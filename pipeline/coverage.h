@@ -14,12 +14,21 @@ namespace rehome {
 
 /// The files that were left out, or read only in part, for one reason.
 struct CoverageGap {
-  enum class Reason : std::uint8_t { Failed, Errors, Inactive, NotBuilt, Unsupported, Unreadable };
+  enum class Reason : std::uint8_t {
+    Failed,
+    Errors,
+    Inactive,
+    NotBuilt,
+    Unsupported,
+    Unreadable,
+    Unwatched
+  };
 
   Reason reason = Reason::Failed;
   std::size_t files = 0;
   std::string example;  ///< The first file, or its first error.
   std::string remedy;
+  bool isPartlyRead = false;
 
   /// Such as "parse-errors".
   std::string_view name() const;

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "pipeline/feedback.h"
-#include "pipeline/hosts.h"
 #include "pipeline/kinds/move/labels.h"
 #include "pipeline/kinds/move/suggestions.h"
+#include "pipeline/lookup/hosts.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 

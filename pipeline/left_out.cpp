@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 #include "support/collections.h"
 
 namespace rehome {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 
 namespace rehome {
 

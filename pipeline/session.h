@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "detect/move/move.h"
+#include "pipeline/edits/snapshot.h"
 #include "pipeline/settings.h"
-#include "pipeline/snapshot.h"
 
 namespace rehome {
 

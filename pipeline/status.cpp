@@ -7,7 +7,7 @@
 #include "index/clang/parsing.h"
 #include "pipeline/build_checkups.h"
 #include "pipeline/check/repository_checkup.h"
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 #include "pipeline/stranded_state.h"
 #include "support/collections.h"
 #include "support/error.h"

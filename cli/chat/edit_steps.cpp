@@ -5,9 +5,10 @@
 #include "cli/chat/steps.h"
 #include "cli/commands/move_flags.h"
 #include "cli/edit_dialogue.h"
+#include "detect/free_function/free_function.h"
+#include "pipeline/edits/several.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/edit.h"
-#include "pipeline/several.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/os/interruption.h"
@@ -71,12 +72,13 @@ AskedEdit moving(const ChatRequest& request, ChatState& chat) {
   }
   const bool isOneToClass = request.subjects.size() == 1 && !request.has("--create") &&
                             !session.catalogue().classesNamed(target).empty();
+  const Words names = codeOf(request, chat);
   // The agenda then keeps the target, for a later "why" or "apply it".
   if (isOneToClass) chat.agenda.resolve(request.subjects.front(), target, session);
-  const Words names = codeOf(request, chat);
   if (target == kOwnNamespace) {
-    target = findOverloads(session, names.front()).front().symbol.scope;
-    while (!session.catalogue().classesNamed(target).empty()) target = std::string(scopeOf(target));
+    const FoundMethod method = findOverloads(session, names.front()).front();
+    target = method.host != nullptr ? namespaceAround(*method.host, session.catalogue())
+                                    : method.symbol.scope;
     if (target.empty()) target = "::";
   }
   const bool isToFile =

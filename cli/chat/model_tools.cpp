@@ -8,7 +8,7 @@
 #include "cli/chat/foreign_code.h"
 #include "cli/chat/steps.h"
 #include "cli/edit_dialogue.h"
-#include "pipeline/apply.h"
+#include "pipeline/edits/apply.h"
 #include "support/collections.h"
 #include "support/json_text.h"
 #include "support/text.h"

@@ -185,7 +185,8 @@ ExitStatus runCheck(Invocation& call) {
   if (!arguments.staged) return prepareAndCheck();
   // Wrong usage is still an error. Whatever else goes wrong must not cost the user a commit.
   const Format format = configureByFlags(arguments.flags).format;
-  requireWorkTree(root);
+  // git gives GIT_DIR to the hooks of a repository that lies elsewhere.
+  if (!environmentVariable("GIT_DIR")) requireWorkTree(root);
   try {
     return prepareAndCheck();
   } catch (const Error& error) {

@@ -10,7 +10,8 @@
 #include "cli/commands/shared_flags.h"
 #include "cli/edit_dialogue.h"
 #include "cli/formats/text_output.h"
-#include "pipeline/apply.h"
+#include "pipeline/edits/apply.h"
+#include "pipeline/edits/several.h"
 #include "pipeline/kinds/extract/edit.h"
 #include "pipeline/kinds/extract_class/edit.h"
 #include "pipeline/kinds/inline.h"
@@ -18,7 +19,6 @@
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/to_file.h"
 #include "pipeline/recall.h"
-#include "pipeline/several.h"
 #include "support/error.h"
 #include "support/names.h"
 

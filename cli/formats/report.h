@@ -6,7 +6,7 @@
 
 #include "cli/console.h"
 #include "cli/formats/json_output.h"
-#include "pipeline/drafts.h"
+#include "pipeline/edits/drafts.h"
 #include "pipeline/suggest.h"
 
 namespace rehome {

@@ -6,8 +6,8 @@
 
 #include "cli/console.h"
 #include "cli/formats/first_screen.h"
-#include "pipeline/excerpt.h"
 #include "pipeline/explain.h"
+#include "pipeline/lookup/excerpt.h"
 #include "pipeline/review.h"
 #include "pipeline/status.h"
 #include "pipeline/suggest.h"

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "cli/commands.h"
-#include "pipeline/previews.h"
+#include "pipeline/edits/previews.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/names.h"

@@ -18,7 +18,7 @@
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/formats/json_output.h"
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/settings.h"
 #include "support/error.h"
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <map>
 
-#include "pipeline/edit.h"
-#include "pipeline/hosts.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/kinds/move/labels.h"
+#include "pipeline/lookup/hosts.h"
 #include "rewrite/move/destination.h"
 #include "rewrite/move/move.h"
 #include "static_checks/filter.h"

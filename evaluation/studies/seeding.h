@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "evaluation/observation.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 
 namespace rehome {
 

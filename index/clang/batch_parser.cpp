@@ -22,6 +22,17 @@ std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files)
   return paths;
 }
 
+std::vector<SoughtHeader> headersSoughtBy(const CatalogueFile& source, const IncludeGraph& graph) {
+  std::vector<SoughtHeader> sought;
+  for (const CatalogueFile* file : graph.closureOf(source)) {
+    if (!file->mentions("__has_include")) continue;
+    for (const HeaderName& header : file->outline.headerNames.names) {
+      if (hasHeaderSuffix(header.name)) sought.push_back({file->path, header.name});
+    }
+  }
+  return sought;
+}
+
 }  // namespace
 
 BatchParser::BatchParser(const Project& project, const Path& cacheFolder, const Reporter& reporter)
@@ -109,7 +120,8 @@ void BatchParser::run(std::vector<Job> jobs, const Done& done) {
     const Unit& unit = *jobs[i].unit;
     UnitFacts facts = parseForFacts(
         {options.root, &unit, project_.units.filesOf(unit), jobs[i].precompiled, jobs[i].shared,
-         project_.flagsAreGuessed || !unit.isListed, options.overlay.texts, options.readsBodies});
+         project_.flagsAreGuessed || !unit.isListed, options.overlay.texts, options.readsBodies,
+         headersSoughtBy(*project_.catalogue.file(unit.file), project_.graph)});
     if (jobs[i].precompiled) append(facts.dependencies, precompiled_.dependenciesFor(unit));
     return encode(project_.cache.recordOf(unit, std::move(facts)));
   };

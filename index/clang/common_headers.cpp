@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <set>
+#include <unordered_map>
 
 #include "index/clang/parsing.h"
 #include "support/collections.h"
@@ -12,11 +14,13 @@ namespace {
 
 // A header's weight, the number of its distinct identifiers, stands for the time to parse it. To
 // precompile a set takes longer than to parse it, and some time even if it is empty.
-constexpr double kBuildingFactor = 2;
+constexpr double kBuildingFactor = 1.5;
 constexpr double kBuildingOverhead = 4000;
+constexpr std::size_t kFewestUsers = 3;
 
 using Headers = std::vector<const CatalogueFile*>;  ///< Sorted, as the catalogue's files lie.
 using Users = std::vector<std::size_t>;             ///< Sorted.
+using Includers = std::map<const CatalogueFile*, Users>;
 
 double weightOf(const Headers& headers) {
   std::size_t identifiers = 0;
@@ -32,23 +36,53 @@ struct HeaderSet {
   double gain = 0;
 };
 
+/// For each header, the others that define a macro which it mentions.
+std::map<const CatalogueFile*, Headers> macroSourcesAmong(const Includers& headers) {
+  std::unordered_map<std::string_view, Headers> definers;
+  for (const auto& [header, users] : headers) {
+    for (const std::string& macro : header->outline.macros) definers[macro].push_back(header);
+  }
+  std::map<const CatalogueFile*, Headers> sources;
+  for (const auto& [header, users] : headers) {
+    Headers& found = sources[header];
+    for (const std::string& word : header->outline.identifiers) {
+      if (const Headers* some = lookUp(definers, word)) append(found, *some);
+    }
+    sortUnique(found);
+  }
+  return sources;
+}
+
 /// Chooses greedily among the units of one set of flags.
 class SetChooser {
  public:
   SetChooser(const std::vector<const Unit*>& group, const Catalogue& catalogue,
              const IncludeGraph& graph)
       : group_(group), shared_(group.size()) {
-    std::map<const CatalogueFile*, Users> includers;
+    Includers includers;
     for (std::size_t user = 0; user < group.size(); ++user) {
       const CatalogueFile& source = *catalogue.file(group[user]->file);
       for (const CatalogueFile* header : graph.likelyClosureOf(source)) {
         if (header->outline.isGuarded) includers[header].push_back(user);
       }
     }
-    for (auto& [header, users] : includers) {
-      if (double(users.size()) <= kBuildingFactor) continue;
+    const auto macroSources = macroSourcesAmong(includers);
+    for (auto [header, users] : includers) {
+      if (users.size() < kFewestUsers) continue;
       Headers closure = graph.likelyClosureOf(*header);
       std::sort(closure.begin(), closure.end());
+      // A unit that may configure the set by another header would have to be parsed twice.
+      std::set<const CatalogueFile*> outsiders;
+      for (const CatalogueFile* part : closure) {
+        for (const CatalogueFile* source : valueAt(macroSources, part)) {
+          if (!std::ranges::binary_search(closure, source)) outsiders.insert(source);
+        }
+      }
+      for (const CatalogueFile* outsider : outsiders) {
+        std::erase_if(users, [&](std::size_t user) {
+          return std::ranges::binary_search(includers.at(outsider), user);
+        });
+      }
       const double weight = weightOf(closure);
       singles_.push_back({{header}, std::move(closure), std::move(users), weight});
     }
@@ -60,15 +94,18 @@ class SetChooser {
       for (const std::size_t user : set.users) shared_[user] = std::max(shared_[user], set.weight);
       chosen.push_back(std::move(set));
     }
+    // Each unit takes the largest of its sets that enough others take too.
+    std::ranges::stable_sort(chosen, std::greater(), &HeaderSet::weight);
     std::vector<CommonHeaders> sets;
+    std::vector<bool> isServed(group_.size());
     for (HeaderSet& set : chosen) {
-      CommonHeaders common{std::move(set.entries)};
+      std::erase_if(set.users, [&](std::size_t user) { return bool(isServed[user]); });
+      if (set.users.size() < kFewestUsers) continue;
+      CommonHeaders& common = sets.emplace_back(CommonHeaders{std::move(set.entries)});
       for (const std::size_t user : set.users) {
-        if (shared_[user] != set.weight) continue;  // It went on to a larger set.
         common.users.push_back(group_[user]);
-        shared_[user] = 0;
+        isServed[user] = true;
       }
-      if (double(common.users.size()) > kBuildingFactor) sets.push_back(std::move(common));
     }
     return sets;
   }
@@ -124,8 +161,7 @@ std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wan
   }
   std::vector<CommonHeaders> sets;
   for (const auto& [arguments, group] : groups) {
-    if (double(group.size()) > kBuildingFactor)
-      append(sets, SetChooser(group, catalogue, graph).choose());
+    if (group.size() >= kFewestUsers) append(sets, SetChooser(group, catalogue, graph).choose());
   }
   return sets;
 }

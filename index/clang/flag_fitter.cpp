@@ -172,12 +172,20 @@ const FlagFitter::Trial& FlagFitter::trialOf(const Unit& unit, const Toolchain& 
 std::vector<std::string> describeCompromises(const std::deque<Unit>& units) {
   std::set<std::string> ignored;
   std::set<std::string> targets;
+  std::string missingFile;
   for (const Unit& unit : units) {
     if (!unit.isListed) continue;
+    if (missingFile.empty()) missingFile = unit.flags.missingFile;
     ignored.insert(unit.ignoredFlags.begin(), unit.ignoredFlags.end());
     if (!unit.missedTarget.empty()) targets.insert(unit.missedTarget);
   }
   std::vector<std::string> sentences;
+  if (!missingFile.empty()) {
+    sentences.push_back(fmt::format(
+        "the build takes flags from {}, which does not exist, so the code is parsed without them. "
+        "Build once, or generate the database again.",
+        printablePath(missingFile)));
+  }
   if (!targets.empty()) {
     sentences.push_back(fmt::format(
         "the build is for {}, which libclang does not know or finds no C library for. The code is "

@@ -16,13 +16,16 @@ using Words = std::vector<std::string>;
 
 /// Records where a missing header would be found, so that its arrival makes the facts stale.
 void addAbsentHeaders(const FactsRequest& request, UnitFacts& facts) {
+  std::vector<SoughtHeader> sought = request.sought;
   for (const Problem& error : facts.errors) {
-    if (error.missingHeader.empty()) continue;
-    std::vector<Path> folders{(request.root / error.file).parent_path(), "/usr/include"};
+    if (!error.missingHeader.empty()) sought.push_back({error.file, error.missingHeader});
+  }
+  for (const auto& [includer, name] : sought) {
+    std::vector<Path> folders{(request.root / includer).parent_path(), "/usr/include"};
     for (const std::string& word : request.unit->flags.searchPaths)
       folders.push_back(searchFolder(word));
     for (const Path& folder : folders) {
-      const Path place = (folder / error.missingHeader).lexically_normal();
+      const Path place = (folder / name).lexically_normal();
       if (!isFile(place)) facts.dependencies.push_back({relativeIfUnder(place, request.root), 0});
     }
   }

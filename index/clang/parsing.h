@@ -26,6 +26,11 @@ struct SharedHeaders {
   std::vector<std::string> identifiers;  ///< All that they mention, sorted.
 };
 
+struct SoughtHeader {
+  std::string includer;
+  std::string name;
+};
+
 struct FactsRequest {
   Path root;
   const Unit* unit = nullptr;
@@ -36,6 +41,8 @@ struct FactsRequest {
   bool flagsAreGuessed = false;
   std::map<std::string, std::string> overlay;  ///< Texts that stand in for files.
   bool readsBodies = false;
+  /// Those that a `__has_include` may ask for in vain.
+  std::vector<SoughtHeader> sought;
 };
 
 /// Parses again without a precompiled header if that turns out to change the result.

@@ -70,7 +70,7 @@ Unit PrecompiledHeaders::modelOf(const Unit& unit) const {
   Unit model{.flags = unit.flags};
   std::erase_if(model.flags.searchPaths, [&](const std::string& word) {
     return !word.starts_with("-isystem") && !word.starts_with("-idirafter") &&
-           !relativeIfUnder(searchFolder(word), options_.root).starts_with('/');
+           liesUnder(searchFolder(word).native(), options_.root.native());
   });
   std::erase_if(model.flags.options, [](const std::string& word) {
     return isForcedHeader(word) || isOneOf(word, {"-Xclang", "-include", "-imacros"});

@@ -130,7 +130,7 @@ Path buildFolderOf(const std::vector<CommandEntry>& entries) {
   Path folder = (entries.front().directory / "").lexically_normal().parent_path();
   for (const CommandEntry& entry : entries) {
     while (folder.has_relative_path() &&
-           relativeIfUnder(entry.directory.lexically_normal(), folder).starts_with('/'))
+           !liesUnder(entry.directory.lexically_normal().native(), folder.native()))
       folder = folder.parent_path();
   }
   return folder;
@@ -221,8 +221,8 @@ class CommandsReader {
       return;
     }
     // The other checkout may still have a source that this one lacks.
-    const bool isLeftBehind = writtenFor_ && relativeIfUnder(file, root_).starts_with('/') &&
-                              !relativeIfUnder(file, *writtenFor_).starts_with('/');
+    const bool isLeftBehind = writtenFor_ && !liesUnder(file.native(), root_.native()) &&
+                              liesUnder(file.native(), writtenFor_->native());
     if (!isFile(file) || isLeftBehind) return missing_.push_back(relativeIfUnder(file, root_));
     auto parts = unityParts(file, relocate_);
     if (parts.empty()) parts.push_back(file);

@@ -42,15 +42,31 @@ struct CommandFolder {
   }
 };
 
+struct ExpandedCommand {
+  Words words;
+  std::string missingFile;
+};
+
+/// Empty unless the word names a file of further flags.
+std::string responseFileIn(const std::string& word) {
+  if (word.starts_with("--config=")) return word.substr(word.find('=') + 1);
+  return word.starts_with('@') ? word.substr(1) : "";
+}
+
 void expandResponseFiles(const Words& words, const CommandFolder& folder, int depth,
-                         Words& expanded) {
+                         ExpandedCommand& expanded) {
   for (const std::string& word : words) {
+    const std::string name = responseFileIn(word);
     if (word.starts_with("-Wp,")) {
-      for (const std::string_view part : split(word, ",")) expanded.emplace_back(part);
-    } else if (!word.starts_with('@')) {
-      expanded.push_back(word);
-    } else if (const Path file = folder.find(word.substr(1)); depth > 0 && isFile(file)) {
-      expandResponseFiles(shellWords(readTextFile(file)), folder, depth - 1, expanded);
+      for (const std::string_view part : split(word, ",")) expanded.words.emplace_back(part);
+    } else if (name.empty()) {
+      expanded.words.push_back(word);
+    } else if (const Path file = folder.find(name); isFile(file)) {
+      if (depth > 0)
+        expandResponseFiles(shellWords(readTextFile(file)), folder, depth - 1, expanded);
+    } else if (word.starts_with('@') && file.extension() != ".modmap") {
+      // CMake writes a .modmap only as it builds, and it names nothing but modules.
+      expanded.missingFile = file;
     }
   }
 }
@@ -62,11 +78,11 @@ std::string programName(std::string_view word) {
 /// Wrappers such as ccache stand before it, and perhaps a source file after it.
 std::string compilerAmong(const Words& words) {
   for (const std::string& word : words) {
-    if (word.starts_with('-')) break;
+    if (word.starts_with('-') && word != "-E") break;  // As in `cmake -E env`.
     if (hasSubstring(word, "=")) continue;
     const std::string name = replaceAll(programName(word), ".exe", "");
     const bool isCompiler = anyOf(split(name, "-"), [](std::string_view part) {
-      return hasSubstring(part, "++") || isOneOf(part, {"cc", "gcc", "clang", "cl"});
+      return hasSubstring(part, "++") || isOneOf(part, {"cc", "gcc", "clang", "cl", "emcc"});
     });
     if (isCompiler) return word;
   }
@@ -98,10 +114,28 @@ bool isLanguageOption(std::string_view word) {
   return anyOf(prefixes, startsWord) || contains(flags, word);
 }
 
+/// False for the flags that are known to concern only messages, debugging, linking or speed, and
+/// for those that decide only whether code compiles.
+bool changesWhatCodeDoes(std::string_view word) {
+  if (word.starts_with("-fno-")) return changesWhatCodeDoes("-f" + std::string(word.substr(5)));
+  static const auto harmless = split(
+      "-fPI -fpi -fvisibility -fexceptions -fcxx-exceptions -frtti -fdiagnostics -fcolor -fmessage "
+      "-fshow -fmax-errors -ferror-limit -fdebug -fmacro -ffile-prefix -fstandalone-debug -fvar- "
+      "-fomit-frame -momit-leaf -mno-omit-leaf -fstack -fcf-protection -fasynchronous -funwind "
+      "-flto -ffat-lto -fuse- -fplt -fsemantic -ffunction-sections -fdata-sections -fprofile "
+      "-ftest-coverage -fcoverage -finline -funroll -ftree -fvectorize -mtune= -fbuiltin -fpch "
+      "-ftemplate -fconstexpr -fbracket -faccess -fpermissive -fmodule -fdeps -frandom-seed",
+      " ");
+  const auto startsWord = [&](std::string_view start) { return word.starts_with(start); };
+  return (startsWord("-f") || startsWord("-m") || startsWord("--target=") || word == "-Ofast") &&
+         !anyOf(harmless, startsWord);
+}
+
 /// Clang's words for a flag that it spells otherwise, or of which only a part matters.
 Words respelled(const std::string& word) {
   if (word.starts_with("--std=")) return {word.substr(1)};
   if (word == "-fopenmp" || word.starts_with("-fopenmp=")) return {std::string(kOpenMpMacro)};
+  if (word == "-municode") return {"-DUNICODE"};
   if (word.starts_with("-fconstexpr-ops-limit=")) return {"-fconstexpr-steps=2147483647"};
   Words words;
   if (word.starts_with("-fsanitize=")) {
@@ -122,6 +156,13 @@ void raiseStandardForConcepts(const Words& words, CompileFlags& flags) {
   if (flags.needsNewerStandard) flags.options.emplace_back("-std=gnu++20");
 }
 
+void addSanitizerMacrosOfGcc(CompileFlags& flags) {
+  if (contains(flags.options, "-fsanitize=address"))
+    flags.options.emplace_back("-D__SANITIZE_ADDRESS__");
+  if (contains(flags.options, "-fsanitize=thread"))
+    flags.options.emplace_back("-D__SANITIZE_THREAD__");
+}
+
 /// With a comma, as in -Wl,ARG, it would be an argument for another program.
 bool isWarningOption(std::string_view word) {
   return isOneOf(word, {"-w", "-pedantic"}) || (word.starts_with("-W") && !hasSubstring(word, ","));
@@ -140,6 +181,7 @@ class CommandLineReader {
 
   CompileFlags read() {
     for (; at_ < words_.size(); ++at_) {
+      if (changesWhatCodeDoes(words_[at_])) flags_.dialect.push_back(words_[at_]);
       if (takesDroppedValue(words_[at_])) {
         ++at_;
       } else if (isLanguageOption(words_[at_])) {
@@ -153,6 +195,7 @@ class CommandLineReader {
       }
     }
     raiseStandardForConcepts(words_, flags_);
+    sortUnique(flags_.dialect);
     return flags_;
   }
 
@@ -234,6 +277,10 @@ class CommandLineReader {
     for (const std::string flag : {"-D", "-U"}) {
       if (const auto macro = valueOf(flag)) return flags_.options.push_back(flag + *macro);
     }
+    if (const auto macro = settingOf("--define-macro"))
+      return flags_.options.push_back("-D" + *macro);
+    if (const auto macro = settingOf("--undefine-macro"))
+      return flags_.options.push_back("-U" + *macro);
     for (const char* flag : {"--sysroot", "-isysroot"}) {
       if (const auto folder = settingOf(flag))
         return flags_.options.push_back("--sysroot=" + folder_.find(*folder).native());
@@ -269,8 +316,9 @@ class CommandLineReader {
 CompileFlags readCommandLine(const Words& words, const Path& directory,
                              const Relocation& relocate) {
   const CommandFolder folder{directory, relocate};
-  Words expanded;
-  expandResponseFiles(words, folder, kDeepestResponseFile, expanded);
+  ExpandedCommand command;
+  expandResponseFiles(words, folder, kDeepestResponseFile, command);
+  Words& expanded = command.words;
   std::erase_if(expanded,
                 [](const auto& word) { return word == "-Xclang" || word == "-Xpreprocessor"; });
   const std::string compiler =
@@ -280,6 +328,8 @@ CompileFlags readCommandLine(const Words& words, const Path& directory,
     expanded = fromMicrosoftSpelling(expanded);
   }
   CompileFlags flags = CommandLineReader(std::move(expanded), folder).read();
+  flags.missingFile = command.missingFile;
+  if (!hasSubstring(programName(compiler), "clang")) addSanitizerMacrosOfGcc(flags);
   const bool isPath = compiler.find_first_of("/\\") != std::string::npos;
   flags.compiler = isPath ? relocate(resolveIn(directory, compiler)).native() : compiler;
   if (flags.language.empty() && hasSubstring(programName(compiler), "++")) flags.language = "c++";

@@ -25,6 +25,10 @@ struct CompileFlags {
       warnings;             ///< Such as -Wall, -Werror and -w. Only verification reads them.
   std::string compiler;     ///< A name or an absolute path. It is never run.
   std::string precompiled;  ///< From -include-pch. It is never loaded.
+  /// The flags that change what the same code does, such as -fwrapv, whether a parse needs them or
+  /// not. They are sorted.
+  std::vector<std::string> dialect;
+  std::string missingFile;  ///< A response file that does not exist, with flags that nobody knows.
   bool needsNewerStandard = false;  ///< Its -std= is for Clang's sake, and the build's is older.
 
   bool operator==(const CompileFlags&) const = default;

@@ -29,6 +29,8 @@ std::string respellSwitch(const std::string& word) {
                                                                 {"GR-", "-fno-rtti"},
                                                                 {"J", "-funsigned-char"},
                                                                 {"TP", "-xc++"},
+                                                                {"MDd", "-D_DEBUG"},
+                                                                {"MTd", "-D_DEBUG"},
                                                                 {"Zc:char8_t", "-fchar8_t"},
                                                                 {"Zc:char8_t-", "-fno-char8_t"},
                                                                 {"arch:AVX", "-mavx"},

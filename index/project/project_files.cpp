@@ -24,12 +24,6 @@ bool existsAt(const Path& path) {
   return fs::exists(path, failure);
 }
 
-/// Sources in a dialect of C++ that rehome does not parse.
-bool isForeignSource(std::string_view path) {
-  return isOneOf(toLower(extensionOf(path)), {"cu", "hip", "mm", "m", "cppm", "ccm", "cxxm", "c++m",
-                                              "ixx", "mpp", "mxx", "ino"});
-}
-
 void walk(const Path& root, const Path& folder, const Reporter& reporter, ProjectFiles& found) {
   std::error_code failure;
   for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
@@ -40,7 +34,7 @@ void walk(const Path& root, const Path& folder, const Reporter& reporter, Projec
     if (name.starts_with('.')) continue;
     if (entry->is_symlink(ignored)) {
       // A target under the root is listed under its real name.
-      if (isFile(path) && relativeIfUnder(realPath(path), root).starts_with('/'))
+      if (isFile(path) && !liesUnder(realPath(path).native(), root.native()))
         found.others.push_back(relativeIfUnder(path, root));
     } else if (entry->is_directory(ignored)) {
       if (!isBuildFolder(path)) walk(root, path, reporter, found);
@@ -124,6 +118,11 @@ bool isHeader(std::string_view path) {
   return !path.empty() && !isCppSource(path) && !isCSource(path) && !isForeignSource(path);
 }
 
+bool isForeignSource(std::string_view path) {
+  return isOneOf(toLower(extensionOf(path)), {"cu", "hip", "mm", "m", "cppm", "ccm", "cxxm", "c++m",
+                                              "ixx", "mpp", "mxx", "ino"});
+}
+
 bool isCFamily(std::string_view path) {
   return isCppSource(path) || isCSource(path) || hasHeaderSuffix(path) || isForeignSource(path) ||
          extensionOf(path) == "cuh";
@@ -165,7 +164,7 @@ Path findRoot(const Path& start) {
 Path findRootFor(const Path& path) {
   Path usual = findRoot(realPath("."));
   const Path start = isFolder(path) ? realPath(path) : realPath(path).parent_path();
-  const bool outside = relativeIfUnder(start, usual).starts_with('/');
+  const bool outside = !liesUnder(start.native(), usual.native());
   for (Path folder = start; folder != usual && folder != folder.parent_path();
        folder = folder.parent_path()) {
     if (existsAt(folder / ".rehome.toml")) return folder;

@@ -38,7 +38,9 @@ bool isCSource(std::string_view path);
 bool hasHeaderSuffix(std::string_view path);
 /// Of a file that is known to be code, true unless it is a source. A header may have any suffix.
 bool isHeader(std::string_view path);
-/// C, C++ and their dialects, such as CUDA, Objective-C++ and module interfaces.
+/// A source in a dialect that rehome does not parse, such as CUDA, Objective-C++ or a module.
+bool isForeignSource(std::string_view path);
+/// C, C++ and those dialects.
 bool isCFamily(std::string_view path);
 /// QML and Qt Designer's forms.
 bool isQtForm(std::string_view path);

@@ -9,10 +9,6 @@
 namespace rehome {
 namespace {
 
-bool isBelow(const Path& path, const Path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 /// The outermost folder of the path from which the rest of it leads to a file under the root.
 std::optional<Path> folderLikeRoot(const Path& source, const Path& root) {
   Path folder;
@@ -28,7 +24,7 @@ std::optional<Path> folderLikeRoot(const Path& source, const Path& root) {
 Path Relocation::operator()(const Path& absolute) const {
   for (const auto& [from, to] : moves_) {
     const Path plain = absolute.lexically_normal();
-    if (!isBelow(plain, from)) continue;
+    if (!liesUnder(plain.native(), from.native())) continue;
     const Path moved = plain == from ? to : realPath(to / plain.lexically_relative(from));
     if (isFile(moved) || isFolder(moved)) return moved;
   }
@@ -43,7 +39,9 @@ Path resolveIn(const Path& directory, const std::string& path) {
 }
 
 std::optional<Path> formerRoot(const std::vector<Path>& sources, const Path& root) {
-  if (anyOf(sources, [&](const Path& source) { return isBelow(realPath(source), root); }))
+  if (anyOf(sources, [&](const Path& source) {
+        return liesUnder(realPath(source).native(), root.native());
+      }))
     return std::nullopt;
   std::map<Path, std::ptrdiff_t> votes;
   for (const Path& source : sources) {
@@ -52,8 +50,9 @@ std::optional<Path> formerRoot(const std::vector<Path>& sources, const Path& roo
   if (votes.empty()) return std::nullopt;
   const auto best = std::ranges::max_element(votes, {}, [](const auto& one) { return one.second; });
   // Any two projects may both have a src/main.cpp.
-  const auto listed = std::ranges::count_if(
-      sources, [&](const Path& source) { return isBelow(source.lexically_normal(), best->first); });
+  const auto listed = std::ranges::count_if(sources, [&](const Path& source) {
+    return liesUnder(source.lexically_normal().native(), best->first.native());
+  });
   return 2 * best->second >= listed ? std::optional(best->first) : std::nullopt;
 }
 

@@ -17,6 +17,7 @@ constexpr unsigned kFirstGccWithCpp20 = 16;
 
 /// "arm-none-eabi" for arm-none-eabi-g++-12. Empty for g++-12 and afl-g++.
 std::string targetInName(const std::string& name) {
+  if (isOneOf(name, {"em++", "emcc"})) return "wasm32-unknown-emscripten";
   std::size_t end = std::string::npos;
   for (const char* driver : {"-g++", "-gcc", "-c++", "-cc", "-clang"})
     end = std::min(end, name.find(driver));
@@ -164,7 +165,7 @@ Toolchain toolchainOf(const std::string& compiler) {
     return {target, {"--target=" + target, "-fno-delayed-template-parsing"}};
   }
   const std::string name = Path(compiler).filename();
-  const bool isGcc = !name.empty() && !hasSubstring(name, "clang");
+  const bool isGcc = !name.empty() && !hasSubstring(name, "clang") && !name.starts_with("em");
   const std::string target = targetInName(name);
   const auto gcc = findGcc(compiler.empty() ? "c++" : compiler, target);
   const bool bringsLibraries = gcc && gcc->prefix != kSystemPrefix;

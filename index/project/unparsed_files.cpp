@@ -15,7 +15,9 @@ bool includesAHeader(const Path& path) {
   constexpr std::size_t kOpening = 1 << 16;
   auto text = searchableText(tryReadFile(path, kOpening).value_or(""));
   const bool isText = text && !hasSubstring(*text, std::string_view("\0", 1));
-  if (!isText || (!hasSubstring(*text, "include") && !hasSubstring(*text, "extern from")))
+  // rehome's own output may be going to a file under the root.
+  const bool isDiff = isText && hasSubstring(*text, "\n+++ ") && hasSubstring(*text, "\n@@ -");
+  if (!isText || isDiff || (!hasSubstring(*text, "include") && !hasSubstring(*text, "extern from")))
     return false;
   return anyOf(headerNamesIn(SourceText(std::move(*text))).names,
                [](const HeaderName& header) { return hasHeaderSuffix(header.name); });

@@ -62,11 +62,11 @@ std::uint32_t SourceText::lineOf(Offset offset) const {
   return std::max(1U, std::uint32_t(after - lineStarts_.begin()));
 }
 
-std::string_view SourceText::line(std::uint32_t number) const {
-  if (number == 0 || number > lineCount()) return "";
+Span SourceText::spanOfLine(std::uint32_t number) const {
+  if (number == 0 || number > lineCount()) return {size(), size()};
   const Offset start = lineStarts_[number - 1];
   const std::string_view text = slice({start, nextLineStart(start)});
-  return text.substr(0, text.find_first_of("\r\n"));
+  return {start, start + Offset(std::min(text.size(), text.find_first_of("\r\n")))};
 }
 
 Offset SourceText::nextLineStart(Offset offset) const {

@@ -46,8 +46,9 @@ class SourceText {
   /// Counted from 1.
   std::uint32_t lineOf(Offset offset) const;
   std::uint32_t lineCount() const { return std::uint32_t(lineStarts_.size()); }
-  /// A line by number, without its line end.
-  std::string_view line(std::uint32_t number) const;
+  /// A line by number, without its line end. One that does not exist is empty, and lies at the end.
+  Span spanOfLine(std::uint32_t number) const;
+  std::string_view line(std::uint32_t number) const { return slice(spanOfLine(number)); }
   Offset lineStart(Offset offset) const { return lineStarts_[lineOf(offset) - 1]; }
   Offset nextLineStart(Offset offset) const;
   std::string_view indentationAt(Offset offset) const;

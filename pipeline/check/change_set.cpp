@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "index/project/project_files.h"
@@ -42,6 +44,8 @@ class TrackedSources {
     for (const auto& [path, blob] : area.blobs) staged_[*projectPath(path)] = blob;
     for (const std::string& path : area.unstaged) unstaged_.insert(*projectPath(path));
     notCheckedOut_.insert(area.notCheckedOut.begin(), area.notCheckedOut.end());
+    for (const std::string& path : area.assumedUnchanged)
+      assumedUnchanged_.insert(*projectPath(path));
   }
 
   ChangeSet read(const ChangeRequest& request) const {
@@ -52,16 +56,30 @@ class TrackedSources {
     for (const std::string& commit : commits)
       change.bases.push_back(baseOf(listingOf(commit), request.staged));
     if (commits.empty()) change.bases.push_back(baseOf({}, request.staged));
+    std::ranges::copy_if(change.bases.front().changed, std::back_inserter(change.foreign),
+                         isForeignSource);
+    for (ChangeBase& base : change.bases) std::erase_if(base.changed, isForeignSource);
+    for (const std::string& typed : request.paths) {
+      const std::string path = relativeIfUnder(realPath(typed), root_);
+      if (isFile(typed) && (isCppSource(path) || hasHeaderSuffix(path)) && !isWatched(path))
+        change.unwatched.push_back(path);
+    }
     return change;
   }
 
  private:
   std::optional<std::string> projectPath(const std::string& tracked) const {
-    if (!isCppSource(tracked) && !hasHeaderSuffix(tracked)) return std::nullopt;
+    if (!isCppSource(tracked) && !hasHeaderSuffix(tracked) && !isForeignSource(tracked))
+      return std::nullopt;
     std::string path = relativeIfUnder(top_ / tracked, root_);
     // The catalogue passes over hidden files and folders too.
     const bool isHidden = path.starts_with('.') || path.find("/.") != std::string::npos;
     return path.starts_with('/') || isHidden ? std::nullopt : std::optional(std::move(path));
+  }
+
+  bool isWatched(const std::string& path) const {
+    return unstaged_.contains(path) ||
+           (staged_.contains(path) && !assumedUnchanged_.contains(path));
   }
 
   BlobsByPath listingOf(const std::string& commit) const {
@@ -76,6 +94,7 @@ class TrackedSources {
   Overlay overlayOf(const BlobsByPath& listing, const PathSet& paths) const {
     Overlay overlay;
     for (const std::string& path : paths) {
+      if (isForeignSource(path)) continue;
       if (const std::string* blob = lookUp(listing, path)) {
         overlay.texts[path] = checkout_.repository().blob(*blob);
       } else {
@@ -98,6 +117,7 @@ class TrackedSources {
   Checkout checkout_;
   BlobsByPath staged_;
   PathSet unstaged_;
+  PathSet assumedUnchanged_;
   PathSet notCheckedOut_;  ///< As git spells them. They are on neither side of the change.
 };
 
@@ -106,7 +126,9 @@ class TrackedSources {
 Path requireWorkTree(const Path& root) {
   if (const auto top = workTreeAround(root)) return *top;
   throw Error(fmt::format("{} is not in a git work tree", root.string()),
-              "Run this in a clone. Outside one, rehome check takes the files to examine.");
+              environmentVariable("GIT_DIR")
+                  ? "rehome does not follow GIT_DIR. Write `gitdir: PATH` into a file .git there."
+                  : "Run this in a clone. Outside one, rehome check takes the files to examine.");
 }
 
 ChangeSet readChangeSet(const Path& root, const ChangeRequest& request) {

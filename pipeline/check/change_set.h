@@ -24,6 +24,10 @@ struct ChangeBase {
 struct ChangeSet {
   Overlay result;
   std::vector<ChangeBase> bases;  ///< One, or one for each side of a merge.
+  /// The changed sources in a dialect that rehome does not parse. They are on neither side.
+  std::vector<std::string> foreign;
+  /// The named sources of which git does not say whether they changed, such as ignored ones.
+  std::vector<std::string> unwatched;
 };
 
 /// Outside git, the named files count as wholly new. Throws Error.

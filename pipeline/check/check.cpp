@@ -105,18 +105,30 @@ CheckResult check(Settings settings, const ChangeRequest& request,
   std::deque<EarlierVersion> earlier;
   for (const ChangeBase& base : change.bases) earlier.emplace_back(settings, base, after);
   std::set<Place> edited = editedSinceAll(earlier);
-  std::erase_if(edited, [&](const Place& place) {
-    return !anyOf(scope, [&](const std::string& path) { return liesUnder(place.file, path); });
-  });
+  const auto isOutside = [&](const std::string& file) {
+    return !anyOf(scope, [&](const std::string& path) { return liesUnder(file, path); });
+  };
+  std::erase_if(edited, [&](const Place& place) { return isOutside(place.file); });
+  std::vector<std::string> foreign = change.foreign;
+  std::erase_if(foreign, isOutside);
   reporter.detail("the change adds or edits " + counted(edited.size(), "function"));
   CheckResult result{.overlay = change.result, .editedFunctions = edited.size()};
-  if (edited.empty()) return result;
-
-  settings.index.overlay = change.result;
-  Session session(settings, reporter);
-  const Search search = searchOf(edited, earlier, session.catalogue());
-  result.found = suggest(session, search, kinds);
-  result.foundNoDatabase = session.index().foundNoDatabase();
+  if (!edited.empty() || !foreign.empty()) {
+    settings.index.overlay = change.result;
+    Session session(settings, reporter);
+    Search search = searchOf(edited, earlier, session.catalogue());
+    append(search.scope.paths, foreign);
+    result.found = suggest(session, search, kinds);
+    result.foundNoDatabase = session.index().foundNoDatabase();
+  }
+  if (!change.unwatched.empty()) {
+    Coverage& coverage = result.found.coverage;
+    coverage.files += change.unwatched.size();
+    coverage.gaps.push_back(
+        {CoverageGap::Reason::Unwatched, change.unwatched.size(), change.unwatched.front(),
+         "For a file in a submodule, run rehome there. For another, run rehome suggest FILE."});
+    if (edited.empty()) requireSomeCoverage(coverage, 0);
+  }
   return result;
 }
 

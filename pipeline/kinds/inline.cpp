@@ -1,7 +1,7 @@
 #include "pipeline/kinds/inline.h"
 #include "pipeline/kinds/move/labels.h"
 #include "pipeline/kinds/move/request.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "rewrite/inline/inline.h"
 #include "static_checks/inline/inline.h"
 

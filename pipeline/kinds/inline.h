@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "static_checks/move/move_options.h"
 
 namespace rehome {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/kinds/move/pull.h"
 #include "pipeline/search.h"
 #include "pipeline/selector.h"

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 
 namespace rehome {
 

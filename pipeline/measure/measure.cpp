@@ -5,10 +5,10 @@
 #include <utility>
 #include "impact/coverage.h"
 #include "impact/scratch_copy.h"
+#include "pipeline/edits/several.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/measure/combinations.h"
 #include "pipeline/measure/metrics_report.h"
-#include "pipeline/several.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "impact/experiment.h"
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/suggestion.h"
 #include "static_checks/move/move_options.h"
 

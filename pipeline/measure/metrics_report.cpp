@@ -7,7 +7,7 @@
 #include <optional>
 #include <tuple>
 
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 #include "support/collections.h"
 
 namespace rehome {

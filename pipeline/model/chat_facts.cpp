@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "pipeline/excerpt.h"
+#include "pipeline/lookup/excerpt.h"
 #include "retrieval/summary.h"
 #include "support/collections.h"
 #include "support/names.h"

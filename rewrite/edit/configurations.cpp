@@ -26,7 +26,8 @@ std::set<std::string> switchesOf(const ChangedFile& file, const Index& index) {
   for (const Span span : file.edited) {
     for (const std::string_view name : macrosTestedAt(directives, span)) switches.emplace(name);
     for (const Token& token : text.tokensIn(span)) {
-      if (token.isName()) words.insert(token.text);
+      // An export macro differs on every platform, and changes no meaning.
+      if (token.isName() && !looksLikeExportMacro(token.text)) words.insert(token.text);
     }
   }
   for (const std::string_view word : words) {

@@ -290,15 +290,25 @@ Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest&
 std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
                         const NameScope& scope, const SourceText& style, const Evidence& evidence) {
   // libclang spells the type as it was written, so each name in it may need another qualifier here.
-  const auto uses = usesInTypeOf(field, evidence.facts);
-  const SourceText written(field.type.spelling);
-  Text type = field.type.spelling;
+  std::vector<SymbolId> named;
+  for (const Use* use : usesInTypeOf(field, evidence.facts)) named.push_back(use->symbol);
+  std::string asWritten = field.type.spelling;
+  // As in `struct Size {...} size_;`.
+  if (const Symbol& defined = evidence.symbol(field.type.classId);
+      named.empty() && defined.id != 0) {
+    named.push_back(defined.id);
+    if (asWritten.ends_with(" " + defined.name) && defined.name != field.name &&
+        !asWritten.starts_with("const "))
+      asWritten = defined.name;
+  }
+  const SourceText written(asWritten);
+  Text type = asWritten;
   for (std::size_t i = written.tokens().size(); i-- > 0;) {
-    const auto* use = findIf(
-        uses, [&](const Use* one) { return written[i] == evidence.symbol(one->symbol).name; });
-    if (use == nullptr || writtenNameAt(written, i).isQualified()) continue;
+    const SymbolId* id =
+        findIf(named, [&](SymbolId one) { return written[i] == evidence.symbol(one).name; });
+    if (id == nullptr || writtenNameAt(written, i).isQualified()) continue;
     type.replace({written[i].offset, written[i].offset},
-                 qualifierFor(evidence.symbol((*use)->symbol), scope, evidence.facts));
+                 qualifierFor(evidence.symbol(*id), scope, evidence.facts));
   }
   std::string spelling = type.str();
   if (field.isFunction() && field.type.isReference() && !field.type.isConst)

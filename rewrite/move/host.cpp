@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <set>
 #include "index/syntax/declaration_parts.h"
 #include "rewrite/edit/class_body.h"
 #include "rewrite/move/calls.h"
 #include "rewrite/move/function.h"
 #include "rewrite/move/needs.h"
+#include "static_checks/questions.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -75,23 +77,35 @@ bool isHardToSpell(const Symbol& field) {
   return hasSubstring(field.type.spelling, "[") || hasSubstring(field.type.spelling, "(");
 }
 
-std::string accessorFor(const HiddenMember& hidden, const Move& move, const Evidence& evidence) {
-  const Symbol& field = evidence.symbol(hidden.member);
+enum class Gives : std::uint8_t { Reading, Writing };
+
+std::string accessorFor(const Symbol& field, const std::string& name, Gives gives,
+                        const Evidence& evidence) {
   if (field.traits.promotesDifferently)
-    return fmt::format("int {}() const {{ return {}; }}", hidden.name, field.name);
+    return fmt::format("int {}() const {{ return {}; }}", name, field.name);
   const SourceText& style = evidence.text(field.file);
-  const bool isMutable = hidden.isMutated && !field.type.isReference();
+  const bool writes = gives == Gives::Writing;
   // Before C++14 no result is deduced.
   const std::string type =
       evidence.units.standardOf(field.file) >= 14 ? "auto" : "decltype(" + field.name + ")";
   const std::string head =
       isHardToSpell(field)
-          ? declareReference(isMutable ? type : "const " + type, hidden.name, style)
-          : declareLike(field, hidden.name, isMutable,
+          ? declareReference(writes ? type : "const " + type, name, style)
+          : declareLike(field, name, writes,
                         scopeAt(field.file, field.offset, field.parent, evidence), style, evidence);
   // Only a mutable field can be changed through a const host.
   return fmt::format("{}(){} {{ return {}; }}", head,
-                     !isMutable || move.asked.method->traits.isConst ? " const" : "", field.name);
+                     !writes || isMutable(field, evidence) ? " const" : "", field.name);
+}
+
+std::vector<std::string> accessorsFor(const HiddenMember& hidden, const Evidence& evidence) {
+  const Symbol& field = evidence.symbol(hidden.member);
+  if (!hidden.isMutated || field.type.isReference() || field.traits.promotesDifferently)
+    return {accessorFor(field, hidden.name, Gives::Reading, evidence)};
+  std::vector accessors{accessorFor(field, hidden.name, Gives::Writing, evidence)};
+  if (hidden.mayBeOnConstObject && !isMutable(field, evidence))
+    accessors.push_back(accessorFor(field, hidden.name, Gives::Reading, evidence));
+  return accessors;
 }
 
 }  // namespace
@@ -181,8 +195,10 @@ Plan planWidening(const Move& move, const Evidence& evidence, Includes& includes
     const Symbol& member = evidence.symbol(hidden.member);
     if (hidden.way == HiddenMember::Way::MadePublic) opened.push_back(&member);
     if (hidden.way != HiddenMember::Way::NewAccessor) continue;
-    accessors.push_back(accessorFor(hidden, move, evidence));
-    if (hasSubstring(accessors.back(), "decltype("))
+    append(accessors, accessorsFor(hidden, evidence));
+    // The field's declaration may define its type too.
+    if (hasSubstring(accessors.back(), "decltype(") ||
+        evidence.symbol(member.type.classId).parent == host.id)
       typesDeclared = std::max(typesDeclared, member.offset);
     for (const Use& use : evidence.facts.declarationsOf(member.id).front()->uses) {
       if (evidence.symbol(use.symbol).parent == host.id)

@@ -142,6 +142,7 @@ void MoveSteps::widen() {
       });
       if (known == nullptr) known = &all.decided.hiddenMembers.emplace_back(hidden);
       known->isMutated |= hidden.isMutated;
+      known->mayBeOnConstObject |= hidden.mayBeOnConstObject;
     }
   }
   for (const auto& [host, all] : byHost) plan_ += planWidening(all, evidence_, draft_.includes);
@@ -306,13 +307,19 @@ void MoveSteps::addNotes() {
     for (const MovedDependency* dependency : dependencies)
       along.push_back(dependency->symbol->name);
   }
+  // libclang names it "(unnamed enum at PATH:LINE:COLUMN)".
+  for (std::string& name : along) {
+    if (const std::size_t place = name.find(" at /"); place != std::string::npos)
+      name = name.substr(0, place) + ")";
+  }
   if (!along.empty())
     plan_.notes.insert(plan_.notes.begin(), fmt::format("Also moved: {}.", join(along, ", ")));
   std::map<std::string, std::vector<std::string>> forwardersByReason;
   for (const Move* move : moves_) {
-    if (move->keepsForwarder())
-      forwardersByReason[move->decided.forwarderReason].push_back(
-          move->asked.method->qualifiedName());
+    if (!move->keepsForwarder()) continue;
+    std::vector<std::string>& names = forwardersByReason[move->decided.forwarderReason];
+    const std::string name = move->asked.method->qualifiedName();
+    if (!contains(names, name)) names.push_back(name);
   }
   for (const auto& [reason, names] : forwardersByReason) {
     plan_.notes.push_back(

@@ -55,6 +55,12 @@ class NamespacePlanner {
   }
 
  private:
+  /// Such a function may need the class complete, so it is best placed below it.
+  bool leavesClassBody(const Move& move) const {
+    const FunctionFacts& definition = *move.found.definition;
+    return definition.traits.isInClass && definition.file == home_.file;
+  }
+
   /// The places in the home file that will name one of the functions, apart from themselves.
   std::set<Place> usesAtHome() const {
     std::set<Place> places;
@@ -63,7 +69,7 @@ class NamespacePlanner {
     };
     for (const Move& move : group_.moves) {
       const FunctionFacts& definition = *move.found.definition;
-      if (move.keepsForwarder() || isCppSource(home_.file))
+      if (move.keepsForwarder() || (isCppSource(home_.file) && !leavesClassBody(move)))
         consider({definition.file, definition.nameOffset});
       for (const CallSite& site : move.decided.sites) {
         if (move.moveOf(site.reference.from->symbol) == nullptr)
@@ -88,7 +94,7 @@ class NamespacePlanner {
       return !move.keepsForwarder() && !definition.traits.isInClass &&
              use == Place{definition.file, definition.nameOffset};
     };
-    if (use && isCppSource(home_.file))
+    if (use && isCppSource(home_.file) && !leavesClassBody(first_))
       return anyOf(group_.moves, takesItsPlace) ? Placement::below(*use, wish, evidence_)
                                                 : Placement::above(*use, wish, evidence_);
     const bool opensLater =

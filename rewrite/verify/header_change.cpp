@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "index/syntax/directives.h"
+#include "index/syntax/written_name.h"
 #include "rewrite/verify/provenance.h"
 #include "static_checks/surroundings/by_name.h"
 #include "support/collections.h"
@@ -197,6 +198,28 @@ struct ChangedSide {
   const std::vector<const HeaderPassage*>& passages;
 };
 
+/// True for the `iterator` of `std::map<K, V>::iterator`, if the class around it has a field of
+/// that very type, which makes the header instantiate it anyway.
+bool isMemberOfFieldsType(const Meaning& use, const ChangedSide& side, const std::string& path) {
+  const SourceText& text = side.text;
+  const WrittenName name = writtenNameAtOffset(text, use.offset);
+  if (!name.isQualified() || text[name.name - 2] != ">") return false;
+  const auto type = TokenView(text).in({name.first, name.name - 1});
+  std::size_t open = name.first;
+  while (open > 0 && open < SourceText::kNone && text[open] != "{")
+    open = (text[open] == "}" ? text.partner(open) : open) - 1;
+  if (text[open] != "{") return false;
+  for (std::size_t i = open + 1; i < text.partner(open) && i < text.tokens().size();
+       i = (isOneOf(text[i].text, {"{", "("}) ? text.partner(i) : i) + 1) {
+    const std::size_t end = i + type.size();
+    if (isOneOf(text[i - 1].text, {";", "{", "}", ":"}) && text[end].isName() &&
+        text[end + 1] == ";" && readAlike(TokenView(text).in({i, end}), type) &&
+        !meaningsIn(side.unit, path, {text[i].offset, text[end].offset}).empty())
+      return true;
+  }
+  return false;
+}
+
 /// True if the function does something that the other side of the edit does not, and that would
 /// let later code in a unit matter: to instantiate a template, or to use a `static` function.
 bool reachesFurther(const HeaderPassage& function, const ChangedSide& side,
@@ -210,7 +233,8 @@ bool reachesFurther(const HeaderPassage& function, const ChangedSide& side,
                          (referent.isInternal && referent.isFunction && !referent.isInline);
     // A class template that a declaration only names is not instantiated.
     if (!matters || (!isInBody && referent.isInNamespace && !referent.isFunction) ||
-        isPlainAccess(referent, side.unit))
+        isPlainAccess(referent, side.unit) ||
+        (!isInBody && !referent.isFunction && isMemberOfFieldsType(use, side, path)))
       return false;
     const Span alike = twin != nullptr && !referent.isFunction ? (*twin)->span()
                        : referent.isFunction                   ? Span{0, Offset(-1)}

@@ -6,8 +6,10 @@
 #include <set>
 
 #include "index/project/unparsed_files.h"
+#include "rewrite/verify/dialects.h"
 #include "rewrite/verify/type_sizes.h"
 #include "static_checks/unparsed_code.h"
+#include "support/collections.h"
 
 namespace rehome {
 namespace {
@@ -26,6 +28,15 @@ void checkCharset(const ChangedFile& file, const Index& index, Refusals& refusal
                       index.sources().text(file.path).lineOf(Offset(found - file.before.begin())),
                       fmt::format("{} holds {} text that Clang misreads", file.path, charset),
                       "Convert the sources to UTF-8."});
+}
+
+void checkFlagsAreKnown(const ChangedFile& file, const Units& units, Refusals& refusals) {
+  for (const Unit* unit : units.including(file.path)) {
+    if (unit->flags.missingFile.empty()) continue;
+    return refusals.push_back(
+        {RefusalCode::ParseErrors, unit->file, 0,
+         fmt::format("its flags in {} are missing", unit->flags.missingFile)});
+  }
 }
 
 /// A parse gives the new text to both names of the file, but a write gives it to only one.
@@ -67,8 +78,10 @@ void checkHeader(const ChangedFile& header, const Reach& reach, Refusals& refusa
 
 Refusals unverifiableParts(const Change& change, const Index& index) {
   Refusals refusals = dependenceOnTypeSizes(change, index.units());
+  append(refusals, changesOfDialect(change, index));
   for (const ChangedFile& file : change) {
     if (file.isNew()) continue;
+    checkFlagsAreKnown(file, index.units(), refusals);
     checkCharset(file, index, refusals);
     checkHardLinks(file, index.reach(), refusals);
     if (isHeader(file.path)) checkHeader(file, index.reach(), refusals);

@@ -111,10 +111,8 @@ std::variant<Fragment, Refusal> fragmentAt(const std::string& file, LineRange li
   const auto refusal = [&](std::string why) {
     return Refusal{RefusalCode::Selection, file, lines.first, std::move(why)};
   };
-  const auto startOf = [&](std::uint32_t line) {
-    return Offset(text.line(line).data() - text.bytes().data());
-  };
-  const Span whole{startOf(lines.first), text.nextLineStart(startOf(lines.last))};
+  const Span whole{text.spanOfLine(lines.first).begin,
+                   text.nextLineStart(text.spanOfLine(lines.last).begin)};
   const FunctionBody* body = findIf(bodies, [&](const FunctionBody& one) {
     return one.function.file == file && one.function.extent.begin < whole.end &&
            whole.begin < one.function.extent.end;

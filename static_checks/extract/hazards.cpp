@@ -3,6 +3,7 @@
 
 #include "index/syntax/declarations.h"
 #include "static_checks/extract/extract.h"
+#include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -186,8 +187,7 @@ void checkDirectives(Extraction& extraction) {
       refuse(line, "would take effect elsewhere");
     const bool precedes =
         body.text.tokenAt(line.span().end).offset == extraction.fragment.span().begin;
-    if (line.name() == "pragma" && line.word(2) != "GCC" &&
-        (line.isOpenMp() || (precedes && !isInside)))
+    if (line.name() == "pragma" && line.word(2) != "GCC" && precedes && !isInside)
       refuse(line, "governs the statements");
   }
   if (!open.empty())
@@ -195,6 +195,15 @@ void checkDirectives(Extraction& extraction) {
                              ? "ends outside the lines"
                              : "decides whether the lines are compiled");
   checkInactiveCode(extraction);
+}
+
+void checkParallelDirectives(Extraction& extraction, const Evidence& evidence) {
+  const FunctionFacts& function = extraction.body().function;
+  const auto& first = evidence.facts.remembered<std::optional<Offset>>(&function, [&] {
+    return firstParallelDirectiveIn({function.file, function.body}, evidence);
+  });
+  if (first && *first < extraction.fragment.text.end)
+    extraction.refuse(RefusalCode::Conditional, *first, "this #pragma governs the statements");
 }
 
 void checkJumpsAcross(Extraction& extraction) {
@@ -284,6 +293,7 @@ void checkFragmentText(Extraction& extraction, const Evidence& evidence) {
   }
   checkJumpsAcross(extraction);
   checkDirectives(extraction);
+  checkParallelDirectives(extraction, evidence);
   checkInactiveExpansions(extraction);
   checkFrameBoundWords(extraction, evidence);
 }

@@ -76,7 +76,7 @@ std::string addArgument(std::size_t index, Construction& construction) {
   return "";
 }
 
-/// What overload resolution sees of the new constructor, and then all of its text.
+/// What overload resolution sees of the new constructor, and then the text of its parameters.
 std::pair<std::string, std::string> lookOf(const Construction& construction,
                                            const Evidence& evidence) {
   const FunctionFacts& code = *construction.constructor;
@@ -90,9 +90,47 @@ std::pair<std::string, std::string> lookOf(const Construction& construction,
                                   ? tokensOf(parameter.span, code, evidence)
                                   : ",");
   }
-  for (const FieldInitialiser& one : construction.initialisers)
-    text += tokensOf(one.whole, code, evidence);
   return {types, text};
+}
+
+/// True for `count_(0)` and `names_()`. Where such an initialiser is missing, the field has no
+/// value or that very one, so to add it changes nothing that a program may observe.
+bool onlySettlesValue(const FieldInitialiser& one, const ExtractedClass& extracted,
+                      const Evidence& evidence) {
+  const MovedField& field = *findIf(extracted.group.fields, [&](const MovedField& known) {
+    return anyOf(known.initialisers, [&](const FieldInitialiser& own) {
+      return own.constructor == one.constructor && own.whole == one.whole;
+    });
+  });
+  const Symbol& symbol = *field.symbol;
+  const SourceText& declared = evidence.text(symbol.file);
+  if (symbol.traits.isVolatile ||
+      !isOneOf(declared[declared.indexAt(symbol.offset) + 1].text, {";", ","}))
+    return false;
+  const auto arguments = evidence.text(one.constructor->file).tokensIn(one.arguments);
+  const auto isLiteral = [](const Token& token) {
+    return token.kind == TokenKind::Number ||
+           isOneOf(token.text, {"true", "false", "nullptr", "NULL", "-"});
+  };
+  if (symbol.type.isScalar) return allOf(arguments, isLiteral);
+  return arguments.empty() && symbol.type.holding != Holding::Reference &&
+         evidence.symbol(symbol.type.classId).scope.starts_with("std");
+}
+
+/// True if the first has all initialisers of the second, and beyond those only harmless ones.
+bool canStandFor(const Construction& full, const Construction& other,
+                 const ExtractedClass& extracted, const Evidence& evidence) {
+  const auto isIn = [&](const FieldInitialiser& one, const Construction& construction) {
+    return anyOf(construction.initialisers, [&](const FieldInitialiser& own) {
+      return tokensOf(own.whole, *own.constructor, evidence) ==
+             tokensOf(one.whole, *one.constructor, evidence);
+    });
+  };
+  return lookOf(full, evidence) == lookOf(other, evidence) &&
+         allOf(other.initialisers, [&](const auto& one) { return isIn(one, full); }) &&
+         allOf(full.initialisers, [&](const auto& one) {
+           return isIn(one, other) || onlySettlesValue(one, extracted, evidence);
+         });
 }
 
 std::vector<const FunctionFacts*> constructorsToServe(const ExtractedClass& extracted,
@@ -140,7 +178,7 @@ std::optional<Offset> unseenConstructorOf(const Symbol& host, const Evidence& ev
 }  // namespace
 
 void decideConstructions(ExtractedClass& extracted, const Evidence& evidence) {
-  std::map<std::string, std::string> textByTypes;
+  std::map<std::string, std::size_t> positionByTypes;
   const std::optional<Offset> unseen = unseenConstructorOf(extracted.host(), evidence);
   for (const FunctionFacts* code : constructorsToServe(extracted, evidence)) {
     Construction& construction = extracted.constructions.emplace_back(Construction{code});
@@ -167,11 +205,20 @@ void decideConstructions(ExtractedClass& extracted, const Evidence& evidence) {
     }
     if (evidence.symbol(code->symbol).traits.isTemplate && !construction.arguments.empty())
       refuse("a constructor template initialises it");
-    const auto [types, text] = lookOf(construction, evidence);
-    const auto [known, isNew] = textByTypes.try_emplace(types, text);
-    construction.isRepeat = !isNew;
-    if (known->second != text)
+    const std::size_t position = extracted.constructions.size() - 1;
+    const auto [known, isNew] =
+        positionByTypes.try_emplace(lookOf(construction, evidence).first, position);
+    if (isNew) continue;
+    Construction& earlier = extracted.constructions[known->second];
+    if (canStandFor(earlier, construction, extracted, evidence)) {
+      construction.isRepeat = true;
+    } else if (canStandFor(construction, earlier, extracted, evidence)) {
+      earlier.isRepeat = true;
+      known->second = position;
+    } else {
+      construction.isRepeat = true;
       refuse("two constructors initialise it differently from the same kinds of value");
+    }
   }
 }
 

@@ -65,7 +65,7 @@ struct Construction {
   /// For a constructor that copies or moves the fields one by one, all in the same way.
   bool copiesWhole = false;
   bool movesWhole = false;
-  bool isRepeat = false;  ///< An earlier one gives the new class the same constructor.
+  bool isRepeat = false;  ///< Another gives the new class a constructor that serves it too.
 };
 
 struct ExtractedClass {

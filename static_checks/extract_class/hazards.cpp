@@ -78,6 +78,17 @@ class StateCheck {
     if (anyOf(facts_.functions(), staysInDeclaration))
       because("it shares its declaration with something that stays");
     if (mustStayAsApi(symbol, options_, evidence_)) because(kIsApi);
+    const Symbol& first = *extracted_.group.fields.front().symbol;
+    for (const Use& use : field.declaration->uses) {
+      const Symbol& used = facts_.symbol(use.symbol);
+      const bool isInInitialiser =
+          anyOf(evidence_.text(symbol.file)
+                    .tokensIn({symbol.offset, std::max(symbol.offset, use.name.begin)}),
+                [](const Token& token) { return token == "=" || token == "{"; });
+      if (used.file == symbol.file && first.offset < used.offset && used.offset < symbol.offset &&
+          !isInInitialiser && !first_.carries(used))
+        because(fmt::format("it needs {}, which is declared after {}", used.name, first.name));
+    }
   }
 
   void checkUses(const FieldAccess& access) {

@@ -77,10 +77,10 @@ class CallPlaceCheck {
     if (pragmasAt({code_.file, code_.nameOffset}, evidence_) !=
         pragmasAt({caller_.file, use_.name.begin}, evidence_))
       refuse(RefusalCode::NotInlinable, "other pragmas are in force at this call");
-    const auto precedesCall = [&](const Directive& line) {
-      return line.isOpenMp() && Span{caller_.body.begin, use_.name.begin}.contains(line.span());
-    };
-    if (anyOf(directivesOf(text_), precedesCall))
+    if (!caller_.body.empty() &&
+        firstParallelDirectiveIn(
+            {caller_.file, {caller_.body.begin, std::max(caller_.body.begin, use_.name.begin)}},
+            evidence_))
       refuse(RefusalCode::NotInlinable, "an OpenMP pragma may govern this call");
   }
 

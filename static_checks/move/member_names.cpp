@@ -41,6 +41,7 @@ std::string freeName(const std::vector<std::string>& candidates, const Move& mov
   for (const Equivalent& equivalent : move.decided.equivalents)
     taken.push_back(evidence.symbol(equivalent.own).name);
   for (const HiddenMember* passed : move.passedValues()) taken.push_back(passed->name);
+  for (const MovedField& field : move.group->fields) taken.push_back(field.symbol->name);
   if (const CatalogueClass* target = evidence.catalogued(*move.asked.target)) {
     for (const MemberOutline& member : target->outline->members) taken.push_back(member.name);
   }
@@ -133,6 +134,13 @@ std::string accessorName(const Symbol& field, const FactBase& facts) {
   const std::string camel = pascalCase(plain);
   std::vector<std::string> candidates{plain,
                                       hasSubstring(plain, "_") ? "get_" + plain : "get" + camel};
+  std::vector<std::string> methods;
+  for (const SymbolId id : host.members) {
+    const Symbol& member = facts.symbol(id);
+    if (member.kind == SymbolKind::Method && !member.isOperator()) methods.push_back(member.name);
+  }
+  if (!methods.empty() && allOf(methods, [](const auto& one) { return one == capitalised(one); }))
+    candidates.insert(candidates.begin(), {camel, "Get" + camel});
   std::vector<std::string> taken;
   for (const SymbolId id : host.members) {
     const Symbol& member = facts.symbol(id);

@@ -51,6 +51,7 @@ struct HiddenMember {
   Way way = Way::Getter;
   std::string name;  ///< Of the accessor, or of the parameter that brings the value.
   bool isMutated = false;
+  bool mayBeOnConstObject = false;  ///< Some use only reads it, of an object that may be const.
 };
 
 /// A private or protected member that the moved body has no way to reach.

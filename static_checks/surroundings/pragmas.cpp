@@ -73,7 +73,8 @@ std::map<Offset, std::string> pragmasIn(const Region& region,
     }
     const bool isOperator = isOneOf(word.text, {"_Pragma", "__pragma"});
     if (word.inDirective || (!isOperator && !looksLikeMacro(word.text)) ||
-        !text.startsLine(word.offset) || ordinaryMacros.contains(word.text) || !counts(word.offset))
+        (!isOperator && !text.startsLine(word.offset)) || ordinaryMacros.contains(word.text) ||
+        !counts(word.offset))
       continue;
     const std::string written = isOperator ? "pragma " + joined(tokens.in(tokens.inside(i + 1)))
                                            : expansionsOf(tokens, i, 0, evidence);
@@ -84,6 +85,18 @@ std::map<Offset, std::string> pragmasIn(const Region& region,
     }
   }
   return pragmas;
+}
+
+/// To expand every macro would be slow. One such as `CHECK(x);` or `LOG(INFO) << x` is code.
+std::map<Offset, std::string> pragmasAmong(const Region& statements, const Evidence& evidence) {
+  const SourceText& text = evidence.text(statements.file);
+  const auto mayBePragma = [&](Offset offset) {
+    const Token& word = text.tokenAt(offset);
+    const Span arguments = argumentsAfter(text, word);
+    return !looksLikeMacro(word.text) || arguments.empty() ||
+           !isOneOf(text.tokenAt(arguments.end).text, {";", "<<", ",", ")", "."});
+  };
+  return pragmasIn(statements, mayBePragma, evidence);
 }
 
 bool setsWarnings(std::string_view pragma) { return saysAny(pragma, {"diagnostic", "warning"}); }
@@ -149,16 +162,8 @@ bool keepsWarningsSilenced(const Place& from, const Place& to, const Evidence& e
 }
 
 std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& evidence) {
-  const SourceText& text = evidence.text(statements.file);
-  // To expand every macro would be slow. One such as `CHECK(x);` or `LOG(INFO) << x` is code.
-  const auto mayBePragma = [&](Offset offset) {
-    const Token& word = text.tokenAt(offset);
-    const Span arguments = argumentsAfter(text, word);
-    return !looksLikeMacro(word.text) || arguments.empty() ||
-           !isOneOf(text.tokenAt(arguments.end).text, {";", "<<", ",", ")", "."});
-  };
   std::vector<Offset> pushed;
-  for (const auto& [offset, pragma] : pragmasIn(statements, mayBePragma, evidence)) {
+  for (const auto& [offset, pragma] : pragmasAmong(statements, evidence)) {
     if (leavesLaterCodeAlone(pragma)) continue;
     if (saysAny(pragma, {"push"})) {
       pushed.push_back(offset);
@@ -169,6 +174,20 @@ std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& 
     }
   }
   return pushed.empty() ? std::nullopt : std::optional(pushed.front());
+}
+
+std::optional<Offset> firstParallelDirectiveIn(const Region& body, const Evidence& evidence) {
+  std::set<Offset> found;
+  for (const auto& [offset, pragma] : pragmasAmong(body, evidence)) {
+    if (saysAny(pragma, {"omp", "acc"})) found.insert(offset);
+  }
+  const SourceText& text = evidence.text(body.file);
+  for (const Token& token : text.tokensIn(body.span)) {
+    if (token == "omp" && isOneOf(text.tokenBefore(token.offset).text, {"[", ",", "using"}) &&
+        isOneOf(text.tokenAt(token.end()).text, {"::", ":"}))
+      found.insert(token.offset);
+  }
+  return found.empty() ? std::nullopt : std::optional(*found.begin());
 }
 
 Offset startWithOwnPragmas(const SourceText& text, Offset declaration) {

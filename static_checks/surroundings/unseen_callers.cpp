@@ -103,6 +103,16 @@ void findCallersIn(const CatalogueFile& file, const FunctionFacts& declaration,
 
 }  // namespace
 
+bool mayBeCalledBack(const Symbol& method, const Evidence& evidence) {
+  return anyOf(evidence.catalogue.filesMentioning(method.name), [&](const CatalogueFile* file) {
+    return anyOf(evidence.facts.blindSpots(file->path), [&](const BlindSpot& spot) {
+      return spot.cause == Blindness::Unresolved &&
+             evidence.text(file->path).tokenAt(spot.offset) == method.name &&
+             isInTemplate(file->path, spot.offset, evidence);
+    });
+  });
+}
+
 std::string adviceToEnable(std::string_view macro, const Evidence& evidence) {
   const auto followsAssert = [](const MacroVariant& one) {
     return contains(one.conditions, "NDEBUG") || contains(one.line.macroBody(), "assert");

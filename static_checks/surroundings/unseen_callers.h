@@ -13,6 +13,9 @@ namespace rehome {
 Refusals unseenCallersOf(const FunctionFacts& declaration, const std::vector<Region>& harmless,
                          const Evidence& evidence);
 
+/// True if a template calls something of that name on an object whose class it does not know.
+bool mayBeCalledBack(const Symbol& method, const Evidence& evidence);
+
 /// How to let rehome see the arguments that a macro such as `assert` discards.
 std::string adviceToEnable(std::string_view macro, const Evidence& evidence);
 

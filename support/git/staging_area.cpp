@@ -119,6 +119,7 @@ StagingArea readStagingArea(const Repository& repository, const PathFilter& want
       area.notCheckedOut.push_back(path);
     } else {
       area.blobs[path] = record.blob;
+      if (record.isAssumedUnchanged()) area.assumedUnchanged.push_back(path);
       if (!stamp || !isUnchanged(record, *stamp)) area.unstaged.push_back(path);
     }
   }

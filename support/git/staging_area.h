@@ -17,6 +17,8 @@ struct StagingArea {
   std::vector<std::string> unstaged;
   /// Those that a sparse checkout keeps off the disk. A partial clone does not have their blobs.
   std::vector<std::string> notCheckedOut;
+  /// Those on the disk that git was told to take as unchanged.
+  std::vector<std::string> assumedUnchanged;
 };
 
 /// Honours GIT_INDEX_FILE, by which `git commit -a` and `git commit FILE` tell a hook what they

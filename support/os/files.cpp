@@ -143,6 +143,11 @@ Path realPath(const Path& path) {
   return real.has_filename() ? real : real.parent_path();
 }
 
+bool liesUnder(std::string_view path, std::string_view folder) {
+  if (folder.empty() || path == folder) return true;
+  return path.starts_with(folder) && (folder.ends_with('/') || path[folder.size()] == '/');
+}
+
 std::string relativeIfUnder(const Path& path, const Path& root) {
   const std::string prefix = (root / "").string();
   if (path == root) return "";

@@ -34,6 +34,10 @@ void writeFileAtomically(const Path& path, std::string_view bytes);
 /// Absolute, with links resolved as far as the path exists.
 Path realPath(const Path& path);
 
+/// True for the folder itself too. Both are real paths, or both relative to the root, for which the
+/// empty path stands.
+bool liesUnder(std::string_view path, std::string_view folder);
+
 /// The path relative to the root if it lies under it, else unchanged. Both must be real paths.
 std::string relativeIfUnder(const Path& path, const Path& root);
 

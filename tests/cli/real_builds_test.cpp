@@ -99,5 +99,64 @@ TEST_CASE("where nothing can be analysed, only the hook has status 0") {
   CHECK(project.json("check --staged")["coverage"]["complete"] == false);
 }
 
+TEST_CASE("a missing response file is named, and stops an edit") {
+  const BuiltProject project("g++ @build/flags.rsp @a.o.modmap", {{"a.cpp", kItemAndTill}});
+  CHECK(hasSubstring(project.rehome("suggest").err, "build/flags.rsp, which does not exist"));
+  CHECK(project.moveTotal().status == 3);
+  project.write("build/flags.rsp", "");
+  CHECK(project.moveTotal().status == 0);
+}
+
+TEST_CASE("statements do not go where other flags give them another effect") {
+  const auto status = [](const std::string& flag, const std::string& command,
+                         const std::string& body = "return char(x);") {
+    const Project project({{"a.h", "int narrow(int x);\n"},
+                           {"a.cpp", "#include \"a.h\"\nint narrow(int x) {\n" + body + "\n}\n"},
+                           {"b.cpp", "#include \"a.h\"\nint use(int x) { return narrow(x); }\n"}},
+                          false);
+    project.write("compile_commands.json", fmt::format(R"([{{"file": "a.cpp", "command": "g++ {}"}},
+                                  {{"file": "b.cpp", "command": "g++"}}])",
+                                                       flag));
+    const CommandResult result = project.rehome(command + " --diff");
+    CHECK(hasSubstring(result.err, "one has " + flag) == (result.status == 3));
+    return result.status;
+  };
+  CHECK(status("-funsigned-char", "inline narrow") == 3);
+  CHECK(status("-fwrapv", "move narrow --to-file b.cpp") == 3);
+  CHECK(status("-fopenmp", "move narrow --to-file a.h", "#pragma omp parallel\n++x;\nreturn x;") ==
+        3);
+  CHECK(status("-fopenmp", "move narrow --to-file a.h") == 0);
+  CHECK(status("-fno-rtti", "inline narrow") == 0);
+}
+
+TEST_CASE("a check names what it could not read of a change") {
+  const BuiltProject project("g++",
+                             {{"a.cpp", ""}, {"kernel.cu", ""}, {".gitignore", "own.cpp\n"}});
+  project.edit("compile_commands.json", "}]",
+               R"(}, {"file": "kernel.cu", "command": "nvcc -x cu"}])");
+  project.mustRun("git init -q; git add -A; git commit -qm start");
+  project.write({{"kernel.cu", kItemAndTill}, {"own.cpp", kItemAndTill}});
+  for (const auto& [command, cause] : {std::pair("check", "a dialect that rehome does not parse"),
+                                       std::pair("check own.cpp", "not watched for changes")}) {
+    const CommandResult result = project.rehome(command);
+    CHECK(result.status == 2);
+    CHECK(hasSubstring(result.err, cause));
+  }
+  project.write("a.cpp", fmt::format("{}#ifdef SHOP{}#endif\n", kTidyFunction, kItemAndTill));
+  CHECK(project.json("check a.cpp")["coverage"]["gaps"][0]["reason"] == "inactive");
+}
+
+TEST_CASE("a repository that lies elsewhere costs no commit") {
+  const BuiltProject project("g++", {{"a.cpp", kTidyFunction}});
+  CHECK(hasSubstring(project.mustRun("GIT_DIR=../elsewhere rehome check --staged"),
+                     "does not follow GIT_DIR"));
+}
+
+TEST_CASE("an edit's own output may go to a file in the project") {
+  const BuiltProject project(
+      "g++", {{"b.h", ""}, {"a.cpp", std::string("#include \"b.h\"") + kItemAndTill}});
+  CHECK(project.shell("rehome move Till::total --to Item --yes > log 2>&1").status == 0);
+}
+
 }  // namespace
 }  // namespace rehome

@@ -1,6 +1,6 @@
 // What people and build systems type: shell words, compiler flags, signatures and globs.
 #include "index/project/compile_flags.h"
-#include "pipeline/signature.h"
+#include "pipeline/lookup/signature.h"
 #include "support/shard.h"
 #include "support/text.h"
 #include "tests/fuzz/fuzz.h"

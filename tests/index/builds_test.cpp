@@ -44,7 +44,9 @@ TEST_CASE("flags are read in each compiler's spelling") {
   CHECK(optionsOf("g++ -std=c++17 -fconcepts") == "-std=c++17 -std=gnu++20");
   CHECK(optionsOf("clang++ -fopenmp=libomp") == kOpenMpMacro);
   CHECK(optionsOf("g++ -mno-avx256-split-unaligned-load -fsanitize=bounds-strict,address") ==
-        "-fsanitize=address");
+        "-fsanitize=address -D__SANITIZE_ADDRESS__");
+  CHECK(optionsOf("g++ --define-macro=A --undefine-macro B -municode") == "-DA -UB -DUNICODE");
+  CHECK(readCommandLine(shellWords("cmake -E env A=1 avr-g++ -c"), "/").compiler == "avr-g++");
   CHECK(searchPathsOf("nvcc -isystem=/a --include-directory=b -iprefix /c/ -iwithprefixbefore d") ==
         "-isystem/a -I/nowhere/b -I/c/d");
   CHECK(searchPathsOf("g++ -I=/inc --sysroot=/root") == "-I/root/inc");
@@ -53,6 +55,7 @@ TEST_CASE("flags are read in each compiler's spelling") {
 TEST_CASE("clang-cl's flags are translated") {
   CHECK(optionsOf("clang-cl -MT -DA /D B /std:c++23preview /GR- /clang:-fchar8_t /Users/a.cpp") ==
         "-fms-extensions -DA -DB -std=c++23 -fno-rtti -fchar8_t");
+  CHECK(optionsOf("cl /MDd") == "-fms-extensions -D_DEBUG");
   CHECK(searchPathsOf("clang-cl -imsvc /Include -external:I/b /Ic") ==
         "-isystem/Include -isystem/b -I/nowhere/c");
 }
@@ -60,6 +63,7 @@ TEST_CASE("clang-cl's flags are translated") {
 TEST_CASE("a compiler's name tells its target") {
   CHECK(toolchainOf("riscv32-esp-elf-g++").target == "riscv32-esp-elf");
   CHECK(toolchainOf("/opt/x/bin/mips-linux-gnu-g++-12").target == "mips-linux-gnu");
+  CHECK(toolchainOf("em++").target == "wasm32-unknown-emscripten");
   CHECK(toolchainOf("afl-g++").target == "");
   CHECK(toolchainOf("g++-16").defaultStandard == "-std=gnu++20");
 }

@@ -93,5 +93,22 @@ TEST_CASE("going back to the former text parses nothing") {
   CHECK_FALSE(hasSubstring(load(project, true).log, "parsed"));
 }
 
+TEST_CASE("a unit whose other headers may configure a set is not given that set") {
+  Files files = heavyFiles();
+  files["wide.h"] = "#pragma once\n#define WIDE\n";
+  files["configured.cpp"] = "#include \"wide.h\"\n" + files["u0.cpp"];
+  CHECK(hasSubstring(load(Project(files), true).log, "precompiled heavy.h for 7 units"));
+}
+
+TEST_CASE("a header that was only asked for makes a unit parse again once it is there") {
+  const Project project(Files{{"a.cpp", "#if __has_include(<made.h>)\nint f();\n#endif\n"}}, false);
+  project.write("compile_flags.txt", "-Ibuild\n");
+  project.write("build/CMakeCache.txt", "");
+  const Loaded before = load(project, true);
+  CHECK_FALSE(hasSubstring(load(project, true).log, "parsed a.cpp"));
+  project.write("build/made.h", "");
+  CHECK(load(project, true).facts != before.facts);
+}
+
 }  // namespace
 }  // namespace rehome

@@ -1,10 +1,10 @@
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 
 #include <doctest/doctest.h>
 
 #include <type_traits>
 
-#include "pipeline/apply.h"
+#include "pipeline/edits/apply.h"
 #include "tests/harness/project.h"
 #include "tests/harness/scoped_variable.h"
 

@@ -133,5 +133,16 @@ TEST_CASE("code after the header matters to a new instantiation, and to a forwar
                       {"pump.h", "namespace n { struct Pump {}; }"}}}) == "refused");
 }
 
+TEST_CASE("a signature may name a member of a template that a field instantiates anyway") {
+  const std::string list = "template <class T> struct List { using Item = T*; };\n";
+  const std::string function = "void visit(List<int>::Item item);";
+  const std::string specialises = kReadsA + "template <> struct List<int> {};";
+  CHECK(fateOfThird({list + "struct A { @ List<int> all; };", function, kReadsA}) == "spared");
+  CHECK(fateOfThird({list + "struct A { @ List<int>* all; };", function, specialises}) ==
+        "refused");
+  CHECK(fateOfThird({list + "struct A { @ int n;\n#if 0\nint m; List<int> all;\n#endif\n};",
+                     function, specialises}) == "refused");
+}
+
 }  // namespace
 }  // namespace rehome

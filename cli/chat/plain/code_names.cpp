@@ -1,6 +1,6 @@
 #include "cli/chat/plain/code_names.h"
 
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"

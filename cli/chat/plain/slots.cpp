@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "pipeline/hosts.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/os/files.h"
 #include "support/text.h"
 
 namespace rehome::plain {
@@ -122,6 +122,43 @@ void fillEdit(ChatRequest& request, const Clause& clause) {
   }
 }
 
+/// Empty if the clause has none. `numbers` loses the one that it is.
+std::string takeGrade(Terms& numbers, const Clause& clause) {
+  const auto take = [&](Terms::iterator grade) {
+    std::string value = grade->value();
+    numbers.erase(grade);
+    return value;
+  };
+  if (const Words said = clause.valuesOf(Rate); !said.empty()) return said.back();
+  if (numbers.empty()) return "";
+  // "Give 3 stars to 2".
+  const auto stars = std::ranges::find_if(
+      clause.terms, [](const Term& one) { return one.text.starts_with("star"); });
+  if (stars != clause.terms.begin() && stars != clause.terms.end() && stars[-1].cue == Number)
+    return take(std::ranges::find(numbers, stars[-1].offset, &Term::offset));
+  // "Rate 5 bad".
+  if (numbers.size() == 1 && !clause.has(Pronoun) &&
+      (clause.has(Disapproval) || clause.has(Approval)))
+    return clause.has(Disapproval) || clause.has(Negation) ? "1" : "5";
+  // "4 out of 5".
+  if (clause.has(Scope) && numbers.size() > 1 && numbers.back().value() == "5") numbers.pop_back();
+  const bool isOneNumber = numbers.back().values.size() == 1 &&
+                           !isAmong(meaningOf(numbers.back().text).cue, {Ordinal, Last, Next});
+  return isOneNumber ? take(numbers.end() - 1) : "";
+}
+
+void fillRating(ChatRequest& request, const Clause& clause) {
+  Terms numbers = clause.terms;
+  std::erase_if(numbers, [](const Term& one) { return one.cue != Number; });
+  if (numbers.empty()) numbers = clause.referents;
+  std::erase_if(numbers, [](const Term& one) { return one.cue != Number; });
+  request.text = takeGrade(numbers, clause);  // If it is missing, the step will say so.
+  for (const Term& number : numbers) append(request.subjects, number.values);
+  std::erase_if(request.subjects,
+                [&](const std::string& one) { return contains(clause.excluded, one); });
+  if (numbers.empty()) request.subjects = {"it"};
+}
+
 }  // namespace
 
 ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& context) {
@@ -158,24 +195,7 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
       request.text = clause.reason;
       if (contains(clause.valuesOf(Option), "--share")) request.options = {"--share"};
       break;
-    case ChatVerb::Rate: {
-      Words numbers = clause.valuesOf(Number);
-      if (numbers.empty()) numbers = referentsOf(clause, {Number});
-      append(numbers, clause.valuesOf(Rate));
-      // "Rate 5 bad".
-      if (numbers.size() == 1 && clause.has(Number) &&
-          !anyOf(clause.terms, [](const Term& one) { return one.cue == Pronoun; })) {
-        if (clause.has(Disapproval) || clause.has(Approval))
-          numbers.emplace_back(clause.has(Disapproval) || clause.has(Negation) ? "1" : "5");
-      }
-      if (numbers.empty()) numbers = {""};  // The grade is missing, which the step will say.
-      // "4 out of 5".
-      if (clause.has(Scope) && numbers.size() > 1 && numbers.back() == "5") numbers.pop_back();
-      request.text = numbers.back();
-      numbers.pop_back();
-      request.subjects = numbers.empty() ? Words{"it"} : numbers;
-      break;
-    }
+    case ChatVerb::Rate: fillRating(request, clause); break;
     default: break;
   }
   return request;

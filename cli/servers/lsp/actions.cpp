@@ -5,7 +5,7 @@
 #include "cli/servers/lsp/cursor.h"
 #include "cli/servers/lsp/diagnostics.h"
 #include "cli/servers/rpc.h"
-#include "pipeline/destinations.h"
+#include "pipeline/lookup/destinations.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -132,7 +132,7 @@ class ActionList {
     const auto isSame = [&](const Json& other) { return other["title"] == order["title"]; };
     if ((only_.is_array() && !anyOf(only_, coversKind)) || anyOf(actions_, isSame)) return;
     order["uri"] = buffer_.uri;
-    order["version"] = buffer_.version;
+    order["text"] = buffer_.fingerprint();
     const Json call{
         {"title", order["title"]}, {"command", command}, {"arguments", Json::array({order})}};
     if (!editor_.hasActionKinds) return actions_.push_back(call);

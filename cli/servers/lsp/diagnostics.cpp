@@ -17,9 +17,8 @@ namespace rehome {
 namespace {
 
 Span spanOfLines(const SourceText& text, LineRange lines) {
-  const auto offsetOf = [&](const char* at) { return Offset(at - text.bytes().data()); };
-  const std::string_view last = text.line(std::max(lines.first, lines.last));
-  return {offsetOf(text.line(lines.first).data()), offsetOf(last.data() + last.size())};
+  return {text.spanOfLine(lines.first).begin,
+          text.spanOfLine(std::max(lines.first, lines.last)).end};
 }
 
 /// The function's name, or else the code on the first line.

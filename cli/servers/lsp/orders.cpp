@@ -4,8 +4,8 @@
 
 #include "cli/servers/lsp/actions.h"
 #include "cli/servers/lsp/edits.h"
-#include "pipeline/destinations.h"
 #include "pipeline/feedback.h"
+#include "pipeline/lookup/destinations.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -138,7 +138,7 @@ void Orders::plan(const RpcCall& call, const Json& given,
 
 const Buffer& Orders::bufferOf(const Json& order) {
   const Buffer& buffer = editor_.workspace.require(order.at("uri"));
-  if (order.value("version", buffer.version) != buffer.version) throw tellOfStaleness();
+  if (order.contains("text") && order["text"] != buffer.fingerprint()) throw tellOfStaleness();
   return buffer;
 }
 

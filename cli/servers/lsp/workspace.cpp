@@ -15,10 +15,6 @@
 namespace rehome {
 namespace {
 
-bool liesIn(const Path& path, const Path& folder) {
-  return !relativeIfUnder(path, folder).starts_with('/');
-}
-
 /// An editor hides a byte order mark.
 bool isUnsaved(const Buffer& buffer) {
   if (buffer.root.empty()) return false;
@@ -81,7 +77,9 @@ void Workspace::locate(Buffer& buffer) const {
   const Path path = realPath(*named);
   const Path* deepest = nullptr;
   for (const Path& root : roots_) {
-    if (liesIn(path, root) && (deepest == nullptr || liesIn(root, *deepest))) deepest = &root;
+    if (liesUnder(path.native(), root.native()) &&
+        (deepest == nullptr || liesUnder(root.native(), deepest->native())))
+      deepest = &root;
   }
   if (deepest == nullptr) return;
   std::filesystem::current_path(*deepest);
@@ -161,7 +159,7 @@ Settings Workspace::enter(const Path& root, const Reporter& reporter) const {
   Settings settings = settingsForJob(root, flags_, reporter);
   for (const auto& [uri, open] : buffers_) {
     const Path path = open.root / open.file;
-    if (open.root.empty() || !liesIn(path, root)) continue;
+    if (open.root.empty() || !liesUnder(path.native(), root.native())) continue;
     if (const Buffer* first = findFile(path); first != &open)
       throw Error(fmt::format("one file is open twice, as {} and {}", first->uri, uri),
                   "Close one.");

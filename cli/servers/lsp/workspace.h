@@ -47,6 +47,9 @@ struct Buffer {
   bool areMenusCurrent = false;
   /// For the origin of an order that was refused: the same edit with each remedy.
   std::map<std::string, Json> retries;
+
+  /// Unlike the version, this tells two texts apart even if the file was closed between them.
+  std::string fingerprint() const { return toHex(hashOf(text->bytes())); }
 };
 
 /// One file of an edit that went to the editor.

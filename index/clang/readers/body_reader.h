@@ -76,6 +76,9 @@ bool mayBindBitField(const Node& binding, BodyContext& context);
 /// configuration.
 bool dependsOnConfiguration(CXCursor variable, BodyContext& context);
 
+/// The same for the type alone of a number that is declared `auto`.
+bool mayDeduceAnotherNumber(CXCursor variable, BodyContext& context);
+
 VariableFacts readVariable(CXCursor declaration, BodyContext& context);
 
 /// A type as literals and variables record it.

@@ -192,8 +192,8 @@ class LayoutReader {
     if (isLayoutQuery(node)) {
       readQuery(node);
     } else if (const CXCursor named = templateNamedBy(node); !isNull(named)) {
-      if (seesLayout(named))
-        readTemplateUse(node.is(CXCursor_DeclRefExpr) ? node : *node.parent, named);
+      if (const auto kind = queryBehind(named))
+        readTemplateUse(node.is(CXCursor_DeclRefExpr) ? node : *node.parent, named, *kind);
     } else if (isKind(node.cursor, {CXCursor_InitListExpr, CXCursor_CXXParenListInitExpr})) {
       readList(node);
     } else if (node.is(CXCursor_UnionDecl)) {
@@ -217,57 +217,66 @@ class LayoutReader {
     }
   }
 
-  void readQuery(const Node& query) {
-    auto kind = LayoutUse::Kind::Query;
+  /// Nothing for the size of a pointer.
+  std::optional<LayoutUse::Kind> kindOf(const Node& query) {
     const Position where = positionOf(query.cursor);
-    if (query.is(CXCursor_UnaryExpr) && !where.inMacroBody && !isInSystemHeader(query.cursor)) {
-      const SourceText& text = unit_.textOf(where.file);
-      if (isSizeOfPointerAt(text, text.indexAt(where.offset))) return;
-      if (text.tokenAt(where.offset) == "sizeof") kind = LayoutUse::Kind::Size;
-    }
-    if (query.operand() == nullptr) addArguments(query, kind);
-    if (query.is(CXCursor_BuiltinBitCastExpr)) add(query, query.type(), LayoutUse::Kind::Bytes);
-    for (const Node* child : query.children) add(query, child->type(), kind);
+    if (!query.is(CXCursor_UnaryExpr) || where.inMacroBody || isInSystemHeader(query.cursor))
+      return LayoutUse::Kind::Query;
+    const SourceText& text = unit_.textOf(where.file);
+    if (isSizeOfPointerAt(text, text.indexAt(where.offset))) return std::nullopt;
+    return text.tokenAt(where.offset) == "sizeof" ? LayoutUse::Kind::Size : LayoutUse::Kind::Query;
   }
 
-  /// Whether the template, or one that it names, holds a query.
-  bool seesLayout(CXCursor root) {
-    if (const bool* known = lookUp(seesLayout_, root)) return *known;
+  void readQuery(const Node& query) {
+    const auto kind = kindOf(query);
+    if (!kind) return;
+    if (query.operand() == nullptr) addArguments(query, *kind);
+    if (query.is(CXCursor_BuiltinBitCastExpr)) add(query, query.type(), LayoutUse::Kind::Bytes);
+    for (const Node* child : query.children) add(query, child->type(), *kind);
+  }
+
+  /// What the template, or one that it names, asks: nothing, only sizes, or more.
+  std::optional<LayoutUse::Kind> queryBehind(CXCursor root) {
+    const auto [entry, isNew] = queries_.try_emplace(root);
+    std::optional<LayoutUse::Kind>& found = entry->second;
+    if (!isNew) return found;
     CursorMap<bool> seen;
     for (std::vector pending{root}; !pending.empty();) {
       const CXCursor next = pending.back();
       pending.pop_back();
       if (!seen.try_emplace(next).second) continue;
       if (isOfStandardLibrary(next)) {
-        if (standardTemplateSeesLayout(nameOf(next))) return seesLayout_[root] = true;
+        if (standardTemplateSeesLayout(nameOf(next))) return found = LayoutUse::Kind::Query;
         continue;
       }
       // libclang does not show what a variable template is initialised with.
-      if (isKind(next, {CXCursor_VarDecl, CXCursor_UnexposedDecl})) return seesLayout_[root] = true;
+      if (isKind(next, {CXCursor_VarDecl, CXCursor_UnexposedDecl}))
+        return found = LayoutUse::Kind::Query;
       const CXCursor definition = clang_getCursorDefinition(next);
       const Tree tree(isNull(definition) ? next : definition);
       for (const Node& node : tree.nodes()) {
-        if (isLayoutQuery(node)) return seesLayout_[root] = true;
+        if (const auto kind = isLayoutQuery(node) ? kindOf(node) : std::nullopt) found = kind;
+        if (found == LayoutUse::Kind::Query) return found;
         if (const CXCursor named = templateNamedBy(node); !isNull(named)) pending.push_back(named);
       }
     }
-    return seesLayout_[root] = false;
+    return found;
   }
 
   /// The template's arguments are among the children of the node that names it.
-  void readTemplateUse(const Node& user, CXCursor named) {
+  void readTemplateUse(const Node& user, CXCursor named, LayoutUse::Kind kind) {
     // Only a variable's type shows what an instantiation has put in for the arguments.
     const CXType type = user.is(CXCursor_VarDecl) ? bareTypeOf(user.type()) : CXType{};
     if (type.kind == CXType_Record &&
         CursorEqual()(clang_getSpecializedCursorTemplate(clang_getTypeDeclaration(type)), named)) {
       for (const CXType argument : typeArgumentsOf(type))
-        add(user, innermostTypeOf(argument), LayoutUse::Kind::Query);
+        add(user, innermostTypeOf(argument), kind);
     } else {
-      addArguments(user, LayoutUse::Kind::Query);
+      addArguments(user, kind);
     }
     for (const Node* child : user.children) {
       if (child->is(CXCursor_TypeRef) || child->isExpression())
-        add(user, innermostTypeOf(child->type()), LayoutUse::Kind::Query);
+        add(user, innermostTypeOf(child->type()), kind);
     }
   }
 
@@ -413,7 +422,7 @@ class LayoutReader {
   Code current_;
   std::vector<Code> pending_;
   CursorMap<bool> followed_;
-  CursorMap<bool> seesLayout_;
+  CursorMap<std::optional<LayoutUse::Kind>> queries_;
   std::set<std::pair<SymbolId, LayoutUse::Kind>> recorded_;
   std::vector<LayoutUse> uses_;
 };

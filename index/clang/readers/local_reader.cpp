@@ -233,6 +233,10 @@ class LocalReader {
     // A macro around the name may be an attribute in another configuration.
     traits.hasAttributes |= anyOf(head, isConfigured) || isConfigured(text_[next]);
     traits.isAuto = contains(head, "auto");
+    // To spell out `int` would be wrong where the same text makes it a `double`.
+    if (traits.isAuto && local.type.isScalar && local.type.named.empty() &&
+        local.type.text != "bool" && mayDeduceAnotherNumber(node.cursor, context_))
+      local.type.text.clear();
     traits.isConstexpr = contains(head, "constexpr");
     traits.isConstant =
         traits.isConstexpr || (local.type.isConst && local.type.isScalar && !traits.isReference &&

@@ -113,9 +113,8 @@ std::vector<CXCursor> ingredientsOf(CXCursor declaration) {
   return parts;
 }
 
-}  // namespace
-
-bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
+/// Looks at the variable and at those of its ingredients that `matters` accepts.
+bool hasConfiguredPart(CXCursor variable, bool (*matters)(CXCursor), BodyContext& context) {
   CursorMap<bool> seen;
   const auto isChosen = [&](CXFile header) {
     const std::pair files(header, positionOf(variable).file);
@@ -126,13 +125,25 @@ bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
   for (std::vector pending{variable}; !pending.empty();) {
     const CXCursor next = pending.back();
     pending.pop_back();
-    if (isInSystemHeader(next) || !seen.emplace(next, true).second) continue;
+    if (isInSystemHeader(next) || !matters(next) || !seen.emplace(next, true).second) continue;
     if (hasOtherText(next, context) || isChosen(positionOf(next).file)) return true;
     append(pending, ingredientsOf(next));
     const CXCursor definition = clang_getCursorDefinition(patternOf(next));
     if (!isNull(definition)) pending.push_back(definition);
   }
   return false;
+}
+
+}  // namespace
+
+bool dependsOnConfiguration(CXCursor variable, BodyContext& context) {
+  return hasConfiguredPart(variable, [](CXCursor) { return true; }, context);
+}
+
+bool mayDeduceAnotherNumber(CXCursor variable, BodyContext& context) {
+  return hasConfiguredPart(
+      variable, [](CXCursor part) { return isScalar(bareTypeOf(clang_getCursorType(part))); },
+      context);
 }
 
 VariableFacts readVariable(CXCursor declaration, BodyContext& context) {

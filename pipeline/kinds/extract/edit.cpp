@@ -4,7 +4,7 @@
 
 #include <utility>
 #include "pipeline/kinds/move/edit.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "rewrite/extract/extract.h"
 #include "support/collections.h"
 #include "support/text.h"

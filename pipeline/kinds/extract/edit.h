@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/suggestion.h"
 #include "static_checks/move/move.h"
 

@@ -11,7 +11,7 @@
 #include "pipeline/kinds/extract/bodies.h"
 #include "pipeline/kinds/extract/edit.h"
 #include "pipeline/kinds/extract/suggestions.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "pipeline/model/extract_briefing.h"
 #include "rewrite/extract/extract.h"
 #include "support/collections.h"

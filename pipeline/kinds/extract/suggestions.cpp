@@ -7,7 +7,7 @@
 #include "detect/extract/worth.h"
 #include "detect/move/model.h"
 #include "pipeline/feedback.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "pipeline/suggestion_id.h"
 #include "rewrite/extract/extract.h"
 #include "support/names.h"

@@ -6,6 +6,7 @@
 #include "rewrite/move/move.h"
 #include "static_checks/extract_class/extract_class.h"
 #include "static_checks/move/remedies.h"
+#include "static_checks/surroundings/unseen_callers.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -85,6 +86,17 @@ void planClass(const MoveRequest& request, const ExtractedClass& neat, const std
     };
     attempts.push_back({.draft = besideHost, .isLastResort = true});
   }
+  // Only verification shows whether such a call means the host's method.
+  MoveOptions forwarding = request.options;
+  for (const FoundMethod& method : request.methods) {
+    if (mayBeCalledBack(method.symbol, evidence)) forwarding.forwarded.push_back(method.symbol.id);
+  }
+  const auto withForwarders = [&] {
+    return draftOf(checkRequest(request, forwarding, ClassHome::OwnHeader, facts, session),
+                   Strategy::Neat);
+  };
+  if (!forwarding.forwarded.empty())
+    attempts.push_back({.draft = withForwarders, .isLastResort = true});
   edit.choosePlan(attempts);
 }
 

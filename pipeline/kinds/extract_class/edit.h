@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/kinds/move/request.h"
 
 namespace rehome {

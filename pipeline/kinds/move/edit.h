@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/kinds/move/request.h"
 
 namespace rehome {

@@ -1,6 +1,6 @@
 #include "pipeline/kinds/move/pull.h"
 
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 
 namespace rehome {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 
 namespace rehome {
 

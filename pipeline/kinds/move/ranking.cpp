@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "pipeline/check/earlier_version.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "pipeline/model/move_briefing.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 #include "pipeline/selector.h"
 
 namespace rehome {

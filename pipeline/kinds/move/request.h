@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <optional>
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "static_checks/move/move_options.h"
 
 namespace rehome {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "pipeline/suggestion.h"
 
 namespace rehome {

@@ -1,7 +1,7 @@
 #include "pipeline/kinds/move/to_file.h"
 #include <fmt/core.h>
 #include <utility>
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "rewrite/move/to_file/to_file.h"
 #include "static_checks/move/to_file/to_file.h"
 #include "static_checks/new_files.h"

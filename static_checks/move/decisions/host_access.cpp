@@ -98,8 +98,11 @@ class HostAccess {
                              return use->objectClass == 0 ||
                                     facts_.isSameOrDerived(use->objectClass, move_.asked.host->id);
                            });
+    const bool mayBeConst = !mutated || anyOf(uses, [&](const Use* use) {
+      return !use->traits.mutates && (!use->isOnThis() || move_.asked.method->traits.isConst);
+    });
     const auto add = [&](HiddenMember::Way way, std::string name = "") {
-      move_.decided.hiddenMembers.push_back({member.id, way, std::move(name), mutated});
+      move_.decided.hiddenMembers.push_back({member.id, way, std::move(name), mutated, mayBeConst});
     };
     const bool inText = areSpelledOut(uses);
     // The new accessor of such a bit-field returns the `int` that it is promoted to.
@@ -185,9 +188,21 @@ class HostAccess {
              use->traits.isCalled == member.isFunction();
     };
     if (!mayPass_ || !member.isInstanceMember() || !areSpelledOut(uses) || !allOf(uses, isOwnUse) ||
-        member.type.spelling.find_first_of("[(") != std::string::npos)
+        member.type.spelling.find_first_of("[(") != std::string::npos || hasHiddenType(member))
       return false;
     return member.isFunction() ? canPassResult(member, uses) : canPassField(member, uses);
+  }
+
+  /// True if the target could not write the type of a parameter for it.
+  bool hasHiddenType(const Symbol& member) const {
+    const auto isHidden = [&](SymbolId id) {
+      const Symbol& type = facts_.symbol(id);
+      return id != 0 && !move_.carries(type) && !canAccess(type, move_.asked.target->id, 0, facts_);
+    };
+    const auto uses = usesInTypeOf(member, facts_);
+    // `union Value {...} value_;` names no type.
+    return uses.empty() ? isHidden(member.type.classId)
+                        : anyOf(uses, [&](const Use* use) { return isHidden(use->symbol); });
   }
 
   /// A scalar is copied. An object is passed by reference, so the body sees its changes.

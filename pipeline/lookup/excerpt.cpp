@@ -1,4 +1,4 @@
-#include "pipeline/excerpt.h"
+#include "pipeline/lookup/excerpt.h"
 
 #include "pipeline/kinds/extract/edit.h"
 #include "support/collections.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "pipeline/search.h"
 
 namespace rehome {

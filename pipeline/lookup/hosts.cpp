@@ -1,4 +1,4 @@
-#include "pipeline/hosts.h"
+#include "pipeline/lookup/hosts.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "pipeline/left_out.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -99,10 +99,6 @@ std::string projectPath(const std::string& argument, Session& session) {
 }
 
 }  // namespace
-
-bool liesUnder(std::string_view file, std::string_view path) {
-  return path.empty() || file == path || (file.starts_with(path) && file[path.size()] == '/');
-}
 
 SearchScope selectScope(Session& session, const std::vector<std::string>& arguments) {
   HostSelector selector(session);

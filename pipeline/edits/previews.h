@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 
 namespace rehome {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/suggestion.h"
 #include "static_checks/move/move_options.h"
 

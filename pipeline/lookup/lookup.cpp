@@ -1,4 +1,4 @@
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include "index/syntax/declarations.h"
-#include "pipeline/signature.h"
+#include "pipeline/lookup/signature.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -95,7 +95,7 @@ FoundMethod methodAt(Session& session, const FileLine& place) {
         place.line > text.lineOf(function->extent.end)) {
       continue;
     }
-    const Offset lineStart = Offset(text.line(place.line).data() - text.bytes().data());
+    const Offset lineStart = text.spanOfLine(place.line).begin;
     if (place.column != 0 && !function->extent.contains(lineStart + place.column - 1)) continue;
     auto files = filesDeclaring(symbol.qualifiedName(), session.catalogue());
     files.push_back(place.file);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vector>
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 #include "pipeline/suggestion.h"
 #include "static_checks/move/move_options.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 
 namespace rehome {
 

@@ -1,4 +1,4 @@
-#include "pipeline/drafts.h"
+#include "pipeline/edits/drafts.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "pipeline/edit.h"
+#include "pipeline/edits/edit.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/apply.h"
+#include "pipeline/edits/apply.h"
 
 #include <fmt/core.h>
 

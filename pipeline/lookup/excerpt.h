@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 
 namespace rehome {
 

@@ -17,9 +17,6 @@ struct Host {
   std::vector<std::string> paths;
 };
 
-/// The empty path is the whole project.
-bool liesUnder(std::string_view file, std::string_view path);
-
 struct SearchScope {
   std::vector<Host> hosts;
   std::vector<std::string> paths;  ///< They may hold files without any function.

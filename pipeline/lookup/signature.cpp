@@ -1,4 +1,4 @@
-#include "pipeline/signature.h"
+#include "pipeline/lookup/signature.h"
 
 #include <functional>
 

@@ -1,10 +1,10 @@
-#include "pipeline/destinations.h"
+#include "pipeline/lookup/destinations.h"
 
 #include <algorithm>
 
 #include "detect/free_function/free_function.h"
 #include "index/syntax/lexer.h"
-#include "pipeline/lookup.h"
+#include "pipeline/lookup/lookup.h"
 #include "retrieval/class_graph.h"
 #include "support/collections.h"
 #include "support/names.h"

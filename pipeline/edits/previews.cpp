@@ -1,4 +1,4 @@
-#include "pipeline/previews.h"
+#include "pipeline/edits/previews.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/snapshot.h"
+#include "pipeline/edits/snapshot.h"
 
 #include "index/project/unparsed_files.h"
 #include "support/collections.h"

@@ -1,4 +1,4 @@
-#include "pipeline/several.h"
+#include "pipeline/edits/several.h"
 
 #include <functional>
 #include <map>
@@ -8,7 +8,7 @@
 
 #include "detect/duplicate_code/duplicate_code.h"
 #include "detect/duplicate_constant/duplicate_constant.h"
-#include "pipeline/drafts.h"
+#include "pipeline/edits/drafts.h"
 #include "pipeline/kinds/extract/suggestions.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/kinds/move/suggestions.h"
@@ -29,9 +29,7 @@ class Follower {
   std::optional<Suggestion> follow(Suggestion suggestion) {
     for (FileLines& location : suggestion.locations) {
       const SourceText& text = before_.text(location.file);
-      const auto startOf = [&](std::uint32_t line) {
-        return Offset(text.line(line).data() - text.bytes().data());
-      };
+      const auto startOf = [&](std::uint32_t line) { return text.spanOfLine(line).begin; };
       const Region moved = follow(Region{
           location.file,
           {startOf(location.lines.first), text.nextLineStart(startOf(location.lines.last))}});

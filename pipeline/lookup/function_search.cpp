@@ -1,4 +1,4 @@
-#include "pipeline/function_search.h"
+#include "pipeline/lookup/function_search.h"
 
 #include "support/collections.h"
 #include "support/error.h"
