@@ -13,6 +13,7 @@ Plan& Plan::operator+=(const Plan& other) {
   append(redeclared, other.redeclared);
   append(rebound, other.rebound);
   append(reshaped, other.reshaped);
+  append(inlined, other.inlined);
   append(relocated, other.relocated);
   append(wrappers, other.wrappers);
   append(rehomed, other.rehomed);

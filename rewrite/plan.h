@@ -48,6 +48,9 @@ struct Plan {
   /// Rearranged code, such as `s.weight(m)` that becomes `m.weight()`. Its implicit conversions and
   /// constructor calls may sit at other tokens, but none may be new.
   std::vector<Region> reshaped;
+  /// Bodies that are written at their calls. An argument that takes a parameter's place may get the
+  /// implicit calls that the body had, such as the copy in `List all = first;`.
+  std::vector<Region> inlined;
   /// Statements that go to another function, as from `print<int>` to `sumOrders<int>`. Since the
   /// instantiations change their names, all of them are compared together.
   std::vector<Region> relocated;

@@ -95,6 +95,7 @@ std::vector<Span> editedStill(const ChangedFile& first, const ChangedFile& secon
 Plan instructionsBefore(const Plan& plan, const Lookback& lookback) {
   Plan old{.rebound = lookback.placesOf(plan.rebound),
            .reshaped = lookback.regionsOf(plan.reshaped),
+           .inlined = lookback.regionsOf(plan.inlined),
            .relocated = lookback.regionsOf(plan.relocated),
            .wrappers = plan.wrappers,
            .rehomed = lookback.regionsOf(plan.rehomed),

@@ -94,11 +94,6 @@ void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& 
                                  headers ? "" : " " + result.failure));
     if (!headers) return kept_.discard(kept_.fileFor(sets[i]));
     shared[i] = std::move(*headers);
-    for (const Dependency& header : shared[i].dependencies) {
-      if (const CatalogueFile* file = project_.catalogue.file(header.path))
-        append(shared[i].identifiers, file->outline.identifiers);
-    }
-    sortUnique(shared[i].identifiers);
     for (const Unit* unit : sets[i].users)
       jobs.push_back({unit, precompiled_.fileFor(*unit), &shared[i]});
   };

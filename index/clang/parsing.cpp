@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <set>
+#include <span>
+
 #include "index/clang/clang.h"
 #include "index/clang/macros.h"
 #include "index/clang/readers/unit_reader.h"
 #include "index/project/project_files.h"
+#include "index/syntax/directives.h"
+#include "index/syntax/span_index.h"
 #include "support/collections.h"
 #include "support/os/workers.h"
 
@@ -109,6 +114,28 @@ clang::ParseRequest requestToPrecompile(const Path& root, const Unit& model,
   return {.root = root, .file = source, .arguments = arguments};
 }
 
+/// Those of the project's active code, and of the conditions that say which code is active.
+Words identifiersAtStake(clang::TranslationUnit& unit) {
+  std::set<std::string_view> words;
+  for (CXFile file : unit.files()) {
+    if (unit.isSystem(file)) continue;
+    const SourceText& text = unit.textOf(file);
+    std::vector<Span> skipped = unit.skippedRanges(file);
+    // That is a second inclusion, which the header's guard turns away.
+    if (anyOf(skipped, [&](Span span) { return span.contains(text[0].offset); })) skipped.clear();
+    const SpanIndex inactive(skipped);
+    for (const Token& token : text.tokens()) {
+      if (token.kind == TokenKind::Word && !inactive.covers(token.offset)) words.insert(token.text);
+    }
+    for (const Directive& line : directivesOf(text)) {
+      for (const Token& token :
+           line.opens() || line.continues() ? line.tokens : std::span<const Token>())
+        words.insert(token.text);
+    }
+  }
+  return {words.begin(), words.end()};
+}
+
 /// Gives the headers that went into it.
 std::vector<Dependency> save(clang::TranslationUnit& unit, const clang::ParseRequest& request,
                              const Path& output) {
@@ -200,7 +227,8 @@ SharedHeaders precompileShared(const Path& root, const Unit& model, const Words&
       includers.emplace(unit.pathOf(clang_getIncludedFile(cursor)),
                         unit.pathOf(clang::positionOf(cursor).file));
   }
-  SharedHeaders shared{.file = output, .macros = macros.remarkable()};
+  SharedHeaders shared{
+      .file = output, .macros = macros.remarkable(), .identifiers = identifiersAtStake(unit)};
   for (const std::string& entry : entries) {
     Words& files = shared.entries.emplace_back(Words{entry});
     for (std::size_t i = 0; i < files.size(); ++i) {

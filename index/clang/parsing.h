@@ -23,7 +23,7 @@ struct SharedHeaders {
   std::vector<std::vector<std::string>> entries;
   std::vector<Dependency> dependencies;
   std::vector<KnownMacro> macros;
-  std::vector<std::string> identifiers;  ///< All that they mention, sorted.
+  std::vector<std::string> identifiers;  ///< All that a macro could change in them, sorted.
 };
 
 struct SoughtHeader {
@@ -54,8 +54,8 @@ std::optional<std::vector<Dependency>> precompile(const Path& root, const Unit& 
                                                   const std::vector<std::string>& headers,
                                                   const Path& output);
 
-/// On top of the outside headers, if those are given. Leaves `identifiers` empty. Throws
-/// std::runtime_error if it gives errors.
+/// On top of the outside headers, if those are given. Throws std::runtime_error if it gives
+/// errors.
 SharedHeaders precompileShared(const Path& root, const Unit& model,
                                const std::vector<std::string>& entries,
                                const std::optional<Path>& outside, const Path& output);

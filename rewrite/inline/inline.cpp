@@ -328,6 +328,7 @@ Plan planInlining(const Inlining& inlining, const Evidence& evidence) {
   Draft draft(evidence, evidence.units);
   const FunctionFacts& code = *inlining.definition;
   draft.plan.reshaped.push_back({code.file, code.body});
+  draft.plan.inlined.push_back({code.file, code.body});
   draft.plan.relocated.push_back({code.file, code.body});
   for (const Use* use : inlining.usesOf(code.parameters.size()))
     draft.plan.rebound.push_back({code.file, use->name.begin});

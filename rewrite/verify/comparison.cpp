@@ -186,19 +186,21 @@ void Comparison::checkImplicitCalls(const Meanings& before, const Meanings& afte
     const auto origin = provenance_.segments().contains(place.file)
                             ? provenance_.originOf(place.file, place.offset)
                             : std::nullopt;
-    const Meanings* reader = origin ? readerOf(*origin, before) : nullptr;
-    if (reader == nullptr) continue;
+    if (!origin || readerOf(*origin, before) == nullptr) continue;
     const auto hadIt = [&](const Region& region) {
+      const Meanings* reader = readerOf(region.start(), before);
       // The whole lines, as a variable's constructor is recorded at its name.
       const SourceText& text = sources_.text(region.file);
       const Span lines{text.lineStart(region.span.begin), text.nextLineStart(region.span.end - 1)};
-      return region.contains(*origin) &&
+      return reader != nullptr &&
              anyOf(meaningsIn(*reader, region.file, lines), [&](const Meaning& old) {
                return provenance_.keyOf(reader->referents[old.referent], *reader, Parsed::Before) ==
                       provenance_.keyOf(referent, after, Parsed::After);
              });
     };
-    if (anyHolds(plan_.reshaped, *origin) && !anyOf(plan_.reshaped, hadIt)) {
+    const auto hadItThere = [&](const Region& one) { return one.contains(*origin) && hadIt(one); };
+    if (anyHolds(plan_.reshaped, *origin) && !anyOf(plan_.reshaped, hadItThere) &&
+        !anyOf(plan_.inlined, hadIt)) {
       refusals.push_back(
           provenance_.refusalAt(RefusalCode::MeaningChanged, place,
                                 fmt::format("{} would be called implicitly", referent.name)));

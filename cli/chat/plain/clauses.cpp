@@ -59,6 +59,11 @@ void disambiguate(Terms& terms) {
     // "Apply all, but skip 3" dismisses nothing.
     if (term.text == "skip" && applies) term.cue = Except;
     applies |= term.cue == Apply;
+    // Nor does "the longest methods, ignore tests".
+    if (term.cue == Dismiss && after == Test && i + 1 < terms.size())
+      term.cue = terms[i + 1].cue = Filler;
+    if (term.text == "go" && before == Pause && after == Pause) term.cue = GoAhead;
+    if (term.text == "on" && after == Class) term.cue = In;
     if (term.text == "look at" && isSubject(after)) term.cue = Show;
     if (term.text == "called" && isAmong(after, {Pause, In})) term.cue = Callers;
     // As in "I want to see 2".

@@ -27,7 +27,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Split,
      "split|break|broken up|broken down|decompose|divide|separate|shorten|shorter|smaller|"
      "less complex|shrink|slim|chop"},
-    {Inline, "inline|in-line"},
+    {Inline, "inline|in-line|fold|replace calls to|replace the calls to|replace all calls to"},
     {Dismiss,
      "dismiss|toss|throw away|throw "
      "out|ignore|reject|hide|skip|drop|discard|suppress|silence|mute|decline|"
@@ -40,13 +40,14 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "undo|revert|rollback|roll back|roll it back|roll that back|take back|"
      "take it back|take that back|put it back|change it back|back out|reverse it|"
      "reverse that|ctrl-z"},
-    {Rate, "rate|rating|star|stars|grade"},
-    {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find", "5"},
+    {Rate, "rate|rating|star|stars|grade|mark"},
+    {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find|+1", "5"},
     {Rate, "thumbs down|downvote", "1"},
     {Test, "test|tests|ctest|testsuite|still build|still compile"},
     {Quit,
      "quit|exit|bye|goodbye|q|:q|:wq|i done|we done|i am done|we are done|all done|that all|"
-     "that is all|enough|see you|see you later|good night|finished|log off"},
+     "that is all|enough|see you|see you later|good night|finished|log off|"
+     "that it for today|that it for now|done for today|done for now"},
     {Why,
      "why|point|explain|explanation|reason|rationale|evidence|justify|justification|detail|"
      "elaborate|describe|understand|convince|tell me about|tell me more|more about|more on|"
@@ -56,13 +57,14 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Diff,
      "diff|preview|patch|dry run|dry-run|dryrun|what if|happen|look like|change|edit|try|"
      "simulate|not write|without writing|without applying|without changing|touch|affect|"
-     "before and after|looks after|look after|code after|result of"},
+     "before/after|before and after|looks after|look after|code after|result of"},
     {Suggest,
      "suggest|suggestions|recommend|recommendation|propose|advice|advise|idea|find|search|"
      "scan|analyse|analyze|analysis|check|examine|inspect|review|audit|look at|look for|"
      "look into|look through|look over|candidates|opportunities|findings|hints|start|"
      "begin|got|focus|thoughts|opinion|important|priority|do first|fix first"},
     {List, "list|ls"},
+    {List, "rescan|re-scan|rerun|re-run|recheck|refresh", "again"},
 
     {Do, "do|fix|take|use|make|run|pick|handle|ship|write|commit|turn|convert"},
     {Dismissed,
@@ -96,8 +98,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "pointless|noise|disagree|intentional|on purpose|by design|deliberate|leave|keep|"
      "stay|fine|remove|delete|irrelevant|no to|no thanks"},
     {Back, "back|go back|cancel"},
-    {Again,
-     "again|same|refresh|rescan|re-scan|rerun|re-run|recheck|left|remain|repeat|where were we"},
+    {Again, "again|same|left|remain|repeat|where were we"},
     {More,
      "more|weak|weaker|low confidence|lower confidence|low-confidence|less confident|"
      "less certain|unlikely|threshold|next page|next batch|next few|next 5|next five|next 10|next "
@@ -105,7 +106,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
 
     {Kind,
      "else|other kinds|all kinds|every kind|other smells|other problems|other issues|"
-     "other suggestions|other hints|other refactorings|code smells",
+     "other suggestions|other hints|other refactorings|code smells|every smell|"
+     "all smells|all the smells|any smells",
      "all"},
     {Kind,
      "too long|too big|too large|too complex|too complicated|long functions|long methods|"
@@ -184,7 +186,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "far|sort|sorted|rank|order by|field|member|together|for good|permanently|forever|"
      "anyway|apart|between|possible|exactly|changed my mind|on second thought|sorry|"
      "safe|automatic|was a mistake|what you just did|what i just did|what you did|"
-     "the way it was|how it was|everywhere"},
+     "the way it was|how it was|everywhere|tbh|imo|btw|were"},
 
     {Count, "one", "1"},
     {Count, "two|couple", "2"},
@@ -196,7 +198,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Count, "eight", "8"},
     {Count, "nine", "9"},
     {Count, "ten", "10"},
-    {Ordinal, "first|1st|top|best|strongest", "1"},
+    {Ordinal, "first|1st|top|best|strongest|highest|highest scoring|most confident", "1"},
     {Ordinal, "second|2nd", "2"},
     {Ordinal, "third|3rd", "3"},
     {Ordinal, "fourth|4th", "4"},
@@ -206,9 +208,11 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Ordinal, "eighth|8th", "8"},
     {Ordinal, "ninth|9th", "9"},
     {Ordinal, "tenth|10th", "10"},
-    {Last, "last|final|bottom"},
+    {Last, "last|final|bottom|weakest|lowest scoring|lowest"},
     {Next, "next|following"},
-    {All, "all|everything|every|each|them all|all of them|all of these|all of those|the lot"},
+    {All,
+     "all|everything|every|each|them all|all of them|all of these|all of those|the lot|"
+     "any of them|any of these|any of those"},
     {Them, "them|these|those|both|they"},
     {Rest, "rest|others|other ones|remaining|everything else|all the rest|all the others"},
     {Pronoun, "it|that|this"},

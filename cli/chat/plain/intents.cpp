@@ -18,6 +18,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Inline}, Verb::Inline, Sure},
       {{Dismiss}, Verb::Dismiss, Sure},
       {{Rate, Number}, Verb::Rate, Sure},
+      {{Rate, Function}, Verb::Rate, Sure},
 
       // Edits that their operands give away.
       {{Lines, Extract}, Verb::Extract, Sure},
@@ -51,6 +52,8 @@ const Intent* intentOf(const Clause& clause) {
       {{Extract, Scope}, Verb::Suggest, Sure},
       {{Extract, Question}, Verb::Suggest, Sure},
       {{Extract, Suggest}, Verb::Suggest, Sure},
+      {{Extract, Function}, Verb::Suggest, Likely},
+      {{New, FunctionNoun, Function}, Verb::Suggest, Likely},
       {{Extract, Subject}, Verb::Apply, Sure},
       {{Extract}, Verb::Suggest, Likely},
       {{Split, Scope}, Verb::Suggest, Sure},
@@ -72,6 +75,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Problem, Number, Measure}, Verb::Suggest, Likely},
       {{Problem, Number}, Verb::Dismiss, Guess},
       {{Problem}, Verb::Suggest, Sure},
+      {{Measure, Number, Hedge}, Verb::Diff, Likely},
       {{Tokens, Measure}, Verb::Tokens, Likely},
       {{Measure}, Verb::Metrics, Likely},
 

@@ -150,6 +150,11 @@ class LineReading {
       reading.asksForNothing = true;
       return lower(Certainty::Likely);
     }
+    // "Don't change anything" asks for no preview.
+    if (request.verb == ChatVerb::Diff && clause.isNegated && clause.referents.empty()) {
+      reading.asksForNothing = true;
+      return;
+    }
     Certainty certainty = intent->certainty;
     if ((isEdit(request.verb) && (asks_ || clause.has(Diff))) ||
         (request.verb == ChatVerb::Dismiss && asks_)) {

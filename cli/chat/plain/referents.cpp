@@ -165,6 +165,13 @@ void joinReferents(Terms& terms, const Context& context) {
     if (cue == ClassNoun) readClassNoun(terms, i, context);
     if (terms[i].cue != Number) continue;
     if (i > 0 && terms[i - 1].text == "suggestions") terms[i - 1].cue = ItemNoun;
+    // "Anything over 100 lines" asks for long functions.
+    if (terms[i].values.size() == 1 && cueAt(terms, i + 1) == LineNoun &&
+        (i == 0 || !isAmong(terms[i - 1].cue, {LineNoun, Extract}))) {
+      terms[i].cue = Kind;
+      terms[i].values = {"extract-method"};
+      continue;
+    }
     readRange(terms, i);
     readLines(terms, i, context);
   }

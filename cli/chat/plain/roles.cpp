@@ -147,6 +147,7 @@ void gatherCues(Clause& clause) {
   bool negates = false;
   for (const Term& term : clause.terms) {
     if (!isReferent(term.cue)) clause.cues.insert(term.cue);
+    if (term.cue == List && term.value() == "again") clause.cues.insert(Again);
     if (isAmong(term.cue, {ClassNoun, FunctionNoun}) && term.text.ends_with('s') &&
         term.text != "class")
       clause.cues.insert(Plural);

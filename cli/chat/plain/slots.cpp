@@ -98,7 +98,9 @@ void fillMetrics(ChatRequest& request, const Clause& clause) {
   // The last is the most exact, as in "the biggest by complexity".
   if (const Words columns = clause.valuesOf(Measure); !columns.empty())
     request.options = {"--sort", columns.back()};
-  if (clause.has(FunctionNoun) && !clause.has(ClassNoun))
+  // "How many methods has Order?" is about the class.
+  const bool countsThem = clause.has(Class) && request.options.empty();
+  if (clause.has(FunctionNoun) && !clause.has(ClassNoun) && !countsThem)
     request.options.emplace_back("--functions");
   if (const Words numbers = referentsOf(clause, {Number});
       !numbers.empty() && numbers.back() != "1")
@@ -131,23 +133,24 @@ std::string takeGrade(Terms& numbers, const Clause& clause) {
   };
   if (const Words said = clause.valuesOf(Rate); !said.empty()) return said.back();
   if (numbers.empty()) return "";
+  const bool isOutOfFive = clause.has(Scope) && numbers.size() > 1 && numbers.back().value() == "5";
+  if (isOutOfFive) numbers.pop_back();
   // "Give 3 stars to 2".
   const auto stars = std::ranges::find_if(
       clause.terms, [](const Term& one) { return one.text.starts_with("star"); });
-  if (stars != clause.terms.begin() && stars != clause.terms.end() && stars[-1].cue == Number)
+  if (!isOutOfFive && stars != clause.terms.begin() && stars != clause.terms.end() &&
+      stars[-1].cue == Number)
     return take(std::ranges::find(numbers, stars[-1].offset, &Term::offset));
   // "Rate 5 bad".
   if (numbers.size() == 1 && !clause.has(Pronoun) &&
       (clause.has(Disapproval) || clause.has(Approval)))
     return clause.has(Disapproval) || clause.has(Negation) ? "1" : "5";
-  // "4 out of 5".
-  if (clause.has(Scope) && numbers.size() > 1 && numbers.back().value() == "5") numbers.pop_back();
   const bool isOneNumber = numbers.back().values.size() == 1 &&
                            !isAmong(meaningOf(numbers.back().text).cue, {Ordinal, Last, Next});
   return isOneNumber ? take(numbers.end() - 1) : "";
 }
 
-void fillRating(ChatRequest& request, const Clause& clause) {
+void fillRating(ChatRequest& request, const Clause& clause, const Context& context) {
   Terms numbers = clause.terms;
   std::erase_if(numbers, [](const Term& one) { return one.cue != Number; });
   if (numbers.empty()) numbers = clause.referents;
@@ -156,7 +159,14 @@ void fillRating(ChatRequest& request, const Clause& clause) {
   for (const Term& number : numbers) append(request.subjects, number.values);
   std::erase_if(request.subjects,
                 [&](const std::string& one) { return contains(clause.excluded, one); });
-  if (numbers.empty()) request.subjects = {"it"};
+  for (const std::string& name : referentsOf(clause, {Function})) {
+    const auto item = std::ranges::find_if(
+        context.list, [&](const ListedItem& one) { return endsWithName(one.method, name); });
+    if (item != context.list.end() && numbers.empty())
+      request.subjects.push_back(std::to_string(item - context.list.begin() + 1));
+  }
+  if (request.subjects.empty() && numbers.empty() && !clause.has(Function))
+    request.subjects = {"it"};
 }
 
 }  // namespace
@@ -195,7 +205,7 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
       request.text = clause.reason;
       if (contains(clause.valuesOf(Option), "--share")) request.options = {"--share"};
       break;
-    case ChatVerb::Rate: fillRating(request, clause); break;
+    case ChatVerb::Rate: fillRating(request, clause, context); break;
     default: break;
   }
   return request;

@@ -68,7 +68,12 @@ class TermReader {
  private:
   /// Whether a word of the vocabulary is meant as a name, if the project has that name.
   bool standsForName(const TypedWord& word) const {
-    if (word.isQuoted || looksLikeCode(word)) return true;
+    const auto isListed = [&](const ListedItem& item) {
+      return lastName(item.method) == word.text;
+    };
+    const bool startsRemark = next_ + 1 < words_.size() && words_[next_ + 1].text == "is";
+    if (word.isQuoted || looksLikeCode(word) || (startsRemark && anyOf(context_.list, isListed)))
+      return true;
     if (next_ == 0 || word.text == "I" || terms_[terms_.size() - 2].cue == Pause) return false;
     if (hasCapital(word.text)) return true;
     // As in "why size" and "move check to Order", but not "show diff" or "apply it".
@@ -148,6 +153,8 @@ class TermReader {
   void guess(Term& term) const {
     term.values = {term.text};
     const std::string lower = toLower(term.text);
+    if (!lower.empty() && isDigit(lower.front()) && hasSubstring(lower, "."))
+      return;  // A score, such as 0.26.
     if (looksLikeCode(words_[next_]) || words_[next_].isQuoted) {
       const bool isPath =
           hasSubstring(lower, "/") || isCppSource(term.text) || hasHeaderSuffix(term.text);
