@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <utility>
+#include "cli/formats/json_output.h"
 #include "cli/formats/report_table.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -14,7 +15,6 @@
 namespace rehome {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Cells = std::vector<std::string>;
 
 const Cells kMetricsHeadings{"",       "functions", "lines",    "complexity",

@@ -1,5 +1,6 @@
 #include "rewrite/extract_class/extract_class.h"
 #include <fmt/core.h>
+#include <functional>
 #include <map>
 #include <utility>
 #include "rewrite/draft.h"
@@ -36,7 +37,7 @@ class ClassPlanner {
   Plan plan() && {
     const std::optional<Placement> header = placeClass();
     if (extracted_.home == ClassHome::OwnHeader) {
-      draft_.includes.needHeader(host_.file, symbol_.file);
+      if (isUsedByHostsFile()) draft_.includes.needHeader(host_.file, symbol_.file);
       provideExportMacro();
     }
     steps_.chooseDestinations(
@@ -62,6 +63,12 @@ class ClassPlanner {
   }
 
  private:
+  /// Of a class of static methods, only the callers need the header, and each gets it anyway.
+  bool isUsedByHostsFile() const {
+    return extracted_.member != nullptr || strategy_ != Strategy::Neat ||
+           anyOf(group_.dependencies, std::mem_fn(&MovedDependency::isMember));
+  }
+
   /// Nothing for a class inside its host.
   std::optional<Placement> placeClass() {
     const Placement::Wish wish{.scope = symbol_.scope,

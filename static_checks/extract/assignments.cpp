@@ -30,6 +30,33 @@ std::optional<Offset> endOfAssignmentAt(Offset offset, LocalId id, const Functio
   return isPlain ? std::optional(whole.end) : std::nullopt;
 }
 
+/// True for a `switch` with a `default`, in which each label leads to an assignment before a
+/// `break`.
+bool assignsInEachCase(LocalId id, const Statement& choice, const FunctionBody& body) {
+  if (body.text.tokenAt(choice.span.begin) != "switch") return false;
+  const Block* cases = findIf(body.facts.blocks, [&](const Block& one) {
+    return one.isBraced && one.span.end == choice.span.end && choice.span.contains(one.span);
+  });
+  if (cases == nullptr) return false;
+  bool hasDefault = false;
+  bool isAssigned = true;
+  for (const Statement& one : cases->statements) {
+    if (one.kind == StatementKind::Label) {
+      hasDefault |= body.text.tokenAt(one.span.begin) == "default";
+      isAssigned = false;
+      continue;
+    }
+    // A label inside a statement would lead past the assignment, and a `break` around it.
+    if (anyOf(body.facts.jumps, [&](const Jump& jump) {
+          return one.span.contains(jump.span.begin) &&
+                 (jump.kind == JumpKind::Case || (jump.kind == JumpKind::Break && !isAssigned));
+        }))
+      return false;
+    isAssigned |= alwaysAssigns(id, std::span(&one, 1), body);
+  }
+  return hasDefault && isAssigned;
+}
+
 }  // namespace
 
 bool isAssignmentTo(LocalId id, const Statement& statement, const FunctionBody& body) {
@@ -47,7 +74,8 @@ bool alwaysAssigns(LocalId id, std::span<const Statement> statements, const Func
            const std::vector<const Block*> branches = body.branchesOf(one);
            const bool hasElse =
                !branches.empty() && body.text.tokenBefore(branches.back()->span.begin) == "else";
-           return isAssignmentTo(id, one, body) || (hasElse && allOf(branches, isAssigning));
+           return isAssignmentTo(id, one, body) || body.text.tokenAt(one.span.begin) == "throw" ||
+                  (hasElse && allOf(branches, isAssigning)) || assignsInEachCase(id, one, body);
          });
 }
 

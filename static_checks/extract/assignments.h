@@ -12,7 +12,7 @@ namespace rehome {
 /// True if the statement is `name = value;`, and the value does not name the variable.
 bool isAssignmentTo(LocalId id, const Statement& statement, const FunctionBody& body);
 
-/// True if no path runs through the statements without assigning the variable.
+/// True if no path runs through the statements without assigning the variable or throwing.
 bool alwaysAssigns(LocalId id, std::span<const Statement> statements, const FunctionBody& body);
 
 /// Code that can be reached only through an assignment to the variable.

@@ -126,11 +126,25 @@ class FileMovePlanner {
                : Placement::atEnd(delivery.file, wish, evidence_);
   }
 
+  /// A header that does not compile alone needs those that its source includes before it.
+  std::string includesInOldOrder(const Delivery& delivery) {
+    const std::string& origin = delivery.passages.front().extent.file;
+    if (choice_ != IncludeChoice::LikeOrigin || !isCppSource(origin)) return "";
+    std::string lines;
+    for (const IncludeGraph::Edge& edge :
+         evidence_.graph.includesOf(*evidence_.catalogue.file(origin))) {
+      if (edge.to != nullptr && !edge.include->isConditional && edge.to->outline.isGuarded)
+        lines += draft_.includes.includeFirst(delivery.file, edge.to->path);
+    }
+    return lines.empty() ? "" : lines + "\n";
+  }
+
   Placement create(const Delivery& delivery) {
     std::vector<const FunctionFacts*> code;
     for (const Passage& passage : delivery.passages) append(code, passage.parts(facts_));
     if (isHeader(delivery.file))
-      return Placement::inNewFile({delivery.file, delivery.sibling}, std::nullopt, "", draft_);
+      return Placement::inNewFile({delivery.file, delivery.sibling}, std::nullopt,
+                                  includesInOldOrder(delivery), draft_);
     const Passage& first = *findIf(delivery.passages, [&](const Passage& one) {
       return !one.isHelper || &one == &delivery.passages.back();
     });
