@@ -178,6 +178,8 @@ plain::Context Agenda::context(const Catalogue& catalogue) const {
                             one.apply == Applicability::Automatic,
                             settled_.contains(one.id)});
     if (!one.targets.empty()) context.list.back().places.push_back(one.targets.front().name);
+    for (const Refusal& obstacle : one.obstacles)
+      context.list.back().obstacles.emplace_back(obstacle.name());
     if (it != nullptr && it->id == one.id && (focus_ || other_)) context.number = i + 1;
   }
   if (it != nullptr) {

@@ -62,6 +62,10 @@ void disambiguate(Terms& terms) {
     // Nor does "the longest methods, ignore tests".
     if (term.cue == Dismiss && after == Test && i + 1 < terms.size())
       term.cue = terms[i + 1].cue = Filler;
+    // "Give it 3 out of 5".
+    if (term.text == "give" && terms.size() > i + 3 && terms.back().text == "5" &&
+        terms[terms.size() - 2].text == "out of")
+      term.cue = Rate;
     if (term.text == "go" && before == Pause && after == Pause) term.cue = GoAhead;
     if (term.text == "on" && after == Class) term.cue = In;
     if (term.text == "look at" && isSubject(after)) term.cue = Show;

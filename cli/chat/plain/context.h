@@ -24,6 +24,7 @@ struct ListedItem {
   Words places;  ///< Its file, its class and its target.
   bool isAutomatic = true;
   bool isSettled = false;  ///< It was applied or dismissed.
+  Words obstacles;         ///< Their codes, such as may-be-null.
 };
 
 struct Context {

@@ -21,7 +21,8 @@ struct Synonyms {
 
 constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Apply,
-     "apply|applied|accept|approve|perform|execute|implement|carry out|go with|go for|yes to"},
+     "apply|applied|accept|approve|perform|execute|implement|carry out|go with|go for|yes to|"
+     "make the change|make that change|make this change|make the edit"},
     {Move, "move|mv|put|relocate|transfer|shift|migrate|send|rehome|push|hoist|stick"},
     {Extract, "extract|extraction|pull|factor|carve|lift|outline"},
     {Split,
@@ -38,7 +39,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "back|bring that back"},
     {Undo,
      "undo|revert|rollback|roll back|roll it back|roll that back|take back|"
-     "take it back|take that back|put it back|change it back|back out|reverse it|"
+     "take it back|take that back|put it back|put them back|put that back|put everything "
+     "back|change it back|back out|reverse it|"
      "reverse that|ctrl-z"},
     {Rate, "rate|rating|star|stars|grade|mark"},
     {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find|+1", "5"},
@@ -52,7 +54,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "why|point|explain|explanation|reason|rationale|evidence|justify|justification|detail|"
      "elaborate|describe|understand|convince|tell me about|tell me more|more about|more on|"
      "info|information|how come|not sure|not get|block|obstacle|prevent|confident|confidence|"
-     "how sure|mean|worth|benefit|risk|risky|think of|think about|walk me through"},
+     "how sure|mean|worth|benefit|risk|risky|think of|think about|walk me through|brackets"},
     {Show, "show|see|view|display|print|open|cat|read|source|body|definition|defined|where is"},
     {Diff,
      "diff|preview|patch|dry run|dry-run|dryrun|what if|happen|look like|change|edit|try|"

@@ -68,9 +68,9 @@ bool isTargetAt(const Clause& clause, std::size_t index) {
   const auto before = std::span(terms).first(index).last(std::min<std::size_t>(index, 2));
   if (anyOf(before, [](const Term& one) { return isOneOf(one.text, {"from", "out of"}); }))
     return false;
-  // "It belongs in Address", and "try Address".
+  // "It belongs in Address", "mv total Address" and "try Address".
   if (anyOf(clause.referents, [](const Term& one) { return isSubject(one.cue); }))
-    return link == In;
+    return link == In || (link == Function && name.cue == Class && terms.front().cue == Move);
   return name.cue == Class && says({"instead", "try"});
 }
 

@@ -58,7 +58,7 @@ class TermReader {
       terms_.push_back({.text = word.text, .offset = word.offset});
       Term& term = terms_.back();
       if (!readNumber(term) && !readPlace(term) && !(standsForName(word) && readName(term)) &&
-          !readPhrase(term) && !readInflected(term) && !readName(term))
+          !readPhrase(term) && !readInflected(term) && !readName(term) && !readObstacle(term))
         guess(term);
       ++next_;
     }
@@ -126,6 +126,18 @@ class TermReader {
     } else if (!member.file.empty()) {
       term.values = {member.spelling};
     }
+    return true;
+  }
+
+  /// In "what does may-be-null mean", the code stands for the suggestions that show it.
+  bool readObstacle(Term& term) const {
+    for (std::size_t i = 0; i < context_.list.size(); ++i) {
+      if (contains(context_.list[i].obstacles, term.text))
+        term.values.push_back(std::to_string(i + 1));
+    }
+    if (term.values.empty()) return false;
+    term.cue = Number;
+    term.isExact = false;
     return true;
   }
 
