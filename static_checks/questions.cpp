@@ -154,6 +154,18 @@ std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts
   return uses;
 }
 
+std::vector<SymbolId> namesInTypeOf(const Symbol& member, const FactBase& facts) {
+  const Symbol& type = facts.symbol(member.type.classId);
+  const auto definesType = [&](const FunctionFacts* declaration) {
+    return type.id != 0 && type.file == declaration->file &&
+           declaration->extent.begin <= type.offset && type.offset < declaration->nameOffset;
+  };
+  if (anyOf(facts.declarationsOf(member.id), definesType)) return {type.id};
+  std::vector<SymbolId> names;
+  for (const Use* use : usesInTypeOf(member, facts)) names.push_back(use->symbol);
+  return names;
+}
+
 bool isMutable(const Symbol& field, const Evidence& evidence) {
   return anyOf(evidence.facts.declarationsOf(field.id), [&](const FunctionFacts* one) {
     return contains(evidence.text(one->file).tokensIn({one->extent.begin, one->nameOffset}),

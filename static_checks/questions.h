@@ -32,6 +32,9 @@ std::vector<const MacroUse*> macrosAround(const std::string& file, Offset offset
 /// The names in the type of a field, or in the result of a method.
 std::vector<const Use*> usesInTypeOf(const Symbol& member, const FactBase& facts);
 
+/// What other code must name to write that type. For `struct Size {...} size_;` it is Size alone.
+std::vector<SymbolId> namesInTypeOf(const Symbol& member, const FactBase& facts);
+
 /// The namespace in which a symbol, or its outermost class, is declared.
 std::string namespaceOf(const Symbol& symbol, const FactBase& facts);
 

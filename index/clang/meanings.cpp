@@ -347,14 +347,17 @@ class MeaningReader {
     }
   }
 
-  /// Each source file may give a function default arguments of its own.
+  /// Each source file may give a function default arguments of its own, though not in its class.
   void readDefaults(CXCursor function, const Position& use) {
     std::string defaults;
     for (int i = 0; i < clang_Cursor_getNumArguments(function); ++i) {
       const CXCursor value = initialValueOf(clang_Cursor_getArgument(function, i));
       const CXFile file = isNull(value) ? nullptr : positionOf(value).file;
-      if (file != nullptr && !unit_.isSystem(file) && !isHeader(unit_.pathOf(file)))
-        defaults += fmt::format(" {}", unit_.textOf(file).slice(spanOf(value)));
+      if (file == nullptr || unit_.isSystem(file) || isHeader(unit_.pathOf(file))) continue;
+      const CXCursor owner = clang_getCursorSemanticParent(function);
+      const bool isInClass =
+          isClass(owner) && positionOf(owner).file == file && spanOf(owner).contains(spanOf(value));
+      if (!isInClass) defaults += fmt::format(" {}", unit_.textOf(file).slice(spanOf(value)));
     }
     if (!defaults.empty())
       add(use, 0, valueOf(Sort::Defaults, hashOf(defaults), "a call that defaults to" + defaults));

@@ -1,5 +1,6 @@
 #include "rewrite/move/function.h"
 
+#include <array>
 #include <deque>
 #include <set>
 
@@ -290,17 +291,14 @@ Text printMoved(const Move& move, const FunctionFacts& part, const PrintRequest&
 std::string declareLike(const Symbol& field, const std::string& name, bool isMutable,
                         const NameScope& scope, const SourceText& style, const Evidence& evidence) {
   // libclang spells the type as it was written, so each name in it may need another qualifier here.
-  std::vector<SymbolId> named;
-  for (const Use* use : usesInTypeOf(field, evidence.facts)) named.push_back(use->symbol);
+  const std::vector<SymbolId> named = namesInTypeOf(field, evidence.facts);
   std::string asWritten = field.type.spelling;
-  // As in `struct Size {...} size_;`.
-  if (const Symbol& defined = evidence.symbol(field.type.classId);
-      named.empty() && defined.id != 0) {
-    named.push_back(defined.id);
-    if (asWritten.ends_with(" " + defined.name) && defined.name != field.name &&
-        !asWritten.starts_with("const "))
-      asWritten = defined.name;
-  }
+  // Only the field's own declaration needs the key of `struct Size {...} size_;`.
+  const std::string& className = evidence.symbol(field.type.classId).name;
+  const auto isKeyed = [&](const char* key) { return asWritten == key + className; };
+  if (className != field.name && anyOf(std::array{"struct ", "class ", "union "}, isKeyed) &&
+      evidence.symbol(field.type.classId).parent == field.parent)
+    asWritten = className;
   const SourceText written(asWritten);
   Text type = asWritten;
   for (std::size_t i = written.tokens().size(); i-- > 0;) {

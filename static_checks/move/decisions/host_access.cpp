@@ -160,8 +160,8 @@ class HostAccess {
       return nullptr;
     for (const SymbolId id : owner->members) {
       const Symbol& getter = facts_.symbol(id);
-      if (getter.access != Access::Public || getter.isOperator() ||
-          fieldBehind(getter, facts_) != field.id)
+      if (getter.access != Access::Public || getter.isOperator() || id == move_.asked.method->id ||
+          move_.carries(getter) || fieldBehind(getter, facts_) != field.id)
         continue;
       const std::string_view result = getter.type.spelling;
       const bool sameType = hasSubstring(result, field.type.spelling) ||
@@ -195,14 +195,10 @@ class HostAccess {
 
   /// True if the target could not write the type of a parameter for it.
   bool hasHiddenType(const Symbol& member) const {
-    const auto isHidden = [&](SymbolId id) {
+    return anyOf(namesInTypeOf(member, facts_), [&](SymbolId id) {
       const Symbol& type = facts_.symbol(id);
       return id != 0 && !move_.carries(type) && !canAccess(type, move_.asked.target->id, 0, facts_);
-    };
-    const auto uses = usesInTypeOf(member, facts_);
-    // `union Value {...} value_;` names no type.
-    return uses.empty() ? isHidden(member.type.classId)
-                        : anyOf(uses, [&](const Use* use) { return isHidden(use->symbol); });
+    });
   }
 
   /// A scalar is copied. An object is passed by reference, so the body sees its changes.
