@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 #include "rewrite/edit/layout.h"
+#include "support/collections.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -18,7 +19,8 @@ BuildLanguage languageOf(std::string_view path) {
   const bool isKnown =
       isOneOf(name, {"Makefile", "GNUmakefile", "BUILD", "BUILD.bazel", "BUILD.gn", "SConscript",
                      "SConstruct", "xmake.lua", "configure.py", "setup.py"}) ||
-      isOneOf(Path(name).extension().native(), {".pro", ".pri", ".mk", ".vcxproj", ".gyp"});
+      isOneOf(Path(name).extension().native(),
+              {".pro", ".pri", ".mk", ".vcxproj", ".vcproj", ".gyp"});
   return isKnown ? BuildLanguage::Other : BuildLanguage::None;
 }
 
@@ -73,10 +75,11 @@ std::vector<BuildWord> wordsOfAutomakeFile(const SourceText& text) {
 }
 
 /// True for `order.cpp`, `src/order.cpp` and `${ROOT}/src/order.cpp`, where they can be that file.
-bool namesFile(std::string_view word, const std::string& list, const std::string& file) {
+bool namesFile(std::string_view written, const std::string& list, const std::string& file) {
+  const std::string word = replaceAll(written, "\\", "/");
   if (fileNameOf(word) != fileNameOf(file)) return false;
   const std::size_t variable = word.find_last_of("})");
-  if (variable != std::string_view::npos) return ("/" + file).ends_with(word.substr(variable + 1));
+  if (variable != std::string::npos) return ("/" + file).ends_with(word.substr(variable + 1));
   return (Path(folderOf(list)) / word).lexically_normal() == file;
 }
 
@@ -157,11 +160,12 @@ std::vector<std::string> buildFilesAbove(const std::string& file, const Path& ro
   }
 }
 
-void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
+void listFile(const NewFile& file, const std::vector<std::string>& lists, const Sources& sources,
+              Plan& plan) {
   bool isListed = false;
   bool isGlobbed = false;
   std::vector<std::string> mentions;
-  for (const std::string& list : buildFilesAbove(file.sibling, sources.root())) {
+  for (const std::string& list : lists) {
     const SourceText& text = sources.text(list);
     const std::vector<BuildWord> words = languageOf(list) == BuildLanguage::Automake
                                              ? wordsOfAutomakeFile(text)
@@ -198,7 +202,15 @@ void listFile(const NewFile& file, const Sources& sources, Plan& plan) {
 BuildEntries listInBuild(const std::vector<NewFile>& created, const Sources& sources) {
   Plan plan;
   for (const NewFile& file : created) {
-    if (isHeader(file.path) == isHeader(file.sibling)) listFile(file, sources, plan);
+    if (isHeader(file.path) != isHeader(file.sibling)) continue;
+    std::vector<std::string> lists = buildFilesAbove(file.sibling, sources.root());
+    // src/CMakeLists.txt may list the headers of include/ too.
+    for (const NewFile& other : created) {
+      for (std::string& list : buildFilesAbove(other.sibling, sources.root())) {
+        if (isHeader(file.path) && !contains(lists, list)) lists.push_back(std::move(list));
+      }
+    }
+    listFile(file, lists, sources, plan);
   }
   return {changeOf(plan, sources), std::move(plan.notes)};
 }

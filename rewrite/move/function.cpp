@@ -132,7 +132,10 @@ class FunctionPrinter {
   std::string exportOfNeighbours() const {
     const Symbol& target = *move_.asked.target;
     const auto exports = [](const Decoration& one) { return one.has(Trait::Exports); };
-    if (request_.printing != Printing::Declaration || move_.decided.access != Access::Public ||
+    // Inline code in the header may call even a private method.
+    const bool isForUsers =
+        move_.isToNamespace() ? !target.traits.isInternal : move_.decided.access == Access::Public;
+    if (request_.printing != Printing::Declaration || !isForUsers ||
         move_.asked.method->traits.isTemplate || move_.found.definition->traits.isInline ||
         anyOf(decorations_, exports))
       return "";

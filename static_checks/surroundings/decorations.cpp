@@ -226,10 +226,16 @@ Offset startWithDecorations(const Place& extent, const Evidence& evidence) {
 
 std::string exportMacroOf(const Symbol& owner, const Evidence& evidence) {
   const ClassFacts* known = evidence.facts.classFacts(owner.id);
-  if (known == nullptr || !owner.traits.isExported) return "";
+  if (known == nullptr || known->extent.begin > owner.offset) return "";
   const SourceText& text = evidence.text(owner.file);
-  const auto head = text.tokensIn({known->extent.begin, owner.offset});
-  const Token* first = findIf(head, std::mem_fn(&Token::isName));
+  const Span head{known->extent.begin, owner.offset};
+  // A macro that is empty here may export the class from a DLL.
+  const auto exports = [](const Decoration& one) { return one.has(Trait::Exports); };
+  if (!owner.traits.isExported &&
+      !anyOf(DecorationReader(owner.file, evidence).readHead(rangeOf(head, text)), exports))
+    return "";
+  const auto tokens = text.tokensIn(head);
+  const Token* first = findIf(tokens, std::mem_fn(&Token::isName));
   return first != nullptr ? std::string(trim(text.slice({first->offset, owner.offset}))) + " " : "";
 }
 
