@@ -1,5 +1,7 @@
 #include "prompts/prose.h"
 
+#include <array>
+
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -74,7 +76,8 @@ bool isGrounded(std::string_view line, const KnownNames& known,
     return isCode && isIdentifier(word.text) && word.text != "std" &&
            !known.isIdentifier(word.text) && !known.isClass(word.text);
   };
-  return !hasSubstring(line, "://") && !anyOf(wordsIn(line), isInvented);
+  const auto isThere = [&](const char* link) { return hasSubstring(line, link); };
+  return !anyOf(std::array{"://", "www.", "](/"}, isThere) && !anyOf(wordsIn(line), isInvented);
 }
 
 std::string checkedProse(std::string_view prose, const KnownNames& known,

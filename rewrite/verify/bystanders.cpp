@@ -28,6 +28,7 @@ struct PreprocessedUnit {
   }
   bool reads(const std::string& path) const { return indexOf(path) < facts.opened.size(); }
   ReadParts before(const std::string& path) const { return readBefore(facts, indexOf(path)); }
+  ReadParts whole() const { return readBefore(facts, facts.opened.size()); }
 };
 
 using Witnesses = std::vector<const PreprocessedUnit*>;
@@ -44,9 +45,21 @@ bool haveLikeFlags(const Unit& a, const Unit& b) {
   return a.isC == b.isC && a.flags.warnings == b.flags.warnings && languageOf(a) == languageOf(b);
 }
 
-bool setsWarnings(const std::string& path, const SourceText& text, std::size_t i) {
+bool isLastingPragma(const std::string& path, const SourceText& text, std::size_t i) {
   return !path.starts_with('/') &&
-         (text[i] == "_Pragma" || (text[i] == "diagnostic" && text[i].inDirective));
+         (isOneOf(text[i].text, {"_Pragma", "__pragma"}) ||
+          (text[i] == "pragma" && text[i].inDirective && text[i + 1] != "once"));
+}
+
+/// A function can instantiate a template without naming it, through an alias or `pointer + 1`. A
+/// specialisation then changes its meaning, or comes too late.
+bool specialises(const std::string& path, const SourceText& text, std::size_t i) {
+  if (path.starts_with('/')) return false;
+  if (text[i] == "template") return text[i + 1] == "<" && text[i + 2] == ">";
+  if (!isOneOf(text[i].text, {"struct", "class", "union"}) || !text[i - 1].text.ends_with('>'))
+    return false;
+  while (text[i + 1].isName() || text[i + 1] == "::") ++i;
+  return text[i + 1] == "<";
 }
 
 /// The conditions of bystanders.h, for one header. Each gives what stands in the way of the proof,
@@ -65,7 +78,8 @@ class HeaderProof {
       : change_(change),
         setting_(setting),
         rivals_(searchForRivals(change, setting.warnsOfShadows, setting.edited)),
-        pragmas_(setting.edited, setsWarnings) {}
+        pragmas_(setting.edited, isLastingPragma),
+        specialisations_(setting.edited, specialises) {}
 
   std::string doubtAbout(const PreprocessedUnit& unit, const Witnesses& verified) {
     if (!unit.reads(change_.path)) return "";
@@ -145,8 +159,11 @@ class HeaderProof {
       }
     }
     std::string place = rivals_.oneBeyond(own, other);
-    if (place.empty()) place = pragmas_.oneBeyond(own, other);
-    if (place.empty()) place = pragmas_.oneBeyond(other, own);
+    for (TokenSearch* search : {&pragmas_, &specialisations_}) {
+      if (place.empty()) place = search->oneBeyond(own, other);
+      if (place.empty()) place = search->oneBeyond(other, own);
+    }
+    if (place.empty()) place = specialisations_.oneBeyond(unit.whole(), verified.whole());
     return place.empty() ? "" : fmt::format("{} may matter to {}", place, change_.path);
   }
 
@@ -167,6 +184,7 @@ class HeaderProof {
   Setting setting_;
   TokenSearch rivals_;
   TokenSearch pragmas_;
+  TokenSearch specialisations_;
   std::optional<std::unordered_set<std::string_view>> systemWords_;
 };
 

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <functional>
 
+#include "prompts/batch_files.h"
 #include "prompts/name_matching.h"
 #include "prompts/prompt.h"
 #include "prompts/prose.h"
 #include "prompts/reply.h"
+#include "tests/harness/project.h"
 #include "tests/prompts/shop.h"
 
 namespace rehome {
@@ -134,6 +136,20 @@ TEST_CASE("prose is kept only if the code that it names exists") {
   }
   CHECK(checked(" It\x07 fits\n\twell.\u202E") == "It fits well.");
   CHECK(checked(join(std::vector<std::string>(1000, "word"), " ")).size() < 310);
+}
+
+TEST_CASE("a link needs no scheme to be dropped") {
+  for (const char* prose : {"See www.example.invalid/x.", "See [this](//example.invalid/x)."})
+    CHECK(!isGrounded(prose, {[](auto&&) { return true; }, [](auto&&) { return true; }}, {}));
+}
+
+TEST_CASE("a later line of a batch replaces a reply only with a usable one") {
+  const auto line = [](const std::string& content) {
+    return R"({"custom_id": "a", "response": {"body": {"choices": [{"message": {"content": ")" +
+           content + "\"}}]}}}\n";
+  };
+  const Project project(Files{{"replies", line(R"({\"moves\": []})") + line("junk")}});
+  CHECK(readBatchReplies({project.root() / "replies"}).at("a").text == R"({"moves": []})");
 }
 
 }  // namespace

@@ -144,5 +144,19 @@ TEST_CASE("a signature may name a member of a template that a field instantiates
                      function, specialises}) == "refused");
 }
 
+TEST_CASE("a unit that specialises a template, or packs the header, is parsed") {
+  const std::string header =
+      "template <class T> struct Box { int n; }; using Ints = Box<int>; struct A { @ };";
+  for (const char* function : {"int f(Box<int>) { return 1; }", "int f(Ints) { return 1; }"}) {
+    CHECK(fateOfThird({header, function, kReadsA + "template <> struct Box<int> {};"}) ==
+          "refused");
+  }
+  CHECK(fateOfThird({header, "int f(Box<int*>) { return 1; }",
+                     kReadsA + "template <class T> struct Box<T*> {};"}) == "parsed");
+  CHECK(fateOfThird({"struct P { char c; int i; }; struct A { @ };",
+                     "void f() { static_assert(sizeof(P) == 8); }",
+                     "#pragma pack(1)\n" + kReadsA}) == "refused");
+}
+
 }  // namespace
 }  // namespace rehome
