@@ -58,8 +58,9 @@ bool specialises(const std::string& path, const SourceText& text, std::size_t i)
   if (text[i] == "template") return text[i + 1] == "<" && text[i + 2] == ">";
   if (!isOneOf(text[i].text, {"struct", "class", "union"}) || !text[i - 1].text.ends_with('>'))
     return false;
-  while (text[i + 1].isName() || text[i + 1] == "::") ++i;
-  return text[i + 1] == "<";
+  // The name ends in arguments, unlike that of `struct List<T>::Node`.
+  while (!isOneOf(text[i + 1].text, {"{", ";", ":", "final", ""})) ++i;
+  return text[i].text.ends_with('>');
 }
 
 /// The conditions of bystanders.h, for one header. Each gives what stands in the way of the proof,

@@ -153,6 +153,9 @@ TEST_CASE("a unit that specialises a template, or packs the header, is parsed") 
   }
   CHECK(fateOfThird({header, "int f(Box<int*>) { return 1; }",
                      kReadsA + "template <class T> struct Box<T*> {};"}) == "parsed");
+  CHECK(fateOfThird({header, "int f();",
+                     kReadsA + "template <class T> struct L { struct N; };\n"
+                               "template <class T> struct L<T>::N {};"}) == "spared");
   CHECK(fateOfThird({"struct P { char c; int i; }; struct A { @ };",
                      "void f() { static_assert(sizeof(P) == 8); }",
                      "#pragma pack(1)\n" + kReadsA}) == "refused");
