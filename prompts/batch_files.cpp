@@ -60,7 +60,7 @@ BatchReplies readBatchReplies(const std::vector<Path>& files) {
             "object with \"custom_id\" and \"response\".");
       }
       BatchReply reply = batchReplyIn(line);
-      if (parseRatedReply(reply.text) || !replies.contains(id)) replies[id] = std::move(reply);
+      if (!replies.contains(id) || parseRatedReply(reply.text)) replies[id] = std::move(reply);
     }
   }
   return replies;

@@ -206,8 +206,9 @@ BuildEntries listInBuild(const std::vector<NewFile>& created, const Sources& sou
     std::vector<std::string> lists = buildFilesAbove(file.sibling, sources.root());
     // src/CMakeLists.txt may list the headers of include/ too.
     for (const NewFile& other : created) {
+      if (!isHeader(file.path) || &other == &file) continue;
       for (std::string& list : buildFilesAbove(other.sibling, sources.root())) {
-        if (isHeader(file.path) && !contains(lists, list)) lists.push_back(std::move(list));
+        if (!contains(lists, list)) lists.push_back(std::move(list));
       }
     }
     listFile(file, lists, sources, plan);
