@@ -1,8 +1,8 @@
 - id: rehome
   name: rehome
   description: Reports the C++ methods that a commit puts in the wrong class.
-  entry: rehome check --staged
-  language: system  # rehome must be installed.
+  entry: scripts/pre-commit-hook
+  language: script
   types_or: [c++, c, header]
   pass_filenames: false
   require_serial: true

@@ -33,6 +33,8 @@ struct IndexOptions {
   /// Also read each function's statements (body_facts.h). Such facts have cache entries of their
   /// own.
   bool readsBodies = false;
+  /// A source that will be parsed again and again, and so gets all its headers precompiled.
+  std::string editedSource;
   /// The limit on the store and the precompiled headers together.
   std::size_t cacheMebibytes = 2048;
 };

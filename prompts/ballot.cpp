@@ -8,6 +8,7 @@
 #include "prompts/prose.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -18,6 +19,20 @@ Pick* sameChoiceIn(std::vector<Pick>& picks, const Pick& pick) {
   });
 }
 
+/// A function is listed by its bare name. Where the model adds parameters, they must be its own.
+std::optional<std::size_t> candidateNamed(const std::string& written, const Briefing& briefing,
+                                          const Page& page) {
+  std::vector<std::string> names = page.prompt.names;
+  const std::size_t open = written.find('(');
+  if (open != std::string::npos && !trim(written.substr(open + 1)).starts_with(')') &&
+      !hasSubstring(written, "#")) {
+    for (std::size_t i = 0; i < names.size(); ++i)
+      names[i] = names[i].substr(0, names[i].find('#')) +
+                 briefing.candidates[page.candidates[i]].parameters;
+  }
+  return listedName(written, names, briefing.host);
+}
+
 }  // namespace
 
 std::optional<Ballot> ballotFrom(std::span<const NamedPick> mentions, const Briefing& briefing,
@@ -26,7 +41,7 @@ std::optional<Ballot> ballotFrom(std::span<const NamedPick> mentions, const Brie
   Ballot ballot{page.candidates};
   std::vector<std::string> suspects;
   for (const NamedPick& mention : mentions) {
-    const auto candidate = listedName(mention.candidate, page.prompt.names, briefing.host);
+    const auto candidate = candidateNamed(mention.candidate, briefing, page);
     const auto target = listedName(mention.target, page.prompt.targets);
     if (!candidate) {
       ++usage.invalidMethods;

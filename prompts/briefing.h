@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct BriefedCandidate {
   std::string evidence;
   std::string source;
   std::vector<std::size_t> nearClasses;  ///< Positions in the briefing's classes, likeliest first.
+  /// Such as "(int, const Box &)", for a function. It tells a reply about another overload apart.
+  std::string parameters;
 };
 
 /// A class that could take a method.
@@ -23,8 +26,17 @@ struct BriefedClass {
   std::string summary;  ///< If it is empty, the class is only named.
 };
 
+/// Tells overloads, and classes of one name, apart by a number.
+template <class Named>
+void numberNamesakes(std::vector<Named>& list) {
+  std::map<std::string, int> counts;
+  for (Named& one : list) {
+    if (const int count = ++counts[one.name]; count > 1) one.name += '#' + std::to_string(count);
+  }
+}
+
 struct Briefing {
-  enum class Subject : std::uint8_t { Moves, Fragments, Hints };
+  enum class Subject : std::uint8_t { Moves, Fragments, Hints, NewClasses, FreeFunctions };
 
   Subject subject = Subject::Moves;
   std::string host;  ///< A class, a function or a file.

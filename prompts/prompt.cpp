@@ -26,6 +26,12 @@ constexpr std::string_view kExtraction =
 constexpr std::string_view kHints =
 #include "texts/hints.prompt.inc"
     ;
+constexpr std::string_view kNewClasses =
+#include "texts/new_classes.prompt.inc"
+    ;
+constexpr std::string_view kFreeFunctions =
+#include "texts/free_functions.prompt.inc"
+    ;
 constexpr std::string_view kBare =
 #include "texts/bare.prompt.inc"
     ;
@@ -40,6 +46,17 @@ constexpr std::size_t kLeastSourceTokens = 130;
 constexpr std::size_t kLeastRoomTokens = 200;
 // Hosted services limit the choices in a schema.
 constexpr std::size_t kMostListedClasses = 200;
+
+std::string_view textAbout(Briefing::Subject subject) {
+  switch (subject) {
+    case Briefing::Subject::Moves: return kMoves;
+    case Briefing::Subject::Fragments: return kExtraction;
+    case Briefing::Subject::NewClasses: return kNewClasses;
+    case Briefing::Subject::FreeFunctions: return kFreeFunctions;
+    case Briefing::Subject::Hints: break;
+  }
+  return kHints;
+}
 
 /// In one pass, so that a value which looks like a {{placeholder}} stays as it is.
 std::string filledIn(std::string_view text, const std::map<std::string_view, std::string>& values) {
@@ -84,8 +101,9 @@ class PageWriter {
     const std::size_t total = std::reduce(needs.begin(), needs.end());
     const std::size_t evenShare = total / ((total / room) + 1);
     // Every hint needs a verdict, and a reply has room for only so many.
-    const std::size_t most =
-        briefing_.subject == Briefing::Subject::Hints ? briefing_.mostPicks : candidates.size();
+    const bool asksForTheBest = briefing_.subject == Briefing::Subject::Moves ||
+                                briefing_.subject == Briefing::Subject::Fragments;
+    const std::size_t most = asksForTheBest ? candidates.size() : briefing_.mostPicks;
     std::vector<Positions> pages;
     std::size_t used = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
@@ -128,9 +146,7 @@ class PageWriter {
 
   Prompt promptOf(const std::string& candidates, const std::string& classes,
                   std::size_t mostPicks) const {
-    const std::string_view text = briefing_.subject == Briefing::Subject::Moves       ? kMoves
-                                  : briefing_.subject == Briefing::Subject::Fragments ? kExtraction
-                                                                                      : kHints;
+    const std::string_view text = textAbout(briefing_.subject);
     return {.instructions = std::string(kInstructions),
             .question = filledIn(text, {{"host", nameAsData(briefing_.host)},
                                         {"host_source", hostSource_},

@@ -10,6 +10,7 @@ namespace rehome {
 namespace {
 
 constexpr std::size_t kLongestProse = 300;
+constexpr std::size_t kLongestSuffix = 3;
 
 bool isCapital(char c) { return c >= 'A' && c <= 'Z'; }
 bool isSmall(char c) { return c >= 'a' && c <= 'z'; }
@@ -38,8 +39,13 @@ std::vector<Word> wordsIn(std::string_view line) {
 bool isMarkedAsCode(const Word& word) {
   const bool inBackticks = std::count(word.before.begin(), word.before.end(), '`') % 2 == 1;
   const bool isCalled = word.after.starts_with('(') && !word.after.starts_with("(s)");
-  return inBackticks || isCalled || word.before.ends_with("::") || word.before.ends_with("->") ||
-         word.after.starts_with("::") || word.after.starts_with("->");
+  // As in `a.zone`, but not in "e.g." or in the name of a header.
+  const bool isMember = word.before.ends_with('.') && word.before.size() > 1 &&
+                        isWordCharacter(word.before[word.before.size() - 2]) &&
+                        word.text.size() > kLongestSuffix;
+  return inBackticks || isCalled || isMember || word.before.ends_with("::") ||
+         word.before.ends_with("->") || word.after.starts_with("::") ||
+         word.after.starts_with("->");
 }
 
 /// Such as "API" and "URLs".

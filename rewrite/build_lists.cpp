@@ -103,6 +103,12 @@ bool isPlainList(const BuildWord& word, BuildLanguage language, const std::vecto
            !anyOf(all, isLoopedOver)));
 }
 
+bool setsProperties(const BuildWord& word) {
+  const std::string command = toLower(word.command);
+  return command == "set_source_files_properties" ||
+         (command == "set_property" && word.subject == "SOURCE");
+}
+
 /// The sibling; or, in a sorted list, the entry of its folder after which the new file belongs.
 const BuildWord& entryBefore(const NewFile& file, const BuildWord& sibling,
                              const std::vector<BuildWord>& words) {
@@ -179,6 +185,8 @@ void listFile(const NewFile& file, const std::vector<std::string>& lists, const 
       if (isPlainList(word, languageOf(list), words)) {
         plan.edits.push_back(entryBeside(entryBefore(file, word, words), file, list, text));
         isListed = true;
+      } else if (setsProperties(word)) {
+        plan.edits.push_back(entryBeside(word, file, list, text));
       } else {
         mentions.push_back(fmt::format("{}:{}", list, text.lineOf(word.span.begin)));
       }

@@ -49,8 +49,9 @@ void finishBatch(const BatchArguments& arguments, const std::vector<std::string>
                         : " Run the same command with --llm-replies FILE when they are answered."));
   } else if (!openRequests.empty()) {
     console.warn(fmt::format(
-        "--llm-replies does not answer {}, where the static ranking stands. The code or the "
-        "settings may have changed since; --llm-requests FILE writes what is missing.",
+        "--llm-replies does not answer {}, where the static ranking stands. A reply may be "
+        "unusable, or the code or the settings may have changed since; --llm-requests FILE "
+        "writes what is missing.",
         count));
   }
 }

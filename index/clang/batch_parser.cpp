@@ -22,6 +22,11 @@ std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files)
   return paths;
 }
 
+bool hasEntries(const SharedHeaders& shared, const std::vector<std::string>& paths) {
+  return std::ranges::equal(shared.entries, paths, {},
+                            [](const auto& files) { return files.front(); });
+}
+
 std::vector<SoughtHeader> headersSoughtBy(const CatalogueFile& source, const IncludeGraph& graph) {
   std::vector<SoughtHeader> sought;
   for (const CatalogueFile* file : graph.closureOf(source)) {
@@ -52,11 +57,20 @@ void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
   };
   reporter_.progress("Parsing", 0, units.size());
 
+  // Only a parse without errors shows that sharing did no harm, and guessed flags seldom give one.
+  const bool mayPrecompile = !project_.flagsAreGuessed && options.overlay.texts.empty();
   std::vector<Job> jobs;
   std::vector<const Unit*> others;
   for (const Unit* unit : units) {
     const auto outside = precompiled_.fileFor(*unit);
-    if (const SharedHeaders* shared = kept_.find(*unit, outside)) {
+    const SharedHeaders* shared = kept_.find(*unit, outside);
+    const auto own = mayPrecompile && unit->file == options.editedSource
+                         ? ownHeadersOf(*unit, project_.catalogue, project_.graph)
+                         : std::nullopt;
+    if (own && (shared == nullptr || !hasEntries(*shared, pathsOf(own->entries)))) {
+      parseSharing({&*own, 1}, counting);
+      if (!finished.contains(unit)) others.push_back(unit);
+    } else if (shared != nullptr) {
       jobs.push_back({unit, outside, shared});
     } else {
       others.push_back(unit);
@@ -65,8 +79,7 @@ void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
   if (!jobs.empty())
     reporter_.detail("reused precompiled headers for " + counted(jobs.size(), "unit"));
   run(std::exchange(jobs, {}), counting);
-  // Only a parse without errors shows that sharing did no harm, and guessed flags seldom give one.
-  if (!project_.flagsAreGuessed && options.overlay.texts.empty()) {
+  if (mayPrecompile) {
     const auto sets = findCommonHeaders(others, project_.catalogue, project_.graph);
     const std::size_t atOnce = kSetsForACore * options.workers.processes;
     for (std::size_t first = 0; first < sets.size(); first += atOnce)

@@ -53,7 +53,8 @@ unsigned optionsFor(Purpose purpose) {
 }
 
 /// Clang finds a file that is only in memory by no other spelling of its path. So for
-/// `#include "../a/new.h"` in b/, this gives b/../a/new.h a text that includes a/new.h.
+/// `#include "../a/new.h"` in b/, this gives b/../a/new.h a text that includes a/new.h. The
+/// same serves if it is b/ that does not exist yet.
 std::map<std::string, std::string> detoursToNewFiles(
     const std::map<std::string, std::string>& overlay, const Path& root) {
   std::map<std::string, std::string> detours;
@@ -62,7 +63,8 @@ std::map<std::string, std::string> detoursToNewFiles(
     for (const HeaderName& header : headerNamesIn(SourceText(text)).names) {
       const Path spelled = (root / includer).parent_path() / header.name;
       const Path real = realPath(spelled);
-      if (spelled != real && !isFile(real) && overlay.contains(relativeIfUnder(real, root)))
+      if (spelled != real && !isFile(spelled) &&
+          (isFile(real) || overlay.contains(relativeIfUnder(real, root))))
         detours[spelled] = "#include \"" + real.native() + "\"\n";
     }
   }

@@ -166,4 +166,17 @@ std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wan
   return sets;
 }
 
+std::optional<CommonHeaders> ownHeadersOf(const Unit& unit, const Catalogue& catalogue,
+                                          const IncludeGraph& graph) {
+  if (!unit.isListed || unit.isC) return std::nullopt;
+  CommonHeaders own{.users = {&unit}};
+  for (const IncludeGraph::Edge& edge : graph.includesOf(*catalogue.file(unit.file))) {
+    if (edge.include->followsDefine) break;
+    if (edge.to == nullptr || edge.include->isDoubtful) continue;
+    if (!edge.to->outline.isGuarded) break;
+    own.entries.push_back(edge.to);
+  }
+  return own.entries.empty() ? std::nullopt : std::optional(std::move(own));
+}
+
 }  // namespace rehome

@@ -2,6 +2,7 @@
 // units are parsed at once, those that include the same headers share them precompiled.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "index/project/units.h"
@@ -16,5 +17,9 @@ struct CommonHeaders {
 /// Only sets that save more than it costs to precompile them. No unit uses two.
 std::vector<CommonHeaders> findCommonHeaders(const std::vector<const Unit*>& wanted,
                                              const Catalogue& catalogue, const IncludeGraph& graph);
+
+/// A set for one unit alone: the headers that it includes itself. Nothing if it may configure them.
+std::optional<CommonHeaders> ownHeadersOf(const Unit& unit, const Catalogue& catalogue,
+                                          const IncludeGraph& graph);
 
 }  // namespace rehome

@@ -1,9 +1,12 @@
 #include "index/clang/inputs.h"
 
+#include <algorithm>
+#include <optional>
 #include <string_view>
 
 #include "index/clang/clang.h"
 #include "support/collections.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -15,22 +18,44 @@ void addSought(std::string_view name, bool isQuoted, const std::string& includer
   if (isQuoted) inputs.sought.push_back(Path(includer).parent_path() / name);
 }
 
+/// With the earlier lines that backslashes join to it.
+std::string_view lineUpTo(std::size_t end, std::string_view bytes) {
+  std::size_t start = bytes.rfind('\n', end) + 1;
+  while (start > 1 && trim(bytes.substr(0, start)).ends_with('\\'))
+    start = bytes.rfind('\n', start - 2) + 1;
+  return trim(bytes.substr(start, end - start));
+}
+
+/// What follows the `define` of such a line.
+std::optional<std::string_view> definitionIn(std::string_view line) {
+  constexpr std::string_view kDefine = "define";
+  if (!line.starts_with('#') || !trim(line.substr(1)).starts_with(kDefine)) return std::nullopt;
+  return trim(trim(line.substr(1)).substr(kDefine.size()));
+}
+
 /// Also those that ask through a macro such as FMT_HAS_INCLUDE.
 void addHeaderTests(std::string_view bytes, const std::string& path, ParseInputs& inputs) {
   constexpr auto kNone = std::string_view::npos;
   for (const std::string_view word : {"has_include", "HAS_INCLUDE"}) {
     for (std::size_t at = bytes.find(word); at != kNone; at = bytes.find(word, at + 1)) {
-      const std::size_t start = bytes.rfind('\n', at) + 1;
       const std::string_view rest = bytes.substr(at, bytes.find('\n', at) - at);
       const std::size_t open = rest.find_first_of("()");
-      if (open == kNone || rest[open] != '(') continue;
-      const std::string_view operand = trim(rest.substr(open + 1));
-      if (operand.starts_with('<') || operand.starts_with('"')) {
+      const bool isCalled = open != kNone && rest[open] == '(';
+      const std::string_view operand = isCalled ? trim(rest.substr(open + 1)) : "";
+      const bool isNamed = operand.starts_with('<') || operand.starts_with('"');
+      if (isNamed) {
         addSought(operand.substr(1, operand.find_first_of(">\"", 1) - 1), operand.front() == '"',
                   path, inputs);
-      } else if (const std::string_view line = trim(bytes.substr(start, at - start));
-                 line.starts_with('#') && !hasSubstring(line, "define ") &&
-                 !operand.starts_with("__has_")) {
+      }
+      const std::string_view line = lineUpTo(at, bytes);
+      if (const auto definition = definitionIn(line)) {
+        // The uses of a macro show only if its own name holds the word.
+        const auto end = std::ranges::find_if_not(*definition, isIdentifierCharacter);
+        const std::string_view macro(definition->begin(), end);
+        const bool isFound = end == definition->end() || hasSubstring(macro, "has_include") ||
+                             hasSubstring(macro, "HAS_INCLUDE");
+        if (!isFound && (*end == '(' || !isNamed)) inputs.areKnown = false;
+      } else if (line.starts_with('#') && isCalled && !isNamed && !operand.starts_with("__has_")) {
         inputs.areKnown = false;
       }
     }

@@ -19,7 +19,7 @@ struct ParseInputs {
   /// the folder of its includer too.
   std::vector<std::string> sought;
   std::vector<std::string> folders;  ///< Those in which it found a header.
-  bool areKnown = true;              ///< False after `__has_include(MACRO)`.
+  bool areKnown = true;              ///< False if a macro hides what `__has_include` seeks.
 };
 
 ParseInputs inputsOf(clang::TranslationUnit& unit);

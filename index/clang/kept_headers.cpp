@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -94,8 +95,12 @@ std::optional<SharedHeaders> KeptHeaders::load(const Path& file,
 }
 
 const SharedHeaders* KeptHeaders::find(const Unit& unit, const std::optional<Path>& outside) {
-  for (auto [entry, end] = filesOfUser_.equal_range(hashOfUser(unit)); entry != end; ++entry) {
-    const Path& file = entry->second;
+  std::vector<Path> files;
+  for (auto [entry, end] = filesOfUser_.equal_range(hashOfUser(unit)); entry != end; ++entry)
+    files.push_back(entry->second);
+  const Path own = fileFor({.users = {&unit}});
+  std::ranges::stable_partition(files, [&](const Path& file) { return file == own; });
+  for (const Path& file : files) {
     if (!loaded_.contains(file)) loaded_.emplace(file, load(file, outside));
     if (const auto& headers = loaded_.at(file)) return &*headers;
   }
@@ -111,8 +116,8 @@ Path KeptHeaders::fileFor(const CommonHeaders& set) const {
 void KeptHeaders::keep(const CommonHeaders& set, const SharedHeaders& headers,
                        const std::optional<Path>& outside) {
   const std::uintmax_t bytes = bytesOfFile(headers.file);
-  if (options_.revisionCache || (bytes_ + bytes) >> 20U >= options_.cacheMebibytes / 2)
-    return discard(headers.file);
+  const bool isFull = (bytes_ + bytes) >> 20U >= options_.cacheMebibytes / 2;
+  if (options_.revisionCache || (isFull && set.users.size() > 1)) return discard(headers.file);
   bytes_ += bytes;
   std::vector<Hash> users;
   for (const Unit* user : set.users)

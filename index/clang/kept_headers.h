@@ -18,12 +18,12 @@ class KeptHeaders {
   KeptHeaders(const Catalogue& catalogue, const IncludeGraph& graph, const IndexOptions& options,
               Path folder);
 
-  /// The set that the unit used last, if its headers are unchanged; else null. `outside` is the
-  /// precompiled header that it must rest on.
+  /// A set that the unit has used, its own first, if the headers are unchanged; else null.
+  /// `outside` is the precompiled header that it must rest on.
   const SharedHeaders* find(const Unit& unit, const std::optional<Path>& outside);
   /// Where to precompile a set.
   Path fileFor(const CommonHeaders& set) const;
-  /// Removes the set's files instead if the sets already take half of the cache.
+  /// Removes a set of several units instead, if the sets already take half of the cache.
   void keep(const CommonHeaders& set, const SharedHeaders& headers,
             const std::optional<Path>& outside);
   void discard(const Path& file) const;

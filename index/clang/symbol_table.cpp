@@ -280,8 +280,11 @@ bool SymbolTable::isExported(CXCursor declaration) {
   const std::string_view before = unit_.bytesOf(name.file).substr(0, name.offset);
   const std::size_t head =
       std::min<std::size_t>(spanOf(declaration).begin, before.find_last_of("\r\n") + 1);
-  return anyOf(lex(before.substr(head)),
-               [](const Token& token) { return looksLikeExportMacro(token.text); });
+  bool hasMacro = false;
+  for (const Token& token : lex(before.substr(head)))
+    hasMacro =
+        looksLikeExportMacro(token.text) || (hasMacro && !isOneOf(token.text, {";", "{", "}"}));
+  return hasMacro;
 }
 
 SymbolId SymbolTable::fieldReturnedBy(CXCursor method) {

@@ -108,7 +108,7 @@ bool isLanguageOption(std::string_view word) {
       "-maltivec -mvsx -msimd128 -O -O0 -O1 -O2 -O3 -Os -Og -Oz -Ofast -fPIC -fpic -fPIE -fpie "
       "-fexceptions -frtti -fchar8_t -fsigned-char -funsigned-char -fshort-wchar -fshort-enums "
       "-fpack-struct -fms-extensions -fms-compatibility -faccess-control -foperator-names "
-      "-fsized-deallocation -faligned-new -fcoroutines -ffreestanding -ffast-math -fblocks "
+      "-fsized-deallocation -faligned-new -ffreestanding -ffast-math -fblocks "
       "-fdeclspec -fgnu-keywords -fexperimental-library",
       " ");
   return anyOf(prefixes, startsWord) || contains(flags, word);
@@ -146,9 +146,12 @@ Words respelled(const std::string& word) {
   return words;
 }
 
-/// GCC gives concepts to C++17 on request. Clang has them only in C++20.
-void raiseStandardForConcepts(const Words& words, CompileFlags& flags) {
-  if (!contains(words, "-fconcepts") && !contains(words, "-fconcepts-ts")) return;
+/// GCC gives concepts and coroutines to C++17 on request. Clang has them only in C++20.
+void raiseStandardForExtensions(const Words& words, CompileFlags& flags) {
+  const auto needsIt = [](const std::string& word) {
+    return isOneOf(word, {"-fconcepts", "-fconcepts-ts", "-fcoroutines"});
+  };
+  if (!anyOf(words, needsIt)) return;
   const auto isRecent = [](const std::string& option) {
     return isStandardOption(option) && hasSubstring(option, "++2");
   };
@@ -194,7 +197,7 @@ class CommandLineReader {
         readFlagWithValue();
       }
     }
-    raiseStandardForConcepts(words_, flags_);
+    raiseStandardForExtensions(words_, flags_);
     sortUnique(flags_.dialect);
     return flags_;
   }

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <set>
 
+#include "index/project/compile_database.h"
 #include "index/project/project_files.h"
 #include "support/collections.h"
 #include "support/error.h"
@@ -37,7 +38,8 @@ PathSet differences(const BlobsByPath& a, const BlobsByPath& b) {
 /// The part of a work tree that is the project's C++ code.
 class TrackedSources {
  public:
-  TrackedSources(const Path& top, Path root) : top_(top), root_(std::move(root)), checkout_(top) {
+  TrackedSources(const Path& top, const IndexOptions& options)
+      : top_(top), root_(options.root), database_(options.database), checkout_(top) {
     const StagingArea area = readStagingArea(checkout_.repository(), [&](std::string_view path) {
       return projectPath(std::string(path)).has_value();
     });
@@ -57,8 +59,9 @@ class TrackedSources {
       change.bases.push_back(baseOf(listingOf(commit), request.staged));
     if (commits.empty()) change.bases.push_back(baseOf({}, request.staged));
     std::ranges::copy_if(change.bases.front().changed, std::back_inserter(change.foreign),
-                         isForeignSource);
-    for (ChangeBase& base : change.bases) std::erase_if(base.changed, isForeignSource);
+                         [&](const auto& path) { return isForeignSource(path) && !isCpp(path); });
+    for (ChangeBase& base : change.bases)
+      std::erase_if(base.changed, [&](const std::string& path) { return !isCpp(path); });
     for (const std::string& typed : request.paths) {
       const std::string path = relativeIfUnder(realPath(typed), root_);
       if (isFile(typed) && (isCppSource(path) || hasHeaderSuffix(path)) && !isWatched(path))
@@ -69,12 +72,18 @@ class TrackedSources {
 
  private:
   std::optional<std::string> projectPath(const std::string& tracked) const {
-    if (!isCppSource(tracked) && !hasHeaderSuffix(tracked) && !isForeignSource(tracked))
-      return std::nullopt;
+    if (!isCFamily(tracked)) return std::nullopt;
     std::string path = relativeIfUnder(top_ / tracked, root_);
     // The catalogue passes over hidden files and folders too.
     const bool isHidden = path.starts_with('.') || path.find("/.") != std::string::npos;
     return path.starts_with('/') || isHidden ? std::nullopt : std::optional(std::move(path));
+  }
+
+  /// A build may compile any file as C++. Its commands are read only if a suffix leaves a doubt.
+  bool isCpp(const std::string& path) const {
+    if (isCppSource(path) || hasHeaderSuffix(path)) return true;
+    if (!units_) units_ = loadCompileDatabase(root_, database_, {}).units;
+    return anyOf(*units_, [&](const Unit& unit) { return unit.file == path && !unit.isC; });
   }
 
   bool isWatched(const std::string& path) const {
@@ -94,7 +103,7 @@ class TrackedSources {
   Overlay overlayOf(const BlobsByPath& listing, const PathSet& paths) const {
     Overlay overlay;
     for (const std::string& path : paths) {
-      if (isForeignSource(path)) continue;
+      if (!isCpp(path)) continue;
       if (const std::string* blob = lookUp(listing, path)) {
         overlay.texts[path] = checkout_.repository().blob(*blob);
       } else {
@@ -114,6 +123,8 @@ class TrackedSources {
 
   Path top_;
   Path root_;
+  std::optional<Path> database_;
+  mutable std::optional<std::vector<Unit>> units_;
   Checkout checkout_;
   BlobsByPath staged_;
   PathSet unstaged_;
@@ -131,9 +142,10 @@ Path requireWorkTree(const Path& root) {
                   : "Run this in a clone. Outside one, rehome check takes the files to examine.");
 }
 
-ChangeSet readChangeSet(const Path& root, const ChangeRequest& request) {
+ChangeSet readChangeSet(const IndexOptions& options, const ChangeRequest& request) {
+  const Path& root = options.root;
   if (request.paths.empty() || workTreeAround(root))
-    return TrackedSources(requireWorkTree(root), root).read(request);
+    return TrackedSources(requireWorkTree(root), options).read(request);
   const auto files = listSourceFiles(root, {});
   return {.bases = {{.overlay = {.absent = {files.begin(), files.end()}}, .changed = files}}};
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "index/index_options.h"
 #include "index/sources.h"
 
 namespace rehome {
@@ -31,7 +32,7 @@ struct ChangeSet {
 };
 
 /// Outside git, the named files count as wholly new. Throws Error.
-ChangeSet readChangeSet(const Path& root, const ChangeRequest& request);
+ChangeSet readChangeSet(const IndexOptions& options, const ChangeRequest& request);
 
 /// The top of the work tree. Throws Error if there is none.
 Path requireWorkTree(const Path& root);

@@ -99,7 +99,7 @@ Search searchOf(const std::set<Place>& edited, std::deque<EarlierVersion>& earli
 
 CheckResult check(Settings settings, const ChangeRequest& request,
                   const std::vector<std::string>& kinds, const Reporter& reporter) {
-  const ChangeSet change = readChangeSet(settings.index.root, request);
+  const ChangeSet change = readChangeSet(settings.index, request);
   const auto scope = checkedPaths(request, change, settings.index.root);
   const Sources after(settings.index.root, change.result);
   std::deque<EarlierVersion> earlier;

@@ -12,7 +12,7 @@ namespace rehome {
 namespace {
 
 Checkup examineStagingArea(const Path& root, const Path& top) {
-  const ChangeSet change = readChangeSet(root, {.staged = true});
+  const ChangeSet change = readChangeSet({.root = root}, {.staged = true});
   const std::string finding =
       fmt::format("{} reads the repository, with {} staged", gitProgram().string(),
                   counted(change.bases.front().changed.size(), "C++ file"));

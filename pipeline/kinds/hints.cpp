@@ -185,9 +185,7 @@ std::vector<Finding> selectHints(const std::vector<Finding>& findings,
     rivals.formerly = [&](const Finding& finding, EarlierVersion& version) {
       return former.like(hints[finding.index], version);
     };
-    rivals.brief = [&](auto briefed) {
-      return briefHints(briefed, hints, session.index().sources());
-    };
+    rivals.brief = [&](auto briefed) { return briefHints(briefed, hints, session.index()); };
     append(chosen, selector.choose(std::move(rivals)));
   }
   return chosen;

@@ -24,7 +24,7 @@ std::vector<Excerpt> findExcerpts(const std::string& written, Session& session) 
     return {{written, 1, text.size() == 0 ? 0 : text.lineOf(text.size() - 1)}};
   }
   if (session.catalogue().file(file) != nullptr && hasSubstring(written.substr(file.size()), "-")) {
-    const FileLines found = findLines(session, written);
+    const FileLines found = findLines(session, written, Overrun::IsCutOff);
     return {{found.file, found.lines.first, found.lines.last}};
   }
   if (session.catalogue().file(file) == nullptr && isCFamily(file))

@@ -27,6 +27,7 @@ Briefing briefFragments(std::span<const Finding> findings,
         {fmt::format("{}{}_to_{}", kFragmentLabel, fragment.lines().first, fragment.lines().last),
          reasonFor(candidate), withoutLayout(body.text.slice(fragment.text))});
   }
+  numberNamesakes(briefing.candidates);
   return briefing;
 }
 

@@ -159,13 +159,11 @@ void addFurtherClasses(const Candidate& any, const Evidence& evidence, Classes& 
   }
 }
 
-/// Tells overloads, and classes of one name, apart by a number.
-template <class Named>
-void numberNamesakes(std::vector<Named>& list) {
-  std::map<std::string, int> counts;
-  for (Named& one : list) {
-    if (const int count = ++counts[one.name]; count > 1) one.name += fmt::format("#{}", count);
-  }
+std::string parameterListOf(const FunctionFacts& definition) {
+  std::vector<std::string> types;
+  types.reserve(definition.parameters.size());
+  for (const Parameter& parameter : definition.parameters) types.push_back(parameter.type.spelling);
+  return fmt::format("({})", join(types, ", "));
 }
 
 // A class whose header is excluded may still have methods elsewhere; its text must not be sent.
@@ -187,8 +185,10 @@ MoveBriefing briefMoves(std::span<const Candidate* const> candidates, const Evid
   MoveBriefing result{{.host = hostNameOf(first), .hostSource = hostTextOf(first)}};
   auto& [briefing, classes] = result;
   for (const Candidate* candidate : candidates) {
-    BriefedCandidate briefed{candidate->method->name, evidenceFor(*candidate, evidence),
-                             definitionText(*candidate->definition, evidence)};
+    BriefedCandidate briefed{.name = candidate->method->name,
+                             .evidence = evidenceFor(*candidate, evidence),
+                             .source = definitionText(*candidate->definition, evidence),
+                             .parameters = parameterListOf(*candidate->definition)};
     for (const ScoredTarget& scored : candidate->targets) {
       const CatalogueClass* known = scored.target.known;
       if (!contains(classes, known)) classes.push_back(known);

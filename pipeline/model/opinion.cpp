@@ -21,6 +21,10 @@ double logOddsOfChance(double chance) { return std::log(chance / (1 - chance)); 
 
 }  // namespace
 
+double logOddsIfPassedOver(double logOdds) {
+  return logOddsOfChance(kMostIfPassedOver * probabilityOf(logOdds));
+}
+
 void heed(const Opinion& opinion, const Briefing& briefing, std::vector<Finding>& findings) {
   if (opinion.picks.empty() && opinion.passedOver.empty()) return;
   std::vector<Finding> judged;

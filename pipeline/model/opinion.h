@@ -15,4 +15,7 @@ namespace rehome {
 /// of its picks.
 void heed(const Opinion& opinion, const Briefing& briefing, std::vector<Finding>& findings);
 
+/// For another target of a method that the model picked.
+double logOddsIfPassedOver(double logOdds);
+
 }  // namespace rehome

@@ -74,6 +74,12 @@ void provideUnresolvedNames(const FunctionFacts& code, Span span, const std::str
                             Draft& draft) {
   const Evidence& evidence = draft.evidence;
   const SourceText& text = evidence.text(code.file);
+  // A placement `new` calls a function that it does not name.
+  if (anyOf(text.tokensIn(span), [&](const Token& token) {
+        return token == "new" && text.tokenAt(token.end()) == "(" &&
+               text.tokenBefore(token.offset) != "operator";
+      }))
+    draft.includes.needStandardHeader(to, "new");
   std::set<std::string_view> names;
   for (const BlindSpot& spot : evidence.facts.blindSpots(code.file)) {
     if (span.contains(spot.offset) && spot.cause != Blindness::Unresolved)

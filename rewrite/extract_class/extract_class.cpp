@@ -10,6 +10,7 @@
 #include "rewrite/extract_class/state.h"
 #include "rewrite/move/dependencies.h"
 #include "rewrite/move/destination.h"
+#include "rewrite/move/needs.h"
 #include "rewrite/move/steps.h"
 #include "static_checks/move/linking.h"
 #include "static_checks/new_files.h"
@@ -38,7 +39,7 @@ class ClassPlanner {
     const std::optional<Placement> header = placeClass();
     if (extracted_.home == ClassHome::OwnHeader) {
       if (isUsedByHostsFile()) draft_.includes.needHeader(host_.file, symbol_.file);
-      provideExportMacro();
+      provideExportMacro(host_, symbol_.file, evidence_, draft_.includes);
     }
     steps_.chooseDestinations(
         [&](const Move& move, const auto& travelling) { return destinationOf(move, travelling); });
@@ -86,14 +87,6 @@ class ClassPlanner {
         {symbol_.file, host_.file}, isAlike ? std::optional(model) : std::nullopt, "", draft_);
     if (!isAlike) placement.open(symbol_.scope, host_.file, evidence_);
     return placement;
-  }
-
-  void provideExportMacro() {
-    const Span head{evidence_.facts.classFacts(host_.id)->extent.begin, host_.offset};
-    for (const MacroUse& macro : evidence_.facts.file(host_.file)->macros) {
-      if (head.contains(macro.span) && !exportMacroOf(host_, evidence_).empty())
-        draft_.includes.need(symbol_.file, evidence_.symbol(macro.symbol), host_.file);
-    }
   }
 
   /// The definitions in sources, in the order of the text. The first is the model for the new one.

@@ -9,6 +9,7 @@
 #include "index/syntax/written_name.h"
 #include "rewrite/move/calls.h"
 #include "rewrite/move/comments.h"
+#include "rewrite/move/needs.h"
 #include "static_checks/move/move_group.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
@@ -128,18 +129,20 @@ class FunctionPrinter {
     }
   }
 
-  /// The export macro that each public method of the target has, unless it is defined in the class.
-  std::string exportOfNeighbours() const {
+  /// The host's macro where callers need it, or else the one that the target's public methods have.
+  std::string exportMacro() const {
     const Symbol& target = *move_.asked.target;
     const auto exports = [](const Decoration& one) { return one.has(Trait::Exports); };
     // Inline code in the header may call even a private method.
     const bool isForUsers =
         move_.isToNamespace() ? !target.traits.isInternal : move_.decided.access == Access::Public;
-    if (request_.printing != Printing::Declaration || !isForUsers ||
-        move_.asked.method->traits.isTemplate || move_.found.definition->traits.isInline ||
-        anyOf(decorations_, exports))
+    if (request_.printing != Printing::Declaration || move_.asked.method->traits.isTemplate ||
+        move_.found.definition->traits.isInline || anyOf(decorations_, exports))
       return "";
-    if (move_.isToNamespace()) return exportMacroOf(*move_.asked.host, evidence_);
+    std::string ofHost = exportMacroOf(*move_.asked.host, evidence_);
+    if (!ofHost.empty() && takesExportOfHost(move_, evidence_)) return ofHost;
+    if (!isForUsers) return "";
+    if (move_.isToNamespace()) return ofHost;
     std::set<std::string> macros;
     for (const SymbolId id : evidence_.facts.classFacts(target.id)->members) {
       const Symbol& member = evidence_.symbol(id);
@@ -201,7 +204,7 @@ class FunctionPrinter {
     if (!isOutside()) {
       const bool addsStatic =
           move_.decided.isStatic && !keepsMacroFor(Trait::Static) && !move_.isToNamespace();
-      return exportOfNeighbours() + (addsStatic ? "static " : "");
+      return exportMacro() + (addsStatic ? "static " : "");
     }
     if (keepsMacroFor(Trait::Inline)) return "";
     if (!request_.inlineMacro.empty()) return request_.inlineMacro + " ";

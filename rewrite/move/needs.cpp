@@ -1,6 +1,8 @@
 #include "rewrite/move/needs.h"
 
 #include "rewrite/edit/layout.h"
+#include "static_checks/move/move_group.h"
+#include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
 
 namespace rehome {
@@ -49,6 +51,25 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
     if (span.contains(macro.span) &&
         (&code != move.found.definition || !move.isDropped(macro.span.begin)))
       need(macro.symbol);
+  }
+}
+
+bool takesExportOfHost(const Move& move, const Evidence& evidence) {
+  const Symbol& target = *move.asked.target;
+  const auto isInHeader = [](const Reference& one) { return isHeader(one.from->file); };
+  return !move.isToNamespace() && !move.group->createsTarget && !move.keepsForwarder() &&
+         !target.traits.isExported && isHeader(target.file) &&
+         !move.found.definition->traits.isInline &&
+         (move.asked.method->traits.isExported ||
+          anyOf(evidence.facts.referencesTo(move.asked.method->id), isInHeader));
+}
+
+void provideExportMacro(const Symbol& owner, const std::string& file, const Evidence& evidence,
+                        Includes& includes) {
+  if (exportMacroOf(owner, evidence).empty()) return;
+  const Span head{evidence.facts.classFacts(owner.id)->extent.begin, owner.offset};
+  for (const MacroUse& macro : evidence.facts.file(owner.file)->macros) {
+    if (head.contains(macro.span)) includes.need(file, evidence.symbol(macro.symbol), owner.file);
   }
 }
 

@@ -23,6 +23,12 @@ struct NewPlace {
 void provide(const Move& move, const FunctionFacts& code, Span span, const NewPlace& place,
              const Evidence& evidence, Includes& includes);
 
+/// True if other programs may still have to link the method, and its new class exports nothing.
+bool takesExportOfHost(const Move& move, const Evidence& evidence);
+/// Makes the export macro of the class visible in the file.
+void provideExportMacro(const Symbol& owner, const std::string& file, const Evidence& evidence,
+                        Includes& includes);
+
 /// Makes visible in a caller's file the target, and each class on the way to it.
 void provideForCall(const Move& move, const std::string& file, const Evidence& evidence,
                     Includes& includes);

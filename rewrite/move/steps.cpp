@@ -157,6 +157,8 @@ Text MoveSteps::declarationOf(const Move& move, const Place& place,
   provide(move, part, {layout.code.begin, withBody ? layout.code.end : layout.headEnd}, inTarget,
           evidence_, draft_.includes);
   if (withBody) provideHost(move, target_.file);
+  if (!withBody && takesExportOfHost(move, evidence_))
+    provideExportMacro(*move.asked.host, target_.file, evidence_, draft_.includes);
   if (withBody && group_.createsTarget)
     provideUnresolvedNames(part, part.body, target_.file, draft_);
   if (move.passesHost()) draft_.includes.needDeclaration(target_, *move.asked.host, part.file);

@@ -11,6 +11,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "index/syntax/span_index.h"
 #include "rewrite/verify/rivals.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -63,6 +64,21 @@ bool specialises(const std::string& path, const SourceText& text, std::size_t i)
   return text[i].text.ends_with('>');
 }
 
+/// An edit shifts the lines below it, and so renames what a macro declares under such a number.
+bool numbersDeclarations(const std::string& header, const PreprocessedUnit& home,
+                         const Sources& edited) {
+  const auto isLine = [](const std::string&, const SourceText& text, std::size_t i) {
+    return text[i] == "__LINE__";
+  };
+  const std::vector<Offset> places = TokenSearch(edited, isLine).allIn(header, home.before(header));
+  if (places.empty()) return false;
+  std::vector<Span> bodies;
+  for (const FunctionOutline& function : outlineOf(edited.text(header)).functions)
+    bodies.push_back(function.body);
+  const SpanIndex inBodies(bodies);
+  return !allOf(places, [&](Offset place) { return inBodies.covers(place); });
+}
+
 /// The conditions of bystanders.h, for one header. Each gives what stands in the way of the proof,
 /// and an empty text if it holds.
 class HeaderProof {
@@ -80,13 +96,16 @@ class HeaderProof {
         setting_(setting),
         rivals_(searchForRivals(change, setting.warnsOfShadows, setting.edited)),
         pragmas_(setting.edited, isLastingPragma),
-        specialisations_(setting.edited, specialises) {}
+        specialisations_(setting.edited, specialises),
+        isNumbered_(numbersDeclarations(change.path, setting.home, setting.edited)) {}
 
   std::string doubtAbout(const PreprocessedUnit& unit, const Witnesses& verified) {
     if (!unit.reads(change_.path)) return "";
     if (!readsAsHomeDoes(setting_.home) || !readsAsHomeDoes(unit) || !setting_.alone.isReliable)
       return fmt::format("macros may give it another {}", change_.path);
-    std::string doubt = doubtAboutIncludes(unit);
+    if (isNumbered_) return fmt::format("{} declares something by its line", change_.path);
+    std::string doubt = doubtAboutScope(unit);
+    if (doubt.empty()) doubt = doubtAboutIncludes(unit);
     for (const std::string& name : change_.declaredClasses) {
       if (doubt.empty()) doubt = doubtAboutClass(name, unit);
     }
@@ -107,6 +126,19 @@ class HeaderProof {
            unit.facts.askedMacros == home.facts.askedMacros &&
            unit.facts.opened[unit.indexOf(change_.path)].view ==
                home.facts.opened[home.indexOf(change_.path)].view;
+  }
+
+  /// Code above an #include may have opened a namespace or a class around it.
+  std::string doubtAboutScope(const PreprocessedUnit& unit) const {
+    const std::vector<OpenedFile>& opened = unit.facts.opened;
+    for (std::size_t i = unit.indexOf(change_.path); opened[i].includer != i;
+         i = opened[i].includer) {
+      const std::string& includer = opened[opened[i].includer].path;
+      if (!allOf(setting_.edited.text(includer).tokensIn({0, opened[i].directive}),
+                 [](const Token& token) { return token.inDirective; }))
+        return fmt::format("{} has code above its #include of {}", includer, opened[i].path);
+    }
+    return "";
   }
 
   std::string doubtAboutIncludes(const PreprocessedUnit& unit) const {
@@ -186,6 +218,7 @@ class HeaderProof {
   TokenSearch rivals_;
   TokenSearch pragmas_;
   TokenSearch specialisations_;
+  bool isNumbered_;
   std::optional<std::unordered_set<std::string_view>> systemWords_;
 };
 

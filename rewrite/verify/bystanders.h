@@ -2,7 +2,8 @@
 //
 // The edit of each header that the unit reads must be simple (header_change.h), and then:
 //
-// 1. The unit gets the same tokens from the header as the header's home unit, which is verified.
+// 1. The unit gets the same tokens from the header as the header's home unit, which is verified,
+//    and gets them outside any namespace or class.
 // 2. It never meets the name of a changed function, but inside the changed functions. So none of
 //    its other code, and no template that it instantiates, can mean something else.
 // 3. An added #include opens no file, and an added `class Name;` captures no name.

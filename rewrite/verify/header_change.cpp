@@ -177,8 +177,17 @@ auto referentsOfSpan(const Meanings& unit, const std::string& path, Span span) {
   return referents;
 }
 
-std::string_view plainNameOf(const Referent& referent) {
-  return lastName(std::string_view(referent.name).substr(0, referent.name.find_first_of("<(")));
+/// "f" of "a::f<int>(b::C)", and "Limit" of "(unnamed enum at a.h:1:1)::Limit".
+std::string plainNameOf(const Referent& referent) {
+  std::string outside;
+  int depth = 0;
+  for (const char c : referent.name) {
+    if (c == '<' || c == '(') ++depth;
+    if (depth == 0) outside += c;
+    if (c == '>' || c == ')') --depth;
+  }
+  const std::string_view name = lastName(outside);
+  return std::string(name.substr(0, name.find(' ')));
 }
 
 /// True for the standard library's members that no specialisation or later overload can change.
@@ -259,7 +268,7 @@ class NeedsReader {
     }
     for (const Meaning& meaning : meaningsIn(unit_, change_.path, function.span())) {
       const Referent& referent = unit_.referents[meaning.referent];
-      const std::string_view name = plainNameOf(referent);
+      const std::string name = plainNameOf(referent);
       if (!referent.isInNamespace || !isIdentifier(name) || change_.names.contains(name)) continue;
       if (referent.isFunction) {
         change_.calledFunctions.emplace(name);

@@ -62,6 +62,16 @@ std::string TokenSearch::oneBeyond(const ReadParts& parts, const ReadParts& wide
   return "";
 }
 
+std::vector<Offset> TokenSearch::allIn(const std::string& path, const ReadParts& parts) {
+  learnMacrosOf(parts);
+  const SourceText& text = sources_->text(path);
+  std::vector<Offset> found;
+  for (std::size_t i = 0; i < text.tokens().size(); ++i) {
+    if (!text[i].inDirective && matches(path, text, i)) found.push_back(text[i].offset);
+  }
+  return found;
+}
+
 void TokenSearch::learnMacrosOf(const ReadParts& parts) {
   bool hasNews = false;
   for (const auto& [path, part] : parts) {
@@ -113,7 +123,9 @@ TokenSearch searchForRivals(const HeaderChange& change, bool warnsOfShadows,
   const auto mayRival = [&change, warnsOfShadows](const std::string& path, const SourceText& text,
                                                   std::size_t i) {
     const std::string_view word = text[i].text;
-    if (word == "using") return text[i + 1] == "namespace";
+    if (word == "using") return isOneOf(text[i + 1].text, {"namespace", "enum"});
+    if (word == "std")
+      return change.allNames.contains(word) && text[i + 1] != "::" && !path.starts_with('/');
     if (word == "operator") return change.hasBodies;
     const bool isLookedUp =
         change.calledFunctions.contains(word) || change.otherNames.contains(word) ||

@@ -39,6 +39,8 @@ class TokenSearch {
 
   /// Such a token in `parts` that `wider` lacks, as FILE:LINE; empty if there is none.
   std::string oneBeyond(const ReadParts& parts, const ReadParts& wider);
+  /// All such tokens in the code of one of the parts.
+  std::vector<Offset> allIn(const std::string& path, const ReadParts& parts);
 
  private:
   void learnMacrosOf(const ReadParts& parts);

@@ -7,6 +7,7 @@
 #include "index/syntax/expressions.h"
 #include "index/syntax/macros.h"
 #include "static_checks/inline/inline.h"
+#include "static_checks/move/linking.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -19,7 +20,12 @@ namespace {
 /// True inside `decltype(...)` and its like, and anywhere in code that has `decltype(auto)`.
 bool isAskedAbout(const FunctionFacts& caller, Offset call, const Evidence& evidence) {
   const SourceText& text = evidence.text(caller.file);
-  return mentionsDecltypeAuto(text.tokensIn(caller.extent)) ||
+  std::size_t first = text.indexAt(call);
+  while (text[first].offset > caller.extent.begin && text[first - 1] != ";")
+    first = text[first - 1] == "}" ? text.partner(first - 1) : first - 1;
+  const auto statement = text.tokensIn({text[first].offset, call});
+  return mentionsDecltypeAuto(contains(statement, "return") ? text.tokensIn(caller.extent)
+                                                            : statement) ||
          anyOf(text.tokensIn({caller.extent.begin, call}), [&](const Token& token) {
            return isOneOf(token.text, {"decltype", "noexcept", "typeid"}) &&
                   argumentsAfter(text, token).contains(call);
@@ -91,8 +97,13 @@ class CallPlaceCheck {
   void checkWhatTheBodyNames() {
     const FactBase& facts = evidence_.facts;
     const bool leavesSource = isCppSource(code_.file) && caller_.file != code_.file;
-    const bool leavesProduct = leavesSource && evidence_.units.productsOf(code_.file) !=
-                                                   evidence_.units.productsOf(caller_.file);
+    const bool leavesProduct =
+        leavesSource && (isHeader(caller_.file) || evidence_.units.productsOf(code_.file) !=
+                                                       evidence_.units.productsOf(caller_.file));
+    if (leavesProduct && leavesItsLibrary(*inlining_.function, evidence_)) {
+      if (const Symbol* hidden = unexportedUseIn(code_, evidence_))
+        return refuse(RefusalCode::CallerCannotReach, hidden->qualifiedName());
+    }
     const auto isInSight = [&](const Symbol& used) {
       const bool isMember = used.parent != 0 && facts.isInside(caller_.owner, used.parent);
       return used.id == 0 || used.kind == SymbolKind::Namespace ||
@@ -103,12 +114,9 @@ class CallPlaceCheck {
       const Symbol& used = facts.symbol(use.symbol);
       if (!code_.body.contains(use.name.begin) || used.id == 0) continue;
       const SymbolId object = use.isOnThis() ? use_.objectClass : use.objectClass;
-      const bool mayNotLink = leavesProduct && inlining_.function->traits.isExported &&
-                              !used.traits.isExported && !used.traits.isSystem &&
-                              (used.isFunction() || used.kind == SymbolKind::Variable);
       const bool isHidden = !canAccess(used, caller_.owner, object, facts) &&
                             !canAccess(used, caller_.symbol, object, facts);
-      if (isHidden || mayNotLink || !isInSight(used) ||
+      if (isHidden || !isInSight(used) ||
           (use.receiver == Receiver::Object && !isInSight(facts.symbol(object))))
         return refuse(RefusalCode::CallerCannotReach, used.qualifiedName());
     }

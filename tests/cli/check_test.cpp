@@ -337,9 +337,27 @@ TEST_CASE("a hook that was switched off stays off, and none is left where there 
   CHECK(hasSubstring(clone.mustRun("rehome hook install; git commit -qam envy"), kFinding));
 }
 
+TEST_CASE("a file that the build compiles as C++ is checked, whatever its suffix") {
+  for (const std::string source : {"order.c", "order.cppm"}) {
+    const Clone clone;
+    clone.write("compile_commands.json",
+                nlohmann::json::array({{{"directory", clone.root()},
+                                        {"file", source},
+                                        {"command", "g++ -x c++ -std=c++17 -c " + source}}})
+                    .dump());
+    clone.mustRun("git mv order.cpp " + source + "; git commit -qm suffix");
+    clone.write(source, shopFiles().at("order.cpp"));
+    clone.write("order.h", shopFiles().at("order.h"));
+    CHECK(clone.findings() == kIntroduced);
+  }
+}
+
 TEST_CASE("the real pre-commit runs the hook that we ship") {
-  const Clone hooks(Files{
-      {".pre-commit-hooks.yaml", readFile(Path(REHOME_SOURCE_DIR) / ".pre-commit-hooks.yaml")}});
+  Files shipped;
+  for (const char* path : {".pre-commit-hooks.yaml", "scripts/pre-commit-hook"})
+    shipped[path] = readFile(Path(REHOME_SOURCE_DIR) / path);
+  const Clone hooks(shipped);
+  hooks.mustRun("chmod +x scripts/*; git commit -qam executable");
   const Clone clone;
   clone.write(".pre-commit-config.yaml", "repos:\n- repo: " + hooks.root().string() +
                                              "\n  rev: " + hooks.mustRun("git rev-parse HEAD") +

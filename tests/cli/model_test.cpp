@@ -158,6 +158,55 @@ TEST_CASE("review prints what the model is sent, with each method's callers") {
   CHECK(project.json("review Order --llm-budget 10")["omitted"] == 1);
 }
 
+TEST_CASE("a pick with a parameter list is of that overload, and its other targets fall") {
+  const Project project(Files{{"a.cpp", R"(struct Box { int w, h; int area() { return w * h; } };
+struct Van { int load, room; int spare() { return room - load; } };
+struct Shop {
+  int fee;
+  int cost(const Box& b) const { int c = b.w * 2; c += b.h; return c; }
+  int cost(const Van& v, int k) const { int c = v.load * k; c += v.room; return c; }
+};
+)"}});
+  const auto shownFor = [&](const std::string& method, const std::string& target) {
+    project.mustRun("rm -rf .rehome");
+    const MockServer server = soundModel(moving({{method, target, 0.7}}));
+    return project.json(withMock(server) + " Shop");
+  };
+  CHECK(shownFor("cost(const Box& b)", "Box")["suggestions"].at(0)["line"] == 5);
+  const Json shown = shownFor("cost(const Van&, int)", "Box")["suggestions"].at(0);
+  CHECK(shown["line"] == 6);
+  CHECK(shown["targets"].at(1)["score"] <= 0.1);
+  CHECK(hasSubstring(shownFor("cost(double)", "Box")["warnings"].dump(), "not offered"));
+}
+
+TEST_CASE("the model sees the whole of a new class, and of a method that could be free") {
+  const Project project(Files{{"a.cpp", R"(class Till {
+  static int rounded(int cents) {
+    cents += 2;
+    cents /= 5;
+    cents *= 5;
+    return cents;
+  }
+  int sum, count, ink, paper;
+ public:
+  void add(int c) { sum += rounded(c); ++count; }
+  void drop(int c) { sum -= c; --count; }
+  int mean() { if (!count) return 0; return sum / count; }
+  void clear() { sum = 0; count = 0; }
+  void print() { --ink; --paper; }
+  void refill() { ink = 9; paper = 9; }
+  void test() { ink -= 2; paper -= 1; }
+  bool isLow() { if (ink < 2) return true; return paper < 2; }
+};
+)"}});
+  const std::string freed = project.rehome("review --all --kind free-function").out;
+  CHECK_MESSAGE(hasSubstring(freed, "cents *= 5;\nreturn cents;\n}"), freed);
+  CHECK(hasSubstring(freed, "turn into free functions?"));
+  const std::string split = project.rehome("review --all --kind extract-class").out;
+  CHECK_MESSAGE(hasSubstring(split, "// These go: ink, paper, print, refill, test, isLow"), split);
+  CHECK(hasSubstring(split, "void refill() { ink = 9; paper = 9; }"));
+}
+
 TEST_CASE("several questions are asked at a time, after the cost is told") {
   const Project project(fleetOf(4));
   project.write("../reply", moving({{"load", "Box", 0.75}}));

@@ -79,6 +79,20 @@ TEST_CASE("a kept parse is dropped when a header changes, appears or hides anoth
   }
 }
 
+TEST_CASE("no parse is kept if a macro hides which header it asks for") {
+  for (const char* question : {"#define HAS(x) __has_include(x)\n#if HAS(<gen/fast.inc>)",
+                               "#define HAS(x) \\\n __has_include(<x>)\n#if HAS(gen/fast.inc)",
+                               "#define HAS __has_include\n#if HAS(<gen/fast.inc>)"}) {
+    Files files = gaugeFiles();
+    files["second/gen/unit.h"] = question + std::string("\n#define showFirst 1\n#endif\n");
+    files["gauge.cpp"] = replaceAll(files["gauge.cpp"], "fast.inc", "slow.inc");
+    const Project project(files);
+    REQUIRE(project.rehome(kGaugeEdit).succeeded());
+    project.write("first/gen/fast.inc", "");
+    CHECK_MESSAGE(!project.rehome(kGaugeEdit).succeeded(), question);
+  }
+}
+
 std::string twoJobs(const std::string& name) {
   return replaceAll(R"(
 int Car::NAME(int x, int y) {

@@ -96,6 +96,8 @@ TEST_CASE("a unit is parsed under the standard that its compiler gave it") {
                                  {{"a.cpp", "template <class T> concept Any = true;"}});
   CHECK(withConcepts.problem == "");
   CHECK(withConcepts.standard == 17);
+  const Files awaiting{{"a.cpp", "#include <coroutine>\nstd::suspend_never never;"}};
+  CHECK(ParsedBuild("g++ -std=c++17 -fcoroutines", awaiting).problem == "");
   CHECK(ParsedBuild("c++ -I.", {{"a.cpp", "#include <span>"}, {"span", ""}}).standard == 20);
 }
 

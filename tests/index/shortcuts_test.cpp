@@ -33,10 +33,10 @@ struct Loaded {
   std::string log;
 };
 
-Loaded load(const Project& project, bool allAtOnce) {
+Loaded load(const Project& project, bool allAtOnce, const std::string& editedSource = "") {
   const ScopedVariable home("XDG_STATE_HOME", project.home());
   Loaded loaded;
-  Index index({project.root()},
+  Index index({.root = project.root(), .editedSource = editedSource},
               {.detail = [&](const std::string& line) { loaded.log += line + '\n'; }});
   std::vector<const Unit*> units;
   for (const Unit& unit : index.units().all()) units.push_back(&unit);
@@ -108,6 +108,23 @@ TEST_CASE("a header that was only asked for makes a unit parse again once it is 
   CHECK_FALSE(hasSubstring(load(project, true).log, "parsed a.cpp"));
   project.write("build/made.h", "");
   CHECK(load(project, true).facts != before.facts);
+}
+
+TEST_CASE("the source in an editor keeps all of its headers precompiled") {
+  const Project project(heavyFiles());
+  project.write("light.h", "#pragma once\nint light();\n");
+  load(project, true);
+  const auto logAfter = [&](const std::string& from, const std::string& to) {
+    project.edit("u1.cpp", from, to);
+    const Loaded loaded = load(project, true, "u1.cpp");
+    CHECK(loaded.facts == load(Project(project.snapshot()), false).facts);
+    return loaded.log;
+  };
+  CHECK(hasSubstring(logAfter("#define SAY", "#include \"light.h\"\n#define SAY"),
+                     "precompiled heavy.h, light.h for 1 unit"));
+  CHECK(hasSubstring(logAfter("h.size()", "light()"), "reused precompiled headers"));
+  CHECK(hasSubstring(logAfter("#include \"light.h\"", "int light();"),
+                     "precompiled heavy.h for 1 unit"));
 }
 
 }  // namespace

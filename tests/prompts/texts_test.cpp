@@ -124,13 +124,14 @@ TEST_CASE("prose is kept only if the code that it names exists") {
   const auto checked = [](std::string_view prose) { return checkedProse(prose, shopNames(), {}); };
   for (const char* prose :
        {"It reads only zip_code of shop::Address. Nothing else.", "`label()` is `const` in Order.",
+        "It reads to.zip_code, e.g. in order.cpp.",
         "Plain Feature Envy\u2014I think the C++ API of Order\u2019s line(s) is fine."}) {
     CHECK(checked(prose) == prose);
   }
   for (const char* prose :
        {"It belongs in Warehouse.", "ShippingService uses it.", "It calls ship().",
         "It reads `weight`.", "It reads max_weight.", "See Address::format.", "It calls getCity.",
-        "Read http://example.com first."}) {
+        "It reads to.postcode.", "Read http://example.com first."}) {
     CAPTURE(prose);
     CHECK(checked(prose).empty());
   }

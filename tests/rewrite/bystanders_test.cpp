@@ -161,5 +161,29 @@ TEST_CASE("a unit that specialises a template, or packs the header, is parsed") 
                      "#pragma pack(1)\n" + kReadsA}) == "refused");
 }
 
+TEST_CASE("an enumerator, and the standard library's namespace, can have a namesake too") {
+  const auto fateAfter = [](const std::string& limit, const std::string& earlier) {
+    return fateOfThird({limit + " namespace app { struct A { @ }; }",
+                        "int f() { return Limit + std::Zero; }",
+                        "#include \"earlier.h\"\n" + kReadsA,
+                        {{"earlier.h", earlier}}});
+  };
+  const std::string limit = "enum { Limit }; namespace std { enum { Zero }; }";
+  CHECK(fateAfter(limit, "namespace app { struct Other; }") == "spared");
+  CHECK(fateAfter(limit, "namespace app { struct Limit; }") == "refused");
+  CHECK(fateAfter(limit, "namespace app { namespace std {} }") == "refused");
+}
+
+TEST_CASE("a unit may wrap the header in a namespace, or meet a name made of a line's number") {
+  CHECK(fateOfThird({"const int k = 1; struct A { @ };", "int f() { return ::k; }",
+                     "namespace old {\n" + kReadsA + "}"}) == "refused");
+  const std::string macros =
+      "#define JOIN(a, b) a##b\n#define NAME(a, b) JOIN(a, b)\n"
+      "#define MARK static int NAME(mark, __LINE__);\nstruct A { @ };\n";
+  const std::string marks = kReadsA + "static int mark7;";
+  CHECK(fateOfThird({macros + "MARK", "int f();\n", marks}) == "refused");
+  CHECK(fateOfThird({macros + "inline void g() { MARK }", "int f();\n", marks}) == "spared");
+}
+
 }  // namespace
 }  // namespace rehome

@@ -127,6 +127,8 @@ async def test_pages_add_up_to_the_whole(shop):
         count = (await call(client, "show", what="long.cpp"))["pages"]
         pages = [await call(client, "show", what="long.cpp", page=n + 1) for n in range(count)]
         await call(client, "show", fails=True, what="long.cpp", page=count + 1)
+        tail = await call(client, "show", what=f"long.cpp:{len(lines)}-{len(lines) + 50}")
+    assert tail["source"].splitlines()[-1].endswith(lines[-1])
     assert count > 2
     shown = "".join(page["source"] for page in pages).splitlines()[1:]
     assert [line.split("| ")[1] for line in shown] == lines

@@ -147,6 +147,7 @@ class LspServer {
       const Buffer& buffer = workspace_.require(uri);
       Settings settings = workspace_.enter(buffer.root, reporter);
       settings.index.workers.yields = true;
+      settings.index.editedSource = buffer.file;
       Session session(settings, reporter);
       Json found = findMarks(buffer, kinds_, workspace_, session);
       found.update(menusOf(buffer, session));

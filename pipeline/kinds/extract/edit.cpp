@@ -87,7 +87,7 @@ std::string describeExtraction(const FileLines& selection, const std::string& na
 
 }  // namespace
 
-FileLines findLines(Session& session, const std::string& written) {
+FileLines findLines(Session& session, const std::string& written, Overrun overrun) {
   const std::size_t colon = written.rfind(':');
   const auto bounds =
       split(colon == std::string::npos ? "" : std::string_view(written).substr(colon + 1), "-");
@@ -101,9 +101,11 @@ FileLines findLines(Session& session, const std::string& written) {
   const std::string file = isFile(path) ? relativeIfUnder(realPath(path), index.root()) : path;
   if (index.catalogue().file(file) == nullptr) throw unknownFile(path, index.catalogue());
   const SourceText& text = index.sources().text(file);
+  const std::uint32_t lines = text.lineOf(text.size() - 1);
+  if (overrun == Overrun::IsCutOff && *first <= lines)
+    return {file, {*first, std::min(*last, lines)}};
   if (*last > text.lineCount())
-    throw Error(fmt::format("{} has only {}", file, counted(text.lineOf(text.size() - 1), "line")),
-                "Check the numbers.");
+    throw Error(fmt::format("{} has only {}", file, counted(lines, "line")), "Check the numbers.");
   return {file, {*first, *last}};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "pipeline/edits/edit.h"
@@ -8,8 +9,12 @@
 
 namespace rehome {
 
+/// What becomes of a range that runs past the end of its file.
+enum class Overrun : std::uint8_t { IsAnError, IsCutOff };
+
 /// `written` is FILE:FIRST-LAST, or FILE:LINE. Throws Error.
-FileLines findLines(Session& session, const std::string& written);
+FileLines findLines(Session& session, const std::string& written,
+                    Overrun overrun = Overrun::IsAnError);
 
 /// Checks and plans an extraction. It verifies just enough to know which plan to show.
 ProposedEdit proposeExtraction(Session& session, const FileLines& selection,

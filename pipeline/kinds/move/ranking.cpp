@@ -7,6 +7,7 @@
 #include "pipeline/check/earlier_version.h"
 #include "pipeline/lookup/lookup.h"
 #include "pipeline/model/move_briefing.h"
+#include "pipeline/model/opinion.h"
 #include "static_checks/filter.h"
 #include "support/collections.h"
 
@@ -90,8 +91,10 @@ std::vector<Finding> selectMoves(HostRanking& ranking, const Evidence& evidence,
     if (finding.pick)
       candidate = aimedAt(*listed[finding.pick->target], candidate, ranking, evidence, session);
     // The first target's score is the confidence, and no other's is higher.
-    for (ScoredTarget& target : candidate.targets)
+    for (ScoredTarget& target : candidate.targets) {
+      if (finding.pick) target.logOdds = logOddsIfPassedOver(target.logOdds);
       target.logOdds = std::min(target.logOdds, finding.logOdds);
+    }
     candidate.logOdds = candidate.targets.front().logOdds = finding.logOdds;
   }
   return chosen;

@@ -38,7 +38,8 @@ SymbolId memberOrAccessor(const Symbol& member, bool toChange, const Reference& 
                       (!toChange || !accessor.type.isConst) &&
                       (member.type.classId != 0 || accessor.type.spelling == member.type.spelling);
     if (accessor.kind == SymbolKind::Method && !accessor.isOperator() &&
-        fieldBehind(accessor, evidence.facts) == member.id && fits && mayUse(accessor))
+        move.moveOf(id) == nullptr && fieldBehind(accessor, evidence.facts) == member.id && fits &&
+        mayUse(accessor))
       return id;
   }
   return 0;

@@ -4,6 +4,7 @@
 #include <tuple>
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
+#include "static_checks/move/linking.h"
 #include "static_checks/new_files.h"
 #include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
@@ -49,6 +50,12 @@ class SubjectFinder {
       return move_.refusals.push_back(
           refusalAt(RefusalCode::NoDefinition, function, function.qualifiedName()));
     if (definition->file == file_) return refuse(function, "it is there already");
+    if (isHeader(file_) && isCppSource(definition->file) && leavesItsLibrary(function, evidence_)) {
+      if (const Symbol* hidden = unexportedUseIn(*definition, evidence_))
+        return refuse(function, fmt::format("other programs would then have to link {}, which is "
+                                            "not exported",
+                                            hidden->qualifiedName()));
+    }
     Passage passage = passageOf(*definition, evidence_);
     const auto& declarations = facts_.declarationsOf(function.id);
     passage.leavesDeclaration =
