@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -81,22 +82,33 @@ std::optional<CoverageGap> gapAt(const CatalogueFile& file, const std::vector<Pl
                      isPartlyRead};
 }
 
-/// The sources that the catalogue lacks.
+/// The sources that the catalogue lacks, or that it takes for C.
 std::vector<CoverageGap> gapsBesideCatalogue(const SearchScope& scope, const Index& index) {
   FileRoles roles(index.root(), index.options().excluded);
   const auto counts = [&](const std::string& path) {
-    return !path.starts_with('/') && isCFamily(path) && !isCSource(path) &&
-           isUnderScope(path, scope) && roles.of(path) == FileRole::Own;
+    return !path.starts_with('/') && isCFamily(path) && isUnderScope(path, scope) &&
+           roles.of(path) == FileRole::Own;
   };
   std::vector<CoverageGap> gaps;
-  const auto& foreign = index.database().foreignSources;
-  for (const std::string& path : std::set(foreign.begin(), foreign.end())) {
-    if (counts(path) && index.catalogue().file(path) == nullptr)
-      gaps.push_back({GapReason::Unsupported, 1, path,
-                      "Modules, CUDA and Objective-C++ are only searched for callers."});
+  std::vector<std::string> foreign = index.database().foreignSources;
+  std::ranges::copy_if(scope.paths, std::back_inserter(foreign), [&](const std::string& path) {
+    return isForeignSource(path) && isFile(index.root() / path);
+  });
+  std::erase_if(foreign, [&](const auto& path) { return index.catalogue().file(path) != nullptr; });
+  for (const Unit& unit : index.database().units) {
+    if (isCSource(unit.file) && !unit.isC) foreign.push_back(unit.file);
+  }
+  sortUnique(foreign);
+  for (const std::string& path : foreign) {
+    if (!counts(path)) continue;
+    gaps.push_back({GapReason::Unsupported, 1, path,
+                    isCSource(path)
+                        ? "rehome takes a .c file for C. Give it a suffix of C++."
+                        : "Modules, CUDA and Objective-C++ are only searched for callers."});
   }
   for (const std::string& path : index.catalogue().skipped()) {
-    if (counts(path)) gaps.push_back({GapReason::Unreadable, 1, path, "See the warning about it."});
+    if (counts(path) && !isCSource(path))
+      gaps.push_back({GapReason::Unreadable, 1, path, "See the warning about it."});
   }
   return gaps;
 }

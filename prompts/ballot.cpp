@@ -22,15 +22,22 @@ Pick* sameChoiceIn(std::vector<Pick>& picks, const Pick& pick) {
 /// A function is listed by its bare name. Where the model adds parameters, they must be its own.
 std::optional<std::size_t> candidateNamed(const std::string& written, const Briefing& briefing,
                                           const Page& page) {
-  std::vector<std::string> names = page.prompt.names;
   const std::size_t open = written.find('(');
-  if (open != std::string::npos && !trim(written.substr(open + 1)).starts_with(')') &&
-      !hasSubstring(written, "#")) {
-    for (std::size_t i = 0; i < names.size(); ++i)
-      names[i] = names[i].substr(0, names[i].find('#')) +
-                 briefing.candidates[page.candidates[i]].parameters;
-  }
-  return listedName(written, names, briefing.host);
+  if (open == std::string::npos) return listedName(written, page.prompt.names, briefing.host);
+  const auto unnumbered = [](const std::string& name) { return name.substr(0, name.find('#')); };
+  std::vector<std::string> signatures;
+  signatures.reserve(page.candidates.size());
+  for (std::size_t i = 0; i < page.candidates.size(); ++i)
+    signatures.push_back(unnumbered(page.prompt.names[i]) +
+                         briefing.candidates[page.candidates[i]].parameters);
+  const auto found = listedName(unnumbered(written.substr(0, open)) + written.substr(open),
+                                signatures, briefing.host);
+  if (!found) return std::nullopt;
+  // Prose writes "f()" for any function, but among overloads it means the one without parameters.
+  const BriefedCandidate& candidate = briefing.candidates[page.candidates[*found]];
+  const bool meansAnother = candidate.isOverloaded && candidate.parameters != "()" &&
+                            trim(written.substr(open + 1)).starts_with(')');
+  return meansAnother ? std::nullopt : found;
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct BriefedCandidate {
   std::vector<std::size_t> nearClasses;  ///< Positions in the briefing's classes, likeliest first.
   /// Such as "(int, const Box &)", for a function. It tells a reply about another overload apart.
   std::string parameters;
+  bool isOverloaded = false;
 };
 
 /// A class that could take a method.

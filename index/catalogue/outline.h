@@ -54,7 +54,7 @@ struct IncludeOutline {
   std::string name;
   bool isAngled = false;
   bool isConditional = false;  ///< Under an #if that is not the include guard.
-  bool followsDefine = false;  ///< A macro defined above may configure it.
+  bool followsDefine = false;  ///< A #define or #undef above may configure it.
   bool isDoubtful = false;     ///< Under an #if that does more than ask for a macro's absence.
 };
 

@@ -22,10 +22,7 @@ std::vector<std::string> pathsOf(const std::vector<const CatalogueFile*>& files)
   return paths;
 }
 
-bool hasEntries(const SharedHeaders& shared, const std::vector<std::string>& paths) {
-  return std::ranges::equal(shared.entries, paths, {},
-                            [](const auto& files) { return files.front(); });
-}
+HeaderList listOf(const CommonHeaders& set) { return {set.outsideFirst, pathsOf(set.entries)}; }
 
 std::vector<SoughtHeader> headersSoughtBy(const CatalogueFile& source, const IncludeGraph& graph) {
   std::vector<SoughtHeader> sought;
@@ -67,7 +64,7 @@ void BatchParser::parse(std::vector<const Unit*> units, const Done& done) {
     const auto own = mayPrecompile && unit->file == options.editedSource
                          ? ownHeadersOf(*unit, project_.catalogue, project_.graph)
                          : std::nullopt;
-    if (own && (shared == nullptr || !hasEntries(*shared, pathsOf(own->entries)))) {
+    if (own && (shared == nullptr || shared->text != listOf(*own).text(options.root))) {
       parseSharing({&*own, 1}, counting);
       if (!finished.contains(unit)) others.push_back(unit);
     } else if (shared != nullptr) {
@@ -96,8 +93,13 @@ void BatchParser::parseSharing(std::span<const CommonHeaders> sets, const Done& 
   std::vector<Job> jobs;
   const auto build = [&](std::size_t i) {
     const Unit& model = *sets[i].users.front();
-    return encode(precompileShared(project_.options.root, model, pathsOf(sets[i].entries),
-                                   precompiled_.fileFor(model), kept_.fileFor(sets[i])));
+    const Path& root = project_.options.root;
+    SharedHeaders headers = precompileShared(root, model, listOf(sets[i]),
+                                             precompiled_.fileFor(model), kept_.fileFor(sets[i]));
+    for (const CatalogueFile* entry : sets[i].entries)
+      append(headers.sought, placesOf(headersSoughtBy(*entry, project_.graph), model, root));
+    sortUnique(headers.sought);
+    return encode(headers);
   };
   const auto built = [&](std::size_t i, const JobResult& result) {
     auto headers = decode<SharedHeaders>(result.bytes);

@@ -170,11 +170,17 @@ std::optional<CommonHeaders> ownHeadersOf(const Unit& unit, const Catalogue& cat
                                           const IncludeGraph& graph) {
   if (!unit.isListed || unit.isC) return std::nullopt;
   CommonHeaders own{.users = {&unit}};
+  std::vector<std::string> outside;
   for (const IncludeGraph::Edge& edge : graph.includesOf(*catalogue.file(unit.file))) {
-    if (edge.include->followsDefine) break;
-    if (edge.to == nullptr || edge.include->isDoubtful) continue;
-    if (!edge.to->outline.isGuarded) break;
-    own.entries.push_back(edge.to);
+    if (edge.include->followsDefine || edge.include->isDoubtful ||
+        !(edge.to != nullptr ? edge.to->outline.isGuarded : edge.include->isAngled))
+      break;
+    if (edge.to == nullptr) {
+      outside.push_back(edge.include->name);
+    } else {
+      own.entries.push_back(edge.to);
+      own.outsideFirst = outside;
+    }
   }
   return own.entries.empty() ? std::nullopt : std::optional(std::move(own));
 }

@@ -63,6 +63,7 @@ Hash KeptHeaders::stampOf(const SharedHeaders& headers, const std::optional<Path
     stamp = hashOf(fmt::format("{} {}", file.native(), time.count()), stamp);
   };
   addTimeOf(outside.value_or(""));
+  for (const std::string& place : headers.sought) stamp = hashOf(isFile(place) ? place : "", stamp);
   for (const Dependency& header : headers.dependencies) {
     addTimeOf(options_.root / header.path);
     const CatalogueFile* file = catalogue_.file(header.path);

@@ -13,6 +13,7 @@
 #include "index/syntax/span_index.h"
 #include "support/collections.h"
 #include "support/os/workers.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -25,15 +26,16 @@ void addAbsentHeaders(const FactsRequest& request, UnitFacts& facts) {
   for (const Problem& error : facts.errors) {
     if (!error.missingHeader.empty()) sought.push_back({error.file, error.missingHeader});
   }
-  for (const auto& [includer, name] : sought) {
-    std::vector<Path> folders{(request.root / includer).parent_path(), "/usr/include"};
-    for (const std::string& word : request.unit->flags.searchPaths)
-      folders.push_back(searchFolder(word));
-    for (const Path& folder : folders) {
-      const Path place = (folder / name).lexically_normal();
-      if (!isFile(place)) facts.dependencies.push_back({relativeIfUnder(place, request.root), 0});
-    }
+  for (const std::string& place : placesOf(sought, *request.unit, request.root)) {
+    if (!isFile(place)) facts.dependencies.push_back({relativeIfUnder(place, request.root), 0});
   }
+}
+
+std::string linesForOutside(const Words& headers) {
+  std::string text;
+  for (const std::string& name : headers)
+    text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
+  return text;
 }
 
 using Parse = std::unique_ptr<clang::TranslationUnit>;
@@ -55,9 +57,26 @@ bool holds(const SharedHeaders& shared, const std::string& file) {
   return anyOf(shared.dependencies, [&](const Dependency& one) { return one.path == file; });
 }
 
-/// True if the unit did include each entry, and before that defined no macro that they mention.
+/// True if an #undef above an #include of the file names a macro that the shared headers mention.
+bool undefinesForThem(const SharedHeaders& shared, const SourceText& text) {
+  if (!hasSubstring(text.bytes(), "undef")) return false;
+  bool undefines = false;
+  for (const Directive& line : directivesOf(text)) {
+    if (undefines && line.name() == "include") return true;
+    undefines |=
+        line.name() == "undef" && std::ranges::binary_search(shared.identifiers, line.word(2));
+  }
+  return false;
+}
+
+/// True if the unit did include each entry, and before that changed no macro that they mention.
 bool wouldReadTheSame(const SharedHeaders& shared, clang::TranslationUnit& unit) {
   const std::vector<CXFile> ownFiles = unit.files();
+  if (anyOf(ownFiles, [&](CXFile file) {
+        return !unit.isSystem(file) && !isHeader(unit.pathOf(file)) &&
+               undefinesForThem(shared, unit.textOf(file));
+      }))
+    return false;
   std::vector<Words> awaited = shared.entries;
   for (const CXCursor cursor : unit.topLevel()) {
     if (!clang::isKind(cursor, {CXCursor_InclusionDirective, CXCursor_MacroDefinition}) ||
@@ -169,6 +188,16 @@ Words argumentsFor(const Unit& unit) {
   return arguments;
 }
 
+Words placesOf(const std::vector<SoughtHeader>& sought, const Unit& unit, const Path& root) {
+  Words places;
+  for (const auto& [includer, name] : sought) {
+    std::vector<Path> folders{(root / includer).parent_path(), "/usr/include"};
+    for (const std::string& word : unit.flags.searchPaths) folders.push_back(searchFolder(word));
+    for (const Path& folder : folders) places.push_back((folder / name).lexically_normal());
+  }
+  return places;
+}
+
 UnitFacts parseForFacts(const FactsRequest& request) {
   Parse unit = request.shared != nullptr ? parseSharing(request) : nullptr;
   const SharedHeaders none;
@@ -198,22 +227,23 @@ UnitFacts parseForFacts(const FactsRequest& request) {
 
 std::optional<std::vector<Dependency>> precompile(const Path& root, const Unit& model,
                                                   const Words& headers, const Path& output) {
-  std::string text;
-  for (const std::string& name : headers)
-    text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
-  clang::ParseRequest request = requestToPrecompile(root, model, text, output);
+  clang::ParseRequest request = requestToPrecompile(root, model, linesForOutside(headers), output);
   request.purpose = clang::Purpose::PrecompilingWithoutBodies;
   clang::TranslationUnit unit(request);
   if (!unit.errors().empty()) return std::nullopt;
   return save(unit, request, output);
 }
 
-SharedHeaders precompileShared(const Path& root, const Unit& model, const Words& entries,
-                               const std::optional<Path>& outside, const Path& output) {
-  std::string text;
+std::string HeaderList::text(const Path& root) const {
+  std::string lines = linesForOutside(outsideFirst);
   for (const std::string& entry : entries)
-    text += fmt::format("#include \"{}\"\n", (root / entry).string());
-  clang::ParseRequest request = requestToPrecompile(root, model, text, output);
+    lines += fmt::format("#include \"{}\"\n", (root / entry).string());
+  return lines;
+}
+
+SharedHeaders precompileShared(const Path& root, const Unit& model, const HeaderList& list,
+                               const std::optional<Path>& outside, const Path& output) {
+  clang::ParseRequest request = requestToPrecompile(root, model, list.text(root), output);
   request.purpose = clang::Purpose::Precompiling;
   if (outside) append(request.arguments, Words{"-include-pch", *outside});
   clang::TranslationUnit unit(request);
@@ -227,9 +257,11 @@ SharedHeaders precompileShared(const Path& root, const Unit& model, const Words&
       includers.emplace(unit.pathOf(clang_getIncludedFile(cursor)),
                         unit.pathOf(clang::positionOf(cursor).file));
   }
-  SharedHeaders shared{
-      .file = output, .macros = macros.remarkable(), .identifiers = identifiersAtStake(unit)};
-  for (const std::string& entry : entries) {
+  SharedHeaders shared{.file = output,
+                       .text = list.text(root),
+                       .macros = macros.remarkable(),
+                       .identifiers = identifiersAtStake(unit)};
+  for (const std::string& entry : list.entries) {
     Words& files = shared.entries.emplace_back(Words{entry});
     for (std::size_t i = 0; i < files.size(); ++i) {
       for (auto [edge, end] = includers.equal_range(files[i]); edge != end; ++edge) {

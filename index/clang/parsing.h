@@ -16,19 +16,25 @@ std::string libclangVersion();
 /// What libclang is given for a unit, without the file's name.
 std::vector<std::string> argumentsFor(const Unit& unit);
 
+struct SoughtHeader {
+  std::string includer;
+  std::string name;
+};
+
+/// Where the unit might find them.
+std::vector<std::string> placesOf(const std::vector<SoughtHeader>& sought, const Unit& unit,
+                                  const Path& root);
+
 /// Some of the project's own headers, precompiled with their bodies.
 struct SharedHeaders {
   std::string file;
+  std::string text;  ///< The #include lines from which it was made.
   /// For each entry, the files that bring it in: itself, and those of a cycle through it.
   std::vector<std::vector<std::string>> entries;
   std::vector<Dependency> dependencies;
   std::vector<KnownMacro> macros;
   std::vector<std::string> identifiers;  ///< All that a macro could change in them, sorted.
-};
-
-struct SoughtHeader {
-  std::string includer;
-  std::string name;
+  std::vector<std::string> sought;       ///< Where a `__has_include` in them may look.
 };
 
 struct FactsRequest {
@@ -54,10 +60,17 @@ std::optional<std::vector<Dependency>> precompile(const Path& root, const Unit& 
                                                   const std::vector<std::string>& headers,
                                                   const Path& output);
 
+/// What to precompile as SharedHeaders.
+struct HeaderList {
+  std::vector<std::string> outsideFirst;  ///< As they are written between angle brackets.
+  std::vector<std::string> entries;
+
+  std::string text(const Path& root) const;
+};
+
 /// On top of the outside headers, if those are given. Throws std::runtime_error if it gives
 /// errors.
-SharedHeaders precompileShared(const Path& root, const Unit& model,
-                               const std::vector<std::string>& entries,
+SharedHeaders precompileShared(const Path& root, const Unit& model, const HeaderList& list,
                                const std::optional<Path>& outside, const Path& output);
 
 /// The first error that a file of this text gives with the unit's flags; empty if there is none.

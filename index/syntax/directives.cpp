@@ -110,7 +110,7 @@ std::vector<IncludeOutline> includesOf(const std::vector<Directive>& directives)
     if (line.opens()) doubts.push_back(!asksForAbsence(line));
     if (line.continues() && !doubts.empty()) doubts.back() = true;
     if (line.closes() && !doubts.empty()) doubts.pop_back();
-    followsDefine |= line.name() == "define" && !line.isGuard;
+    followsDefine |= isOneOf(line.name(), {"define", "undef"}) && !line.isGuard;
     const std::string_view name = line.word(2);
     if (line.name() != "include" || name.size() < 3 || line.tokens[2].kind != TokenKind::Quoted) {
       continue;

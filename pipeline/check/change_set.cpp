@@ -59,7 +59,7 @@ class TrackedSources {
       change.bases.push_back(baseOf(listingOf(commit), request.staged));
     if (commits.empty()) change.bases.push_back(baseOf({}, request.staged));
     std::ranges::copy_if(change.bases.front().changed, std::back_inserter(change.foreign),
-                         [&](const auto& path) { return isForeignSource(path) && !isCpp(path); });
+                         [&](const std::string& path) { return isForeign(path); });
     for (ChangeBase& base : change.bases)
       std::erase_if(base.changed, [&](const std::string& path) { return !isCpp(path); });
     for (const std::string& typed : request.paths) {
@@ -80,10 +80,17 @@ class TrackedSources {
   }
 
   /// A build may compile any file as C++. Its commands are read only if a suffix leaves a doubt.
-  bool isCpp(const std::string& path) const {
-    if (isCppSource(path) || hasHeaderSuffix(path)) return true;
+  bool isBuiltAsCpp(const std::string& path) const {
     if (!units_) units_ = loadCompileDatabase(root_, database_, {}).units;
     return anyOf(*units_, [&](const Unit& unit) { return unit.file == path && !unit.isC; });
+  }
+
+  bool isCpp(const std::string& path) const {
+    return isCppSource(path) || hasHeaderSuffix(path) || (!isCSource(path) && isBuiltAsCpp(path));
+  }
+
+  bool isForeign(const std::string& path) const {
+    return isCSource(path) ? isBuiltAsCpp(path) : isForeignSource(path) && !isBuiltAsCpp(path);
   }
 
   bool isWatched(const std::string& path) const {

@@ -243,8 +243,11 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
     finding.annotate(suggestion);
     Smell renamed = hint.smell;
     renamed.name = finding.pick ? nameForHint(*finding.pick, hint) : "";
-    if (!renamed.name.empty() && hint.obstacles.empty() &&
-        editor.obstacles(renamed, session).empty())
+    const auto bringsObstacles = [&] {
+      const std::size_t obstacles = editor.obstacles(renamed, session).size();
+      return obstacles > 0 && obstacles > editor.obstacles(hint.smell, session).size();
+    };
+    if (!renamed.name.empty() && (!hint.obstacles.empty() || !bringsObstacles()))
       suggestion.rename(renamed.name);
   }
   for (const CatalogueFile* file : hintSearch.wanted) {

@@ -47,7 +47,8 @@ std::string sourceOfSites(const Smell& smell, const Sources& sources) {
 std::string sourceOfFunction(const CatalogueFunction& function, const Sources& sources,
                              std::size_t tokens) {
   const SourceText& text = sources.text(function.file->path);
-  const Span whole{text.lineStart(function.outline->offset), function.outline->body.end + 1};
+  const Span whole{text.lineStart(function.outline->offset),
+                   text.tokenAt(function.outline->body.end).end()};
   return fitToTokens(withoutLayout(text.slice(whole)), tokens) + '\n';
 }
 

@@ -189,6 +189,8 @@ MoveBriefing briefMoves(std::span<const Candidate* const> candidates, const Evid
                              .evidence = evidenceFor(*candidate, evidence),
                              .source = definitionText(*candidate->definition, evidence),
                              .parameters = parameterListOf(*candidate->definition)};
+    briefed.isOverloaded =
+        candidate->host != nullptr && candidate->host->membersNamed(briefed.name).size() > 1;
     for (const ScoredTarget& scored : candidate->targets) {
       const CatalogueClass* known = scored.target.known;
       if (!contains(classes, known)) classes.push_back(known);

@@ -337,19 +337,26 @@ TEST_CASE("a hook that was switched off stays off, and none is left where there 
   CHECK(hasSubstring(clone.mustRun("rehome hook install; git commit -qam envy"), kFinding));
 }
 
-TEST_CASE("a file that the build compiles as C++ is checked, whatever its suffix") {
-  for (const std::string source : {"order.c", "order.cppm"}) {
-    const Clone clone;
+TEST_CASE("a change in a source of another suffix is checked, or named as unchecked") {
+  const auto check = [](const std::string& source, const std::string& command) {
+    const Clone clone(Files{{source, ""}, {"a.cpp", ""}});
     clone.write("compile_commands.json",
-                nlohmann::json::array({{{"directory", clone.root()},
-                                        {"file", source},
-                                        {"command", "g++ -x c++ -std=c++17 -c " + source}}})
+                nlohmann::json::array(
+                    {{{"directory", clone.root()},
+                      {"file", command.substr(command.rfind(' ') + 1)},
+                      {"command", command}},
+                     {{"directory", clone.root()}, {"file", "a.cpp"}, {"command", "g++ -c a.cpp"}}})
                     .dump());
-    clone.mustRun("git mv order.cpp " + source + "; git commit -qm suffix");
-    clone.write(source, shopFiles().at("order.cpp"));
-    clone.write("order.h", shopFiles().at("order.h"));
-    CHECK(clone.findings() == kIntroduced);
-  }
+    clone.write(source,
+                "struct Box { int w, h, d; void grow() { ++w; ++h; ++d; } };\n"
+                "struct Van { int n; void add() { n += 2; }\n"
+                "  int bulk(const Box& b) const { return b.w * b.h + b.d * b.w - b.h; } };\n");
+    return clone.rehome("check --strict").status;
+  };
+  CHECK(check("van.cppm", "g++ -x c++ -c van.cppm") == 1);
+  CHECK(check("van.cppm", "g++ -c a.cpp") == 2);
+  CHECK(check("van.c", "g++ -x c++ -c van.c") == 2);
+  CHECK(check("van.c", "gcc -c van.c") == 0);
 }
 
 TEST_CASE("the real pre-commit runs the hook that we ship") {

@@ -176,7 +176,9 @@ struct Shop {
   const Json shown = shownFor("cost(const Van&, int)", "Box")["suggestions"].at(0);
   CHECK(shown["line"] == 6);
   CHECK(shown["targets"].at(1)["score"] <= 0.1);
-  CHECK(hasSubstring(shownFor("cost(double)", "Box")["warnings"].dump(), "not offered"));
+  CHECK(shownFor("cost#2(const Box&)", "Box")["suggestions"].at(0)["line"] == 5);
+  for (const char* other : {"cost(double)", "cost()"})
+    CHECK(hasSubstring(shownFor(other, "Box")["warnings"].dump(), "not offered"));
 }
 
 TEST_CASE("the model sees the whole of a new class, and of a method that could be free") {

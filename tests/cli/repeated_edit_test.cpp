@@ -84,12 +84,12 @@ TEST_CASE("no parse is kept if a macro hides which header it asks for") {
                                "#define HAS(x) \\\n __has_include(<x>)\n#if HAS(gen/fast.inc)",
                                "#define HAS __has_include\n#if HAS(<gen/fast.inc>)"}) {
     Files files = gaugeFiles();
-    files["second/gen/unit.h"] = question + std::string("\n#define showFirst 1\n#endif\n");
+    files["second/gen/unit.h"] = question + std::string("\nint fast();\n#endif\n");
     files["gauge.cpp"] = replaceAll(files["gauge.cpp"], "fast.inc", "slow.inc");
     const Project project(files);
     REQUIRE(project.rehome(kGaugeEdit).succeeded());
     project.write("first/gen/fast.inc", "");
-    CHECK_MESSAGE(!project.rehome(kGaugeEdit).succeeded(), question);
+    CHECK_FALSE(hasSubstring(project.rehome(kGaugeEdit).err, "from the cache"));
   }
 }
 

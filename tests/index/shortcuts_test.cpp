@@ -49,12 +49,14 @@ Loaded load(const Project& project, bool allAtOnce, const std::string& editedSou
 TEST_CASE("units that share a project's header get the facts that they would get alone") {
   Files files = heavyFiles();
   files["configures.cpp"] = "#define WIDE\n" + files["u0.cpp"];
+  files["heavy.h"] += "#ifdef __GNUC__\nint gnu();\n#endif\n";
+  files["undefines.cpp"] = "#undef __GNUC__\n" + files["u0.cpp"] + "int gnu;";
   files["declines.cpp"] =
       "#ifndef __cplusplus\n#include \"heavy.h\"\n#endif\nstruct Heavy;\nHeavy* f(Heavy* h) { "
       "return h; }";
   const Project project(files);
   const Loaded together = load(project, true);
-  CHECK(hasSubstring(together.log, "precompiled heavy.h for 9 units"));
+  CHECK(hasSubstring(together.log, "precompiled heavy.h for 10 units"));
   const Loaded alone = load(Project(files), false);
   CHECK_FALSE(hasSubstring(alone.log, "precompiled"));
   CHECK(together.facts == alone.facts);
@@ -125,6 +127,25 @@ TEST_CASE("the source in an editor keeps all of its headers precompiled") {
   CHECK(hasSubstring(logAfter("h.size()", "light()"), "reused precompiled headers"));
   CHECK(hasSubstring(logAfter("#include \"light.h\"", "int light();"),
                      "precompiled heavy.h for 1 unit"));
+}
+
+TEST_CASE("a source's own precompiled headers follow all that configures them") {
+  const auto projectWith = [](const std::string& top) {
+    return Files{
+        {"w.h",
+         "#pragma once\n#if defined(EDOM) || !defined(__GNUC__) || __has_include(\"on.h\")\n"
+         "long width();\n#else\nint width();\n#endif\n"},
+        {"a.cpp", top + "#include \"w.h\"\nauto f() { return width(); }\n"}};
+  };
+  const auto agrees = [](const Project& project) {
+    return load(project, true, "a.cpp").facts == load(Project(project.snapshot()), false).facts;
+  };
+  CHECK(agrees(Project(projectWith("#include <errno.h>\n"))));
+  CHECK(agrees(Project(projectWith("#undef __GNUC__\n"))));
+  const Project project(projectWith(""));
+  CHECK(agrees(project));
+  project.write("on.h", "");
+  CHECK(agrees(project));
 }
 
 }  // namespace

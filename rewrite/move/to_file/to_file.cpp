@@ -270,15 +270,20 @@ class FileMovePlanner {
     if (declared == header || (symbol.parent != 0 && isMemberOfSharedClass(passage))) return;
     std::vector<std::string> users;
     const bool isApi = isInstalled(declared) || symbol.traits.isExported;
-    bool hasUnseenUsers = symbol.isOperator() ||
+    const CatalogueClass* known = evidence_.catalogued(symbol);
+    const bool staysABase = anyOf(evidence_.catalogue.classes(), [&](const CatalogueClass& other) {
+      return other.file->path == declared && contains(other.bases, known) &&
+             deliveryOf({declared, other.outline->offset}) == nullptr;
+    });
+    bool needsOldHeader = symbol.isOperator() || staysABase ||
                           !unparsedMentionsOf(symbol.name, declared, evidence_.reach()).empty();
     for (const CatalogueFile* user : evidence_.catalogue.filesMentioning(symbol.name)) {
       if (user->path == header || !mayUse(*user, symbol)) continue;
-      hasUnseenUsers |= !isEditable(user->role) || facts_.file(user->path) == nullptr;
+      needsOldHeader |= !isEditable(user->role) || facts_.file(user->path) == nullptr;
       users.push_back(user->path);
     }
     const bool wouldCycle = draft_.includes.closureOf(header).contains(declared);
-    const bool isOpenToOthers = hasUnseenUsers || (isApi && !(move_.breaksApi && wouldCycle));
+    const bool isOpenToOthers = needsOldHeader || (isApi && !(move_.breaksApi && wouldCycle));
     if (isHeader(declared) && (isOpenToOthers || choice_ != IncludeChoice::Exact)) {
       if (wouldCycle && isOpenToOthers) {
         Refusal refusal =
@@ -286,7 +291,7 @@ class FileMovePlanner {
                       fmt::format("{}, because the users of {} would lose it, and "
                                   "that file cannot include the other without a cycle",
                                   header, declared));
-        if (!hasUnseenUsers) refusal.advice = "Pass --break-api to have them include the new one.";
+        if (!needsOldHeader) refusal.advice = "Pass --break-api to have them include the new one.";
         throw CannotEdit(refusal);
       }
       draft_.includes.needHeader(declared, header);
