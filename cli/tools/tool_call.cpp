@@ -13,7 +13,7 @@ namespace {
 void rewordAdvice(Json& value) {
   if (!value.is_structured()) return;
   for (const auto& [key, inner] : value.items()) {
-    if (!isOneOf(key, {"error", "remedy", "notes", "warnings", "because"})) {
+    if (!isOneOf(key, {"error", "message", "remedy", "notes", "warnings", "because"})) {
       rewordAdvice(inner);
       continue;
     }

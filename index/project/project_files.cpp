@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -213,10 +214,20 @@ FileRole FileRoles::of(const std::string& path) {
   if (!isClaimed(path) && (named == FileRole::Vendored || isInAnotherRepository(folderOf(path))))
     return FileRole::Vendored;
   if (attributes_.valueOf(kGeneratedAttribute, path) == true) return FileRole::Generated;
-  const FileRole role = roleOfOwnFile(path);
+  FileRole role = roleOfOwnFile(path);
+  if (role == FileRole::Test && isInTestingLibrary(path)) role = FileRole::Own;
   return role == FileRole::Own && attributes_.valueOf(kVendoredAttribute, path) == true
              ? FileRole::Borrowed
              : role;
+}
+
+/// A project that offers include/UnitKitTest/ to others has its own code in src/UnitKitTest/.
+bool FileRoles::isInTestingLibrary(std::string_view path) const {
+  std::vector<std::string_view> folders = split(folderOf(path), "/");
+  std::erase_if(folders, std::not_fn(namesTests));
+  return !folders.empty() && allOf(folders, [&](std::string_view name) {
+    return wordsOf(name).size() > 1 && isFolder(root_ / "include" / name);
+  });
 }
 
 bool FileRoles::isInAnotherRepository(std::string_view folder) {

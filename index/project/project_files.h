@@ -88,6 +88,7 @@ class FileRoles {
   }
 
  private:
+  bool isInTestingLibrary(std::string_view path) const;
   bool isInAnotherRepository(std::string_view folder);
 
   Path root_;

@@ -49,7 +49,7 @@ class AvailabilityCheck {
       return "other pragmas are in force in " + destination.file;
     if (!keepsWarningsSilenced({definition_.file, definition_.nameOffset},
                                {destination.file, destination.offset}, evidence_))
-      return "a #pragma silences a warning for it";
+      return fmt::format("a #pragma in {} silences a warning for it", definition_.file);
     for (const Symbol* used : needs()) {
       if (!isAvailable(*used, destination))
         return fmt::format("{} is not available in {}", used->name, destination.file);

@@ -11,6 +11,13 @@
 namespace rehome {
 namespace {
 
+void refuseForFrame(std::string_view name, Offset offset, Extraction& extraction) {
+  Refusal refusal = extraction.fragment.refusal(
+      RefusalCode::Lifetime, offset, std::string(name) + " belongs to the function that calls it");
+  refusal.advice = "Leave that statement out of the lines.";
+  addOnce(extraction.refusals, std::move(refusal));
+}
+
 bool belongsToItsFrame(std::string_view word) {
   return isOneOf(word, {"alloca", "__builtin_alloca", "va_start", "setjmp", "sigsetjmp", "vfork",
                         "__builtin_frame_address", "__builtin_return_address", "__label__",
@@ -54,9 +61,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
     const std::string word(token.text);
     if (isOneOf(word, {"co_await", "co_yield", "co_return"}) && !isInOwnLambda(token.offset))
       extraction.refuse(RefusalCode::Coroutine, token.offset, word);
-    if (belongsToItsFrame(word))
-      extraction.refuse(RefusalCode::Lifetime, token.offset,
-                        word + " belongs to the function that calls it");
+    if (belongsToItsFrame(word)) refuseForFrame(word, token.offset, extraction);
     if ((namesItsPlace(word) || word == "source_location") && !isExcused(token.offset))
       extraction.refuse(RefusalCode::DescribesItself, token.offset, word);
   }
@@ -70,8 +75,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
     const Token& written = body.text.tokenAt(use->name.begin);
     if (span.contains(written.offset) && belongsToItsFrame(callee.name) &&
         !belongsToItsFrame(written.text))
-      extraction.refuse(RefusalCode::Lifetime, written.offset,
-                        std::string(written.text) + " belongs to the function that calls it");
+      refuseForFrame(written.text, written.offset, extraction);
     if (anyOf(callee.parameterTypes,
               [](const std::string& type) { return hasSubstring(type, "source_location"); }) &&
         !isExcused(use->name.begin))
@@ -82,8 +86,7 @@ void checkFrameBoundWords(Extraction& extraction, const Evidence& evidence) {
     if (!span.contains(expansion.offset)) continue;
     const std::string macro(body.text.tokenAt(expansion.offset).text);
     if (anyOf(expansion.names, belongsToItsFrame))
-      extraction.refuse(RefusalCode::Lifetime, expansion.offset,
-                        macro + " belongs to the function that calls it");
+      refuseForFrame(macro, expansion.offset, extraction);
     if (anyOf(expansion.names, namesItsPlace) && !reportsOnlyFailure(macro) &&
         !isExcused(expansion.offset))
       extraction.refuse(RefusalCode::DescribesItself, expansion.offset, macro);

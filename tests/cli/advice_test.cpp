@@ -31,6 +31,17 @@ TEST_CASE("another party's code is left out and named, but may still be edited")
   CHECK(project.suggested().size() == 1);
 }
 
+TEST_CASE("a library for testing is the project's own code, and its tests are not") {
+  const auto suggestionsIn = [](const std::string& folder, const std::string& offered) {
+    Files files{{"include/" + offered + "/version.h", ""}};
+    for (const auto& [path, text] : shopFiles()) files[folder + path] = text;
+    return Project(files).suggested().size();
+  };
+  CHECK(suggestionsIn("src/ShopTest/", "ShopTest") == 1);
+  CHECK(suggestionsIn("src/ShopTest/", "Shop") == 0);
+  CHECK(suggestionsIn("tests/ShopTest/", "ShopTest") == 0);
+}
+
 TEST_CASE("designs that envy on purpose are not suggested, though plain envy of that shape is") {
   const std::string reads = "{ return t.width * t.height + t.depth * t.width - t.height; }";
   const std::string fields = "int width, height, depth;";

@@ -65,10 +65,13 @@ void checkNamespace(const Move& move, const Evidence& evidence, MoveVerdict& ver
   for (const Symbol* known : evidence.facts.symbolsNamed(move.asked.name)) {
     if (known->parent != 0 || known->scope != home.scope || move.moveOf(known->id) != nullptr)
       continue;
+    const bool lacksHost =
+        move.passesHost() && !hasSubstring(join(known->parameterTypes, ","), move.asked.host->name);
     const bool differs =
         known->isFunction() && !known->traits.isSystem &&
         (types ? types != known->parameterTypes
-               : known->parameterTypes.size() <= move.asked.method->parameterTypes.size());
+               : (lacksHost && !known->traits.isTemplate) ||
+                     known->parameterTypes.size() <= move.asked.method->parameterTypes.size());
     if (!differs && mayMeet(known->file, known->traits.isInternal))
       refuse(known->file, known->line);
   }
