@@ -177,6 +177,7 @@ plain::Context Agenda::context(const Catalogue& catalogue) const {
                             {one.file, one.host},
                             one.apply == Applicability::Automatic,
                             settled_.contains(one.id)});
+    context.list.back().confidence = one.confidence;
     if (!one.targets.empty()) context.list.back().places.push_back(one.targets.front().name);
     for (const Refusal& obstacle : one.obstacles)
       context.list.back().obstacles.emplace_back(obstacle.name());

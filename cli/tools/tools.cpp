@@ -93,7 +93,7 @@ Fields moveFields() {
 
 Fields suggestionResults() {
   return {{"suggestions", FieldType::Objects,
-           "Best first. `confidence` is the chance that a maintainer accepts it. `apply` is "
+           "Best first. `confidence` is from 0 to 1, and flatters a move. `apply` is "
            "automatic, needs-widening, manual or unchecked. `id` is for the tool `apply`."}};
 }
 

@@ -6,6 +6,7 @@
 #include "pipeline/kinds/hints.h"
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/labels.h"
+#include "pipeline/kinds/move/request.h"
 
 namespace rehome {
 
@@ -39,6 +40,7 @@ SuggestionKind freeFunctionKind() {
   };
   const auto propose = [](const Suggestion& suggestion, const MoveOptions& options,
                           Session& session) {
+    checkFlagsForNamespace(options);
     return proposeMove(requestToNamespace(suggestion.smell, options, session), session);
   };
   return hintKind(kFreeFunction, {.obstacles = obstacles, .propose = propose});

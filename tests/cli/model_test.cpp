@@ -204,6 +204,9 @@ TEST_CASE("the model sees the whole of a new class, and of a method that could b
   const std::string freed = project.rehome("review --all --kind free-function").out;
   CHECK_MESSAGE(hasSubstring(freed, "cents *= 5;\nreturn cents;\n}"), freed);
   CHECK(hasSubstring(freed, "turn into free functions?"));
+  const std::string id =
+      project.json("suggest --all --kind free-function")["suggestions"].at(0)["id"];
+  CHECK(project.rehome("apply --diff --via cents " + id).status == 2);
   const std::string split = project.rehome("review --all --kind extract-class").out;
   CHECK_MESSAGE(hasSubstring(split, "// These go: ink, paper, print, refill, test, isLow"), split);
   CHECK(hasSubstring(split, "void refill() { ink = 9; paper = 9; }"));

@@ -53,7 +53,8 @@ void disambiguate(Terms& terms) {
     }
     if (term.cue == Do) {
       const bool takesOut = anyOf(terms, [](const Term& one) { return one.text == "out of"; });
-      const bool hasObject = !asks && !takesOut && (isSubject(after) || after == Move);
+      const bool isAble = i + 1 < terms.size() && terms[i + 1].text == "automatically";
+      const bool hasObject = !asks && !takesOut && !isAble && (isSubject(after) || after == Move);
       term.cue = hasObject ? Apply : term.text == "fix" ? Improve : Filler;
     }
     // "Apply all, but skip 3" dismisses nothing.
@@ -66,6 +67,14 @@ void disambiguate(Terms& terms) {
     if (term.text == "give" && terms.size() > i + 3 && terms.back().text == "5" &&
         terms[terms.size() - 2].text == "out of")
       term.cue = Rate;
+    // "Not interested in 2 or 3" is about both.
+    if (term.text == "or" && before == Number && after == Number &&
+        anyOf(terms, [](const Term& one) { return one.text.starts_with("not "); }))
+      term.cue = And;
+    // In "apply 3, owner_ is never null", the name is part of the assertion.
+    if (term.cue == Function && before == Pause && i + 2 < terms.size() &&
+        contains(terms[i + 2].values, "--assume-nonnull"))
+      term.cue = terms[i + 1].cue = Filler;
     if (term.text == "go" && before == Pause && after == Pause) term.cue = GoAhead;
     if (term.text == "on" && after == Class) term.cue = In;
     if (term.text == "look at" && isSubject(after)) term.cue = Show;
@@ -130,7 +139,6 @@ std::size_t startOfReason(const Terms& terms, std::size_t verb) {
 /// Where the reason begins in a line without a verb, such as "3 is wrong, Options is public" or
 /// "no, Status must not know of it". Else the end.
 std::size_t reasonAfterVerdict(const Terms& terms) {
-  constexpr int kFewestWords = 2;
   const auto pause = std::ranges::find(terms, Pause, &Term::cue);
   const std::span verdict(terms.begin(), pause);
   const std::span rest(pause, terms.end());
@@ -140,8 +148,11 @@ std::size_t reasonAfterVerdict(const Terms& terms) {
   const bool objects = (has(verdict, {Number}) && has(verdict, {Negation, Disapproval, Problem})) ||
                        (verdict.size() == 1 && isOneOf(verdict[0].text, {"no", "nope", "nah"}));
   const bool orders = anyOf(terms, [](const Term& one) { return isVerb(one.cue) && one.isExact; });
-  const bool explains = std::ranges::count(rest, Unknown, &Term::cue) >= kFewestWords &&
-                        !has(rest, {Number}) && !has(verdict, {Question});
+  constexpr std::size_t kFewestTerms = 4;  // With the pause.
+  const bool explains =
+      rest.size() >= kFewestTerms &&
+      anyOf(rest, [](const Term& one) { return one.cue == Unknown || !one.isExact; }) &&
+      !has(rest, {Number}) && !has(verdict, {Question});
   return objects && !orders && explains ? verdict.size() : terms.size();
 }
 

@@ -25,6 +25,7 @@ struct ListedItem {
   bool isAutomatic = true;
   bool isSettled = false;  ///< It was applied or dismissed.
   Words obstacles;         ///< Their codes, such as may-be-null.
+  double confidence = 0;
 };
 
 struct Context {

@@ -33,10 +33,11 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "dismiss|toss|throw away|throw "
      "out|ignore|reject|hide|skip|drop|discard|suppress|silence|mute|decline|"
      "disregard|nix|scrap|ditch|forget|get rid of|stop suggesting|stop showing|wontfix|"
+     "never suggest moving|not suggest moving|"
      "off the list|not interested in|not care about"},
     {Restore,
      "restore|undismiss|un-dismiss|unignore|un-ignore|unhide|unmute|reinstate|bring back|bring it "
-     "back|bring that back"},
+     "back|bring that back|bring them back|bring those back"},
     {Undo,
      "undo|revert|rollback|roll back|roll it back|roll that back|take back|"
      "take it back|take that back|put it back|put them back|put that back|put everything "
@@ -54,7 +55,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "why|point|explain|explanation|reason|rationale|evidence|justify|justification|detail|"
      "elaborate|describe|understand|convince|tell me about|tell me more|more about|more on|"
      "info|information|how come|not sure|not get|block|obstacle|prevent|confident|confidence|"
-     "how sure|mean|worth|benefit|risk|risky|think of|think about|walk me through|brackets"},
+     "how sure|mean|worth|benefit|risk|risky|think of|think about|walk me through|brackets|"
+     "dont get|higher better"},
     {Show, "show|see|view|display|print|open|cat|read|source|body|definition|defined|where is"},
     {Diff,
      "diff|preview|patch|dry run|dry-run|dryrun|what if|happen|look like|change|edit|try|"
@@ -98,7 +100,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "where it is|where they are|as it is|as is|false positive|false "
      "positives|bad|nonsense|bogus|silly|stupid|useless|"
      "pointless|noise|disagree|intentional|on purpose|by design|deliberate|leave|keep|"
-     "stay|fine|remove|delete|irrelevant|no to|no thanks"},
+     "stay|fine|remove|delete|irrelevant|no to|nope to|no thanks|no sense|"
+     "makes no sense|not make sense"},
     {Back, "back|go back|cancel"},
     {Again, "again|same|left|remain|repeat|where were we"},
     {More,
@@ -115,7 +118,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "too long|too big|too large|too complex|too complicated|long functions|long methods|"
      "long function|long method|overlong",
      "extract-method"},
-    {Kind, "god|too much|too many|responsibility|responsibilities|bloated", "extract-class"},
+    {Kind, "god|two classes|too much|too many|responsibility|responsibilities|bloated",
+     "extract-class"},
     {Kind,
      "duplicate|duplicated|duplication|dupe|dup|repeated|repetition|repetitive|clone|copy|"
      "copies|copied|copy-paste|copy-pasted|copy/paste|copypasta|paste|redundant|similar|"
@@ -146,6 +150,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Option, "friend|make it a friend", "--widen=friend"},
     {Option, "accessor|getter", "--widen=accessor"},
     {Option, "forwarder|forwarding|wrapper|stub|shim|old name", "--keep-forwarder"},
+    {Option, "never null|never be null|not null|not be null|non-null", "--assume-nonnull"},
     {Option, "share|share it|share that|team|everyone|everybody", "--share"},
 
     {ClassNoun, "class|struct|type"},
@@ -173,7 +178,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Except, "except|but|besides|excluding|apart from|other than|rather than|instead of|than"},
     {Through, "through|thru|till|up to"},
     {Because, "because|since|cause|cos|reason is"},
-    {Pause, "then|-|--|\u2013|\u2014|#"},
+    {Pause, "then|,|-|--|\u2013|\u2014|#"},
     {Article, "the|my|your"},
     {Filler,
      "a|an|i|me|we|us|our|you|please|pls|plz|kindly|can you|could you|can we|"
@@ -188,7 +193,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "far|sort|sorted|rank|order by|field|member|together|for good|permanently|forever|"
      "anyway|apart|between|possible|exactly|changed my mind|on second thought|sorry|"
      "safe|automatic|was a mistake|what you just did|what i just did|what you did|"
-     "the way it was|how it was|everywhere|tbh|imo|btw|were"},
+     "the way it was|how it was|everywhere|tbh|imo|btw|were|alone|automatically|afterwards"},
 
     {Count, "one", "1"},
     {Count, "two|couple", "2"},

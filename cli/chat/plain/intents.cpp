@@ -12,6 +12,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Restore}, Verb::Restore, Sure},
       {{Undo, Dismiss}, Verb::Restore, Sure},
       {{Undo, Dismissed}, Verb::Restore, Sure},
+      {{Undo, Apply, Hedge}, Verb::Help, Likely},
       {{Undo}, Verb::Undo, Sure},
       {{Dismissed, Number}, Verb::Dismiss, Guess},
       {{Dismissed}, Verb::Dismissed, Sure},
@@ -31,6 +32,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Function, Target, Extract}, Verb::Move, Likely},
 
       // Questions about one suggestion or method.
+      {{Why, Extract, Scope}, Verb::Suggest, Likely},
       {{Why, Measure, Class}, Verb::Metrics, Likely},
       {{Why, Subject}, Verb::Why, Sure},
       {{Diff, Subject}, Verb::Diff, Sure},
@@ -121,6 +123,7 @@ const Intent* intentOf(const Clause& clause) {
       // No verb at all.
       {{Approval, Question, Class}, Verb::Suggest, Likely},
       {{Disapproval, Question, Class}, Verb::Suggest, Likely},
+      {{Disapproval, Class}, Verb::Dismiss, Guess},
       {{Approval, Subject}, Verb::Apply, Likely},
       {{GoAhead}, Verb::Apply, Likely},
       {{Question, Number}, Verb::Why, Likely},

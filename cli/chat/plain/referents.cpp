@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -72,9 +73,8 @@ void readCount(Terms& terms, std::size_t i) {
 
 void readRange(Terms& terms, std::size_t i) {
   const Cue link = cueAt(terms, i + 1);
-  const bool isDash = link == Pause && i + 2 < terms.size() &&
-                      terms[i + 1].offset > terms[i].offset + terms[i].text.size() &&
-                      terms[i + 1].text == "-" && cueAt(terms, i + 3) == Pause;
+  const bool isDash = link == Pause && i + 2 < terms.size() && terms[i + 1].text == "-" &&
+                      cueAt(terms, i + 3) == Pause;
   const bool isBetween = link == And && i > 0 && terms[i - 1].text == "between";
   if (link != To && link != Through && !isDash && !isBetween) return;
   const std::size_t first = numberAt(terms, i);
@@ -82,6 +82,37 @@ void readRange(Terms& terms, std::size_t i) {
   if (first == 0 || range.empty()) return;
   terms[i].values = range;
   terms[i + 1].cue = terms[i + 2].cue = Filler;
+}
+
+/// "Those under 0.1" and "the automatic ones" stand for their numbers.
+void readFilter(Terms& terms, std::size_t i, const Context& context) {
+  const std::string& word = terms[i].text;
+  double bound = -1;
+  if (i + 1 < terms.size() && hasSubstring(terms[i + 1].text, ".")) {
+    const std::string& next = terms[i + 1].text;
+    std::from_chars(next.data(), next.data() + next.size(), bound);
+  }
+  const bool isBelow = bound >= 0 && isOneOf(word, {"under", "below", "<"});
+  const bool isAbove = bound >= 0 && isOneOf(word, {"over", "above", ">"});
+  const bool isAutomatic =
+      isOneOf(word, {"automatic", "automatically", "safe"}) &&
+      anyOf(terms, [](const Term& one) { return isOneOf(one.text, {"ones", "which"}); }) &&
+      !anyOf(terms, [](const Term& one) {
+        return isAmong(one.cue, {Number, Function, Pronoun, Negation, All});
+      });
+  Words numbers;
+  for (std::size_t place = 0; place < context.list.size(); ++place) {
+    const ListedItem& item = context.list[place];
+    if (!item.isSettled &&
+        ((isBelow && item.confidence < bound) || (isAbove && item.confidence > bound) ||
+         (isAutomatic && item.isAutomatic)))
+      numbers.push_back(std::to_string(place + 1));
+  }
+  if (numbers.empty()) return;
+  if (!isAutomatic) terms[i + 1].cue = Filler;
+  terms[i].cue = Number;
+  terms[i].values = numbers;
+  terms[i].isExact = false;
 }
 
 /// The file is the one that the line names, or else the one last spoken of.
@@ -160,6 +191,7 @@ void joinReferents(Terms& terms, const Context& context) {
     const Cue cue = terms[i].cue;
     if (cue == Ordinal || cue == Last || cue == Next) readOrdinal(terms, i, context);
     if (cue == Count) readCount(terms, i);
+    readFilter(terms, i, context);
     if (cue == Pronoun) readPronoun(terms, i, context);
     if (terms[i].cue == Class) qualifyMembers(terms, i, context);
     if (cue == ClassNoun) readClassNoun(terms, i, context);

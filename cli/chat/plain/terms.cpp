@@ -15,7 +15,7 @@ namespace {
 
 using enum Cue;
 
-/// Punctuation becomes a word of its own, "-", and contractions lose their second half.
+/// Punctuation becomes a word of its own, ",", and contractions lose their second half.
 std::vector<TypedWord> bareWords(std::string_view line) {
   std::vector<TypedWord> words;
   for (TypedWord word : splitLine(line)) {
@@ -31,7 +31,7 @@ std::vector<TypedWord> bareWords(std::string_view line) {
       if (text.ends_with(ending)) text.resize(text.size() - ending.size());
     }
     if (!text.empty()) words.push_back(word);
-    if (pauses) words.push_back({"-", word.offset + size});
+    if (pauses) words.push_back({",", word.offset + size});
   }
   return words;
 }
@@ -79,10 +79,10 @@ class TermReader {
     // As in "why size" and "move check to Order", but not "show diff" or "apply it".
     const Cue before = cueBefore(terms_, terms_.size() - 1);
     const Cue own = meaningOf(word.text).cue;
-    const std::string after = next_ + 1 < words_.size() ? words_[next_ + 1].text : "-";
+    const std::string after = next_ + 1 < words_.size() ? words_[next_ + 1].text : ",";
     if (own >= Negation && own != Unknown) return false;
-    if (before == To || before == In) return after == "-";
-    return isVerb(before) && isOneOf(after, {"-", "to", "into"}) &&
+    if (before == To || before == In) return isOneOf(after, {",", "-"});
+    return isVerb(before) && isOneOf(after, {",", "-", "to", "into"}) &&
            !isOneOf(word.text, {"diff", "tests", "dismissed", "suggestions"});
   }
 

@@ -71,7 +71,13 @@ MoveRequest requestOfMembers(const std::vector<std::string>& members, MoveOption
   return request;
 }
 
-/// A free function has no `this`, so nothing can become it.
+Applicability applicabilityOfRequest(const MoveRequest& request, Session& session) {
+  const FactBase facts = session.index().factsOf(unitsConcerned(request, session.index()));
+  return applicabilityOf(checkMoves(request, facts, session).refusals());
+}
+
+}  // namespace
+
 void checkFlagsForNamespace(const MoveOptions& options) {
   if (options.withFields || !options.via.empty() || !options.receiver.empty() ||
       !options.mappings.empty() || options.access ||
@@ -79,13 +85,6 @@ void checkFlagsForNamespace(const MoveOptions& options) {
     throw Error("a namespace takes no field, and has no object or access level",
                 "Leave out the fields, --route, --via, --receiver, --map and --access.");
 }
-
-Applicability applicabilityOfRequest(const MoveRequest& request, Session& session) {
-  const FactBase facts = session.index().factsOf(unitsConcerned(request, session.index()));
-  return applicabilityOf(checkMoves(request, facts, session).refusals());
-}
-
-}  // namespace
 
 std::vector<SymbolId> MoveRequest::methodIds() const {
   std::vector<SymbolId> ids;

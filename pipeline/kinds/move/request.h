@@ -39,4 +39,7 @@ MoveRequest requestSingle(const FoundMethod& method, const CatalogueClass& targe
 MoveRequest requestSuggested(const FoundMethod& method, const CatalogueClass& target,
                              MoveOptions options, Session& session);
 
+/// A free function has no `this`, so nothing can become it. Throws Error.
+void checkFlagsForNamespace(const MoveOptions& options);
+
 }  // namespace rehome
