@@ -37,7 +37,9 @@ constexpr auto kCommands = std::to_array<ChatCommand>({
 });
 
 ChatVerb verbNamed(const std::string& typed) {
-  const std::string name = isOneOf(typed, {"exit", "q"}) ? "quit" : typed;
+  const std::string name = isOneOf(typed, {"exit", "q"}) ? "quit"
+                           : typed == "explain"          ? "why"
+                                                         : typed;
   Words names;
   for (const ChatCommand& command : kCommands) {
     if (command.name == name) return command.verb;

@@ -156,6 +156,13 @@ std::size_t reasonAfterVerdict(const Terms& terms) {
   return objects && !orders && explains ? verdict.size() : terms.size();
 }
 
+/// As in "nah, 1 walks the whole list".
+bool startsWithNoAndNumber(const Terms& terms) {
+  return terms.size() > 4 && isOneOf(terms[0].text, {"no", "nope", "nah"}) &&
+         terms[1].cue == Pause && terms[2].cue == Number && terms[3].cue == Unknown &&
+         !anyOf(terms, [](const Term& one) { return isVerb(one.cue) && one.isExact; });
+}
+
 class ClauseReader {
  public:
   ClauseReader(Terms terms, std::string_view line) : terms_(std::move(terms)), line_(line) {
@@ -164,6 +171,12 @@ class ClauseReader {
 
   std::vector<Clause> read() && {
     std::vector<Clause> clauses;
+    if (startsWithNoAndNumber(terms_)) {
+      Clause& clause = clauses.emplace_back();
+      clause.terms = {{Disapproval, "no"}, terms_[2]};
+      takeReason(3, clause);
+      return clauses;
+    }
     if (const std::size_t reason = reasonAfterVerdict(terms_); reason < terms_.size()) {
       Clause& clause = clauses.emplace_back();
       clause.terms.assign(terms_.begin(), terms_.begin() + std::ptrdiff_t(reason));

@@ -68,6 +68,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Kind}, Verb::Suggest, Sure},
       {{FreeFunction}, Verb::Suggest, Likely},
       {{Belong, Scope}, Verb::Suggest, Sure},
+      {{Move, Scope, Question, Number}, Verb::Why, Likely},
       {{Move, Scope, Question}, Verb::Suggest, Sure},
       {{Belong, Disapproval, Subject}, Verb::Dismiss, Guess},
       {{Belong, Subject}, Verb::Why, Sure},

@@ -98,7 +98,7 @@ void readFilter(Terms& terms, std::size_t i, const Context& context) {
       isOneOf(word, {"automatic", "automatically", "safe"}) &&
       anyOf(terms, [](const Term& one) { return isOneOf(one.text, {"ones", "which"}); }) &&
       !anyOf(terms, [](const Term& one) {
-        return isAmong(one.cue, {Number, Function, Pronoun, Negation, All});
+        return !one.isDoubtful && isAmong(one.cue, {Number, Function, Pronoun, Negation, All});
       });
   Words numbers;
   for (std::size_t place = 0; place < context.list.size(); ++place) {

@@ -56,7 +56,8 @@ Words subjectsFor(ChatVerb verb, const Clause& clause, const Context& context) {
   if (!subjects.empty()) return subjects;
   if (clause.has(Them) && context.subjects.size() > 1) return context.subjects;
   const Words places = referentsOf(clause, {Class, Path, Namespace});
-  const bool isOfSeveral = clause.has(All) || clause.has(Them) || clause.has(Rest);
+  const bool isOfSeveral = clause.has(All) || clause.has(Them) || clause.has(Rest) ||
+                           (verb == ChatVerb::Restore && clause.has(Dismissed));
   if (isOfSeveral || (!places.empty() && !takesClass)) subjects = listedFor(verb, clause, context);
   if (subjects.empty()) subjects = places;
   return subjects.empty() && !isOfSeveral ? Words{"it"} : subjects;

@@ -131,9 +131,9 @@ class TermReader {
 
   /// In "what does may-be-null mean", the code stands for the suggestions that show it.
   bool readObstacle(Term& term) const {
+    const std::string code = replaceAll(replaceAll(term.text, "[", ""), "]", "");
     for (std::size_t i = 0; i < context_.list.size(); ++i) {
-      if (contains(context_.list[i].obstacles, term.text))
-        term.values.push_back(std::to_string(i + 1));
+      if (contains(context_.list[i].obstacles, code)) term.values.push_back(std::to_string(i + 1));
     }
     if (term.values.empty()) return false;
     term.cue = Number;
