@@ -39,9 +39,11 @@ def check(rehome: Path, clone: Path, commit: str, jobs: int) -> Outcome:
         cwd=clone,
         capture_output=True,
         text=True,
-        check=True,
     )
     seconds = time.monotonic() - start
+    if "nothing could be analysed" in result.stderr:
+        return Outcome(True, ["nothing could be analysed"], [], seconds)
+    result.check_returncode()
     output = json.loads(result.stdout)
     return Outcome(
         edits_functions=re.search(r"adds or edits [1-9]", result.stderr) is not None,
