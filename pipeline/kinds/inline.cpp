@@ -4,6 +4,8 @@
 #include "pipeline/lookup/lookup.h"
 #include "rewrite/inline/inline.h"
 #include "static_checks/inline/inline.h"
+#include "static_checks/move/exports.h"
+#include "support/collections.h"
 
 namespace rehome {
 
@@ -14,7 +16,10 @@ ProposedEdit proposeInlining(const std::string& written, const MoveOptions& flag
   ProposedEdit edit("inline " + method.symbol.qualifiedName(), session);
   const MoveRequest asMove{.methods = {method}};
   const std::vector<std::string> files = filesConcerned(asMove, index);
-  const FactBase facts = edit.read(unitsConcerned(asMove, index), files, files);
+  std::vector<std::string> read = files;
+  if (method.symbol.traits.isExported || method.symbol.access == Access::Private)
+    append(read, headersBehind(method.definitionFile, index.catalogue(), index.graph()));
+  const FactBase facts = edit.read(unitsConcerned(asMove, index), read, files);
   const Evidence evidence = session.evidence(facts);
   if (facts.symbol(method.symbol.id).id == 0) {
     edit.refuse({refusalAt(RefusalCode::ParseErrors, method.symbol,

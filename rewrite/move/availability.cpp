@@ -4,6 +4,7 @@
 
 #include "index/syntax/directives.h"
 #include "rewrite/move/needs.h"
+#include "static_checks/move/exports.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -53,6 +54,10 @@ class AvailabilityCheck {
     for (const Symbol* used : needs()) {
       if (!isAvailable(*used, destination))
         return fmt::format("{} is not available in {}", used->name, destination.file);
+    }
+    if (isCppSource(definition_.file) && !isCppSource(destination.file) &&
+        (leavesItsLibrary(*move_.asked.method, evidence_) || target_.traits.isExported)) {
+      if (std::string why = obstacleToPublishing(definition_, evidence_); !why.empty()) return why;
     }
     if (const auto macro = macroChangingClasses(definition_, destination.file, evidence_))
       return fmt::format("only one of the two files defines {} for its headers", *macro);

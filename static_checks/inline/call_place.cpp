@@ -7,7 +7,7 @@
 #include "index/syntax/expressions.h"
 #include "index/syntax/macros.h"
 #include "static_checks/inline/inline.h"
-#include "static_checks/move/linking.h"
+#include "static_checks/move/exports.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/configurations.h"
 #include "static_checks/surroundings/macro_variants.h"
@@ -101,7 +101,7 @@ class CallPlaceCheck {
         leavesSource && (isHeader(caller_.file) || evidence_.units.productsOf(code_.file) !=
                                                        evidence_.units.productsOf(caller_.file));
     if (leavesProduct && leavesItsLibrary(*inlining_.function, evidence_)) {
-      if (const Symbol* hidden = unexportedUseIn(code_, evidence_))
+      if (const Symbol* hidden = unexportedNeedOf(code_, evidence_))
         return refuse(RefusalCode::CallerCannotReach, hidden->qualifiedName());
     }
     const auto isInSight = [&](const Symbol& used) {

@@ -60,32 +60,6 @@ std::vector<const Unit*> callingUnitsOf(const Symbol& function, const std::strin
 
 }  // namespace
 
-bool leavesItsLibrary(const Symbol& symbol, const Evidence& evidence) {
-  return symbol.traits.isExported || evidence.symbol(symbol.parent).traits.isExported;
-}
-
-const Symbol* unexportedUseIn(const FunctionFacts& code, const Evidence& evidence) {
-  std::vector<const FunctionFacts*> bodies{&code};
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    for (const Use& use : bodies[i]->uses) {
-      const Symbol& used = evidence.symbol(use.symbol);
-      const bool isLinked =
-          used.isFunction() || (used.kind == SymbolKind::Variable && !used.traits.isStateless);
-      if (!isLinked || used.traits.isSystem || used.traits.isVirtual ||
-          !bodies[i]->body.contains(use.name.begin) || leavesItsLibrary(used, evidence))
-        continue;
-      const FunctionFacts* body = evidence.facts.definitionOf(used.id);
-      if (body != nullptr && (used.traits.isInternal || !isCppSource(body->file))) {
-        if (!contains(bodies, body)) bodies.push_back(body);
-      } else if (!used.traits.isInternal &&
-                 evidence.catalogue.functionAt(used.file, used.offset) == nullptr) {
-        return &used;
-      }
-    }
-  }
-  return nullptr;
-}
-
 std::string obstacleToLinking(const Symbol& function, const std::string& origin,
                               const std::string& source, const Evidence& evidence) {
   const Units& units = evidence.units;

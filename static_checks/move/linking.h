@@ -11,11 +11,4 @@ namespace rehome {
 std::string obstacleToLinking(const Symbol& function, const std::string& origin,
                               const std::string& source, const Evidence& evidence);
 
-/// True for what a shared library offers to other programs, and for the members of such a class.
-bool leavesItsLibrary(const Symbol& symbol, const Evidence& evidence);
-
-/// A function or a variable that the body needs, at any depth of code in headers, and that a shared
-/// library would keep to itself. Null if there is none.
-const Symbol* unexportedUseIn(const FunctionFacts& code, const Evidence& evidence);
-
 }  // namespace rehome

@@ -3,6 +3,7 @@
 #include <utility>
 #include "pipeline/lookup/lookup.h"
 #include "rewrite/move/to_file/to_file.h"
+#include "static_checks/move/exports.h"
 #include "static_checks/move/to_file/to_file.h"
 #include "static_checks/new_files.h"
 #include "support/names.h"
@@ -17,6 +18,7 @@ struct FileSubject {
   SymbolId function = 0;
   Place place;
   std::vector<std::string> files;  ///< Those that hold its text.
+  bool mayBeExported = false;
 };
 
 std::vector<FileSubject> findSubjects(const std::vector<std::string>& operands, Session& session) {
@@ -35,7 +37,8 @@ std::vector<FileSubject> findSubjects(const std::vector<std::string>& operands, 
       subjects.push_back({symbol.qualifiedName(),
                           symbol.id,
                           {symbol.file, symbol.offset},
-                          {definitionFile, symbol.file}});
+                          {definitionFile, symbol.file},
+                          symbol.traits.isExported || symbol.access == Access::Private});
   }
   return subjects;
 }
@@ -78,11 +81,16 @@ ProposedEdit proposeMoveToFile(const std::vector<std::string>& operands, const s
   ProposedEdit edit(fmt::format("move {} to {}", join(names, ", "), file), session);
   std::erase_if(files,
                 [&](const std::string& one) { return index.catalogue().file(one) == nullptr; });
-  const FactBase facts = edit.read(index.homesOf(files), files, origins);
+  const std::vector<const Unit*> units = index.homesOf(files);
+  for (const FileSubject& subject : subjects) {
+    if (isHeader(file) && subject.mayBeExported)
+      append(files, headersBehind(subject.files.front(), index.catalogue(), index.graph()));
+  }
+  const FactBase facts = edit.read(units, files, origins);
   const Evidence evidence = session.evidence(facts);
 
   std::vector<SymbolId> ids;
-  for (const auto& [name, function, place, own] : subjects) {
+  for (const auto& [name, function, place, own, mayBeExported] : subjects) {
     ids.push_back(function != 0 ? function : facts.classAt(place.file, place.offset));
     if (facts.symbol(ids.back()).id == 0)
       edit.refuse({refusalAt(RefusalCode::ParseErrors, place, index.sources(),

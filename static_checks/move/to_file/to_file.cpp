@@ -4,7 +4,7 @@
 #include <tuple>
 #include "index/syntax/declarations.h"
 #include "index/syntax/directives.h"
-#include "static_checks/move/linking.h"
+#include "static_checks/move/exports.h"
 #include "static_checks/new_files.h"
 #include "static_checks/surroundings/decorations.h"
 #include "support/collections.h"
@@ -51,10 +51,8 @@ class SubjectFinder {
           refusalAt(RefusalCode::NoDefinition, function, function.qualifiedName()));
     if (definition->file == file_) return refuse(function, "it is there already");
     if (isHeader(file_) && isCppSource(definition->file) && leavesItsLibrary(function, evidence_)) {
-      if (const Symbol* hidden = unexportedUseIn(*definition, evidence_))
-        return refuse(function, fmt::format("other programs would then have to link {}, which is "
-                                            "not exported",
-                                            hidden->qualifiedName()));
+      if (const std::string why = obstacleToPublishing(*definition, evidence_); !why.empty())
+        return refuse(function, why);
     }
     Passage passage = passageOf(*definition, evidence_);
     const auto& declarations = facts_.declarationsOf(function.id);

@@ -1,0 +1,170 @@
+#include "static_checks/move/exports.h"
+#include <fmt/core.h>
+#include <set>
+#include "index/syntax/declarations.h"
+#include "support/collections.h"
+#include "support/text.h"
+
+namespace rehome {
+namespace {
+
+bool makesOrEnds(const Symbol& symbol) {
+  return symbol.kind == SymbolKind::Constructor || symbol.kind == SymbolKind::Destructor;
+}
+
+bool isCode(const Symbol& symbol) { return symbol.isFunction() || makesOrEnds(symbol); }
+
+/// The language and the standard library call these for an object without naming them.
+bool isCalledUnnamed(const Symbol& function) {
+  return makesOrEnds(function) || function.isOperator() ||
+         isOneOf(function.name, {"begin", "end", "get", "swap"});
+}
+
+/// Follows all that a piece of code may make its compiler emit. A destructor, a vtable and what a
+/// standard template calls have no name in the text, so a class is needed whole once it is met.
+class Needs {
+ public:
+  explicit Needs(const Evidence& evidence) : evidence_(evidence), facts_(evidence.facts) {}
+
+  const Symbol* firstUnexportedOf(const FunctionFacts& code) && {
+    const Symbol& function = facts_.symbol(code.symbol);
+    seen_.insert(function.id);
+    addUsesOf(code);
+    if (makesOrEnds(function) || function.traits.isVirtual || function.name == "operator=")
+      addPartsOf(function.parent);
+    // Following one need adds others.
+    for (std::size_t next = 0; next < pending_.size();) {
+      const Symbol& needed = *pending_[next++];
+      if (!follow(needed)) return &needed;
+    }
+    return nullptr;
+  }
+
+ private:
+  void add(SymbolId id) {
+    const Symbol& symbol = facts_.symbol(id);
+    if (symbol.id != 0 && !symbol.traits.isSystem && seen_.insert(id).second)
+      pending_.push_back(&symbol);
+  }
+
+  void addUsesOf(const FunctionFacts& code) {
+    const SourceText& text = evidence_.text(code.file);
+    for (const Use& use : code.uses) {
+      const Symbol& used = facts_.symbol(use.symbol);
+      const bool isFolded =
+          used.kind == SymbolKind::Variable && used.traits.isStateless && use.traits.isValueRead;
+      const bool onlyQualifies =
+          used.kind == SymbolKind::Class && text.tokenAt(use.name.end) == "::";
+      if (!isFolded && !onlyQualifies) add(use.symbol);
+      if (use.receiver == Receiver::Object) add(use.objectClass);
+    }
+    // A name in a template is only resolved for each instantiation.
+    for (const BlindSpot& spot : facts_.blindSpots(code.file)) {
+      if (!code.extent.contains(spot.offset)) continue;
+      for (const Symbol* namesake : facts_.symbolsNamed(text.tokenAt(spot.offset).text))
+        add(namesake->id);
+    }
+  }
+
+  /// What a constructor or a destructor handles besides its body: the bases, and the fields.
+  void addPartsOf(SymbolId owner) {
+    const ClassFacts* known = facts_.classFacts(owner);
+    if (known == nullptr) return;
+    for (const SymbolId base : known->ancestors) add(base);
+    for (const SymbolId id : known->members) {
+      const Symbol& member = facts_.symbol(id);
+      if (member.kind == SymbolKind::Field && !member.type.isScalar && !member.type.isReference())
+        add(id);
+    }
+    // A base such as `std::vector<Row>` holds objects too.
+    for (const std::string& base : known->baseTypes) {
+      for (const Token& word : lex(base)) {
+        for (const Symbol* named : facts_.symbolsNamed(word.text)) {
+          if (named->kind == SymbolKind::Class) add(named->id);
+        }
+      }
+    }
+  }
+
+  /// False if other programs may not find it.
+  bool follow(const Symbol& needed) {
+    if (needed.kind == SymbolKind::Class) return followClass(needed);
+    add(needed.type.classId);
+    for (const FunctionFacts* part : facts_.declarationsOf(needed.id)) {
+      if (!isCppSource(part->file) || needed.traits.isInternal || !isCode(needed)) addUsesOf(*part);
+    }
+    if (!isCode(needed) && needed.kind != SymbolKind::Variable) return true;
+    const FunctionFacts* definition = facts_.definitionOf(needed.id);
+    const bool isCompiledByUser = definition != nullptr
+                                      ? needed.traits.isInternal || !isCppSource(definition->file)
+                                      : isCode(needed) && isWrittenByCompiler(needed);
+    if (isCompiledByUser && (makesOrEnds(needed) || needed.name == "operator="))
+      addPartsOf(needed.parent);
+    return isCompiledByUser || leavesItsLibrary(needed, evidence_);
+  }
+
+  bool followClass(const Symbol& owner) {
+    if (!owner.traits.isComplete) return true;
+    for (const FunctionFacts* code : facts_.functions()) {
+      const Symbol& function = facts_.symbol(code->symbol);
+      if (!makesOrEnds(function) && isCalledUnnamed(function) && !isCppSource(code->file) &&
+          anyOf(code->parameters,
+                [&](const Parameter& one) { return one.type.classId == owner.id; }))
+        add(function.id);
+    }
+    const ClassFacts* known = facts_.classFacts(owner.id);
+    if (known == nullptr) return false;
+    bool hasDestructor = false;
+    for (const SymbolId id : known->members) {
+      const Symbol& member = facts_.symbol(id);
+      hasDestructor |= member.kind == SymbolKind::Destructor;
+      if (isCode(member) && (!owner.traits.isExported || isCalledUnnamed(member))) add(id);
+    }
+    if (!hasDestructor || !owner.traits.isExported) addPartsOf(owner.id);
+    return true;
+  }
+
+  /// It is implicit or defaulted, or has no code at all.
+  bool isWrittenByCompiler(const Symbol& function) const {
+    const Symbol& owner = facts_.symbol(function.parent);
+    if (owner.file == function.file && owner.offset == function.offset) return true;
+    const SourceText& text = evidence_.text(function.file);
+    const std::size_t end = endOfDeclaration(text, text.indexAt(function.offset));
+    return !facts_.declarationsOf(function.id).empty() && text[end - 2] == "=" &&
+           (text[end - 1] != "0" || function.kind != SymbolKind::Destructor);
+  }
+
+  const Evidence& evidence_;
+  const FactBase& facts_;
+  std::set<SymbolId> seen_;
+  std::vector<const Symbol*> pending_;
+};
+
+}  // namespace
+
+bool leavesItsLibrary(const Symbol& symbol, const Evidence& evidence) {
+  return symbol.traits.isExported || evidence.symbol(symbol.parent).traits.isExported;
+}
+
+const Symbol* unexportedNeedOf(const FunctionFacts& code, const Evidence& evidence) {
+  return Needs(evidence).firstUnexportedOf(code);
+}
+
+std::string obstacleToPublishing(const FunctionFacts& code, const Evidence& evidence) {
+  const Symbol* hidden = unexportedNeedOf(code, evidence);
+  return hidden == nullptr
+             ? ""
+             : fmt::format("other programs may then have to link {}, which is not exported",
+                           hidden->qualifiedName());
+}
+
+std::vector<std::string> headersBehind(const std::string& file, const Catalogue& catalogue,
+                                       const IncludeGraph& graph) {
+  std::vector<std::string> headers;
+  if (const CatalogueFile* source = catalogue.file(file); source != nullptr && isCppSource(file)) {
+    for (const CatalogueFile* header : graph.closureOf(*source)) headers.push_back(header->path);
+  }
+  return headers;
+}
+
+}  // namespace rehome
