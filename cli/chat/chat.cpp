@@ -115,6 +115,8 @@ class Chat {
       modelHasAsked_ = runModelTurn(line, state_).endsInQuestion;
       return;
     }
+    if (reading.picksNothing)
+      return state_.say("None of those is in the list. Nothing was changed.");
     if (reading.requests.empty() && reading.asksForNothing)
       return state_.say("OK. Nothing was changed.");
     if (reading.requests.empty()) {

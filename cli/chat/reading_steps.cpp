@@ -5,6 +5,7 @@
 #include "cli/chat/plain/code_names.h"
 #include "cli/chat/steps.h"
 #include "cli/commands/impact_commands.h"
+#include "cli/formats/wording.h"
 #include "pipeline/kinds/extract/suggestions.h"
 #include "pipeline/kinds/kinds.h"
 #include "pipeline/lookup/function_search.h"
@@ -94,6 +95,14 @@ void suggest(const ChatRequest& request, ChatState& chat) {
 }
 
 void listAgain(const ChatRequest& request, ChatState& chat) {
+  const auto isNumber = [](const std::string& what) { return wholeNumber(what).has_value(); };
+  if (!request.subjects.empty() && allOf(request.subjects, isNumber)) {
+    for (const std::string& number : request.subjects) {
+      const Suggestion& one = *chat.agenda.listed(number);
+      chat.say(fmt::format("{}. {} [{:.2f}]", number, oneLine(titleOf(one)), one.confidence));
+    }
+    return chat.agenda.setSubjects(request.subjects);
+  }
   ChatRequest search = chat.lastSearch;
   if (!request.subjects.empty()) search.subjects = request.subjects;
   for (const std::string& option : request.options) {

@@ -31,6 +31,7 @@ namespace util { int percent() { return 0; } }
 std::string meaningOfLine(std::string_view line, const plain::Context& context, bool showsSure) {
   if (line.starts_with('/')) return readSlashCommand(line).spelled();
   const plain::Reading reading = plain::readLine(line, context);
+  if (reading.picksNothing) return "none";
   if (reading.requests.empty()) return reading.asksForNothing ? "nothing" : "unknown";
   const bool isSure = showsSure && reading.certainty == plain::Certainty::Sure;
   return (reading.certainty == plain::Certainty::Guess ? "?"

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cli/chat/plain/roles.h"
+#include "cli/chat/plain/senses.h"
 #include "support/collections.h"
 #include "support/text.h"
 
@@ -13,78 +14,6 @@ namespace {
 using enum Cue;
 
 bool isJoint(Cue cue) { return isAmong(cue, {Pause, And, Except}); }
-
-/// As in "is 2 a good idea", "explain that move" and "undo the last change".
-bool isNounForItem(const Terms& terms, std::size_t i) {
-  const std::string& word = terms[i].text;
-  if (i == 0 || isReferent(terms[i].cue)) return false;
-  const Term& previous = terms[i - 1];
-  if (word == "idea") return isAmong(previous.cue, {Approval, Disapproval, Number, Pronoun});
-  const bool isDetermined =
-      isOneOf(previous.text, {"the", "this", "that", "my", "previous", "latest"}) ||
-      (previous.cue == Number && numbersIn(previous.text).empty());
-  bool followsAct = false;
-  for (const Term& one : std::span(terms).first(i)) {
-    // "Hide the diff" dismisses nothing.
-    if (isVerb(one.cue))
-      followsAct =
-          isAmong(one.cue, {Apply, Undo, Restore}) || (one.cue == Dismiss && word != "diff");
-  }
-  if (word == "move") return isDetermined && cueFrom(terms, i + 1) != To;
-  return followsAct &&
-         isOneOf(word, {"change", "changes", "edit", "moves", "patch", "diff", "refactoring",
-                        "extraction"}) &&
-         (isDetermined || isVerb(previous.cue) || isAmong(previous.cue, {All, Them}));
-}
-
-/// Settles the words whose sense depends on their place.
-void disambiguate(Terms& terms) {
-  bool asks = false;
-  bool applies = false;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    Term& term = terms[i];
-    const Cue before = cueBefore(terms, i);
-    const Cue after = cueFrom(terms, i + 1);
-    if (term.cue == Auxiliary) {
-      const bool opens =
-          before == Pause && (i == 0 || !isOneOf(terms[i - 1].text, {"i", "we", "you"}));
-      const bool hedges = isOneOf(term.text, {"should", "could", "would", "did"});
-      term.cue = opens ? Question : hedges && !asks ? Hedge : Filler;
-    }
-    if (term.cue == Do) {
-      const bool takesOut = anyOf(terms, [](const Term& one) { return one.text == "out of"; });
-      const bool isAble = i + 1 < terms.size() && terms[i + 1].text == "automatically";
-      const bool hasObject = !asks && !takesOut && !isAble && (isSubject(after) || after == Move);
-      term.cue = hasObject ? Apply : term.text == "fix" ? Improve : Filler;
-    }
-    // "Apply all, but skip 3" dismisses nothing.
-    if (term.text == "skip" && applies) term.cue = Except;
-    applies |= term.cue == Apply;
-    // Nor does "the longest methods, ignore tests".
-    if (term.cue == Dismiss && after == Test && i + 1 < terms.size())
-      term.cue = terms[i + 1].cue = Filler;
-    // "Give it 3 out of 5".
-    if (term.text == "give" && terms.size() > i + 3 && terms.back().text == "5" &&
-        terms[terms.size() - 2].text == "out of")
-      term.cue = Rate;
-    // "Not interested in 2 or 3" is about both.
-    if (term.text == "or" && before == Number && after == Number &&
-        anyOf(terms, [](const Term& one) { return one.text.starts_with("not "); }))
-      term.cue = And;
-    // In "apply 3, owner_ is never null", the name is part of the assertion.
-    if (term.cue == Function && before == Pause && i + 2 < terms.size() &&
-        contains(terms[i + 2].values, "--assume-nonnull"))
-      term.cue = terms[i + 1].cue = Filler;
-    if (term.text == "go" && before == Pause && after == Pause) term.cue = GoAhead;
-    if (term.text == "on" && after == Class) term.cue = In;
-    if (term.text == "look at" && isSubject(after)) term.cue = Show;
-    if (term.text == "called" && isAmong(after, {Pause, In})) term.cue = Callers;
-    // As in "I want to see 2".
-    if (term.cue == To && (isVerb(after) || after == Do || after == Improve)) term.cue = Filler;
-    if (isNounForItem(terms, i)) term.cue = ItemNoun;
-    asks = term.cue == Question || (asks && term.cue != Pause);
-  }
-}
 
 /// Whether a joint such as "and" is followed by a verb.
 bool opensClause(const Terms& terms, std::size_t i) {
@@ -117,7 +46,8 @@ std::size_t startOfReason(const Terms& terms, std::size_t verb) {
     const bool narrows = isAmong(sort, {All, Rest, Them}) && isReferent(cue) && before != Pause;
     const bool mayBeName = cue == Unknown && i == verb + 1 && i + 1 == terms.size();
     const bool isFirst = sort == Unknown && (isReferent(cue) || mayBeName) && before != Pause;
-    if (isFirst || narrows || (sort != Unknown && isListed) || (cue == Option && before != Pause)) {
+    if (isFirst || narrows || (cue == Filter && before != Pause) || (sort != Unknown && isListed) ||
+        (cue == Option && before != Pause)) {
       if (isFirst) sort = cue;
       end = i + 1;
     } else if (!isFiller(cue) && !isJoint(cue) && !isAmong(cue, {In, FunctionNoun})) {
@@ -130,7 +60,8 @@ std::size_t startOfReason(const Terms& terms, std::size_t verb) {
       }))
     return terms.size();
   while (isAmong(terms[end].cue, {ItemNoun, FunctionNoun}) ||
-         isOneOf(terms[end].text, {"one", "two", "three", "please", "too"})) {
+         isOneOf(terms[end].text, {"one", "two", "three", "please"}) ||
+         (terms[end].text == "too" && end + 1 < terms.size() && terms[end + 1].cue == Pause)) {
     if (++end == terms.size()) break;
   }
   return end;
@@ -218,11 +149,16 @@ class ClauseReader {
     while (end < terms_.size() && !(terms_[end].text == "then" && opensClause(terms_, end))) ++end;
     const Terms words(terms_.begin() + std::ptrdiff_t(begin), terms_.begin() + std::ptrdiff_t(end));
     // "Dismiss the second half" and "undo nothing" give no reason, but say what is meant.
-    const bool isSetOff = isAmong(words.front().cue, {Pause, Because, Named, Pronoun, Them}) ||
-                          words.front().text.starts_with('(');
+    // Nor do "1-4 that are weak" and "1-4 in tests", which may pick some of the four.
     const Term& last = clause.terms.back();
+    const bool isOfOne =
+        last.cue != Filter && clause.valuesOf(Number).size() <= 1 &&
+        !anyOf(clause.terms, [](const Term& one) { return isAmong(one.cue, {All, Them, Rest}); });
+    const bool isSetOff = isAmong(words.front().cue, {Pause, Because, Named}) ||
+                          words.front().text.starts_with('(') || words.front().text == "they" ||
+                          (isOfOne && isAmong(words.front().cue, {Pronoun, Them}));
     const bool followsExactSubject =
-        last.cue == Function || (last.cue == Number && !numbersIn(last.text).empty());
+        isOfOne && (last.cue == Function || (last.cue == Number && !numbersIn(last.text).empty()));
     const auto* first = findIf(words, [](const Term& one) {
       return !isAmong(one.cue, {Pause, Because, Named}) && one.text != "reason";
     });
@@ -234,9 +170,7 @@ class ClauseReader {
         anyOf(words, [](const Term& one) {
           return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});
         });
-    // In "dismiss 3, 2 callers need it", the reason may have begun a number earlier.
-    const bool followsOnlyNumber = std::ranges::count(clause.terms, Number, &Term::cue) <= 1;
-    clause.isCertain = (isSetOff || (followsExactSubject && followsOnlyNumber)) && !takesItBack;
+    clause.isCertain = (isSetOff || followsExactSubject) && !takesItBack;
     const std::size_t stop = end < terms_.size() ? terms_[end].offset : line_.size();
     std::string_view reason = trim(line_.substr(first->offset, stop - first->offset));
     if (reason.starts_with('(') && reason.ends_with(')'))

@@ -32,7 +32,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Dismiss,
      "dismiss|toss|throw away|throw "
      "out|ignore|reject|hide|skip|drop|discard|suppress|silence|mute|decline|"
-     "disregard|nix|scrap|ditch|forget|get rid of|stop suggesting|stop showing|wontfix|"
+     "refuse|disregard|nix|scrap|ditch|forget|get rid of|stop suggesting|stop showing|wontfix|"
      "never suggest moving|not suggest moving|"
      "off the list|not interested in|not care about"},
     {Restore,
@@ -43,19 +43,21 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "take it back|take that back|put it back|put them back|put that back|put everything "
      "back|change it back|back out|reverse it|"
      "reverse that|ctrl-z"},
-    {Rate, "rate|rating|star|stars|grade|mark"},
+    {Rate, "rate|rating|thumbs|star|stars|grade|mark"},
     {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find|+1", "5"},
     {Rate, "thumbs down|downvote", "1"},
-    {Test, "test|tests|ctest|testsuite|still build|still compile"},
+    {Test, "test|tests|ctest|testsuite|still build|still compile|still work|still works"},
     {Quit,
      "quit|exit|bye|goodbye|q|:q|:wq|i done|we done|i am done|we are done|all done|that all|"
-     "that is all|enough|see you|see you later|good night|finished|log off|"
+     "that is all|enough|see you|see you later|good night|finished|log off|get out|get me "
+     "out|close the program|close the chat|"
      "that it for today|that it for now|done for today|done for now"},
     {Why,
      "why|point|explain|explanation|reason|rationale|evidence|justify|justification|detail|"
      "elaborate|describe|understand|convince|tell me about|tell me more|more about|more on|"
      "info|information|how come|not sure|not get|block|obstacle|prevent|confident|confidence|"
-     "how sure|mean|worth|benefit|risk|risky|think of|think about|walk me through|brackets|"
+     "to work|score|scores|break anything|break something|break the build|come from|how "
+     "sure|mean|worth|benefit|risk|risky|think of|think about|walk me through|brackets|"
      "dont get|higher better"},
     {Show, "show|see|view|display|print|open|cat|read|source|body|definition|defined|where is"},
     {Diff,
@@ -72,7 +74,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
 
     {Do, "do|fix|take|use|make|run|pick|handle|ship|write|commit|turn|convert"},
     {Dismissed,
-     "dismissed|dismissal|ignored|rejected|hidden|skipped|suppressed|did i dismiss|"
+     "dismissed|dismissal|refused|declined|ignored|rejected|hidden|skipped|suppressed|did i "
+     "dismiss|"
      "did we dismiss|did i ignore|did i reject|did i hide|did i skip"},
     {Callers,
      "caller|calls|who use|uses|used|usage|users|references|call sites|is called|"
@@ -84,14 +87,15 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Model, "model|llm"},
     {Tokens, "tokens|cost|spent"},
     {Belong,
-     "misplaced|belong|go|live|home|wrong class|wrong place|right class|right place|"
+     "misplaced|belong|go|live|home|wrong class|wrong place|correct class|incorrect class|right "
+     "class|right place|"
      "out of place|envy|envious|elsewhere|somewhere else|anywhere else|better off|"
      "best place|best class|best home|better place|better home|better class|better "
      "in|fit|target|destination"},
     {Problem, "wrong|problem|issue|smell|smelly|offender"},
     {Improve,
      "improve|improvement|refactor|clean|cleanup|tidy|simplify|better|messy|mess|"
-     "restructure|work on|attention|wins|what about|how about"},
+     "restructure|to work on|work on|attention|wins|what about|how about"},
     {Approval,
      "good|great|like|love|agree|makes sense|make sense|"
      "reasonable|sensible|perfect|useful"},
@@ -99,7 +103,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Disapproval,
      "where it is|where they are|as it is|as is|false positive|false "
      "positives|bad|nonsense|bogus|silly|stupid|useless|"
-     "pointless|noise|disagree|intentional|on purpose|by design|deliberate|leave|keep|"
+     "pointless|any use|no use|noise|disagree|intentional|on purpose|by "
+     "design|deliberate|leave|keep|"
      "stay|fine|remove|delete|irrelevant|no to|nope to|no thanks|no sense|"
      "makes no sense|not make sense"},
     {Back, "back|go back|cancel"},
@@ -116,7 +121,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "all"},
     {Kind,
      "too long|too big|too large|too complex|too complicated|long functions|long methods|"
-     "long function|long method|overlong",
+     "long function|long method|overlong|too many lines|too much lines",
      "extract-method"},
     {Kind, "god|two classes|too much|too many|responsibility|responsibilities|bloated",
      "extract-class"},
@@ -162,7 +167,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Global, "global namespace|global scope|top level"},
     {Thanks, "thanks|thank you|thx|cheers|ty|nice|cool|awesome|never mind|nevermind|got it"},
 
-    {Negation, "not|never|dont|cannot|no need|nothing|none|neither|nor|without|avoid|stop"},
+    {Negation, "not|never|dont|no way|cannot|no need|nothing|none|neither|nor|without|avoid|stop"},
     {Question, "what|whats|which|where|who|how|whether|anything|any|do i|do we|do you|wonder"},
     {Auxiliary, "is|are|does|did|has|have|will|should|shall|can|could|would"},
     {Hedge,
@@ -192,7 +197,10 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "in general|overall|whole|entire|things|stuff|ones|current|currently|quick|quickly|"
      "far|sort|sorted|rank|order by|field|member|together|for good|permanently|forever|"
      "anyway|apart|between|possible|exactly|changed my mind|on second thought|sorry|"
-     "safe|automatic|was a mistake|what you just did|what i just did|what you did|"
+     "safe|automatic|auto|easy|on your own|by hand|manually|lol|files|earlier|was a mistake|what "
+     "you "
+     "just did|what i just "
+     "did|what you did|"
      "the way it was|how it was|everywhere|tbh|imo|btw|were|alone|automatically|afterwards"},
 
     {Count, "one", "1"},

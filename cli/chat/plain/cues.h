@@ -82,6 +82,7 @@ enum class Cue : std::uint8_t {
   All,
   Them,
   Rest,
+  Filter,  ///< "Under 0.1". Its values are the places in the list that pass, which may be none.
   Pronoun,
   Function,  ///< Also a field, and a name that the project does not have.
   Class,
@@ -90,7 +91,7 @@ enum class Cue : std::uint8_t {
   Lines,
   Unknown,
   // What a whole clause has.
-  Subject,  ///< A Number, All, Them, Rest, a Pronoun or a Function.
+  Subject,  ///< A referent from Number to Function.
   Scope,    ///< A referent after "in" or "from".
   Target,
   Name,

@@ -12,7 +12,6 @@ const Intent* intentOf(const Clause& clause) {
       {{Restore}, Verb::Restore, Sure},
       {{Undo, Dismiss}, Verb::Restore, Sure},
       {{Undo, Dismissed}, Verb::Restore, Sure},
-      {{Undo, Apply, Hedge}, Verb::Help, Likely},
       {{Undo}, Verb::Undo, Sure},
       {{Dismissed, Number}, Verb::Dismiss, Guess},
       {{Dismissed}, Verb::Dismissed, Sure},
@@ -30,6 +29,15 @@ const Intent* intentOf(const Clause& clause) {
       {{New, ClassNoun, Function}, Verb::Move, Likely},
       {{Function, Target, Split}, Verb::Move, Likely},
       {{Function, Target, Extract}, Verb::Move, Likely},
+
+      // Some of the list.
+      {{Filter, Why}, Verb::Why, Likely},
+      {{Filter, Diff}, Verb::Diff, Likely},
+      {{Filter, Question}, Verb::List, Likely},
+      {{Filter, Apply}, Verb::Apply, Likely},
+      {{Filter, Move}, Verb::Apply, Likely},
+      {{Filter, Disapproval}, Verb::Dismiss, Guess},
+      {{Filter}, Verb::List, Likely},
 
       // Questions about one suggestion or method.
       {{Why, Extract, Scope}, Verb::Suggest, Likely},

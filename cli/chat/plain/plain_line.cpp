@@ -49,7 +49,9 @@ void addOptions(ChatRequest& request, const Words& options) {
 
 /// In "don't apply 2, just show the diff", the second clause is about 2 as well.
 void inherit(Clause& clause, const Clause& earlier) {
-  if (clause.has(Rest)) return append(clause.excluded, earlier.valuesOf(Number));
+  if (clause.has(Rest))
+    return append(clause.excluded,
+                  earlier.valuesOf(earlier.valuesOf(Number).empty() ? Filter : Number));
   if (!allOf(clause.referents, [](const Term& one) { return isAmong(one.cue, {Pronoun, Them}); }))
     return;
   // "Find what is misplaced in Order and fix it" is about what is found.
@@ -122,6 +124,20 @@ bool soundsLikeOrder(std::string_view line) {
   return isPolite || !asks;
 }
 
+/// "How do I dismiss one?" and "can I undo it if I apply 1?" ask how the chat works.
+bool asksForHelp(const Terms& terms) {
+  const auto has = [&](std::initializer_list<Cue> cues) {
+    return anyOf(terms, [&](const Term& one) { return isAmong(one.cue, cues); });
+  };
+  const auto says = [&](std::initializer_list<std::string_view> words) {
+    return anyOf(terms, [&](const Term& one) { return isOneOf(one.text, words); });
+  };
+  if (has({Undo}) && has({Apply}) && says({"if"})) return true;
+  return !terms.empty() && terms.front().text == "how" && says({"i", "do i", "do we"}) &&
+         has({Apply, Dismiss, Restore, Undo, Rate, Test, Quit}) &&
+         !has({Number, Function, Class, Path, Filter});
+}
+
 class LineReading {
  public:
   LineReading(std::string_view line, const Context& context)
@@ -140,6 +156,10 @@ class LineReading {
       return lower(Certainty::Likely);
     }
     ChatRequest request = requestFor(intent->verb, clause, context_);
+    if (clause.has(Filter) && request.subjects.empty()) {
+      reading.picksNothing = true;
+      return lower(Certainty::Likely);
+    }
     // "Show me the top three", before there is a list.
     const bool onlyLooks = request.verb == ChatVerb::Show || request.verb == ChatVerb::Why;
     if (onlyLooks && context_.list.empty() &&
@@ -237,6 +257,7 @@ Reading readLine(std::string_view line, const Context& context) {
   const Words options = takeOptions(line);
   Terms terms = termsOf(line, context);
   joinReferents(terms, context);
+  if (asksForHelp(terms)) return {{{ChatVerb::Help}}, Certainty::Likely};
   std::vector<Clause> clauses = clausesOf(terms, line);
   for (std::size_t i = 0; i < clauses.size(); ++i) {
     if (i > 0) inherit(clauses[i], clauses[i - 1]);
@@ -248,6 +269,8 @@ Reading readLine(std::string_view line, const Context& context) {
     }
     state.add(clauses[i], i + 1 == clauses.size() ? options : Words());
   }
+  // The other clauses may depend on that one, as "and dismiss the rest" does.
+  if (state.reading.picksNothing) state.reading.requests.clear();
   return std::move(state.reading);
 }
 

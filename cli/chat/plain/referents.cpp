@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 #include "support/collections.h"
 #include "support/names.h"
@@ -68,7 +69,9 @@ void readCount(Terms& terms, std::size_t i) {
   const bool isPlace = terms[i].value() == "1" ? isNumbered || ((isVerb(before) || before == Do) &&
                                                                 terms[i - 1].cue != Article)
                                                : before != All && before != Them;
-  terms[i].cue = isPlace ? Number : Filler;
+  const bool countsParts = isAmong(before, {In, To}) && !isNumbered &&
+                           anyOf(terms, [](const Term& one) { return one.cue == Split; });
+  terms[i].cue = isPlace && !countsParts ? Number : Filler;
 }
 
 void readRange(Terms& terms, std::size_t i) {
@@ -84,35 +87,64 @@ void readRange(Terms& terms, std::size_t i) {
   terms[i + 1].cue = terms[i + 2].cue = Filler;
 }
 
-/// "Those under 0.1" and "the automatic ones" stand for their numbers.
+/// The confidence that "0.1", ".1" or "10%" stands for.
+std::optional<double> confidenceIn(const std::string& text) {
+  double value = 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
+  if (end == text.data()) return std::nullopt;
+  if (text.ends_with('%')) return value / 100;
+  return hasSubstring(text, ".") ? std::optional(value) : std::nullopt;
+}
+
+/// "Under 0.1" and "the automatic ones".
 void readFilter(Terms& terms, std::size_t i, const Context& context) {
-  const std::string& word = terms[i].text;
-  double bound = -1;
-  if (i + 1 < terms.size() && hasSubstring(terms[i + 1].text, ".")) {
-    const std::string& next = terms[i + 1].text;
-    std::from_chars(next.data(), next.data() + next.size(), bound);
-  }
-  const bool isBelow = bound >= 0 && isOneOf(word, {"under", "below", "<"});
-  const bool isAbove = bound >= 0 && isOneOf(word, {"over", "above", ">"});
-  const bool isAutomatic =
-      isOneOf(word, {"automatic", "automatically", "safe"}) &&
-      anyOf(terms, [](const Term& one) { return isOneOf(one.text, {"ones", "which"}); }) &&
+  const bool compares = terms[i].text == "than" && i > 0;
+  const std::string word = terms[compares ? i - 1 : i].text;
+  const auto bound = i + 1 < terms.size() ? confidenceIn(terms[i + 1].text) : std::nullopt;
+  const bool isBelow = bound && isOneOf(word, {"under", "below", "<", "less", "lower", "weaker"});
+  const bool isAbove = bound && isOneOf(word, {"over", "above", ">", "more", "higher", "better"});
+  const bool labelsSeveral =
+      anyOf(terms,
+            [](const Term& one) {
+              return isOneOf(one.text, {"ones", "which", "suggestions", "only", "just"}) ||
+                     one.cue == All;
+            }) &&
       !anyOf(terms, [](const Term& one) {
-        return !one.isDoubtful && isAmong(one.cue, {Number, Function, Pronoun, Negation, All});
+        return !one.isDoubtful && isAmong(one.cue, {Number, Function, Pronoun, Negation});
       });
+  const bool isAutomatic = labelsSeveral && isOneOf(word, {"automatic", "automatically", "auto",
+                                                           "safe", "easy", "on your own"});
+  const bool isManual = labelsSeveral && isOneOf(word, {"manual", "manually", "by hand"});
+  if (!isBelow && !isAbove && !isAutomatic && !isManual) return;
   Words numbers;
   for (std::size_t place = 0; place < context.list.size(); ++place) {
     const ListedItem& item = context.list[place];
-    if (!item.isSettled &&
-        ((isBelow && item.confidence < bound) || (isAbove && item.confidence > bound) ||
-         (isAutomatic && item.isAutomatic)))
+    if (isBelow   ? item.confidence < *bound
+        : isAbove ? item.confidence > *bound
+                  : item.isAutomatic == isAutomatic)
       numbers.push_back(std::to_string(place + 1));
   }
-  if (numbers.empty()) return;
-  if (!isAutomatic) terms[i + 1].cue = Filler;
-  terms[i].cue = Number;
+  if (isBelow || isAbove) terms[i + 1].cue = Filler;
+  // As in "those with a score of less than 0.1" and "anything below 0.1".
+  for (std::size_t j = i; j-- > 0;) {
+    const bool belongsToIt = terms[j].cue == Them || (compares && j + 1 == i) ||
+                             isOneOf(terms[j].text, {"score", "confidence", "anything"});
+    if (!belongsToIt && !isFiller(terms[j].cue)) break;
+    if (belongsToIt) terms[j].cue = Filler;
+  }
+  terms[i].cue = Filter;
   terms[i].values = numbers;
   terms[i].isExact = false;
+}
+
+/// In "where does that 0.26 come from", the score stands for the suggestions that show it.
+void readScore(Term& term, const Context& context) {
+  Words numbers;
+  for (std::size_t place = 0; place < context.list.size(); ++place) {
+    if (fmt::format("{:.2f}", context.list[place].confidence) == term.text)
+      numbers.push_back(std::to_string(place + 1));
+  }
+  if (!numbers.empty()) term = {Number, term.text, term.offset, numbers, false};
 }
 
 /// The file is the one that the line names, or else the one last spoken of.
@@ -192,6 +224,7 @@ void joinReferents(Terms& terms, const Context& context) {
     if (cue == Ordinal || cue == Last || cue == Next) readOrdinal(terms, i, context);
     if (cue == Count) readCount(terms, i);
     readFilter(terms, i, context);
+    if (!isFiller(terms[i].cue)) readScore(terms[i], context);
     if (cue == Pronoun) readPronoun(terms, i, context);
     if (terms[i].cue == Class) qualifyMembers(terms, i, context);
     if (cue == ClassNoun) readClassNoun(terms, i, context);

@@ -45,7 +45,7 @@ bool isEnglishHere(const Terms& terms, std::size_t index) {
                                      : isAmong(link, {To, In, And, Named, Pause, Negation}) ||
                                            isAmong(after, {Belong, Move, To, And});
   return !isInSlot && anyOf(terms, [](const Term& one) {
-    return isReferent(one.cue) && !one.isDoubtful && one.cue != Pronoun;
+    return isReferent(one.cue) && !one.isDoubtful && !isAmong(one.cue, {Pronoun, Filter});
   });
 }
 
@@ -158,6 +158,7 @@ void gatherCues(Clause& clause) {
   for (const Term& referent : clause.referents) {
     clause.cues.insert(referent.cue);
     if (isSubject(referent.cue)) clause.cues.insert(Subject);
+    if (referent.cue == Filter) clause.cues.insert(Number);
   }
   // "A new class called Phone" and "a namespace named util".
   const bool namesPlace =

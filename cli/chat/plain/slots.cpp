@@ -23,6 +23,16 @@ Words referentsOf(const Clause& clause, std::initializer_list<Cue> sorts) {
   return values;
 }
 
+/// A filter only ever narrows what the rest of the clause names.
+bool passesFilters(const std::string& subject, const Clause& clause, const Context& context) {
+  const auto isSubject = [&](const std::string& number) {
+    return number == subject ||
+           endsWithName(context.list[wholeNumber(number).value_or(1) - 1].method, subject);
+  };
+  return allOf(clause.referents,
+               [&](const Term& one) { return one.cue != Filter || anyOf(one.values, isSubject); });
+}
+
 /// For "all", "the rest" and "those in Order".
 Words listedFor(ChatVerb verb, const Clause& clause, const Context& context) {
   const Words places = referentsOf(clause, {Class, Path});
@@ -39,7 +49,8 @@ Words listedFor(ChatVerb verb, const Clause& clause, const Context& context) {
     const ListedItem& item = context.list[i];
     const std::string number = std::to_string(i + 1);
     if (item.isSettled != (verb == ChatVerb::Restore) || contains(clause.excluded, number) ||
-        concerns(item, clause.excluded) || (!places.empty() && !concerns(item, places)))
+        !passesFilters(number, clause, context) || concerns(item, clause.excluded) ||
+        (!places.empty() && !concerns(item, places)))
       continue;
     all.push_back(number);
     if (item.isAutomatic) automatic.push_back(number);
@@ -57,9 +68,10 @@ Words subjectsFor(ChatVerb verb, const Clause& clause, const Context& context) {
   if (clause.has(Them) && context.subjects.size() > 1) return context.subjects;
   const Words places = referentsOf(clause, {Class, Path, Namespace});
   const bool isOfSeveral = clause.has(All) || clause.has(Them) || clause.has(Rest) ||
+                           clause.has(Filter) ||
                            (verb == ChatVerb::Restore && clause.has(Dismissed));
   if (isOfSeveral || (!places.empty() && !takesClass)) subjects = listedFor(verb, clause, context);
-  if (subjects.empty()) subjects = places;
+  if (subjects.empty() && !clause.has(Filter)) subjects = places;
   return subjects.empty() && !isOfSeveral ? Words{"it"} : subjects;
 }
 
@@ -87,6 +99,9 @@ void fillSearch(ChatRequest& request, const Clause& clause, const Context& conte
   request.subjects = referentsOf(clause, {Class, Path, Function, Pronoun});
   if (request.subjects.empty() && (clause.has(Scope) || clause.has(Split)) && !clause.has(To))
     request.subjects = referentsOf(clause, {Number});
+  // "Is there code similar to total?"
+  if (request.subjects.empty() && clause.has(Kind) && clause.has(Target) && !clause.has(New))
+    request.subjects = {clause.target};
   const std::string kinds = kindsFor(clause, context);
   if (!kinds.empty()) request.options = {"--kind", kinds};
   // Whoever asks how to split a class wants the best way, however weak that is.
@@ -166,7 +181,9 @@ void fillRating(ChatRequest& request, const Clause& clause, const Context& conte
     if (item != context.list.end() && numbers.empty())
       request.subjects.push_back(std::to_string(item - context.list.begin() + 1));
   }
-  if (request.subjects.empty() && numbers.empty() && !clause.has(Function))
+  if (request.subjects.empty() && clause.has(Filter))
+    request.subjects = listedFor(request.verb, clause, context);
+  else if (request.subjects.empty() && numbers.empty() && !clause.has(Function))
     request.subjects = {"it"};
 }
 
@@ -178,7 +195,8 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
     case ChatVerb::Suggest: fillSearch(request, clause, context); break;
     case ChatVerb::Metrics: fillMetrics(request, clause); break;
     case ChatVerb::List:
-      request.subjects = referentsOf(clause, {Class, Path});
+      request.subjects = clause.has(Filter) ? subjectsFor(verb, clause, context)
+                                            : referentsOf(clause, {Class, Path});
       if (clause.has(More)) request.options = {"--all"};
       break;
     case ChatVerb::Why:
@@ -209,6 +227,8 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
     case ChatVerb::Rate: fillRating(request, clause, context); break;
     default: break;
   }
+  std::erase_if(request.subjects,
+                [&](const std::string& one) { return !passesFilters(one, clause, context); });
   return request;
 }
 

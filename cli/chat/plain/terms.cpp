@@ -30,7 +30,15 @@ std::vector<TypedWord> bareWords(std::string_view line) {
     for (const std::string_view ending : {"'s", "'d", "'ll", "'m", "'re", "'ve"}) {
       if (text.ends_with(ending)) text.resize(text.size() - ending.size());
     }
-    if (!text.empty()) words.push_back(word);
+    // "apply4" lacks a space.
+    const std::size_t digit = std::ranges::find_if(text, isDigit) - text.begin();
+    if (digit > 2 && wholeNumber(text.substr(digit)) &&
+        isVerb(meaningOf(text.substr(0, digit)).cue) && !word.isQuoted && words.empty()) {
+      words.push_back({text.substr(0, digit), word.offset});
+      words.push_back({text.substr(digit), word.offset + digit});
+    } else if (!text.empty()) {
+      words.push_back(word);
+    }
     if (pauses) words.push_back({",", word.offset + size});
   }
   return words;
