@@ -282,9 +282,10 @@ struct ClassFacts {
 struct LayoutUse {
   enum class Kind : std::uint8_t {
     Query,         ///< `offsetof`, `alignof`, a trait, or a template that holds one.
-    Bytes,         ///< `memcpy(raw, &point, 8)`, an unrelated cast, a union, or packing.
+    Bytes,         ///< `bit_cast`, a union, or packing.
+    Cast,          ///< To `void*` or an unrelated type, as in `memcpy(raw, &point, 8)`.
     Size,          ///< `sizeof(Point)`, also in a template.
-    Address,       ///< A cast from `void*`, or to it for an allocator or a callback.
+    Address,       ///< A cast from `void*`, or to it where only the address is used.
     IdlePacking,   ///< Packing that leaves each of its present fields aligned.
     ElidedBraces,  ///< `Point line[] = {1, 2, 3, 4}`
     Aggregate,     ///< `Point{1, 2}`

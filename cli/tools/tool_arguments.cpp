@@ -88,7 +88,9 @@ std::string replacePhrase(std::string text, const std::string& phrase, const std
   for (std::size_t at = text.find(phrase); at != std::string::npos;
        at = text.find(phrase, at + 1)) {
     const char next = text[at + phrase.size()];
-    if ((at > 0 && text[at - 1] != ' ') || isIdentifierCharacter(next) || next == '-') continue;
+    if ((at > 0 && text[at - 1] != ' ' && text[at - 1] != '(') || isIdentifierCharacter(next) ||
+        next == '-')
+      continue;
     text.replace(at, phrase.size() + (next == '=' ? 1 : 0), next == '=' ? with + " " : with);
   }
   return text;

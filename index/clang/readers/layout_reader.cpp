@@ -126,28 +126,44 @@ CXCursor templateNamedBy(const Node& node) {
              : clang_getNullCursor();
 }
 
-/// True for a conversion to `void*` that goes to an allocator, or beside a function that casts
-/// it back.
+/// True for a function that casts a pointer back to the object's class, or ignores its `void*`.
+bool isCallbackFor(CXType object, const Node& argument) {
+  const Node& named = essenceOf(argument);
+  const CXCursor function = clang_getCursorDefinition(
+      (named.isUnary(CXUnaryOperator_AddrOf) ? essenceOf(*named.operand()) : named).referenced());
+  if (!isFunction(function)) return false;
+  const Tree tree(function);
+  const auto isOpaque = [](const Node& node, CXCursorKind kind) {
+    return node.is(kind) && clang_getPointeeType(node.type()).kind == CXType_Void;
+  };
+  const auto castsBack = [&](const Node& node) {
+    return isKind(node.cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr,
+                                CXCursor_CXXReinterpretCastExpr}) &&
+           clang_equalTypes(bareTypeOf(clang_getPointeeType(node.type())), object) != 0;
+  };
+  return anyOf(tree.nodes(), castsBack) ||
+         (anyOf(tree.nodes(), [&](const Node& one) { return isOpaque(one, CXCursor_ParmDecl); }) &&
+          !anyOf(tree.nodes(),
+                 [&](const Node& one) { return isOpaque(one, CXCursor_DeclRefExpr); }));
+}
+
+/// True for a conversion to `void*` that is compared or printed, or goes to an allocator or beside
+/// a callback.
 bool handsOnAddress(const Node& cast) {
   const Node* user = outermostOf(cast).parent;
   while (user != nullptr && clang_equalTypes(user->type(), cast.type()) != 0 &&
          isKind(user->cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr}))
     user = outermostOf(*user).parent;
   if (user == nullptr || clang_getPointeeType(cast.type()).kind != CXType_Void) return false;
+  const auto operation = clang_getCursorBinaryOperatorKind(user->cursor);
+  if (!user->is(CXCursor_CallExpr))
+    return operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE;
   const CXType object =
       bareTypeOf(clang_getPointeeType(withoutImplicit(*cast.children.back()).type()));
-  const auto isCallback = [&](const Node* argument) {
-    const Node& named = essenceOf(*argument);
-    const CXCursor function = clang_getCursorDefinition(
-        (named.isUnary(CXUnaryOperator_AddrOf) ? essenceOf(*named.operand()) : named).referenced());
-    return isFunction(function) && anyOf(Tree(function).nodes(), [&](const Node& node) {
-             return isKind(node.cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr,
-                                         CXCursor_CXXReinterpretCastExpr}) &&
-                    clang_equalTypes(bareTypeOf(clang_getPointeeType(node.type())), object) != 0;
-           });
-  };
-  return user->is(CXCursor_CallExpr) && (namesAllocator(nameOf(user->cursor)) ||
-                                         anyOf(std::span(user->children).subspan(1), isCallback));
+  return namesAllocator(nameOf(user->cursor)) ||
+         (user->calls("operator<<") && isOfStandardLibrary(user->referenced())) ||
+         anyOf(std::span(user->children).subspan(1),
+               [&](const Node* argument) { return isCallbackFor(object, *argument); });
 }
 
 /// True in `memset(&part_, 0, sizeof(part_))`, which stays within the field.
@@ -362,13 +378,13 @@ class LayoutReader {
     if (isWithinHierarchy || clang_equalTypes(from, to) != 0) return;
     const bool isOpaque = isPointers && (from.kind == CXType_Void || handsOnAddress(cast));
     for (const CXType side : {from, to})
-      add(cast, side, isOpaque ? LayoutUse::Kind::Address : LayoutUse::Kind::Bytes);
+      add(cast, side, isOpaque ? LayoutUse::Kind::Address : LayoutUse::Kind::Cast);
     // `memset(&first_, 0, 8)` may run on into the next field.
     const Node& address = essenceOf(operand);
     if (!address.isUnary(CXUnaryOperator_AddrOf)) return;
     const CXCursor field = essenceOf(*address.operand()).referenced();
     if (field.kind == CXCursor_FieldDecl && !isGivenOwnSize(cast, field))
-      addClass(cast, clang_getCursorSemanticParent(field), LayoutUse::Kind::Bytes);
+      addClass(cast, clang_getCursorSemanticParent(field), LayoutUse::Kind::Cast);
   }
 
   static bool holds(CXType whole, CXType part) {

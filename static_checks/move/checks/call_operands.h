@@ -11,6 +11,7 @@ namespace rehome {
 struct Obstacle {
   RefusalCode code;
   std::string subject;
+  std::optional<FlagOffer> offer{};
 };
 
 /// What keeps the argument from becoming the receiver, such as a conversion or a default value.

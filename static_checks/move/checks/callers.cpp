@@ -30,7 +30,7 @@ class CallerCheck {
       if (!obstacle) continue;
       const std::string& file = reference.from->file;
       verdict.refuse(obstacle->code, file, evidence_.text(file).lineOf(reference.use->name.begin),
-                     obstacle->subject);
+                     obstacle->subject, obstacle->offer);
     }
     if (move_.keepsForwarder()) checkForwarder(verdict);
   }
@@ -68,7 +68,8 @@ class CallerCheck {
     }
     if (auto obstacle = obstacleToTarget(reference)) return obstacle;
     if (!mayCall(reference))
-      return Obstacle{RefusalCode::CallerCannotReach, name + " with that --access"};
+      return Obstacle{RefusalCode::CallerCannotReach, name + " with that --access",
+                      FlagOffer{"--access", "public", "in its place"}};
     if (reference.call == nullptr || move_.staysInHierarchy()) return std::nullopt;
     // After the move, the caller's `this` belongs to its own host only, so it cannot serve a call
     // on another host.

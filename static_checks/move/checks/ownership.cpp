@@ -75,8 +75,7 @@ class OwnershipCheck {
              (mayServeBytes && !host_.traits.isPlainData);
     };
     const std::vector<LayoutUse> uses = facts_.layoutUsesOf(host_.id);
-    if (const LayoutUse* use = findIf(uses, std::not_fn(isHarmless)))
-      refuse(use->file, use->line, "this depends on the layout of " + host_.name);
+    if (const LayoutUse* use = findIf(uses, std::not_fn(isHarmless))) refuseUse(*use, host_);
     bool asksSize =
         anyOf(uses, [](const LayoutUse& use) { return use.kind == LayoutUse::Kind::Size; });
     asksSize |= !membersNamed(host_.id, "operator new", facts_).empty();
@@ -101,6 +100,14 @@ class OwnershipCheck {
 
   void refuse(const std::string& file, Span span, const std::string& cause) {
     refuse(file, evidence_.text(file).lineOf(span.begin), cause);
+  }
+
+  void refuseUse(const LayoutUse& use, const Symbol& owner) {
+    const bool isCast = use.kind == LayoutUse::Kind::Cast || use.kind == LayoutUse::Kind::Address;
+    refuse(
+        use.file, use.line,
+        fmt::format("this depends on the layout of {}{}", owner.name,
+                    isCast ? ": through a `void*` or another type, code can read its bytes" : ""));
   }
 
   bool allocates(const std::string& file, Span span) const {
@@ -329,7 +336,7 @@ class OwnershipCheck {
       for (const LayoutUse& use : facts_.layoutUsesOf(owner->id)) {
         // The field goes last and has an initialiser, so `Point{1, 2}` keeps its meaning.
         if (use.kind != LayoutUse::Kind::Aggregate && use.kind != LayoutUse::Kind::Global)
-          refuse(use.file, use.line, "this depends on the layout of " + owner->name);
+          refuseUse(use, *owner);
       }
       for (const Place& query : writtenQueriesOf(*owner)) refuseQuery(query, *owner);
     }
