@@ -40,6 +40,7 @@ Suggestion stillValid(const Suggestion& listed, Session& session) {
 }  // namespace
 
 void Agenda::setList(std::vector<Suggestion> suggestions) {
+  shown_.clear();
   list_ = std::move(suggestions);
   focus_.reset();
   other_.reset();
@@ -168,6 +169,7 @@ std::string Agenda::codeFor(const std::string& what, Session& session) {
 plain::Context Agenda::context(const Catalogue& catalogue) const {
   plain::Context context{
       .lookUp = [&catalogue](const std::string& word) { return plain::codeNamed(word, catalogue); },
+      .shown = shown_,
       .ranked = ranking_,
       .subjects = subjects_};
   const Suggestion* it = listed("it");
@@ -178,7 +180,10 @@ plain::Context Agenda::context(const Catalogue& catalogue) const {
                             one.apply == Applicability::Automatic,
                             settled_.contains(one.id)});
     context.list.back().confidence = one.confidence;
-    if (!one.targets.empty()) context.list.back().places.push_back(one.targets.front().name);
+    if (!one.targets.empty()) {
+      context.list.back().target = one.targets.front().name;
+      context.list.back().places.push_back(one.targets.front().name);
+    }
     for (const Refusal& obstacle : one.obstacles)
       context.list.back().obstacles.emplace_back(obstacle.name());
     if (it != nullptr && it->id == one.id && (focus_ || other_)) context.number = i + 1;

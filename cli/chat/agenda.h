@@ -22,6 +22,8 @@ class Agenda {
   void setTopic(std::string topic) { topic_ = std::move(topic); }
   /// The rows of a table of metrics. The first becomes the topic.
   void setRanking(Words names);
+  /// The numbers of the part of the list that was shown last, which "all" and "the first" mean.
+  void setShown(Words numbers) { shown_ = std::move(numbers); }
   /// What "them" means.
   void setSubjects(Words subjects) { subjects_ = std::move(subjects); }
 
@@ -73,6 +75,7 @@ class Agenda {
   std::optional<Suggestion> other_;  ///< While it is set, it has the focus.
   std::set<std::string> settled_;    ///< Ids.
   std::string topic_;
+  Words shown_;
   Words ranking_;
   Words subjects_;
 };

@@ -51,7 +51,8 @@ TEST_CASE("each line of chat_lines.txt means what stands beside it") {
                {.method = "shop::TaxTable::rateFor",
                 .isAutomatic = false,
                 .obstacles = {"may-be-null"},
-                .confidence = 0.8}},
+                .confidence = 0.8,
+                .target = "shop::Number"}},
       .number = 1,
       .className = "Order",
       .isAboutClass = true,
@@ -65,6 +66,20 @@ TEST_CASE("each line of chat_lines.txt means what stands beside it") {
     CHECK_MESSAGE(meaningOfLine(trim(sides[0]), context, expected.starts_with('!')) == expected,
                   row);
   }
+}
+
+TEST_CASE("a line follows what was last shown and done") {
+  plain::Context context{.lookUp = [](const std::string&) { return plain::CodeName(); },
+                         .list = {{"A::a"}, {"A::b"}, {"A::c"}, {"A::d"}},
+                         .shown = {"3", "4"},
+                         .subjects = {"3", "4"}};
+  const auto meaning = [&](std::string_view line) { return meaningOfLine(line, context, false); };
+  CHECK(meaning("dismiss all") == "?/dismiss 3, 4");
+  CHECK(meaning("dismiss the first one") == "?/dismiss 3");
+  CHECK(meaning("apply them except 4") == "/apply 3");
+  context.previous = ChatRequest{ChatVerb::Dismiss, {"3"}};
+  CHECK(meaning("take that back") == "/restore 3");
+  CHECK(meaning("undo") == "/undo");
 }
 
 }  // namespace

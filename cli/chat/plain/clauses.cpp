@@ -43,11 +43,12 @@ std::size_t startOfReason(const Terms& terms, std::size_t verb) {
     const bool isListed = sort == Function
                               ? cue == Function && isJoint(before) && isJoint(cueFrom(terms, i + 1))
                               : cue == Number;
-    const bool narrows = isAmong(sort, {All, Rest, Them}) && isReferent(cue) && before != Pause;
+    const bool narrows =
+        isAmong(sort, {All, Rest, Them, Filter}) && isReferent(cue) && before != Pause;
     const bool mayBeName = cue == Unknown && i == verb + 1 && i + 1 == terms.size();
     const bool isFirst = sort == Unknown && (isReferent(cue) || mayBeName) && before != Pause;
-    if (isFirst || narrows || (cue == Filter && before != Pause) || (sort != Unknown && isListed) ||
-        (cue == Option && before != Pause)) {
+    if (isFirst || narrows || cue == Filter || (sort != Unknown && isListed) ||
+        (isAmong(cue, {Option, Dismissed}) && before != Pause)) {
       if (isFirst) sort = cue;
       end = i + 1;
     } else if (!isFiller(cue) && !isJoint(cue) && !isAmong(cue, {In, FunctionNoun})) {
@@ -56,7 +57,7 @@ std::size_t startOfReason(const Terms& terms, std::size_t verb) {
   }
   // "The second one, please" has no reason, nor has "get rid of it by inlining it".
   if (cueFrom(terms, end) == Inline || allOf(std::span(terms).subspan(end), [](const Term& one) {
-        return (isFiller(one.cue) && one.text != "no") || isAmong(one.cue, {Pause, Thanks});
+        return (isFiller(one.cue) && one.text != "no") || isAmong(one.cue, {Pause, Thanks, Again});
       }))
     return terms.size();
   while (isAmong(terms[end].cue, {ItemNoun, FunctionNoun}) ||
@@ -163,9 +164,14 @@ class ClauseReader {
       return !isAmong(one.cue, {Pause, Because, Named}) && one.text != "reason";
     });
     if (first == nullptr) return end;
+    const bool isDismissal =
+        !anyOf(clause.terms, [](const Term& one) { return isAmong(one.cue, {Undo, Restore}); });
     const bool takesItBack =
-        isAmong(first->cue, {Hedge, Question, Except}) ||
-        isOneOf(first->text, {"was", "is", "looks", "no", "was a mistake"}) ||
+        isAmong(first->cue, {Hedge, Question, Except, And, Through}) ||
+        isOneOf(first->text, {"was", "is", "looks", "no", "was a mistake", "onwards", "to"}) ||
+        (first->cue == Negation && (!isOfOne || !isDismissal || words.back().cue == Filler)) ||
+        (!isOfOne &&
+         (isOneOf(first->text, {"only", "just", "keep"}) || first->text.starts_with("(except"))) ||
         isAmong(words.back().cue, {Number, Negation}) || words.back().text == "no" ||
         anyOf(words, [](const Term& one) {
           return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});

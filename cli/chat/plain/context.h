@@ -26,11 +26,13 @@ struct ListedItem {
   bool isSettled = false;  ///< It was applied or dismissed.
   Words obstacles;         ///< Their codes, such as may-be-null.
   double confidence = 0;
+  std::string target;
 };
 
 struct Context {
   std::function<CodeName(const std::string& word)> lookUp;
   std::vector<ListedItem> list;
+  Words shown;   ///< The numbers of the part of it that was listed last; empty for the whole.
   Words ranked;  ///< The rows of a table of metrics, if that is newer than the list.
 
   // What was last spoken of.

@@ -68,9 +68,9 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "suggest|suggestions|recommend|recommendation|propose|advice|advise|idea|find|search|"
      "scan|analyse|analyze|analysis|check|examine|inspect|review|audit|look at|look for|"
      "look into|look through|look over|candidates|opportunities|findings|hints|start|"
-     "begin|got|focus|thoughts|opinion|important|priority|do first|fix first"},
+     "begin|got|filter|focus|thoughts|opinion|important|priority|do first|fix first"},
     {List, "list|ls"},
-    {List, "rescan|re-scan|rerun|re-run|recheck|refresh", "again"},
+    {List, "clear the filter|rescan|re-scan|rerun|re-run|recheck|refresh", "again"},
 
     {Do, "do|fix|take|use|make|run|pick|handle|ship|write|commit|turn|convert"},
     {Dismissed,
@@ -83,7 +83,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Help,
      "help|commands|manual|instructions|what can you do|what can i do|what can i say|"
      "what can i ask|what can i type|how does this work|how do i use|what do you do|"
-     "who are you|options|hello|hi|hey|lost|confused"},
+     "where do i start|new to this|who are you|options|hello|hi|hey|lost|confused"},
     {Model, "model|llm"},
     {Tokens, "tokens|cost|spent"},
     {Belong,
@@ -103,7 +103,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Disapproval,
      "where it is|where they are|as it is|as is|false positive|false "
      "positives|bad|nonsense|bogus|silly|stupid|useless|"
-     "pointless|any use|no use|noise|disagree|intentional|on purpose|by "
+     "pointless|not worth|any use|no use|noise|disagree|intentional|on purpose|by "
      "design|deliberate|leave|keep|"
      "stay|fine|remove|delete|irrelevant|no to|nope to|no thanks|no sense|"
      "makes no sense|not make sense"},
@@ -128,7 +128,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
     {Kind,
      "duplicate|duplicated|duplication|dupe|dup|repeated|repetition|repetitive|clone|copy|"
      "copies|copied|copy-paste|copy-pasted|copy/paste|copypasta|paste|redundant|similar|"
-     "identical|alike",
+     "identical|alike|twice",
      "duplicate-code,duplicate-constant,duplicate-class"},
     {Kind, "magic|magic number|constant|literal|hardcoded|hard-coded|hard coded",
      "duplicate-constant"},

@@ -98,6 +98,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Improve}, Verb::Suggest, Likely},
 
       // Verbs that say little, or lack an operand.
+      {{Diff, Test, Hedge}, Verb::Test, Likely},
       {{Diff, Class}, Verb::Suggest, Likely},
       {{Diff, Question, Path}, Verb::Suggest, Likely},
       {{Diff}, Verb::Diff, Sure},
@@ -114,6 +115,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Again}, Verb::List, Likely},
       {{More}, Verb::List, Likely},
       {{Show, List}, Verb::List, Likely},
+      {{Help, List}, Verb::Help, Likely},
       {{List, Plural, Class}, Verb::Metrics, Likely},
       {{List, Plural, ClassNoun}, Verb::Metrics, Likely},
       {{Suggest, Question, Them}, Verb::List, Likely},

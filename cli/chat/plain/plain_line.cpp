@@ -98,13 +98,15 @@ bool isVague(const ChatRequest& request, const Clause& clause) {
       return one.cue != Pronoun && (one.text != "last" || one.values.size() > 1);
     });
   }
-  // "Forget it", "drop it" and "forget all that" may only end a topic.
+  // "Forget it" and "drop it" may only end a topic.
   const bool isIdiom =
-      (request.subjects == Words{"it"} || clause.has(All) || clause.has(Them)) &&
-      anyOf(clause.terms, [](const Term& one) {
+      request.subjects == Words{"it"} && anyOf(clause.terms, [](const Term& one) {
         return one.cue == Dismiss && !isOneOf(one.text, {"dismiss", "ignore", "reject"});
       });
-  return isIdiom || clause.has(Class) || clause.has(Path);
+  // "All" and "them" may mean fewer than the chat thinks, so it shows their numbers first.
+  const bool isSweeping =
+      anyOf(clause.terms, [](const Term& one) { return isAmong(one.cue, {All, Them}); });
+  return isIdiom || isSweeping || clause.has(Class) || clause.has(Path);
 }
 
 /// "Split the largest class" ranks first, which makes that class "it".
@@ -132,6 +134,7 @@ bool asksForHelp(const Terms& terms) {
   const auto says = [&](std::initializer_list<std::string_view> words) {
     return anyOf(terms, [&](const Term& one) { return isOneOf(one.text, words); });
   };
+  if (terms.size() == 2 && terms[0].text == "help" && isVerb(terms[1].cue)) return true;
   if (has({Undo}) && has({Apply}) && says({"if"})) return true;
   return !terms.empty() && terms.front().text == "how" && says({"i", "do i", "do we"}) &&
          has({Apply, Dismiss, Restore, Undo, Rate, Test, Quit}) &&
@@ -165,6 +168,9 @@ class LineReading {
     if (onlyLooks && context_.list.empty() &&
         anyOf(clause.referents, [](const Term& one) { return meaningOf(one.text).cue == Ordinal; }))
       request = {ChatVerb::Suggest};
+    // Those of earlier chats have no numbers here, so they are listed to choose from.
+    if (request.verb == ChatVerb::Restore && request.subjects.empty())
+      request = {ChatVerb::Dismissed};
     const bool changes = isEdit(request.verb) || request.actsAtOnce();
     if (changes && clause.isNegated && !asks_ && !contains(intent->cues, Negation)) {
       reading.asksForNothing = true;
@@ -211,9 +217,11 @@ class LineReading {
   /// After a dismissal, "take that back" is about the dismissal, and a bare "undo" is the command.
   void undoFeedback(ChatRequest& request, const Clause& clause) {
     const auto& previous = context_.previous;
-    if (!previous || clause.terms.size() == 1 || clause.has(ItemNoun)) return;
+    const bool isBare = clause.terms.size() == 1 && !hasSubstring(clause.terms[0].text, " ");
+    if (!previous || isBare || clause.has(ItemNoun)) return;
     if (previous->verb == ChatVerb::Dismiss) request = {ChatVerb::Restore, previous->subjects};
-    if (previous->verb == ChatVerb::Rate || previous->verb == ChatVerb::Restore)
+    if (previous->verb == ChatVerb::Rate || previous->verb == ChatVerb::Restore ||
+        !clause.excluded.empty())
       lower(Certainty::Guess);
   }
 

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <optional>
 
+#include "cli/chat/plain/filters.h"
 #include "support/collections.h"
 #include "support/names.h"
 #include "support/text.h"
@@ -49,7 +48,8 @@ void readOrdinal(Terms& terms, std::size_t i, const Context& context) {
                              (term.cue == Next && cueFrom(terms, i + 1) == Pause);
   const bool isPlace = hasNoun || (standsForNoun && after != Unknown);
   const std::size_t count = hasCount ? numberAt(terms, i + 1) : 1;
-  const std::size_t size = std::max(context.list.size(), count);
+  const bool isOfPart = !context.shown.empty() && term.cue != Next;
+  const std::size_t size = std::max(isOfPart ? context.shown.size() : context.list.size(), count);
   const std::size_t first = term.cue == Ordinal ? numberAt(terms, i)
                             : term.cue == Next  ? context.number + 1
                                                 : size - count + 1;
@@ -60,6 +60,14 @@ void readOrdinal(Terms& terms, std::size_t i, const Context& context) {
   term.values =
       isOfTable ? Words{context.ranked[first - 1]} : numbersBetween(first, first + count - 1);
   if (term.values.empty()) term.cue = Filler;
+  if (term.cue != Number || !isOfPart) return;
+  // After "only the manual ones", the first is the first of those.
+  term.isExact = false;
+  for (std::string& number : term.values) {
+    if (const std::size_t place = wholeNumber(number).value_or(0);
+        place > 0 && place <= context.shown.size())
+      number = context.shown[place - 1];
+  }
 }
 
 /// Not "that one", "all three" or "into two classes".
@@ -85,66 +93,6 @@ void readRange(Terms& terms, std::size_t i) {
   if (first == 0 || range.empty()) return;
   terms[i].values = range;
   terms[i + 1].cue = terms[i + 2].cue = Filler;
-}
-
-/// The confidence that "0.1", ".1" or "10%" stands for.
-std::optional<double> confidenceIn(const std::string& text) {
-  double value = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
-  if (end == text.data()) return std::nullopt;
-  if (text.ends_with('%')) return value / 100;
-  return hasSubstring(text, ".") ? std::optional(value) : std::nullopt;
-}
-
-/// "Under 0.1" and "the automatic ones".
-void readFilter(Terms& terms, std::size_t i, const Context& context) {
-  const bool compares = terms[i].text == "than" && i > 0;
-  const std::string word = terms[compares ? i - 1 : i].text;
-  const auto bound = i + 1 < terms.size() ? confidenceIn(terms[i + 1].text) : std::nullopt;
-  const bool isBelow = bound && isOneOf(word, {"under", "below", "<", "less", "lower", "weaker"});
-  const bool isAbove = bound && isOneOf(word, {"over", "above", ">", "more", "higher", "better"});
-  const bool labelsSeveral =
-      anyOf(terms,
-            [](const Term& one) {
-              return isOneOf(one.text, {"ones", "which", "suggestions", "only", "just"}) ||
-                     one.cue == All;
-            }) &&
-      !anyOf(terms, [](const Term& one) {
-        return !one.isDoubtful && isAmong(one.cue, {Number, Function, Pronoun, Negation});
-      });
-  const bool isAutomatic = labelsSeveral && isOneOf(word, {"automatic", "automatically", "auto",
-                                                           "safe", "easy", "on your own"});
-  const bool isManual = labelsSeveral && isOneOf(word, {"manual", "manually", "by hand"});
-  if (!isBelow && !isAbove && !isAutomatic && !isManual) return;
-  Words numbers;
-  for (std::size_t place = 0; place < context.list.size(); ++place) {
-    const ListedItem& item = context.list[place];
-    if (isBelow   ? item.confidence < *bound
-        : isAbove ? item.confidence > *bound
-                  : item.isAutomatic == isAutomatic)
-      numbers.push_back(std::to_string(place + 1));
-  }
-  if (isBelow || isAbove) terms[i + 1].cue = Filler;
-  // As in "those with a score of less than 0.1" and "anything below 0.1".
-  for (std::size_t j = i; j-- > 0;) {
-    const bool belongsToIt = terms[j].cue == Them || (compares && j + 1 == i) ||
-                             isOneOf(terms[j].text, {"score", "confidence", "anything"});
-    if (!belongsToIt && !isFiller(terms[j].cue)) break;
-    if (belongsToIt) terms[j].cue = Filler;
-  }
-  terms[i].cue = Filter;
-  terms[i].values = numbers;
-  terms[i].isExact = false;
-}
-
-/// In "where does that 0.26 come from", the score stands for the suggestions that show it.
-void readScore(Term& term, const Context& context) {
-  Words numbers;
-  for (std::size_t place = 0; place < context.list.size(); ++place) {
-    if (fmt::format("{:.2f}", context.list[place].confidence) == term.text)
-      numbers.push_back(std::to_string(place + 1));
-  }
-  if (!numbers.empty()) term = {Number, term.text, term.offset, numbers, false};
 }
 
 /// The file is the one that the line names, or else the one last spoken of.
@@ -224,7 +172,6 @@ void joinReferents(Terms& terms, const Context& context) {
     if (cue == Ordinal || cue == Last || cue == Next) readOrdinal(terms, i, context);
     if (cue == Count) readCount(terms, i);
     readFilter(terms, i, context);
-    if (!isFiller(terms[i].cue)) readScore(terms[i], context);
     if (cue == Pronoun) readPronoun(terms, i, context);
     if (terms[i].cue == Class) qualifyMembers(terms, i, context);
     if (cue == ClassNoun) readClassNoun(terms, i, context);

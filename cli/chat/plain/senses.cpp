@@ -44,9 +44,10 @@ void joinWithBack(Terms& terms, std::size_t i) {
   if (back == rest.end() || back->cue != Back ||
       cueFrom(terms, i + 2 + std::size_t(back - rest.begin())) == To)
     return;
-  const bool isOfList = terms[i].text == "bring" || anyOf(rest, [](const Term& one) {
-                          return isAmong(one.cue, {Dismissed, List});
-                        });
+  const bool isOfList =
+      terms[i].text == "bring" || anyOf(rest, [](const Term& one) {
+        return isAmong(one.cue, {Dismissed, List}) || !numbersIn(one.text).empty();
+      });
   terms[i].cue = isOfList ? Restore : Undo;
   terms[i].isExact = false;
   back->cue = Filler;
@@ -104,8 +105,8 @@ void disambiguate(Terms& terms) {
     if (term.text == "go" && before == Pause && after == Pause) term.cue = GoAhead;
     if (term.text == "on" && after == Class) term.cue = In;
     if (term.text == "look at" && (isSubject(after) || after == Show)) term.cue = Show;
-    if (term.text == "called" && (isAmong(after, {Pause, In}) || before == Show))
-      term.cue = Callers;
+    const bool isPassive = before == Show || (asks && before == Function && !isName(after));
+    if (term.text == "called" && (isAmong(after, {Pause, In}) || isPassive)) term.cue = Callers;
     // As in "I want to see 2".
     if (term.cue == To && (isVerb(after) || after == Do || after == Improve)) term.cue = Filler;
     if (isNounForItem(terms, i)) term.cue = ItemNoun;

@@ -48,9 +48,11 @@ Words listedFor(ChatVerb verb, const Clause& clause, const Context& context) {
   for (std::size_t i = 0; i < context.list.size(); ++i) {
     const ListedItem& item = context.list[i];
     const std::string number = std::to_string(i + 1);
-    if (item.isSettled != (verb == ChatVerb::Restore) || contains(clause.excluded, number) ||
-        !passesFilters(number, clause, context) || concerns(item, clause.excluded) ||
-        (!places.empty() && !concerns(item, places)))
+    const bool isInView =
+        context.shown.empty() || clause.has(Filter) || contains(context.shown, number);
+    if (!isInView || item.isSettled != (verb == ChatVerb::Restore) ||
+        contains(clause.excluded, number) || !passesFilters(number, clause, context) ||
+        concerns(item, clause.excluded) || (!places.empty() && !concerns(item, places)))
       continue;
     all.push_back(number);
     if (item.isAutomatic) automatic.push_back(number);
@@ -65,7 +67,11 @@ Words subjectsFor(ChatVerb verb, const Clause& clause, const Context& context) {
                           verb == ChatVerb::Why || verb == ChatVerb::Move;
   Words subjects = referentsOf(clause, {Number, Function, Lines});
   if (!subjects.empty()) return subjects;
-  if (clause.has(Them) && context.subjects.size() > 1) return context.subjects;
+  if (clause.has(Them) && context.subjects.size() > 1) {
+    subjects = context.subjects;
+    std::erase_if(subjects, [&](const std::string& one) { return contains(clause.excluded, one); });
+    return subjects;
+  }
   const Words places = referentsOf(clause, {Class, Path, Namespace});
   const bool isOfSeveral = clause.has(All) || clause.has(Them) || clause.has(Rest) ||
                            clause.has(Filter) ||
@@ -86,8 +92,11 @@ std::string kindsFor(const Clause& clause, const Context& context) {
   if (kinds.empty()) return asksForAny ? "all" : "";
   if (kinds.front().starts_with("duplicate") && clause.has(ClassNoun) && clause.has(Plural))
     return "duplicate-class";
-  if (kinds.front() != "extract-method" || clause.has(Function) || clause.has(FunctionNoun))
-    return kinds.front();
+  const bool isOfFunctions =
+      clause.has(Function) || clause.has(FunctionNoun) || anyOf(clause.terms, [](const Term& one) {
+        return one.cue == Kind && one.text.starts_with("long ");
+      });
+  if (kinds.front() != "extract-method" || isOfFunctions) return kinds.front();
   // "Split Order" is about the class, and "what can I split in Order" about its methods.
   const bool isOfClass = clause.has(Class) || (clause.has(Pronoun) && context.isAboutClass);
   const bool namesClass = isOfClass && !clause.has(Scope);
@@ -140,6 +149,29 @@ void fillEdit(ChatRequest& request, const Clause& clause) {
   }
 }
 
+void fillDismissal(ChatRequest& request, const Clause& clause, const Context& context) {
+  const auto placeOf = [&](Cue cue) { return std::ranges::find(clause.terms, cue, &Term::cue); };
+  const bool praisesSome = clause.has(Approval) && !clause.has(Dismiss);
+  Clause objection = clause;
+  if (praisesSome && clause.has(Rest) && placeOf(Approval) < placeOf(Rest)) {
+    // "1 is good, and the rest are bad".
+    objection.excluded = referentsOf(clause, {Number});
+    objection.referents.clear();
+  } else if (anyOf(clause.referents,
+                   [](const Term& one) { return one.cue == Function && one.isExact; })) {
+    // "Open is public API" names no function API.
+    std::erase_if(objection.referents, [&](const Term& one) {
+      return one.cue == Function && !one.isExact && !clause.has(Dismiss);
+    });
+  }
+  request.subjects = subjectsFor(request.verb, objection, context);
+  // "2 is good, but 1 is nonsense".
+  if (praisesSome && !clause.excluded.empty() && placeOf(Except) < placeOf(Disapproval))
+    request.subjects = clause.excluded;
+  request.text = clause.reason;
+  if (contains(clause.valuesOf(Option), "--share")) request.options = {"--share"};
+}
+
 /// Empty if the clause has none. `numbers` loses the one that it is.
 std::string takeGrade(Terms& numbers, const Clause& clause) {
   const auto take = [&](Terms::iterator grade) {
@@ -163,7 +195,10 @@ std::string takeGrade(Terms& numbers, const Clause& clause) {
     return clause.has(Disapproval) || clause.has(Negation) ? "1" : "5";
   const bool isOneNumber = numbers.back().values.size() == 1 &&
                            !isAmong(meaningOf(numbers.back().text).cue, {Ordinal, Last, Next});
-  return isOneNumber ? take(numbers.end() - 1) : "";
+  const auto last = std::ranges::find(clause.terms, numbers.back().offset, &Term::offset);
+  const bool endsList =
+      last != clause.terms.begin() && last != clause.terms.end() && last[-1].cue == And;
+  return isOneNumber && !endsList ? take(numbers.end() - 1) : "";
 }
 
 void fillRating(ChatRequest& request, const Clause& clause, const Context& context) {
@@ -181,9 +216,14 @@ void fillRating(ChatRequest& request, const Clause& clause, const Context& conte
     if (item != context.list.end() && numbers.empty())
       request.subjects.push_back(std::to_string(item - context.list.begin() + 1));
   }
-  if (request.subjects.empty() && clause.has(Filter))
-    request.subjects = listedFor(request.verb, clause, context);
-  else if (request.subjects.empty() && numbers.empty() && !clause.has(Function))
+  if (request.subjects.empty() && anyOf(clause.terms, [](const Term& one) {
+        return isAmong(one.cue, {Filter, All, Them, Rest});
+      })) {
+    Clause withoutGrade = clause;
+    std::erase_if(withoutGrade.referents, [](const Term& one) { return one.cue == Number; });
+    for (const Term& term : clause.terms) withoutGrade.cues.insert(term.cue);
+    request.subjects = subjectsFor(request.verb, withoutGrade, context);
+  } else if (request.subjects.empty() && numbers.empty() && !clause.has(Function))
     request.subjects = {"it"};
 }
 
@@ -214,16 +254,7 @@ ChatRequest requestFor(ChatVerb verb, const Clause& clause, const Context& conte
     case ChatVerb::Show:
     case ChatVerb::Callers:
     case ChatVerb::Restore: request.subjects = subjectsFor(verb, clause, context); break;
-    case ChatVerb::Dismiss:
-      request.subjects = subjectsFor(verb, clause, context);
-      // "2 is good, but 1 is nonsense".
-      if (clause.has(Approval) && !clause.has(Dismiss) && !clause.excluded.empty() &&
-          std::ranges::find(clause.terms, Except, &Term::cue) <
-              std::ranges::find(clause.terms, Disapproval, &Term::cue))
-        request.subjects = clause.excluded;
-      request.text = clause.reason;
-      if (contains(clause.valuesOf(Option), "--share")) request.options = {"--share"};
-      break;
+    case ChatVerb::Dismiss: fillDismissal(request, clause, context); break;
     case ChatVerb::Rate: fillRating(request, clause, context); break;
     default: break;
   }
