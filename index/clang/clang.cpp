@@ -205,6 +205,7 @@ Span spanOf(CXCursor cursor) {
 
 TranslationUnit::TranslationUnit(const ParseRequest& request)
     : root_(request.root),
+      hidesByDefault_(contains(request.arguments, "-fvisibility=hidden")),
       index_(createIndex(request), clang_disposeIndex),
       unit_(nullptr, clang_disposeTranslationUnit) {
   std::vector<const char*> arguments = resourceFolderArguments();

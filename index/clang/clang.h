@@ -81,6 +81,9 @@ class TranslationUnit {
   /// For a worker that is about to end: to take the tree apart would only cost time.
   void leaveToTheSystem();
 
+  /// True under -fvisibility=hidden.
+  bool hidesByDefault() const { return hidesByDefault_; }
+
   CXTranslationUnit get() const { return unit_.get(); }
   CXIndex index() const { return index_.get(); }
   std::vector<CXCursor> topLevel() const;
@@ -102,6 +105,7 @@ class TranslationUnit {
   std::vector<Problem> diagnostics(CXDiagnosticSeverity least, CXDiagnosticSeverity most);
 
   Path root_;
+  bool hidesByDefault_;
   std::unique_ptr<void, decltype(&clang_disposeIndex)> index_;
   std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> unit_;
   std::unordered_map<CXFile, std::string> paths_;

@@ -261,6 +261,10 @@ SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
     traits.promotesDifferently = promotesDifferently(declaration);
     traits.isInert = isInert(type, effects_);
   }
+  if (parent != nullptr && parent->traits.isExported && clang_Cursor_hasAttrs(declaration) != 0)
+    traits.isHidden = clang_getCursorVisibility(declaration) == CXVisibility_Hidden &&
+                      anyOf(childrenOf(declaration),
+                            [](CXCursor child) { return child.kind == CXCursor_VisibilityAttr; });
   if (!traits.isSystem && symbol.access != Access::Private &&
       (isFunction(declaration) || traits.isComplete)) {
     traits.isExported = (parent != nullptr && parent->traits.isExported) || isExported(declaration);
@@ -275,6 +279,10 @@ bool SymbolTable::isExported(CXCursor declaration) {
       })) {
     return clang_getCursorVisibility(declaration) == CXVisibility_Default;
   }
+  // A pragma, or an attribute of the namespace, shows only in the outcome.
+  if (unit_.hidesByDefault() && clang_getCursorLinkage(declaration) == CXLinkage_External &&
+      clang_getCursorVisibility(declaration) == CXVisibility_Default)
+    return true;
   // In a static build the export macro is empty, but the API is just as public.
   const Position name = positionOf(declaration);
   const std::string_view before = unit_.bytesOf(name.file).substr(0, name.offset);

@@ -136,10 +136,15 @@ class FunctionPrinter {
     // Inline code in the header may call even a private method.
     const bool isForUsers =
         move_.isToNamespace() ? !target.traits.isInternal : move_.decided.access == Access::Public;
-    if (request_.printing != Printing::Declaration || move_.asked.method->traits.isTemplate ||
-        move_.found.definition->traits.isInline || anyOf(decorations_, exports))
-      return "";
+    if (isSplit() || anyOf(decorations_, exports)) return "";
     std::string ofHost = exportMacroOf(*move_.asked.host, evidence_);
+    if (move_.asked.method->traits.isTemplate || staysInline(move_)) {
+      // Each library would get its own copy of a hidden static variable.
+      const bool isCovered =
+          move_.isToNamespace() ? target.traits.isInternal : target.traits.isExported;
+      return move_.found.definition->traits.hasLocalStatic && !isCovered ? ofHost : "";
+    }
+    if (request_.printing != Printing::Declaration) return "";
     if (!ofHost.empty() && takesExportOfHost(move_, evidence_)) return ofHost;
     if (!isForUsers) return "";
     if (move_.isToNamespace()) return ofHost;
@@ -159,7 +164,7 @@ class FunctionPrinter {
   }
 
   void rewriteSpecifiers() {
-    const bool staysInline = isOutside() && request_.isInHeader && request_.inlineMacro.empty();
+    const bool keepsInline = isOutside() && request_.isInHeader && request_.inlineMacro.empty();
     const TokenView tokens(text_);
     for (std::size_t i = text_.indexAt(layout_.code.begin); tokens[i].offset < layout_.qualifier;) {
       const Token& token = tokens[i];
@@ -173,7 +178,7 @@ class FunctionPrinter {
         if (isSplit()) removeDefaults(tokens.inside(next));
         next = tokens.past(next);
       } else if (isOneOf(token.text, {"static", "extern", "friend"}) ||
-                 (token == "inline" && !staysInline) ||
+                 (token == "inline" && !keepsInline) ||
                  (exports && (move_.isToNamespace() ? move_.asked.target->traits.isInternal
                                                     : move_.asked.target->traits.isExported)) ||
                  (declarationOnly && isSplit())) {
@@ -206,6 +211,10 @@ class FunctionPrinter {
           move_.decided.isStatic && !keepsMacroFor(Trait::Static) && !move_.isToNamespace();
       return exportMacro() + (addsStatic ? "static " : "");
     }
+    return (request_.isOnlyDeclaration ? exportMacro() : "") + inlineSpecifier();
+  }
+
+  std::string inlineSpecifier() const {
     if (keepsMacroFor(Trait::Inline)) return "";
     if (!request_.inlineMacro.empty()) return request_.inlineMacro + " ";
     const auto head = text_.tokensIn({layout_.code.begin, layout_.qualifier});

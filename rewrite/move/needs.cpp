@@ -54,12 +54,17 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
   }
 }
 
+bool staysInline(const Move& move) {
+  return move.found.definition->traits.isInline && !isCppSource(move.group->file);
+}
+
 bool takesExportOfHost(const Move& move, const Evidence& evidence) {
   const Symbol& target = *move.asked.target;
   const auto isInHeader = [](const Reference& one) { return isHeader(one.from->file); };
-  return !move.isToNamespace() && !move.group->createsTarget && !move.keepsForwarder() &&
-         !target.traits.isExported && isHeader(target.file) &&
-         !move.found.definition->traits.isInline &&
+  const bool hasForwarderInLibrary =
+      move.keepsForwarder() && !move.found.definition->traits.isInline;
+  return !move.isToNamespace() && !move.group->createsTarget && !hasForwarderInLibrary &&
+         !target.traits.isExported && isHeader(target.file) && !staysInline(move) &&
          (move.asked.method->traits.isExported ||
           anyOf(evidence.facts.referencesTo(move.asked.method->id), isInHeader));
 }

@@ -25,6 +25,8 @@ void provide(const Move& move, const FunctionFacts& code, Span span, const NewPl
 
 /// True if other programs may still have to link the method, and its new class exports nothing.
 bool takesExportOfHost(const Move& move, const Evidence& evidence);
+/// False for an inline method that the user sends to a source.
+bool staysInline(const Move& move);
 /// Makes the export macro of the class visible in the file.
 void provideExportMacro(const Symbol& owner, const std::string& file, const Evidence& evidence,
                         Includes& includes);

@@ -3,6 +3,8 @@
 #include <set>
 #include "index/syntax/declarations.h"
 #include "support/collections.h"
+#include "support/names.h"
+#include "support/os/files.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -20,16 +22,28 @@ bool isCalledUnnamed(const Symbol& function) {
          isOneOf(function.name, {"begin", "end", "get", "swap"});
 }
 
+/// Every program links the standard libraries of C and C++.
+bool isStandard(const Symbol& symbol) {
+  const std::string_view header = fileNameOf(symbol.file);
+  return symbol.file.empty() || symbol.name.starts_with("__") ||
+         isWithinScope(symbol.scope, "std") || hasSubstring(symbol.file, "/c++/") ||
+         hasSubstring(symbol.file, "/bits/") ||
+         isOneOf(header,
+                 {"assert.h", "ctype.h", "errno.h", "inttypes.h", "locale.h", "math.h", "signal.h",
+                  "stdio.h", "stdlib.h", "string.h", "time.h", "wchar.h", "wctype.h"});
+}
+
 /// Follows all that a piece of code may make its compiler emit. A destructor, a vtable and what a
 /// standard template calls have no name in the text, so a class is needed whole once it is met.
 class Needs {
  public:
-  explicit Needs(const Evidence& evidence) : evidence_(evidence), facts_(evidence.facts) {}
+  Needs(const FunctionFacts& code, const Evidence& evidence)
+      : code_(code), evidence_(evidence), facts_(evidence.facts) {}
 
-  const Symbol* firstUnexportedOf(const FunctionFacts& code) && {
-    const Symbol& function = facts_.symbol(code.symbol);
+  const Symbol* firstUnexported() && {
+    const Symbol& function = facts_.symbol(code_.symbol);
     seen_.insert(function.id);
-    addUsesOf(code);
+    addUsesOf(code_);
     if (makesOrEnds(function) || function.traits.isVirtual || function.name == "operator=")
       addPartsOf(function.parent);
     // Following one need adds others.
@@ -43,7 +57,8 @@ class Needs {
  private:
   void add(SymbolId id) {
     const Symbol& symbol = facts_.symbol(id);
-    if (symbol.id != 0 && !symbol.traits.isSystem && seen_.insert(id).second)
+    if (symbol.id != 0 && !(symbol.traits.isSystem && isStandard(symbol)) &&
+        seen_.insert(id).second)
       pending_.push_back(&symbol);
   }
 
@@ -86,21 +101,51 @@ class Needs {
     }
   }
 
-  /// False if other programs may not find it.
+  /// False if other programs may not find it, or would get a copy of its state.
   bool follow(const Symbol& needed) {
+    if (needed.traits.isSystem) return !isCode(needed) && needed.kind != SymbolKind::Variable;
     if (needed.kind == SymbolKind::Class) return followClass(needed);
     add(needed.type.classId);
     for (const FunctionFacts* part : facts_.declarationsOf(needed.id)) {
       if (!isCppSource(part->file) || needed.traits.isInternal || !isCode(needed)) addUsesOf(*part);
     }
-    if (!isCode(needed) && needed.kind != SymbolKind::Variable) return true;
+    if (needed.kind == SymbolKind::Variable)
+      return isConstantOfHeader(needed) || isExportedHere(needed);
+    if (!isCode(needed)) return true;
     const FunctionFacts* definition = facts_.definitionOf(needed.id);
     const bool isCompiledByUser = definition != nullptr
                                       ? needed.traits.isInternal || !isCppSource(definition->file)
-                                      : isCode(needed) && isWrittenByCompiler(needed);
-    if (isCompiledByUser && (makesOrEnds(needed) || needed.name == "operator="))
-      addPartsOf(needed.parent);
-    return isCompiledByUser || leavesItsLibrary(needed, evidence_);
+                                      : isWrittenByCompiler(needed);
+    if (!isCompiledByUser) return isExportedHere(needed);
+    if (makesOrEnds(needed) || needed.name == "operator=") addPartsOf(needed.parent);
+    return definition == nullptr || !definition->traits.hasLocalStatic ||
+           leavesItsLibrary(needed, evidence_);
+  }
+
+  bool isConstantOfHeader(const Symbol& variable) const {
+    const auto isWhole = [&](const FunctionFacts* part) {
+      const auto words =
+          evidence_.text(part->file).tokensIn({part->extent.begin, part->nameOffset});
+      return !isCppSource(part->file) &&
+             (contains(words, "constexpr") || contains(words, "inline"));
+    };
+    const auto& parts = facts_.declarationsOf(variable.id);
+    return (variable.traits.isConst || variable.traits.isStateless) &&
+           (variable.traits.isInternal || (!parts.empty() && allOf(parts, isWhole)));
+  }
+
+  /// What another library exports is no use to a program that links only this one.
+  bool isExportedHere(const Symbol& needed) const {
+    if (!leavesItsLibrary(needed, evidence_)) return false;
+    const Symbol& owner = facts_.symbol(needed.parent);
+    const auto isHere = [&](const CatalogueFunction& one) {
+      const bool definesIt = needed.kind == SymbolKind::Variable
+                                 ? one.owner != nullptr && one.owner->name == owner.qualifiedName()
+                                 : one.name == needed.qualifiedName();
+      return definesIt && isCppSource(one.file->path) &&
+             evidence_.units.productsOf(one.file->path) == evidence_.units.productsOf(code_.file);
+    };
+    return anyOf(evidence_.catalogue.functions(), isHere);
   }
 
   bool followClass(const Symbol& owner) {
@@ -134,6 +179,7 @@ class Needs {
            (text[end - 1] != "0" || function.kind != SymbolKind::Destructor);
   }
 
+  const FunctionFacts& code_;
   const Evidence& evidence_;
   const FactBase& facts_;
   std::set<SymbolId> seen_;
@@ -143,18 +189,19 @@ class Needs {
 }  // namespace
 
 bool leavesItsLibrary(const Symbol& symbol, const Evidence& evidence) {
-  return symbol.traits.isExported || evidence.symbol(symbol.parent).traits.isExported;
+  return !symbol.traits.isHidden &&
+         (symbol.traits.isExported || evidence.symbol(symbol.parent).traits.isExported);
 }
 
 const Symbol* unexportedNeedOf(const FunctionFacts& code, const Evidence& evidence) {
-  return Needs(evidence).firstUnexportedOf(code);
+  return Needs(code, evidence).firstUnexported();
 }
 
 std::string obstacleToPublishing(const FunctionFacts& code, const Evidence& evidence) {
   const Symbol* hidden = unexportedNeedOf(code, evidence);
   return hidden == nullptr
              ? ""
-             : fmt::format("other programs may then have to link {}, which is not exported",
+             : fmt::format("other programs may then need {}, which its library does not export",
                            hidden->qualifiedName());
 }
 

@@ -11,8 +11,9 @@ namespace rehome {
 /// True for what a shared library offers to other programs, and for the members of such a class.
 bool leavesItsLibrary(const Symbol& symbol, const Evidence& evidence);
 
-/// Something that the code may need, named or not, and that is neither exported nor defined in a
-/// header. What lies in a header that was not read counts too. Null if there is none.
+/// Something that the code may need, named or not, and that is neither exported by its own library,
+/// nor standard, nor defined in a header and without state. What lies in a header that was not read
+/// counts too. Null if there is none.
 const Symbol* unexportedNeedOf(const FunctionFacts& code, const Evidence& evidence);
 
 /// Why a function cannot go from its source to a header; empty if it can.

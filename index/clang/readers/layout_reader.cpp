@@ -160,8 +160,10 @@ bool handsOnAddress(const Node& cast) {
     return operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE;
   const CXType object =
       bareTypeOf(clang_getPointeeType(withoutImplicit(*cast.children.back()).type()));
-  return namesAllocator(nameOf(user->cursor)) ||
-         (user->calls("operator<<") && isOfStandardLibrary(user->referenced())) ||
+  if (namesAllocator(nameOf(user->cursor))) return true;
+  if (user->calls("operator<<")) return isOfStandardLibrary(user->referenced());
+  // `send(&host, sizeof host, done)` means its bytes.
+  return !anyOf(user->children, [](const Node* one) { return isLayoutQuery(essenceOf(*one)); }) &&
          anyOf(std::span(user->children).subspan(1),
                [&](const Node* argument) { return isCallbackFor(object, *argument); });
 }

@@ -98,6 +98,9 @@ class FileMovePlanner {
     std::string scope = namespaceOf(*delivery.passages.back().symbol, facts_);
     for (const Passage& passage : delivery.passages) {
       if (passage.symbol->id != 0) scope = commonScope(scope, namespaceOf(*passage.symbol, facts_));
+      // `int lib::total()` may not stand inside `lib`.
+      if (passage.code != nullptr && passage.symbol->kind == SymbolKind::Function)
+        scope = commonScope(scope, passage.code->enclosingNamespace);
     }
     const auto isArriving = [&](const Token& token) {
       return !token.inDirective && anyOf(delivery.passages, [&](const Passage& one) {
