@@ -79,7 +79,7 @@ constexpr std::array kWordings{
             "`{}` stands in code that the parse does not resolve, so its meaning cannot be checked",
             "Make this edit by hand."},
     Wording{RefusalCode::Directive, "directive", Severity::Manual,
-            "the method lies under, or is cut by, {}",
+            "this code would have to move, but lies under, or is cut by, {}",
             "Move it by hand, or take it out of the conditional first."},
     Wording{RefusalCode::Capture, "capture", Severity::Manual,
             "a lambda copies {}, and after the move it would share it",

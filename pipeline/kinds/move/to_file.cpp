@@ -60,6 +60,20 @@ std::vector<std::string> usersOf(const FileSubject& subject, const std::string& 
   return users;
 }
 
+/// Those that need no unit of their own: what an exported function may take into a header, and
+/// those that may declare a class ahead.
+std::vector<std::string> headersToRead(const FileSubject& subject, const std::string& file,
+                                       const Index& index) {
+  if (isHeader(file) && subject.mayBeExported)
+    return headersBehind(subject.files.front(), index.catalogue(), index.graph());
+  std::vector<std::string> headers;
+  if (subject.function != 0) return headers;
+  for (const CatalogueFile* other : index.catalogue().filesMentioning(lastName(subject.name))) {
+    if (isHeader(other->path)) headers.push_back(other->path);
+  }
+  return headers;
+}
+
 }  // namespace
 
 ProposedEdit proposeMoveToFile(const std::vector<std::string>& operands, const std::string& written,
@@ -82,10 +96,7 @@ ProposedEdit proposeMoveToFile(const std::vector<std::string>& operands, const s
   std::erase_if(files,
                 [&](const std::string& one) { return index.catalogue().file(one) == nullptr; });
   const std::vector<const Unit*> units = index.homesOf(files);
-  for (const FileSubject& subject : subjects) {
-    if (isHeader(file) && subject.mayBeExported)
-      append(files, headersBehind(subject.files.front(), index.catalogue(), index.graph()));
-  }
+  for (const FileSubject& subject : subjects) append(files, headersToRead(subject, file, index));
   const FactBase facts = edit.read(units, files, origins);
   const Evidence evidence = session.evidence(facts);
 
