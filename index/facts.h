@@ -66,7 +66,7 @@ struct SymbolTraits {
   bool isPlainData = false;  ///< A class that runs no code to be copied or destroyed.
   bool isStruct = false;
   bool isExported = false;
-  bool isHidden = false;  ///< An attribute of its own keeps it in its library.
+  bool isHidden = false;  ///< An attribute keeps it in, though its class is exported.
   bool isExternC = false;
   bool hasRefQualifier = false;
   bool needsRvalue = false;

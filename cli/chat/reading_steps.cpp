@@ -101,6 +101,7 @@ void listAgain(const ChatRequest& request, ChatState& chat) {
       const Suggestion& one = *chat.agenda.listed(number);
       chat.say(fmt::format("{}. {} [{:.2f}]", number, oneLine(titleOf(one)), one.confidence));
     }
+    chat.agenda.codeFor(request.subjects.front(), chat.session());  // It becomes "it".
     chat.agenda.setShown(request.subjects);
     return chat.agenda.setSubjects(request.subjects);
   }

@@ -76,7 +76,7 @@ bool isConstant(CXCursor variable) {
   const CXCursor definition = clang_getCursorDefinition(variable);
   const Tree tree(isNull(definition) ? variable : definition);
   return tree.root().operand() != nullptr && !anyOf(tree.nodes(), [](const Node& node) {
-           return node.is(CXCursor_CallExpr) ||
+           return node.is(CXCursor_CallExpr) || node.is(CXCursor_CXXNewExpr) ||
                   (node.is(CXCursor_DeclRefExpr) && node.referenced().kind == CXCursor_VarDecl &&
                    clang_isConstQualifiedType(node.type()) == 0);
          });
@@ -265,6 +265,7 @@ SymbolTraits SymbolTable::traitsOf(CXCursor declaration, const Symbol& symbol) {
     traits.isHidden = clang_getCursorVisibility(declaration) == CXVisibility_Hidden &&
                       anyOf(childrenOf(declaration),
                             [](CXCursor child) { return child.kind == CXCursor_VisibilityAttr; });
+  traits.isHidden |= parent != nullptr && parent->traits.isHidden;
   if (!traits.isSystem && symbol.access != Access::Private &&
       (isFunction(declaration) || traits.isComplete)) {
     traits.isExported = (parent != nullptr && parent->traits.isExported) || isExported(declaration);

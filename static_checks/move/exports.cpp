@@ -1,6 +1,7 @@
 #include "static_checks/move/exports.h"
 #include <fmt/core.h>
 #include <set>
+#include <utility>
 #include "index/syntax/declarations.h"
 #include "support/collections.h"
 #include "support/names.h"
@@ -19,7 +20,8 @@ bool isCode(const Symbol& symbol) { return symbol.isFunction() || makesOrEnds(sy
 /// The language and the standard library call these for an object without naming them.
 bool isCalledUnnamed(const Symbol& function) {
   return makesOrEnds(function) || function.isOperator() ||
-         isOneOf(function.name, {"begin", "end", "get", "swap"});
+         isOneOf(function.name,
+                 {"begin", "end", "get", "swap", "make_error_code", "make_error_condition"});
 }
 
 /// Every program links the standard libraries of C and C++.
@@ -27,14 +29,14 @@ bool isStandard(const Symbol& symbol) {
   const std::string_view header = fileNameOf(symbol.file);
   return symbol.file.empty() || symbol.name.starts_with("__") ||
          isWithinScope(symbol.scope, "std") || hasSubstring(symbol.file, "/c++/") ||
-         hasSubstring(symbol.file, "/bits/") ||
-         isOneOf(header,
-                 {"assert.h", "ctype.h", "errno.h", "inttypes.h", "locale.h", "math.h", "signal.h",
-                  "stdio.h", "stdlib.h", "string.h", "time.h", "wchar.h", "wctype.h"});
+         hasSubstring(symbol.file, "/bits/") || hasSubstring(symbol.file, "/sys/") ||
+         isOneOf(header, {"assert.h", "ctype.h", "errno.h", "fcntl.h", "unistd.h", "inttypes.h",
+                          "locale.h", "math.h", "signal.h", "stdio.h", "stdlib.h", "string.h",
+                          "time.h", "wchar.h", "wctype.h"});
 }
 
 /// Follows all that a piece of code may make its compiler emit. A destructor, a vtable and what a
-/// standard template calls have no name in the text, so a class is needed whole once it is met.
+/// standard template calls have no name in the text, so they count once their class is met.
 class Needs {
  public:
   Needs(const FunctionFacts& code, const Evidence& evidence)
@@ -50,6 +52,8 @@ class Needs {
     for (std::size_t next = 0; next < pending_.size();) {
       const Symbol& needed = *pending_[next++];
       if (!follow(needed)) return &needed;
+      if (!usesStandardTemplate_) continue;
+      for (const SymbolId method : std::exchange(otherMethods_, {})) add(method);
     }
     return nullptr;
   }
@@ -57,6 +61,7 @@ class Needs {
  private:
   void add(SymbolId id) {
     const Symbol& symbol = facts_.symbol(id);
+    usesStandardTemplate_ |= symbol.traits.isSystem && symbol.traits.isTemplate;
     if (symbol.id != 0 && !(symbol.traits.isSystem && isStandard(symbol)) &&
         seen_.insert(id).second)
       pending_.push_back(&symbol);
@@ -105,6 +110,7 @@ class Needs {
   bool follow(const Symbol& needed) {
     if (needed.traits.isSystem) return !isCode(needed) && needed.kind != SymbolKind::Variable;
     if (needed.kind == SymbolKind::Class) return followClass(needed);
+    if (needed.kind == SymbolKind::Enum) addFunctionsFor(needed);
     add(needed.type.classId);
     for (const FunctionFacts* part : facts_.declarationsOf(needed.id)) {
       if (!isCppSource(part->file) || needed.traits.isInternal || !isCode(needed)) addUsesOf(*part);
@@ -118,61 +124,84 @@ class Needs {
                                       : isWrittenByCompiler(needed);
     if (!isCompiledByUser) return isExportedHere(needed);
     if (makesOrEnds(needed) || needed.name == "operator=") addPartsOf(needed.parent);
+    // An instantiation is hidden as soon as one of its arguments is.
     return definition == nullptr || !definition->traits.hasLocalStatic ||
-           leavesItsLibrary(needed, evidence_);
+           (leavesItsLibrary(needed, evidence_) && !needed.traits.isTemplate);
   }
 
+  /// Which copy of it a program gets does not matter.
   bool isConstantOfHeader(const Symbol& variable) const {
     const auto isWhole = [&](const FunctionFacts* part) {
       const auto words =
           evidence_.text(part->file).tokensIn({part->extent.begin, part->nameOffset});
-      return !isCppSource(part->file) &&
-             (contains(words, "constexpr") || contains(words, "inline"));
+      const bool isEverywhere = variable.traits.isInternal || !isCppSource(part->file);
+      return isEverywhere && (contains(words, "constexpr") ||
+                              (variable.traits.isStateless &&
+                               (variable.traits.isInternal || contains(words, "inline"))));
     };
+    const auto takesAddress = [](const Reference& one) { return one.use->role == Role::Address; };
     const auto& parts = facts_.declarationsOf(variable.id);
-    return (variable.traits.isConst || variable.traits.isStateless) &&
-           (variable.traits.isInternal || (!parts.empty() && allOf(parts, isWhole)));
+    return !parts.empty() && allOf(parts, isWhole) &&
+           !anyOf(facts_.referencesTo(variable.id), takesAddress);
   }
 
   /// What another library exports is no use to a program that links only this one.
   bool isExportedHere(const Symbol& needed) const {
     if (!leavesItsLibrary(needed, evidence_)) return false;
-    const Symbol& owner = facts_.symbol(needed.parent);
-    const auto isHere = [&](const CatalogueFunction& one) {
-      const bool definesIt = needed.kind == SymbolKind::Variable
-                                 ? one.owner != nullptr && one.owner->name == owner.qualifiedName()
-                                 : one.name == needed.qualifiedName();
-      return definesIt && isCppSource(one.file->path) &&
-             evidence_.units.productsOf(one.file->path) == evidence_.units.productsOf(code_.file);
+    std::vector<std::string> files;
+    for (const FunctionFacts* part : facts_.declarationsOf(needed.id)) files.push_back(part->file);
+    if (needed.parent == 0) {
+      for (const CatalogueFunction& one : evidence_.catalogue.functions()) {
+        if (one.name == needed.qualifiedName()) files.push_back(one.file->path);
+      }
+    } else if (const CatalogueClass* owner = evidence_.catalogued(facts_.symbol(needed.parent))) {
+      append(files, owner->files());
+    }
+    return anyOf(files, [&](const std::string& file) {
+      return isCppSource(file) &&
+             evidence_.units.productsOf(file) == evidence_.units.productsOf(code_.file);
+    });
+  }
+
+  /// The operators and the like that take the class or the enum.
+  void addFunctionsFor(const Symbol& type) {
+    const auto isIt = [&](const std::string& parameter) {
+      return contains(lex(parameter), type.name);
     };
-    return anyOf(evidence_.catalogue.functions(), isHere);
+    for (const FunctionFacts* code : facts_.functions()) {
+      const Symbol& function = facts_.symbol(code->symbol);
+      if (!makesOrEnds(function) && isCalledUnnamed(function) && !isCppSource(code->file) &&
+          anyOf(function.parameterTypes, isIt))
+        add(function.id);
+    }
   }
 
   bool followClass(const Symbol& owner) {
     if (!owner.traits.isComplete) return true;
-    for (const FunctionFacts* code : facts_.functions()) {
-      const Symbol& function = facts_.symbol(code->symbol);
-      if (!makesOrEnds(function) && isCalledUnnamed(function) && !isCppSource(code->file) &&
-          anyOf(code->parameters,
-                [&](const Parameter& one) { return one.type.classId == owner.id; }))
-        add(function.id);
-    }
+    addFunctionsFor(owner);
+    const bool isExported = owner.traits.isExported && !owner.traits.isHidden;
     const ClassFacts* known = facts_.classFacts(owner.id);
     if (known == nullptr) return false;
     bool hasDestructor = false;
     for (const SymbolId id : known->members) {
       const Symbol& member = facts_.symbol(id);
       hasDestructor |= member.kind == SymbolKind::Destructor;
-      if (isCode(member) && (!owner.traits.isExported || isCalledUnnamed(member))) add(id);
+      if (!isCode(member)) continue;
+      if (isCalledUnnamed(member) || (member.traits.isVirtual && !isExported))
+        add(id);
+      else if (!isExported)
+        otherMethods_.push_back(id);
     }
-    if (!hasDestructor || !owner.traits.isExported) addPartsOf(owner.id);
+    if (!hasDestructor || !isExported) addPartsOf(owner.id);
     return true;
   }
 
-  /// It is implicit or defaulted, or has no code at all.
+  /// It is implicit, inherited or defaulted, or has no code at all.
   bool isWrittenByCompiler(const Symbol& function) const {
     const Symbol& owner = facts_.symbol(function.parent);
     if (owner.file == function.file && owner.offset == function.offset) return true;
+    if (function.kind == SymbolKind::Constructor && !function.name.starts_with(owner.name))
+      return true;
     const SourceText& text = evidence_.text(function.file);
     const std::size_t end = endOfDeclaration(text, text.indexAt(function.offset));
     return !facts_.declarationsOf(function.id).empty() && text[end - 2] == "=" &&
@@ -184,6 +213,9 @@ class Needs {
   const FactBase& facts_;
   std::set<SymbolId> seen_;
   std::vector<const Symbol*> pending_;
+  /// A standard template may call any of these, as `std::lock_guard` calls `lock`.
+  std::vector<SymbolId> otherMethods_;
+  bool usesStandardTemplate_ = false;
 };
 
 }  // namespace

@@ -76,9 +76,11 @@ TEST_CASE("a line follows what was last shown and done") {
   const auto meaning = [&](std::string_view line) { return meaningOfLine(line, context, false); };
   CHECK(meaning("dismiss all") == "?/dismiss 3, 4");
   CHECK(meaning("dismiss the first one") == "?/dismiss 3");
+  CHECK(meaning("dismiss the rest") == "?/dismiss 1, 2");
   CHECK(meaning("apply them except 4") == "/apply 3");
   context.previous = ChatRequest{ChatVerb::Dismiss, {"3"}};
   CHECK(meaning("take that back") == "/restore 3");
+  CHECK(meaning("roll back") == "/undo");
   CHECK(meaning("undo") == "/undo");
 }
 

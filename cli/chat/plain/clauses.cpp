@@ -95,6 +95,37 @@ bool startsWithNoAndNumber(const Terms& terms) {
          !anyOf(terms, [](const Term& one) { return isVerb(one.cue) && one.isExact; });
 }
 
+bool hasAny(const Terms& terms, std::initializer_list<Cue> cues) {
+  return anyOf(terms, [&](const Term& one) { return isAmong(one.cue, cues); });
+}
+
+/// False if the words after an order may change it, as in "dismiss the second half" and "dismiss
+/// 1-4 that are weak". `first` is the first of them that is no link.
+bool isPlainReason(const Terms& words, const Term& first, const Terms& order) {
+  std::size_t numbers = 0;
+  for (const Term& term : order) numbers += term.cue == Number ? term.values.size() : 0;
+  const bool isOfOne = numbers <= 1 && !hasAny(order, {All, Them, Rest, Filter});
+  const bool namesItExactly = order.back().cue == Function ||
+                              (order.back().cue == Number && !numbersIn(order.back().text).empty());
+  const bool isSetOff =
+      isAmong(words.front().cue, {Pause, Because, Named}) || words.front().text.starts_with('(') ||
+      words.front().text == "they" ||
+      (isOfOne && (namesItExactly || isAmong(words.front().cue, {Pronoun, Them})));
+  const bool picksSome = isOneOf(first.text, {"only", "just", "keep", "(except"}) ||
+                         first.cue == Negation || anyOf(words, [](const Term& one) {
+                           return one.text.starts_with("ones") || hasSubstring(one.text, "0.");
+                         });
+  const bool takesItBack =
+      isAmong(first.cue, {Hedge, Question, Except, And, Through}) ||
+      isOneOf(first.text, {"was", "is", "looks", "no", "was a mistake", "onwards", "to"}) ||
+      (first.cue == Negation && (hasAny(order, {Undo, Restore}) || words.back().cue == Filler)) ||
+      isAmong(words.back().cue, {Number, Negation}) || words.back().text == "no" ||
+      anyOf(words, [](const Term& one) {
+        return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});
+      });
+  return isSetOff && !takesItBack && (isOfOne || !picksSome);
+}
+
 class ClauseReader {
  public:
   ClauseReader(Terms terms, std::string_view line) : terms_(std::move(terms)), line_(line) {
@@ -149,34 +180,11 @@ class ClauseReader {
     std::size_t end = begin + 1;
     while (end < terms_.size() && !(terms_[end].text == "then" && opensClause(terms_, end))) ++end;
     const Terms words(terms_.begin() + std::ptrdiff_t(begin), terms_.begin() + std::ptrdiff_t(end));
-    // "Dismiss the second half" and "undo nothing" give no reason, but say what is meant.
-    // Nor do "1-4 that are weak" and "1-4 in tests", which may pick some of the four.
-    const Term& last = clause.terms.back();
-    const bool isOfOne =
-        last.cue != Filter && clause.valuesOf(Number).size() <= 1 &&
-        !anyOf(clause.terms, [](const Term& one) { return isAmong(one.cue, {All, Them, Rest}); });
-    const bool isSetOff = isAmong(words.front().cue, {Pause, Because, Named}) ||
-                          words.front().text.starts_with('(') || words.front().text == "they" ||
-                          (isOfOne && isAmong(words.front().cue, {Pronoun, Them}));
-    const bool followsExactSubject =
-        isOfOne && (last.cue == Function || (last.cue == Number && !numbersIn(last.text).empty()));
     const auto* first = findIf(words, [](const Term& one) {
       return !isAmong(one.cue, {Pause, Because, Named}) && one.text != "reason";
     });
     if (first == nullptr) return end;
-    const bool isDismissal =
-        !anyOf(clause.terms, [](const Term& one) { return isAmong(one.cue, {Undo, Restore}); });
-    const bool takesItBack =
-        isAmong(first->cue, {Hedge, Question, Except, And, Through}) ||
-        isOneOf(first->text, {"was", "is", "looks", "no", "was a mistake", "onwards", "to"}) ||
-        (first->cue == Negation && (!isOfOne || !isDismissal || words.back().cue == Filler)) ||
-        (!isOfOne &&
-         (isOneOf(first->text, {"only", "just", "keep"}) || first->text.starts_with("(except"))) ||
-        isAmong(words.back().cue, {Number, Negation}) || words.back().text == "no" ||
-        anyOf(words, [](const Term& one) {
-          return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});
-        });
-    clause.isCertain = (isSetOff || followsExactSubject) && !takesItBack;
+    clause.isCertain = isPlainReason(words, *first, clause.terms);
     const std::size_t stop = end < terms_.size() ? terms_[end].offset : line_.size();
     std::string_view reason = trim(line_.substr(first->offset, stop - first->offset));
     if (reason.starts_with('(') && reason.ends_with(')'))

@@ -43,7 +43,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "take it back|take that back|put it back|put them back|put that back|put everything "
      "back|change it back|back out|reverse it|"
      "reverse that|ctrl-z"},
-    {Rate, "rate|rating|thumbs|star|stars|grade|mark"},
+    {Rate, "rate|rating|star|stars|grade|mark"},
     {Rate, "thumbs up|upvote|good catch|nice catch|good find|nice find|+1", "5"},
     {Rate, "thumbs down|downvote", "1"},
     {Test, "test|tests|ctest|testsuite|still build|still compile|still work|still works"},
@@ -197,7 +197,7 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "in general|overall|whole|entire|things|stuff|ones|current|currently|quick|quickly|"
      "far|sort|sorted|rank|order by|field|member|together|for good|permanently|forever|"
      "anyway|apart|between|possible|exactly|changed my mind|on second thought|sorry|"
-     "safe|automatic|auto|easy|on your own|by hand|manually|lol|files|earlier|was a mistake|what "
+     "safe|automatic|auto|on your own|by hand|manually|lol|files|earlier|was a mistake|what "
      "you "
      "just did|what i just "
      "did|what you did|"

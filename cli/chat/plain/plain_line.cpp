@@ -217,7 +217,10 @@ class LineReading {
   /// After a dismissal, "take that back" is about the dismissal, and a bare "undo" is the command.
   void undoFeedback(ChatRequest& request, const Clause& clause) {
     const auto& previous = context_.previous;
-    const bool isBare = clause.terms.size() == 1 && !hasSubstring(clause.terms[0].text, " ");
+    const bool isBare = clause.terms.size() == 1 &&
+                        !anyOf(split(clause.terms[0].text, " "), [](std::string_view word) {
+                          return isAmong(meaningOf(word).cue, {Pronoun, Them});
+                        });
     if (!previous || isBare || clause.has(ItemNoun)) return;
     if (previous->verb == ChatVerb::Dismiss) request = {ChatVerb::Restore, previous->subjects};
     if (previous->verb == ChatVerb::Rate || previous->verb == ChatVerb::Restore ||
@@ -230,7 +233,7 @@ class LineReading {
     const std::size_t count = request.subjects.size();
     return request.takesSuggestions() && anyOf(clause.referents, [&](const Term& one) {
              return (one.text == "both" && count != 2) ||
-                    (one.cue == Rest && count == context_.list.size());
+                    (one.cue == Rest && (count == context_.list.size() || !context_.shown.empty()));
            });
   }
 

@@ -43,13 +43,14 @@ Words listedFor(ChatVerb verb, const Clause& clause, const Context& context) {
              });
     });
   };
+  const bool isOfOthers = clause.has(Rest) && clause.excluded.empty();
   Words all;
   Words automatic;
   for (std::size_t i = 0; i < context.list.size(); ++i) {
     const ListedItem& item = context.list[i];
     const std::string number = std::to_string(i + 1);
-    const bool isInView =
-        context.shown.empty() || clause.has(Filter) || contains(context.shown, number);
+    const bool isInView = context.shown.empty() || clause.has(Filter) ||
+                          contains(context.shown, number) != isOfOthers;
     if (!isInView || item.isSettled != (verb == ChatVerb::Restore) ||
         contains(clause.excluded, number) || !passesFilters(number, clause, context) ||
         concerns(item, clause.excluded) || (!places.empty() && !concerns(item, places)))
