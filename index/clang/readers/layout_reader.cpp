@@ -126,15 +126,31 @@ CXCursor templateNamedBy(const Node& node) {
              : clang_getNullCursor();
 }
 
-/// True for a function that casts a pointer back to the object's class, or ignores its `void*`.
+/// True if the expression only compares or prints the pointers that it is given.
+bool onlyLooksAtAddress(const Node* user) {
+  if (user == nullptr) return false;
+  const auto operation = clang_getCursorBinaryOperatorKind(user->cursor);
+  return operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE ||
+         (user->calls("operator<<") && isOfStandardLibrary(user->referenced()));
+}
+
+/// True for a function that casts a pointer back to the object's class, or never looks behind its
+/// `void*`.
 bool isCallbackFor(CXType object, const Node& argument) {
   const Node& named = essenceOf(argument);
   const CXCursor function = clang_getCursorDefinition(
       (named.isUnary(CXUnaryOperator_AddrOf) ? essenceOf(*named.operand()) : named).referenced());
   if (!isFunction(function)) return false;
   const Tree tree(function);
-  const auto isOpaque = [](const Node& node, CXCursorKind kind) {
-    return node.is(kind) && clang_getPointeeType(node.type()).kind == CXType_Void;
+  const auto isOpaque = [](const Node& node) {
+    return clang_getPointeeType(node.type()).kind == CXType_Void;
+  };
+  const auto takesIt = [&](const Node& node) {
+    return node.is(CXCursor_ParmDecl) && isOpaque(node);
+  };
+  const auto usesIt = [&](const Node& node) {
+    return node.is(CXCursor_DeclRefExpr) && isOpaque(node) &&
+           !onlyLooksAtAddress(outermostOf(node).parent);
   };
   const auto castsBack = [&](const Node& node) {
     return isKind(node.cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr,
@@ -142,9 +158,7 @@ bool isCallbackFor(CXType object, const Node& argument) {
            clang_equalTypes(bareTypeOf(clang_getPointeeType(node.type())), object) != 0;
   };
   return anyOf(tree.nodes(), castsBack) ||
-         (anyOf(tree.nodes(), [&](const Node& one) { return isOpaque(one, CXCursor_ParmDecl); }) &&
-          !anyOf(tree.nodes(),
-                 [&](const Node& one) { return isOpaque(one, CXCursor_DeclRefExpr); }));
+         (anyOf(tree.nodes(), takesIt) && !anyOf(tree.nodes(), usesIt));
 }
 
 /// True for a conversion to `void*` that is compared or printed, or goes to an allocator or beside
@@ -155,13 +169,11 @@ bool handsOnAddress(const Node& cast) {
          isKind(user->cursor, {CXCursor_CStyleCastExpr, CXCursor_CXXStaticCastExpr}))
     user = outermostOf(*user).parent;
   if (user == nullptr || clang_getPointeeType(cast.type()).kind != CXType_Void) return false;
-  const auto operation = clang_getCursorBinaryOperatorKind(user->cursor);
-  if (!user->is(CXCursor_CallExpr))
-    return operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE;
+  if (onlyLooksAtAddress(user)) return true;
+  if (!user->is(CXCursor_CallExpr)) return false;
+  if (namesAllocator(nameOf(user->cursor))) return true;
   const CXType object =
       bareTypeOf(clang_getPointeeType(withoutImplicit(*cast.children.back()).type()));
-  if (namesAllocator(nameOf(user->cursor))) return true;
-  if (user->calls("operator<<")) return isOfStandardLibrary(user->referenced());
   // `send(&host, sizeof host, done)` means its bytes.
   return !anyOf(user->children, [](const Node* one) { return isLayoutQuery(essenceOf(*one)); }) &&
          anyOf(std::span(user->children).subspan(1),
