@@ -114,14 +114,17 @@ Json reviewTool(const Arguments& arguments, const ToolContext& context) {
   llm.promptTokens = std::min(llm.promptTokens, kTokensOfPage);
   ToolSession session(paged);
   Review result = review(session, {arguments.operands, arguments.all, arguments.kinds});
-  // The last line gives the form of a reply, which an agent does not send.
-  for (ReviewPage& page : result.pages) page.text.resize(page.text.rfind("\n{"));
+  // After its first paragraph, the question asks for scores, which an agent does not send.
+  for (ReviewPage& page : result.pages)
+    page.text.resize(page.text.find("\n\n", page.text.rfind("\n# Question")));
   Json content = asJson(result);
   content["instructions"] =
       "Judge these as the code's maintainers would: most code is fine where it is. Source is "
       "shortened, and callers are found by name; `show` gives the exact text. Give each edit that "
       "you find right to `move` or `extract`, which check it. A method that uses nothing of any "
       "class can move to its namespace.";
+  if (result.pages.empty())
+    content["next"] = "There is nothing to judge. Set `all`, or read the source with `show`.";
   return content;
 }
 

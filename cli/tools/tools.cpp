@@ -63,8 +63,9 @@ Fields moveFields() {
       {{"name", FieldType::Text, "A new name for the method, or for what the edit declares."},
        {"widen",
         FieldType::Text,
-        "How moved code may reach the private state that it leaves behind. Prefer accessor. It is "
-        "used only where needed, and does not protect fields that move.",
+        "How moved code may reach the private state that it leaves behind, where it needs to. "
+        "Prefer accessor. With `create`, friend also keeps private the moved fields that the old "
+        "class still changes.",
         FieldUse::Option,
         {"accessor", "friend", "public"}},
        {"with_field", FieldType::Texts, "Fields of the old class that move along."},
@@ -83,7 +84,8 @@ Fields moveFields() {
        {"assume_nonnull", FieldType::Flag,
         "Assert that the pointer which becomes `this` is never null. Not verified."},
        {"pass_host", FieldType::Flag, "Pass the old object, and not single values of it."},
-       {"file", FieldType::Text, "The file for the definition; with `create`, the new header."},
+       {"file", FieldType::Text,
+        "The file for the definition; with `create`, the header, which may be new."},
        {"access",
         FieldType::Text,
         "The section of the new class that gets the declaration.",
@@ -143,7 +145,8 @@ std::vector<Tool> readingTools() {
        .parameters = {scopeField(FieldUse::Operand),
                       kindField(),
                       {"all", FieldType::Flag, "List weak candidates too."},
-                      {"top", FieldType::Number, "The most for one class. The default is 3."}},
+                      {"top", FieldType::Number,
+                       "The most for one class, or for one function. The default is 3."}},
        .results = suggestionResults(),
        .pagedKey = "suggestions",
        .run = suggestTool},

@@ -216,6 +216,12 @@ class ClassPlanner {
       addGroup(access, {methods});
     addGroup(Access::Public, state_.accessors());
 
+    if (anyOf(extracted_.fields, std::mem_fn(&FieldAccess::isForFriend))) {
+      addGroup(Access::Private,
+               {Text(fmt::format("{}friend {} {};", body_.indentation(),
+                                 host_.traits.isStruct ? "struct" : "class", host_.name))});
+    }
+
     // The order of the fields is that of their initialisation, so the labels follow it.
     std::vector<std::pair<Access, std::vector<Text>>> runs;
     for (const auto& [access, field] : state_.cutFields()) {
@@ -275,7 +281,7 @@ class ClassPlanner {
   void addNotes() {
     std::vector<std::string> open;
     for (const FieldAccess& access : extracted_.fields) {
-      if (access.isPublic && access.field->symbol->access != Access::Public)
+      if (access.isPublic() && access.field->symbol->access != Access::Public)
         open.push_back(access.field->symbol->name);
     }
     auto& notes = draft_.plan.notes;

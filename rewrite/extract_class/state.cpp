@@ -70,11 +70,11 @@ std::vector<std::pair<Access, Text>> StateWriter::cutFields() {
   std::uint32_t lastLine = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const DeclarationLayout layout = layoutOfField(*all[i].field);
-    bool isPublic = all[i].isPublic;
+    bool isPublic = all[i].isPublic();
     const bool isFirst = i == 0;
     // Of `int width, height;`, the last declarator stands for all.
     while (i + 1 < all.size() && layout.code.contains(all[i + 1].field->symbol->offset))
-      isPublic |= all[++i].isPublic;
+      isPublic |= all[++i].isPublic();
     const FunctionFacts& declaration = *all[i].field->declaration;
     if (!isFirst) draft_.removals.add(declaration.file, layout.whole(), extracted_.host().id);
     draft_.plan.rehomed.push_back({declaration.file, layout.code});
@@ -234,7 +234,7 @@ void StateWriter::rewriteUses(const FieldAccess& access) {
     const Span name = rewriter.source().tokenAt(place.offset).span();
     rewriter.replace(
         name,
-        memberName() + "." + (access.isPublic ? rewriter.copy(name) : Text(access.getter + "()")));
+        memberName() + "." + (access.isDirect ? rewriter.copy(name) : Text(access.getter + "()")));
     draft_.plan.rebound.push_back(place);
     draft_.plan.reshaped.push_back({place.file, name});
   };

@@ -48,8 +48,11 @@ class AvailabilityCheck {
     if (pragmasAt({definition_.file, definition_.nameOffset}, evidence_) !=
         pragmasAt({destination.file, destination.offset}, evidence_))
       return "other pragmas are in force in " + destination.file;
-    if (!keepsWarningsSilenced({definition_.file, definition_.nameOffset},
-                               {destination.file, destination.offset}, evidence_))
+    // In a file that the user chose, this becomes an assumption.
+    const bool isChosen = destination.file == move_.group->file && !move_.isToNamespace() &&
+                          !move_.group->createsTarget;
+    if (!isChosen && !keepsWarningsSilenced({definition_.file, definition_.nameOffset},
+                                            {destination.file, destination.offset}, evidence_))
       return fmt::format("a #pragma in {} silences a warning for it", definition_.file);
     for (const Symbol* used : needs()) {
       if (!isAvailable(*used, destination))

@@ -16,6 +16,7 @@
 #include "rewrite/move/availability.h"
 #include "static_checks/questions.h"
 #include "static_checks/surroundings/decorations.h"
+#include "static_checks/surroundings/pragmas.h"
 #include "support/collections.h"
 #include "support/names.h"
 
@@ -173,6 +174,11 @@ class DestinationChooser {
       throw refuse("that file cannot include " + target_.file);
     if (const std::string obstacle = obstacleAt(destination); !obstacle.empty())
       throw refuse(obstacle);
+    if (!keepsWarningsSilenced({definition_.file, definition_.nameOffset},
+                               {file, destination.offset}, evidence_))
+      destination.assumption =
+          fmt::format("{} causes none of the warnings that a #pragma in {} silences",
+                      move_.asked.name, definition_.file);
     if (const std::string doubt = isCppSource(file) ? obstacleToLinking(file) : ""; !doubt.empty())
       destination.assumption =
           fmt::format("{} links and behaves the same, though {}", move_.asked.name, doubt);

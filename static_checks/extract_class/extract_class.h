@@ -42,13 +42,16 @@ struct ClassRequest {
 /// How the code that stays in the host uses one of the moved fields.
 struct FieldAccess {
   const MovedField* field = nullptr;
-  bool isPublic = false;
-  std::string getter;  ///< Empty if nothing reads it through one.
+  bool isDirect = false;     ///< Code that stays names it, and calls no accessor.
+  bool isForFriend = false;  ///< It stays private all the same, and the host becomes a friend.
+  std::string getter;        ///< Empty if nothing reads it through one.
   std::string setter;
   bool addsGetter = false;  ///< False if it is one of the moved methods.
   bool addsSetter = false;
   std::vector<Reference> uses;
   std::vector<Place> assertions;  ///< Uses that this build's macros discard.
+
+  bool isPublic() const { return isDirect && !isForFriend; }
 };
 
 /// The initialisers that one constructor of the host has for the moved fields.

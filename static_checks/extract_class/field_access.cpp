@@ -45,9 +45,9 @@ class AccessDecider {
       return symbol.type.isScalar && !isWritingOperator(next) &&
              !isOneOf(text.tokenBefore(place.offset).text, {"++", "--", "&"});
     };
-    access.isPublic = wantsPublic || !isPlain || symbol.access == Access::Public ||
+    access.isDirect = wantsPublic || !isPlain || symbol.access == Access::Public ||
                       !allOf(access.uses, isServed) || !allOf(access.assertions, onlyReads);
-    if (access.isPublic) return access;
+    if (access.isDirect) return access;
     if (!access.assertions.empty() || !allOf(access.uses, isWrite)) decideGetter(access);
     if (anyOf(access.uses, isWrite)) decideSetter(access);
     return access;
@@ -185,15 +185,25 @@ void decideFieldAccess(ExtractedClass& extracted, Widening widening, const Evide
     extracted.fields.push_back(decider.decide(field, widening == Widening::Public));
   // A new getter and setter only pretend to guard a field, so they are kept for a single one.
   const auto isUnguarded = [](const FieldAccess& one) {
-    return one.isPublic || (one.addsGetter && one.addsSetter);
+    return one.isDirect || (one.addsGetter && one.addsSetter);
   };
-  if (std::ranges::count_if(extracted.fields, isUnguarded) < 2) return;
+  const bool dropsAccessors = std::ranges::count_if(extracted.fields, isUnguarded) > 1;
+  const Symbol& host = extracted.host();
+  const bool mayBefriend =
+      widening == Widening::Friend && !host.traits.isTemplate &&
+      (extracted.home == ClassHome::InsideHost || extracted.symbol->scope == host.scope);
+  const auto isInHost = [&](const Reference& one) {
+    return evidence.facts.isInside(one.from->owner, host.id);
+  };
   for (FieldAccess& access : extracted.fields) {
-    if (isUnguarded(access))
+    if (dropsAccessors && isUnguarded(access))
       access = {.field = access.field,
-                .isPublic = true,
+                .isDirect = true,
                 .uses = access.uses,
                 .assertions = access.assertions};
+    access.isForFriend = mayBefriend && access.isDirect &&
+                         access.field->symbol->access == Access::Private &&
+                         allOf(access.uses, isInHost);
   }
 }
 

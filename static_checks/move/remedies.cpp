@@ -44,6 +44,8 @@ MoveOptions withFlag(MoveOptions options, const FlagOffer& offer) {
     options.widening = value == "accessor" ? Widening::Accessor
                        : value == "friend" ? Widening::Friend
                                            : Widening::Public;
+  } else if (offer.flag == "--access") {
+    options.access = Access::Public;
   } else if (offer.flag == "--map") {
     options.mappings.push_back(
         {value.substr(0, value.find('=')), value.substr(value.find('=') + 1)});
