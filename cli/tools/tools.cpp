@@ -76,7 +76,9 @@ Fields moveFields() {
         "Where `this` comes from afterwards. rehome chooses if it is left out.",
         FieldUse::Option,
         {"parameter", "field", "holder", "caller", "static", "hierarchy"}},
-       {"via", FieldType::Text, "The parameter or field that becomes `this`."},
+       {"via", FieldType::Text,
+        "The parameter or field that becomes `this`. With `create`, the name of the old class's "
+        "new field."},
        {"receiver", FieldType::Text, "An expression for the object that becomes `this`."},
        {"map", FieldType::Texts,
         "OLD=NEW asserts that a member of the old class equals one of the new. this=owner_ "

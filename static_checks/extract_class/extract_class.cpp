@@ -86,10 +86,13 @@ std::string memberNameFor(const std::string& name, const Symbol& model, const Sy
     words.erase(words.begin());
   std::vector<std::string> own = words;
   std::erase_if(own, [&](const std::string& word) { return contains(wordsOf(host.name), word); });
-  const bool isSnake = anyOf(evidence.facts.classFacts(host.id)->members, [&](SymbolId id) {
+  int snakeLead = 0;
+  for (const SymbolId id : evidence.facts.classFacts(host.id)->members) {
     const Symbol& field = evidence.symbol(id);
-    return field.kind == SymbolKind::Field && hasSubstring(plainName(field.name), "_");
-  });
+    if (field.kind == SymbolKind::Field && wordsOf(plainName(field.name)).size() > 1)
+      snakeLead += hasSubstring(plainName(field.name), "_") ? 1 : -1;
+  }
+  const bool isSnake = snakeLead > 0;
   const std::string plain = plainName(model.name);
   const std::size_t start = toLower(model.name).rfind(toLower(plain));
   const bool isCapital = model.name[start] != toLower(model.name)[start];

@@ -159,6 +159,23 @@ class AccessDecider {
   std::vector<std::string> taken_;
 };
 
+/// True if `friend class Host;` finds the host, and lets all code that stays use the field.
+bool friendshipServes(const FieldAccess& access, const ExtractedClass& extracted,
+                      const Evidence& evidence) {
+  const Symbol& host = extracted.host();
+  const bool findsHost = extracted.home == ClassHome::InsideHost ||
+                         (extracted.symbol->scope == host.scope &&
+                          !(host.traits.isInternal && extracted.home == ClassHome::OwnHeader));
+  // GCC does not extend the host's friendships to a friend that is defined inside it.
+  const auto isMember = [&](const FunctionFacts* code) {
+    return !code->traits.isFriend && evidence.facts.isInside(code->owner, host.id);
+  };
+  return findsHost && !host.traits.isTemplate && access.field->symbol->access == Access::Private &&
+         allOf(access.uses, [&](const Reference& one) { return isMember(one.from); }) &&
+         allOf(access.assertions,
+               [&](const Place& one) { return allOf(evidence.facts.functionsAt(one), isMember); });
+}
+
 }  // namespace
 
 std::optional<Span> assignedValueAt(const Reference& reference, const Evidence& evidence) {
@@ -188,22 +205,14 @@ void decideFieldAccess(ExtractedClass& extracted, Widening widening, const Evide
     return one.isDirect || (one.addsGetter && one.addsSetter);
   };
   const bool dropsAccessors = std::ranges::count_if(extracted.fields, isUnguarded) > 1;
-  const Symbol& host = extracted.host();
-  const bool mayBefriend =
-      widening == Widening::Friend && !host.traits.isTemplate &&
-      (extracted.home == ClassHome::InsideHost || extracted.symbol->scope == host.scope);
-  const auto isInHost = [&](const Reference& one) {
-    return evidence.facts.isInside(one.from->owner, host.id);
-  };
   for (FieldAccess& access : extracted.fields) {
     if (dropsAccessors && isUnguarded(access))
       access = {.field = access.field,
                 .isDirect = true,
                 .uses = access.uses,
                 .assertions = access.assertions};
-    access.isForFriend = mayBefriend && access.isDirect &&
-                         access.field->symbol->access == Access::Private &&
-                         allOf(access.uses, isInHost);
+    access.isForFriend = widening == Widening::Friend && access.isDirect &&
+                         friendshipServes(access, extracted, evidence);
   }
 }
 

@@ -117,8 +117,14 @@ std::string adviceToEnable(std::string_view macro, const Evidence& evidence) {
   const auto followsAssert = [](const MacroVariant& one) {
     return contains(one.conditions, "NDEBUG") || contains(one.line.macroBody(), "assert");
   };
-  if (macro == "assert" ||
-      anyOf(variantsOfMacro(macro, evidence.catalogue, evidence.sources), followsAssert))
+  // tinyxml2's assertions, for one, need TINYXML2_DEBUG, whatever NDEBUG is.
+  const auto hasOwnSwitch = [](const MacroVariant& one) {
+    return anyOf(one.conditions, [](std::string_view word) {
+      return word != "NDEBUG" && hasSubstring(word, "DEBUG");
+    });
+  };
+  const auto variants = variantsOfMacro(macro, evidence.catalogue, evidence.sources);
+  if (macro == "assert" || (anyOf(variants, followsAssert) && !anyOf(variants, hasOwnSwitch)))
     return "Add --extra-arg=-UNDEBUG, so that the assertions are read and rewritten too.";
   return fmt::format("Give -p a second build too, in which {} is enabled.", macro);
 }
