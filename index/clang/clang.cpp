@@ -1,8 +1,6 @@
 #include "index/clang/clang.h"
 
 #include <fcntl.h>
-#include <malloc.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -12,29 +10,17 @@
 #include "index/clang/resource_folder.h"
 #include "index/syntax/header_names.h"
 #include "support/collections.h"
+#include "support/os/platform.h"
 #include "support/text.h"
 
 namespace rehome::clang {
 namespace {
 
-/// A parse touches a hundred megabytes once and at random, which costs less in few large pages.
-void growHeapInHugePages() {
-  constexpr int kStep = 512 << 20;  // Address space only.
-  constexpr int kLargestFromHeap = 32 << 20;
-  mallopt(M_TOP_PAD, kStep);
-  mallopt(M_MMAP_THRESHOLD, kLargestFromHeap);
-  auto* end = static_cast<char*>(sbrk(0));
-  void* volatile growth = std::malloc(kLargestFromHeap / 2);
-  std::free(growth);
-  char* page = end - (reinterpret_cast<std::uintptr_t>(end) % getpagesize());
-  madvise(page, static_cast<char*>(sbrk(0)) - page, MADV_HUGEPAGE);
-}
-
 CXIndex createIndex(const ParseRequest& request) {
   // The worker process contains a crash. libclang's own recovery would print over our output.
   setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
   setenv("LIBCLANG_NOTHREADS", "1", 1);  // A thread would have a heap of its own.
-  growHeapInHugePages();
+  growHeapInHugePages();                 // A parse touches a hundred megabytes once, and at random.
   const bool skipsPrecompiled =
       !request.showsPrecompiled && contains(request.arguments, "-include-pch");
   return clang_createIndex(int(skipsPrecompiled), 0);

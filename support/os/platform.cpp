@@ -1,9 +1,14 @@
 #include "support/os/platform.h"
 
+#include <malloc.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <unistd.h>
+
+#include <cstdlib>
 
 namespace rehome {
 
@@ -21,6 +26,18 @@ unsigned availableCores() {
 }
 
 void adoptOrphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+void growHeapInHugePages() {
+  constexpr int kStep = 512 << 20;  // Address space only.
+  constexpr int kLargestFromHeap = 32 << 20;
+  mallopt(M_TOP_PAD, kStep);
+  mallopt(M_MMAP_THRESHOLD, kLargestFromHeap);
+  auto* end = static_cast<char*>(sbrk(0));
+  void* volatile growth = std::malloc(kLargestFromHeap / 2);
+  std::free(growth);
+  char* page = end - (reinterpret_cast<std::uintptr_t>(end) % getpagesize());
+  madvise(page, static_cast<char*>(sbrk(0)) - page, MADV_HUGEPAGE);
+}
 
 std::optional<FileStamp> stampOf(const Path& file) {
   struct stat status = {};

@@ -24,6 +24,9 @@ unsigned availableCores();
 /// From now on, a descendant whose parent exits becomes our child, so that we can wait for it.
 void adoptOrphans();
 
+/// From now on the heap grows in few large pages, which cost less to touch than many small ones.
+void growHeapInHugePages();
+
 struct FileTime {
   std::int64_t seconds = 0;
   std::int64_t nanoseconds = 0;
