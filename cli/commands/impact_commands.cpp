@@ -210,7 +210,7 @@ MetricsRequest metricsRequestOf(const Arguments& arguments, Format format) {
   const bool isLong = flags.ranksFunctions || arguments.operands.empty();
   const bool isCut = isLong && format == Format::Text && !flags.withMethods;
   return {arguments.operands, flags.order, flags.ranksFunctions,
-          arguments.limit.value_or(isCut ? kWorstShown : 0)};
+          arguments.limit.value_or(isCut ? kWorstShown : 0), format == Format::Text};
 }
 
 MetricsDetail metricsDetailOf(const Arguments& arguments) {

@@ -73,7 +73,10 @@ void rank(MetricsReport& report, const MetricsRequest& request) {
   sort(report.functions, &RankedFunction::metrics);
   report.total = report.groups.size() + report.functions.size();
   if (request.limit == 0) return;
-  keepFirst(report.groups, request.limit);
+  std::size_t kept = 0;
+  for (std::size_t rows = 0; rows < request.limit && kept < report.groups.size(); ++kept)
+    rows += report.groups[kept].isClass || request.limitCountsFiles ? 1 : 0;
+  keepFirst(report.groups, kept);
   keepFirst(report.functions, request.limit);
 }
 

@@ -30,6 +30,8 @@ struct MetricsRequest {
   const MetricsColumn* order = nullptr;
   bool ranksFunctions = false;
   std::size_t limit = 0;  ///< 0 for none.
+  /// False for a format that has no row for a file's free functions.
+  bool limitCountsFiles = true;
 };
 
 struct RankedFunction {

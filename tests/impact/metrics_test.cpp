@@ -79,6 +79,17 @@ struct Deep { int f(int x) { return x > 0 && x < 9 && x != 4 ? 1 : 0; } };
   CHECK(hasSubstring(project.rehome("metrics --sort size").err, "is none of maintainability"));
 }
 
+TEST_CASE("free functions, which have no row among the JSON's classes, use up none of the limit") {
+  const Project project(Files{{"a.cpp", R"(
+struct Small { int a() { return 1; } };
+int one() { return 1; }
+int two() { return 2; }
+)"}});
+  const auto classes = project.json("metrics --sort functions --limit 1")["classes"];
+  REQUIRE(classes.size() == 1);
+  CHECK(classes[0]["name"] == "Small");
+}
+
 TEST_CASE("a preview's figures are those that metrics gives before and after the edit") {
   const Project project(shopFiles());
   const auto figuresOf = [&](const std::string& name) {
