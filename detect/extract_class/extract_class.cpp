@@ -182,11 +182,7 @@ Hint hintOfPart(const ClassPart& part, const MemberGraph& graph, const Catalogue
                         ? inStyle(words, NameStyle::Snake)
                         : host + inStyle({words.back()}, NameStyle::Pascal);
   hint.action = fmt::format("extract a class `{}` from `{}`", hint.smell.name, host);
-  hint.outcome = fmt::format("{} move: {}",
-                             fields.empty() ? counted(methods.size(), "method")
-                                            : counted(methods.size(), "method") + " and " +
-                                                  counted(fields.size(), "field"),
-                             listOfNames(methods));
+  hint.outcome = describeMovingMembers(methods, fields.size());
   hint.reason = fmt::format("These methods {} use {} of the other {} of {}.",
                             fields.empty() ? "need no field of their own, and"
                                            : "work on " + listOfNames(fields) + ", and",
@@ -211,6 +207,11 @@ std::vector<Hint> findHiddenClasses(const HintSearch& search) {
 }
 
 }  // namespace
+
+std::string describeMovingMembers(const std::vector<std::string>& methods, std::size_t fields) {
+  return fmt::format("{}{} move: {}", counted(methods.size(), "method"),
+                     fields == 0 ? "" : " and " + counted(fields, "field"), listOfNames(methods));
+}
 
 const HintDetector kExtractClass{
     .name = kExtractClassName,

@@ -19,4 +19,7 @@ namespace rehome {
 
 extern const HintDetector kExtractClass;
 
+/// Such as "2 methods and 1 field move: `open` and `close`".
+std::string describeMovingMembers(const std::vector<std::string>& methods, std::size_t fields);
+
 }  // namespace rehome

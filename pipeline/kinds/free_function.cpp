@@ -26,24 +26,24 @@ MoveRequest requestToNamespace(const Smell& smell, MoveOptions options, Session&
 }  // namespace
 
 SuggestionKind freeFunctionKind() {
-  const auto obstacles = [](const Smell& smell, Session& session) {
+  const auto foresee = [](const Smell& smell, Session& session) {
     // The detector reads tokens, and so finds methods in an inactive #if branch too.
     const Region& site = smell.sites.front();
     Index& index = session.index();
     if (index.factsOf(index.homesOf({site.file})).functionsAt(site.start()).empty())
-      return Refusals{
-          refusalAt(RefusalCode::NoDefinition, site.start(), index.sources(), smell.name)};
+      return Prospect{
+          {refusalAt(RefusalCode::NoDefinition, site.start(), index.sources(), smell.name)}};
     const MoveRequest request = requestToNamespace(smell, {}, session);
     const FactBase facts = withTarget(
         request, session.index().factsOf(unitsConcerned(request, session.index())), session);
-    return refusalsOf(checkMoves(request, facts, session), request, facts, session);
+    return Prospect{refusalsOf(checkMoves(request, facts, session), request, facts, session)};
   };
   const auto propose = [](const Suggestion& suggestion, const MoveOptions& options,
                           Session& session) {
     checkFlagsForNamespace(options);
     return proposeMove(requestToNamespace(suggestion.smell, options, session), session);
   };
-  return hintKind(kFreeFunction, {.obstacles = obstacles, .propose = propose});
+  return hintKind(kFreeFunction, {.foresee = foresee, .propose = propose});
 }
 
 }  // namespace rehome

@@ -147,6 +147,13 @@ Refusals obstaclesTo(const Smell& smell, HintPlanner planner, Session& session) 
   }
 }
 
+void label(Hint& hint, const HintEditor& editor, Session& session) {
+  if (!hint.obstacles.empty()) return;
+  Prospect prospect = editor.foresee(hint.smell, session);
+  hint.obstacles = std::move(prospect.obstacles);
+  if (!prospect.outcome.empty()) hint.outcome = std::move(prospect.outcome);
+}
+
 /// The hints that a scope had before a change. Each version is searched once, if at all.
 class FormerHints {
  public:
@@ -222,7 +229,7 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
     throwIfInterrupted();
     session.reporter().progress("Labelling", std::size_t(&finding - findings.data()) + 1,
                                 findings.size());
-    if (!finding.isBlocked) hint.obstacles = editor.obstacles(hint.smell, session);
+    label(hint, editor, session);
     finding.isBlocked = !hint.obstacles.empty();
   }
   // A new place may join others that lie in files which the change does not touch.
@@ -244,8 +251,8 @@ KindResult findHints(const HintDetector& detector, const HintEditor& editor, con
     Smell renamed = hint.smell;
     renamed.name = finding.pick ? nameForHint(*finding.pick, hint) : "";
     const auto bringsObstacles = [&] {
-      const std::size_t obstacles = editor.obstacles(renamed, session).size();
-      return obstacles > 0 && obstacles > editor.obstacles(hint.smell, session).size();
+      const std::size_t obstacles = editor.foresee(renamed, session).obstacles.size();
+      return obstacles > 0 && obstacles > editor.foresee(hint.smell, session).obstacles.size();
     };
     if (!renamed.name.empty() && (!hint.obstacles.empty() || !bringsObstacles()))
       suggestion.rename(renamed.name);
@@ -267,7 +274,7 @@ std::vector<Suggestion> findHintsById(const HintDetector& detector, const HintEd
   for (std::size_t i = 0; i < hints.size(); ++i) {
     Hint& hint = hints[i];
     if (!search.id.matches(ids[i]) && !search.id.matches(formerIdOf(hint, detector.name))) continue;
-    if (hint.obstacles.empty()) hint.obstacles = editor.obstacles(hint.smell, session);
+    label(hint, editor, session);
     found.push_back(suggestionOfHint(hint, detector.name, ids[i], session.index().sources()));
   }
   return found;
@@ -298,8 +305,9 @@ ProposedEdit planHint(const Suggestion& suggestion, HintPlanner planner, Session
 
 SuggestionKind hintKind(const HintDetector& detector, HintPlanner planner) {
   const HintEditor editor{
-      .obstacles = [planner](const Smell& smell,
-                             Session& session) { return obstaclesTo(smell, planner, session); },
+      .foresee = [planner](
+                     const Smell& smell,
+                     Session& session) { return Prospect{obstaclesTo(smell, planner, session)}; },
       .propose = [planner](const Suggestion& suggestion, const MoveOptions&,
                            Session& session) { return planHint(suggestion, planner, session); }};
   return hintKind(detector, editor);

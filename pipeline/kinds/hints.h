@@ -11,10 +11,15 @@ namespace rehome {
 /// names and verification are the same for all.
 SuggestionKind hintKind(const HintDetector& detector, HintPlanner planner);
 
+/// What `apply` will make of a hint, judged on the index's facts.
+struct Prospect {
+  Refusals obstacles;
+  std::string outcome;  ///< Empty unless the edit does less than the detector proposed.
+};
+
 /// For a hint whose edit takes more than one planner.
 struct HintEditor {
-  /// Judged on the index's facts.
-  std::function<Refusals(const Smell&, Session&)> obstacles;
+  std::function<Prospect(const Smell&, Session&)> foresee;
   /// The suggestion has its final name.
   std::function<ProposedEdit(const Suggestion&, const MoveOptions&, Session&)> propose;
 };

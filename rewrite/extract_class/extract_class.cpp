@@ -287,7 +287,7 @@ class ClassPlanner {
     auto& notes = draft_.plan.notes;
     if (!open.empty())
       notes.push_back(
-          fmt::format("Public in {}, because code that stays in {} changes or hands them out: {}.",
+          fmt::format("Public in {}, so that the code which stays in {} can use them: {}.",
                       symbol_.name, host_.name, join(open, ", ")));
     if (extracted_.home != ClassHome::OwnHeader && isHeader(host_.file))
       notes.push_back(fmt::format(

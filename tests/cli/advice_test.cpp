@@ -193,5 +193,33 @@ TEST_CASE("where the code suggests no name, rehome asks for one") {
   }
 }
 
+TEST_CASE("a suggested class promises only the members that apply moves") {
+  const Project project(Files{{"job.cpp", R"(
+struct Loud { explicit Loud(int id); int id; };
+class Job {
+ public:
+  Job() : first_(1), noteSecond_(2) {}
+  void note(int n) { ++noteLines_, noteTotal_ += n; }
+  int noteCount() const { return noteLines_ + noteTotal_; }
+  int noteId() const { return noteSecond_.id + noteLines_; }
+  virtual int run() { return first_.id + step_ + limit_; }
+  virtual int stop() { return first_.id - step_ - limit_; }
+  virtual int pause() { return first_.id * step_ * limit_; }
+  virtual int wake() { return step_ * limit_; }
+
+ private:
+  int noteLines_ = 0;
+  int noteTotal_ = 0;
+  int step_ = 1;
+  int limit_ = 5;
+  Loud first_;
+  Loud noteSecond_;
+};
+)"}});
+  const std::string text = oneLine(project.rehome("suggest --all --kind extract-class Job").out);
+  CHECK(hasSubstring(text, "3 methods and 2 fields move"));
+  CHECK(hasSubstring(text, "`noteSecond_` cannot move, and stays."));
+}
+
 }  // namespace
 }  // namespace rehome

@@ -1,5 +1,6 @@
 #include "pipeline/kinds/extract_class/edit.h"
 #include <fmt/core.h>
+#include "detect/extract_class/extract_class.h"
 #include "pipeline/kinds/move/edit.h"
 #include "pipeline/kinds/move/labels.h"
 #include "rewrite/extract_class/extract_class.h"
@@ -62,6 +63,18 @@ std::optional<MovablePart> partThatCanMove(const MoveRequest& whole, const FactB
     if (!contains(movable->options.fields, field)) part.staying.push_back(field);
   }
   return part;
+}
+
+/// Empty if nothing stays.
+std::string outcomeOf(const MovablePart& part) {
+  if (part.staying.empty()) return "";
+  std::vector<std::string> methods;
+  for (const FoundMethod& method : part.request.methods) {
+    if (!contains(methods, method.symbol.name)) methods.push_back(method.symbol.name);
+  }
+  return fmt::format("{}. {} cannot move, and {}",
+                     describeMovingMembers(methods, part.request.options.fields.size()),
+                     listOfNames(part.staying), part.staying.size() == 1 ? "stays" : "stay");
 }
 
 void planClass(const MoveRequest& request, const ExtractedClass& neat, const std::string& note,
@@ -133,11 +146,12 @@ ProposedEdit proposeClassExtraction(const MoveRequest& request, Members members,
   return edit;
 }
 
-Refusals obstaclesToClassExtraction(const MoveRequest& request, Session& session) {
+Prospect foreseeClassExtraction(const MoveRequest& request, Session& session) {
   const FactBase facts = session.index().factsOf(unitsConcerned(request, session.index()));
-  if (partThatCanMove(request, facts, session)) return {};
-  return refusalsOf(checkRequest(request, request.options, ClassHome::OwnHeader, facts, session),
-                    request, facts, session);
+  if (const auto part = partThatCanMove(request, facts, session))
+    return {.outcome = outcomeOf(*part)};
+  return {refusalsOf(checkRequest(request, request.options, ClassHome::OwnHeader, facts, session),
+                     request, facts, session)};
 }
 
 }  // namespace rehome

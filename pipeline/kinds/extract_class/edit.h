@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "pipeline/edits/edit.h"
+#include "pipeline/kinds/hints.h"
 #include "pipeline/kinds/move/request.h"
 
 namespace rehome {
@@ -13,7 +14,7 @@ enum class Members : std::uint8_t { All, ThoseThatCanMove };
 /// Checks and plans a move into a new class. It verifies just enough to know which plan to show.
 ProposedEdit proposeClassExtraction(const MoveRequest& request, Members members, Session& session);
 
-/// What keeps most of the members from moving, judged on the index's facts.
-Refusals obstaclesToClassExtraction(const MoveRequest& request, Session& session);
+/// It has obstacles only if most of the members cannot move.
+Prospect foreseeClassExtraction(const MoveRequest& request, Session& session);
 
 }  // namespace rehome

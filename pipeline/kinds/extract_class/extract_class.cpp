@@ -44,10 +44,10 @@ Refusals withoutMethods(const Smell& smell, const Sources& sources) {
 }  // namespace
 
 SuggestionKind extractClassKind() {
-  const auto obstacles = [](const Smell& smell, Session& session) {
+  const auto foresee = [](const Smell& smell, Session& session) {
     const MoveRequest request = requestFor(smell, {}, session);
-    return request.methods.empty() ? withoutMethods(smell, session.index().sources())
-                                   : obstaclesToClassExtraction(request, session);
+    return request.methods.empty() ? Prospect{withoutMethods(smell, session.index().sources())}
+                                   : foreseeClassExtraction(request, session);
   };
   const auto propose = [](const Suggestion& suggestion, const MoveOptions& options,
                           Session& session) {
@@ -58,7 +58,7 @@ SuggestionKind extractClassKind() {
     refused.refuse(withoutMethods(suggestion.smell, session.index().sources()));
     return refused;
   };
-  return hintKind(kExtractClass, {.obstacles = obstacles, .propose = propose});
+  return hintKind(kExtractClass, {.foresee = foresee, .propose = propose});
 }
 
 }  // namespace rehome
