@@ -199,7 +199,7 @@ Json applyTool(const Arguments& arguments, const ToolContext& context) {
       }))
     throw Error("this edit is written already",
                 "Go on with the next, or take it back with `undo`.");
-  return write(edit, {}, context);
+  return write(edit, {.assumptions = edit.assumptions()}, context);
 }
 
 Json undoTool(const Arguments& /*arguments*/, const ToolContext& context) {

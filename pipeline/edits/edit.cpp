@@ -61,7 +61,8 @@ std::variant<VerifiedEdit, Refusals> ProposedEdit::verify() {
                     index.store());
     }
   }
-  return VerifiedEdit(description_, std::move(whole), std::move(warnings), session_->snapshot());
+  return VerifiedEdit(description_, std::move(whole), std::move(warnings), plan_.assumptions,
+                      session_->snapshot());
 }
 
 Refusals ProposedEdit::verifyOnly(const std::vector<const Unit*>& units) {

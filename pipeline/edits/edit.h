@@ -43,6 +43,8 @@ class VerifiedEdit {
   const Change& change() const { return change_; }
   /// Such as a name that the edit leaves unused.
   const std::set<std::string>& warnings() const { return warnings_; }
+  /// What rests on the user's word.
+  const std::vector<std::string>& assumptions() const { return assumptions_; }
   /// The project on which it was verified.
   const ProjectSnapshot& snapshot() const { return snapshot_; }
 
@@ -50,15 +52,17 @@ class VerifiedEdit {
   friend class ProposedEdit;
   friend VerifiedEdit recallPreview(std::string_view id, Session& session);
   VerifiedEdit(std::string description, Change change, std::set<std::string> warnings,
-               ProjectSnapshot snapshot)
+               std::vector<std::string> assumptions, ProjectSnapshot snapshot)
       : description_(std::move(description)),
         change_(std::move(change)),
         warnings_(std::move(warnings)),
+        assumptions_(std::move(assumptions)),
         snapshot_(std::move(snapshot)) {}
 
   std::string description_;
   Change change_;
   std::set<std::string> warnings_;
+  std::vector<std::string> assumptions_;
   ProjectSnapshot snapshot_;
 };
 

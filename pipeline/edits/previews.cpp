@@ -23,6 +23,7 @@ struct KeptFile {
 struct KeptPreview {
   std::string description;
   std::vector<KeptFile> files;
+  std::vector<std::string> assumptions;
   ProjectSnapshot::Record snapshot;
 };
 
@@ -35,7 +36,9 @@ std::string previewKey(std::string_view id) {
 
 std::string keepPreview(const VerifiedEdit& edit, Session& session) {
   constexpr std::size_t kDigits = 12;
-  KeptPreview kept{.description = edit.description(), .snapshot = edit.snapshot().record()};
+  KeptPreview kept{.description = edit.description(),
+                   .assumptions = edit.assumptions(),
+                   .snapshot = edit.snapshot().record()};
   for (const ChangedFile& file : edit.change())
     kept.files.push_back({file.path, file.before, file.after.str(), file.sibling});
   const std::string bytes = encode(kept);
@@ -57,7 +60,11 @@ VerifiedEdit recallPreview(std::string_view id, Session& session) {
   Change change;
   for (const KeptFile& file : kept->files)
     change.push_back({file.path, file.before, file.after, {}, file.sibling});
-  return {kept->description, std::move(change), {}, ProjectSnapshot(index.root(), kept->snapshot)};
+  return {kept->description,
+          std::move(change),
+          {},
+          kept->assumptions,
+          ProjectSnapshot(index.root(), kept->snapshot)};
 }
 
 }  // namespace rehome

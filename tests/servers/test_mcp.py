@@ -72,6 +72,19 @@ async def test_a_preview_outlasts_the_server_but_no_change(shop):
     assert shop.output() == PRINTS
 
 
+async def test_apply_repeats_what_its_preview_assumed(shop):
+    (shop.root / "leash.cpp").write_text(
+        "struct Dog { int age = 0; };\n"
+        "struct Leash { int years(Dog* dog) { return dog ? dog->age : 0; } };\n"
+        "int walk(Leash& leash, Dog* dog) { return leash.years(dog); }\n"
+    )
+    async with connect(shop) as client:
+        preview = await call(client, "move", methods=["years"], to="Dog", assume_nonnull=True)
+        assert preview["assumptions"]
+        applied = await call(client, "apply", id=preview["id"])
+        assert applied["assumptions"] == preview["assumptions"]
+
+
 async def test_suggestions_remedies_and_new_classes(shop):
     async with connect(shop) as client:
         ranking = (await call(client, "metrics", sort="lines", limit=1))["ranking"]
