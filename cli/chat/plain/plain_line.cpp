@@ -79,7 +79,8 @@ void turnIntoQuestion(ChatRequest& request, const Clause& clause, const Context&
 /// Whether it holds an opinion or a topic that the command will not answer, as "explain RAII" does.
 bool saysMoreThan(const Intent& intent, const Clause& clause) {
   const auto isNoCode = [](const Term& term) { return !term.isExact && isIdentifier(term.text); };
-  return anyOf(clause.terms, isNoCode) ||
+  const bool isTask = clause.has(Move) && clause.has(Belong);  // "Put it where it belongs."
+  return isTask || anyOf(clause.terms, isNoCode) ||
          anyOf(std::array{Approval, Disapproval, Improve, Measure, More, Hedge},
                [&](Cue cue) { return clause.has(cue) && !contains(intent.cues, cue); });
 }

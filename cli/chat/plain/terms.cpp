@@ -66,7 +66,8 @@ class TermReader {
       terms_.push_back({.text = word.text, .offset = word.offset});
       Term& term = terms_.back();
       if (!readNumber(term) && !readPlace(term) && !(standsForName(word) && readName(term)) &&
-          !readPhrase(term) && !readInflected(term) && !readName(term) && !readObstacle(term))
+          !readPhrase(term) && !readSpacedName(term) && !readInflected(term) && !readName(term) &&
+          !readObstacle(term))
         guess(term);
       ++next_;
     }
@@ -135,6 +136,27 @@ class TermReader {
       term.values = {member.spelling};
     }
     return true;
+  }
+
+  /// "The shipping cost", if the project has a function shippingCost or shipping_cost.
+  bool readSpacedName(Term& term) {
+    constexpr std::size_t kMostWords = 3;
+    if (next_ == 0 || toLower(words_[next_ - 1].text) != "the") return false;
+    for (std::size_t size = std::min(kMostWords, words_.size() - next_); size > 1; --size) {
+      Words parts;
+      for (const TypedWord& word : std::span(words_).subspan(next_, size))
+        parts.push_back(toLower(word.text));
+      for (const NameStyle style : {NameStyle::Camel, NameStyle::Pascal, NameStyle::Snake}) {
+        const std::string name = inStyle(parts, style);
+        if (!isIdentifier(name) || context_.lookUp(name).kind != Function) continue;
+        term.text = name;
+        next_ += size - 1;
+        readName(term);
+        term.isDoubtful = false;
+        return true;
+      }
+    }
+    return false;
   }
 
   /// In "what does may-be-null mean", the code stands for the suggestions that show it.
