@@ -110,7 +110,7 @@ class Formatter {
     const CommandResult result = run(command);
     if (!result.succeeded()) {
       reporter_.warn(
-          fmt::format("left {} unformatted: clang-format says: {}", path, oneLine(result.err)));
+          fmt::format("left the edit unformatted: clang-format says: {}", oneLine(result.err)));
       return std::string(text.bytes());
     }
     Text lines = result.out;

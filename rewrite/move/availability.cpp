@@ -55,8 +55,11 @@ class AvailabilityCheck {
                                             {destination.file, destination.offset}, evidence_))
       return fmt::format("a #pragma in {} silences a warning for it", definition_.file);
     for (const Symbol* used : needs()) {
-      if (!isAvailable(*used, destination))
-        return fmt::format("{} is not available in {}", used->name, destination.file);
+      if (isAvailable(*used, destination)) continue;
+      return fmt::format(
+          "{} is not {} in {}", used->name,
+          destination.file == definition_.file ? "declared early enough" : "available",
+          destination.file);
     }
     if (isCppSource(definition_.file) && !isCppSource(destination.file) &&
         (leavesItsLibrary(*move_.asked.method, evidence_) || target_.traits.isExported)) {

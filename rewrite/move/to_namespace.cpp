@@ -119,10 +119,12 @@ class NamespacePlanner {
     if (const auto beside = isNeat ? amongInlineDefinitions(move) : std::nullopt) return *beside;
     Destination together = destinationAt(placement_);
     together.isOnlyDeclaration = !hasDefaults;
+    const bool isInlineInHeader = isHeader(definition.file) && definition.traits.isInline &&
+                                  (group_.file.empty() || isHeader(group_.file));
+    const bool isUndeclaredAtHome = move.found.declaration == &definition &&
+                                    !definition.traits.isInClass && definition.file == home_.file;
     const bool belongsThere = isLocal ? definition.file != home_.file || isNeat
-                                      : isNeat && isHeader(definition.file) &&
-                                            definition.traits.isInline &&
-                                            (group_.file.empty() || isHeader(group_.file));
+                                      : isNeat && (isInlineInHeader || isUndeclaredAtHome);
     if (belongsThere && !hasDefaults && obstacleToDefining(move, together, {}, evidence_).empty())
       return together;
 

@@ -237,6 +237,8 @@ class FileMovePlanner {
       draft_.includes.needHeader(file, defined->file);
       if (symbol.parent == 0) return;
     }
+    if (moved == nullptr && isHeader(file) && symbol.kind != SymbolKind::Namespace)
+      firstNeedFrom_.try_emplace(symbol.file, symbol.name);
     if (moved == nullptr) return draft_.includes.need(file, symbol, origin);
     if (isHeader(moved->file)) draft_.includes.needHeader(file, moved->file);
   }
@@ -278,7 +280,7 @@ class FileMovePlanner {
       return other.file->path == declared && contains(other.bases, known) &&
              deliveryOf({declared, other.outline->offset}) == nullptr;
     });
-    bool needsOldHeader = symbol.isOperator() || staysABase ||
+    bool needsOldHeader = symbol.isOperator() || staysABase || staysAFieldsType(symbol) ||
                           !unparsedMentionsOf(symbol.name, declared, evidence_.reach()).empty();
     for (const CatalogueFile* user : evidence_.catalogue.filesMentioning(symbol.name)) {
       if (user->path == header || !mayUse(*user, symbol)) continue;
@@ -289,11 +291,11 @@ class FileMovePlanner {
     const bool isOpenToOthers = needsOldHeader || (isApi && !(move_.breaksApi && wouldCycle));
     if (isHeader(declared) && (isOpenToOthers || choice_ != IncludeChoice::Exact)) {
       if (wouldCycle && isOpenToOthers) {
-        Refusal refusal =
-            refusalAt(RefusalCode::Destination, symbol,
-                      fmt::format("{}, because the users of {} would lose it, and "
-                                  "that file cannot include the other without a cycle",
-                                  header, declared));
+        Refusal refusal = refusalAt(
+            RefusalCode::Destination, symbol,
+            fmt::format("{0}, because the two files would include each other: {1} must still "
+                        "provide {2}, and {0} needs {3}",
+                        header, declared, symbol.name, whatIsNeededFrom(declared)));
         if (!needsOldHeader) refusal.advice = "Pass --break-api to have them include the new one.";
         throw CannotEdit(refusal);
       }
@@ -304,6 +306,21 @@ class FileMovePlanner {
         leaveForwardDeclaration(passage);
       if (facts_.file(user) != nullptr) draft_.includes.needHeader(user, header);
     }
+  }
+
+  /// Whether a field that stays in the class's header holds one of its objects.
+  bool staysAFieldsType(const Symbol& symbol) const {
+    return anyOf(facts_.referencesTo(symbol.id), [&](const Reference& one) {
+      const Symbol& user = facts_.symbol(one.from->symbol);
+      return user.kind == SymbolKind::Field && user.file == symbol.file &&
+             user.type.holding == Holding::Value && user.type.classId == symbol.id &&
+             deliveryOf({user.file, user.offset}) == nullptr;
+    });
+  }
+
+  std::string whatIsNeededFrom(const std::string& header) const {
+    const std::string* name = lookUp(firstNeedFrom_, header);
+    return name != nullptr ? *name + " from there" : "that file";
   }
 
   /// A source may declare an external function for itself, in code that this build leaves out.
@@ -368,6 +385,7 @@ class FileMovePlanner {
   const FactBase& facts_;
   Draft draft_;
   std::map<std::string, Symbol> standIns_;
+  std::map<std::string, std::string> firstNeedFrom_;  ///< For each file, a name that stays in it.
 };
 
 }  // namespace
