@@ -117,6 +117,13 @@ bool actsOnTheWorst(const Clause& clause) {
          !clause.has(Plural);
 }
 
+/// In "total does not belong in Order, fix that", the "not" forbids nothing.
+bool asksForCure(const Clause& clause) {
+  const auto denial = std::ranges::find(clause.terms, Negation, &Term::cue);
+  return clause.has(Apply) && std::ranges::count(clause.terms, Negation, &Term::cue) == 1 &&
+         denial + 1 != clause.terms.end() && denial[1].cue == Belong;
+}
+
 /// "Could you dismiss 3?" does, and "dismiss 3?" does not.
 bool soundsLikeOrder(std::string_view line) {
   const std::string lower = toLower(line);
@@ -173,7 +180,8 @@ class LineReading {
     if (request.verb == ChatVerb::Restore && request.subjects.empty())
       request = {ChatVerb::Dismissed};
     const bool changes = isEdit(request.verb) || request.actsAtOnce();
-    if (changes && clause.isNegated && !asks_ && !contains(intent->cues, Negation)) {
+    if (changes && clause.isNegated && !asks_ && !asksForCure(clause) &&
+        !contains(intent->cues, Negation)) {
       reading.asksForNothing = true;
       return lower(Certainty::Likely);
     }
