@@ -55,7 +55,7 @@ void showOne(const std::string& what, ChatState& chat) {
   if (isClass(name, chat)) {
     chat.agenda.setTopic(name);
     return chat.console.print(chat.output().render(
-        excerptOf(*findClasses(name, session.catalogue()).front(), session.index().sources())));
+        excerptOf(*findClasses(session, name).front(), session.index().sources())));
   }
   if (isFolder(chat.reachable(name))) return suggest({ChatVerb::Suggest, {name}}, chat);
   if (!isFunction(name, chat)) {
@@ -162,7 +162,7 @@ void callers(const ChatRequest& request, ChatState& chat) {
   Session& session = chat.session();
   for (const std::string& subject : scopeFor(request, chat)) {
     const std::string name = isClass(subject, chat)
-                                 ? findClasses(subject, session.catalogue()).front()->name
+                                 ? findClasses(session, subject).front()->name
                                  : findOverloads(session, subject).front().symbol.qualifiedName();
     auto users = session.catalogue().functionsMentioning(lastName(name));
     std::erase_if(users,

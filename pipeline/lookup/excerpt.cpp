@@ -35,7 +35,7 @@ std::vector<Excerpt> findExcerpts(const std::string& written, Session& session) 
   // A lone word that names no function is most likely a misspelt class.
   if (isIdentifier(written) && styleOf(written) == NameStyle::Pascal &&
       !anyOf(session.catalogue().functions(), isNamedSo))
-    findClasses(written, session.catalogue());
+    findClasses(session, written);
   std::vector<Excerpt> excerpts;
   for (const FoundMethod& method : findOverloads(session, written))
     excerpts.push_back(excerptOf(method, session));

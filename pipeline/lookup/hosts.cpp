@@ -112,7 +112,7 @@ SearchScope selectScope(Session& session, const std::vector<std::string>& argume
     }
     if (!isClass && argument.find_first_of("./") != std::string::npos)
       throw unknownFile(argument, session.catalogue());
-    for (const CatalogueClass* known : findClasses(argument, session.catalogue())) {
+    for (const CatalogueClass* known : findClasses(session, argument)) {
       selector.addClass(*known);
       if (known->file->role != FileRole::Own) warnOfRole(known->name, *known->file, session);
     }

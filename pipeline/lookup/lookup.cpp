@@ -60,18 +60,21 @@ std::vector<std::string> filesDeclaring(std::string_view written, const Catalogu
   std::string_view name = lastName(written);
   if (name.starts_with('~')) name.remove_prefix(1);
   if (Symbol{.name = std::string(name)}.isOperator()) name = "operator";
-  const auto inScope = [&](std::string_view scope) {
-    return scopeOf(written).empty() || endsWithName(scope, scopeOf(written));
-  };
+  const std::string_view wanted = scopeOf(written);
   std::vector<std::string> files;
+  // The catalogue lacks the namespaces that macros open, so it may know only the end of the scope.
+  std::vector<std::string> ofShorterScopes;
+  const auto consider = [&](std::string_view scope, const CatalogueFile& file) {
+    if (wanted.empty() || endsWithName(scope, wanted)) files.push_back(file.path);
+    if (scope.empty() || endsWithName(wanted, scope)) ofShorterScopes.push_back(file.path);
+  };
   for (const CatalogueClass& known : catalogue.classes()) {
-    if (inScope(known.name) && known.member(name) != nullptr) files.push_back(known.file->path);
+    if (known.member(name) != nullptr) consider(known.name, *known.file);
   }
   for (const CatalogueFunction& function : catalogue.functions()) {
-    if (function.outline->name == name && inScope(scopeOf(function.name)))
-      files.push_back(function.file->path);
+    if (function.outline->name == name) consider(scopeOf(function.name), *function.file);
   }
-  return files;
+  return files.empty() ? ofShorterScopes : files;
 }
 
 Error unknownMethod(const std::string& written, const Catalogue& catalogue) {
@@ -193,9 +196,25 @@ Error unknownFile(const std::string& written, const Catalogue& catalogue) {
   return {fmt::format("the project has no file {}", written), replaceAll(remedy, "::", "/")};
 }
 
-std::vector<const CatalogueClass*> findClasses(const std::string& written,
-                                               const Catalogue& catalogue) {
-  auto classes = catalogue.classesNamed(written.substr(0, written.find('<')));
+std::vector<const CatalogueClass*> classesMeantBy(Session& session, std::string_view written) {
+  auto classes = session.catalogue().classesNamed(written);
+  if (!classes.empty()) return classes;
+  classes = session.catalogue().classesNamed(lastName(written));
+  std::erase_if(classes, [&](const CatalogueClass* known) {
+    if (!endsWithName(written, known->name)) return true;
+    const FactBase facts = session.index().factsOf(session.index().homesOf({known->file->path}));
+    return !anyOf(facts.classes(), [&](const ClassFacts* one) {
+      const Symbol& symbol = facts.symbol(one->symbol);
+      return endsWithName(symbol.qualifiedName(), written) &&
+             session.evidence(facts).catalogued(symbol) == known;
+    });
+  });
+  return classes;
+}
+
+std::vector<const CatalogueClass*> findClasses(Session& session, const std::string& written) {
+  const Catalogue& catalogue = session.catalogue();
+  auto classes = classesMeantBy(session, written.substr(0, written.find('<')));
   if (classes.empty()) {
     if (hasSubstring(written, "::") && !filesDeclaring(written, catalogue).empty()) {
       throw Error(written + " is a function, not a class",
@@ -231,8 +250,8 @@ const CatalogueClass* findClassIfAny(Session& session, const std::string& writte
       return one.outline->line == place->line && one.file->path == place->file;
     });
   }
-  if (hasSubstring(written, "(") || catalogue.classesNamed(written).empty()) return nullptr;
-  const auto classes = findClasses(written, catalogue);
+  if (hasSubstring(written, "(") || classesMeantBy(session, written).empty()) return nullptr;
+  const auto classes = findClasses(session, written);
   if (classes.size() == 1) return classes.front();
   std::string choices;
   for (const CatalogueClass* known : classes)
@@ -324,12 +343,12 @@ const CatalogueClass& findTarget(Session& session, const std::string& written,
       }
     }
   }
-  if (catalogue.classesNamed(written.substr(0, written.find('<'))).empty() &&
+  if (classesMeantBy(session, written.substr(0, written.find('<'))).empty() &&
       filesDeclaring(written, catalogue).empty())
     throw Error("found no class named " + written,
                 didYouMean(written, namesOfClasses(catalogue), "Name a class or a namespace.") +
                     " To make a new class, add --create.");
-  const auto classes = findClasses(written, catalogue);
+  const auto classes = findClasses(session, written);
   const auto nearness = [&](const CatalogueClass* known) {
     return std::pair(session.index().graph().reaches(method.definitionFile, known->file->path),
                      sharedFolders(known->file->path, method.definitionFile));

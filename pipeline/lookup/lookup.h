@@ -13,8 +13,10 @@ namespace rehome {
 
 /// Classes of one qualified name: there are several only where programs or files each have their
 /// own.
-std::vector<const CatalogueClass*> findClasses(const std::string& written,
-                                               const Catalogue& catalogue);
+std::vector<const CatalogueClass*> findClasses(Session& session, const std::string& written);
+
+/// Those that the name may mean. Unlike the catalogue, this knows the namespaces that macros open.
+std::vector<const CatalogueClass*> classesMeantBy(Session& session, std::string_view written);
 
 Error unknownFile(const std::string& written, const Catalogue& catalogue);
 

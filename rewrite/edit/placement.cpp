@@ -91,8 +91,10 @@ Placement::Placement(const Place& place, Side side, const Wish& wish, const Evid
     neighbour = outsideConditions(neighbour, wish.lastUse, text);
     const auto blocks = blocksAround(place.file, neighbour.begin, evidence.facts);
     const auto* foreign = findIf(blocks, [&](const NamespaceBlock& block) {
+      // A namespace that is opened inside an anonymous one is another namespace.
+      const bool opensAnother = wish.needsScope && block.name != wish.scope;
       return !isWithinScope(wish.scope, block.name) ||
-             (wish.isExternal && rehome::isAnonymous(block, text));
+             ((wish.isExternal || opensAnother) && rehome::isAnonymous(block, text));
     });
     if (foreign == nullptr) continue;
     // Of `namespace a::b {`, only the outer block starts at the keyword.

@@ -94,9 +94,14 @@ class NamespacePlanner {
       return !move.keepsForwarder() && !definition.traits.isInClass &&
              use == Place{definition.file, definition.nameOffset};
     };
-    if (use && isCppSource(home_.file) && !leavesClassBody(first_))
-      return anyOf(group_.moves, takesItsPlace) ? Placement::below(*use, wish, evidence_)
-                                                : Placement::above(*use, wish, evidence_);
+    if (use && isCppSource(home_.file) && !leavesClassBody(first_)) {
+      // Below the function may mean below its old namespace, and so below a caller in there.
+      const Placement below = Placement::below(*use, wish, evidence_);
+      const bool isInTime = uses.size() == 1 || below.place() <= *std::next(uses.begin());
+      return anyOf(group_.moves, takesItsPlace) && isInTime
+                 ? below
+                 : Placement::above(*use, wish, evidence_);
+    }
     const bool opensLater =
         old.file == home_.file && old.enclosingNamespace != home_.scope &&
         anyOf(evidence_.facts.file(old.file)->namespaces, [&](const NamespaceBlock& block) {

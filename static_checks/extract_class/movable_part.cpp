@@ -61,6 +61,11 @@ std::optional<ClassRequest> movablePartOf(ClassRequest request, const Evidence& 
     if (!extracted.group.refusals().empty()) {
       if (!dropObstacles(request, extracted)) break;
     } else if (size() == whole || !dropStragglers(request, extracted)) {
+      // A request that names no field has some chosen for it.
+      for (const MovedField& field : extracted.group.fields) {
+        if (!contains(request.options.fields, field.symbol->name))
+          request.options.fields.push_back(field.symbol->name);
+      }
       return request;
     }
   }

@@ -12,6 +12,7 @@
 #include "static_checks/surroundings/macro_variants.h"
 #include "support/collections.h"
 #include "support/names.h"
+#include "support/text.h"
 
 namespace rehome {
 namespace {
@@ -101,6 +102,12 @@ std::map<Offset, std::string> pragmasAmong(const Region& statements, const Evide
 
 bool setsWarnings(std::string_view pragma) { return saysAny(pragma, {"diagnostic", "warning"}); }
 
+/// `optimize("", on)` after `optimize("", off)` restores what the compiler's flags say.
+bool turnsOptimiserBackOn(const std::string& pragma, const std::string& last) {
+  return saysAny(last, {"optimize"}) && pragma != last &&
+         pragma == replaceAll(last, " off ", " on ");
+}
+
 std::vector<std::string> inForceAt(const Place& place, bool (*matters)(std::string_view),
                                    const Evidence& evidence) {
   const CatalogueFile* file = evidence.catalogue.file(place.file);
@@ -121,6 +128,10 @@ std::vector<std::string> inForceAt(const Place& place, bool (*matters)(std::stri
     if (saysAny(pragma, {"pop", "end"}) && !pushed.empty()) {
       inForce.resize(pushed.back());
       pushed.pop_back();
+      continue;
+    }
+    if (!inForce.empty() && turnsOptimiserBackOn(pragma, inForce.back())) {
+      inForce.pop_back();
       continue;
     }
     if (saysAny(pragma, {"push", "begin", "declare"})) pushed.push_back(inForce.size());

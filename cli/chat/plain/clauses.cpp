@@ -123,7 +123,8 @@ bool isPlainReason(const Terms& words, const Term& first, const Terms& order) {
       anyOf(words, [](const Term& one) {
         return isOneOf(one.text, {"if", "unless", "wait", "yet", "later", "never mind", "now"});
       });
-  return isSetOff && !takesItBack && (isOfOne || !picksSome);
+  const bool onlyNamesPlace = first.cue == In && isAmong(words.back().cue, {Class, Path});
+  return isSetOff && !takesItBack && !onlyNamesPlace && (isOfOne || !picksSome);
 }
 
 class ClauseReader {

@@ -159,6 +159,7 @@ class LineReading {
     isOrder_ &=
         !clause.has(Negation) && !clause.has(Question) && !clause.has(Why) && !clause.has(Hedge);
     asks_ = clause.has(Question) || clause.has(Why) || (asks_ && clause.terms.front().cue == And);
+    deniesPlace_ |= clause.has(Negation) && clause.has(Belong);
     reading.namesSubject |= clause.has(Number) || clause.has(Function);
     const Intent* intent = intentOf(clause);
     if (intent == nullptr) {
@@ -197,6 +198,8 @@ class LineReading {
       certainty = clause.has(Why) ? certainty : Certainty::Likely;
     }
     addOptions(request, options);
+    // The suggestion at hand may be about another function, or move it to that very class.
+    if (request.verb == ChatVerb::Apply && deniesPlace_) lower(Certainty::Guess);
     lower(certainty);
     if (!clause.isCertain || saysMoreThan(*intent, clause)) lower(Certainty::Likely);
     if ((request.actsAtOnce() &&
@@ -258,6 +261,7 @@ class LineReading {
   const Context& context_;
   bool isOrder_;
   bool asks_ = false;
+  bool deniesPlace_ = false;
 };
 
 }  // namespace

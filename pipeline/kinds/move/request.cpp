@@ -24,11 +24,13 @@ std::string destinationNamed(const std::string& written, Session& session) {
 }
 
 /// True if it names a field, and no method, of one of the classes.
-bool namesFieldOf(const std::vector<const CatalogueClass*>& hosts, const std::string& written) {
+bool namesFieldOf(const std::vector<const CatalogueClass*>& hosts, const std::string& written,
+                  Session& session) {
   return anyOf(hosts, [&](const CatalogueClass* host) {
     const MemberOutline* member = host != nullptr ? host->member(lastName(written)) : nullptr;
     return member != nullptr && !member->isMethod &&
-           endsWithName(qualify(host->name, member->name), written);
+           (endsWithName(qualify(host->name, member->name), written) ||
+            contains(classesMeantBy(session, scopeOf(written)), host));
   });
 }
 
@@ -38,9 +40,9 @@ MoveRequest requestOfMembers(const std::vector<std::string>& members, MoveOption
   std::vector<std::string> fields;
   for (const std::string& written : members) {
     const CatalogueClass* host = request.methods.empty() ? nullptr : request.methods.front().host;
-    if (namesFieldOf(host != nullptr ? std::vector{host}
-                                     : session.catalogue().classesNamed(scopeOf(written)),
-                     written)) {
+    if (namesFieldOf(
+            host != nullptr ? std::vector{host} : classesMeantBy(session, scopeOf(written)),
+            written, session)) {
       fields.push_back(written);
       continue;
     }
@@ -56,7 +58,7 @@ MoveRequest requestOfMembers(const std::vector<std::string>& members, MoveOption
     throw Error("only fields are named", "Name a method that uses them too.");
   const FoundMethod& first = request.methods.front();
   for (const std::string& field : fields) {
-    if (!namesFieldOf({first.host}, field))
+    if (!namesFieldOf({first.host}, field, session))
       throw Error(
           fmt::format("{} and {} are not of one class", field, first.symbol.qualifiedName()),
           "Move the members of one class at a time.");
@@ -124,7 +126,7 @@ MoveRequest requestNewClass(const std::vector<std::string>& members, const std::
     throw Error(fmt::format("'{}' cannot be the new member's name", request.options.via),
                 "Use letters, digits and _.");
   for (const std::string& field : request.options.fields) {
-    if (!namesFieldOf({host}, field))
+    if (!namesFieldOf({host}, field, session))
       throw Error(fmt::format("{} has no field {} that could move", host->name, field),
                   "Name one that the class itself declares.");
     if (host->member(field)->isStatic) request.options.staticFields.push_back(field);

@@ -6,6 +6,7 @@
 #include "rewrite/edit/layout.h"
 #include "rewrite/edit/transplant.h"
 #include "static_checks/surroundings/decorations.h"
+#include "support/names.h"
 #include "support/text.h"
 
 namespace rehome {
@@ -36,6 +37,7 @@ class PassagePrinter {
     if (passage_.leavesDeclaration) return cutBody();
     if (passage_.code != nullptr) rewriteLinkage();
     requalify();
+    if (symbol_.kind == SymbolKind::Class) requalifyClassName();
     draft_.removals.add(file_, layout_.whole(), 0);
     return std::string(text_.indentationAt(layout_.code.begin)) + commentsOfDeclarations() +
            rewriter_.render(layout_.whole());
@@ -161,6 +163,20 @@ class PassagePrinter {
                               rewriter_.copy(use.name));
       }
     }
+  }
+
+  /// The qualifier in `class Tag::Private {` may rely on a `using` line too.
+  void requalifyClassName() {
+    const std::size_t name = text_.indexAt(symbol_.offset);
+    std::size_t first = name;
+    while (first > 1 && text_[first - 1] == "::" && isIdentifier(text_[first - 2].text)) first -= 2;
+    const auto isLost = [&](const UsingDirective& directive) {
+      return !contains(setting_.scope.usings, directive.name);
+    };
+    if (first != name && isOneOf(text_[first - 1].text, {"class", "struct", "union"}) &&
+        anyOf(evidence_.facts.file(file_)->usings, isLost))
+      rewriter_.replace({text_[first].offset, symbol_.offset},
+                        qualifierFor(symbol_, setting_.scope, evidence_.facts));
   }
 
   /// Leaves the head as a declaration, and gives a definition that can stand outside the class.
