@@ -198,7 +198,7 @@ Error unknownFile(const std::string& written, const Catalogue& catalogue) {
 
 std::vector<const CatalogueClass*> classesMeantBy(Session& session, std::string_view written) {
   auto classes = session.catalogue().classesNamed(written);
-  if (!classes.empty()) return classes;
+  if (!classes.empty() && !written.starts_with("::")) return classes;
   classes = session.catalogue().classesNamed(lastName(written));
   std::erase_if(classes, [&](const CatalogueClass* known) {
     if (!endsWithName(written, known->name)) return true;

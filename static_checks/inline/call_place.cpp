@@ -83,11 +83,12 @@ class CallPlaceCheck {
     if (pragmasAt({code_.file, code_.nameOffset}, evidence_) !=
         pragmasAt({caller_.file, use_.name.begin}, evidence_))
       refuse(RefusalCode::NotInlinable, "other pragmas are in force at this call");
-    if (!caller_.body.empty() &&
-        firstParallelDirectiveIn(
-            {caller_.file, {caller_.body.begin, std::max(caller_.body.begin, use_.name.begin)}},
-            evidence_))
+    const Region above{caller_.file,
+                       {caller_.body.begin, std::max(caller_.body.begin, use_.name.begin)}};
+    if (!caller_.body.empty() && firstParallelDirectiveIn(above, evidence_))
       refuse(RefusalCode::NotInlinable, "an OpenMP pragma may govern this call");
+    if (!caller_.body.empty() && hasShapingPragma(above, evidence_))
+      refuse(RefusalCode::NotInlinable, "a pragma in the caller may govern this call");
   }
 
   bool isOnSameThis() const {

@@ -187,6 +187,11 @@ std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& 
   return pushed.empty() ? std::nullopt : std::optional(pushed.front());
 }
 
+bool hasShapingPragma(const Region& statements, const Evidence& evidence) {
+  return anyOf(pragmasAmong(statements, evidence),
+               [](const auto& entry) { return shapesCode(entry.second); });
+}
+
 std::optional<Offset> firstParallelDirectiveIn(const Region& body, const Evidence& evidence) {
   std::set<Offset> found;
   for (const auto& [offset, pragma] : pragmasAmong(body, evidence)) {

@@ -23,6 +23,9 @@ bool keepsWarningsSilenced(const Place& from, const Place& to, const Evidence& e
 /// A pragma among a function's statements that may change the code after them, as `pack(1)` does.
 std::optional<Offset> lastingPragmaIn(const Region& statements, const Evidence& evidence);
 
+/// Whether one among the statements changes how code is compiled, as `STDC FP_CONTRACT OFF` does.
+bool hasShapingPragma(const Region& statements, const Evidence& evidence);
+
 /// The first OpenMP or OpenACC directive in a function's body, be it a `#pragma`, a `_Pragma`, a
 /// macro or an attribute. It may give the names after it another meaning.
 std::optional<Offset> firstParallelDirectiveIn(const Region& body, const Evidence& evidence);
