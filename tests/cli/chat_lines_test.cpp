@@ -84,5 +84,13 @@ TEST_CASE("a line follows what was last shown and done") {
   CHECK(meaning("undo") == "/undo");
 }
 
+TEST_CASE("of two overloads, a bare name means the one in the list") {
+  const Catalogue catalogue(filesToTalkAbout());
+  const plain::Context context{
+      .lookUp = [&](const std::string& word) { return plain::codeNamed(word, catalogue); },
+      .list = {{"shop::Order::total"}, {"shop::Order::cost"}}};
+  CHECK(meaningOfLine("why cost", context, false) == "/why 2");
+}
+
 }  // namespace
 }  // namespace rehome

@@ -80,6 +80,9 @@ std::size_t reasonAfterVerdict(const Terms& terms) {
   const bool objects = (has(verdict, {Number}) && has(verdict, {Negation, Disapproval, Problem})) ||
                        (verdict.size() == 1 && isOneOf(verdict[0].text, {"no", "nope", "nah"}));
   const bool orders = anyOf(terms, [](const Term& one) { return isVerb(one.cue) && one.isExact; });
+  const bool keeps = has(verdict, {Number, Function}) && !has(verdict, {Negation, Question}) &&
+                     anyOf(verdict, [](const Term& one) { return one.text == "where it is"; });
+  if (keeps && !orders && rest.size() > 2) return verdict.size();
   constexpr std::size_t kFewestTerms = 4;  // With the pause.
   const bool explains =
       rest.size() >= kFewestTerms &&

@@ -51,7 +51,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "quit|exit|bye|goodbye|q|:q|:wq|i done|we done|i am done|we are done|all done|that all|"
      "that is all|enough|see you|see you later|good night|finished|log off|get out|get me "
      "out|close the program|close the chat|"
-     "that it for today|that it for now|done for today|done for now"},
+     "thats all|thats it for today|thats it for now|that it for today|that it for now|done for "
+     "today|done for now"},
     {Why,
      "why|point|explain|explanation|reason|rationale|evidence|justify|justification|detail|"
      "elaborate|describe|understand|convince|tell me about|tell me more|more about|more on|"
@@ -68,7 +69,8 @@ constexpr auto kVocabulary = std::to_array<Synonyms>({
      "suggest|suggestions|recommend|recommendation|propose|advice|advise|idea|find|search|"
      "scan|analyse|analyze|analysis|check|examine|inspect|review|audit|look at|look for|"
      "look into|look through|look over|candidates|opportunities|findings|hints|start|"
-     "begin|got|filter|focus|thoughts|opinion|important|priority|do first|fix first"},
+     "begin|got|have for|have on|filter|focus|thoughts|opinion|important|priority|do first|fix "
+     "first"},
     {List, "list|ls"},
     {List, "clear the filter|rescan|re-scan|rerun|re-run|recheck|refresh", "again"},
 

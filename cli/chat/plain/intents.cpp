@@ -122,6 +122,7 @@ const Intent* intentOf(const Clause& clause) {
       {{Suggest}, Verb::Suggest, Sure},
       {{List}, Verb::Suggest, Sure},
       {{Show, Them}, Verb::Show, Likely},
+      {{Show, Rest}, Verb::List, Likely},
       {{Plural}, Verb::Metrics, Likely},
       {{Show, All}, Verb::Suggest, Likely},
 

@@ -144,9 +144,11 @@ bool asksForHelp(const Terms& terms) {
   };
   if (terms.size() == 2 && terms[0].text == "help" && isVerb(terms[1].cue)) return true;
   if (has({Undo}) && has({Apply}) && says({"if"})) return true;
+  const bool namesOne = anyOf(terms, [](const Term& one) {
+    return isAmong(one.cue, {Number, Function, Class, Path, Filter}) && one.text != "one";
+  });
   return !terms.empty() && terms.front().text == "how" && says({"i", "do i", "do we"}) &&
-         has({Apply, Dismiss, Restore, Undo, Rate, Test, Quit}) &&
-         !has({Number, Function, Class, Path, Filter});
+         has({Apply, Dismiss, Restore, Undo, Rate, Test, Quit}) && !namesOne;
 }
 
 class LineReading {

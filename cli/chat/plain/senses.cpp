@@ -105,6 +105,10 @@ void disambiguate(Terms& terms) {
     if (term.text == "go" && before == Pause && after == Pause) term.cue = GoAhead;
     if (term.text == "on" && after == Class) term.cue = In;
     if (term.text == "look at" && (isSubject(after) || after == Show)) term.cue = Show;
+    // "What does Address look like?", but not "what would it look like?".
+    if (term.text == "look like" && isAmong(before, {Class, Function}) &&
+        anyOf(terms, [](const Term& one) { return one.text == "does"; }))
+      term.cue = Show;
     const bool isPassive = before == Show || (asks && before == Function && !isName(after));
     if (term.text == "called" && (isAmong(after, {Pause, In}) || isPassive)) term.cue = Callers;
     // As in "I want to see 2".

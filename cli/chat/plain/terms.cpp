@@ -131,7 +131,10 @@ class TermReader {
     const auto isMeant = [&](const ListedItem& item) { return lastName(item.method) == term.text; };
     const CodeName member = context_.lookUp(qualify(context_.className, term.text));
     if (std::ranges::count_if(context_.list, isMeant) == 1) {
-      term.values = {findIf(context_.list, isMeant)->method};
+      const ListedItem* item = findIf(context_.list, isMeant);
+      // Only its number tells it from its overloads.
+      const bool isOverloaded = context_.lookUp(item->method).file.empty();
+      term.values = {isOverloaded ? std::to_string(item - context_.list.data() + 1) : item->method};
     } else if (!member.file.empty()) {
       term.values = {member.spelling};
     }
