@@ -88,10 +88,13 @@ class Leftovers {
     for (const UsingDirective& directive : evidence_.facts.file(file_.path)->usings) {
       const auto relies = [&](bool wantsStaying) {
         return anyOf(code_, [&](const FunctionFacts* code) {
-          return anyOf(code->uses, [&](const Use& use) {
-            return !directive.span.contains(use.name) && stays(use.name.begin) == wantsStaying &&
-                   reliesOn(directive, *code, use, evidence_);
-          });
+          const auto counts = [&](Span name) {
+            return !directive.span.contains(name) && stays(name.begin) == wantsStaying;
+          };
+          return anyOf(aliasesImportedBy(directive, *code, text_, evidence_.facts), counts) ||
+                 anyOf(code->uses, [&](const Use& use) {
+                   return counts(use.name) && reliesOn(directive, *code, use, evidence_);
+                 });
         });
       };
       const bool isOneName =

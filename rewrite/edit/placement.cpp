@@ -190,11 +190,12 @@ void Placement::copyUsingsFor(const std::vector<const FunctionFacts*>& code,
   for (const FunctionFacts* one : code) {
     for (const UsingDirective& directive : evidence.facts.file(one->file)->usings) {
       const auto isNeeded = [&](const Use& use) {
-        return reliesOn(directive, *one, use, evidence);
+        return side_ == Side::NewFile && reliesOn(directive, *one, use, evidence);
       };
       if (!isCppSource(one->file) || contains(scope_.usings, directive.name) ||
           !blocksAround(one->file, directive.span.begin, evidence.facts).empty() ||
-          !anyOf(one->uses, isNeeded))
+          (!anyOf(one->uses, isNeeded) &&
+           aliasesImportedBy(directive, *one, evidence.text(one->file), evidence.facts).empty()))
         continue;
       scope_.usings.push_back(directive.name);
       lines.append(evidence.text(one->file).slice(directive.span)).append(";\n");

@@ -39,7 +39,8 @@ class Placement {
 
   /// Opens the namespaces from the present one to `scope`, as the model file spells them.
   void open(const std::string& scope, const std::string& model, const Evidence& evidence);
-  /// Repeats in a new source those `using` lines at file scope on which the code relies.
+  /// Repeats in a source those `using` lines at file scope on which the code relies. An old source
+  /// gets only those of aliases, since other names are better qualified.
   void copyUsingsFor(const std::vector<const FunctionFacts*>& code, const Evidence& evidence);
 
   const std::string& file() const { return place_.file; }

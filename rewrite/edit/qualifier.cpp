@@ -78,6 +78,25 @@ bool reliesOn(const UsingDirective& directive, const FunctionFacts& code, const 
   return !written.isQualified() && !isSpelledOut;
 }
 
+std::vector<Span> aliasesImportedBy(const UsingDirective& directive, const FunctionFacts& code,
+                                    const SourceText& text, const FactBase& facts) {
+  const std::string_view name = lastName(directive.name);
+  if (text[text.indexAt(directive.span.begin) + 1] == "namespace" ||
+      directive.span.end > code.extent.begin || contains(code.locals, name) ||
+      anyOf(code.parameters, [&](const Parameter& one) { return one.name == name; }))
+    return {};
+  std::vector<Span> spans;
+  for (const Token& token : text.tokensIn(code.extent)) {
+    const auto namesItsSymbol = [&](const Use& use) {
+      return use.name == token.span() && facts.symbol(use.symbol).name == name;
+    };
+    if (token == name && token.offset != code.nameOffset && !token.inDirective &&
+        startsLookupAt(text, text.indexAt(token.offset)) && !anyOf(code.uses, namesItsSymbol))
+      spans.push_back(token.span());
+  }
+  return spans;
+}
+
 NameScope scopeAt(const std::string& file, Offset offset, SymbolId enclosingClass,
                   const Evidence& evidence) {
   const auto namespaceAt = [&](Offset at) {

@@ -37,5 +37,9 @@ bool isImportedBy(const UsingDirective& directive, const Symbol& symbol);
 /// True if the name, or the operator, may be found only through that `using` line.
 bool reliesOn(const UsingDirective& directive, const FunctionFacts& code, const Use& use,
               const Evidence& evidence);
+/// Where the code names an alias that the line imports, as `using std::string` does. No Use has
+/// that symbol, since libclang gives only the class behind it.
+std::vector<Span> aliasesImportedBy(const UsingDirective& directive, const FunctionFacts& code,
+                                    const SourceText& text, const FactBase& facts);
 
 }  // namespace rehome

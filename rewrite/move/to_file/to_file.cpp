@@ -48,7 +48,12 @@ class FileMovePlanner {
 
  private:
   void deliver(const Delivery& delivery) {
-    const Placement placement = delivery.sibling.empty() ? placeIn(delivery) : create(delivery);
+    Placement placement = delivery.sibling.empty() ? placeIn(delivery) : create(delivery);
+    if (!isHeader(delivery.file)) {
+      std::vector<const FunctionFacts*> code;
+      for (const Passage& passage : delivery.passages) append(code, passage.parts(facts_));
+      placement.copyUsingsFor(code, evidence_);
+    }
     std::vector<FramedText> texts;
     for (const Passage& passage : delivery.passages) {
       const Place old = passage.extent.start();
@@ -143,8 +148,6 @@ class FileMovePlanner {
   }
 
   Placement create(const Delivery& delivery) {
-    std::vector<const FunctionFacts*> code;
-    for (const Passage& passage : delivery.passages) append(code, passage.parts(facts_));
     if (isHeader(delivery.file))
       return Placement::inNewFile({delivery.file, delivery.sibling}, std::nullopt,
                                   includesInOldOrder(delivery), draft_);
@@ -157,10 +160,7 @@ class FileMovePlanner {
     const std::string& header = moved != nullptr ? moved->file : owner.file;
     const std::string prelude =
         preludeOfSource(delivery.file, delivery.sibling, isHeader(header) ? header : "", draft_);
-    Placement placement =
-        Placement::inNewFile({delivery.file, delivery.sibling}, std::nullopt, prelude, draft_);
-    placement.copyUsingsFor(code, evidence_);
-    return placement;
+    return Placement::inNewFile({delivery.file, delivery.sibling}, std::nullopt, prelude, draft_);
   }
 
   void provideFor(const Passage& passage, const Delivery& delivery) {
