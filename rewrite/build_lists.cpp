@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <utility>
+#include "index/project/project_files.h"
 #include "rewrite/edit/layout.h"
 #include "support/collections.h"
 #include "support/text.h"
@@ -20,7 +21,7 @@ BuildLanguage languageOf(std::string_view path) {
       isOneOf(name, {"Makefile", "GNUmakefile", "BUILD", "BUILD.bazel", "BUILD.gn", "SConscript",
                      "SConstruct", "xmake.lua", "configure.py", "setup.py"}) ||
       isOneOf(Path(name).extension().native(),
-              {".pro", ".pri", ".mk", ".vcxproj", ".vcproj", ".gyp"});
+              {".pro", ".pri", ".mk", ".vcxproj", ".vcproj", ".gyp", ".pbxproj"});
   return isKnown ? BuildLanguage::Other : BuildLanguage::None;
 }
 
@@ -74,13 +75,26 @@ std::vector<BuildWord> wordsOfAutomakeFile(const SourceText& text) {
   return words;
 }
 
-/// True for `order.cpp`, `src/order.cpp` and `${ROOT}/src/order.cpp`, where they can be that file.
-bool namesFile(std::string_view written, const std::string& list, const std::string& file) {
+bool isAbove(const std::string& list, const std::string& file) {
+  return folderOf(list).empty() || liesUnder(file, std::string(folderOf(list)));
+}
+
+enum class Naming : std::uint8_t { No, Maybe, Yes };
+
+/// Whether `order.cpp`, `src/order.cpp` or `${ROOT}/src/order.cpp` in that list is the file.
+/// `isOnlyOne` says that the project has no other file of that name.
+Naming namesFile(std::string_view written, const std::string& list, const std::string& file,
+                 bool isOnlyOne) {
   const std::string word = replaceAll(written, "\\", "/");
-  if (fileNameOf(word) != fileNameOf(file)) return false;
+  if (fileNameOf(word) != fileNameOf(file)) return Naming::No;
+  if ((Path(folderOf(list)) / word).lexically_normal() == file) return Naming::Yes;
   const std::size_t variable = word.find_last_of("})");
-  if (variable != std::string::npos) return ("/" + file).ends_with(word.substr(variable + 1));
-  return (Path(folderOf(list)) / word).lexically_normal() == file;
+  const bool hasVariable = variable != std::string::npos;
+  // The brackets of Make's `$(ROOT)` end a word.
+  const bool fits = (hasVariable || word.starts_with('/')) &&
+                    ("/" + file).ends_with(word.substr(hasVariable ? variable + 1 : 0));
+  if (fits && hasVariable && (isAbove(list, file) || isOnlyOne)) return Naming::Yes;
+  return fits || isOnlyOne ? Naming::Maybe : Naming::No;
 }
 
 /// A list that a loop runs over, for one, makes a program of each source.
@@ -154,40 +168,38 @@ Edit entryBeside(const BuildWord& word, const NewFile& file, const std::string& 
   return {list, {word.span.end, word.span.end}, comma + gap + entry};
 }
 
-std::vector<std::string> buildFilesAbove(const std::string& file, const Path& root) {
-  std::vector<std::string> files;
-  for (Path folder = Path(file).parent_path();; folder = folder.parent_path()) {
-    for (const Path& entry : entriesOf(root / folder)) {
-      if (languageOf(entry.native()) != BuildLanguage::None && isFile(entry) &&
-          !std::filesystem::is_symlink(entry))
-        files.push_back(folder / entry.filename());
-    }
-    if (folder.empty()) return files;
-  }
-}
-
-void listFile(const NewFile& file, const std::vector<std::string>& lists, const Sources& sources,
-              Plan& plan) {
+/// Any folder's list may name the sibling, as that of tests which compile it again does.
+void listFile(const NewFile& file, const ProjectFiles& files, const Sources& sources, Plan& plan) {
+  const std::string_view name = fileNameOf(file.sibling);
+  const bool isOnlyOne = std::ranges::count_if(files.sources, [&](const auto& one) {
+                           return fileNameOf(one) == name;
+                         }) <= 1;
   bool isListed = false;
   bool isGlobbed = false;
   std::vector<std::string> mentions;
-  for (const std::string& list : lists) {
+  for (const std::string& list : files.others) {
+    if (languageOf(list) == BuildLanguage::None ||
+        std::filesystem::is_symlink(sources.root() / list))
+      continue;
     const SourceText& text = sources.text(list);
+    if (!isAbove(list, file.sibling) && !hasSubstring(text.bytes(), name)) continue;
     const std::vector<BuildWord> words = languageOf(list) == BuildLanguage::Automake
                                              ? wordsOfAutomakeFile(text)
                                              : wordsOfBuildFile(text.bytes());
     for (const BuildWord& word : words) {
       // The pattern may reach the GLOB through a variable.
       isGlobbed |=
+          isAbove(list, file.sibling) &&
           word.text.ends_with("*" + Path(file.path).extension().string()) &&
           anyOf(words, [](const BuildWord& one) { return one.subject.starts_with("GLOB"); });
-      if (!namesFile(word.text, list, file.sibling)) continue;
-      if (isPlainList(word, languageOf(list), words)) {
+      const Naming naming = namesFile(word.text, list, file.sibling, isOnlyOne);
+      if (naming == Naming::No) continue;
+      if (naming == Naming::Yes && isPlainList(word, languageOf(list), words)) {
         plan.edits.push_back(entryBeside(entryBefore(file, word, words), file, list, text));
         isListed = true;
-      } else if (setsProperties(word)) {
+      } else if (naming == Naming::Yes && setsProperties(word)) {
         plan.edits.push_back(entryBeside(word, file, list, text));
-      } else {
+      } else if (mentions.empty() || !mentions.back().starts_with(list + ":")) {
         mentions.push_back(fmt::format("{}:{}", list, text.lineOf(word.span.begin)));
       }
     }
@@ -208,18 +220,12 @@ void listFile(const NewFile& file, const std::vector<std::string>& lists, const 
 }  // namespace
 
 BuildEntries listInBuild(const std::vector<NewFile>& created, const Sources& sources) {
+  if (created.empty()) return {};
   Plan plan;
+  const ProjectFiles files = listFiles(sources.root(), {});
   for (const NewFile& file : created) {
     if (isHeader(file.path) != isHeader(file.sibling)) continue;
-    std::vector<std::string> lists = buildFilesAbove(file.sibling, sources.root());
-    // src/CMakeLists.txt may list the headers of include/ too.
-    for (const NewFile& other : created) {
-      if (!isHeader(file.path) || &other == &file) continue;
-      for (std::string& list : buildFilesAbove(other.sibling, sources.root())) {
-        if (!contains(lists, list)) lists.push_back(std::move(list));
-      }
-    }
-    listFile(file, lists, sources, plan);
+    listFile(file, files, sources, plan);
   }
   return {changeOf(plan, sources), std::move(plan.notes)};
 }
