@@ -86,6 +86,10 @@ enum class Naming : std::uint8_t { No, Maybe, Yes };
 Naming namesFile(std::string_view written, const std::string& list, const std::string& file,
                  bool isOnlyOne) {
   const std::string word = replaceAll(written, "\\", "/");
+  // A generator expression, or a Makefile's list of objects.
+  if (fileNameOf(word).starts_with(std::string(fileNameOf(file)) + ">") ||
+      (isCppSource(file) && word.ends_with(".o") && stemOf(word) == stemOf(file)))
+    return Naming::Maybe;
   if (fileNameOf(word) != fileNameOf(file)) return Naming::No;
   if ((Path(folderOf(list)) / word).lexically_normal() == file) return Naming::Yes;
   const std::size_t variable = word.find_last_of("})");
@@ -182,7 +186,7 @@ void listFile(const NewFile& file, const ProjectFiles& files, const Sources& sou
         std::filesystem::is_symlink(sources.root() / list))
       continue;
     const SourceText& text = sources.text(list);
-    if (!isAbove(list, file.sibling) && !hasSubstring(text.bytes(), name)) continue;
+    if (!isAbove(list, file.sibling) && !hasSubstring(text.bytes(), stemOf(name))) continue;
     const std::vector<BuildWord> words = languageOf(list) == BuildLanguage::Automake
                                              ? wordsOfAutomakeFile(text)
                                              : wordsOfBuildFile(text.bytes());
@@ -211,6 +215,9 @@ void listFile(const NewFile& file, const ProjectFiles& files, const Sources& sou
     plan.notes.push_back(fmt::format("{} is new. Add it to the build wherever {} is compiled.",
                                      file.path, file.sibling));
   }
+  if (!isHeader(file.path) && isGlobbed && folderOf(file.path) != folderOf(file.sibling))
+    plan.notes.push_back(
+        fmt::format("Check that a GLOB which finds {} finds {} too.", file.sibling, file.path));
   if (!isHeader(file.path) && (isListed || isGlobbed))
     plan.notes.push_back(fmt::format(
         "{} is verified with the flags of {}, and keeps them until the build is configured again.",

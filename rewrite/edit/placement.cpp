@@ -197,8 +197,12 @@ void Placement::copyUsingsFor(const std::vector<const FunctionFacts*>& code,
           (!anyOf(one->uses, isNeeded) &&
            aliasesImportedBy(directive, *one, evidence.text(one->file), evidence.facts).empty()))
         continue;
+      const SourceText& text = evidence.text(one->file);
+      if (conditionalDepthAt(directivesOf(text), directive.span.begin) > 0)
+        throw CannotEdit(one->file, text.lineOf(directive.span.begin),
+                         "it needs this `using` line, which may differ in another configuration");
       scope_.usings.push_back(directive.name);
-      lines.append(evidence.text(one->file).slice(directive.span)).append(";\n");
+      lines.append(text.slice(directive.span)).append(";\n");
     }
   }
   if (!lines.empty()) opening_.insert(0, lines + "\n");
