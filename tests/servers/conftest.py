@@ -5,6 +5,7 @@ import os
 import queue
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -154,6 +155,15 @@ class RawServer:
         of = of or self.process.pid
         children = [int(one) for one in Path(f"/proc/{of}/task/{of}/children").read_text().split()]
         return children + [one for child in children for one in self.descendants(child)]
+
+    def await_parse(self):
+        """The process below the only job, which starts it a moment after its own start."""
+        deadline = time.monotonic() + PATIENCE
+        while len(processes := self.descendants()) < 2:
+            assert time.monotonic() < deadline, "the job never started a parse"
+            time.sleep(0.01)
+        _job, parse = processes
+        return parse
 
 
 @pytest.fixture

@@ -289,8 +289,8 @@ def test_while_a_parse_runs_actions_are_listed_and_an_edit_can_be_cancelled(raw,
         server.next(lambda message: message["params"]["value"]["kind"] == "end")
         assert server.next()["error"]["code"] == -32800
 
-    # The job, and below it the parse, which now crashes.
-    os.kill(server.descendants()[-1], signal.SIGKILL)
+    # The diagnostics are still waiting for their parse, which now crashes.
+    os.kill(server.await_parse(), signal.SIGKILL)
     assert "could not be parsed" in server.next()["params"]["message"]
     assert server.next()["params"]["diagnostics"] == []
     assert server.ask("shutdown")["result"] is None
